@@ -1,0 +1,56 @@
+# The build tree has the layout of an installed one (bin/, libexec/, share/), so that the program
+# finds its parts in the same way in both.
+
+function(pargrade_warnings target)
+  target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes
+                         -Wmissing-prototypes -Wvla -Wwrite-strings)
+  if(PARGRADE_WERROR)
+    target_compile_options(${target} PRIVATE -Werror)
+  endif()
+endfunction()
+
+# For code that runs outside the sandbox.
+function(pargrade_checked target)
+  pargrade_warnings(${target})
+  if(PARGRADE_SANITIZE)
+    target_compile_options(${target} PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all)
+    target_link_options(${target} PRIVATE -fsanitize=address,undefined)
+  endif()
+endfunction()
+
+# pargrade_module(NAME [USES target...]) makes the library pg_NAME from this folder's sources.
+# Its headers are reachable as "NAME/x.h" only by targets that link it, so an include against the
+# direction of the dependencies does not compile.
+function(pargrade_module name)
+  cmake_parse_arguments(arg "" "" "USES" ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS *.c)
+  list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+  set(include_folder ${PROJECT_BINARY_DIR}/modules/${name})
+  file(MAKE_DIRECTORY ${include_folder})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_folder}/${name} SYMBOLIC)
+  add_library(pg_${name} STATIC ${sources})
+  target_include_directories(pg_${name} PUBLIC ${include_folder})
+  target_link_libraries(pg_${name} PUBLIC ${arg_USES})
+  target_compile_options(pg_${name} PRIVATE -include ${PROJECT_SOURCE_DIR}/grader/base/banned.h)
+  pargrade_checked(pg_${name})
+endfunction()
+
+# A program or library that runs inside the sandbox: libexec/pargrade/NAME. Never sanitized.
+function(pargrade_inside target)
+  pargrade_warnings(${target})
+  set_target_properties(${target} PROPERTIES
+                        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/pargrade
+                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/pargrade)
+  install(TARGETS ${target} DESTINATION libexec/pargrade)
+endfunction()
+
+# Ships a source folder as share/pargrade/NAME.
+function(pargrade_share name folder)
+  set(link ${PROJECT_BINARY_DIR}/share/pargrade/${name})
+  get_filename_component(parent ${link} DIRECTORY)
+  file(MAKE_DIRECTORY ${parent})
+  file(CREATE_LINK ${folder} ${link} SYMBOLIC)
+  install(DIRECTORY ${folder}/ DESTINATION share/pargrade/${name} USE_SOURCE_PERMISSIONS
+          PATTERN CMakeLists.txt EXCLUDE)
+endfunction()

@@ -1,0 +1,1 @@
+pargrade_module(base USES PkgConfig::nettle PkgConfig::jansson m)

@@ -1,0 +1,22 @@
+"""What holds for every Python test: slow ones are opt-in, and no skip goes unseen."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+
+def pytest_collection_modifyitems(items):
+    if os.environ.get("PARGRADE_TEST_ALL"):
+        return
+    for item in items:
+        if "slow" in item.keywords:
+            item.add_marker(pytest.mark.skip(reason="slow; scripts/test --all runs it"))
+
+
+def pytest_runtest_logreport(report):
+    # CTest hides the output of a file that passes, so scripts/test prints this list at the end.
+    listing = os.environ.get("PARGRADE_SKIP_LIST")
+    if report.skipped and listing:
+        with Path(listing).open("a") as out:
+            out.write(f"{report.nodeid.split('[')[0]}: {report.longrepr[2]}\n")

@@ -1,0 +1,5 @@
+add_library(test_support STATIC check.c)
+target_include_directories(test_support PUBLIC .)
+target_compile_definitions(test_support PUBLIC SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC pg_base PkgConfig::cmocka)
+pargrade_checked(test_support)

@@ -1,0 +1,107 @@
+#include "base/fs.h"
+#include "base/hash.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "base/units.h"
+
+#include "check.h"
+
+#include <unistd.h>
+
+static void escaping_leaves_only_safe_text(void **state) {
+    (void)state;
+    SCOPED(buf_dispose) Buf out = {0};
+    static const char raw[] = "a\0\x1b[2J\xff\xc3\xa9\xc2\x9b\n";
+    text_escape(&out, (Bytes){raw, sizeof raw - 1}, SIZE_MAX);
+    assert_string_equal(buf_text(&out), "a\\x00\\x1b[2J\\xff\xc3\xa9\\xc2\\x9b\n");
+}
+
+static void saved_encodings_read_alike(void **state) {
+    (void)state;
+    const Bytes saved[] = {
+        {"Zo\xc3\xab", 4},           {"\xef\xbb\xbfZo\xc3\xab", 7}, {"Zo\xeb", 3},
+        {"\xff\xfeZ\0o\0\xeb\0", 8}, {"\xfe\xff\0Z\0o\0\xeb", 8},   {"Z\0o\0\xeb\0", 6}};
+    for (size_t i = 0; i < COUNT_OF(saved); i++) {
+        SCOPED(buf_dispose) Buf out = {0};
+        text_decode(&out, saved[i]);
+        assert_string_equal(buf_text(&out), "Zo\xc3\xab");
+    }
+}
+
+static void suggests_only_near_words(void **state) {
+    (void)state;
+    const char *const keys[] = {"tolerance", "table", "ranks"};
+    assert_string_equal(text_closest("tolerence", keys, 3), "tolerance");
+    assert_string_equal(text_closest("Tabel", keys, 3), "table");
+    assert_null(text_closest("colour", keys, 3));
+}
+
+static void reads_units(void **state) {
+    (void)state;
+    double seconds;
+    size_t bytes;
+    assert_true(parse_duration(&seconds, "1.5 min") && seconds == 90);
+    assert_true(parse_size(&bytes, "1GiB") && bytes == GIB);
+    assert_true(parse_size(&bytes, "100 MB") && bytes == 100000000);
+    assert_false(parse_size(&bytes, "512"));
+    assert_false(parse_duration(&seconds, "-1s"));
+    assert_false(parse_number(&seconds, "nan"));
+    assert_false(parse_number(&seconds, "0x10"));
+}
+
+static void hashes_fields_apart(void **state) {
+    (void)state;
+    Digest known = digest_of(bytes_of("abc"));
+    assert_string_equal(known.hex,
+                        "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+    Hasher first = hasher_start(), second = hasher_start();
+    hasher_add_text(&first, "ab");
+    hasher_add_text(&first, "c");
+    hasher_add_text(&second, "a");
+    hasher_add_text(&second, "bc");
+    Digest left = hasher_finish(&first), right = hasher_finish(&second);
+    assert_false(digest_equal(&left, &right));
+}
+
+static void removing_a_tree_spares_what_it_links_to(void **state) {
+    Scratch *scratch = *state;
+    const char *kept = scratch_write(scratch, "kept/file", "x");
+    const char *doomed = path_folder(&scratch->arena, scratch_write(scratch, "doomed/file", "x"));
+    assert_int_equal(symlink("../kept", path_join(&scratch->arena, doomed, "link")), 0);
+    fs_remove_tree(doomed);
+    assert_false(fs_exists(doomed));
+    assert_true(fs_exists(kept));
+}
+
+static void paths_that_climb_are_told_apart(void **state) {
+    (void)state;
+    assert_true(path_stays_inside("a/..b/c.."));
+    const char *const outside[] = {"", "/a", "..", "../a", "a/../../b", "a/.."};
+    for (size_t i = 0; i < COUNT_OF(outside); i++)
+        assert_false(path_stays_inside(outside[i]));
+}
+
+static void a_tool_that_hangs_is_ended(void **state) {
+    Scratch *scratch = *state;
+    SCOPED(buf_dispose) Buf out = {0};
+    const char *const echo[] = {"echo", "hi", NULL}, *const hang[] = {"sleep", "600", NULL};
+    assert_ok(process_capture(&out, echo, NULL, 60, &scratch->error), &scratch->error);
+    assert_string_equal(buf_text(&out), "hi\n");
+    assert_false(process_capture(&out, hang, NULL, 0.05, &scratch->error));
+    assert_contains(error_text(&scratch->error), "no answer within");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(escaping_leaves_only_safe_text),
+        cmocka_unit_test(saved_encodings_read_alike),
+        cmocka_unit_test(suggests_only_near_words),
+        cmocka_unit_test(reads_units),
+        cmocka_unit_test(hashes_fields_apart),
+        cmocka_unit_test(paths_that_climb_are_told_apart),
+        SCRATCH_TEST(removing_a_tree_spares_what_it_links_to),
+        SCRATCH_TEST(a_tool_that_hangs_is_ended),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
