@@ -1,0 +1,1 @@
+pargrade_module(course USES pg_base PkgConfig::yaml)

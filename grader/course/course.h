@@ -1,0 +1,39 @@
+// A course folder and its course.yaml.
+#ifndef COURSE_COURSE_H
+#define COURSE_COURSE_H
+
+#include "base/error.h"
+#include "base/vec.h"
+
+#include <stdint.h>
+
+// Seconds since 1970; 0 where course.yaml gives none.
+typedef struct {
+    const char *task;
+    int64_t opens, due, closes;
+} Schedule;
+
+typedef struct {
+    const char *root;     // absolute
+    const char *timezone; // an IANA name; "UTC" by default
+    VEC(Schedule) schedules;
+    Strings task_names; // the folders in scaffolds/ that hold a task.yaml
+    Strings languages;  // the toolchains: share/pargrade/toolchains/*.yaml and the course's own
+    const char *mpi;    // the folder of the Open MPI to use, or NULL for the one on PATH
+    double fetch_timeout;
+    const char *token_variable;  // the environment variable that holds the git token
+    Strings token_hosts;         // the hosts that may be sent it
+    const char *ssh_key;         // a path, or NULL
+    bool share_gpus;             // NCCL ranks may share a GPU when there are too few
+    bool emulate_gpus;           // `grade` may run CUDA on the CPU
+    const struct Node *defaults; // settings for every task.yaml, or NULL
+} Course;
+
+// With `folder` NULL the course is the current folder or the nearest parent that is one.
+bool course_load(const Course **out, Arena *arena, const char *folder, Error *error);
+// Never NULL: a task without dates has a schedule of zeros.
+const Schedule *course_schedule(const Course *course, const char *task);
+// "2026-10-31 20:00:00 EDT", in the course's zone.
+const char *course_format_time(Arena *arena, const Course *course, int64_t time);
+
+#endif

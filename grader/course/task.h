@@ -1,0 +1,148 @@
+// A task as its YAML files describe it, checked and with every combination spelled out.
+// Paths are absolute; names are relative. All of it is immutable once loaded.
+#ifndef COURSE_TASK_H
+#define COURSE_TASK_H
+
+#include "base/error.h"
+#include "base/vec.h"
+#include "course/course.h"
+#include "match/match.h"
+
+// A file of the task, and its name in the sandbox. Folders are listed file by file.
+typedef struct {
+    const char *name, *path;
+} TaskFile;
+typedef VEC(TaskFile) TaskFiles;
+
+typedef struct {
+    const char *name;
+    const char *head, *foot; // paths; NULL for none
+} SubmitFile;
+
+typedef struct {
+    double timeout;
+    size_t memory, disk, output, stack;
+    int processes; // 0: as many as the run's shape needs, with room to spare
+} Limits;
+
+typedef enum { BUILD_COMPILER, BUILD_MAKE, BUILD_CMAKE } BuildTool;
+
+typedef struct {
+    BuildTool tool;
+    const char *target; // NULL for the default one
+    const char *executable;
+    bool student_files; // the student's own Makefile or CMakeLists.txt
+} BuildRecipe;
+
+// A generator or a checker: one source file or script in testcases/TASK/.
+typedef struct {
+    TaskFile source;
+    TaskFiles includes; // the headers beside it
+    Strings args;       // {seed} is still to be filled in
+} TaskProgram;
+
+typedef enum {
+    EXPECT_GIVEN,     // `expected` holds the table, the text or the pattern
+    EXPECT_GENERATED, // the generator writes it, as expected/SOURCE
+    EXPECT_REFERENCE, // what the reference gives in the same run
+    EXPECT_CHECKER,   // `checker` decides; `expected` is its answer file, if the test names one
+} ExpectationOrigin;
+
+enum { ALL_RANKS = -1, ANY_EXIT = -1 };
+
+typedef struct {
+    ExpectationOrigin origin;
+    MatchKind kind;
+    MatchOptions options;
+    const char *source; // the file's name or the pattern, as tests.yaml has it; else NULL
+    Bytes expected;
+    const TaskProgram *checker;
+    ExpectationOrigin answer_origin; // of a checker's answer file
+    const char *file;                // one that the program wrote; NULL for its output
+    bool standard_error;
+    int rank; // or ALL_RANKS
+} Expectation;
+
+typedef struct {
+    bool every_rank;                    // each rank sent or received something
+    VEC(int64_t) sizes;                 // a point-to-point message of each size was sent
+    int64_t min_messages, max_messages; // of all ranks; -1 for no bound
+    int64_t min_bytes, max_bytes;
+} Traffic;
+
+typedef enum {
+    SPEED_BY_REFERENCE,  // the time over the reference's
+    SPEED_BY_SPEEDUP,    // the time on one rank and one thread over the time in this shape
+    SPEED_BY_EFFICIENCY, // the speed-up over ranks x threads
+} SpeedMeasure;
+
+typedef struct {
+    double measure, share; // the share of the run's points, from 0 to 1
+} SpeedMark;
+
+typedef struct {
+    SpeedMeasure by;
+    VEC(SpeedMark) scale; // by rising measure; straight lines between, level beyond the ends
+} Speed;
+
+typedef struct {
+    const char *name, *value;
+} Param;
+
+// One combination of a test, with the task's settings already merged in.
+typedef struct {
+    const char *test;
+    const char *label; // "pool, 9 ranks"; "scan, 2 ranks, 4 threads, n=100"
+    int ranks, threads, gpus;
+    VEC(Param) params;
+    double points; // this run's share
+    bool hidden;
+    Strings args;      // {seed} is still to be filled in
+    const char *input; // the path of standard input; NULL for none
+    TaskFiles files;
+    const TaskProgram *generator;
+    int exit; // or ANY_EXIT
+    Limits limits;
+    VEC(Expectation) expectations;
+    Strings require, forbid;
+    bool require_kernel;
+    const Traffic *traffic;
+    bool synchronous_sends;
+    int repeat;       // at least 1
+    Strings sanitize; // sorted; of address, undefined, memcheck, racecheck
+    const Speed *speed;
+    bool warnings_fail;
+} Run;
+
+// A hand-in that belongs to the task: a file or a folder.
+typedef struct {
+    const char *name; // "starter", "wrong/off-by-one.c"
+    const char *path;
+    const char *verdict; // what it declares; NULL for any failure
+    const char *says;    // a pattern that the message must hold, or NULL
+} Variant;
+
+typedef struct {
+    const Course *course;
+    const char *name, *title, *language;
+    bool uses_mpi, uses_openmp, uses_nccl;
+    VEC(SubmitFile) submit;
+    Strings also;       // glob patterns for further files of the student's, beside the answer
+    const char *folder; // where the answer is looked for first, or NULL
+    TaskFiles supplied; // build files among them
+    Strings flags, link_flags;
+    BuildRecipe build;
+    Limits build_limits;
+    TaskFiles library;      // sources in reference/TASK/ to link against, with their headers
+    const char *reference;  // the folder that holds the solution, or NULL
+    const Variant *starter; // or NULL
+    VEC(Variant) wrong;
+    VEC(Run) runs;
+    double max_score;
+} Task;
+
+// The task lives in the arena. Any fault is an input error with file:line:column.
+bool task_load(const Task **out, Arena *arena, const Course *course, const char *name,
+               Error *error);
+
+#endif
