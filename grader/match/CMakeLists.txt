@@ -1,0 +1,1 @@
+pargrade_module(match USES pg_base PkgConfig::pcre2 m)
