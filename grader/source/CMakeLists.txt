@@ -1,0 +1,1 @@
+pargrade_module(source USES pg_base PkgConfig::archive PkgConfig::git2)

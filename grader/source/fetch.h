@@ -1,0 +1,44 @@
+// Turns a git repository, a folder, an archive or a single file into a snapshot.
+#ifndef SOURCE_FETCH_H
+#define SOURCE_FETCH_H
+
+#include "source/limits.h"
+#include "source/snapshot.h"
+
+typedef struct {
+    const char *location; // a path or a git URL
+    const char *objects;  // where snapshots are stored; several processes may write at once
+    const char *scratch;  // a folder for clones in progress, which are removed afterwards
+    // A folder that is a git work tree is read as it is on disk, not as it was committed.
+    bool prefer_work_tree;
+    // What the last fetch saw. If HEAD is still this commit, nothing is transferred.
+    const char *known_commit;
+    const Digest *known_snapshot;
+    double timeout;             // in seconds; 0 for five minutes
+    const char *token;          // or NULL
+    const Strings *token_hosts; // the hosts that may be sent it; NULL or empty for any
+    const char *ssh_key;        // NULL for the agent, then the usual files in ~/.ssh
+    const SourceLimits *limits; // NULL for SOURCE_LIMITS
+} FetchRequest;
+
+typedef enum {
+    FETCH_OK,
+    FETCH_EMPTY,   // a repository without commits
+    FETCH_REFUSED, // the hand-in's own fault: beyond a limit, or a damaged archive
+    FETCH_FAILED,  // the host's, the roster's or ours
+} FetchOutcome;
+
+typedef struct {
+    FetchOutcome outcome;
+    const char *message; // unless it is OK: safe to show, and without any secret
+    Digest snapshot;
+    const char *commit;  // NULL unless it is git
+    int64_t commit_time; // what the commit claims
+} Fetch;
+
+// Returns within the timeout, and never prompts.
+Fetch source_fetch(Arena *arena, const FetchRequest *request);
+// The location without a password or token that it may hold.
+const char *source_location_shown(Arena *arena, const char *location);
+
+#endif
