@@ -1,1 +1,1 @@
-pargrade_module(course USES pg_base PkgConfig::yaml)
+pargrade_module(course USES pg_base pg_match PkgConfig::yaml)

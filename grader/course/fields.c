@@ -112,9 +112,9 @@ bool node_integer(int64_t *out, const Node *node, int64_t least, int64_t most, E
     if (!node || (parse_integer(out, node->text) && *out >= least && *out <= most))
         return true;
     SCOPED(string_dispose)
-    char *wanted =
-        most == INT64_MAX ? xformat("a whole number from %" PRId64 " up", least)
-                          : xformat("a whole number from %" PRId64 " to %" PRId64, least, most);
+    char *wanted = most == INT64_MAX
+                       ? xformat("a whole number from %" PRId64 " up", least)
+                       : xformat("a whole number from %" PRId64 " to %" PRId64, least, most);
     return fail_mismatch(error, node, wanted);
 }
 

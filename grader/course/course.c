@@ -1,0 +1,200 @@
+#include "course/course.h"
+
+#include "base/fs.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "course/dates.h"
+#include "course/keys.h"
+#include "course/loader.h"
+#include "course/settings.h"
+
+enum { DEFAULT_FETCH_TIMEOUT = 60 };
+
+static bool list_tasks(Strings *out, const Folder *root, Error *error) {
+    Folder scaffolds = folder_below(root, "scaffolds");
+    Strings names = {0};
+    if (!folder_list(&names, &scaffolds, error))
+        return false;
+    VEC_EACH (name, &names) {
+        Folder scaffold = folder_below(&scaffolds, *name);
+        if (fs_exists(folder_path(&scaffold, "task.yaml")))
+            *VEC_ADD(root->arena, out) = *name;
+    }
+    return true;
+}
+
+// A student's folder may well hold a copy of the scaffolds, or some other tool's course.yaml.
+static bool is_plainly_a_course(const Folder *folder) {
+    return fs_is_folder(folder_path(folder, "scaffolds")) &&
+           (fs_is_folder(folder_path(folder, "testcases")) ||
+            fs_is_file(folder_path(folder, "course.yaml")));
+}
+
+static bool find_above(Folder *root, Error *error) {
+    const char *start = path_resolve(root->arena, ".");
+    if (!start)
+        return fail_input(error, "the current folder is gone; name the course with -C FOLDER");
+    for (root->path = start; !is_plainly_a_course(root);
+         root->path = path_folder(root->arena, root->path))
+        if (string_equal(root->path, "/"))
+            return fail_input(
+                error,
+                "no course in %s or above it (a course has scaffolds/ beside "
+                "testcases/ or course.yaml); change into one, or name it with -C FOLDER",
+                text_shown(root->arena, start));
+    return true;
+}
+
+static bool find_named(Folder *root, const char *folder, Error *error) {
+    const char *shown = text_shown(root->arena, folder);
+    root->path = path_resolve(root->arena, folder);
+    if (!root->path || !fs_is_folder(root->path))
+        return fail_input(error, "there is no folder \"%s\"; -C takes the course's folder", shown);
+    return fs_is_folder(folder_path(root, "scaffolds")) ||
+           fs_is_file(folder_path(root, "course.yaml")) ||
+           fail_input(
+               error,
+               "%s is not a course; -C takes the folder that holds scaffolds/ or course.yaml",
+               shown);
+}
+
+static bool add_languages(Strings *languages, const Folder *toolchains, Error *error) {
+    Strings names = {0};
+    if (!folder_list(&names, toolchains, error))
+        return false;
+    VEC_EACH (name, &names) {
+        if (!string_ends_with(*name, ".yaml"))
+            continue;
+        const char *stem = arena_copy(toolchains->arena, *name, strlen(*name) - strlen(".yaml"));
+        if (!strings_contain(languages, stem))
+            *VEC_ADD(toolchains->arena, languages) = stem;
+    }
+    strings_sort(languages);
+    return true;
+}
+
+static bool check_order(const Node *node, const char *early_key, int64_t early,
+                        const char *late_key, int64_t late, Error *error) {
+    return !early || !late || early <= late ||
+           fail_at(error, node_get(node, late_key), "%s is before %s (%s)", late_key, early_key,
+                   node_get(node, early_key)->text);
+}
+
+static bool read_schedule(Schedule *schedule, const char *zone, const Node *node, Error *error) {
+    schedule->task = node->name;
+    return check_section(node, SECTION_SCHEDULE, error) &&
+           node_date(&schedule->opens, node_get(node, "opens"), zone, DAY_START, error) &&
+           node_date(&schedule->due, node_get(node, "due"), zone, DAY_END, error) &&
+           node_date(&schedule->closes, node_get(node, "closes"), zone, DAY_END, error) &&
+           check_order(node, "opens", schedule->opens, "due", schedule->due, error) &&
+           check_order(node, "due", schedule->due, "closes", schedule->closes, error) &&
+           check_order(node, "opens", schedule->opens, "closes", schedule->closes, error);
+}
+
+static bool read_schedules(Course *course, const Folder *root, const Node *tasks, Error *error) {
+    if (!node_check_mapping(tasks, error))
+        return false;
+    for (size_t i = 0; tasks && i < tasks->items.count; i++) {
+        const Node *node = tasks->items.items[i];
+        // A slip in the name would leave the real task without its deadline.
+        if (!check_task_name(root, course, node->name, error))
+            return fail_at(error, node->key, "%s", error_text(error));
+        if (!read_schedule(VEC_ADD(root->arena, &course->schedules), course->timezone, node, error))
+            return false;
+    }
+    return true;
+}
+
+// A place on this machine, which need not exist until it is used.
+static bool read_place(const char **out, const Folder *root, const Node *node, Error *error) {
+    const char *text = NULL, *home = getenv("HOME");
+    if (!node_string(&text, node, error))
+        return false;
+    if (text && home && string_starts_with(text, "~/"))
+        text = path_join(root->arena, home, text + strlen("~/"));
+    if (text)
+        *out = folder_path(root, text);
+    return true;
+}
+
+static bool read_hosts(Strings *hosts, Arena *arena, const Node *node, Error *error) {
+    if (!node_strings(hosts, arena, node, error))
+        return false;
+    VEC_EACH (host, hosts)
+        if (!**host || strpbrk(*host, "/@, "))
+            return fail_at(error, node, "\"%s\" is not a host's name, such as github.com", *host);
+    return true;
+}
+
+static bool read_git(Course *course, const Folder *root, const Node *git, Error *error) {
+    const Node *variable = node_get(git, "token_variable");
+    return check_section(git, SECTION_GIT, error) &&
+           node_duration(&course->fetch_timeout, node_get(git, "timeout"), error) &&
+           node_string(&course->token_variable, variable, error) &&
+           (!variable || is_identifier(course->token_variable) ||
+            fail_at(error, variable, "give the environment variable's name alone, without $")) &&
+           read_hosts(&course->token_hosts, root->arena, node_get(git, "token_hosts"), error) &&
+           read_place(&course->ssh_key, root, node_get(git, "ssh_key"), error);
+}
+
+static bool read_gpus(Course *course, const Node *gpus, Error *error) {
+    return check_section(gpus, SECTION_GPUS, error) &&
+           node_bool(&course->share_gpus, node_get(gpus, "share"), error) &&
+           node_bool(&course->emulate_gpus, node_get(gpus, "emulate"), error);
+}
+
+static bool read_defaults(Course *course, Arena *arena, const Node *defaults, Error *error) {
+    Run any_run;
+    Task any_task = {0};
+    course->defaults = defaults;
+    return check_section(defaults, SECTION_DEFAULTS, error) &&
+           settings_start(&any_run, &any_task, arena, defaults, error);
+}
+
+static bool read_course_file(Course *course, const Folder *root, Error *error) {
+    const Node *node;
+    return folder_load_yaml(&node, root, "course", error) &&
+           check_section(node, SECTION_COURSE, error) &&
+           node_zone(&course->timezone, node_get(node, "timezone"), error) &&
+           read_schedules(course, root, node_get(node, "tasks"), error) &&
+           read_defaults(course, root->arena, node_get(node, "defaults"), error) &&
+           read_place(&course->mpi, root, node_get(node, "mpi"), error) &&
+           read_git(course, root, node_get(node, "git"), error) &&
+           read_gpus(course, node_get(node, "gpus"), error);
+}
+
+bool course_load(const Course **out, Arena *arena, const char *folder, Error *error) {
+    Folder root = {.arena = arena, .shown = ""};
+    if (!(folder ? find_named(&root, folder, error) : find_above(&root, error)))
+        return false;
+    Course *course = arena_alloc(arena, sizeof *course);
+    *course = (Course){.root = root.path,
+                       .timezone = "UTC",
+                       .fetch_timeout = DEFAULT_FETCH_TIMEOUT,
+                       .token_variable = "PARGRADE_GIT_TOKEN"};
+    Folder installed = folder_below(&root, path_installed(arena, "share/pargrade/toolchains"));
+    Folder own = folder_below(&root, "toolchains");
+    if (!list_tasks(&course->task_names, &root, error) ||
+        !add_languages(&course->languages, &installed, error) ||
+        !add_languages(&course->languages, &own, error) || !read_course_file(course, &root, error))
+        return false;
+    const char *mpi = getenv("PARGRADE_MPI");
+    if (mpi && mpi[0]) {
+        const char *here = path_resolve(arena, ".");
+        course->mpi = path_join(arena, here ? here : root.path, mpi);
+    }
+    *out = course;
+    return true;
+}
+
+const Schedule *course_schedule(const Course *course, const char *task) {
+    static const Schedule no_dates = {.task = ""};
+    VEC_EACH (schedule, &course->schedules)
+        if (string_equal(schedule->task, task))
+            return schedule;
+    return &no_dates;
+}
+
+const char *course_format_time(Arena *arena, const Course *course, int64_t time) {
+    return date_format(arena, course->timezone, time);
+}

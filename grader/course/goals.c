@@ -1,0 +1,127 @@
+// What a test asks for besides output: traffic and speed.
+#include "base/units.h"
+#include "course/keys.h"
+#include "course/loader.h"
+#include "course/settings.h"
+
+// Unlike a limit, a message's size may be a bare number of bytes, and zero.
+static bool read_bytes(int64_t *out, const Node *node, Error *error) {
+    if (!node || (parse_integer(out, node->text) && *out >= 0))
+        return true;
+    size_t size = 0;
+    if (!parse_size(&size, node->text))
+        return fail_at(error, node, "%s takes a number of bytes or a size such as 32KiB",
+                       node->name);
+    *out = (int64_t)size;
+    return true;
+}
+
+static bool check_bounds(int64_t least, int64_t most, const Node *upper, Error *error) {
+    return most < 0 || least <= most ||
+           fail_at(error, upper, "%s is below the minimum, so no program could pass", upper->name);
+}
+
+static bool read_bounds(Traffic *traffic, const Node *node, Error *error) {
+    const Node *max_messages = node_get(node, "max_messages"),
+               *max_bytes = node_get(node, "max_bytes");
+    return node_integer(&traffic->min_messages, node_get(node, "min_messages"), 0, INT64_MAX,
+                        error) &&
+           node_integer(&traffic->max_messages, max_messages, 0, INT64_MAX, error) &&
+           read_bytes(&traffic->min_bytes, node_get(node, "min_bytes"), error) &&
+           read_bytes(&traffic->max_bytes, max_bytes, error) &&
+           check_bounds(traffic->min_messages, traffic->max_messages, max_messages, error) &&
+           check_bounds(traffic->min_bytes, traffic->max_bytes, max_bytes, error);
+}
+
+static bool asks_for_something(const Traffic *traffic) {
+    return traffic->every_rank || traffic->sizes.count || traffic->min_messages > 0 ||
+           traffic->min_bytes > 0 || traffic->max_messages >= 0 || traffic->max_bytes >= 0;
+}
+
+bool load_traffic(Run *run, Loader *loader, const Node *node, Error *error) {
+    if (!node)
+        return true;
+    Traffic *traffic = arena_alloc(loader->arena, sizeof *traffic);
+    *traffic = (Traffic){.min_messages = -1, .max_messages = -1, .min_bytes = -1, .max_bytes = -1};
+    run->traffic = traffic;
+    if (!check_uses_mpi(loader->task, node->key, "traffic", error) ||
+        !check_section(node, SECTION_TRAFFIC, error) ||
+        !node_bool(&traffic->every_rank, node_get(node, "every_rank"), error) ||
+        !read_bounds(traffic, node, error))
+        return false;
+    Nodes sizes = node_items(loader->arena, node_get(node, "sizes"));
+    VEC_EACH (size, &sizes)
+        if (!read_bytes(VEC_ADD(loader->arena, &traffic->sizes), *size, error))
+            return false;
+    return asks_for_something(traffic) ||
+           fail_at(error, node->key,
+                   "this traffic asks for nothing; give it a bound, or remove it");
+}
+
+static bool read_mark(SpeedMark *mark, Arena *arena, const Node *node, Error *error) {
+    if (!parse_number(&mark->measure, node->key->text) || mark->measure < 0)
+        return fail_at(error, node->key,
+                       "a scale maps numbers to shares, as in {1.2: 100%%, 4: 0%%}");
+    Bytes text = bytes_of(node->text);
+    bool percent = string_ends_with(node->text, "%");
+    text = bytes_trim(bytes_slice(text, 0, text.size - percent));
+    bool parsed = parse_number(&mark->share, arena_copy(arena, text.data, text.size));
+    if (parsed && percent)
+        mark->share /= 100;
+    return (parsed && mark->share >= 0 && mark->share <= 1) ||
+           fail_at(error, node, "a share is from 0%% to 100%%, or from 0 to 1");
+}
+
+static int compare_marks(const void *left, const void *right) {
+    double difference = ((const SpeedMark *)left)->measure - ((const SpeedMark *)right)->measure;
+    return (difference > 0) - (difference < 0);
+}
+
+static bool check_scale(const Speed *speed, const Node *node, Error *error) {
+    bool falls = speed->by == SPEED_BY_REFERENCE;
+    for (size_t i = 1; i < speed->scale.count; i++) {
+        SpeedMark low = speed->scale.items[i - 1], high = speed->scale.items[i];
+        if (low.measure == high.measure)
+            return fail_at(error, node, "the scale has %g twice", low.measure);
+        if (falls ? high.share > low.share : high.share < low.share)
+            return fail_at(error, node, "between %g and %g the slower program would earn more: %s",
+                           low.measure, high.measure,
+                           falls ? "the measure is its time over the reference's"
+                                 : "a higher measure is faster");
+    }
+    return true;
+}
+
+static bool read_scale(Speed *speed, Arena *arena, const Node *node, Error *error) {
+    if (node->kind != NODE_MAPPING || node->items.count < 2)
+        return fail_at(error, node, "a scale has at least two marks, as in {1.2: 100%%, 4: 0%%}");
+    VEC_EACH (item, &node->items)
+        if (!read_mark(VEC_ADD(arena, &speed->scale), arena, *item, error))
+            return false;
+    if (speed->scale.items)
+        qsort(speed->scale.items, speed->scale.count, sizeof(SpeedMark), compare_marks);
+    return check_scale(speed, node, error);
+}
+
+bool load_speed(Run *run, Loader *loader, const Node *node, Error *error) {
+    static const char *const measures[] = {[SPEED_BY_REFERENCE] = "reference",
+                                           [SPEED_BY_SPEEDUP] = "speedup",
+                                           [SPEED_BY_EFFICIENCY] = "efficiency",
+                                           NULL};
+    if (!node)
+        return true;
+    if (run->sanitize.count || run->repeat > 1)
+        return fail_at(error, node->key, "speed cannot be measured with %s; say `%s` in this test",
+                       run->sanitize.count ? "sanitize" : "repeat",
+                       run->sanitize.count ? "sanitize: false" : "repeat: 1");
+    const Node *by, *scale;
+    int index = 0;
+    if (!check_section(node, SECTION_SPEED, error) || !node_require(&by, node, "by", error) ||
+        !node_choice(&index, by, measures, error) || !node_require(&scale, node, "scale", error))
+        return false;
+    Speed *speed = arena_alloc(loader->arena, sizeof *speed);
+    speed->by = (SpeedMeasure)index;
+    run->speed = speed;
+    return (speed->by != SPEED_BY_REFERENCE || check_has_reference(loader, by, error)) &&
+           read_scale(speed, loader->arena, scale, error);
+}
