@@ -1,0 +1,18 @@
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <vector>
+
+#include <cuda_runtime.h>
+
+// Wrap CUDA calls in this to stop at the first error.
+#define CHECK(call)                                                                                \
+    do {                                                                                           \
+        const cudaError_t check_status = (call);                                                   \
+        if (check_status != cudaSuccess) {                                                         \
+            fprintf(stderr, "%s:%d: %s\n", __FILE__, __LINE__, cudaGetErrorString(check_status));  \
+            exit(1);                                                                               \
+        }                                                                                          \
+    } while (0)
+
+void integrate(const double *f, int points, double dx, double *integral);

@@ -1,0 +1,24 @@
+# The tables are the closed form: x, cos x, sin x. Each tolerance covers the trapezoid rule's own error,
+# dx^2 / 12, and the rounding to 6 decimals. The order of the first two tests is as in `reduction`.
+- name: whole-blocks
+  points: 2
+  args: ["1024"]
+  sanitize: racecheck
+  expect:
+    - {file: fn-1024.dat, table: cos-1024.txt, tolerance: 3e-6}
+
+- name: example
+  points: 2
+  args: ["100"]
+  sanitize: memcheck
+  expect:
+    - {file: fn-100.dat, table: cos-100.txt, tolerance: 1e-4}
+
+- name: random # 70001 is more than 256 blocks of 256
+  hidden: true
+  params: {n: [2, 1025, 70001]}
+  points: 6
+  args: ["{n}", "-"]
+  generate: {program: generate.c, args: ["{seed}", "{n}"]}
+  expect:
+    - {file: "fn-{n}.dat", table: fn.txt, generated: true, tolerance: 2e-6}

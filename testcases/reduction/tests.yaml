@@ -1,0 +1,30 @@
+# A race or a stray access gives any output at all, so the two sanitizers come first. The race check
+# leads, on a count that no block overruns; then each of those faults has one verdict everywhere.
+- name: whole-blocks # 1 to 1024, shuffled
+  points: 2
+  stdin: whole-blocks.in
+  sanitize: racecheck
+  expect:
+    - table: whole-blocks.txt
+
+- name: example
+  points: 2
+  stdin: example.in
+  sanitize: memcheck
+  expect:
+    - table: example.txt
+
+- name: large # all positive, with a sum beyond 32 bits
+  hidden: true
+  points: 4
+  generate: {program: generate.c, args: ["{seed}", "300007", "1", "2147483647"]}
+  expect:
+    - {table: summary.txt, generated: true}
+
+- name: negative
+  hidden: true
+  params: {n: [1, 1025]}
+  points: 2
+  generate: {program: generate.c, args: ["{seed}", "{n}", "-2147483648", "-1"]}
+  expect:
+    - {table: summary.txt, generated: true}
