@@ -1,0 +1,122 @@
+"""Sample courses and classes of distinct git hand-ins, for the benchmarks."""
+
+import os
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+FAULTS = ("deadlock", "runtime_error", "compile_error", "wrong_answer")
+
+
+@dataclass(frozen=True)
+class Run:
+    """A visible run of the task, in the terms of the plain script."""
+
+    test: str
+    ranks: int
+    arguments: str
+    output: str
+    expected: str
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    compiler: str
+    suffix: str
+    right_answer: Path
+    first_call: str  # starts a function that every rank enters; faults are planted there
+    slip: tuple[str, str]  # a replacement that makes the answer wrong
+    runs: tuple[Run, ...]
+    timeout_seconds: int = 10
+
+
+def derivative_runs(test: str, modes: str, *ranks: int) -> tuple[Run, ...]:
+    return tuple(Run(test, n, f"100 {modes}", "fn-100.dat", "sin-100.txt") for n in ranks)
+
+
+TASKS = {
+    "max-pooling": Task(
+        name="max-pooling",
+        compiler="mpicxx",
+        suffix=".cpp",
+        right_answer=ROOT / "bench/data/max-pooling.cpp",
+        first_call="Layout describe_tiles(const Grid &grid) {\n",
+        slip=("* grid.tile_rows * grid.columns", "* grid.columns"),
+        runs=tuple(Run("pool", n, "", "stdout", f"expected-{n}.txt") for n in (4, 9)),
+    ),
+    "derivative": Task(
+        name="derivative",
+        compiler="mpicc",
+        suffix=".c",
+        right_answer=ROOT / "reference/derivative/answer.c",
+        first_call="void exchange_halos(const Block *block, bool blocking) {\n",
+        slip=("(2 * block->dx)", "block->dx"),
+        runs=derivative_runs("blocking", "blocking gather", 2, 3, 8)
+        + derivative_runs("nonblocking", "nonblocking manual", 2, 4)
+        + derivative_runs("one-rank", "blocking manual", 1),
+    ),
+}
+
+PLANTED = {
+    "deadlock": "MPI_Recv(&sample_number, 1, MPI_INT, 0, 99, MPI_COMM_WORLD, MPI_STATUS_IGNORE);",
+    "runtime_error": "*(volatile int *)0 = sample_number;",
+    "compile_error": "undeclared = sample_number;",
+}
+
+
+def make_course(course: Path, task: Task) -> None:
+    """Copies the task without its hidden tests, whose secret inputs a plain script cannot make."""
+    for part in ("scaffolds", "testcases", "reference"):
+        shutil.copytree(
+            ROOT / part / task.name,
+            course / part / task.name,
+            ignore=shutil.ignore_patterns("wrong"),
+        )
+    tests = course / "testcases" / task.name / "tests.yaml"
+    visible = [test for test in tests.read_text().split("\n\n") if "hidden: true" not in test]
+    tests.write_text("\n\n".join(visible) + "\n")
+
+
+def intended_verdict(number: int, mixed: bool) -> str:
+    """In a mixed class, each fault takes one of every ten places."""
+    place = number % 10
+    return FAULTS[place // 2] if mixed and place in (1, 3, 5, 7) else "passed"
+
+
+def make_answer(task: Task, number: int, verdict: str) -> str:
+    answer = task.right_answer.read_text()
+    if verdict == "wrong_answer":
+        answer = answer.replace(*task.slip)
+    elif verdict != "passed":
+        answer = answer.replace(task.first_call, f"{task.first_call}    {PLANTED[verdict]}\n")
+    # A definition, not a comment, so that no two hand-ins build the same program.
+    return f"int sample_number = {number};\n\n{answer}"
+
+
+def make_repository(repository: Path, name: str, content: str) -> None:
+    repository.mkdir(parents=True)
+    (repository / name).write_text(content)
+    git = ["git", "-c", "user.name=Sample", "-c", "user.email=sample@example.invalid"]
+    environment = {**os.environ, "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+    for command in (["init", "-b", "main"], ["add", name], ["commit", "-m", "Hand in"]):
+        subprocess.run(
+            git + command, cwd=repository, env=environment, check=True, stdout=subprocess.DEVNULL
+        )
+
+
+def make_class(folder: Path, task: Task, size: int, mixed: bool) -> dict[str, str]:
+    """Writes roster.csv and repos/ID in the folder. Returns the verdict that each ID deserves."""
+    verdicts = {}
+    roster = ["id,name,repo"]
+    for number in range(size):
+        student = f"sample-{number:04}"
+        verdicts[student] = intended_verdict(number, mixed)
+        repository = folder / "repos" / student
+        answer = make_answer(task, number, verdicts[student])
+        make_repository(repository, f"answer{task.suffix}", answer)
+        roster.append(f"{student},Sample {number},{repository}")
+    (folder / "roster.csv").write_text("\n".join(roster) + "\n")
+    return verdicts
