@@ -1,0 +1,79 @@
+#include "sandbox/census.h"
+
+#include "base/units.h"
+#include "sandbox/kernel.h"
+
+#include <string.h>
+
+static size_t kibibytes(const char *status, const char *key) {
+    int64_t count = kernel_field(status, key);
+    return count > 0 ? (size_t)count * KIB : 0;
+}
+
+static const char *read_status(Census *census, const char *folder) {
+    return kernel_read(&census->arena, census->proc,
+                       arena_format(&census->arena, "%s/status", folder));
+}
+
+// A process whose first thread has exited shows its memory only under the others.
+static const char *find_living_thread(Census *census, const char *pid) {
+    Strings threads = {0};
+    const char *folder = arena_format(&census->arena, "%s/task", pid);
+    kernel_list_numbers(&threads, &census->arena, census->proc, folder);
+    return threads.count ? threads.items[threads.count - 1] : pid;
+}
+
+static Process describe(Census *census, const char *pid) {
+    const char *status = read_status(census, pid);
+    Process process = {.pid = kernel_column(pid, 0),
+                       .parent = kernel_field(status, "PPid:"),
+                       .threads = kernel_field(status, "Threads:"),
+                       .folder = pid};
+    if (process.threads > 1 && kernel_field(status, "VmSize:") < 0) {
+        process.folder = find_living_thread(census, pid);
+        status = read_status(census, process.folder);
+    }
+    process.private_bytes =
+        kibibytes(status, "RssAnon:") + kibibytes(status, "VmSwap:") + kibibytes(status, "VmPTE:");
+    process.shared_bytes = kibibytes(status, "RssShmem:");
+    process.mapped_bytes = kibibytes(status, "VmSize:");
+    process.blocked = strstr(status, "\nState:\tD") != NULL;
+    return process;
+}
+
+// The host's /proc lists everyone, so the init's descendants are moved to the front and kept.
+static void keep_descendants(Census *census, int64_t init) {
+    Process *all = census->processes.items;
+    size_t kept = 0;
+    for (size_t next = 0; next <= kept; next++) {
+        int64_t parent = next ? all[next - 1].pid : init;
+        for (size_t i = kept; i < census->processes.count; i++) {
+            Process process = all[i];
+            if (process.parent != parent)
+                continue;
+            all[i] = all[kept];
+            all[kept++] = process;
+        }
+    }
+    census->processes.count = kept;
+}
+
+Census census_take(const Sandbox *box) {
+    Census census = {.proc = box->views[VIEW_PROC]};
+    Strings pids = {0};
+    kernel_list_numbers(&pids, &census.arena, census.proc, ".");
+    VEC_EACH (pid, &pids) {
+        Process process = string_equal(*pid, "1") ? (Process){0} : describe(&census, *pid);
+        if (process.threads > 0)
+            *VEC_ADD(&census.arena, &census.processes) = process;
+    }
+    if (box->policy.unsandboxed)
+        keep_descendants(&census, box->pid);
+    VEC_EACH (process, &census.processes)
+        census.tasks += process->threads;
+    return census;
+}
+
+void census_dispose(Census *census) {
+    arena_dispose(&census->arena);
+}

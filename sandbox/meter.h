@@ -1,0 +1,29 @@
+// Measures one command against its box's limits.
+#ifndef SANDBOX_METER_H
+#define SANDBOX_METER_H
+
+#include "sandbox/contention.h"
+
+enum { MAX_FILES = 50000 }; // in each writable area, folders included
+
+typedef struct {
+    Sandbox *box;
+    CgroupEvents events; // as they were at the start
+    int64_t machine_oom_kills;
+    Contention contention;
+    double started, next_census, next_contention;
+    size_t file_bytes, memory, peak_memory;
+    bool exceeded;
+    SandboxEnding ending; // the first limit that was exceeded
+} Meter;
+
+Meter meter_start(Sandbox *box);
+void meter_dispose(Meter *meter);
+
+// `printed` is the size of the command's own output. Costly readings are taken when they are due,
+// or now if `thorough`. False when the machine, not the box, ran out of something.
+bool meter_read(Meter *meter, size_t printed, bool thorough, Error *error);
+// For a command that ended by itself; false if it looks killed for the machine's lack of memory.
+bool meter_trusts_end(const Meter *meter, int status, Error *error);
+
+#endif
