@@ -1,20 +1,16 @@
 #include "source/fetch.h"
 
 #include "base/clock.h"
-#include "base/fs.h"
 #include "base/path.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "source/files.h"
-#include "source/location.h"
+#include "source/collect.h"
 #include "source/workspace.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 
 enum { DEFAULT_TIMEOUT = 300, MESSAGE_SIZE = 4096 };
@@ -22,7 +18,7 @@ enum { DEFAULT_TIMEOUT = 300, MESSAGE_SIZE = 4096 };
 // What the child tells its parent, through memory that they share.
 typedef struct {
     FetchOutcome outcome;
-    Digest snapshot;
+    Collected collected;
     char message[MESSAGE_SIZE];
 } Report;
 
@@ -32,25 +28,6 @@ typedef struct {
     Workspace staging, clone;
     Report *report;
 } Job;
-
-static bool read_path(Tree *tree, const Job *job, Error *error) {
-    const char *path = job->location.path;
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return fail(error, "%s; check the path, and that the user who grades may read it",
-                    errno == ENOENT ? "no such file or folder" : strerror(errno));
-    if (S_ISDIR(status.st_mode))
-        return files_read_folder(tree, path, job->request->scratch, error);
-    if (S_ISREG(status.st_mode))
-        return files_read_file(tree, path, error);
-    return fail(error, "neither a file nor a folder; save the hand-in as a file first");
-}
-
-static bool take_snapshot(Tree *tree, const Job *job, Error *error) {
-    if (location_is_remote(&job->location))
-        return fail(error, "git URLs cannot be fetched yet");
-    return read_path(tree, job, error) && tree_finish(&job->report->snapshot, tree, error);
-}
 
 // A few bytes of a git delta or an xz header can ask for any amount of memory.
 static void limit_child(void) {
@@ -66,15 +43,10 @@ static void limit_child(void) {
 
 static int run_child(void *context) {
     const Job *job = context;
-    const FetchRequest *request = job->request;
-    limit_child();
+    Collection collection = {job->request, job->location, job->staging.path, job->clone.path};
     SCOPED(error_dispose) Error error = {0};
-    SCOPED(tree_dispose)
-    Tree tree = {
-        .limits = request->limits ? request->limits : &SOURCE_LIMITS,
-        .batch = {.objects = request->objects, .staging = job->staging.path},
-    };
-    if (!take_snapshot(&tree, job, &error)) {
+    limit_child();
+    if (!collect(&job->report->collected, &collection, &error)) {
         job->report->outcome = error.kind == ERROR_INPUT ? FETCH_REFUSED : FETCH_FAILED;
         snprintf(job->report->message, MESSAGE_SIZE, "%s", error_text(&error));
     }
@@ -123,7 +95,14 @@ static Fetch read_report(Arena *arena, const Job *job) {
     const Report *report = job->report;
     if (report->outcome != FETCH_OK)
         return unfetched(arena, job, report->outcome, report->message);
-    return (Fetch){.outcome = FETCH_OK, .snapshot = report->snapshot};
+    const Collected *collected = &report->collected;
+    if (collected->empty)
+        return unfetched(arena, job, FETCH_EMPTY,
+                         "the repository has no commits; commit the work and push it");
+    return (Fetch){.outcome = FETCH_OK,
+                   .snapshot = collected->snapshot,
+                   .commit = collected->commit[0] ? arena_strdup(arena, collected->commit) : NULL,
+                   .commit_time = collected->commit_time};
 }
 
 Fetch source_fetch(Arena *arena, const FetchRequest *request) {

@@ -14,6 +14,7 @@ typedef struct {
     // What the last fetch saw. If HEAD is still this commit, nothing is transferred.
     const char *known_commit;
     const Digest *known_snapshot;
+    int64_t known_commit_time;  // given back as commit_time then, as the commit is not read
     double timeout;             // in seconds; 0 for five minutes
     const char *token;          // or NULL
     const Strings *token_hosts; // the hosts that may be sent it; NULL or empty for any

@@ -78,9 +78,8 @@ static void parse_remote_url(Location *out, Arena *arena, const char *scheme, co
     const char *address = copy_range(arena, host, host + strcspn(host, "?#"));
     // Over HTTP a user's name alone is often a token.
     bool with_user = out->kind == LOCATION_SSH && out->user;
-    const char *user = with_user ? copy_range(arena, rest, rest + strcspn(rest, ":")) : "";
-    if (with_user && !out->password)
-        user = copy_range(arena, rest, host - 1);
+    const char *user =
+        with_user ? copy_range(arena, rest, out->password ? strchr(rest, ':') : host - 1) : "";
     out->shown = arena_format(arena, "%s://%s%s%s", scheme, user, with_user ? "@" : "", address);
 }
 
@@ -99,11 +98,25 @@ static void parse_url(Location *out, Arena *arena, const char *text, size_t sche
     out->path = fs_exists(rest) ? rest : percent_decode(arena, rest, rest + strlen(rest));
 }
 
-// [user@]host:path, as git reads it: a colon before any slash. One letter is a Windows drive.
+// "[user@host:port]:path" is how the short form names a port.
+static bool parse_scp_form_with_port(Location *out, Arena *arena, const char *text) {
+    const char *colon = strchr(text, ':');
+    const char *end = colon ? colon + 1 + strspn(colon + 1, DIGITS) : NULL;
+    if (text[0] != '[' || !end || !string_starts_with(end, "]:"))
+        return false;
+    const char *at = memchr(text, '@', (size_t)(colon - text));
+    out->kind = LOCATION_SSH;
+    out->user = at ? copy_range(arena, text + 1, at) : NULL;
+    out->host = copy_range(arena, (at ? at : text) + 1, colon);
+    out->port = copy_range(arena, colon + 1, end);
+    return true;
+}
+
+// user@host:path, as git reads it: a colon before any slash. One letter is a Windows drive.
 static void parse_scp_form(Location *out, Arena *arena, const char *text) {
     const char *at = memchr(text, '@', strcspn(text, ":/"));
     const char *host = at ? at + 1 : text, *end = host_end(host);
-    if (*end != ':' || end - text < 2 || fs_exists(text))
+    if (*end != ':' || end - text < 2)
         return;
     out->kind = LOCATION_SSH;
     out->host = copy_range(arena, host, end);
@@ -123,7 +136,7 @@ Location location_parse(Arena *arena, const char *text) {
     Location location = {.kind = LOCATION_PATH, .shown = whole, .path = whole};
     if (is_url)
         parse_url(&location, arena, whole, scheme_length);
-    else
+    else if (!fs_exists(whole) && !parse_scp_form_with_port(&location, arena, whole))
         parse_scp_form(&location, arena, whole);
     return location;
 }

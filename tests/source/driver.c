@@ -37,6 +37,7 @@ static Fetch fetch_as_asked(Arena *arena, const json_t *asked) {
         .prefer_work_tree = json_get_bool(asked, "prefer_work_tree"),
         .known_commit = json_get_text(asked, "known_commit"),
         .known_snapshot = known && digest_parse(&known_snapshot, known) ? &known_snapshot : NULL,
+        .known_commit_time = json_get_integer(asked, "known_commit_time"),
         .timeout = json_get_number(asked, "timeout"),
         .token = json_get_text(asked, "token"),
         .token_hosts = &token_hosts,

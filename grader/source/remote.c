@@ -1,0 +1,190 @@
+#include "source/remote.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "base/units.h"
+
+static int offer_credential(git_credential **out, const char *url, const char *user, unsigned types,
+                            void *context) {
+    (void)url, (void)user;
+    Remote *remote = context;
+    if (credentials_next(out, &remote->credentials, types))
+        return 0;
+    credentials_explain(&remote->stop, &remote->credentials);
+    return GIT_EUSER;
+}
+
+static void explain_host_key(Error *error, const Location *location) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    error_set(error, ERROR_SYSTEM,
+              "the host's SSH key is not in ~/.ssh/known_hosts, or differs from the one there; "
+              "check the key with the host's owner, then add it: "
+              "ssh-keyscan %s%s >> ~/.ssh/known_hosts",
+              location->port ? arena_format(&arena, "-p %s ", location->port) : "", location->host);
+}
+
+// libgit2 has checked the key against known_hosts, or the certificate against the authorities.
+static int check_identity(git_cert *certificate, int valid, const char *host, void *context) {
+    (void)host;
+    Remote *remote = context;
+    if (valid)
+        return 0;
+    if (certificate->cert_type == GIT_CERT_HOSTKEY_LIBSSH2)
+        explain_host_key(&remote->stop, remote->credentials.location);
+    else
+        error_set(&remote->stop, ERROR_SYSTEM,
+                  "the host's TLS certificate is not trusted, has expired or is for another name; "
+                  "if a private authority signed it, name that one's file in SSL_CERT_FILE");
+    return GIT_ECERTIFICATE;
+}
+
+static int watch_transfer(const git_indexer_progress *progress, void *context) {
+    Remote *remote = context;
+    const SourceLimits *limits = remote->limits;
+    if (progress->received_bytes <= limits->transfer_size &&
+        progress->total_objects <= limits->transfer_objects)
+        return 0;
+    error_set(&remote->stop, ERROR_INPUT,
+              "the branch with its history is beyond the limit of %s or %zu git objects; "
+              "push the work to a new repository without the data",
+              format_size(&remote->arena, limits->transfer_size), limits->transfer_objects);
+    return GIT_EUSER;
+}
+
+static git_fetch_options options_of(Remote *remote) {
+    git_fetch_options options;
+    git_fetch_options_init(&options, GIT_FETCH_OPTIONS_VERSION);
+    options.callbacks.credentials = offer_credential;
+    options.callbacks.certificate_check = check_identity;
+    options.callbacks.transfer_progress = watch_transfer;
+    options.callbacks.payload = remote;
+    options.download_tags = GIT_REMOTE_DOWNLOAD_TAGS_NONE;
+    options.follow_redirects = remote->redirects;
+    // A proxy would see a token that is sent over plain http.
+    if (remote->credentials.location->kind == LOCATION_HTTPS)
+        options.proxy_opts.type = GIT_PROXY_AUTO;
+    return options;
+}
+
+// libgit2 gives these causes no codes of their own.
+static const char *way_out(const char *complaint) {
+    static const struct {
+        const char *words, *advice;
+    } known[] = {
+        {"status code: 404", "check the URL; hosts also say this of a private repository that the "
+                             "token may not read"},
+        {"status code: 403", "check that the token may read this repository"},
+        {"status code: 429", "the host limits requests, so try again later"},
+        {"status code: 5", "the host is in trouble, so try again later"},
+        {"content-type", "this is a web page and no git repository, so check the URL"},
+        {"redirect", "use the address that the repository has moved to"},
+        {"known_hosts", "mend or remove the line of ~/.ssh/known_hosts that is not a plain key"},
+        {"repository", "check the path, and that this user may read it"},
+    };
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (strcasestr(complaint, known[i].words))
+            return known[i].advice;
+    return "check the URL and that the host is up, then try again";
+}
+
+static bool fail_to_fetch(Remote *remote, Error *error) {
+    if (remote->stop.message.size) {
+        error_set(error, remote->stop.kind, "%s", error_text(&remote->stop));
+        return false;
+    }
+    const char *complaint = repository_complaint();
+    Bytes hidden = bytes_of(credentials_hide(&remote->arena, &remote->credentials, complaint));
+    SCOPED(buf_dispose) Buf shown = {0};
+    text_escape_line(&shown, bytes_trim(hidden), KIB / 2);
+    return fail(error, "cannot fetch: %s; %s", buf_text(&shown), way_out(complaint));
+}
+
+static bool trust_authorities(Error *error) {
+    static const char *const variables[] = {"GIT_SSL_CAINFO", "SSL_CERT_FILE"};
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const char *file = getenv(variables[i]);
+        if (file && file[0])
+            return git_libgit2_opts(GIT_OPT_SET_SSL_CERT_LOCATIONS, file, NULL) == 0 ||
+                   fail(error, "cannot load the certificates in %s, which %s names: %s", file,
+                        variables[i], repository_complaint());
+    }
+    return true;
+}
+
+static bool try_to_connect(Remote *remote) {
+    git_fetch_options options = options_of(remote);
+    git_remote_connect_options connect;
+    git_remote_connect_options_init(&connect, GIT_REMOTE_CONNECT_OPTIONS_VERSION);
+    connect.callbacks = options.callbacks;
+    connect.proxy_opts = options.proxy_opts;
+    connect.follow_redirects = options.follow_redirects;
+    git_remote_free(remote->connection);
+    remote->connection = NULL;
+    const char *url = remote->credentials.location->shown;
+    return git_remote_create_anonymous(&remote->connection, remote->clone, url) == 0 &&
+           git_remote_connect_ext(remote->connection, GIT_DIRECTION_FETCH, &connect) == 0;
+}
+
+// libgit2 does not say which host asks for a password. So it may first follow redirects within
+// the host only, and leaves the host on a second try, which has no token.
+static bool connect_following_redirects(Remote *remote) {
+    remote->redirects = GIT_REMOTE_REDIRECT_NONE;
+    if (try_to_connect(remote))
+        return true;
+    if (remote->stop.message.size || !strstr(repository_complaint(), "cannot redirect from"))
+        return false;
+    remote->redirects = GIT_REMOTE_REDIRECT_INITIAL;
+    remote->credentials.list.count = 0;
+    remote->credentials.withheld = "it redirects to another host, where no token is sent; use the "
+                                   "address that the repository has moved to";
+    return try_to_connect(remote);
+}
+
+// A key that cannot be loaded, or an agent that is gone, ends the connection. Others may work.
+static bool connect_trying_each_key(Remote *remote) {
+    Credentials *keys = &remote->credentials;
+    for (size_t before = 0; !try_to_connect(remote); before = keys->offered) {
+        const char *complaint = repository_complaint();
+        bool key_failed = strstr(complaint, "authenticat") || strstr(complaint, "agent");
+        if (remote->stop.message.size || keys->offered == before || !key_failed)
+            return false;
+    }
+    return true;
+}
+
+bool remote_connect(Remote *remote, const Location *location, const FetchRequest *request,
+                    const char *folder, Error *error) {
+    if (!credentials_init(&remote->credentials, &remote->arena, location, request, error) ||
+        (location->kind != LOCATION_SSH && !trust_authorities(error)))
+        return false;
+    if (git_repository_init(&remote->clone, path_join(&remote->arena, folder, "clone"), true) != 0)
+        return fail(error, "cannot make a clone in %s: %s", folder, repository_complaint());
+    bool connected = location->kind == LOCATION_SSH ? connect_trying_each_key(remote)
+                                                    : connect_following_redirects(remote);
+    return connected || fail_to_fetch(remote, error);
+}
+
+bool remote_list_heads(Heads *out, Arena *arena, Remote *remote, Error *error) {
+    const git_remote_head **references;
+    size_t count;
+    if (git_remote_ls(&references, &count, remote->connection) != 0)
+        return fail_to_fetch(remote, error);
+    for (size_t i = 0; i < count; i++)
+        heads_add(arena, out, references[i]->name, &references[i]->oid);
+    return true;
+}
+
+bool remote_download(Remote *remote, const Head *head, const SourceLimits *limits, Error *error) {
+    char *wanted = arena_format(&remote->arena, "+%s:refs/hand-in", head->name);
+    git_fetch_options options = options_of(remote);
+    remote->limits = limits;
+    return git_remote_download(remote->connection, &(git_strarray){&wanted, 1}, &options) == 0 ||
+           fail_to_fetch(remote, error);
+}
+
+void remote_dispose(Remote *remote) {
+    git_remote_free(remote->connection);
+    git_repository_free(remote->clone);
+    error_dispose(&remote->stop);
+    arena_dispose(&remote->arena);
+}

@@ -1,0 +1,27 @@
+// A git repository on a host: first its list of branches, then one of them.
+#ifndef SOURCE_REMOTE_H
+#define SOURCE_REMOTE_H
+
+#include "source/credentials.h"
+#include "source/repository.h"
+
+// Starts as {0}, and must not move once it is connected.
+typedef struct {
+    Arena arena;
+    const SourceLimits *limits;
+    Credentials credentials;
+    git_repository *clone;
+    git_remote *connection;
+    git_remote_redirect_t redirects;
+    Error stop; // why a callback ended the conversation
+} Remote;
+
+// `folder` takes the clone.
+bool remote_connect(Remote *remote, const Location *location, const FetchRequest *request,
+                    const char *folder, Error *error);
+bool remote_list_heads(Heads *out, Arena *arena, Remote *remote, Error *error);
+// Brings one head into `remote->clone`. Beyond the limits it is an input error.
+bool remote_download(Remote *remote, const Head *head, const SourceLimits *limits, Error *error);
+void remote_dispose(Remote *remote);
+
+#endif
