@@ -41,7 +41,11 @@ static bool is_indented_with(Bytes line, const char *space) {
     return bytes_start_with(line, space);
 }
 
-static const char *syntax_hint(const char *problem, const char *context, Bytes line) {
+static const char *syntax_hint(const char *problem, const char *context, Bytes line, Bytes above) {
+    if (bytes_start_with(line, "```"))
+        return "remove the Markdown fences (```) around the file";
+    if (bytes_start_with(bytes_trim(line), "//") || bytes_start_with(bytes_trim(above), "//"))
+        return "a comment starts with #, not with //";
     if (strstr(problem, "escape") || strstr(problem, "hexdecimal"))
         return "in double quotes a backslash starts an escape; use single quotes, as in '\\d+'";
     if (is_indented_with(line, "\t") || strstr(problem, "tab character"))
@@ -60,7 +64,8 @@ static const char *syntax_hint(const char *problem, const char *context, Bytes l
         return "write `key: value`, with a space after the colon";
     if (strstr(problem, "mapping values"))
         return "check the indentation and the line above; a value that holds \": \" needs quotes";
-    return "check the indentation; a value that starts with one of [ { * & ! | > % @ needs quotes";
+    return "check the indentation; a value that starts with one of [ { * & ! | > % @ , needs "
+           "quotes";
 }
 
 static Position position_of_offset(Bytes text, size_t offset) {
@@ -75,10 +80,12 @@ static Position position_of_offset(Bytes text, size_t offset) {
 }
 
 // What is never closed is noticed late, so its start is the better place to show.
-static bool is_noticed_late(const yaml_parser_t *parser, const char *context) {
-    bool later_line = parser->problem_mark.line > parser->context_mark.line;
-    return strstr(context, "simple key") || strstr(parser->problem, "found unexpected") ||
-           (later_line && strstr(context, "flow") && parser->stream_end_produced);
+static bool is_noticed_late(const Document *document, const yaml_parser_t *parser,
+                            const char *context) {
+    Bytes opening = document_rest_of_line(document, position_of_mark(parser->context_mark));
+    bool meant_for_one_line = strstr(context, "flow") && bytes_trim(opening).size > 1;
+    return strstr(context, "simple key") || strstr(parser->problem, "found unexpected end") ||
+           (meant_for_one_line && parser->problem_mark.line > parser->context_mark.line);
 }
 
 void diagnose_syntax(Error *error, const Document *document, const yaml_parser_t *parser) {
@@ -92,11 +99,12 @@ void diagnose_syntax(Error *error, const Document *document, const yaml_parser_t
         return;
     }
     const char *context = parser->context ? parser->context : "";
-    Position position = position_of_mark(is_noticed_late(parser, context) ? parser->context_mark
-                                                                          : parser->problem_mark);
+    Position position = position_of_mark(
+        is_noticed_late(document, parser, context) ? parser->context_mark : parser->problem_mark);
     Bytes line = document_rest_of_line(document, (Position){position.line, 1});
+    Bytes above = document_rest_of_line(document, (Position){position.line - 1, 1});
     document_error(error, document, position, "not valid YAML: %s; %s", parser->problem,
-                   syntax_hint(parser->problem, context, line));
+                   syntax_hint(parser->problem, context, line, above));
 }
 
 bool diagnose_curly_quotes(const Node *scalar, Error *error) {

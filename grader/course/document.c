@@ -3,12 +3,12 @@
 #include "course/document.h"
 
 #include "base/fs.h"
-#include "base/text.h"
 #include "base/units.h"
 #include "course/diagnose.h"
+#include "course/tidy.h"
 
-enum { MAX_FILE_SIZE = 4 * MIB, MAX_DEPTH = 32, MAX_NODES = 200000, MAX_KEYS = 2000 };
-enum { MAX_ANCHORS = 2000, MAX_EXPANDED_TEXT = 16 * MIB };
+enum { MAX_FILE_SIZE = 4 * MIB, MAX_DEPTH = 32, MAX_NODES = 200000 };
+enum { MAX_KEYS = 1000, MAX_ITEMS = 5000, MAX_ANCHORS = 1000, MAX_EXPANDED_TEXT = 16 * MIB };
 
 // What a subtree amounts to with its aliases spelled out.
 typedef struct {
@@ -102,6 +102,8 @@ static bool read_list(Node *list, Reader *reader, int depth) {
         if (!read_node(item, reader, depth + 1))
             return false;
         *VEC_ADD(reader->arena, &list->items) = item;
+        if (list->items.count > MAX_ITEMS)
+            return fail_at(reader->error, item, "a list may have at most %d items", MAX_ITEMS);
     }
     return false;
 }
@@ -225,8 +227,7 @@ static bool read_stream(const Node **root, Reader *reader) {
 
 bool document_parse(const Node **root, Arena *arena, Bytes bytes, const char *name, Error *error) {
     Buf text = {0};
-    text_decode(&text, bytes);
-    text_normalize_line_ends(&text);
+    tidy_yaml(&text, bytes);
     Document *document = arena_alloc(arena, sizeof *document);
     document->name = arena_strdup(arena, name);
     document->text.size = text.size;

@@ -3,6 +3,7 @@
 #include "course/diagnose.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <strings.h>
 
 static const char *subject(const Node *node) {
@@ -108,8 +109,19 @@ bool node_bool(bool *out, const Node *node, Error *error) {
     return fail_mismatch(error, node, "true or false");
 }
 
+// Programs write 2.0 for 2, and people 1e6.
+static bool parse_whole_number(int64_t *out, const char *text) {
+    double number;
+    if (parse_integer(out, text))
+        return true;
+    if (!parse_number(&number, text) || fabs(number) > 1e15 || number != floor(number))
+        return false;
+    *out = (int64_t)number;
+    return true;
+}
+
 bool node_integer(int64_t *out, const Node *node, int64_t least, int64_t most, Error *error) {
-    if (!node || (parse_integer(out, node->text) && *out >= least && *out <= most))
+    if (!node || (parse_whole_number(out, node->text) && *out >= least && *out <= most))
         return true;
     SCOPED(string_dispose)
     char *wanted = most == INT64_MAX

@@ -10,7 +10,7 @@ Position position_of_mark(yaml_mark_t mark) {
 
 static Bytes line_at(const Document *document, size_t number) {
     Bytes rest = document->text;
-    for (Bytes line; bytes_next_line(&line, &rest);)
+    for (Bytes line; number && bytes_next_line(&line, &rest);)
         if (--number == 0)
             return line;
     return bytes_of("");

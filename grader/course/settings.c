@@ -2,7 +2,7 @@
 
 #include "base/units.h"
 
-enum { MAX_REPEAT = 1000, MAX_PROCESSES = 65536, MAX_TIMEOUT = 24 * 3600 };
+enum { MAX_CALLS = 500, MAX_REPEAT = 1000, MAX_PROCESSES = 65536, MAX_TIMEOUT = 24 * 3600 };
 
 bool task_is_cuda(const Task *task) {
     return task->language && string_equal(task->language, "cuda");
@@ -77,9 +77,14 @@ static bool read_options(Run *run, Arena *arena, const Node *node, Error *error)
 
 static bool read_calls(Strings *calls, Arena *arena, const Node *node, const Strings *opposed,
                        Error *error) {
+    if (!node)
+        return true;
     Strings all = {0};
-    strings_add_all(arena, &all, calls);
+    VEC_EACH (inherited, calls)
+        *VEC_ADD(arena, &all) = *inherited;
     Nodes items = node_items(arena, node);
+    if (all.count + items.count > MAX_CALLS)
+        return fail_at(error, node, "%s may name at most %d calls", node->name, MAX_CALLS);
     VEC_EACH (item, &items) {
         const char *name = "";
         if (!node_string(&name, *item, error))

@@ -87,6 +87,7 @@ static bool read_also(Loader *loader, const Node *node, Error *error) {
 
 static bool read_supplied(Loader *loader, const Node *node, Error *error) {
     TaskFiles *supplied = &loader->task->supplied;
+    size_t checked = 0;
     Nodes items = node_items(loader->arena, node);
     VEC_EACH (item, &items) {
         const char *name = "";
@@ -95,11 +96,11 @@ static bool read_supplied(Loader *loader, const Node *node, Error *error) {
             !folder_find(&found, &loader->scaffold, name, *item, error) ||
             !files_add_tree(supplied, loader->arena, found, *item, error))
             return false;
-        VEC_EACH (file, &loader->task->submit)
-            if (files_contain(supplied, file->name))
+        for (; checked < supplied->count; checked++)
+            if (is_submitted(loader->task, supplied->items[checked].name))
                 return fail_at(error, *item,
                                "\"%s\" is handed in, and the supplied copy would replace it",
-                               file->name);
+                               supplied->items[checked].name);
     }
     return files_check_distinct(supplied, node, error);
 }

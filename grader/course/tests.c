@@ -22,17 +22,17 @@ typedef struct {
 
 static bool read_axis(Nodes *out, Arena *arena, const Node *node, Error *error) {
     *out = node_items(arena, node);
-    return (out->count && out->count <= MAX_RUNS) ||
-           fail_at(error, node, "%s must have from 1 to %d values", node->name, MAX_RUNS);
+    return out->count || fail_at(error, node, "%s must have at least one value", node->name);
 }
 
-static bool read_count(int *out, const Node *node, int least, int most, Error *error) {
-    if (string_equal(node->name, "gpus") && string_equal(node->text, "ranks")) {
+static bool read_count(int *out, const char *key, const Node *node, int least, int most,
+                       Error *error) {
+    if (string_equal(key, "gpus") && string_equal(node->text, "ranks")) {
         *out = GPU_FOR_EACH_RANK;
         return true;
     }
     if (strchr(node->text, ','))
-        return fail_at(error, node, "several %s are written as a list, as in [2, 4]", node->name);
+        return fail_at(error, node, "several %s are written as a list, as in [2, 4]", key);
     return node_int(out, node, least, most, error);
 }
 
@@ -45,11 +45,11 @@ static bool read_counts(Counts *counts, Arena *arena, const Node *node, int fall
         return false;
     VEC_EACH (item, &items) {
         int count = 0;
-        if (!read_count(&count, *item, least, most, error))
+        if (!read_count(&count, node->name, *item, least, most, error))
             return false;
         VEC_EACH (earlier, counts)
             if (*earlier == count)
-                return fail_at(error, *item, "%s has %s twice", (*item)->name, (*item)->text);
+                return fail_at(error, *item, "%s has %s twice", node->name, (*item)->text);
         if (count == GPU_FOR_EACH_RANK && items.count > 1)
             return fail_at(error, *item, "`gpus: ranks` stands alone, not in a list");
         *VEC_ADD(arena, counts) = count;

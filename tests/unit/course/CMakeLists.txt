@@ -1,0 +1,1 @@
+pargrade_unit_tests(course USES pg_course SOURCES sample.c)
