@@ -80,7 +80,7 @@ static bool drop_ignored_lines(Buf *text, const Comparison *comparison) {
             return false;
         if (ignored == MATCH_HOLDS)
             continue;
-        size_t size = (size_t)(rest.data - line.data);
+        size_t size = line.size + (line.data[line.size] == '\n');
         memmove(text->data + kept, line.data, size);
         kept += size;
     }
