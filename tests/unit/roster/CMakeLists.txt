@@ -1,0 +1,1 @@
+pargrade_unit_tests(roster USES pg_roster)
