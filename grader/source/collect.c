@@ -49,8 +49,7 @@ static bool collect_remote(Collected *out, Tree *tree, const Collection *collect
     SCOPED(remote_dispose) Remote remote = {0};
     Heads heads = {0};
     const Head *head;
-    if (!repository_start_library(error) ||
-        !remote_connect(&remote, &collection->location, collection->request, collection->clone,
+    if (!remote_connect(&remote, &collection->location, collection->request, collection->clone,
                         error) ||
         !remote_list_heads(&heads, &tree->arena, &remote, error) ||
         !choose_commit(&head, out, &heads, collection->request, error))

@@ -111,7 +111,8 @@ static bool copy_link(Links *links, size_t index, const char *path, const Copyin
         add_copy(links, file->entry, path);
         return true;
     }
-    return !would_loop(buf_text(&place), link.entry.path, copying) &&
+    return !path_is_under(path, buf_text(&place)) &&
+           !would_loop(buf_text(&place), link.entry.path, copying) &&
            copy_folder(links, path, &(Copying){buf_text(&place), copying});
 }
 

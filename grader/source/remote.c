@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "source/known_hosts.h"
 
 static int offer_credential(git_credential **out, const char *url, const char *user, unsigned types,
                             void *context) {
@@ -78,7 +79,9 @@ static const char *way_out(const char *complaint) {
         {"status code: 5", "the host is in trouble, so try again later"},
         {"content-type", "this is a web page and no git repository, so check the URL"},
         {"redirect", "use the address that the repository has moved to"},
-        {"known_hosts", "mend or remove the line of ~/.ssh/known_hosts that is not a plain key"},
+        {"known_hosts", "mend or remove the damaged line of ~/.ssh/known_hosts"},
+        {"exchange encryption keys",
+         "if ~/.ssh/known_hosts has only the host's RSA key, add its other keys with ssh-keyscan"},
         {"repository", "check the path, and that this user may read it"},
     };
     for (size_t i = 0; i < COUNT_OF(known); i++)
@@ -154,13 +157,15 @@ static bool connect_trying_each_key(Remote *remote) {
 
 bool remote_connect(Remote *remote, const Location *location, const FetchRequest *request,
                     const char *folder, Error *error) {
+    bool over_ssh = location->kind == LOCATION_SSH;
     if (!credentials_init(&remote->credentials, &remote->arena, location, request, error) ||
-        (location->kind != LOCATION_SSH && !trust_authorities(error)))
+        (over_ssh && !known_hosts_install(folder, error)) || !repository_start_library(error) ||
+        (!over_ssh && !trust_authorities(error)))
         return false;
     if (git_repository_init(&remote->clone, path_join(&remote->arena, folder, "clone"), true) != 0)
         return fail(error, "cannot make a clone in %s: %s", folder, repository_complaint());
-    bool connected = location->kind == LOCATION_SSH ? connect_trying_each_key(remote)
-                                                    : connect_following_redirects(remote);
+    bool connected =
+        over_ssh ? connect_trying_each_key(remote) : connect_following_redirects(remote);
     return connected || fail_to_fetch(remote, error);
 }
 

@@ -16,7 +16,7 @@ typedef struct {
     Error stop; // why a callback ended the conversation
 } Remote;
 
-// `folder` takes the clone.
+// Starts libgit2. `folder` takes the clone.
 bool remote_connect(Remote *remote, const Location *location, const FetchRequest *request,
                     const char *folder, Error *error);
 bool remote_list_heads(Heads *out, Arena *arena, Remote *remote, Error *error);

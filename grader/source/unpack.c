@@ -117,7 +117,9 @@ static bool add_entry(Unpacker *unpacker, struct archive_entry *entry, Error *er
     SCOPED(arena_dispose) Arena arena = {0};
     Tree *tree = unpacker->tree;
     const char *name = archive_entry_pathname(entry), *twin = archive_entry_hardlink(entry);
-    const char *path = name ? clean_path(&arena, name, is_zip(unpacker)) : NULL;
+    if (!name) // libarchive withholds a name that claims to be UTF-8 and is not
+        name = arena_format(&arena, "unreadable-name-%zu", tree->count);
+    const char *path = clean_path(&arena, name, is_zip(unpacker));
     if (!path)
         return true;
     if (!tree_admit(tree, path, error))
@@ -174,7 +176,16 @@ static struct archive *new_reader(void) {
     return archive;
 }
 
+// It is only its end record, which libarchive takes for damage.
+static bool is_empty_zip(int fd) {
+    char start[4];
+    return pread(fd, start, sizeof start, 0) == sizeof start &&
+           bytes_are((Bytes){start, sizeof start}, "PK\5\6");
+}
+
 bool unpack_archive(Tree *tree, int fd, Error *error) {
+    if (is_empty_zip(fd))
+        return true;
     // libarchive gives names in the locale's encoding, and none that it cannot convert.
     locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
     if (!utf8)

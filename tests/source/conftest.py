@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 
-
 class Result:
     def __init__(self, fields):
         self.__dict__.update(fields)
@@ -35,11 +34,12 @@ class Fetcher:
         self.home.mkdir(parents=True)
         self.environment = {"HOME": str(self.home)}
         self.prefix = []
+        self.driver = Path(os.environ["PARGRADE_BUILD"], "testbin/source_driver")
 
     def start(self, location, **options):
         request = {"objects": self.objects, "scratch": self.scratch, "timeout": 120, **options}
         process = subprocess.Popen(
-            [*self.prefix, Path(os.environ["PARGRADE_BUILD"], "testbin/source_driver")],
+            [*self.prefix, self.driver],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=self.environment,
@@ -64,6 +64,9 @@ class Fetcher:
 
     def stored(self):
         return sorted(self.objects.glob("??/*"))
+
+    def is_sanitized(self):
+        return b"__asan_init" in self.driver.read_bytes()
 
     def obey_permissions(self):
         """Root would read a file whatever its mode."""

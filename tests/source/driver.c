@@ -1,8 +1,12 @@
 // Runs source_fetch on a request in JSON from standard input, and prints the result as JSON.
+#include "base/fs.h"
 #include "base/json.h"
+#include "base/units.h"
 #include "source/fetch.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 
 static void read_limit(size_t *limit, const json_t *request, const char *key) {
@@ -60,12 +64,16 @@ static json_t *describe_entry(Arena *arena, const Snapshot *snapshot, const Snap
     return described;
 }
 
-// In KiB, of this process or the child that fetched.
-static int64_t peak_memory(void) {
-    struct rusage own, children;
-    getrusage(RUSAGE_SELF, &own);
+// In KiB, of this process or the child that fetched. Our own rusage would count the test runner,
+// which this process was before it was exec'd.
+static int64_t peak_memory(Error *error) {
+    SCOPED(buf_dispose) Buf status = {0};
+    fs_read(&status, "/proc/self/status", MIB, error);
+    const char *line = strstr(buf_text(&status), "VmHWM:");
+    int64_t own = line ? strtol(line + strlen("VmHWM:"), NULL, 10) : INT64_MAX;
+    struct rusage children;
     getrusage(RUSAGE_CHILDREN, &children);
-    return own.ru_maxrss > children.ru_maxrss ? own.ru_maxrss : children.ru_maxrss;
+    return own > children.ru_maxrss ? own : children.ru_maxrss;
 }
 
 int main(void) {
@@ -82,7 +90,7 @@ int main(void) {
         fprintf(stderr, "%s\n", error_text(&error));
         return 1;
     }
-    json_put_integer(result, "peak_kib", peak_memory());
+    json_put_integer(result, "peak_kib", peak_memory(&error));
     json_put_text(result, "outcome", outcomes[fetch.outcome]);
     json_put_text(result, "message", fetch.message);
     json_put_text(result, "snapshot", fetch.snapshot.hex);

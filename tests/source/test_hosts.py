@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 import time
 
 import pytest
@@ -282,15 +283,31 @@ def test_ssh_with_a_wrong_or_absent_key(fetch, sshd):
     fetch(sshd.url("work"), ssh_key=make_ssh_key(key)).assert_is("failed", f"(tried: {key})")
 
 
-@pytest.mark.parametrize("known", ["no file", "another port", "another key"])
+@pytest.mark.parametrize("known", ["no file", "another port", "another key", "revoked"])
 def test_ssh_checks_the_hosts_key(fetch, sshd, known):
     listing = fetch.home / ".ssh/known_hosts"
     if known == "no file":
         listing.unlink()
     elif known == "another port":
         listing.write_text(listing.read_text().replace(f":{sshd.port} ", ":1 "))
+    elif known == "revoked":
+        listing.write_text(f"{listing.read_text()}@revoked {listing.read_text()}")
     else:
         listing.write_text(f"[127.0.0.1]:{sshd.port} {sshd.key.with_suffix('.pub').read_text()}")
     result = fetch(sshd.url("work"), ssh_key=sshd.key)
     result.assert_is("failed", f"ssh-keyscan -p {sshd.port} 127.0.0.1 >> ~/.ssh/known_hosts")
     assert "Accepted" not in (sshd.folder / "log").read_text()
+
+
+def test_known_hosts_as_people_have_it(fetch, sshd):
+    listing = fetch.home / ".ssh/known_hosts"
+    host, right = f"[127.0.0.1]:{sshd.port}", listing.read_text()
+    other = make_ssh_key(fetch.home / "other", kind="ecdsa").with_suffix(".pub").read_text()
+    listing.write_text(f"{host} {other}")
+    fetch(sshd.url("work"), ssh_key=sshd.key).assert_is("failed", "ssh-keyscan")
+    listing.write_text(f"{host} {other}{right}")
+    subprocess.run(["ssh-keygen", "-qHf", listing], check=True, capture_output=True)
+    assert host not in listing.read_text()
+    clutter = f"# a comment\r\n\r\nleftover\n@cert-authority *.example {other}"
+    listing.write_text(clutter + listing.read_text())
+    assert fetch(sshd.url("work"), ssh_key=sshd.key).files == FILES

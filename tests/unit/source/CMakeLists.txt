@@ -1,0 +1,1 @@
+pargrade_unit_tests(source USES pg_source)
