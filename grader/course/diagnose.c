@@ -22,8 +22,10 @@ static bool has_unquoted_placeholder(Bytes line) {
     char quote = 0;
     for (size_t at = 0; at < line.size; at++) {
         char character = line.data[at];
-        if (quote ? character == quote : character == '"' || character == '\'')
-            quote ^= character;
+        if (character == quote)
+            quote = 0;
+        else if (!quote && (character == '"' || character == '\''))
+            quote = character;
         if (quote || character != '{')
             continue;
         size_t end = at + 1;

@@ -235,7 +235,9 @@ static bool read_expectation(Expectation *expectation, const Scope *scope, const
 
 static bool read_ranks(int *first, int *last, const Run *run, const Node *node, Error *error) {
     *first = *last = ALL_RANKS;
-    if (node && string_equal(node->text, "each")) {
+    if (!node)
+        return true;
+    if (string_equal(node->text, "each")) {
         *first = 0;
         *last = run->ranks - 1;
         return true;
@@ -243,7 +245,7 @@ static bool read_ranks(int *first, int *last, const Run *run, const Node *node, 
     if (!node_int(first, node, 0, INT32_MAX, error))
         return fail_at(error, node, "rank must be a rank's number, or each");
     *last = *first;
-    return !node || *first < run->ranks ||
+    return *first < run->ranks ||
            fail_at(error, node, "there is no rank %d in the run \"%s\"; ranks count from 0", *first,
                    run->label);
 }

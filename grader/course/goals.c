@@ -95,11 +95,10 @@ static bool check_scale(const Speed *speed, const Node *node, Error *error) {
 static bool read_scale(Speed *speed, Arena *arena, const Node *node, Error *error) {
     if (node->kind != NODE_MAPPING || node->items.count < 2)
         return fail_at(error, node, "a scale has at least two marks, as in {1.2: 100%%, 4: 0%%}");
-    VEC_EACH (item, &node->items)
-        if (!read_mark(VEC_ADD(arena, &speed->scale), arena, *item, error))
+    for (size_t i = 0; i < node->items.count; i++)
+        if (!read_mark(VEC_ADD(arena, &speed->scale), arena, node->items.items[i], error))
             return false;
-    if (speed->scale.items)
-        qsort(speed->scale.items, speed->scale.count, sizeof(SpeedMark), compare_marks);
+    qsort(speed->scale.items, speed->scale.count, sizeof(SpeedMark), compare_marks);
     return check_scale(speed, node, error);
 }
 

@@ -46,7 +46,7 @@ static bool read_sanitize(Strings *out, Arena *arena, const Node *node, Error *e
     bool on = false;
     if (node_bool(&on, node, &not_a_switch)) {
         if (on)
-            strings_add_each(arena, out, "address", "undefined", NULL);
+            strings_split(arena, out, "address undefined", " ");
         return true;
     }
     Nodes items = node_items(arena, node);

@@ -96,7 +96,7 @@ typedef struct {
     int ranks, threads, gpus;
     VEC(Param) params;
     double points; // this run's share
-    bool hidden;
+    bool hidden, warnings_fail;
     Strings args;      // {seed} is still to be filled in
     const char *input; // the path of standard input; NULL for none
     TaskFiles files;
@@ -105,13 +105,11 @@ typedef struct {
     Limits limits;
     VEC(Expectation) expectations;
     Strings require, forbid;
-    bool require_kernel;
     const Traffic *traffic;
-    bool synchronous_sends;
+    bool require_kernel, synchronous_sends;
     int repeat;       // at least 1
     Strings sanitize; // sorted; of address, undefined, memcheck, racecheck
     const Speed *speed;
-    bool warnings_fail;
 } Run;
 
 // A hand-in that belongs to the task: a file or a folder.

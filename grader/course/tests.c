@@ -183,7 +183,9 @@ static bool read_name(Run *run, const Loader *loader, const Node *test, Error *e
 }
 
 static bool read_exit(int *out, const Node *node, Error *error) {
-    if (node && string_equal(node->text, "any"))
+    if (!node)
+        return true;
+    if (string_equal(node->text, "any"))
         *out = ANY_EXIT;
     else if (!node_int(out, node, 0, UINT8_MAX, error))
         return fail_at(error, node, "exit must be a status from 0 to 255, or any");
