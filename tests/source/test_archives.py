@@ -68,6 +68,12 @@ def test_other_files_are_the_whole_hand_in(unpack, name, text):
     assert (result.files, result.single_file) == ({name: text}, True)
 
 
+def test_a_tar_in_zstd(unpack):
+    data = tarred(("a.c", TEXT))
+    frame = b"\x28\xb5\x2f\xfd\x00\x38" + (len(data) << 3 | 1).to_bytes(3, "little")
+    assert unpack(frame + data).files == {"a.c": TEXT}  # one last block, stored as it is
+
+
 def test_a_program_in_utf_16_is_no_archive(unpack):
     assert unpack((TEXT * 10).encode("utf-16"), "answer.c").single_file
 

@@ -6,9 +6,9 @@ object whose `url(name)` is the address of `root / name`.
 
 import base64
 import contextlib
-import getpass
 import http.server
 import os
+import pwd
 import shutil
 import socket
 import ssl
@@ -274,18 +274,27 @@ class SshServer(Server):
             known.write(f"[127.0.0.1]:{self.port} {(self.folder / 'host.pub').read_text()}")
 
 
+def _login_name():
+    with contextlib.suppress(KeyError):
+        account = pwd.getpwuid(os.getuid())
+        if Path(account.pw_shell).name not in ("nologin", "false"):
+            return account.pw_name
+    pytest.skip("this user has no login shell, which sshd needs")
+
+
 @contextlib.contextmanager
 def ssh_server(root):
     """A real sshd for the present user. Skips the test where there is none."""
     sshd = shutil.which("sshd", path=f"{os.environ['PATH']}:/usr/sbin")
     if not sshd:
         pytest.skip("sshd is not installed (openssh-server)")
+    user = _login_name()
     if os.geteuid() == 0:
         Path("/run/sshd").mkdir(mode=0o755, exist_ok=True)  # sshd's fixed, empty chroot
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         with down_server() as free:
-            base = f"ssh://{getpass.getuser()}@127.0.0.1:{free.port}{Path(root).resolve()}"
+            base = f"ssh://{user}@127.0.0.1:{free.port}{Path(root).resolve()}"
         server = SshServer(base, free.port, key=make_ssh_key(folder / "client"), folder=folder)
         server.authorize(server.key)
         settings = {
