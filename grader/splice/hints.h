@@ -1,0 +1,10 @@
+// Likely causes of a failed build that compilers point at badly. They are only guesses.
+#ifndef SPLICE_HINTS_H
+#define SPLICE_HINTS_H
+
+#include "splice/frame.h"
+
+// A character from a word processor, or a bracket without its partner; NULL if there is neither.
+const char *hint_for(Arena *arena, const Frame *frame, const Excerpt *answer);
+
+#endif

@@ -1,0 +1,56 @@
+// Decides which files the compiler sees, and where.
+#ifndef SPLICE_LAYOUT_H
+#define SPLICE_LAYOUT_H
+
+#include "splice/find.h"
+#include "splice/frame.h"
+#include "splice/outline.h"
+
+typedef struct Part Part;
+typedef VEC(Part *) Parts;
+
+// One file of the tree.
+struct Part {
+    const char *place;
+    StudentFile origin;       // of a student's file
+    const TaskFile *supplied; // of the task's
+    const Part *stands_for;   // a supplied file, if this one only includes that
+    const SubmitFile *submit;
+    bool is_code;     // C, C++ or CUDA, or included by such: `source` and `outline` are set
+    bool is_changed;  // `source` goes into the tree, and not the file as it was saved
+    bool may_be_unit; // was asked for by name or pattern
+    bool is_included;
+    Excerpt source;
+    Outline outline;
+    Frame frame;
+    Outline head_outline, foot_outline;
+    const char *before, *after; // directives to plant around the answer, or NULL
+    Strings names;              // by which the compiler may come to know it
+    Parts includes;
+};
+
+typedef struct {
+    HandIn *hand_in;
+    Found found;
+    Parts parts;
+    Includes scaffold_includes; // of heads, feet and supplied files
+    Strings search_folders;     // for includes: the build folder, and those of -I flags
+    size_t text_size, lookups;
+} Layout;
+
+// With no answers in `found`, the submit files are empty.
+bool layout_build(Layout *out, HandIn *hand_in, const Found *found, Error *error);
+
+Part *layout_part_at(const Layout *layout, const char *place);
+// NULL if the place is taken, or lies under or above a file.
+Part *layout_add(Layout *layout, const char *place);
+// Adds a file of the student's if it may be there, and else gives NULL.
+bool layout_add_student(Part **out, Layout *layout, StudentFile file, const char *place,
+                        Error *error);
+// Reads a part that turned out to be source text.
+bool layout_read_code(Layout *layout, Part *part, Error *error);
+// The supplied part whose last step is that of `path`, or NULL.
+Part *layout_supplied_named(const Layout *layout, const char *path);
+bool part_is_students(const Part *part);
+
+#endif

@@ -1,0 +1,180 @@
+#include "splice/splice.h"
+
+#include "base/path.h"
+#include "splice/assemble.h"
+#include "splice/hints.h"
+#include "splice/macros.h"
+#include "splice/names.h"
+#include "splice/uses.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static Strings forbidden_names(Arena *arena, const Task *task) {
+    Strings names = {0};
+    VEC_EACH (run, &task->runs)
+        VEC_EACH (name, &run->forbid)
+            if (!strings_contain(&names, *name))
+                strings_add(arena, &names, *name);
+    return names;
+}
+
+static void check_text(HandIn *hand_in, const Part *part, bool forbids_calls) {
+    Arena *arena = hand_in->arena;
+    const Outline *outline = &part->outline;
+    if (outline->line_directive)
+        refuse(hand_in, SPLICE_RULE_VIOLATION,
+               "%s: a #line directive or line marker is not allowed, because it hides whose line "
+               "is whose; remove it",
+               excerpt_where(arena, &part->source, outline->line_directive));
+    if (outline->system_header_pragma && forbids_calls)
+        refuse(hand_in, SPLICE_RULE_VIOLATION,
+               "%s: the system_header pragma is not allowed, because it hides calls from this "
+               "task's rules; remove it",
+               excerpt_where(arena, &part->source, outline->system_header_pragma));
+    if (outline->spill && part->frame.foot.name)
+        refuse(hand_in, SPLICE_COMPILE_ERROR, "%s: %s",
+               excerpt_where(arena, &part->source, outline->spill_line), outline->spill);
+    if (!hand_in->hint)
+        give_hint(hand_in, hint_for(arena, &part->frame, &part->source));
+}
+
+static bool is_framed(const Part *part) {
+    return part->frame.head.name || part->frame.foot.name;
+}
+
+static TreeFile tree_file(Arena *arena, const HandIn *hand_in, const Part *part) {
+    const SnapshotEntry *entry = part->origin.entry;
+    TreeFile file = {.path = arena_strdup(arena, part->place)};
+    file.executable = part->supplied ? access(part->supplied->path, X_OK) == 0
+                                     : entry && entry->executable && !part->is_code;
+    bool is_as_saved = !part->is_changed && !is_framed(part) && !part->origin.cell;
+    if (is_as_saved && part->supplied) {
+        file.host_path = arena_strdup(arena, part->supplied->path);
+    } else if (is_as_saved && entry) {
+        file.host_path = snapshot_object_path(arena, hand_in->snapshot, entry);
+    } else {
+        Buf text = {0};
+        assemble(&text, part);
+        file.content.size = text.size;
+        file.content.data = buf_finish(&text, arena);
+    }
+    return file;
+}
+
+static void add_names(Spliced *out, Arena *arena, const Part *part) {
+    Strings *names = part_is_students(part) ? &out->student_names : &out->scaffold_names;
+    strings_add_all(arena, names, &part->names);
+    VEC_EACH (seam, &part->source.seams)
+        strings_add(arena, names, excerpt_seam_name(arena, &part->source, seam));
+    const char *frame[] = {part->frame.head.name, part->frame.foot.name};
+    for (size_t i = 0; i < COUNT_OF(frame); i++)
+        if (frame[i] && !strings_contain(&out->scaffold_names, frame[i]))
+            strings_add(arena, &out->scaffold_names, frame[i]);
+    // A compiler would read "-x.c" as an option and "@x.c" as a list of them.
+    const char *name = part->source.name;
+    if (part->may_be_unit && !part->is_included && !is_header(name))
+        strings_add(arena, &out->units,
+                    strchr("-@", name[0]) ? arena_format(arena, "./%s", name) : name);
+}
+
+static bool hash_file(Hasher *hasher, const Part *part, const TreeFile *file, Error *error) {
+    Digest content =
+        file->host_path && !part->supplied ? part->origin.entry->content : digest_of(file->content);
+    if (file->host_path && part->supplied && !digest_of_file(&content, file->host_path, error))
+        return false;
+    hasher_add_text(hasher, file->path);
+    hasher_add_text(hasher, content.hex);
+    hasher_add_number(hasher, file->executable);
+    return true;
+}
+
+static bool write_tree(Spliced *out, Arena *arena, const Layout *layout, Error *error) {
+    Hasher hasher = hasher_start();
+    hasher_add_text(&hasher, out->folder);
+    VEC_EACH (part, &layout->parts) {
+        TreeFile file = *VEC_ADD(arena, &out->files) = tree_file(arena, layout->hand_in, *part);
+        add_names(out, arena, *part);
+        if (!hash_file(&hasher, *part, &file, error))
+            return false;
+    }
+    hasher_add_strings(&hasher, &out->units);
+    out->tree = hasher_finish(&hasher);
+    return true;
+}
+
+// Names are relative to the answer's folder, so that moving it is no new attempt.
+static Digest attempt_of(const Layout *layout) {
+    Arena *arena = layout->hand_in->arena;
+    Strings files = {0};
+    VEC_EACH (each, &layout->parts) {
+        const Part *part = *each;
+        if (part->origin.entry && (part->submit || part->is_code || !is_documentation(part->place)))
+            strings_add(
+                arena, &files,
+                arena_format(arena, "%s %s", part->origin.entry->content.hex, part->source.name));
+    }
+    strings_sort(&files);
+    Hasher hasher = hasher_start();
+    hasher_add_strings(&hasher, &files);
+    return hasher_finish(&hasher);
+}
+
+// Whichever candidate is picked later, it was there when this was first seen.
+static Digest attempt_in_doubt(const HandIn *hand_in) {
+    Hasher hasher = hasher_start();
+    VEC_EACH (submit, &hand_in->task->submit) {
+        StudentFiles files = hand_in_named(hand_in, hand_in->arena, submit->name);
+        VEC_EACH (file, &files)
+            hasher_add_text(&hasher, file->entry->content.hex);
+    }
+    return hasher_finish(&hasher);
+}
+
+static bool lay_out(Spliced *out, Arena *arena, HandIn *hand_in, const Found *found, Error *error) {
+    Layout layout;
+    if (!layout_build(&layout, hand_in, found, error))
+        return false;
+    out->attempt = attempt_of(&layout);
+    Strings forbidden = forbidden_names(hand_in->arena, hand_in->task);
+    VEC_EACH (part, &layout.parts) {
+        if (!(*part)->is_code || !(*part)->origin.entry)
+            continue;
+        check_text(hand_in, *part, forbidden.count);
+        find_written_calls(&out->written, arena, &(*part)->source, &forbidden);
+    }
+    return is_refused(hand_in) ||
+           (guard_feet(&layout, error) && write_tree(out, arena, &layout, error));
+}
+
+static bool finish(Spliced *out, Arena *arena, HandIn *hand_in, const Found *found, Error *error) {
+    *out = (Spliced){.folder = arena_strdup(arena, found->folder)};
+    if (is_refused(hand_in))
+        out->attempt = attempt_in_doubt(hand_in);
+    else if (!lay_out(out, arena, hand_in, found, error))
+        return false;
+    out->status = hand_in->status;
+    if (is_refused(hand_in)) {
+        out->message = arena_strdup(arena, hand_in->message);
+        out->tree = digest_of(bytes_of(out->message));
+    } else if (hand_in->hint) {
+        out->hint = arena_strdup(arena, hand_in->hint);
+    }
+    return true;
+}
+
+bool splice_hand_in(Spliced *out, Arena *arena, const Task *task, const Snapshot *snapshot,
+                    const char *within, Error *error) {
+    SCOPED(arena_dispose) Arena scratch = {0};
+    HandIn hand_in = hand_in_start(&scratch, task, snapshot);
+    Found found;
+    return find_answers(&found, &hand_in, within, error) &&
+           finish(out, arena, &hand_in, &found, error);
+}
+
+bool splice_nothing(Spliced *out, Arena *arena, const Task *task, Error *error) {
+    SCOPED(arena_dispose) Arena scratch = {0};
+    Snapshot empty = {0};
+    HandIn hand_in = hand_in_start(&scratch, task, &empty);
+    return finish(out, arena, &hand_in, &(Found){.base = "", .folder = ""}, error);
+}

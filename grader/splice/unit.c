@@ -1,0 +1,152 @@
+#include "splice/unit.h"
+
+#include "splice/names.h"
+#include "splice/reader.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    Arena *arena;
+    const Strings *patterns, *student_names;
+    Unit unit;
+    Bytes marked_name; // as the last marker has it
+    const char *file;
+    bool is_system, in_typedef;
+    long line_offset;
+    Token before, last;
+    Strings types;
+} Reading;
+
+static bool fits_exactly(Bytes word, const char *pattern) {
+    const char *colon = strrchr(pattern, ':');
+    Bytes name = bytes_of(colon ? colon + 1 : pattern);
+    if (!name.size || name.data[name.size - 1] != '*')
+        return bytes_equal(word, name);
+    name.size--;
+    return bytes_equal(bytes_slice(word, 0, name.size), name);
+}
+
+bool name_fits(Bytes word, const char *pattern) {
+    size_t prefix = bytes_start_with(word, "PMPI_")        ? strlen("P")
+                    : bytes_start_with(word, "__builtin_") ? strlen("__builtin_")
+                                                           : 0;
+    return fits_exactly(word, pattern) ||
+           (prefix && fits_exactly(bytes_slice(word, prefix, word.size), pattern));
+}
+
+static const char *unescaped(Arena *arena, Bytes quoted) {
+    char *name = arena_alloc(arena, quoted.size + 1), *end = name;
+    for (size_t i = 0; i < quoted.size; i++) {
+        bool is_escape = quoted.data[i] == '\\' && i + 1 < quoted.size;
+        char byte = quoted.data[i += is_escape];
+        if (is_escape && byte >= '0' && byte <= '3' && i + 2 < quoted.size) {
+            byte = (char)((byte - '0') * 64 + (quoted.data[i + 1] - '0') * 8 +
+                          (quoted.data[i + 2] - '0'));
+            i += 2;
+        } else if (is_escape && byte == 'n') {
+            byte = '\n';
+        }
+        *end++ = byte;
+    }
+    return name;
+}
+
+static const char *student_name(const Reading *reading, Bytes quoted) {
+    SCOPED(arena_dispose) Arena scratch = {0};
+    const char *name = path_tidy(&scratch, unescaped(&scratch, quoted));
+    VEC_EACH (known, reading->student_names)
+        if (string_equal(*known, name))
+            return *known;
+    return NULL;
+}
+
+// `# 12 "answer.c" 3 4`, where 3 marks a system header's text.
+static void read_marker(Reading *reading, const Reader *reader, const Token *directive) {
+    size_t first = token_is(directive, "line");
+    const Token *number = reader_word(reader, first), *name = reader_word(reader, first + 1);
+    if (number->kind != TOKEN_NUMBER)
+        return;
+    reading->line_offset =
+        (int)strtol(token_text(reading->arena, number), NULL, 10) - (directive->line + 1L);
+    if (name->kind == TOKEN_STRING && !bytes_equal(name->text, reading->marked_name)) {
+        reading->marked_name = name->text;
+        reading->file = student_name(reading, token_inside(name));
+    }
+    reading->is_system = false;
+    for (size_t i = first + 2; i < reader->words.count; i++)
+        reading->is_system |= token_is(reader_word(reader, i), "3");
+}
+
+static void note_once(Reading *reading, Strings *list, const Token *word) {
+    VEC_EACH (pattern, reading->patterns) {
+        const char *text =
+            name_fits(word->text, *pattern) ? token_text(reading->arena, word) : NULL;
+        if (text && !strings_contain(list, text))
+            strings_add(reading->arena, list, text);
+    }
+}
+
+// MPI_I* fits MPI_Info and MPI_IDENT too, so a bare name counts only if it is a function's.
+static void note_function(Reading *reading, const Token *token) {
+    const Token *word = &reading->last;
+    if (word->kind == TOKEN_WORD && token->kind == TOKEN_MARK) {
+        if (token_is(token, "(") && !token_is(&reading->before, "operator"))
+            note_once(reading, &reading->unit.functions, word);
+        else if (token_is(token, ";") && reading->in_typedef)
+            note_once(reading, &reading->types, word);
+    }
+    reading->in_typedef =
+        token_is(token, "typedef") || (reading->in_typedef && !token_is(token, ";"));
+    reading->before = reading->last;
+    reading->last = *token;
+}
+
+static void pair_brackets(Unit *unit) {
+    size_t none = unit->tokens.count, open = none;
+    for (size_t i = 0; i < unit->tokens.count; i++) {
+        UnitToken *at = &unit->tokens.items[i];
+        at->partner = none;
+        if (token_nesting(&at->token) < 0 && open != none) {
+            at->partner = open;
+            unit->tokens.items[open].partner = i;
+            open = unit->tokens.items[open].enclosure;
+        }
+        at->enclosure = open;
+        if (token_nesting(&at->token) > 0)
+            open = i;
+    }
+}
+
+Unit unit_read(Arena *arena, Bytes preprocessed, const Strings *patterns,
+               const Strings *student_names) {
+    Reading reading = {.arena = arena, .patterns = patterns, .student_names = student_names};
+    Reader reader = reader_start(arena, preprocessed);
+    for (Token token; reader_next(&token, &reader);) {
+        if (token.kind == TOKEN_DIRECTIVE) {
+            read_marker(&reading, &reader, &token);
+            continue;
+        }
+        note_function(&reading, &token);
+        token.line = (int)(token.line + reading.line_offset);
+        // Installed headers have absolute names; the tree's files are given by relative ones.
+        if (reading.file || !bytes_start_with(reading.marked_name, "\"/"))
+            *VEC_ADD(arena, &reading.unit.tokens) = (UnitToken){
+                .token = token, .file = reading.file, .is_expansion = reading.is_system};
+    }
+    Unit unit = {.tokens = reading.unit.tokens};
+    VEC_EACH (name, &reading.unit.functions)
+        if (!strings_contain(&reading.types, *name))
+            strings_add(arena, &unit.functions, *name);
+    pair_brackets(&unit);
+    return unit;
+}
+
+const Token *unit_token(const Unit *unit, size_t index) {
+    static const Token none = {.kind = TOKEN_DIRECTIVE_END, .text = {"", 0}};
+    return index < unit->tokens.count ? &unit->tokens.items[index].token : &none;
+}
+
+bool unit_has(const Unit *unit, size_t index, const char *list) {
+    return token_is_among(unit_token(unit, index), list);
+}

@@ -1,0 +1,31 @@
+// A preprocessed translation unit, reduced to the tokens that people wrote for this program.
+#ifndef SPLICE_UNIT_H
+#define SPLICE_UNIT_H
+
+#include "splice/lexer.h"
+#include "splice/splice.h"
+
+typedef struct {
+    Token token;       // with the line that the markers give it
+    const char *file;  // one of the student's names, or NULL for the task's text
+    bool is_expansion; // came from a system header's macro
+    size_t partner;    // a bracket's other half, or the token count
+    size_t enclosure;  // the innermost bracket that is open around it, or the token count
+} UnitToken;
+
+typedef struct {
+    VEC(UnitToken) tokens;
+    Strings functions; // the words that fit a pattern and are declared or called as functions
+} Unit;
+
+Unit unit_read(Arena *arena, Bytes preprocessed, const Strings *patterns,
+               const Strings *student_names);
+// An empty token outside the unit, so that neighbours need no bounds checks.
+const Token *unit_token(const Unit *unit, size_t index);
+bool unit_has(const Unit *unit, size_t index, const char *list);
+
+// Whether `word` is the last part of `pattern`, which may end in *. PMPI_X is MPI_X and
+// __builtin_X is X.
+bool name_fits(Bytes word, const char *pattern);
+
+#endif

@@ -1,0 +1,187 @@
+#include "splice/uses.h"
+
+#include "splice/declarators.h"
+#include "splice/reader.h"
+
+#include <string.h>
+
+// One use is enough for a verdict, and these bound the work on a contrived unit.
+enum { USE_LIMIT = 1000, OWN_NAME_LIMIT = 2000 };
+
+// A declaration, in the student's text or the task's, of a name that fits the pattern.
+typedef struct {
+    size_t index;
+    Declarator declarator;
+} OwnName;
+
+typedef struct {
+    Arena *arena;
+    const Unit *unit;
+    const char *pattern;
+    bool is_qualified;
+    VEC(OwnName) own;
+} Search;
+
+static void add_use(NameUses *out, Arena *arena, const char *name, const char *file, int line) {
+    VEC_EACH (use, out)
+        if (use->line == line && string_equal(use->name, name) && string_equal(use->file, file))
+            return;
+    if (out->count < USE_LIMIT)
+        *VEC_ADD(arena, out) =
+            (NameUse){arena_strdup(arena, name), arena_strdup(arena, file), line};
+}
+
+static bool is_candidate(const Search *search, size_t index) {
+    const UnitToken *at = &search->unit->tokens.items[index];
+    return at->token.kind == TOKEN_WORD && !at->is_expansion &&
+           name_fits(at->token.text, search->pattern) && !unit_has(search->unit, index - 1, ". ->");
+}
+
+// The task's own `sort` is not std::sort, but it is what a plain `sort` forbids.
+static void collect_own_names(Search *search) {
+    const Unit *unit = search->unit;
+    for (size_t i = 0; i < unit->tokens.count && search->own.count < OWN_NAME_LIMIT; i++) {
+        if (!is_candidate(search, i))
+            continue;
+        Declarator declarator = declarator_at(unit, i);
+        bool is_function = unit_has(unit, i + 1, "(");
+        bool hides =
+            declarator.role == NAME_MEMBER || search->is_qualified ||
+            (declarator.role == NAME_DEFINED && (unit->tokens.items[i].file || !is_function));
+        if (declarator.role != NAME_USED && hides)
+            *VEC_ADD(search->arena, &search->own) = (OwnName){i, declarator};
+    }
+}
+
+static bool is_own(const Search *search, size_t index, bool in_any_scope) {
+    const Unit *unit = search->unit;
+    VEC_EACH (own, &search->own) {
+        const Declarator *declarator = &own->declarator;
+        if (bytes_equal(unit_token(unit, own->index)->text, unit_token(unit, index)->text) &&
+            (in_any_scope || (declarator->start <= index && index <= declarator->end) ||
+             (declarator->role == NAME_MEMBER && is_in_method(unit, index))))
+            return true;
+    }
+    return false;
+}
+
+// After `namespace s = std;`, s is std.
+static Bytes namespace_named(const Unit *unit, size_t index) {
+    Bytes name = unit_token(unit, index)->text;
+    for (size_t i = 0; i < index; i++)
+        if (token_is(unit_token(unit, i), "namespace") && unit_has(unit, i + 2, "=") &&
+            bytes_equal(unit_token(unit, i + 1)->text, name))
+            return unit_token(unit, i + 3 + unit_has(unit, i + 3, "::"))->text;
+    return name;
+}
+
+static bool has_qualifier(const char *pattern, Bytes name) {
+    for (const char *end; (end = strstr(pattern, "::")); pattern = end + strlen("::"))
+        if (bytes_equal(name, (Bytes){pattern, (size_t)(end - pattern)}))
+            return true;
+    return false;
+}
+
+static bool means_the_function(const Search *search, size_t index) {
+    const Unit *unit = search->unit;
+    size_t start = qualified_start(unit, index);
+    if (start == index)
+        return !is_own(search, index, false);
+    if (unit_has(unit, start, "::") && unit_has(unit, start - 1, ">"))
+        return false;
+    size_t root = start + unit_has(unit, start, "::");
+    if (root == index) {
+        // `::name` passes over locals and members: only what is visible from the start hides it.
+        VEC_EACH (own, &search->own)
+            if (!own->declarator.start)
+                return false;
+        return true;
+    }
+    Bytes scope = namespace_named(unit, root);
+    if (search->is_qualified)
+        return has_qualifier(search->pattern, scope);
+    return bytes_are(scope, "std") || !is_own(search, index, true);
+}
+
+static bool is_use(const Search *search, size_t index) {
+    const Unit *unit = search->unit;
+    if (!is_candidate(search, index))
+        return false;
+    const char *word = token_text(search->arena, unit_token(unit, index));
+    return strings_contain(&unit->functions, word) &&
+           declarator_at(unit, index).role == NAME_USED && means_the_function(search, index);
+}
+
+// asm("MPI_" "Reduce"), and the attributes that do the same.
+static bool names_symbol(const Search *search, size_t index) {
+    const Unit *unit = search->unit;
+    size_t open = index + 1 + unit_has(unit, index + 1, "volatile __volatile__");
+    if (search->is_qualified || unit->tokens.items[index].is_expansion ||
+        !unit_has(unit, open, "(") ||
+        !unit_has(unit, index, "asm __asm __asm__ alias __alias__ weakref __weakref__"))
+        return false;
+    SCOPED(buf_dispose) Buf text = {0};
+    for (size_t at = open + 1; unit_token(unit, at)->kind == TOKEN_STRING; at++)
+        buf_add(&text, token_inside(unit_token(unit, at)));
+    Strings words = {0};
+    strings_split(search->arena, &words, buf_text(&text), " \t,;@*()\\");
+    VEC_EACH (word, &words)
+        if (name_fits(bytes_of(*word), search->pattern))
+            return true;
+    return false;
+}
+
+void splice_find_uses(NameUses *out, Arena *arena, Bytes preprocessed, const Strings *names,
+                      const Strings *student_names) {
+    SCOPED(arena_dispose) Arena scratch = {0};
+    Unit unit = unit_read(&scratch, preprocessed, names, student_names);
+    VEC_EACH (name, names) {
+        Search search = {&scratch, &unit, *name, strstr(*name, "::") != NULL, {0}};
+        collect_own_names(&search);
+        for (size_t i = 0; i < unit.tokens.count && out->count < USE_LIMIT; i++) {
+            const UnitToken *at = &unit.tokens.items[i];
+            if (at->file && (is_use(&search, i) || names_symbol(&search, i)))
+                add_use(out, arena, *name, at->file, at->token.line);
+        }
+    }
+}
+
+void find_written_calls(NameUses *out, Arena *arena, const Excerpt *source,
+                        const Strings *patterns) {
+    SCOPED(arena_dispose) Arena scratch = {0};
+    Reader reader = reader_start(&scratch, source->text);
+    Token before = {0}, word = {0};
+    for (Token token; patterns->count && reader_next(&token, &reader);
+         before = word, word = token) {
+        if (word.kind != TOKEN_WORD || !token_is(&token, "(") || token_is_among(&before, ". ->"))
+            continue;
+        Position position = excerpt_position(&scratch, source, word.line);
+        VEC_EACH (pattern, patterns)
+            if (name_fits(word.text, *pattern))
+                add_use(out, arena, *pattern, position.file, position.line);
+    }
+}
+
+// On its line a system macro was expanded, and the name as the student wrote it is gone.
+static bool was_expanded(const Unit *unit, const NameUse *call) {
+    bool expanded = false;
+    VEC_EACH (at, &unit->tokens) {
+        if (at->token.line != call->line || !string_equal(at->file, call->file))
+            continue;
+        if (!at->is_expansion && name_fits(at->token.text, call->name))
+            return false;
+        expanded |= at->is_expansion && at->token.kind == TOKEN_WORD;
+    }
+    return expanded;
+}
+
+void splice_find_macro_uses(NameUses *out, Arena *arena, Bytes preprocessed, const Strings *names,
+                            const Spliced *spliced) {
+    if (!spliced->written.count)
+        return;
+    SCOPED(arena_dispose) Arena scratch = {0};
+    Unit unit = unit_read(&scratch, preprocessed, names, &spliced->student_names);
+    VEC_EACH (call, &spliced->written)
+        if (strings_contain(names, call->name) && was_expanded(&unit, call))
+            add_use(out, arena, call->name, call->file, call->line);
+}
