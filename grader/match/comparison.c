@@ -1,5 +1,7 @@
 #include "match/comparison.h"
 
+#include <stdint.h>
+
 static locale_t open_letters(void) {
     locale_t letters = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
     return letters ? letters : newlocale(LC_CTYPE_MASK, "en_US.UTF-8", NULL);
@@ -48,10 +50,7 @@ bool next_row(Bytes *row, Bytes *rest, const Comparison *comparison) {
 }
 
 size_t count_rows(const Comparison *comparison, Side side) {
-    size_t count = 0;
-    for (Bytes row, rest = buf_bytes(&comparison->text[side]); next_row(&row, &rest, comparison);)
-        count++;
-    return count;
+    return row_number(comparison, side, SIZE_MAX);
 }
 
 Bytes row_at(const Comparison *comparison, Side side, size_t index) {
@@ -59,6 +58,25 @@ Bytes row_at(const Comparison *comparison, Side side, size_t index) {
     while (next_row(&row, &rest, comparison) && index)
         index--;
     return row;
+}
+
+Bytes row_starting_at(const Comparison *comparison, Side side, size_t start) {
+    Bytes row = {0}, rest = bytes_slice(buf_bytes(&comparison->text[side]), start, SIZE_MAX);
+    bytes_next_line(&row, &rest);
+    return row;
+}
+
+size_t row_number(const Comparison *comparison, Side side, size_t start) {
+    size_t count = 0;
+    Bytes row, before = bytes_slice(buf_bytes(&comparison->text[side]), 0, start);
+    while (next_row(&row, &before, comparison))
+        count++;
+    return count;
+}
+
+bool is_heading(const Comparison *comparison, Bytes row) {
+    row = trim_blanks(row);
+    return comparison->kind == MATCH_TABLE && row.size && row.data[row.size - 1] == ':';
 }
 
 Cells cells_of(const Comparison *comparison, Side side, Bytes row) {
@@ -130,6 +148,13 @@ size_t count_cells(const Comparison *comparison, Side side, Bytes row) {
     for (Cells cells = cells_of(comparison, side, row); next_cell(&cell, &cells);)
         count++;
     return count;
+}
+
+bool cell_at(Cell *cell, const Comparison *comparison, Side side, Bytes row, size_t column) {
+    for (Cells cells = cells_of(comparison, side, row); next_cell(cell, &cells); column--)
+        if (!column)
+            return true;
+    return false;
 }
 
 Bytes cell_pattern(Cell cell) {

@@ -7,6 +7,9 @@
 
 #include <locale.h>
 
+// For qsort: -1, 0 or 1.
+#define ORDER(left, right) (((left) > (right)) - ((left) < (right)))
+
 typedef enum { SIDE_EXPECTED, SIDE_ACTUAL } Side;
 
 typedef struct {
@@ -33,6 +36,11 @@ bool next_row(Bytes *row, Bytes *rest, const Comparison *comparison);
 size_t count_rows(const Comparison *comparison, Side side);
 // Counted from 0; the row must exist.
 Bytes row_at(const Comparison *comparison, Side side, size_t index);
+Bytes row_starting_at(const Comparison *comparison, Side side, size_t start);
+// The number, counted from 0, of the row that starts there.
+size_t row_number(const Comparison *comparison, Side side, size_t start);
+// A row of a table that introduces those after it, as "result:" does.
+bool is_heading(const Comparison *comparison, Bytes row);
 
 typedef struct {
     Bytes text;
@@ -48,6 +56,8 @@ typedef struct {
 Cells cells_of(const Comparison *comparison, Side side, Bytes row);
 bool next_cell(Cell *cell, Cells *cells);
 size_t count_cells(const Comparison *comparison, Side side, Bytes row);
+// False when the row has no such column.
+bool cell_at(Cell *cell, const Comparison *comparison, Side side, Bytes row, size_t column);
 // What is between the braces.
 Bytes cell_pattern(Cell cell);
 

@@ -14,8 +14,8 @@ typedef enum {
 
 // Starts as {0}.
 typedef struct {
-    double tolerance;      // absolute or relative; 0 is exact
-    bool any_order;        // of rows
+    double tolerance; // absolute or relative; 0 is exact
+    bool any_order;   // of rows
     bool ignore_case;
     bool group_by_rank;    // lines that start with "[N]" are grouped by N, each group in its order
     Strings ignore_lines;  // patterns; a line that one is found in is dropped, on both sides

@@ -173,14 +173,15 @@ static MatchOutcome give_up(Patterns *patterns, const Pattern *pattern, int faul
     return MATCH_UNDECIDED;
 }
 
-static size_t line_at(Bytes text, size_t offset) {
-    size_t line = 0;
+static Found locate(Bytes text, size_t offset) {
+    Found found = {0};
     for (size_t i = 0; i < offset; i++)
-        line += text.data[i] == '\n';
-    return line;
+        found =
+            text.data[i] == '\n' ? (Found){found.line + 1, 0} : (Found){found.line, found.byte + 1};
+    return found;
 }
 
-MatchOutcome pattern_find(size_t *line, Patterns *patterns, Bytes source, PatternReach reach,
+MatchOutcome pattern_find(Found *found, Patterns *patterns, Bytes source, PatternReach reach,
                           Bytes subject) {
     const Pattern *pattern = compiled(patterns, source, reach);
     if (!pattern->code)
@@ -193,8 +194,8 @@ MatchOutcome pattern_find(size_t *line, Patterns *patterns, Bytes source, Patter
         return MATCH_DIFFERS;
     if (result < 0)
         return give_up(patterns, pattern, result);
-    if (line)
-        *line = line_at(subject, pcre2_get_startchar(patterns->result));
+    if (found)
+        *found = locate(subject, pcre2_get_startchar(patterns->result));
     return MATCH_HOLDS;
 }
 

@@ -16,9 +16,14 @@ void patterns_free(Patterns *patterns);
 bool pattern_check(size_t *offset, Patterns *patterns, Bytes source, PatternReach reach,
                    Error *error);
 
-// MATCH_HOLDS when found; `line`, unless NULL, then gets the line of `subject` in which the match
-// starts, counted from 0. A byte that is not UTF-8 stands for the character of the same number.
-MatchOutcome pattern_find(size_t *line, Patterns *patterns, Bytes source, PatternReach reach,
+// Where a match starts, counted from 0. After bytes that are not UTF-8, `byte` is only near.
+typedef struct {
+    size_t line, byte;
+} Found;
+
+// MATCH_HOLDS when found; `found` may be NULL. A byte that is not UTF-8 stands for the character of
+// the same number.
+MatchOutcome pattern_find(Found *found, Patterns *patterns, Bytes source, PatternReach reach,
                           Bytes subject);
 
 // Why the first undecided search was so; NULL if there has been none.

@@ -105,9 +105,8 @@ static bool read_rank(uint32_t *rank, Bytes line) {
 
 static int order_ranked_lines(const void *left_line, const void *right_line) {
     const RankedLine *left = left_line, *right = right_line;
-    if (left->rank != right->rank)
-        return left->rank < right->rank ? -1 : 1;
-    return (left->start > right->start) - (left->start < right->start);
+    int order = ORDER(left->rank, right->rank);
+    return order ? order : ORDER(left->start, right->start);
 }
 
 static void add_line(Buf *out, Bytes line) {
