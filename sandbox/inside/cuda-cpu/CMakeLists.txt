@@ -1,0 +1,14 @@
+# The driver runs inside the sandbox, where only libc is certain, so it takes the few files of
+# base/ that it uses instead of the library. include/ and runtime/ are compiled where they are used.
+set(base_files buf.c clock.c error.c fs.c memory.c path.c process.c text.c units.c vec.c)
+list(TRANSFORM base_files PREPEND ${PROJECT_SOURCE_DIR}/grader/base/)
+file(GLOB driver_files CONFIGURE_DEPENDS driver/*.c)
+
+add_executable(pargrade-cuda-cpu ${driver_files} ${base_files})
+target_include_directories(pargrade-cuda-cpu PRIVATE ${PROJECT_SOURCE_DIR}/grader)
+target_compile_options(pargrade-cuda-cpu PRIVATE -ffunction-sections
+                       -include ${PROJECT_SOURCE_DIR}/grader/base/banned.h)
+target_link_options(pargrade-cuda-cpu PRIVATE -Wl,--gc-sections,--as-needed)
+target_link_libraries(pargrade-cuda-cpu PRIVATE m)
+pargrade_inside(pargrade-cuda-cpu)
+pargrade_share(inside/cuda-cpu ${CMAKE_CURRENT_SOURCE_DIR})

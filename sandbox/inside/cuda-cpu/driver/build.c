@@ -1,0 +1,112 @@
+#include "build.h"
+
+#include "base/fs.h"
+#include "base/path.h"
+
+static const char runtime_object[] = "runtime.o";
+
+static const char runtime_flags[] =
+    "g++ -std=gnu++14 -O2 -Wall -Wextra -fPIE -U_FORTIFY_SOURCE -fcf-protection=none"
+    " -fno-optimize-sibling-calls -fno-stack-protector -c -x c++ /dev/null";
+
+// All files make one unit, so that the path from a hook to its check has no calls in it.
+Outcome build_runtime(Build *build, const char *folder) {
+    Arena *arena = build->arena;
+    const char *sources = path_join(arena, build->sources, "runtime");
+    Strings names = {0}, command = {0};
+    Error error = {0};
+    if (!fs_list(&names, arena, sources, &error) || !fs_make_folders(folder, 0755, &error))
+        return report_error(&error);
+    strings_split(arena, &command, runtime_flags, " ");
+    if (setting_is("PARGRADE_CUDA_CPU_PORTABLE", "1"))
+        strings_add(arena, &command, "-DPARGRADE_PORTABLE_FIBERS");
+    VEC_EACH (name, &names)
+        if (string_ends_with(*name, ".cpp"))
+            strings_add_each(arena, &command, "-include", path_join(arena, sources, *name), NULL);
+    strings_add_each(arena, &command, "-o", path_join(arena, folder, runtime_object), NULL);
+    return tool_run(build, &command) == OUTCOME_DONE ? OUTCOME_DONE : OUTCOME_BROKEN;
+}
+
+static const char *object_for(Build *build, const Input *input) {
+    const Options *options = &build->options;
+    if (options->goal == GOAL_OBJECTS && options->output)
+        return options->output;
+    const char *name = path_name(input->text);
+    int stem = (int)(strlen(name) - strlen(path_extension(name)));
+    if (options->goal == GOAL_OBJECTS)
+        return arena_format(build->arena, "%.*s.o", stem, name);
+    return arena_format(build->arena, "%s/%td-%.*s.o", build->scratch,
+                        input - options->inputs.items, stem, name);
+}
+
+// `linked` gets the inputs in their order, with each source replaced by its object.
+static Outcome compile_sources(Strings *linked, Build *build) {
+    VEC_EACH (input, &build->options.inputs) {
+        const char *result = input->text;
+        Outcome outcome = OUTCOME_DONE;
+        if (input->kind != INPUT_LINKED && build->options.goal == GOAL_PREPROCESSED)
+            outcome = unit_preprocess(build, input, build->options.output);
+        else if (input->kind != INPUT_LINKED)
+            outcome = unit_compile(build, input, result = object_for(build, input));
+        if (outcome != OUTCOME_DONE)
+            return outcome;
+        strings_add(build->arena, linked, result);
+    }
+    return OUTCOME_DONE;
+}
+
+static Outcome link_program(Build *build, const Strings *linked, const char *output) {
+    const char *folder = getenv("PARGRADE_CUDA_CPU_RUNTIME");
+    const char *runtime = folder ? path_join(build->arena, folder, runtime_object) : NULL;
+    if (!runtime || !fs_is_file(runtime)) {
+        fputs("pargrade-cuda-cpu: no compiled runtime; run `pargrade-cuda-cpu --build-runtime "
+              "FOLDER` and set PARGRADE_CUDA_CPU_RUNTIME to that folder\n",
+              stderr);
+        return OUTCOME_BROKEN;
+    }
+    Strings command = {0};
+    strings_add_each(build->arena, &command, "g++", "-o", output, runtime, NULL);
+    strings_add_all(build->arena, &command, linked);
+    strings_add_all(build->arena, &command, &build->options.compiler);
+    strings_add_each(build->arena, &command, "-pthread", "-lrt", NULL);
+    return tool_run(build, &command);
+}
+
+static Outcome make_archive(Build *build, const Strings *linked, const char *output) {
+    Strings command = {0};
+    strings_add_each(build->arena, &command, "ar", "rcs", output, NULL);
+    VEC_EACH (file, linked)
+        if (string_ends_with(*file, ".o"))
+            strings_add(build->arena, &command, *file);
+    return tool_run(build, &command);
+}
+
+// There is no device code to link, but a Makefile expects an object.
+static Outcome make_empty_object(Build *build, const char *output) {
+    Strings command = {0};
+    strings_add_each(build->arena, &command, "g++", "-c", "-x", "c", "/dev/null", "-o", output,
+                     NULL);
+    return tool_run(build, &command);
+}
+
+Outcome build_goal(Build *build) {
+    const Options *options = &build->options;
+    if (options->unsupported)
+        return report_unsupported(
+            arena_format(build->arena, "the option %s", options->unsupported));
+    Strings linked = {0};
+    Outcome outcome = compile_sources(&linked, build);
+    if (outcome != OUTCOME_DONE)
+        return outcome;
+    const char *output = options->output;
+    switch (options->goal) {
+    case GOAL_PROGRAM:
+        return link_program(build, &linked, output ? output : "a.out");
+    case GOAL_ARCHIVE:
+        return make_archive(build, &linked, output ? output : "a.a");
+    case GOAL_DEVICE_LINK:
+        return make_empty_object(build, output ? output : "a_dlink.o");
+    default:
+        return OUTCOME_DONE;
+    }
+}

@@ -1,0 +1,35 @@
+// One call of the driver: its folders, and the steps that run g++.
+#ifndef CUDA_CPU_BUILD_H
+#define CUDA_CPU_BUILD_H
+
+#include "options.h"
+#include "outcome.h"
+
+typedef struct {
+    Arena *arena;
+    Options options;
+    const char *sources; // holds include/ and runtime/
+    const char *scratch;
+} Build;
+
+// Each of these prints what went wrong on standard error.
+
+// Does what the options ask.
+Outcome build_goal(Build *build);
+// Compiles the runtime into `folder`.
+Outcome build_runtime(Build *build, const char *folder);
+
+// A NULL `output` is standard output.
+Outcome unit_preprocess(Build *build, const Input *input, const char *output);
+Outcome unit_compile(Build *build, const Input *input, const char *object);
+
+// Runs a compiler or linker. A failure for want of a real CUDA name is OUTCOME_UNSUPPORTED.
+Outcome tool_run(Build *build, const Strings *command);
+Outcome report_unsupported(const char *feature);
+// Disposes of the error.
+Outcome report_error(Error *error);
+
+// Whether an environment variable has that value.
+bool setting_is(const char *name, const char *value);
+
+#endif

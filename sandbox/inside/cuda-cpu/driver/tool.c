@@ -1,0 +1,86 @@
+#include "build.h"
+#include "unsupported.h"
+
+#include "base/fs.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "base/units.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { NOT_STARTED = 127 };
+
+typedef struct {
+    const Strings *command;
+    int messages;
+} Tool;
+
+Outcome report_unsupported(const char *feature) {
+    fprintf(stderr, "pargrade-unsupported: %s\n", feature);
+    return OUTCOME_UNSUPPORTED;
+}
+
+Outcome report_error(Error *error) {
+    Outcome outcome = error->kind == ERROR_INPUT ? OUTCOME_REFUSED : OUTCOME_BROKEN;
+    fprintf(stderr, "pargrade-cuda-cpu: %s\n", error_text(error));
+    error_dispose(error);
+    return outcome;
+}
+
+bool setting_is(const char *name, const char *value) {
+    const char *found = getenv(name);
+    return found && string_equal(found, value);
+}
+
+static int become_tool(void *context) {
+    const Tool *tool = context;
+    dup2(tool->messages, STDERR_FILENO);
+    setenv("LC_ALL", "C", 1); // the messages are searched
+    execvp(tool->command->items[0], (char *const *)tool->command->items);
+    dprintf(STDERR_FILENO, "pargrade-cuda-cpu: cannot run %s: %s; install g++ 11 or later\n",
+            tool->command->items[0], strerror(errno));
+    return NOT_STARTED;
+}
+
+static bool run_for_messages(int *status, Buf *messages, const Strings *command, Error *error) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return fail_errno(error, "cannot make a pipe");
+    SCOPED(fd_dispose) int reading = ends[0];
+    Tool tool = {command, ends[1]};
+    pid_t child;
+    bool started = process_fork(&child, become_tool, &tool, error);
+    close(ends[1]);
+    if (!started)
+        return false;
+    fd_read_up_to(messages, reading, 16 * MIB);
+    fd_dispose(&reading); // a tool that has still more to say ends on SIGPIPE
+    process_wait(status, child, INFINITY);
+    return true;
+}
+
+Outcome tool_run(Build *build, const Strings *command) {
+    SCOPED(buf_dispose) Buf messages = {0};
+    SCOPED(buf_dispose) Buf names = {0};
+    Error error = {0};
+    int status = 0;
+    if (!run_for_messages(&status, &messages, command, &error))
+        return report_error(&error);
+    if (status != 0) {
+        const char *list = path_join(build->arena, build->sources, "unsupported-names.txt");
+        if (!fs_read(&names, list, MIB, &error))
+            return report_error(&error);
+        const char *feature =
+            unsupported_in_messages(build->arena, buf_bytes(&messages), buf_bytes(&names));
+        if (feature)
+            return report_unsupported(feature);
+    }
+    fd_write_all(STDERR_FILENO, buf_bytes(&messages));
+    if (WIFEXITED(status) && WEXITSTATUS(status) == NOT_STARTED)
+        return OUTCOME_BROKEN;
+    return status == 0 ? OUTCOME_DONE : OUTCOME_REFUSED;
+}

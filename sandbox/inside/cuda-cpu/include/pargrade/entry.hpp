@@ -1,0 +1,89 @@
+// Where compiled kernels enter the runtime. Both sides include this.
+#pragma once
+
+#include "types.h"
+
+namespace pargrade_cuda {
+
+// What stood between <<< and >>>. It lives until the kernel, called as a function, has returned.
+class Launch {
+public:
+    Launch(dim3 grid, dim3 block, size_t shared = 0, cudaStream_t stream = nullptr);
+    ~Launch();
+    Launch(const Launch &) = delete;
+
+    dim3 grid, block;
+    size_t shared;
+    cudaStream_t stream;
+    Launch *outer;
+    const void *site;
+    bool taken;
+};
+
+struct Kernel {
+    const char *name;
+    unsigned most_threads; // from __launch_bounds__, or 0
+    void (*thread)(const void *arguments);
+    const void *arguments;
+    size_t arguments_size;
+};
+
+// Runs the kernel as the innermost Launch says.
+void run(const Kernel &kernel);
+
+enum class Space { global, constant, managed, shared, pinned };
+
+// Shared variables lie between two margins, so that a stray index still names its array.
+constexpr size_t page_size = 4096, shared_margin = 64 << 10;
+constexpr size_t most_static_shared = 48 << 10, most_shared = 227 << 10;
+extern char dynamic_shared[];
+
+bool add_variable(const volatile void *address, size_t size, const char *name, Space space);
+
+enum class Atomic {
+    add,
+    subtract,
+    exchange,
+    least,
+    greatest,
+    increment,
+    decrement,
+    bit_and,
+    bit_or,
+    bit_xor,
+    swap_if
+};
+template <class T> T atomic(Atomic operation, T *address, T value, T expected = T());
+
+// __syncthreads. Gives the number of threads that voted yes.
+int barrier(bool vote);
+void fence();
+
+enum class WarpCall {
+    meet,
+    shuffle,
+    ballot,
+    match,
+    add,
+    least,
+    greatest,
+    bit_and,
+    bit_or,
+    bit_xor,
+    active_mask
+};
+unsigned lane();
+// Waits for the lanes of `mask`. A shuffle gives the value that the lane `source` brought.
+unsigned long long warp_call(WarpCall call, unsigned mask, unsigned long long value = 0,
+                             unsigned source = 0);
+
+long long ticks();
+[[noreturn]] void trap();
+
+struct DeviceHeap {};
+
+} // namespace pargrade_cuda
+
+// What `new` in device code becomes.
+void *operator new(size_t size, pargrade_cuda::DeviceHeap heap);
+void *operator new[](size_t size, pargrade_cuda::DeviceHeap heap);

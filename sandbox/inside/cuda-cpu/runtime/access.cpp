@@ -1,0 +1,175 @@
+#include "access.hpp"
+
+#include "image.hpp"
+#include "race_report.hpp"
+#include "streams.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace pargrade_cuda {
+namespace {
+
+// Of a longer access, such as a memcpy, only the start is checked for races.
+constexpr size_t most_compared = 256;
+
+std::string deed(const Access &access) {
+    std::string who =
+        in_kernel ? thread_title(block.thread->number) + " in " + block.kernel->name : "the host";
+    return format("%s %s %zu byte%s", who.c_str(), access.writes ? "writes" : "reads", access.size,
+                  access.size == 1 ? "" : "s");
+}
+
+[[noreturn]] void stop_on_access(const char *fault, const Access &access, const Region &region,
+                                 const std::string &where) {
+    stop_on_region(format("%s: %s %s", fault, deed(access).c_str(), where.c_str()), region,
+                   access.site);
+}
+
+void check_bounds(const Region &region, const Access &access) {
+    if (region.freed)
+        stop_on_access("use after free", access, region, "of " + region_title(region));
+    if (!region.holds(access.address, access.size))
+        stop_on_access("out of bounds", access, region,
+                       region_overrun(region, access.address, access.size));
+}
+
+// Variables have no margins, so a stray index leads to what the host has beside them.
+const Region *variable_beside(const void *address) {
+    constexpr size_t reach = 64;
+    auto *byte = static_cast<const char *>(address);
+    const Region *before = region_near(byte), *after = region_near(byte + reach);
+    if (before && before->offset_of(byte) < before->size + reach)
+        return before;
+    return after && after != before ? after : nullptr;
+}
+
+__attribute__((noinline)) void check_stranger(const Access &access) {
+    auto number = reinterpret_cast<uintptr_t>(access.address);
+    if ((!access.writes && image_is_constant(number)) || is_lent(access.address))
+        return;
+    if (const Region *variable = variable_beside(access.address))
+        check_bounds(*variable, access);
+    const char *fault = number < 1 << 20 ? "null pointer in a kernel" : "host pointer in a kernel";
+    stop_on_finding({format("%s: %s at an address that is not device memory (not from cudaMalloc, "
+                            "or far out of bounds)",
+                            fault, deed(access).c_str()),
+                     frames_from(access.site)});
+}
+
+// Each block finds junk in its shared memory, as it may on a GPU.
+void begin_shared_use(Region &region, const Access &access) {
+    region.used_in = block.began_at;
+    region.peeked = false;
+    memset(region.start, junk_byte, region.size);
+    if (&region != &dynamic_shared_region() &&
+        (block.shared_used += region.size) > most_static_shared)
+        stop_on_finding(
+            {format("%s has more than 48 KiB of __shared__ variables, which nvcc refuses",
+                    block.kernel->name),
+             frames_from(access.site)});
+}
+
+// False when there is nothing more to check.
+__attribute__((noinline)) bool check_unusual(Region *region, const Access &access) {
+    if (!region || !region_at(access.address)) {
+        check_stranger(access);
+        return false;
+    }
+    check_bounds(*region, access);
+    if (reinterpret_cast<uintptr_t>(access.address) % access.alignment)
+        stop_on_access("misaligned address", access, *region,
+                       format("at offset %zu of ", region->offset_of(access.address)) +
+                           region_title(*region));
+    if (region->space == Space::constant && access.writes)
+        stop_on_access("write to constant memory", access, *region, "of " + region_title(*region));
+    bool foreign =
+        region->space == Space::global && region->device >= 0 && region->device != block.device;
+    if (foreign && !(device_state(block.device).peers >> region->device & 1))
+        stop_on_access("memory of another device", access, *region,
+                       format("of device %d while it runs on device %d, without peer access",
+                              region->device, block.device));
+    if (region->space == Space::shared && region->used_in != block.began_at)
+        begin_shared_use(*region, access);
+    if (region->is_for_host() && access.writes && access.manner != Manner::is_volatile)
+        note_unawaited(*region, access.address, access.size, access.site);
+    return region->space != Space::constant;
+}
+
+inline bool is_usual(const Region *region, const Access &access) {
+    if (!region || !region->holds(access.address, access.size) ||
+        reinterpret_cast<uintptr_t>(access.address) & (access.alignment - 1))
+        return false;
+    if (region->space == Space::shared)
+        return region->used_in == block.began_at;
+    return !region->freed && (region->device == block.device || region->device < 0) &&
+           (region->space == Space::global || !access.writes);
+}
+
+__attribute__((noinline)) void prepare_volatile(const Access &access) {
+    if (!access.writes)
+        thread_poll(access.address, value_at(access.address, std::min<size_t>(access.size, 8)));
+    warp_step(access.site);
+    if (access.writes)
+        races_release(false);
+    else
+        races_acquire();
+}
+
+} // namespace
+
+void stop_on_region(const std::string &text, const Region &region, Site site) {
+    Remark other = {region.freed ? "it was freed here" : "it was allocated here",
+                    {{region.freed ? region.freed : region.made}, 1}};
+    stop_on_finding({text, frames_from(site)}, region.made ? &other : nullptr);
+}
+
+void check_in_kernel(const Access &access) {
+    Region *region = region_near(access.address);
+    if (!is_usual(region, access) && !check_unusual(region, access))
+        return;
+    if (access.manner == Manner::is_volatile)
+        prepare_volatile(access);
+    else if (access.manner == Manner::plain && region->space != Space::shared)
+        block.idle_polls = 0;
+    if (access.writes)
+        races_settle();
+    auto *start = static_cast<const char *>(access.address);
+    size_t piece = access.size <= 8 ? access.size : 4;
+    for (size_t at = 0; at + piece <= std::min(access.size, most_compared); at += piece) {
+        if (access.writes)
+            races_note_write(*region, start + at, piece, access.manner, access.site);
+        else
+            races_note_read(*region, start + at, piece, access.manner, access.site);
+    }
+}
+
+void check_on_host(const Region &region, const Access &access) {
+    if (!region_at(access.address))
+        return;
+    if (region.name && !region.is_for_host()) {
+        if (may_warn(access.site))
+            report_warning({format("%s of %s directly; on a GPU that is a copy which kernels do "
+                                   "not see. Use cudaMemcpyToSymbol and cudaMemcpyFromSymbol",
+                                   deed(access).c_str(), region_title(region).c_str()),
+                            frames_from(access.site)});
+        return;
+    }
+    if (!region.is_for_host())
+        stop_on_access("device pointer on the host", access, region,
+                       "of " + region_title(region) + "; use cudaMemcpy");
+    check_bounds(region, access);
+    if (access.manner == Manner::is_volatile) { // it polls a flag, which is a way to wait
+        std::lock_guard<std::mutex> hold(runtime_lock());
+        host_has_waited();
+    } else if (is_unawaited(region, access.address)) {
+        Remark other = {"the device writes it here", frames_of(region.unawaited.site)};
+        stop_on_finding({format("missing synchronization: %s of %s without having waited for the "
+                                "device (cudaDeviceSynchronize)",
+                                deed(access).c_str(), region_title(region).c_str()),
+                         frames_from(access.site)},
+                        &other);
+    }
+}
+
+} // namespace pargrade_cuda

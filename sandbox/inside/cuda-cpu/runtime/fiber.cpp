@@ -1,0 +1,118 @@
+#include "fiber.hpp"
+
+#include "../include/pargrade/entry.hpp"
+#include "events.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#ifdef PARGRADE_PORTABLE_FIBERS
+#include <ucontext.h>
+#else
+// Saves the registers that a call preserves, and takes them from the other stack. A new fiber
+// "returns" to pargrade_cuda_begin with its entry in rbx; backtraces end there.
+extern "C" void pargrade_cuda_switch(void **from, void *to);
+extern "C" void pargrade_cuda_begin();
+asm(R"(
+    .pushsection .text
+    .p2align 4
+pargrade_cuda_switch:
+    push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15
+    mov %rsp, (%rdi)
+    mov %rsi, %rsp
+    pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp
+    ret
+pargrade_cuda_begin:
+    .cfi_startproc
+    .cfi_undefined rip
+    call *%rbx
+    ud2
+    .cfi_endproc
+    .popsection
+)");
+#endif
+
+namespace pargrade_cuda {
+
+uintptr_t local_memory;
+
+namespace {
+
+// MAP_GROWSDOWN keeps these mostly untouched stacks from counting towards RLIMIT_DATA.
+char *all_stacks() {
+    static void *mapping = mmap(nullptr, local_memory_size, PROT_READ | PROT_WRITE,
+                                MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_GROWSDOWN, -1, 0);
+    if (mapping == MAP_FAILED)
+        stop_unsupported("kernels, under this limit on address space");
+    if (!local_memory)
+        madvise(mapping, local_memory_size, MADV_NOHUGEPAGE);
+    local_memory = reinterpret_cast<uintptr_t>(mapping);
+    return static_cast<char *>(mapping);
+}
+
+#ifdef PARGRADE_PORTABLE_FIBERS
+
+// swapcontext makes a system call each time, so it only gets a fiber onto its stack.
+struct Birth {
+    Fiber *fiber;
+    void (*entry)();
+    ucontext_t parent;
+} birth;
+
+void begin_fiber() {
+    void (*volatile entry)() = birth.entry;
+    if (!_setjmp(birth.fiber->registers)) // NOLINT(cert-err52-cpp)
+        setcontext(&birth.parent);
+    entry();
+}
+
+void prepare_fiber(Fiber *fiber, char *bottom, char *top, void (*entry)()) {
+    ucontext_t context;
+    getcontext(&context);
+    context.uc_stack.ss_sp = bottom;
+    context.uc_stack.ss_size = top - bottom;
+    context.uc_link = nullptr;
+    makecontext(&context, begin_fiber, 0);
+    birth.fiber = fiber;
+    birth.entry = entry;
+    swapcontext(&birth.parent, &context);
+}
+
+#else
+
+void prepare_fiber(Fiber *fiber, char *, char *top, void (*entry)()) {
+    void **saved = reinterpret_cast<void **>(top) - 7;
+    saved[4] = reinterpret_cast<void *>(entry);
+    saved[6] = reinterpret_cast<void *>(pargrade_cuda_begin);
+    fiber->stack_pointer = saved;
+}
+
+#endif
+
+} // namespace
+
+void *fiber_arguments_room() {
+    return all_stacks() + most_fibers * stack_size;
+}
+
+Fiber *fiber_new(void (*entry)()) {
+    static Fiber fibers[most_fibers];
+    static size_t count;
+    char *bottom = all_stacks() + count * stack_size;
+    mprotect(bottom, sysconf(_SC_PAGESIZE), PROT_NONE);
+    // Stacks whose tops lay at equal offsets would compete for the same lines of the cache.
+    char *top = bottom + stack_size - count % 128 * 320;
+    prepare_fiber(&fibers[count], bottom, top, entry);
+    return &fibers[count++];
+}
+
+void fiber_switch(Fiber *from, Fiber *to) {
+#ifdef PARGRADE_PORTABLE_FIBERS
+    if (!_setjmp(from->registers))  // NOLINT(cert-err52-cpp)
+        _longjmp(to->registers, 1); // NOLINT(cert-err52-cpp)
+#else
+    pargrade_cuda_switch(&from->stack_pointer, to->stack_pointer);
+#endif
+}
+
+} // namespace pargrade_cuda

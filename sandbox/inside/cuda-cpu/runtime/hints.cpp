@@ -1,0 +1,37 @@
+// Calls that only change how fast a GPU is. They are recorded, and have nothing to do here.
+#include "call.hpp"
+
+cudaError_t cudaSetDeviceFlags(unsigned) {
+    API_CALL;
+    return cudaSuccess;
+}
+
+cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache) {
+    API_CALL;
+    return cudaSuccess;
+}
+
+cudaError_t cudaFuncSetCacheConfig(const void *, cudaFuncCache) {
+    API_CALL;
+    return cudaSuccess;
+}
+
+cudaError_t cudaMemPrefetchAsync(const void *, size_t, cudaMemLocation, unsigned, cudaStream_t) {
+    API_CALL;
+    return cudaSuccess;
+}
+
+cudaError_t cudaMemAdvise(const void *, size_t, cudaMemoryAdvise, cudaMemLocation) {
+    API_CALL;
+    return cudaSuccess;
+}
+
+cudaError_t cudaProfilerStart() {
+    API_CALL;
+    return cudaSuccess;
+}
+
+cudaError_t cudaProfilerStop() {
+    API_CALL;
+    return cudaSuccess;
+}

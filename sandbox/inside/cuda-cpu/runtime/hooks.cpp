@@ -1,0 +1,102 @@
+// What -fsanitize=thread calls, and the library functions that include/pargrade/redirect.h renames.
+#include "access.hpp"
+
+#include <cstring>
+
+using namespace pargrade_cuda;
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
+#define ACCESS_HOOK(name, size, writes, manner)                                                    \
+    void name(void *address) {                                                                     \
+        check_access({address, size, (size) < 8 ? (size) : 8, writes, Manner::manner, CALLER});    \
+    }
+#define ACCESS_HOOKS(size)                                                                         \
+    ACCESS_HOOK(__tsan_read##size, size, false, plain)                                             \
+    ACCESS_HOOK(__tsan_write##size, size, true, plain)                                             \
+    ACCESS_HOOK(__tsan_volatile_read##size, size, false, is_volatile)                              \
+    ACCESS_HOOK(__tsan_volatile_write##size, size, true, is_volatile)
+
+// The host's own atomics (std::atomic, OpenMP) are handed to these, which must carry them out.
+#define UPDATE_HOOK(bits, name, builtin)                                                           \
+    uint##bits##_t __tsan_atomic##bits##_##name(uint##bits##_t *address, uint##bits##_t value,     \
+                                                int) {                                             \
+        return builtin(address, value, __ATOMIC_SEQ_CST);                                          \
+    }
+#define SWAP_HOOK(bits, strength)                                                                  \
+    bool __tsan_atomic##bits##_compare_exchange_##strength(                                        \
+        uint##bits##_t *address, uint##bits##_t *expected, uint##bits##_t value, int, int) {       \
+        return __atomic_compare_exchange_n(address, expected, value, false, __ATOMIC_SEQ_CST,      \
+                                           __ATOMIC_SEQ_CST);                                      \
+    }
+#define ATOMIC_HOOKS(bits)                                                                         \
+    uint##bits##_t __tsan_atomic##bits##_load(const uint##bits##_t *address, int) {                \
+        return __atomic_load_n(address, __ATOMIC_SEQ_CST);                                         \
+    }                                                                                              \
+    void __tsan_atomic##bits##_store(uint##bits##_t *address, uint##bits##_t value, int) {         \
+        __atomic_store_n(address, value, __ATOMIC_SEQ_CST);                                        \
+    }                                                                                              \
+    UPDATE_HOOK(bits, exchange, __atomic_exchange_n)                                               \
+    UPDATE_HOOK(bits, fetch_add, __atomic_fetch_add)                                               \
+    UPDATE_HOOK(bits, fetch_sub, __atomic_fetch_sub)                                               \
+    UPDATE_HOOK(bits, fetch_and, __atomic_fetch_and)                                               \
+    UPDATE_HOOK(bits, fetch_or, __atomic_fetch_or)                                                 \
+    UPDATE_HOOK(bits, fetch_xor, __atomic_fetch_xor)                                               \
+    UPDATE_HOOK(bits, fetch_nand, __atomic_fetch_nand)                                             \
+    SWAP_HOOK(bits, strong)                                                                        \
+    SWAP_HOOK(bits, weak)
+// NOLINTEND(bugprone-macro-parentheses)
+
+static inline void check_range(const void *address, size_t size, bool writes, Site site) {
+    if (size)
+        check_access({address, size, 1, writes, Manner::plain, site});
+}
+
+extern "C" {
+
+ACCESS_HOOKS(1)
+ACCESS_HOOKS(2)
+ACCESS_HOOKS(4)
+ACCESS_HOOKS(8)
+ACCESS_HOOKS(16)
+
+ATOMIC_HOOKS(8)
+ATOMIC_HOOKS(16)
+ATOMIC_HOOKS(32)
+ATOMIC_HOOKS(64)
+
+void __tsan_init() {}
+
+void __tsan_read_range(void *address, size_t size) {
+    check_range(address, size, false, CALLER);
+}
+
+void __tsan_write_range(void *address, size_t size) {
+    check_range(address, size, true, CALLER);
+}
+
+void __tsan_vptr_update(void **address, void *) {
+    check_range(address, sizeof *address, true, CALLER);
+}
+
+void __tsan_atomic_thread_fence(int) {
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+
+void __tsan_atomic_signal_fence(int) {
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+}
+
+void *pargrade_cuda_memmove(void *to, const void *from, size_t size) {
+    check_range(from, size, false, CALLER);
+    check_range(to, size, true, CALLER);
+    return memmove(to, from, size);
+}
+
+void *pargrade_cuda_memcpy(void *to, const void *from, size_t size)
+    __attribute__((alias("pargrade_cuda_memmove")));
+
+void *pargrade_cuda_memset(void *to, int byte, size_t size) {
+    check_range(to, size, true, CALLER);
+    return memset(to, byte, size);
+}
+}

@@ -1,0 +1,71 @@
+// The memory that kernels may use, found from any address in or near it.
+#pragma once
+
+#include "../include/pargrade/entry.hpp"
+#include "events.hpp"
+
+namespace pargrade_cuda {
+
+// What memory holds before anything is written to it: -842150451 as an int, -4.3e8 as a float.
+constexpr int junk_byte = 0xcd;
+
+struct Region {
+    char *start;
+    size_t size;
+    size_t margin; // this much before and after it belongs to nothing else
+    Space space;
+    int device;          // whose it is; -1 when every device may use it
+    const char *name;    // a variable's; null for an allocation
+    Site made, freed;    // an allocation's
+    uint32_t used_in;    // shared memory: when the block that last used it began
+    uint32_t first_cell; // its place in the race detector's table
+    bool peeked;         // shared memory: a thread looked at a value before its atomic on it
+
+    // What the device wrote for the host since the host's wait number `wait`.
+    struct {
+        uint64_t wait;
+        size_t start, end;
+        Site site;
+    } unawaited;
+
+    size_t offset_of(const void *address) const {
+        return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(start);
+    }
+    bool holds(const void *address, size_t bytes) const {
+        return offset_of(address) <= size && bytes <= size - offset_of(address);
+    }
+    bool is_for_host() const {
+        return space == Space::managed || space == Space::pinned;
+    }
+};
+
+constexpr unsigned page_bits = 12, leaf_bits = 18, root_bits = 18;
+extern Region **page_table[1 << root_bits];
+
+// The region whose pages, margins included, hold the address; or null.
+inline Region *region_near(const void *address) {
+    uintptr_t page = reinterpret_cast<uintptr_t>(address) >> page_bits;
+    Region **leaf = page_table[page >> leaf_bits & ((1 << root_bits) - 1)];
+    return leaf ? leaf[page & ((1 << leaf_bits) - 1)] : nullptr;
+}
+
+// As region_near, but not for the host's variables that share a page with a device's.
+Region *region_at(const void *address);
+void region_add(Region *region);
+void region_remove(Region *region);
+
+// "an allocation of 400 bytes in global memory", "tile (1024 bytes of shared memory)".
+std::string region_title(const Region &region);
+// "4 bytes past the end of " and the title.
+std::string region_overrun(const Region &region, const void *address, size_t bytes);
+
+// Host memory that kernels may use unchecked: cudaHostRegister's, and their own malloc's.
+void lend(const void *start, size_t size);
+bool take_back(const void *start);
+bool is_lent(const void *address);
+
+// Gives every __device__ and __constant__ variable the value that it has on the device.
+void variables_select(int device);
+Region &dynamic_shared_region();
+
+} // namespace pargrade_cuda
