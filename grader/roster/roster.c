@@ -47,6 +47,10 @@ static bool fail_too_wide(Error *error, const Row *row, Place place, size_t widt
 
 static bool check_width(const Row *row, Error *error) {
     const Sheet *sheet = row->sheet;
+    if (sheet->fields.count == 1 && bytes_contain(sheet_text(sheet, 0), " "))
+        return fail_in_column(error, sheet, 0,
+                              "this row is a single field; separate its fields as the header "
+                              "does, or start it with \"# \" if it is a note");
     for (size_t column = row->header->width; column < sheet->fields.count; column++)
         if (sheet_text(sheet, column).size)
             return fail_too_wide(error, row, sheet_place(sheet, column), sheet->fields.count);
@@ -90,7 +94,8 @@ static bool check_distinct(Reader *reader, const char *id, Error *error) {
 
 static bool is_student(const Row *row) {
     const Sheet *sheet = row->sheet;
-    bool comment = bytes_start_with(sheet_text(sheet, 0), "# ");
+    Bytes first = sheet_text(sheet, 0);
+    bool comment = bytes_start_with(first, "# ") || bytes_are(first, "```");
     return sheet_place(sheet, 0).line > row->header->line && !comment &&
            !header_repeats(row->header, sheet);
 }

@@ -57,6 +57,7 @@ static void reads_a_file_however_it_was_saved(void **state) {
         "ID,Last name,First name,Repository\n00123,Sample,Zoë," URL "\n",
         "id,name,repo,note\n00123,\"Zoë\r\n Sample\"," URL ",\"one,\ntwo\"\n",
         "id,name,repo\n\xC2\xA0\x30\x30\x31\x32\x33,Zoë Sample," URL "\xE2\x80\x8B\n",
+        "```csv\nid,name,repo\n00123,Zoë Sample," URL "\n```\n",
         "id,name,repo\n=\"00123\",Zoë Sample," URL "\n",
         "id,name,repo\n'00123,Zoë Sample," URL "\n# left, for now, out, of it\nID,Name,Repo\n",
     };
@@ -123,6 +124,7 @@ static void faults_have_a_place_and_a_cause(void **state) {
         {"1,A,r\n2,B,s\n", ":1:1: no column is headed \"id\" (this row has \"1\", \"A\", \"r\")"},
         {"id,repo,Repo\n1,a,b\n", ":1:9: two columns could be the repo"},
         {"name,id,repo\n\"A\nB\",7,r\n\nZoë,7,s\n", ":5:5: the id \"7\" is on line 3 already"},
+        {"id,repo\n1,r\nTotal: 1 student\n", ":3:1: this row is a single field"},
         {"name,id,repo\nA,,r\n", ":2:3: this row has no id"},
         {"id,name,repo\n1,\"A,r\n2,B,s\n", ":2:3: this quote is not closed"},
         {"id,name,repo\n1, \"A,r\n2,\"B\",s\n", ":2:4: this quote is not closed"},

@@ -1,0 +1,1 @@
+pargrade_unit_tests(match USES pg_match SOURCES judge.c)
