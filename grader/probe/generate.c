@@ -1,0 +1,155 @@
+// Writes a wrapper for each function of the installed MPI. sandbox/inside/mpi/wrappers.h says what
+// a wrapper does.
+#include "mpi/record.h"
+#include "probe/probe.h"
+#include "probe/prototypes.h"
+
+#include <strings.h>
+
+// Each of these has an immediate twin, with an I in front.
+static const char *const MOVERS[] = {
+    "Allgather", "Allgatherv",     "Allreduce", "Alltoall", "Alltoallv", "Alltoallw",
+    "Bcast",     "Exscan",         "Gather",    "Gatherv",  "Reduce",    "Reduce_scatter_block",
+    "Scan",      "Reduce_scatter", "Scatter",   "Scatterv", NULL};
+static const char *const NEIGHBOUR_MOVERS[] = {"Neighbor_allgather", "Neighbor_allgatherv",
+                                               "Neighbor_alltoall",  "Neighbor_alltoallv",
+                                               "Neighbor_alltoallw", NULL};
+// The barrier, and what makes a communicator with all ranks of another.
+static const char *const OTHER_COLLECTIVES[] = {"Barrier",
+                                                "Ibarrier",
+                                                "Cart_create",
+                                                "Cart_sub",
+                                                "Comm_create",
+                                                "Comm_dup",
+                                                "Comm_dup_with_info",
+                                                "Comm_idup",
+                                                "Comm_idup_with_info",
+                                                "Comm_split",
+                                                "Comm_split_type",
+                                                "Dist_graph_create",
+                                                "Dist_graph_create_adjacent",
+                                                "Graph_create",
+                                                NULL};
+static const char *const ANY_TIME[] = {"Wtime",          "Wtick",       "Initialized",
+                                       "Finalized",      "Get_version", "Get_library_version",
+                                       "Is_thread_main", "Pcontrol",    NULL};
+static const char *const WINDOW_MAKERS[] = {"Win_create", "Win_allocate", "Win_allocate_shared",
+                                            "Win_create_dynamic", NULL};
+
+static bool is_among(const char *name, const char *const *list) {
+    while (*list && strcasecmp(name, *list) != 0)
+        list++;
+    return *list != NULL;
+}
+
+static bool is_among_or_twin(const char *name, const char *const *list) {
+    return is_among(name, list) || (name[0] == 'I' && is_among(name + 1, list));
+}
+
+// Whatever a later MPI adds in this line is known to be beyond the models.
+static bool handles_messages(const char *name) {
+    bool already_matched = strcasestr(name, "mrecv") != NULL;
+    return !already_matched && (strcasestr(name, "send") || strcasestr(name, "recv") ||
+                                string_starts_with(name, "Session_"));
+}
+
+static const char *flags_of(const char *name) {
+    if (is_among_or_twin(name, MOVERS))
+        return "FUNCTION_COLLECTIVE | FUNCTION_MOVES_DATA";
+    if (is_among_or_twin(name, NEIGHBOUR_MOVERS))
+        return "FUNCTION_COLLECTIVE | FUNCTION_MOVES_DATA | FUNCTION_NEIGHBOURS";
+    if (is_among(name, OTHER_COLLECTIVES))
+        return "FUNCTION_COLLECTIVE";
+    if (is_among(name, ANY_TIME) || string_starts_with(name, "T_"))
+        return "FUNCTION_ANY_TIME";
+    if (string_equal(name, "Init") || string_equal(name, "Init_thread"))
+        return "FUNCTION_STARTS";
+    if (string_equal(name, "Abort"))
+        return "FUNCTION_ABORTS";
+    return handles_messages(name) ? "FUNCTION_MESSAGES" : "0";
+}
+
+// The wrapper's name for the first parameter of this type (and name, if given), else `absent`.
+static const char *argument(Arena *arena, const Prototype *prototype, const char *type,
+                            const char *name, const char *absent) {
+    VEC_EACH (parameter, &prototype->parameters)
+        if (string_equal(parameter->type, type) && (!name || string_equal(parameter->name, name)))
+            return arena_format(arena, "a%td", parameter - prototype->parameters.items);
+    return absent;
+}
+
+static void add_parameters(Buf *out, const Prototype *prototype, bool with_types) {
+    for (size_t i = 0; i < prototype->parameters.count; i++) {
+        const Parameter *parameter = &prototype->parameters.items[i];
+        buf_add_text(out, i ? ", " : "");
+        if (with_types)
+            buf_format(out, "%s a%zu%s", parameter->type, i, parameter->suffix);
+        else
+            buf_format(out, "a%zu", i);
+    }
+    if (with_types && (prototype->variadic || !prototype->parameters.count))
+        buf_add_text(out, prototype->variadic ? ", ..." : "void");
+}
+
+static void add_call(Buf *out, const Prototype *prototype) {
+    buf_format(out, "    %s result = ((__typeof__(PMPI_%s) *)call.target)(", prototype->result,
+               prototype->name);
+    add_parameters(out, prototype, false);
+    buf_add_text(out, ");\n");
+}
+
+static void add_collective_call(Buf *out, Arena *arena, const Prototype *prototype) {
+    const char *comm = argument(arena, prototype, "MPI_Comm", NULL, "MPI_COMM_NULL");
+    buf_format(out, "    if (call.passage & PASSAGE_MODELLED) collective_begin(%s, %s);\n", comm,
+               argument(arena, prototype, "int", "root", "ROOT_NONE"));
+    add_call(out, prototype);
+    buf_format(out,
+               "    if (call.passage & PASSAGE_MODELLED) collective_end(result, %s, %s, %s);\n",
+               comm, argument(arena, prototype, "MPI_Request *", NULL, "NULL"),
+               argument(arena, prototype, "MPI_Comm *", NULL, "NULL"));
+}
+
+static void add_wrapper(Buf *out, Arena *arena, const Prototype *prototype, size_t id) {
+    const char *name = prototype->name, *flags = flags_of(name);
+    buf_format(out, "\n#undef MPI_%s\n#undef PMPI_%s\n", name, name);
+    buf_format(out, "DECLARE_MODEL(%s) __attribute__((weak));\n", name);
+    buf_format(out, "%s PMPI_%s(", prototype->result, name);
+    add_parameters(out, prototype, true);
+    buf_format(out, ") {\n    static Function function = {\"PMPI_%s\", %zu, %s, model_%s};\n", name,
+               id, flags, name);
+    buf_add_text(out, "    Call call = call_enter(&function, __builtin_return_address(0), "
+                      "__builtin_frame_address(0));\n");
+    if (string_starts_with(flags, "FUNCTION_COLLECTIVE"))
+        add_collective_call(out, arena, prototype);
+    else
+        add_call(out, prototype);
+    if (is_among(name, WINDOW_MAKERS))
+        buf_format(out,
+                   "    if (call.passage & PASSAGE_MODELLED && !result) "
+                   "errors_watch_window(*%s);\n",
+                   argument(arena, prototype, "MPI_Win *", NULL, "NULL"));
+    buf_add_text(out, "    call_leave(call.passage);\n    return result;\n}\n");
+    buf_format(out, "__typeof__(PMPI_%s) MPI_%s __attribute__((alias(\"PMPI_%s\")));\n", name, name,
+               name);
+}
+
+bool probe_generate_wrappers(Buf *out, Bytes preprocessed_header, Error *error) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    Prototypes prototypes = {0};
+    prototypes_read(&prototypes, &arena, preprocessed_header);
+    if (!prototypes_have(&prototypes, "Init"))
+        return fail(error, "mpi.h does not declare PMPI_Init; pargrade needs Open MPI 4 or 5");
+    if (prototypes.count >= RECORD_FUNCTIONS)
+        return fail(error,
+                    "mpi.h declares %zu functions, and the probe holds %d; use Open MPI 4 or 5",
+                    prototypes.count, RECORD_FUNCTIONS - 1);
+    buf_add_text(out, "// Generated by pargrade from mpi.h.\n"
+                      "#include \"mpi/wrappers.h\"\n"
+                      "#pragma GCC diagnostic ignored \"-Wdeprecated-declarations\"\n"
+                      "// They only pass arguments on, and compile in half the time this way.\n"
+                      "#pragma GCC optimize(\"O0\")\n");
+    // Number 0 stands for no function.
+    for (size_t i = 0; i < prototypes.count; i++)
+        add_wrapper(out, &arena, &prototypes.items[i], i + 1);
+    return true;
+}

@@ -1,0 +1,244 @@
+#include "probe/matching.h"
+
+enum {
+    STEPS_MAX = 100 * 1000 * 1000,
+    // Enough to show that each call is past the checking of its arguments.
+    ROUNDS_CERTAIN = 2,
+    // Enough for a buffered message to pass through a tree of ranks and be acknowledged.
+    ROUNDS_BUFFERED = 12,
+    // No transport buffers more than this, and each moves at least this in a round.
+    BUFFERED_BYTES = 64 * 1024,
+    // Small sends queue up behind one another, and at least this many leave in a round.
+    SENDS_A_ROUND = 16,
+};
+
+bool matcher_is_spent(const Matcher *matcher) {
+    return matcher->steps > STEPS_MAX;
+}
+
+bool rank_is_finishing(const RankRecord *record) {
+    const RecordCall *call = current_call(&record->header);
+    return record->header.phase == PHASE_FINALIZED || (call && call->waiting == WAITS_FOR_FINALIZE);
+}
+
+const RecordCommunicator *find_communicator(const RankRecord *record, uint64_t id) {
+    for (uint32_t i = 0; i < record->header.communicator_count; i++)
+        if (record->communicators[i].id == id)
+            return &record->communicators[i];
+    return NULL;
+}
+
+bool is_member(const RecordCommunicator *communicator, int rank) {
+    return communicator && rank < RECORD_RANKS && communicator->members[rank / 8] >> rank % 8 & 1;
+}
+
+// One direction of a channel.
+typedef struct {
+    uint64_t communicator;
+    int sender, receiver, tag;
+} Route;
+
+static bool accepts(const Operation *receive, Route route) {
+    return receive->communicator == route.communicator &&
+           (receive->peer == PEER_ANY || receive->peer == route.sender) &&
+           (receive->tag == TAG_ANY || receive->tag == route.tag);
+}
+
+static uint64_t count_received(Matcher *matcher, Route route) {
+    const RankRecord *receiver = &matcher->records->ranks[route.receiver];
+    matcher->steps += receiver->header.channel_count;
+    for (uint32_t i = 0; i < receiver->header.channel_count; i++) {
+        const RecordChannel *channel = &receiver->channels[i];
+        if (channel->communicator == route.communicator && channel->peer == route.sender &&
+            channel->tag == route.tag)
+            return channel->received;
+    }
+    return 0;
+}
+
+// With a `later` receive: whether this one is sure to be served first. Else whether it may be.
+static bool claims(const Operation *receive, Route route, const Operation *later) {
+    if (receive->kind != OPERATION_RECEIVE || receive->flags & OPERATION_INACTIVE ||
+        !accepts(receive, route))
+        return false;
+    return !later || (receive->number < later->number && receive->peer != PEER_ANY &&
+                      receive->tag != TAG_ANY && !(receive->flags & OPERATION_CANCELLED));
+}
+
+// The receives on a route that have ended or are posted. They take its messages in order.
+static uint64_t count_claims(Matcher *matcher, Route route, const Operation *later) {
+    const RankRecord *receiver = &matcher->records->ranks[route.receiver];
+    const RecordCall *call = current_call(&receiver->header);
+    uint64_t count = count_received(matcher, route);
+    matcher->steps += receiver->header.request_count + 1;
+    for (uint32_t i = 0; i < receiver->header.request_count; i++)
+        count += claims(&receiver->requests[i], route, later);
+    for (uint32_t i = 0; call && call->waiting == WAITS_FOR_OPERATIONS && i < call->operation_count;
+         i++)
+        count += claims(&call->operations[i], route, later);
+    return count;
+}
+
+uint64_t count_unclaimed(Matcher *matcher, int sender, const RecordChannel *channel) {
+    if (!channel->sent || matcher_is_spent(matcher))
+        return 0;
+    Route route = {channel->communicator, sender, channel->peer, channel->tag};
+    uint64_t claimed = count_claims(matcher, route, NULL);
+    return channel->sent > claimed ? channel->sent - claimed : 0;
+}
+
+static bool has_message_for(Matcher *matcher, int sender, int receiver, const Operation *receive) {
+    const RankRecord *record = &matcher->records->ranks[sender];
+    matcher->steps += record->header.channel_count;
+    for (uint32_t i = 0; i < record->header.channel_count; i++) {
+        const RecordChannel *channel = &record->channels[i];
+        Route route = {channel->communicator, sender, channel->peer, channel->tag};
+        if (channel->peer != receiver || !accepts(receive, route))
+            continue;
+        if (matcher_is_spent(matcher) || channel->sent > count_claims(matcher, route, receive))
+            return true;
+    }
+    return false;
+}
+
+static bool receive_can_match(Matcher *matcher, int rank, const Operation *receive) {
+    if (receive->peer != PEER_ANY)
+        return has_message_for(matcher, receive->peer, rank, receive);
+    for (int sender = 0; sender < matcher->records->count; sender++)
+        if (has_message_for(matcher, sender, rank, receive))
+            return true;
+    return false;
+}
+
+static bool send_can_match(Matcher *matcher, int rank, const Operation *send) {
+    Route route = {send->communicator, rank, send->peer, send->tag};
+    return count_claims(matcher, route, NULL) >= send->number;
+}
+
+// The communicator as `other` knows it, if it is a member by what `rank` knows.
+static const RecordCommunicator *view_of(Matcher *matcher, int other, int rank, uint64_t id) {
+    const RankRecord *ranks = matcher->records->ranks;
+    matcher->steps +=
+        ranks[rank].header.communicator_count + ranks[other].header.communicator_count;
+    bool member = is_member(find_communicator(&ranks[rank], id), other);
+    return member ? find_communicator(&ranks[other], id) : NULL;
+}
+
+bool is_missing_from(Matcher *matcher, int other, int rank, const Operation *collective) {
+    const RecordCommunicator *theirs = view_of(matcher, other, rank, collective->communicator);
+    return theirs && theirs->collectives < collective->number;
+}
+
+static bool remembers(const RecordCommunicator *communicator, uint64_t number) {
+    return communicator && number >= 1 && number <= communicator->collectives &&
+           communicator->collectives - number < RECORD_HISTORY;
+}
+
+static bool disagree_at(Disagreement *out, Matcher *matcher, int rank, uint64_t id,
+                        uint64_t number) {
+    const RecordCommunicator *ours = view_of(matcher, rank, rank, id);
+    for (int other = 0; remembers(ours, number) && other < matcher->records->count; other++) {
+        const RecordCommunicator *theirs = view_of(matcher, other, rank, id);
+        if (!remembers(theirs, number))
+            continue;
+        size_t place = number % RECORD_HISTORY;
+        *out = (Disagreement){{rank, other}, {ours->history[place], theirs->history[place]}};
+        if (out->calls[0].function != out->calls[1].function ||
+            out->calls[0].root != out->calls[1].root)
+            return true;
+    }
+    return false;
+}
+
+bool find_disagreement(Disagreement *out, Matcher *matcher, int rank, const Operation *collective) {
+    for (uint64_t back = RECORD_HISTORY; back-- > 0 && !matcher_is_spent(matcher);)
+        if (disagree_at(out, matcher, rank, collective->communicator, collective->number - back))
+            return true;
+    return false;
+}
+
+static bool collective_can_match(Matcher *matcher, int rank, const Operation *collective) {
+    for (int other = 0; other < matcher->records->count; other++)
+        if (is_missing_from(matcher, other, rank, collective))
+            return false;
+    Disagreement disagreement;
+    return !find_disagreement(&disagreement, matcher, rank, collective);
+}
+
+// The rounds of evidence that it takes to call this operation stuck; 0 if it can match.
+static unsigned rounds_if_stuck(Matcher *matcher, int rank, const Operation *operation) {
+    if (operation->kind == OPERATION_NONE || operation->communicator == COMMUNICATOR_UNKNOWN ||
+        operation->flags & (OPERATION_MAY_END_ALONE | OPERATION_CANCELLED) ||
+        matcher_is_spent(matcher))
+        return 0;
+    if (operation->kind == OPERATION_COLLECTIVE)
+        return collective_can_match(matcher, rank, operation) ? 0 : ROUNDS_BUFFERED;
+    if (operation->peer == PEER_NONE)
+        return 0;
+    if (operation->kind != OPERATION_SEND)
+        return receive_can_match(matcher, rank, operation) ? 0 : ROUNDS_CERTAIN;
+    if (send_can_match(matcher, rank, operation))
+        return 0;
+    if (operation->flags & OPERATION_SYNCHRONOUS)
+        return ROUNDS_CERTAIN;
+    return ROUNDS_BUFFERED + matcher->records->ranks[rank].header.request_count / SENDS_A_ROUND;
+}
+
+// The call needs all its operations, so one that is stuck holds it. An exchange has its receive
+// last.
+static Hold hold_by_operations(Matcher *matcher, int rank, const RecordCall *call) {
+    for (uint32_t i = call->operation_count; i-- > 0;) {
+        const Operation *operation = &call->operations[i];
+        Hold hold = {operation, rounds_if_stuck(matcher, rank, operation)};
+        if (!hold.rounds)
+            continue;
+        // The send of an exchange may have been buffered while its receive is still at work.
+        if (i + 1 < call->operation_count && operation->bytes <= BUFFERED_BYTES)
+            hold.rounds += (unsigned)(call->operations[i + 1].bytes / BUFFERED_BYTES & INT32_MAX);
+        return hold;
+    }
+    return (Hold){0};
+}
+
+// The call needs any one of the awaited requests, so all must be stuck.
+static Hold hold_by_requests(Matcher *matcher, int rank) {
+    const RankRecord *record = &matcher->records->ranks[rank];
+    Hold hold = {0};
+    for (uint32_t i = 0; i < record->header.request_count; i++) {
+        const Operation *request = &record->requests[i];
+        if (request->kind == OPERATION_NONE || request->awaited != record->header.wait_number)
+            continue;
+        unsigned rounds = rounds_if_stuck(matcher, rank, request);
+        if (!rounds)
+            return (Hold){0};
+        if (rounds > hold.rounds)
+            hold = (Hold){request, rounds};
+    }
+    return hold;
+}
+
+static Hold hold_of(Matcher *matcher, int rank) {
+    const RankRecord *record = &matcher->records->ranks[rank];
+    const RecordCall *call = current_call(&record->header);
+    if (rank_is_finishing(record))
+        return (Hold){NULL, ROUNDS_CERTAIN};
+    if (!call || call->waiting == WAITS_FOR_NOTHING)
+        return (Hold){0};
+    return call->waiting == WAITS_FOR_REQUEST ? hold_by_requests(matcher, rank)
+                                              : hold_by_operations(matcher, rank, call);
+}
+
+bool find_holds(Hold *out, const Records *records) {
+    Matcher matcher = {.records = records};
+    bool all_finishing = true;
+    for (int rank = 0; rank < records->count; rank++) {
+        const RankRecord *record = &records->ranks[rank];
+        if (record->state != RECORD_SOUND || record->header.gaps & (GAP_MESSAGES | GAP_THREADS))
+            return false;
+        out[rank] = hold_of(&matcher, rank);
+        if (!out[rank].rounds)
+            return false;
+        all_finishing &= !out[rank].operation;
+    }
+    return !all_finishing;
+}

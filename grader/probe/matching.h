@@ -1,0 +1,43 @@
+// Decides, from the records of one moment, whether any blocked call can still end. Every doubt
+// counts as "it can".
+#ifndef PROBE_MATCHING_H
+#define PROBE_MATCHING_H
+
+#include "probe/reading.h"
+
+typedef struct {
+    const Records *records;
+    // Records may be forged to make the search long. Past a limit, nothing is stuck any more.
+    uint64_t steps;
+} Matcher;
+
+// Why a rank cannot go on.
+typedef struct {
+    const Operation *operation; // NULL in MPI_Finalize
+    // How often each rank must be seen to look for messages, with nothing changing, before this is
+    // believed. It is more for a call that MPI may end without its partner.
+    unsigned rounds;
+} Hold;
+
+// Fills one Hold a rank. False unless all ranks are blocked and no call can match.
+bool find_holds(Hold *out, const Records *records);
+
+bool matcher_is_spent(const Matcher *matcher);
+bool rank_is_finishing(const RankRecord *record);
+const RecordCommunicator *find_communicator(const RankRecord *record, uint64_t id);
+bool is_member(const RecordCommunicator *communicator, int rank);
+// How many of the messages in the sender's channel no receive has taken or is posted to take.
+uint64_t count_unclaimed(Matcher *matcher, int sender, const RecordChannel *channel);
+
+// Two ranks that made different calls as the same collective.
+typedef struct {
+    int ranks[2];
+    RecordCollective calls[2];
+} Disagreement;
+
+// Looks at the collective that `rank` waits in, and at those shortly before it.
+bool find_disagreement(Disagreement *out, Matcher *matcher, int rank, const Operation *collective);
+// Whether `other` belongs in the collective that `rank` waits in, and has not entered it.
+bool is_missing_from(Matcher *matcher, int other, int rank, const Operation *collective);
+
+#endif

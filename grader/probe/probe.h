@@ -1,0 +1,41 @@
+// The grader's side of the MPI probe: makes its wrappers, watches its records for a deadlock, and
+// turns them into a report. The records are hostile bytes. docs/diagnosis.md has the rules.
+#ifndef PROBE_PROBE_H
+#define PROBE_PROBE_H
+
+#include "base/error.h"
+#include "base/json.h"
+
+// Appends wrappers.c, given `gcc -E` of <mpi.h>. It is compiled with the sources in
+// share/pargrade/inside/mpi and common, and -I share/pargrade/inside.
+bool probe_generate_wrappers(Buf *out, Bytes preprocessed_header, Error *error);
+
+typedef struct {
+    int ranks;
+    // A descriptor for $PARGRADE_PROBE/rank-N that the callee closes, or -1.
+    int (*open_record)(void *context, int rank);
+    void *context;
+    bool synchronous_sends;
+} ProbeSource;
+
+typedef struct DeadlockWatch DeadlockWatch;
+
+// Copies `source`.
+DeadlockWatch *deadlock_watch_new(const ProbeSource *source);
+void deadlock_watch_dispose(DeadlockWatch **watch);
+// To be called about every 25 ms, with clock_seconds(). True once a deadlock is certain.
+bool deadlock_watch_poll(DeadlockWatch *watch, double now);
+
+// After the run; `watch` may be NULL. All text is safe to show.
+//   ranks: one object each, with
+//     init_entered, initialized, finalized, damaged      a damaged record counts as an empty one
+//     in, last: {text, frames}                           either may be absent
+//     calls: [{name, count, frames}], calls_complete
+//     error: {text, frames, time, abort_code}            absent without one; the code for an abort
+//     warnings: [{text, frames}]
+//     messages_sent, bytes_sent, messages_received, collectives
+//     sizes: [bytes], sizes_complete, sent_to: [{rank, messages, bytes}]
+//   deadlock: {cause}                                    absent without one
+json_t *probe_report(const ProbeSource *source, const DeadlockWatch *watch);
+
+#endif

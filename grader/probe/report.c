@@ -1,0 +1,215 @@
+#include "base/text.h"
+#include "probe/watch.h"
+#include "probe/wording.h"
+
+enum { WARNINGS_MAX = 8 }; // for each rank
+
+// Sums of these stay within 64 bits, and each is exact as a double.
+static int64_t bounded(uint64_t number) {
+    const uint64_t limit = UINT64_C(1) << 52;
+    return (int64_t)(number < limit ? number : limit);
+}
+
+static void put_frames(json_t *object, const Frames *frames) {
+    json_t *list = json_put_array(object, "frames");
+    for (uint32_t i = 0; frames && i < frames->count; i++)
+        json_array_append_new(list, json_integer(frames->addresses[i]));
+}
+
+static const Frames *frames_at(const RankRecord *record, uint32_t site) {
+    return site < record->header.site_count ? &record->sites[site].frames : NULL;
+}
+
+// Takes the text.
+static json_t *placed_text(Buf *text, const Frames *frames) {
+    json_t *object = json_object();
+    json_put_text(object, "text", buf_text(text));
+    put_frames(object, frames);
+    buf_dispose(text);
+    return object;
+}
+
+static void put_call(json_t *rank, const char *key, const RankRecord *record,
+                     const RecordCall *call) {
+    if (!call || !call->used)
+        return;
+    Buf text = {0};
+    word_call(&text, record, call);
+    json_object_set_new(rank, key, placed_text(&text, frames_at(record, call->site)));
+}
+
+static void put_calls(json_t *rank, const RankRecord *record) {
+    json_t *calls = json_put_array(rank, "calls");
+    for (uint32_t i = 0; i < record->header.site_count; i++) {
+        const RecordSite *site = &record->sites[i];
+        json_t *call = json_object();
+        json_put_text(call, "name", function_name(record, site->function));
+        json_put_integer(call, "count", bounded(site->count));
+        put_frames(call, &site->frames);
+        json_array_append_new(calls, call);
+    }
+    json_put_bool(rank, "calls_complete",
+                  record->state != RECORD_DAMAGED && !(record->header.gaps & GAP_SITES));
+}
+
+static void word_failure(Buf *out, const RankRecord *record) {
+    static const char *const UNTIMELY[] = {
+        [FAILURE_BEFORE_INIT] = "before MPI_Init",
+        [FAILURE_AFTER_FINALIZE] = "after MPI_Finalize",
+        [FAILURE_SECOND_INIT] = "although MPI had been initialized before",
+    };
+    const RecordFailure *failure = &record->header.failure;
+    const char *name = function_name(record, failure->function);
+    if (failure->kind == FAILURE_ABORT) {
+        buf_format(out, "MPI_Abort was called with code %d", failure->code);
+    } else if (failure->kind == FAILURE_ERROR) {
+        buf_format(out, "%s failed: ", name);
+        Bytes text = {failure->text, strnlen(failure->text, sizeof failure->text)};
+        text_escape_line(out, text, sizeof failure->text);
+    } else {
+        buf_format(out, "%s was called %s", name, UNTIMELY[failure->kind]);
+    }
+}
+
+static void put_failure(json_t *rank, const RankRecord *record) {
+    const RecordFailure *failure = &record->header.failure;
+    if (failure->kind == FAILURE_NONE)
+        return;
+    Buf text = {0};
+    word_failure(&text, record);
+    json_t *error = placed_text(&text, &failure->frames);
+    json_put_number(error, "time", (double)failure->nanoseconds / 1e9);
+    if (failure->kind == FAILURE_ABORT)
+        json_put_integer(error, "abort_code", failure->code);
+    json_object_set_new(rank, "error", error);
+}
+
+static int compare_sizes(const void *left, const void *right) {
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+static void put_sizes(json_t *rank, const RankRecord *record) {
+    uint64_t sizes[RECORD_SIZES];
+    size_t count = record->header.size_count;
+    for (size_t i = 0; i < count; i++)
+        sizes[i] = record->sizes[i];
+    qsort(sizes, count, sizeof *sizes, compare_sizes);
+    json_t *list = json_put_array(rank, "sizes");
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(list, json_integer(bounded(sizes[i])));
+    json_put_bool(rank, "sizes_complete",
+                  record->state != RECORD_DAMAGED && !(record->header.gaps & GAP_SIZES));
+}
+
+static void put_traffic(json_t *rank, const RankRecord *record, int ranks) {
+    const RecordHeader *header = &record->header;
+    json_put_integer(rank, "messages_sent", bounded(header->messages_sent));
+    json_put_integer(rank, "bytes_sent", bounded(header->bytes_sent));
+    json_put_integer(rank, "messages_received", bounded(header->messages_received));
+    json_put_integer(rank, "collectives", bounded(header->collectives));
+    json_t *list = json_put_array(rank, "sent_to");
+    for (int peer = 0; record->sent_to && peer < traffic_count(ranks); peer++) {
+        if (!record->sent_to[peer].messages)
+            continue;
+        json_t *entry = json_object();
+        json_put_integer(entry, "rank", peer);
+        json_put_integer(entry, "messages", bounded(record->sent_to[peer].messages));
+        json_put_integer(entry, "bytes", bounded(record->sent_to[peer].bytes));
+        json_array_append_new(list, entry);
+    }
+}
+
+// One warning for each call site.
+typedef struct {
+    json_t *list;
+    uint16_t sites[WARNINGS_MAX];
+    size_t count;
+} Warnings;
+
+static bool take_site(Warnings *warnings, uint16_t site) {
+    for (size_t i = 0; i < warnings->count; i++)
+        if (warnings->sites[i] == site)
+            return false;
+    if (warnings->count == WARNINGS_MAX)
+        return false;
+    warnings->sites[warnings->count++] = site;
+    return true;
+}
+
+static void warn_of_requests(Warnings warnings, const RankRecord *record) {
+    const uint32_t settled = OPERATION_INACTIVE | OPERATION_FREED;
+    for (uint32_t i = 0; i < record->header.request_count; i++) {
+        const Operation *request = &record->requests[i];
+        if (request->kind == OPERATION_NONE || request->flags & settled ||
+            !take_site(&warnings, request->site))
+            continue;
+        Buf text = {0};
+        buf_add_text(&text, "the request of ");
+        word_operation(&text, record, request);
+        buf_add_text(&text, " was never completed; call MPI_Wait before MPI_Finalize");
+        json_array_append_new(warnings.list, placed_text(&text, frames_at(record, request->site)));
+    }
+}
+
+static void warn_of_messages(Warnings warnings, Matcher *matcher, int rank) {
+    const RankRecord *record = &matcher->records->ranks[rank];
+    for (uint32_t i = 0; i < record->header.channel_count; i++) {
+        const RecordChannel *channel = &record->channels[i];
+        const RecordHeader *receiver = &matcher->records->ranks[channel->peer].header;
+        if (receiver->phase != PHASE_FINALIZED || receiver->gaps & GAP_MESSAGES)
+            continue;
+        int64_t count = bounded(count_unclaimed(matcher, rank, channel));
+        if (!count || !take_site(&warnings, channel->site))
+            continue;
+        Buf text = {0};
+        buf_format(&text, "%lld message%s that %s sent to rank %d with tag %d %s never received",
+                   (long long)count, text_plural((size_t)count),
+                   function_name(record, channel->function), channel->peer, channel->tag,
+                   count == 1 ? "was" : "were");
+        json_array_append_new(warnings.list, placed_text(&text, frames_at(record, channel->site)));
+    }
+}
+
+static void put_warnings(json_t *object, Matcher *matcher, int rank) {
+    const RankRecord *record = &matcher->records->ranks[rank];
+    Warnings none = {.list = json_put_array(object, "warnings")};
+    if (record->header.phase != PHASE_FINALIZED || record->header.gaps & GAP_MESSAGES)
+        return;
+    warn_of_requests(none, record);
+    warn_of_messages(none, matcher, rank);
+}
+
+static json_t *report_rank(Matcher *matcher, int number) {
+    const RankRecord *record = &matcher->records->ranks[number];
+    const RecordHeader *header = &record->header;
+    json_t *rank = json_object();
+    json_put_bool(rank, "init_entered", header->phase >= PHASE_STARTING);
+    json_put_bool(rank, "initialized", header->phase >= PHASE_RUNNING);
+    json_put_bool(rank, "finalized", header->phase == PHASE_FINALIZED);
+    json_put_bool(rank, "damaged", record->state == RECORD_DAMAGED);
+    put_call(rank, "in", record, current_call(header));
+    put_call(rank, "last", record, &header->last);
+    put_calls(rank, record);
+    put_failure(rank, record);
+    put_warnings(rank, matcher, number);
+    put_traffic(rank, record, matcher->records->count);
+    put_sizes(rank, record);
+    return rank;
+}
+
+json_t *probe_report(const ProbeSource *source, const DeadlockWatch *watch) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    Records records = records_read(&arena, source);
+    Matcher matcher = {.records = &records};
+    json_t *report = json_object(), *ranks = json_put_array(report, "ranks");
+    for (int rank = 0; rank < records.count; rank++)
+        json_array_append_new(ranks, report_rank(&matcher, rank));
+    const char *cause = deadlock_watch_cause(watch);
+    if (cause) {
+        json_t *deadlock = json_object();
+        json_put_text(deadlock, "cause", cause);
+        json_object_set_new(report, "deadlock", deadlock);
+    }
+    return report;
+}

@@ -1,0 +1,79 @@
+#include "probe/wording.h"
+
+enum { RUNS_SHOWN = 8 };
+
+static void word_peer(Buf *out, const Operation *operation) {
+    buf_add_text(out, operation->kind == OPERATION_SEND ? " to " : " from ");
+    if (operation->peer == PEER_ANY)
+        buf_add_text(out, "any rank");
+    else if (operation->local_peer == PEER_NONE)
+        buf_add_text(out, "MPI_PROC_NULL");
+    else
+        buf_format(out, "rank %d",
+                   operation->peer == PEER_NONE ? operation->local_peer : operation->peer);
+    if (operation->peer >= 0 && operation->peer != operation->local_peer)
+        buf_format(out, " (%d in its communicator)", operation->local_peer);
+    if (operation->tag == TAG_ANY && operation->kind != OPERATION_SEND)
+        buf_add_text(out, ", any tag");
+    else
+        buf_format(out, ", tag %d", operation->tag);
+}
+
+static void word_details(Buf *out, const Operation *operation) {
+    if (operation->kind != OPERATION_COLLECTIVE)
+        word_peer(out, operation);
+    else if (operation->local_peer != ROOT_NONE)
+        buf_format(out, " with root %d", operation->local_peer);
+}
+
+void word_operation(Buf *out, const RankRecord *record, const Operation *operation) {
+    buf_add_text(out, function_name(record, operation->function));
+    word_details(out, operation);
+}
+
+void word_call(Buf *out, const RankRecord *record, const RecordCall *call) {
+    buf_add_text(out, function_name(record, call->function));
+    for (uint32_t i = 0; i < call->operation_count; i++) {
+        const Operation *operation = &call->operations[i];
+        if (operation->function == call->function) {
+            buf_add_text(out, i ? " and" : "");
+            word_details(out, operation);
+        } else {
+            buf_add_text(out, " for ");
+            word_operation(out, record, operation);
+        }
+    }
+}
+
+typedef struct {
+    int first, last;
+} RankRun;
+
+int word_ranks(Buf *out, const bool *chosen, int count) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    VEC(RankRun) runs = {0};
+    int total = 0;
+    for (int first = 0; first < count; first++) {
+        if (!chosen[first])
+            continue;
+        int last = first;
+        while (last + 1 < count && chosen[last + 1])
+            last++;
+        last = last - first < 2 ? first : last;
+        *VEC_ADD(&arena, &runs) = (RankRun){first, last};
+        total += last - first + 1;
+        first = last;
+    }
+    buf_add_text(out, total == 1 ? "rank " : "ranks ");
+    for (size_t i = 0; i < runs.count && i < RUNS_SHOWN; i++) {
+        buf_format(out, "%s%d",
+                   !i                    ? ""
+                   : i + 1 == runs.count ? " and "
+                                         : ", ",
+                   runs.items[i].first);
+        if (runs.items[i].last > runs.items[i].first)
+            buf_format(out, "-%d", runs.items[i].last);
+    }
+    buf_add_text(out, runs.count > RUNS_SHOWN ? " and others" : "");
+    return total;
+}

@@ -1,0 +1,91 @@
+// Stands in for MPI_ERRORS_ARE_FATAL, to note the error before the job ends.
+#include "mpi/state.h"
+
+#include <stdio.h>
+#include <time.h>
+
+static MPI_Errhandler comm_handler, window_handler;
+
+bool failure_note(FailureKind kind, const Function *function, int code, const char *text) {
+    RecordFailure *failure = &record->header.failure;
+    if (failure->kind != FAILURE_NONE)
+        return false;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    failure->nanoseconds = (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+    failure->function = function ? function->id : 0;
+    failure->code = code;
+    frames_collect(&failure->frames);
+    snprintf(failure->text, sizeof failure->text, "%s", text);
+    __atomic_store_n(&failure->kind, kind, __ATOMIC_RELEASE);
+    return true;
+}
+
+static void fail_and_abort(int code) {
+    char text[MPI_MAX_ERROR_STRING] = "";
+    int size = 0;
+    PMPI_Error_string(code, text, &size);
+    record_lock();
+    failure_note(FAILURE_ERROR, this_thread.function, code, text);
+    record_unlock();
+    PMPI_Abort(MPI_COMM_WORLD, code);
+}
+
+static void on_comm_error(MPI_Comm *comm, int *code, ...) {
+    (void)comm;
+    fail_and_abort(*code);
+}
+
+static void on_window_error(MPI_Win *window, int *code, ...) {
+    (void)window;
+    fail_and_abort(*code);
+}
+
+// Every other communicator inherits its handler from these two.
+void errors_start(void) {
+    PMPI_Comm_create_errhandler(on_comm_error, &comm_handler);
+    PMPI_Win_create_errhandler(on_window_error, &window_handler);
+    PMPI_Comm_set_errhandler(MPI_COMM_WORLD, comm_handler);
+    PMPI_Comm_set_errhandler(MPI_COMM_SELF, comm_handler);
+}
+
+void errors_watch_window(MPI_Win window) {
+    PMPI_Win_set_errhandler(window, window_handler);
+}
+
+DECLARE_MODEL(Abort);
+int model_Abort(MPI_Comm comm, int errorcode) {
+    record_lock();
+    failure_note(FAILURE_ABORT, NULL, errorcode, "");
+    record_unlock();
+    return PMPI_Abort(comm, errorcode);
+}
+
+DECLARE_MODEL(Comm_set_errhandler);
+int model_Comm_set_errhandler(MPI_Comm comm, MPI_Errhandler errhandler) {
+    bool fatal = errhandler == MPI_ERRORS_ARE_FATAL;
+    return PMPI_Comm_set_errhandler(comm, fatal ? comm_handler : errhandler);
+}
+
+// The program gets a counted reference to the handler that it expects.
+DECLARE_MODEL(Comm_get_errhandler);
+int model_Comm_get_errhandler(MPI_Comm comm, MPI_Errhandler *errhandler) {
+    int result = PMPI_Comm_get_errhandler(comm, errhandler);
+    if (result != MPI_SUCCESS || *errhandler != comm_handler)
+        return result;
+    PMPI_Errhandler_free(errhandler);
+    PMPI_Comm_set_errhandler(comm, MPI_ERRORS_ARE_FATAL);
+    result = PMPI_Comm_get_errhandler(comm, errhandler);
+    PMPI_Comm_set_errhandler(comm, comm_handler);
+    return result;
+}
+
+DECLARE_MODEL(Win_get_errhandler);
+int model_Win_get_errhandler(MPI_Win win, MPI_Errhandler *errhandler) {
+    int result = PMPI_Win_get_errhandler(win, errhandler);
+    if (result != MPI_SUCCESS || *errhandler != window_handler)
+        return result;
+    PMPI_Errhandler_free(errhandler);
+    PMPI_Win_set_errhandler(win, MPI_ERRORS_ARE_FATAL);
+    return PMPI_Win_get_errhandler(win, errhandler);
+}

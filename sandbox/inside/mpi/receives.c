@@ -1,0 +1,139 @@
+// The models of receives, probes and exchanges.
+#include "mpi/state.h"
+
+// A receive with a wildcard needs the status, even if the program does not.
+#define KEPT(status) ((status) == MPI_STATUS_IGNORE ? &(MPI_Status){0} : (status))
+
+static Transfer receive_of(int count, MPI_Datatype type, int source, int tag, MPI_Comm comm) {
+    return transfer_of(OPERATION_RECEIVE, comm, source, tag, message_bytes(count, type));
+}
+
+static void begin_blocking(Transfer *transfer) {
+    record_lock();
+    transfer_start(transfer);
+    call_wait_for(&transfer->operation);
+    record_unlock();
+}
+
+static int end_blocking(int result, const Transfer *receive, const MPI_Status *status) {
+    if (call_checked(result) != MPI_SUCCESS)
+        return result;
+    record_lock();
+    transfer_end(receive, status);
+    this_thread.call->waiting = WAITS_FOR_NOTHING;
+    record_unlock();
+    return result;
+}
+
+DECLARE_MODEL(Recv);
+int model_Recv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
+               MPI_Status *status) {
+    Transfer receive = receive_of(count, datatype, source, tag, comm);
+    status = KEPT(status);
+    begin_blocking(&receive);
+    int result = PMPI_Recv(buf, count, datatype, source, tag, comm, status);
+    return end_blocking(result, &receive, status);
+}
+
+DECLARE_MODEL(Irecv);
+int model_Irecv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
+                MPI_Request *request) {
+    Transfer receive = receive_of(count, datatype, source, tag, comm);
+    int result = PMPI_Irecv(buf, count, datatype, source, tag, comm, request);
+    return request_follow(result, &receive, false, request);
+}
+
+DECLARE_MODEL(Recv_init);
+int model_Recv_init(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
+                    MPI_Request *request) {
+    Transfer receive = receive_of(count, datatype, source, tag, comm);
+    int result = PMPI_Recv_init(buf, count, datatype, source, tag, comm, request);
+    return request_follow(result, &receive, true, request);
+}
+
+DECLARE_MODEL(Probe);
+int model_Probe(int source, int tag, MPI_Comm comm, MPI_Status *status) {
+    Transfer probe = transfer_of(OPERATION_PROBE, comm, source, tag, 0);
+    begin_blocking(&probe);
+    return PMPI_Probe(source, tag, comm, status);
+}
+
+// A matched probe takes the message out of its channel, as a receive does.
+DECLARE_MODEL(Mprobe);
+int model_Mprobe(int source, int tag, MPI_Comm comm, MPI_Message *message, MPI_Status *status) {
+    Transfer receive = transfer_of(OPERATION_RECEIVE, comm, source, tag, 0);
+    status = KEPT(status);
+    begin_blocking(&receive);
+    return end_blocking(PMPI_Mprobe(source, tag, comm, message, status), &receive, status);
+}
+
+DECLARE_MODEL(Improbe);
+int model_Improbe(int source, int tag, MPI_Comm comm, int *flag, MPI_Message *message,
+                  MPI_Status *status) {
+    Transfer receive = transfer_of(OPERATION_RECEIVE, comm, source, tag, 0);
+    status = KEPT(status);
+    int result = PMPI_Improbe(source, tag, comm, flag, message, status);
+    return result == MPI_SUCCESS && !*flag ? result : end_blocking(result, &receive, status);
+}
+
+static void begin_exchange(Transfer *receive, int count, MPI_Datatype type, int dest, int tag,
+                           MPI_Comm comm) {
+    Transfer send = transfer_of(OPERATION_SEND, comm, dest, tag, message_bytes(count, type));
+    perturb();
+    begin_blocking(&send);
+    begin_blocking(receive);
+}
+
+DECLARE_MODEL(Sendrecv);
+int model_Sendrecv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, int dest, int sendtag,
+                   void *recvbuf, int recvcount, MPI_Datatype recvtype, int source, int recvtag,
+                   MPI_Comm comm, MPI_Status *status) {
+    Transfer receive = receive_of(recvcount, recvtype, source, recvtag, comm);
+    status = KEPT(status);
+    begin_exchange(&receive, sendcount, sendtype, dest, sendtag, comm);
+    int result = PMPI_Sendrecv(sendbuf, sendcount, sendtype, dest, sendtag, recvbuf, recvcount,
+                               recvtype, source, recvtag, comm, status);
+    return end_blocking(result, &receive, status);
+}
+
+DECLARE_MODEL(Sendrecv_replace);
+int model_Sendrecv_replace(void *buf, int count, MPI_Datatype datatype, int dest, int sendtag,
+                           int source, int recvtag, MPI_Comm comm, MPI_Status *status) {
+    Transfer receive = receive_of(count, datatype, source, recvtag, comm);
+    status = KEPT(status);
+    begin_exchange(&receive, count, datatype, dest, sendtag, comm);
+    int result =
+        PMPI_Sendrecv_replace(buf, count, datatype, dest, sendtag, source, recvtag, comm, status);
+    return end_blocking(result, &receive, status);
+}
+
+#if OMPI_MAJOR_VERSION >= 5
+// One request for two transfers is not followed; its traffic is counted at once.
+static void count_immediate_exchange(int count, MPI_Datatype type, int dest, int tag, int source,
+                                     MPI_Comm comm) {
+    Transfer send = transfer_of(OPERATION_SEND, comm, dest, tag, message_bytes(count, type));
+    perturb();
+    record_lock();
+    transfer_start(&send);
+    record->header.messages_received += source != MPI_PROC_NULL;
+    record->header.gaps |= GAP_MESSAGES;
+    record_unlock();
+}
+
+DECLARE_MODEL(Isendrecv);
+int model_Isendrecv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, int dest,
+                    int sendtag, void *recvbuf, int recvcount, MPI_Datatype recvtype, int source,
+                    int recvtag, MPI_Comm comm, MPI_Request *request) {
+    count_immediate_exchange(sendcount, sendtype, dest, sendtag, source, comm);
+    return PMPI_Isendrecv(sendbuf, sendcount, sendtype, dest, sendtag, recvbuf, recvcount, recvtype,
+                          source, recvtag, comm, request);
+}
+
+DECLARE_MODEL(Isendrecv_replace);
+int model_Isendrecv_replace(void *buf, int count, MPI_Datatype datatype, int dest, int sendtag,
+                            int source, int recvtag, MPI_Comm comm, MPI_Request *request) {
+    count_immediate_exchange(count, datatype, dest, sendtag, source, comm);
+    return PMPI_Isendrecv_replace(buf, count, datatype, dest, sendtag, source, recvtag, comm,
+                                  request);
+}
+#endif

@@ -1,0 +1,13 @@
+// ranks: 2
+// expect: runtime_error
+// says: rank 1
+// says: \b3\b
+#include "suite.h"
+
+int main(void) {
+    start();
+    if (rank == 1)
+        exit(3); // here
+    MPI_Barrier(WORLD);
+    return finish();
+}
