@@ -63,7 +63,9 @@ Census census_take(const Sandbox *box) {
     Strings pids = {0};
     kernel_list_numbers(&pids, &census.arena, census.proc, ".");
     VEC_EACH (pid, &pids) {
-        Process process = string_equal(*pid, "1") ? (Process){0} : describe(&census, *pid);
+        if (string_equal(*pid, "1"))
+            continue;
+        Process process = describe(&census, *pid);
         if (process.threads > 0)
             *VEC_ADD(&census.arena, &census.processes) = process;
     }

@@ -35,7 +35,7 @@ static bool make_v2(Cgroup *out, Arena *arena, const Hierarchies *all, const cha
 static bool make_v1(Cgroup *out, Arena *arena, const Hierarchies *all, const char *bytes) {
     static const char *const controllers[GROUP_COUNT] = {"memory", "pids", "cpu"};
     const char *homes[GROUP_COUNT];
-    int folders[GROUP_COUNT];
+    int folders[GROUP_COUNT] = {0};
     for (int i = 0; i < GROUP_COUNT; i++) {
         homes[i] = hierarchy_own_group(arena, all, controllers[i]);
         int twin = 0;

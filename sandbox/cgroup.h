@@ -35,7 +35,7 @@ void cgroup_dispose(Cgroup *cgroup);
 // Lends the descriptors by which a process joins.
 void cgroup_add_entrances(Message *request, const Cgroup *cgroup);
 
-// Call before each command; what it returns is the `before` of the two questions below.
+// Call before each command; what it returns is the `before` of the question below.
 CgroupEvents cgroup_begin(const Cgroup *cgroup);
 CgroupEvents cgroup_events(const Cgroup *cgroup);
 // After a kill or a refusal: was it this box's limit, rather than one of the machine's?
@@ -44,6 +44,7 @@ bool cgroup_processes_were_full(const Cgroup *cgroup);
 // Without the page cache.
 size_t cgroup_memory_in_use(const Cgroup *cgroup);
 
+// By PARGRADE_LIMITER=watchdog.
 bool cgroup_is_declined(void);
 
 #endif

@@ -72,7 +72,8 @@ static bool set_up(Sandbox *box, const SandboxPolicy *policy, Error *error) {
     SCOPED(fd_dispose) int filter = -1;
     if (!filter_compile(&filter, policy->cores.count > 0, error))
         return false;
-    Message request = {.kind = MESSAGE_SET_UP, .limits = {box->policy.stack, task_ceiling(box)}};
+    Message request = {.kind = MESSAGE_SET_UP,
+                       .limits = {.stack = box->policy.stack, .tasks = task_ceiling(box)}};
     VEC_EACH (core, &policy->cores)
         CPU_SET(*core, &request.limits.cores);
     box->cores = request.limits.cores;

@@ -42,7 +42,8 @@ static bool read_words(Words *out, Message *report, const Message *request) {
     out->input = take_word(&cursor);
     out->argv = take_list(&cursor, request->words.arguments);
     out->environment = take_list(&cursor, request->words.variables);
-    return (out->argv && out->environment) || refuse(report, "cannot read", "the command");
+    return (out->argv && out->argv[0] && out->environment) ||
+           refuse(report, "cannot read", "the command");
 }
 
 static bool connect_streams(Message *report, const char *input, const Message *request) {
@@ -107,8 +108,10 @@ static _Noreturn void become_command(Message *report, const Init *init, const Me
 // Returns when the child has called exec or has exited, either of which closes the pipe.
 static pid_t fork_command(Message *report, const Init *init, const Message *request) {
     int gate[2];
-    if (pipe2(gate, O_CLOEXEC) != 0)
-        return refuse(report, "cannot make", "a pipe");
+    if (pipe2(gate, O_CLOEXEC) != 0) {
+        refuse(report, "cannot make", "a pipe");
+        return -1;
+    }
     pid_t pid = fork();
     if (pid == 0)
         become_command(report, init, request);

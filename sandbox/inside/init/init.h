@@ -4,6 +4,8 @@
 
 #include "sandbox/channel.h"
 
+#include <errno.h>
+#include <stdio.h>
 #include <sys/types.h>
 
 typedef struct {
@@ -16,7 +18,12 @@ typedef struct {
 } Init;
 
 // Puts errno and "what name" into an answer, and returns false.
-bool refuse(Message *answer, const char *what, const char *name);
+static inline bool refuse(Message *answer, const char *what, const char *name) {
+    answer->failure = errno ? errno : EIO;
+    snprintf(answer->text, sizeof answer->text, "%s %.2000s", what, name);
+    return false;
+}
+
 double moment_now(void);
 
 void command_start(Message *answer, Init *init, const Message *request);

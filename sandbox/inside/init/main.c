@@ -13,12 +13,6 @@
 #include <time.h>
 #include <unistd.h>
 
-bool refuse(Message *answer, const char *what, const char *name) {
-    answer->failure = errno ? errno : EIO;
-    snprintf(answer->text, sizeof answer->text, "%s %.2000s", what, name);
-    return false;
-}
-
 double moment_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);

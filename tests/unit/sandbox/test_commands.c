@@ -25,6 +25,7 @@ static void endings_and_streams_are_kept_apart(void **state) {
 static void nothing_is_inherited(void **state) {
     Bench *bench = *state;
     SCOPED(fd_dispose) int leaky = open("/dev/null", O_RDONLY);
+    assert_true(leaky >= 0);
     setenv("SAMPLE_TOKEN", "secret", 1);
     signal(SIGUSR1, SIG_IGN);
     strings_add_each(bench->arena, &bench->command.environment, "GIVEN=a b", "HOME=/x", NULL);

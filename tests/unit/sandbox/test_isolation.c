@@ -70,6 +70,18 @@ static void only_the_writable_areas_are_writable(void **state) {
         "/box/log /box/probe /box/work /dev/shm /tmp\nstudent\n");
 }
 
+static void a_device_is_there_only_when_given(void **state) {
+    Bench *bench = *state;
+    // It stands for a GPU, and is never opened.
+    if (!fs_exists("/dev/kmsg"))
+        skip();
+    const char *script = "ls -d /dev/kmsg /sys/bus || true";
+    assert_string_equal(bench_output(bench, script), "");
+    sandbox_dispose(&bench->box);
+    strings_add(bench->arena, &bench->policy.devices, "/dev/kmsg");
+    assert_string_equal(bench_output(bench, script), "/dev/kmsg\n/sys/bus\n");
+}
+
 static void roots_own_files_stay_closed(void **state) {
     Bench *bench = *state;
     if (geteuid() != 0)
@@ -163,6 +175,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         BENCH_TEST(only_mounts_are_seen_and_masks_win),
         BENCH_TEST(only_the_writable_areas_are_writable),
+        BENCH_TEST(a_device_is_there_only_when_given),
         BENCH_TEST(roots_own_files_stay_closed),
         BENCH_TEST(loans_work_whatever_their_modes),
         BENCH_TEST(a_weak_root_copies_loans_and_explains_mounts),

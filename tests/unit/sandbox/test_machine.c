@@ -99,8 +99,10 @@ static void assert_fault_within(Bench *bench, const char *controller, const char
     Hierarchies all = hierarchies_read(bench->arena);
     const char *home = hierarchy_own_group(bench->arena, &all, controller);
     const char *outer = cgroup_is_declined() ? NULL : hierarchy_make_group(bench->arena, home);
-    if (!outer)
+    if (!outer) {
         skip(); // needs cgroup v1
+        return;
+    }
     bench->policy.memory = GIB;
     bench->policy.processes = 100;
     assert_true(kernel_write(AT_FDCWD, path_join(bench->arena, outer, "tasks"), "0"));
@@ -121,11 +123,12 @@ static void the_machines_lack_of_memory_is_our_fault(void **state) {
 }
 
 static void the_machines_lack_of_processes_is_our_fault(void **state) {
-    if (!bench_box(*state)->cgroup.limiter ||
-        kernel_read_field(bench_box(*state)->cgroup.pids, "pids.peak", "") < 0)
+    Bench *bench = *state;
+    const Cgroup *cgroup = &bench_box(bench)->cgroup;
+    if (cgroup->limiter == LIMITER_WATCHDOG || kernel_read_field(cgroup->pids, "pids.peak", "") < 0)
         skip();
-    sandbox_dispose(&((Bench *)*state)->box);
-    assert_fault_within(*state, "pids", "pids.max", "16", "$M fork_and_leave 40",
+    sandbox_dispose(&bench->box);
+    assert_fault_within(bench, "pids", "pids.max", "16", "$M fork_and_leave 40",
                         "the machine refused a new process");
 }
 
