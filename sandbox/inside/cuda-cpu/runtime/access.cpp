@@ -44,9 +44,18 @@ const Region *variable_beside(const void *address) {
     return after && after != before ? after : nullptr;
 }
 
+// Reached through a reference, as by std::min(threadIdx.x, n).
+bool is_built_in(uintptr_t address) {
+    for (const uint3 *variable : {&threadIdx, &blockIdx, &blockDim, &gridDim})
+        if (address - reinterpret_cast<uintptr_t>(variable) < sizeof *variable)
+            return true;
+    return false;
+}
+
 __attribute__((noinline)) void check_stranger(const Access &access) {
     auto number = reinterpret_cast<uintptr_t>(access.address);
-    if ((!access.writes && image_is_constant(number)) || is_lent(access.address))
+    if ((!access.writes && (is_built_in(number) || image_is_constant(number))) ||
+        is_lent(access.address))
         return;
     if (const Region *variable = variable_beside(access.address))
         check_bounds(*variable, access);

@@ -2,8 +2,7 @@
 
 #include "races.hpp"
 
-uint3 threadIdx, blockIdx;
-dim3 blockDim, gridDim;
+uint3 threadIdx, blockIdx, blockDim, gridDim;
 
 namespace pargrade_cuda {
 

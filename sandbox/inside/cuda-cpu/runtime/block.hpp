@@ -8,8 +8,7 @@
 #include "fiber.hpp"
 
 // Kernels see these as constants.
-extern uint3 threadIdx, blockIdx;
-extern dim3 blockDim, gridDim;
+extern uint3 threadIdx, blockIdx, blockDim, gridDim;
 
 namespace pargrade_cuda {
 

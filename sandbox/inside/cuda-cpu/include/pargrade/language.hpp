@@ -4,9 +4,8 @@
 #include "entry.hpp"
 
 // The runtime changes these whenever it changes threads, so each thread sees constants. Reads of
-// constants are not instrumented.
-extern const uint3 threadIdx, blockIdx;
-extern const dim3 blockDim, gridDim;
+// constants are not instrumented, unless their type has a constructor, as dim3 does.
+extern const uint3 threadIdx, blockIdx, blockDim, gridDim;
 constexpr int warpSize = 32;
 
 namespace pargrade_cuda {
