@@ -8,6 +8,9 @@
 
 enum { COUNT_SHIFT = 56, MOST_COUNTED_PATTERNS = 255, SURVEYED_COLUMNS = 32, SURVEY_SIZE = 8192 };
 
+// Further numbers in a row are compared, but play no part in looking it up.
+enum { MOST_AXES = 4096 };
+
 static bool has_tolerance(const Comparison *comparison) {
     return comparison->kind == MATCH_TABLE && comparison->options->tolerance > 0;
 }
@@ -47,6 +50,7 @@ uint64_t row_shape(const Comparison *comparison, Bytes expected) {
 uint64_t row_key(Coordinates *point, Arena *arena, const Comparison *comparison, Bytes model,
                  Side side, Bytes row) {
     uint64_t hash = 0;
+    size_t axes = 0;
     Cell cell, model_cell;
     Cells model_cells = cells_of(comparison, SIDE_EXPECTED, model);
     for (Cells cells = cells_of(comparison, side, row); next_cell(&cell, &cells);) {
@@ -55,7 +59,8 @@ uint64_t row_key(Coordinates *point, Arena *arena, const Comparison *comparison,
             hash = hash_mix(hash, 1);
         } else if (cell_coordinate(&coordinate, comparison, cell.text)) {
             hash = hash_mix(hash, 2);
-            *VEC_ADD(arena, point) = coordinate;
+            if (axes++ < MOST_AXES)
+                *VEC_ADD(arena, point) = coordinate;
         } else {
             hash = hash_mix(hash, hash_cell(comparison, cell.text));
         }

@@ -49,8 +49,9 @@ static void subtrees_in_reach(Range sides[2], RowSearch *search, Range tree) {
     const RowIndex *index = search->index;
     const Group *node = &index->groups[tree.begin];
     double past_split = isnan(node->split) ? 0 : search->point.items[node->axis] - node->split;
-    sides[0] = past_split > index->reach ? (Range){0} : left_of(index, tree);
-    sides[1] = past_split < -index->reach ? (Range){0} : right_of(index, tree);
+    const Range nothing = {0};
+    sides[0] = past_split > index->reach ? nothing : left_of(index, tree);
+    sides[1] = past_split < -index->reach ? nothing : right_of(index, tree);
     search->work_left -= 2;
 }
 

@@ -81,7 +81,7 @@ static bool read_header(Header *out, const Sheet *sheet, Error *error) {
     for (Role role = 0; role < ROLE_COUNT; role++) {
         size_t rival;
         out->columns[role] = find_column(&rival, sheet, role);
-        if (out->columns[role] == SIZE_MAX && role <= ROLE_REPO)
+        if ((role == ROLE_ID || role == ROLE_REPO) && out->columns[role] == SIZE_MAX)
             return fail_missing(error, sheet, role);
         if (rival == SIZE_MAX)
             continue;

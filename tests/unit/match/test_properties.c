@@ -149,7 +149,7 @@ static void format_never_counts_and_each_cell_does(void **state) {
 static void add_noise(Buf *out, uint64_t *seed) {
     static const char *const pieces[] = {"\n", "\n",   "\r",   " ",    " ",  ",",     "{{",  "}}",
                                          "1",  ".",    "e",    "-",    "a:", "[0]",   "[1]", "|",
-                                         "é",  "\x80", "\x1B", "\xFF", "#",  "\u202E"};
+                                         "é",  "\x80", "\x1B", "\xFF", "#",  "\u2028"};
     for (size_t count = random_below(seed, 40); count; count--) {
         add_repeated(out, PICK(seed, pieces), random_below(seed, 30) ? 1 : 150);
         if (!random_below(seed, 40))
