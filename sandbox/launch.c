@@ -35,14 +35,13 @@ static void add_areas(View *view, const Launch *launch) {
     for (Area area = 0; area < AREA_COUNT; area++) {
         const char *size = arena_format(view->arena, "%zu", area_limit(launch->policy, area) + MIB);
         if (!launch->unsized)
-            strings_add_each(view->arena, &view->argv, "--size", size, NULL);
-        strings_add_each(view->arena, &view->argv, "--tmpfs", places[area], NULL);
+            VIEW_ADD(view, "--size", size);
+        VIEW_ADD(view, "--tmpfs", places[area]);
     }
 }
 
 static bool add_identity(View *view, Error *error) {
-    strings_add_each(view->arena, &view->argv, "--uid", "1000", "--gid", "1000", "--hostname",
-                     "box", NULL);
+    VIEW_ADD(view, "--uid", "1000", "--gid", "1000", "--hostname", "box");
     return view_add_text(view, "student:x:1000:1000::" ISOLATED_ROOT "/work:/bin/sh\n",
                          "/etc/passwd", error) &&
            view_add_text(view, "student:x:1000:\n", "/etc/group", error) &&
@@ -52,7 +51,7 @@ static bool add_identity(View *view, Error *error) {
 }
 
 static bool add_loans(View *view, const Launch *launch, Error *error) {
-    strings_add_each(view->arena, &view->argv, "--dir", ISOLATED_ROOT "/lent", NULL);
+    VIEW_ADD(view, "--dir", ISOLATED_ROOT "/lent");
     VEC_EACH (loan, &launch->policy->loans)
         if (!view_add_loan(view, loan->path,
                            path_join(view->arena, ISOLATED_ROOT "/lent", loan->name), error))
@@ -61,17 +60,16 @@ static bool add_loans(View *view, const Launch *launch, Error *error) {
 }
 
 static bool plan_isolation(View *view, const Launch *launch, Error *error) {
-    strings_add_each(view->arena, &view->argv, launch->bubblewrap, "--unshare-all",
-                     "--unshare-user", "--die-with-parent", "--new-session", "--as-pid-1", "--proc",
-                     "/proc", "--dev", "/dev", "--dir", "/etc", NULL);
+    VIEW_ADD(view, launch->bubblewrap, "--unshare-all", "--unshare-user", "--die-with-parent",
+             "--new-session", "--as-pid-1", "--proc", "/proc", "--dev", "/dev", "--dir", "/etc");
     add_areas(view, launch);
     VEC_EACH (device, &launch->policy->devices)
-        strings_add_each(view->arena, &view->argv, "--dev-bind", *device, *device, NULL);
+        VIEW_ADD(view, "--dev-bind", *device, *device);
     if (!add_identity(view, error) || !view_add_mounts(view, launch->policy, error) ||
         !add_loans(view, launch, error))
         return false;
-    strings_add_each(view->arena, &view->argv, "--remount-ro", "/dev", "--remount-ro", "/",
-                     "--chdir", "/", ISOLATED_INIT, ISOLATED_ROOT, NULL);
+    VIEW_ADD(view, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/", ISOLATED_INIT,
+             ISOLATED_ROOT);
     return reach_drop_root(&view->reach, error);
 }
 
@@ -101,7 +99,7 @@ static bool become_box(Arena *arena, const Launch *launch, Error *error) {
     if (launch->policy->unsandboxed) {
         // A bare init cleans up by itself when the channel closes, so it must get that far.
         prctl(PR_SET_PDEATHSIG, 0);
-        strings_add_each(arena, &view.argv, launch->init, launch->root, NULL);
+        strings_add_each(arena, &view.argv, launch->init, launch->root, (char *)NULL);
     } else if (!plan_isolation(&view, launch, error)) {
         return false;
     }

@@ -17,8 +17,8 @@ enum { MAX_LENT_SINGLY = 1500 };
 
 // bubblewrap reads the descriptor and closes it.
 static void add_copy(View *view, int fd, bool executable, const char *place) {
-    strings_add_each(view->arena, &view->argv, "--perms", executable ? "0755" : "0644", "--file",
-                     arena_format(view->arena, "%d", fd), place, NULL);
+    VIEW_ADD(view, "--perms", executable ? "0755" : "0644", "--file",
+             arena_format(view->arena, "%d", fd), place);
 }
 
 bool view_add_text(View *view, const char *text, const char *place, Error *error) {
@@ -58,7 +58,7 @@ static bool lend_entries(View *view, const char *path, const char *place, Error 
                     "%s: more than %d files would have to be copied, because only root can read "
                     "them; open them with chmod -R o+rX, or run pargrade as an ordinary user",
                     path, MAX_LENT_SINGLY);
-    strings_add_each(arena, &view->argv, "--dir", place, NULL);
+    VIEW_ADD(view, "--dir", place);
     VEC_EACH (name, &names)
         if (!lend(view, path_join(arena, path, *name), path_join(arena, place, *name), error))
             return false;
@@ -68,7 +68,7 @@ static bool lend_entries(View *view, const char *path, const char *place, Error 
 static bool lend(View *view, const char *path, const char *place, Error *error) {
     char target[PATH_MAX] = {0};
     if (readlink(path, target, sizeof target - 1) > 0) {
-        strings_add_each(view->arena, &view->argv, "--symlink", target, place, NULL);
+        VIEW_ADD(view, "--symlink", target, place);
         return true;
     }
     struct stat status;
@@ -78,7 +78,7 @@ static bool lend(View *view, const char *path, const char *place, Error *error) 
     bool may_bind = !is_small && is_open_throughout(view->arena, path, 0);
     const char *source = may_bind ? reach_path(&view->reach, path) : NULL;
     if (source) {
-        strings_add_each(view->arena, &view->argv, "--ro-bind", source, place, NULL);
+        VIEW_ADD(view, "--ro-bind", source, place);
         return true;
     }
     if (S_ISDIR(status.st_mode))

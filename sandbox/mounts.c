@@ -52,7 +52,7 @@ static void add_path(Layers *layers, Arena *arena, const char *path) {
 static void add_top_path(Layers *layers, View *view, const char *path) {
     char target[PATH_MAX] = {0};
     if (readlink(path, target, sizeof target - 1) > 0)
-        strings_add_each(view->arena, &view->argv, "--symlink", target, path, NULL);
+        VIEW_ADD(view, "--symlink", target, path);
     else
         add_path(layers, view->arena, path);
 }
@@ -89,7 +89,7 @@ static bool add_bind(View *view, const Layer *layer, Error *error) {
                     "%s lies in a folder that only root may enter, and root lacks CAP_SYS_ADMIN "
                     "here; move it, or run pargrade as an ordinary user",
                     layer->source);
-    strings_add_each(view->arena, &view->argv, "--ro-bind", source, layer->place, NULL);
+    VIEW_ADD(view, "--ro-bind", source, layer->place);
     return true;
 }
 
@@ -102,8 +102,8 @@ static bool add_layers(View *view, const Layers *layers, Error *error) {
         if (layer->source && !add_bind(view, layer, error))
             return false;
         if (!layer->source) {
-            strings_add_each(view->arena, &view->argv, "--tmpfs", layer->place, NULL);
-            strings_add_each(view->arena, &masked, "--remount-ro", layer->place, NULL);
+            VIEW_ADD(view, "--tmpfs", layer->place);
+            strings_add_each(view->arena, &masked, "--remount-ro", layer->place, (char *)NULL);
         }
     }
     strings_add_all(view->arena, &view->argv, &masked);

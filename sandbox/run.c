@@ -61,7 +61,7 @@ static bool add_words(Message *request, const Run *run, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
     Strings words = {0}, environment = environment_of(&arena, run);
     strings_add_each(&arena, &words, command->folder ? command->folder : "work",
-                     command->input ? command->input : "", NULL);
+                     command->input ? command->input : "", (char *)NULL);
     strings_add_all(&arena, &words, &command->argv);
     strings_add_all(&arena, &words, &environment);
     SCOPED(buf_dispose) Buf text = {0};

@@ -12,6 +12,10 @@ typedef struct {
     size_t lent_singly; // entries that could not be lent with their folder
 } View;
 
+// Appends arguments.
+#define VIEW_ADD(view, ...)                                                                        \
+    strings_add_each((view)->arena, &(view)->argv, __VA_ARGS__, (char *)NULL)
+
 // The system's folders and the policy's mounts, less its masks.
 bool view_add_mounts(View *view, const SandboxPolicy *policy, Error *error);
 // Shows a host file or folder at `place`, whatever its modes and wherever it lies.
