@@ -5,12 +5,10 @@
 
 int main(void) {
     start();
-    static char room[1 << 20], out[8000], in[8000];
-    void *old;
+    static char out[8000], in[8000];
     MPI_Request requests[2];
-    MPI_Buffer_attach(room, sizeof room);
     MPI_Recv_init(in, sizeof in, MPI_CHAR, MPI_ANY_SOURCE, 0, WORLD, &requests[0]);
-    MPI_Bsend_init(out, sizeof out, MPI_CHAR, right, 0, WORLD, &requests[1]);
+    MPI_Send_init(out, sizeof out, MPI_CHAR, right, 0, WORLD, &requests[1]);
     for (int step = 0; step < 50; step++) {
         out[0] = (char)step;
         MPI_Startall(2, requests);
@@ -20,6 +18,5 @@ int main(void) {
     MPI_Wait(&requests[0], IGNORE);
     MPI_Request_free(&requests[0]);
     MPI_Request_free(&requests[1]);
-    MPI_Buffer_detach(&old, &x);
     return finish();
 }
