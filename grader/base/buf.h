@@ -13,6 +13,7 @@ typedef struct {
 } Bytes;
 
 Bytes bytes_of(const char *text);
+// Bounds are clamped. An empty slice does not point into `bytes`.
 Bytes bytes_slice(Bytes bytes, size_t start, size_t end);
 // Without leading and trailing white space.
 Bytes bytes_trim(Bytes bytes);

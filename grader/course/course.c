@@ -45,6 +45,12 @@ static bool find_above(Folder *root, Error *error) {
     return true;
 }
 
+bool course_is_at_hand(void) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    SCOPED(error_dispose) Error ignored = {0};
+    return find_above(&(Folder){.arena = &arena, .shown = ""}, &ignored);
+}
+
 static bool find_named(Folder *root, const char *folder, Error *error) {
     const char *shown = text_shown(root->arena, folder);
     root->path = path_resolve(root->arena, folder);

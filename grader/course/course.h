@@ -31,6 +31,8 @@ typedef struct {
 
 // With `folder` NULL the course is the current folder or the nearest parent that is one.
 bool course_load(const Course **out, Arena *arena, const char *folder, Error *error);
+// Whether the current folder or a parent is a course.
+bool course_is_at_hand(void);
 // Never NULL: a task without dates has a schedule of zeros.
 const Schedule *course_schedule(const Course *course, const char *task);
 // "2026-10-31 20:00:00 EDT", in the course's zone.

@@ -147,7 +147,7 @@ bool files_contain(const TaskFiles *files, const char *name) {
     return false;
 }
 
-bool is_header(const char *name) {
+bool folder_name_is_header(const char *name) {
     static const char *const extensions[] = {".h", ".hh", ".hpp", ".hxx", ".cuh", ".inc", NULL};
     return names_contain(extensions, path_extension(name));
 }

@@ -34,6 +34,6 @@ bool files_add_tree(TaskFiles *files, Arena *arena, TaskFile found, const Node *
 bool files_check_distinct(const TaskFiles *files, const Node *at, Error *error);
 bool files_contain(const TaskFiles *files, const char *name);
 
-bool is_header(const char *name);
+bool folder_name_is_header(const char *name);
 
 #endif

@@ -13,7 +13,7 @@ static bool add_includes(TaskProgram *program, Loader *loader, const Node *node,
     if (!fs_list(&names, &scratch, folder, error))
         return false;
     VEC_EACH (name, &names) {
-        if (!is_header(*name))
+        if (!folder_name_is_header(*name))
             continue;
         TaskFile header = {arena_strdup(loader->arena, *name),
                            path_join(loader->arena, folder, *name)};

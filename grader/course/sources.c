@@ -153,8 +153,8 @@ static bool add_library_headers(Loader *loader, Error *error) {
     if (!fs_list_tree(&names, loader->arena, loader->reference.path, error))
         return false;
     VEC_EACH (name, &names)
-        if (is_header(*name) && !path_is_under(*name, "wrong") && !is_submitted(task, *name) &&
-            !files_contain(&task->library, *name))
+        if (folder_name_is_header(*name) && !path_is_under(*name, "wrong") &&
+            !is_submitted(task, *name) && !files_contain(&task->library, *name))
             *VEC_ADD(loader->arena, &task->library) =
                 (TaskFile){*name, folder_path(&loader->reference, *name)};
     return true;

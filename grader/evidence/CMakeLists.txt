@@ -1,0 +1,1 @@
+pargrade_module(evidence USES pg_base)

@@ -1,0 +1,47 @@
+// What this machine has. Each thing is looked for once, when it is first asked about.
+#ifndef TOOLCHAIN_MACHINE_H
+#define TOOLCHAIN_MACHINE_H
+
+#include "base/vec.h"
+
+typedef struct {
+    const char *problem; // when there is none to use: the cause and the way out
+    const char *version; // "4.1.4"
+    int major;
+    const char *mpicc, *mpicxx, *mpirun;
+    Strings include_folders, library_folders;
+} OpenMpi;
+
+typedef struct {
+    const char *name, *path; // the path is NULL if it was not found
+    const char *version;     // all that --version prints
+} Program;
+
+typedef struct {
+    const char *name, *uuid;
+    const char *architecture; // "sm_90"
+    Strings devices;          // the nodes that a sandbox needs to use it
+} Gpu;
+
+typedef VEC(Gpu) Gpus;
+typedef VEC(int) Cores;
+
+typedef struct {
+    Arena *arena;
+    const char *mpi_folder; // NULL for the Open MPI on PATH
+    int cores;
+    size_t free_memory;
+    const OpenMpi *mpi;
+    const Gpus *gpus;
+    VEC(const Program *) programs;
+} Machine;
+
+Machine machine_survey(Arena *arena, const char *mpi_folder);
+const OpenMpi *machine_mpi(Machine *machine);
+const Gpus *machine_gpus(Machine *machine);
+// Looks on PATH, then in `folders`.
+const Program *machine_program(Machine *machine, const char *name, const Strings *folders);
+// `count` of the cores that we may use, on separate physical ones as far as that goes.
+Cores machine_pick_cores(Arena *arena, int count);
+
+#endif

@@ -1,0 +1,146 @@
+#include "toolchain/toolchain.h"
+
+#include "base/fs.h"
+#include "base/path.h"
+#include "toolchain/description.h"
+
+#include <stdlib.h>
+
+bool toolchain_has(const Toolchain *toolchain, const char *feature) {
+    return strings_contain(&toolchain->features, feature);
+}
+
+bool toolchain_compiles(const Toolchain *toolchain, const char *file) {
+    return strings_contain(&toolchain->sources, path_extension(file));
+}
+
+typedef struct {
+    Toolchain *toolchain;
+    Machine *machine;
+    Variables variables;
+    Strings path;
+    Hasher versions;
+} Fitting;
+
+static void add_once(Arena *arena, Strings *list, const char *text) {
+    if (!strings_contain(list, text))
+        strings_add(arena, list, text);
+}
+
+// A tool outside /usr brings its prefix into the sandbox, but never the rest of a home folder.
+static void mount_prefix(Arena *arena, Strings *mounts, const char *program) {
+    static const char *const tool_folders[] = {"bin",           "lib",        "lib64",
+                                               "libexec",       "include",    "etc",
+                                               "share/openmpi", "share/pmix", "share/prte"};
+    const char *folder = path_folder(arena, program), *prefix = path_folder(arena, folder);
+    const char *home = getenv("HOME");
+    if (path_is_under(program, "/usr") || string_equal(folder, "/bin"))
+        return;
+    bool personal = !string_equal(path_name(folder), "bin") ||
+                    string_equal(path_name(prefix), ".local") ||
+                    (home && path_is_under(home, prefix));
+    if (!personal) {
+        add_once(arena, mounts, prefix);
+        return;
+    }
+    add_once(arena, mounts, folder);
+    for (size_t i = 0; i < COUNT_OF(tool_folders); i++)
+        if (fs_is_folder(path_join(arena, prefix, tool_folders[i])))
+            add_once(arena, mounts, path_join(arena, prefix, tool_folders[i]));
+}
+
+static void use_program(Fitting *fitting, const char *program) {
+    Arena *arena = fitting->machine->arena;
+    const char *real = path_resolve(arena, program);
+    add_once(arena, &fitting->path, path_folder(arena, program));
+    mount_prefix(arena, &fitting->toolchain->mounts, program);
+    if (real)
+        mount_prefix(arena, &fitting->toolchain->mounts, real);
+}
+
+static void fit_mpi(Fitting *fitting) {
+    Arena *arena = fitting->machine->arena;
+    const OpenMpi *mpi = machine_mpi(fitting->machine);
+    if (mpi->problem) {
+        fitting->toolchain->problem = mpi->problem;
+        return;
+    }
+    strings_add(arena, &fitting->toolchain->features, mpi->major == 4 ? "mpi4" : "mpi5");
+    variables_set(arena, &fitting->variables, "mpicc", mpi->mpicc);
+    variables_set(arena, &fitting->variables, "mpicxx", mpi->mpicxx);
+    variables_set(arena, &fitting->variables, "mpirun", mpi->mpirun);
+    variables_set_list(arena, &fitting->variables, "mpi_include", &mpi->include_folders);
+    variables_set_list(arena, &fitting->variables, "mpi_lib", &mpi->library_folders);
+    hasher_add_text(&fitting->versions, mpi->version);
+    use_program(fitting, mpi->mpicc);
+}
+
+static void fit_gpus(Fitting *fitting) {
+    Arena *arena = fitting->machine->arena;
+    const Gpus *gpus = machine_gpus(fitting->machine);
+    if (gpus->count)
+        variables_set(arena, &fitting->variables, "gpu_arch", gpus->items[0].architecture);
+    else
+        fitting->toolchain->problem = "this machine has no NVIDIA GPU";
+}
+
+static void fit_programs(Fitting *fitting) {
+    Toolchain *toolchain = fitting->toolchain;
+    Arena *arena = fitting->machine->arena;
+    VEC_EACH (name, &toolchain->programs) {
+        const Program *program = machine_program(fitting->machine, *name, &toolchain->search);
+        if (program->path) {
+            use_program(fitting, program->path);
+            hasher_add_text(&fitting->versions, program->version);
+        } else if (!toolchain->problem) {
+            toolchain->problem =
+                arena_format(arena, "%s is not installed (%s)", *name,
+                             toolchain->install ? toolchain->install : "put it on PATH");
+        }
+    }
+    add_once(arena, &fitting->path, "/usr/local/bin");
+    add_once(arena, &fitting->path, "/usr/bin");
+    add_once(arena, &fitting->path, "/bin");
+    Buf setting = {0};
+    buf_add_text(&setting, "PATH=");
+    strings_join(&setting, &fitting->path, ":");
+    strings_add_each(arena, &toolchain->environment, buf_finish(&setting, arena), "LC_ALL=C", NULL);
+}
+
+static Digest identity_of(const Toolchain *toolchain) {
+    Hasher hasher = hasher_start();
+    hasher_add_text(&hasher, toolchain->platform.hex);
+    const Strings *lists[] = {
+        &toolchain->sources,     &toolchain->mounts,          &toolchain->compiler,
+        &toolchain->flags,       &toolchain->debug_flags,     &toolchain->link_flags,
+        &toolchain->environment, &toolchain->launcher,        &toolchain->wrapper,
+        &toolchain->preload,     &toolchain->rank_environment};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        hasher_add_strings(&hasher, lists[i]);
+    hasher_add_text(&hasher, toolchain->rank_variable);
+    VEC_EACH (shim, &toolchain->shims) {
+        hasher_add_text(&hasher, shim->name);
+        hasher_add_strings(&hasher, &shim->command);
+    }
+    return hasher_finish(&hasher);
+}
+
+bool toolchain_load(const Toolchain **out, Machine *machine, const Course *course,
+                    const char *language, const Strings *features, Error *error) {
+    Arena *arena = machine->arena;
+    Toolchain *toolchain = arena_alloc(arena, sizeof *toolchain);
+    Fitting fitting = {.toolchain = toolchain, .machine = machine, .versions = hasher_start()};
+    toolchain->name = arena_strdup(arena, language);
+    strings_add_all(arena, &toolchain->features, features);
+    if (toolchain_has(toolchain, "mpi"))
+        fit_mpi(&fitting);
+    if (toolchain_has(toolchain, "gpu"))
+        fit_gpus(&fitting);
+    if (!description_apply(toolchain, arena, course, &fitting.variables, error))
+        return false;
+    fit_programs(&fitting);
+    toolchain->platform = hasher_finish(&fitting.versions);
+    toolchain->identity = identity_of(toolchain);
+    *out = toolchain;
+    return true;
+}

@@ -1,0 +1,40 @@
+#include "toolchain/variables.h"
+
+#include <string.h>
+
+void variables_set_list(Arena *arena, Variables *variables, const char *name,
+                        const Strings *values) {
+    Variable *variable = VEC_ADD(arena, variables);
+    variable->placeholder = arena_format(arena, "{%s}", name);
+    strings_add_all(arena, &variable->values, values);
+}
+
+void variables_set(Arena *arena, Variables *variables, const char *name, const char *value) {
+    variables_set_list(arena, variables, name, &(Strings){&value, 1, 1});
+}
+
+void variables_set_number(Arena *arena, Variables *variables, const char *name, long value) {
+    variables_set(arena, variables, name, arena_format(arena, "%ld", value));
+}
+
+// Filled-in values are never searched again, so a value may hold braces.
+static void fill_word(Strings *out, Arena *arena, const Variables *variables, const char *done,
+                      const char *rest) {
+    for (const char *brace = strchr(rest, '{'); brace; brace = strchr(brace + 1, '{')) {
+        VEC_EACH (variable, variables) {
+            if (!string_starts_with(brace, variable->placeholder))
+                continue;
+            VEC_EACH (value, &variable->values)
+                fill_word(out, arena, variables,
+                          arena_format(arena, "%s%.*s%s", done, (int)(brace - rest), rest, *value),
+                          brace + strlen(variable->placeholder));
+            return;
+        }
+    }
+    *VEC_ADD(arena, out) = arena_format(arena, "%s%s", done, rest);
+}
+
+void variables_fill(Strings *out, Arena *arena, const Variables *variables, const Strings *words) {
+    VEC_EACH (word, words)
+        fill_word(out, arena, variables, "", *word);
+}

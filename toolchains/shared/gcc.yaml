@@ -1,0 +1,23 @@
+install: apt install build-essential
+flags: [-O2]
+# Without the last three, the optimiser merges call sites and feedback names the wrong line.
+debug_flags: [-g1, -fno-optimize-sibling-calls, -fno-crossjumping, -fno-tree-tail-merge]
+link_flags: [-lm]
+shims: {cc: [gcc], gcc: [gcc], c++: [g++], g++: [g++]}
+preload: ["{lent}/bin/libpargrade-witness.so"]
+rank_environment:
+  OMP_NUM_THREADS: "{threads}"
+when:
+  openmp:
+    flags: [-fopenmp]
+    link_flags: [-fopenmp]
+    rank_environment: {OMP_DYNAMIC: "false"}
+  address:
+    debug_flags: [-fsanitize=address, -fno-omit-frame-pointer]
+    rank_environment:
+      # MPI libraries leak by design, and the grader finds the lines itself.
+      ASAN_OPTIONS: detect_leaks=0:symbolize=0:verify_asan_link_order=0:quarantine_size_mb=16
+  undefined:
+    debug_flags: [-fsanitize=undefined, -fno-sanitize-recover=all]
+    rank_environment:
+      UBSAN_OPTIONS: print_stacktrace=1:symbolize=0

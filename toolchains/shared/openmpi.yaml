@@ -1,0 +1,41 @@
+when:
+  mpi:
+    programs: [gcc]
+    launcher: ["{mpirun}", -np, "{ranks}", --oversubscribe, --bind-to, none, --stdin, none]
+    rank_variable: OMPI_COMM_WORLD_RANK
+    preload: ["{lent}/mpi-probe/probe.so"]
+    environment:
+      OMPI_CC: gcc
+      OMPI_CXX: g++
+      OMPI_ALLOW_RUN_AS_ROOT: "1"
+      OMPI_ALLOW_RUN_AS_ROOT_CONFIRM: "1"
+      OMPI_MCA_pml: ob1
+      OMPI_MCA_mpi_yield_when_idle: "1"
+      # Crashes are the witness's to report.
+      OMPI_MCA_opal_signal: ""
+    parts:
+      mpi-probe:
+        for: run
+        sources: [mpi, common]
+        wrappers: ["{mpicc}", -E, -include, mpi.h, -x, c, /dev/null]
+        steps:
+          - ["{mpicc}", -O2, -shared, -fPIC, -I., "{sources}", wrappers.c, -o, out/probe.so]
+  mpi4:
+    environment:
+      OMPI_MCA_btl: self,vader
+      OMPI_MCA_plm: isolated
+      OMPI_MCA_btl_vader_single_copy_mechanism: none
+      OMPI_MCA_btl_vader_backing_directory: "{root}/probe"
+      OMPI_MCA_odls_base_sigkill_timeout: "0"
+  mpi5:
+    environment:
+      OMPI_MCA_btl: self,sm
+      OMPI_MCA_smsc: ^cma
+      OMPI_MCA_btl_sm_backing_directory: "{root}/probe"
+      PRTE_MCA_plm_ssh_agent: ""
+      PRTE_MCA_odls_base_sigkill_timeout: "0"
+    advice:
+      - log: ["'MPI' has not been declared", "'MPI' does not name a type", "'MPI' is not a namespace"]
+        say: >-
+          Open MPI 5 no longer has the C++ bindings (MPI::). Use the C functions, such as
+          MPI_Comm_rank, or choose an Open MPI 4 with "mpi:" in course.yaml.
