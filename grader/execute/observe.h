@@ -1,0 +1,24 @@
+// Turns what a run left in its sandbox into evidence. Private to this folder.
+#ifndef EXECUTE_OBSERVE_H
+#define EXECUTE_OBSERVE_H
+
+#include "execute/supervise.h"
+
+bool observe(Evidence *out, Box *box, const RunOrder *order, const SandboxOutcome *outcome,
+             const Supervisor *supervisor, Error *error);
+
+// The files that the program wrote.
+void observe_files(Evidence *out, Box *box, const RunOrder *order);
+// Whether each of the files was kept, or is known not to exist.
+bool observed_files_cover(const Evidence *evidence, const Strings *wanted);
+
+// The events that the libraries beside one rank wrote, reduced to the fields that we know.
+json_t *observe_events(Box *box, const RunOrder *order, int rank);
+// Adds what ASan or UBSan printed, as a finding.
+void observe_sanitizer(json_t *events, Arena *arena, Bytes standard_error);
+
+// In every object below `facts`, replaces "frames" by "where" ("answer.c:12") and "by" ("student"
+// or "scaffold": whose code is innermost). Clears the sandbox to make room.
+bool locate_frames(json_t *facts, Box *box, const Executable *program, Error *error);
+
+#endif

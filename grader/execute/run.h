@@ -1,0 +1,49 @@
+// Launches a built program once and observes it.
+#ifndef EXECUTE_RUN_H
+#define EXECUTE_RUN_H
+
+#include "course/task.h"
+#include "execute/job.h"
+#include "toolchain/toolchain.h"
+
+// What a run is given.
+typedef struct {
+    Strings args;
+    const char *input; // the path of standard input, or NULL
+    TaskFiles files;
+    Digest digest; // of all three
+} RunInput;
+
+// A built program, with the names of its source files by whose they are.
+typedef struct {
+    Artifact artifact;
+    Strings student_names, scaffold_names;
+} Executable;
+
+typedef struct {
+    const Toolchain *toolchain;
+    Artifacts parts;
+    Digest inside_programs;
+    const Executable *program;
+    const Executable *empty_program; // tells a launcher that fails from a program that does
+    const RunInput *input;
+    int ranks, threads;
+    int gpus;             // that the test asks for
+    int real_gpus;        // that the run is assigned
+    const char *gpu_name; // of those; else NULL
+    Limits limits;
+    bool synchronous_sends;
+    int timing_seed;      // 0 leaves message timing alone
+    bool locates_calls;   // each call is traced to the student's or the scaffold's line
+    Strings wanted_files; // kept up to the output limit; others only if they are small
+} RunOrder;
+
+Job run_job(const RunOrder *order);
+
+// One launch, on the given cores (none: any). For jobs that launch more than once.
+bool run_once(Evidence *out, const RunOrder *order, const Site *site, const Cores *cores,
+              Error *error);
+// The same shape and limits, with the empty program and no input.
+RunOrder run_order_for_empty_program(const RunOrder *order);
+
+#endif

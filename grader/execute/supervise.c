@@ -1,0 +1,90 @@
+#include "execute/supervise.h"
+
+#include "base/clock.h"
+
+#include <stdio.h>
+
+enum { MAX_ENDING_SIZE = 256, MAX_PATH = 64 };
+
+// What the other ranks get, to finish what they are printing, after one crashed or walked out.
+static const double GRACE_AFTER_CRASH = 0.05, GRACE_AFTER_EARLY_EXIT = 1;
+static const double EARLY_EXIT_CHECK_INTERVAL = 0.25;
+
+json_t *read_rank_ending(Sandbox *sandbox, int rank) {
+    char path[MAX_PATH];
+    snprintf(path, sizeof path, "probe/rank-%d.end", rank);
+    SCOPED(buf_dispose) Buf text = {0};
+    if (sandbox_get(&text, sandbox, path, MAX_ENDING_SIZE) != SANDBOX_FILE_READ)
+        return NULL;
+    SCOPED(json_dispose) json_t *record = json_loadb(buf_text(&text), text.size, 0, NULL);
+    const char *kind = json_object_get(record, "signal") ? "signal" : "status";
+    if (!json_is_integer(json_object_get(record, kind)))
+        return NULL;
+    return json_pack("{sIsf}", kind, (json_int_t)(json_get_integer(record, kind) & 0xFF), "time",
+                     json_get_number(record, "time"));
+}
+
+static int open_record(void *sandbox, int rank) {
+    char path[MAX_PATH];
+    snprintf(path, sizeof path, "probe/rank-%d", rank);
+    return sandbox_open(sandbox, path);
+}
+
+// A rank that ended without MPI_Finalize leaves those that use MPI waiting for ever.
+static bool someone_left_early(const Supervisor *supervisor) {
+    SCOPED(json_dispose) json_t *report = probe_report(&supervisor->records, supervisor->deadlock);
+    bool left = false, waiting = false;
+    for (int rank = 0; rank < supervisor->ranks; rank++) {
+        SCOPED(json_dispose) json_t *ending = read_rank_ending(supervisor->sandbox, rank);
+        const json_t *record = json_array_get(json_object_get(report, "ranks"), (size_t)rank);
+        // A rank that ended since may have finalized after the report was taken.
+        bool ended_before = ending && json_get_number(ending, "time") < supervisor->next_check;
+        left = left || (ended_before && !json_get_bool(record, "finalized"));
+        waiting = waiting || (!ending && json_get_bool(record, "init_entered"));
+    }
+    return left && waiting;
+}
+
+static void stop_within(Supervisor *supervisor, double deadline) {
+    if (supervisor->stop_at == 0 || deadline < supervisor->stop_at)
+        supervisor->stop_at = deadline;
+}
+
+static bool should_stop(Sandbox *sandbox, void *context) {
+    Supervisor *supervisor = context;
+    double now = clock_seconds();
+    int ended = 0;
+    for (int rank = 0; rank < supervisor->ranks; rank++) {
+        SCOPED(json_dispose) json_t *ending = read_rank_ending(sandbox, rank);
+        ended += ending != NULL;
+        if (json_object_get(ending, "signal"))
+            stop_within(supervisor, now + GRACE_AFTER_CRASH);
+    }
+    if (ended == supervisor->ranks || (supervisor->stop_at > 0 && now >= supervisor->stop_at))
+        return true;
+    if (!supervisor->deadlock)
+        return false;
+    if (ended && now >= supervisor->next_check) {
+        if (supervisor->next_check > 0 && someone_left_early(supervisor))
+            stop_within(supervisor, now + GRACE_AFTER_EARLY_EXIT);
+        supervisor->next_check = now + EARLY_EXIT_CHECK_INTERVAL;
+    }
+    return deadlock_watch_poll(supervisor->deadlock, now);
+}
+
+void supervisor_init(Supervisor *supervisor, SandboxCommand *command, const Box *box,
+                     const RunOrder *order) {
+    *supervisor = (Supervisor){
+        .sandbox = box->sandbox,
+        .ranks = order->ranks,
+        .records = {order->ranks, open_record, box->sandbox, order->synchronous_sends}};
+    command->watch = should_stop;
+    command->watch_context = supervisor;
+    if (toolchain_has(order->toolchain, "mpi"))
+        supervisor->deadlock = deadlock_watch_new(&supervisor->records);
+}
+
+void supervisor_dispose(Supervisor *supervisor) {
+    if (supervisor->deadlock)
+        deadlock_watch_dispose(&supervisor->deadlock);
+}

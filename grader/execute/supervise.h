@@ -1,0 +1,26 @@
+// Decides, while a program runs, that waiting longer is of no use. Private to this folder.
+#ifndef EXECUTE_SUPERVISE_H
+#define EXECUTE_SUPERVISE_H
+
+#include "execute/box.h"
+#include "execute/run.h"
+#include "probe/probe.h"
+
+typedef struct {
+    Sandbox *sandbox;
+    int ranks;
+    ProbeSource records;
+    DeadlockWatch *deadlock; // NULL without MPI
+    double stop_at;          // 0 until a rank has failed
+    double next_check;       // for ranks that left early; 0 until one has ended
+} Supervisor;
+
+// Sets the supervisor to watch the command. It must stay where it is from here on.
+void supervisor_init(Supervisor *supervisor, SandboxCommand *command, const Box *box,
+                     const RunOrder *order);
+void supervisor_dispose(Supervisor *supervisor);
+
+// {"status": N} or {"signal": N}, with "time"; NULL while the rank has not ended.
+json_t *read_rank_ending(Sandbox *sandbox, int rank);
+
+#endif

@@ -1,0 +1,33 @@
+#include "execute/build.h"
+
+bool tree_of_files(Spliced *out, Arena *arena, const TaskFiles *files, const Strings *units,
+                   Error *error) {
+    *out = (Spliced){.folder = "", .units = *units};
+    Hasher hasher = hasher_start();
+    VEC_EACH (file, files) {
+        Digest content;
+        if (!digest_of_file(&content, file->path, error))
+            return false;
+        hasher_add_text(&hasher, file->name);
+        hasher_add_text(&hasher, content.hex);
+        *VEC_ADD(arena, &out->files) = (TreeFile){.path = file->name, .host_path = file->path};
+    }
+    out->tree = hasher_finish(&hasher);
+    return true;
+}
+
+Spliced tree_of_empty_program(Arena *arena, const Toolchain *toolchain) {
+    static const char serial[] = "int main(void) { return 0; }\n";
+    static const char parallel[] = "#define OMPI_SKIP_MPICXX 1\n"
+                                   "#include <mpi.h>\n"
+                                   "int main(int argc, char **argv) {\n"
+                                   "    MPI_Init(&argc, &argv);\n"
+                                   "    return MPI_Finalize();\n"
+                                   "}\n";
+    Bytes text = bytes_of(toolchain_has(toolchain, "mpi") ? parallel : serial);
+    Spliced tree = {.folder = "", .tree = digest_of(text)};
+    const char *name = arena_format(arena, "empty%s", toolchain->sources.items[0]);
+    *VEC_ADD(arena, &tree.files) = (TreeFile){.path = name, .content = text};
+    strings_add(arena, &tree.units, name);
+    return tree;
+}

@@ -1,0 +1,2 @@
+add_executable(pargrade-rank rank.c)
+pargrade_inside(pargrade-rank)
