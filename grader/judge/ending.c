@@ -1,0 +1,90 @@
+#include "judge/facts.h"
+
+#include "base/text.h"
+#include "base/units.h"
+
+static const char *unsupported_feature(const Hearing *hearing) {
+    size_t number;
+    const json_t *rank;
+    json_array_foreach (facts_ranks(hearing), number, rank)
+        if (hearing->emulated && facts_event(rank, "unsupported"))
+            return facts_text(facts_event(rank, "unsupported"), "feature");
+    return NULL;
+}
+
+static Ruling describe_flood(Arena *arena, const Hearing *hearing, const char *limit) {
+    SCOPED(buf_dispose) Buf start = {0};
+    for (size_t rank = 0; rank < json_array_size(facts_ranks(hearing)) && !start.size; rank++) {
+        Bytes line,
+            text = evidence_get(hearing->observation, evidence_stream_name(arena, false, rank));
+        if (bytes_next_line(&line, &text))
+            text_escape_line(&start, line, 80);
+    }
+    return ruling_of(arena, VERDICT_OUTPUT_LIMIT,
+                     "the program printed more than the limit of %s%s%s", limit,
+                     start.size ? "\nits output starts: " : "", buf_text(&start));
+}
+
+// A program that runs into one of these often crashes as well, and the limit is the cause.
+static bool describe_resource_limit(Ruling *out, Arena *arena, const Hearing *hearing) {
+    const char *kind = json_get_text(hearing->observation->facts, "limit");
+    if (!kind || string_equal(kind, "timeout"))
+        return false;
+    const char *limit = facts_limit(arena, hearing->observation->facts);
+    if (string_equal(kind, "memory"))
+        *out = ruling_of(arena, VERDICT_MEMORY_LIMIT,
+                         "the program used more than the memory limit of %s%s", limit,
+                         hearing->run->ranks > 1 ? " (all ranks together)" : "");
+    else if (string_equal(kind, "output"))
+        *out = describe_flood(arena, hearing, limit);
+    else if (string_equal(kind, "disk"))
+        *out = ruling_of(arena, VERDICT_OUTPUT_LIMIT,
+                         "the program wrote more files than the disk limit of %s allows", limit);
+    else
+        *out = ruling_of(arena, VERDICT_RUNTIME_ERROR,
+                         "the program ran into the limit of %s processes and threads", limit);
+    return true;
+}
+
+static Ruling describe_standstill(Arena *arena, const Hearing *hearing) {
+    const json_t *facts = hearing->observation->facts;
+    const json_t *deadlock = json_object_get(facts, "deadlock");
+    SCOPED(buf_dispose) Buf message = {0};
+    if (deadlock)
+        buf_format(&message, "deadlock: %s", facts_text(deadlock, "cause"));
+    else
+        buf_format(&message, "the program was still running after the time limit of %s",
+                   facts_limit(arena, facts));
+    describe_whereabouts(&message, arena, hearing);
+    return ruling_of(arena, deadlock ? VERDICT_DEADLOCK : VERDICT_TIMEOUT, "%s",
+                     buf_text(&message));
+}
+
+Ruling judge_ending(Arena *arena, const Hearing *hearing) {
+    const json_t *facts = hearing->observation->facts, *rank;
+    const char *feature = unsupported_feature(hearing);
+    Ruling ruling;
+    if (evidence_fault(hearing->observation))
+        return ruling_of(arena, VERDICT_INTERNAL_ERROR, "%s", evidence_fault(hearing->observation));
+    if (feature)
+        return ruling_of(arena, VERDICT_SKIPPED, NEEDS_REAL_GPU, feature);
+    if (describe_resource_limit(&ruling, arena, hearing) ||
+        describe_first_failure(&ruling, arena, hearing))
+        return ruling;
+    bool exited = ended_by_allowed_exit(hearing);
+    if (json_object_get(facts, "limit") || (json_object_get(facts, "deadlock") && !exited))
+        return describe_standstill(arena, hearing);
+    if (exited)
+        return ruling_passed();
+    size_t number;
+    json_array_foreach (facts_ranks(hearing), number, rank)
+        if (!json_object_get(rank, "status"))
+            return ruling_of(arena, VERDICT_RUNTIME_ERROR,
+                             "%s did not finish: another rank left early, or the program killed "
+                             "its own launcher",
+                             facts_who(arena, hearing, number));
+    if (hearing->run->exit > 0)
+        return ruling_of(arena, VERDICT_RUNTIME_ERROR,
+                         "the program exited with code 0; expected %d", hearing->run->exit);
+    return ruling_passed();
+}

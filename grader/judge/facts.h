@@ -1,0 +1,31 @@
+// Ways to read a run's facts, and the parts of a ruling. Private to this folder.
+#ifndef JUDGE_FACTS_H
+#define JUDGE_FACTS_H
+
+#include "judge/judge.h"
+
+#define NEEDS_REAL_GPU "CUDA on the CPU does not support %s; this needs a real GPU"
+
+const json_t *facts_ranks(const Hearing *hearing);
+// The rank's first event of a kind, or NULL.
+const json_t *facts_event(const json_t *rank, const char *kind);
+// "rank 2", or "the program" where there are no ranks to speak of.
+const char *facts_who(Arena *arena, const Hearing *hearing, size_t rank);
+// " at answer.c:14", or "" when the place is not known.
+const char *facts_at(Arena *arena, const json_t *located);
+// A text that the grader or the probe made; "" when absent.
+const char *facts_text(const json_t *object, const char *key);
+// "10 s", "1 GiB" or "256": the limit that was hit.
+const char *facts_limit(Arena *arena, const json_t *facts);
+
+// A line for each rank: where it was when the run was stopped.
+void describe_whereabouts(Buf *out, Arena *arena, const Hearing *hearing);
+// The failure of the rank that failed first; false if none did.
+bool describe_first_failure(Ruling *out, Arena *arena, const Hearing *hearing);
+// Whether a rank ended the whole run with an exit code that the test allows.
+bool ended_by_allowed_exit(const Hearing *hearing);
+// A line for each broken rule. Unless the run `finished`, what it has not done is no fault yet.
+void describe_broken_rules(Buf *out, Arena *arena, const Hearing *hearing, bool finished);
+Strings collect_warnings(Arena *arena, const Hearing *hearing);
+
+#endif

@@ -1,0 +1,212 @@
+#include "judge/facts.h"
+
+#include "base/text.h"
+
+#include <math.h>
+#include <signal.h>
+#include <string.h>
+
+enum { QUOTED_LINES = 8, QUOTED_LINE_BYTES = 200, SEARCHED_BYTES = 8192 };
+
+typedef struct {
+    Arena *arena;
+    const Hearing *hearing;
+    const json_t *rank, *mpi;
+    const char *who;
+    Bytes complaints; // the end of its standard error
+} Suspect;
+
+typedef struct {
+    const char *text; // NULL if the rank did not fail
+    double time;
+    Verdict verdict;
+    bool quotes_complaints;
+} Failure;
+
+static const char *signal_words(int number) {
+    switch (number) {
+    case SIGSEGV:
+        return "SIGSEGV, segmentation fault";
+    case SIGBUS:
+        return "SIGBUS, bus error";
+    case SIGFPE:
+        return "SIGFPE, arithmetic error";
+    case SIGILL:
+        return "SIGILL, illegal instruction";
+    case SIGABRT:
+        return "SIGABRT, abort";
+    case SIGKILL:
+        return "SIGKILL, killed";
+    default:
+        return strsignal(number);
+    }
+}
+
+// glibc: "program: answer.c:14: solve: Assertion `n > 0' failed."
+static const char *failed_assertion(const Suspect *suspect) {
+    static const char start[] = "Assertion `", end[] = "' failed.";
+    Bytes text = suspect->complaints;
+    const char *from = memmem(text.data, text.size, start, strlen(start));
+    if (!from)
+        return NULL;
+    text = bytes_slice(text, (size_t)(from - text.data) + strlen(start), text.size);
+    const char *to = memmem(text.data, text.size, end, strlen(end));
+    return to ? text_shown(suspect->arena,
+                           arena_copy(suspect->arena, text.data, (size_t)(to - text.data)))
+              : NULL;
+}
+
+static Failure describe_crash(const Suspect *suspect, double time) {
+    Arena *arena = suspect->arena;
+    const json_t *crash = facts_event(suspect->rank, "crash");
+    int number = (int)json_get_integer(suspect->rank, "signal");
+    const char *assertion = number == SIGABRT ? failed_assertion(suspect) : NULL;
+    const char *detail = facts_text(crash, "text"), *at = facts_at(arena, crash);
+    const char *text =
+        assertion ? arena_format(arena, "%s%s: assertion failed: %s (SIGABRT)", suspect->who, at,
+                                 assertion)
+                  : arena_format(arena, "%s crashed%s with signal %d (%s)%s%s", suspect->who, at,
+                                 number, signal_words(number), detail[0] ? ": " : "", detail);
+    return (Failure){text, time, VERDICT_RUNTIME_ERROR, !assertion};
+}
+
+static Failure describe_finding(const Suspect *suspect, const json_t *finding, double time) {
+    Arena *arena = suspect->arena;
+    const json_t *other = json_object_get(finding, "other");
+    const char *text = arena_format(arena, "%s%s: %s", suspect->who, facts_at(arena, finding),
+                                    facts_text(finding, "text"));
+    if (json_get_text(other, "where"))
+        text = arena_format(arena, "%s\n%s: %s", text, json_get_text(other, "where"),
+                            facts_text(other, "text"));
+    bool deadlock = string_equal(json_get_text(finding, "verdict"), "deadlock");
+    return (Failure){text, time, deadlock ? VERDICT_DEADLOCK : VERDICT_RUNTIME_ERROR, false};
+}
+
+static bool is_allowed(const Run *run, int64_t status) {
+    return run->exit == ANY_EXIT || run->exit == status;
+}
+
+static bool is_allowed_abort(const Run *run, const json_t *mpi) {
+    const json_t *code = json_object_get(json_object_get(mpi, "error"), "abort_code");
+    return code && run->exit != 0 && is_allowed(run, json_integer_value(code) & 0xFF);
+}
+
+bool ended_by_allowed_exit(const Hearing *hearing) {
+    size_t number;
+    const json_t *rank;
+    json_array_foreach (facts_ranks(hearing), number, rank) {
+        int64_t status = json_get_integer(rank, "status");
+        if ((status && is_allowed(hearing->run, status)) ||
+            is_allowed_abort(hearing->run, json_object_get(rank, "mpi")))
+            return true;
+    }
+    return false;
+}
+
+static bool another_uses_mpi(const Hearing *hearing) {
+    size_t number;
+    const json_t *rank;
+    json_array_foreach (facts_ranks(hearing), number, rank)
+        if (json_get_bool(json_object_get(rank, "mpi"), "init_entered"))
+            return true;
+    return false;
+}
+
+static const char *describe_exit(const Suspect *suspect) {
+    Arena *arena = suspect->arena;
+    const Run *run = suspect->hearing->run;
+    int status = (int)json_get_integer(suspect->rank, "status");
+    if (status && !is_allowed(run, status))
+        return arena_format(arena, "%s exited with code %d%s%s", suspect->who, status,
+                            facts_at(arena, facts_event(suspect->rank, "exit")),
+                            run->exit ? arena_format(arena, "; expected %d", run->exit) : "");
+    if (status || run->exit != 0 || json_get_bool(suspect->mpi, "damaged"))
+        return NULL;
+    if (json_get_bool(suspect->mpi, "initialized") && !json_get_bool(suspect->mpi, "finalized"))
+        return arena_format(arena, "%s exited without calling MPI_Finalize", suspect->who);
+    if (!json_get_bool(suspect->mpi, "init_entered") && another_uses_mpi(suspect->hearing))
+        return arena_format(arena, "%s exited without calling MPI_Init, in which the others wait",
+                            suspect->who);
+    return NULL;
+}
+
+static Failure describe_rank(const Suspect *suspect) {
+    Arena *arena = suspect->arena;
+    const json_t *finding = facts_event(suspect->rank, "finding");
+    const json_t *error = json_object_get(suspect->mpi, "error");
+    double time = json_get_number(suspect->rank, "time");
+    if (finding)
+        return describe_finding(suspect, finding, time);
+    if (is_allowed_abort(suspect->hearing->run, suspect->mpi))
+        return (Failure){0};
+    if (error)
+        return (Failure){arena_format(arena, "%s%s: %s", suspect->who, facts_at(arena, error),
+                                      facts_text(error, "text")),
+                         json_get_number(error, "time"), VERDICT_RUNTIME_ERROR,
+                         json_object_get(error, "abort_code") != NULL};
+    if (json_object_get(suspect->rank, "signal"))
+        return describe_crash(suspect, time);
+    if (json_object_get(suspect->rank, "status"))
+        return (Failure){describe_exit(suspect), time, VERDICT_RUNTIME_ERROR, true};
+    return (Failure){0};
+}
+
+// Open MPI frames its own notices with lines of dashes, and starts others with "***".
+static void quote_complaints(Buf *out, const Suspect *suspect) {
+    Strings lines = {0};
+    bool in_notice = false;
+    for (Bytes line, rest = suspect->complaints; bytes_next_line(&line, &rest);) {
+        bool frame = suspect->mpi && line.size >= 70 && bytes_start_with(line, "----------------");
+        in_notice = in_notice != frame;
+        if (frame || in_notice || !bytes_trim(line).size ||
+            (suspect->mpi && bytes_start_with(line, "*** ") && bytes_contain(line, "MPI")))
+            continue;
+        Buf shown = {0};
+        text_escape(&shown, line, QUOTED_LINE_BYTES);
+        *VEC_ADD(suspect->arena, &lines) = buf_finish(&shown, suspect->arena);
+    }
+    if (lines.count)
+        buf_format(out, "\nits standard error%s:", lines.count > QUOTED_LINES ? " ends" : "");
+    for (size_t i = lines.count > QUOTED_LINES ? lines.count - QUOTED_LINES : 0; i < lines.count;
+         i++)
+        buf_format(out, "\n  %s", lines.items[i]);
+}
+
+static Suspect suspect_of(Arena *arena, const Hearing *hearing, size_t number) {
+    const json_t *rank = json_array_get(facts_ranks(hearing), number);
+    Bytes said = evidence_get(hearing->observation, evidence_stream_name(arena, true, number));
+    return (Suspect){
+        arena,
+        hearing,
+        rank,
+        json_object_get(rank, "mpi"),
+        facts_who(arena, hearing, number),
+        bytes_slice(said, said.size > SEARCHED_BYTES ? said.size - SEARCHED_BYTES : 0, said.size)};
+}
+
+bool describe_first_failure(Ruling *out, Arena *arena, const Hearing *hearing) {
+    Failure first = {.time = INFINITY};
+    size_t culprit = 0, others = 0;
+    for (size_t number = 0; number < json_array_size(facts_ranks(hearing)); number++) {
+        Suspect suspect = suspect_of(arena, hearing, number);
+        Failure failure = describe_rank(&suspect);
+        if (!failure.text)
+            continue;
+        others += first.text != NULL;
+        if (failure.time < first.time) {
+            first = failure;
+            culprit = number;
+        }
+    }
+    if (!first.text)
+        return false;
+    SCOPED(buf_dispose) Buf message = {0};
+    buf_add_text(&message, first.text);
+    if (others && first.verdict != VERDICT_DEADLOCK)
+        buf_format(&message, "\n%zu other rank%s failed after it", others, text_plural(others));
+    Suspect suspect = suspect_of(arena, hearing, culprit);
+    if (first.quotes_complaints)
+        quote_complaints(&message, &suspect);
+    *out = ruling_of(arena, first.verdict, "%s", buf_text(&message));
+    return true;
+}

@@ -1,0 +1,57 @@
+// Observations into verdicts. Pure: the same evidence and expectations give the same ruling.
+#ifndef JUDGE_JUDGE_H
+#define JUDGE_JUDGE_H
+
+#include "course/task.h"
+#include "evidence/evidence.h"
+#include "judge/verdict.h"
+
+// What one of a run's expectations is held against.
+typedef struct {
+    Bytes expected;
+    const Evidence *checker; // its decision, for an expectation that has one
+    const char *fault;       // why there is nothing to hold it against; else NULL
+    bool voids_the_run; // the fault casts doubt on the run itself, as when the reference fails it
+} Standard;
+
+typedef struct {
+    const Task *task;
+    const Run *run;
+    const Evidence *observation;
+    const json_t *build_facts;
+    const Standard *standards; // one for each expectation
+    bool emulated;
+} Hearing;
+
+// How it ended, then the rules, then the output.
+Ruling judge_run(Arena *arena, const Hearing *hearing);
+// Only how it ended.
+Ruling judge_ending(Arena *arena, const Hearing *hearing);
+
+// The output or file that an expectation reads. If there is none, `problem` says why.
+bool judge_subject(Buf *out, Ruling *problem, Arena *arena, const Expectation *expectation,
+                   const Evidence *observation);
+
+// Whether the probes see a function's calls; other functions are looked for in the source.
+bool judge_sees_calls_of(const char *name);
+// Whether a rule of this run depends on whose line a call came from.
+bool judge_needs_calls(const Run *run);
+
+// One ruling from those of a run's repetitions, of which number N had the timing seed N.
+Ruling judge_repeats(Arena *arena, const Ruling *rulings, size_t count);
+// Speed marks from a timing's evidence. `correctness` is judge_run's ruling on that evidence.
+Ruling judge_timed_run(Arena *arena, const Run *run, const Evidence *timed,
+                       const Ruling *correctness);
+
+// The ruling on a build that failed. `hint` goes before the compiler's own words.
+Ruling judge_failed_build(Arena *arena, const Evidence *build, const char *hint, bool emulated);
+// One line of a failed build's log, which quotes no source: its first error, or else its last line.
+const char *judge_first_error(Arena *arena, const Evidence *build);
+// The first error if it lies in one of these files; else NULL.
+const char *judge_error_in(Arena *arena, const Evidence *build, const Strings *files);
+// The first error of `control`, a build without any answer, if `build` has it too and no answer
+// could have mended it; else NULL.
+const char *judge_scaffold_error(Arena *arena, const Task *task, const Evidence *build,
+                                 const Evidence *control);
+
+#endif

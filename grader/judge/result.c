@@ -1,0 +1,128 @@
+#include "judge/result.h"
+
+#include <math.h>
+
+// Thirds must add up to the whole, and print as people would write them.
+static double rounded(double points) {
+    return round(points * 1e6) / 1e6;
+}
+
+Verdict result_verdict(const json_t *result_or_run) {
+    return verdict_parse(json_get_text(result_or_run, "verdict"));
+}
+
+bool result_is_complete(const json_t *result) {
+    return json_get_bool(result, "complete");
+}
+
+bool result_has_failure(const json_t *result) {
+    size_t index;
+    const json_t *run;
+    json_array_foreach (json_object_get(result, "runs"), index, run)
+        if (result_verdict(run) != VERDICT_PASSED && verdict_is_final(result_verdict(run)))
+            return true;
+    return false;
+}
+
+static void put_points(json_t *object, bool known, double score, double max_score) {
+    if (known)
+        json_put_number(object, "score", rounded(score));
+    else
+        json_object_set_new(object, "score", json_null());
+    json_put_number(object, "max_score", rounded(max_score));
+}
+
+static json_t *describe_run(const Run *run, const Ruling *ruling) {
+    json_t *entry = json_object(), *params = json_object();
+    json_put_text(entry, "test", run->test);
+    json_put_text(entry, "label", run->label);
+    json_put_integer(entry, "ranks", run->ranks);
+    json_put_integer(entry, "threads", run->threads);
+    json_put_integer(entry, "gpus", run->gpus);
+    VEC_EACH (param, &run->params)
+        json_put_text(params, param->name, param->value);
+    json_object_set_new(entry, "params", params);
+    json_put_bool(entry, "hidden", run->hidden);
+    json_put_text(entry, "verdict", verdict_name(ruling->verdict));
+    put_points(entry, verdict_is_final(ruling->verdict), ruling->share * run->points, run->points);
+    json_put_text(entry, "message", ruling->message);
+    json_t *warnings = json_put_array(entry, "warnings");
+    VEC_EACH (warning, &ruling->warnings)
+        json_array_append_new(warnings, json_text(*warning));
+    if (ruling->seconds > 0)
+        json_put_number(entry, "seconds", round(ruling->seconds * 1e3) / 1e3);
+    if (ruling->emulated)
+        json_put_bool(entry, "emulated", true);
+    if (ruling->shared_gpu)
+        json_put_bool(entry, "shared_gpu", true);
+    return entry;
+}
+
+// With a `stride` of 0, the first ruling stands for every run.
+static json_t *describe_result(const Task *task, const Ruling *rulings, size_t stride) {
+    json_t *result = json_object(), *runs = json_array();
+    const Ruling *decisive = NULL;
+    bool complete = true, emulated = false;
+    double earned = 0;
+    for (size_t i = 0; i < task->runs.count; i++) {
+        Ruling ruling = rulings[i * stride];
+        if (!decisive && ruling.verdict != VERDICT_PASSED)
+            decisive = &rulings[i * stride];
+        complete = complete && verdict_is_final(ruling.verdict);
+        emulated = emulated || ruling.emulated;
+        earned += ruling.share * task->runs.items[i].points;
+        ruling.message = stride ? ruling.message : "not run";
+        json_array_append_new(runs, describe_run(&task->runs.items[i], &ruling));
+    }
+    json_put_text(result, "task", task->name);
+    json_put_text(result, "verdict", verdict_name(decisive ? decisive->verdict : VERDICT_PASSED));
+    put_points(result, complete, earned, task->max_score);
+    json_put_number(result, "earned", rounded(earned));
+    json_put_bool(result, "complete", complete);
+    json_put_bool(result, "ran", stride != 0);
+    json_put_bool(result, "emulated", emulated);
+    json_put_text(result, "message", decisive ? decisive->message : "");
+    json_object_set_new(result, "runs", runs);
+    return result;
+}
+
+json_t *result_of_runs(const Task *task, const Ruling *rulings) {
+    return describe_result(task, rulings, 1);
+}
+
+json_t *result_without_runs(const Task *task, const Ruling *ruling) {
+    return describe_result(task, ruling, 0);
+}
+
+static void hide_run(json_t *run) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    Verdict verdict = result_verdict(run);
+    // Why a run was skipped is about the machine, and gives nothing of the test away.
+    if (verdict != VERDICT_SKIPPED)
+        json_put_text(run, "message",
+                      verdict == VERDICT_PASSED
+                          ? ""
+                          : arena_format(&arena, "%s in a hidden test", verdict_words(verdict)));
+    int64_t ranks = json_get_integer(run, "ranks");
+    json_put_text(run, "label",
+                  ranks > 1
+                      ? arena_format(&arena, "%s, %d ranks", json_get_text(run, "test"), (int)ranks)
+                      : arena_strdup(&arena, json_get_text(run, "test")));
+    json_object_clear(json_object_get(run, "params"));
+    json_array_clear(json_object_get(run, "warnings"));
+    json_object_del(run, "seconds");
+}
+
+void result_hide(json_t *result) {
+    bool decided = !json_get_bool(result, "ran");
+    size_t index;
+    json_t *run;
+    json_array_foreach (json_object_get(result, "runs"), index, run) {
+        if (json_get_bool(run, "hidden"))
+            hide_run(run);
+        if (!decided && result_verdict(run) != VERDICT_PASSED) {
+            json_object_set(result, "message", json_object_get(run, "message"));
+            decided = true;
+        }
+    }
+}

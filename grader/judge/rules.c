@@ -1,0 +1,158 @@
+#include "judge/facts.h"
+
+#include "base/units.h"
+
+#include <fnmatch.h>
+#include <inttypes.h>
+
+#define KERNEL_LAUNCH "<<<>>>"
+
+bool judge_sees_calls_of(const char *name) {
+    return string_starts_with(name, "MPI_") || string_starts_with(name, "cuda") ||
+           string_starts_with(name, "nccl");
+}
+
+bool judge_needs_calls(const Run *run) {
+    return run->require.count || run->forbid.count || run->require_kernel;
+}
+
+typedef struct {
+    const json_t *by_student, *by_scaffold;
+    bool in_doubt; // a record is incomplete, or a call could not be traced
+} Calls;
+
+static void look_through(Calls *calls, const json_t *list, const char *pattern) {
+    size_t index;
+    const json_t *call;
+    json_array_foreach (list, index, call) {
+        const char *name = json_get_text(call, "name"), *by = json_get_text(call, "by");
+        if (!name || fnmatch(pattern, name, 0) != 0)
+            continue;
+        if (string_equal(by, "student") && !calls->by_student)
+            calls->by_student = call;
+        if (string_equal(by, "scaffold"))
+            calls->by_scaffold = call;
+        calls->in_doubt = calls->in_doubt || !by;
+    }
+}
+
+static Calls find_calls(const Hearing *hearing, const char *pattern) {
+    Calls calls = {0};
+    size_t number;
+    const json_t *rank;
+    json_array_foreach (facts_ranks(hearing), number, rank) {
+        const json_t *mpi = json_object_get(rank, "mpi");
+        look_through(&calls, json_object_get(mpi, "calls"), pattern);
+        look_through(&calls, json_object_get(rank, "events"), pattern);
+        if (json_get_bool(mpi, "initialized") && !json_get_bool(mpi, "calls_complete"))
+            calls.in_doubt = true;
+    }
+    return calls;
+}
+
+static const json_t *find_use(const Hearing *hearing, const char *name) {
+    size_t index;
+    const json_t *use;
+    json_array_foreach (json_object_get(hearing->build_facts, "uses"), index, use)
+        if (string_equal(json_get_text(use, "name"), name))
+            return use;
+    return NULL;
+}
+
+static bool is_forbidden_everywhere(const Task *task, const char *name) {
+    VEC_EACH (run, &task->runs)
+        if (!strings_contain(&run->forbid, name))
+            return false;
+    return true;
+}
+
+// A call that only some tests forbid may well stand in a branch for the others.
+static void check_forbidden(Buf *out, Arena *arena, const Hearing *hearing, const char *name) {
+    const json_t *call = find_calls(hearing, name).by_student, *use = find_use(hearing, name);
+    bool everywhere = is_forbidden_everywhere(hearing->task, name);
+    if (call || (use && (everywhere || !judge_sees_calls_of(name))))
+        buf_format(out, "%s is forbidden in this %s, but is %s%s\n",
+                   facts_text(call ? call : use, "name"), everywhere ? "task" : "test",
+                   call ? "called" : "used", facts_at(arena, call ? call : use));
+}
+
+static void check_required(Buf *out, const Hearing *hearing, const char *name) {
+    bool kernel = string_equal(name, KERNEL_LAUNCH);
+    if (!kernel && !judge_sees_calls_of(name)) {
+        if (!find_use(hearing, name))
+            buf_format(out, "%s is required, but your code does not use it\n", name);
+        return;
+    }
+    Calls calls = find_calls(hearing, name);
+    // The foot may be what launches the student's kernel.
+    if (calls.by_student || calls.in_doubt || (kernel && calls.by_scaffold))
+        return;
+    if (kernel)
+        buf_add_text(out, "the work must be done on the GPU, but no kernel was launched\n");
+    else
+        buf_format(out, "%s is required, but your code never called it in this run%s\n", name,
+                   calls.by_scaffold ? " (the scaffold's calls do not count)" : "");
+}
+
+static bool was_sent(const Hearing *hearing, int64_t size) {
+    size_t number, index;
+    const json_t *rank, *sent;
+    json_array_foreach (facts_ranks(hearing), number, rank) {
+        const json_t *mpi = json_object_get(rank, "mpi");
+        if (json_get_bool(mpi, "initialized") && !json_get_bool(mpi, "sizes_complete"))
+            return true;
+        json_array_foreach (json_object_get(mpi, "sizes"), index, sent)
+            if (json_integer_value(sent) == size)
+                return true;
+    }
+    return false;
+}
+
+static void check_bounds(Buf *out, const char *what, int64_t total, int64_t least, int64_t most) {
+    if (total < least || (most >= 0 && total > most))
+        buf_format(out, "the ranks sent %" PRId64 " %s point to point; this test %s %" PRId64 "\n",
+                   total, what, total < least ? "needs at least" : "allows at most",
+                   total < least ? least : most);
+}
+
+static void check_traffic(Buf *out, const Hearing *hearing, const Traffic *traffic) {
+    int64_t messages = 0, bytes = 0;
+    size_t number;
+    const json_t *rank;
+    bool named_idle_rank = false;
+    json_array_foreach (facts_ranks(hearing), number, rank) {
+        const json_t *mpi = json_object_get(rank, "mpi");
+        bool took_part = json_get_integer(mpi, "messages_sent") ||
+                         json_get_integer(mpi, "messages_received") ||
+                         json_get_integer(mpi, "collectives");
+        // The counts come from inside the sandbox and may be anything.
+        if (__builtin_add_overflow(messages, json_get_integer(mpi, "messages_sent"), &messages) ||
+            __builtin_add_overflow(bytes, json_get_integer(mpi, "bytes_sent"), &bytes))
+            messages = bytes = INT64_MAX;
+        if (traffic->every_rank && !took_part && hearing->run->ranks > 1 && !named_idle_rank) {
+            buf_format(out, "every rank must take part, but rank %zu neither sent nor received\n",
+                       number);
+            named_idle_rank = true;
+        }
+    }
+    VEC_EACH (size, &traffic->sizes)
+        if (!was_sent(hearing, *size))
+            buf_format(out, "a message of %" PRId64 " bytes is required, but none was sent\n",
+                       *size);
+    check_bounds(out, "messages", messages, traffic->min_messages, traffic->max_messages);
+    check_bounds(out, "bytes", bytes, traffic->min_bytes, traffic->max_bytes);
+}
+
+void describe_broken_rules(Buf *out, Arena *arena, const Hearing *hearing, bool finished) {
+    const Run *run = hearing->run;
+    VEC_EACH (name, &run->forbid)
+        check_forbidden(out, arena, hearing, *name);
+    if (!finished)
+        return;
+    VEC_EACH (name, &run->require)
+        check_required(out, hearing, *name);
+    if (run->require_kernel)
+        check_required(out, hearing, KERNEL_LAUNCH);
+    if (run->traffic)
+        check_traffic(out, hearing, run->traffic);
+}

@@ -1,0 +1,155 @@
+#include "judge/facts.h"
+
+#include "base/text.h"
+#include "base/units.h"
+
+#include <string.h>
+
+enum { NAMED_FILES = 5, CHECKER_MESSAGE_BYTES = 4096 };
+
+static Ruling describe_absent_file(Arena *arena, const char *file, const json_t *facts) {
+    const char *state =
+        json_get_text(json_object_get(facts, "files"), evidence_file_name(arena, file));
+    if (string_equal(state, "too large"))
+        return ruling_of(arena, VERDICT_OUTPUT_LIMIT, "%s is larger than the output limit of %s",
+                         file, format_size(arena, (size_t)json_get_integer(facts, "file_limit")));
+    if (string_equal(state, "irregular"))
+        return ruling_of(arena, VERDICT_WRONG_ANSWER,
+                         "%s is a link or some other thing, not a regular file", file);
+    SCOPED(buf_dispose) Buf others = {0};
+    size_t index;
+    const json_t *name;
+    json_array_foreach (json_object_get(facts, "written"), index, name)
+        if (index < NAMED_FILES)
+            buf_format(&others, "%s%s", index ? ", " : "; it wrote ", json_string_value(name));
+    return ruling_of(arena, VERDICT_WRONG_ANSWER, "the program did not write %s%s", file,
+                     buf_text(&others));
+}
+
+bool judge_subject(Buf *out, Ruling *problem, Arena *arena, const Expectation *expectation,
+                   const Evidence *observation) {
+    if (expectation->file) {
+        Bytes content;
+        if (!evidence_find(&content, observation, evidence_file_name(arena, expectation->file))) {
+            *problem = describe_absent_file(arena, expectation->file, observation->facts);
+            return false;
+        }
+        buf_add(out, content);
+        return true;
+    }
+    size_t ranks = json_array_size(json_object_get(observation->facts, "ranks"));
+    for (size_t rank = 0; rank < ranks; rank++) {
+        Bytes text = evidence_get(observation,
+                                  evidence_stream_name(arena, expectation->standard_error, rank));
+        if (!text.size || (expectation->rank != ALL_RANKS && (size_t)expectation->rank != rank))
+            continue;
+        buf_end_line(out);
+        buf_add(out, text);
+    }
+    return true;
+}
+
+static const char *subject_prefix(Arena *arena, const Expectation *expectation) {
+    const char *stream = expectation->standard_error ? "standard error" : "output";
+    if (expectation->file)
+        return arena_format(arena, "%s: ", expectation->file);
+    if (expectation->rank != ALL_RANKS)
+        return arena_format(arena, "%s of rank %d: ", stream, expectation->rank);
+    return expectation->standard_error ? "standard error: " : "";
+}
+
+static Ruling judge_expectation(Arena *arena, const Expectation *expectation,
+                                const Standard *standard, const Evidence *observation) {
+    SCOPED(buf_dispose) Buf subject = {0};
+    SCOPED(buf_dispose) Buf message = {0};
+    Ruling problem;
+    if (standard->fault)
+        return ruling_of(arena, VERDICT_INTERNAL_ERROR, "%s", standard->fault);
+    if (!judge_subject(&subject, &problem, arena, expectation, observation))
+        return problem;
+    MatchOutcome outcome;
+    if (standard->checker) {
+        outcome = json_get_bool(standard->checker->facts, "accepted") ? MATCH_HOLDS : MATCH_DIFFERS;
+        Bytes said = bytes_trim(evidence_get(standard->checker, "message"));
+        text_escape(&message, said.size ? said : bytes_of("the checker rejected it"),
+                    CHECKER_MESSAGE_BYTES);
+    } else {
+        outcome = match_output(&message, expectation->kind, standard->expected, buf_bytes(&subject),
+                               &expectation->options);
+    }
+    if (outcome == MATCH_HOLDS)
+        return ruling_passed();
+    return ruling_of(arena,
+                     outcome == MATCH_DIFFERS ? VERDICT_WRONG_ANSWER : VERDICT_INTERNAL_ERROR,
+                     "%s%s", subject_prefix(arena, expectation), buf_text(&message));
+}
+
+static void add_paragraph(Buf *message, const char *text, bool first_line_only) {
+    if (!text[0])
+        return;
+    buf_end_line(message);
+    buf_add(message, (Bytes){text, first_line_only ? strcspn(text, "\n") : strlen(text)});
+}
+
+// One expectation that surely fails settles it, whatever became of the others.
+static Ruling judge_output(Arena *arena, const Hearing *hearing) {
+    Ruling undecided = ruling_passed();
+    Verdict verdict = VERDICT_PASSED;
+    SCOPED(buf_dispose) Buf message = {0};
+    for (size_t i = 0; i < hearing->run->expectations.count; i++) {
+        Ruling one = judge_expectation(arena, &hearing->run->expectations.items[i],
+                                       &hearing->standards[i], hearing->observation);
+        if (one.verdict == VERDICT_INTERNAL_ERROR && undecided.verdict == VERDICT_PASSED)
+            undecided = one;
+        if (one.verdict == VERDICT_INTERNAL_ERROR || one.verdict == VERDICT_PASSED)
+            continue;
+        add_paragraph(&message, one.message, verdict != VERDICT_PASSED);
+        verdict = verdict == VERDICT_PASSED ? one.verdict : verdict;
+    }
+    return verdict == VERDICT_PASSED ? undecided
+                                     : ruling_of(arena, verdict, "%s", buf_text(&message));
+}
+
+// That nothing unwanted was printed says little about a program that did not get to its end.
+static bool expects_some_output(const Run *run) {
+    VEC_EACH (expectation, &run->expectations)
+        if (expectation->checker || expectation->kind != MATCH_NOT_REGEX)
+            return true;
+    return false;
+}
+
+Ruling judge_run(Arena *arena, const Hearing *hearing) {
+    const Run *run = hearing->run;
+    Ruling ending = judge_ending(arena, hearing);
+    if (!verdict_is_final(ending.verdict))
+        return ending;
+    for (size_t i = 0; i < run->expectations.count; i++)
+        if (hearing->standards[i].voids_the_run)
+            return ruling_of(arena, VERDICT_INTERNAL_ERROR, "%s", hearing->standards[i].fault);
+    bool finished = ending.verdict == VERDICT_PASSED;
+    Strings warnings = finished ? collect_warnings(arena, hearing) : (Strings){0};
+    SCOPED(buf_dispose) Buf rules = {0};
+    describe_broken_rules(&rules, arena, hearing, finished);
+    for (size_t i = 0; run->warnings_fail && i < warnings.count; i++)
+        buf_format(&rules, "%s (this task allows no warnings)\n", warnings.items[i]);
+    Ruling output = judge_output(arena, hearing);
+
+    Verdict verdict = !finished    ? ending.verdict
+                      : rules.size ? VERDICT_RULE_VIOLATION
+                                   : output.verdict;
+    SCOPED(buf_dispose) Buf message = {0};
+    add_paragraph(&message, ending.message, false);
+    add_paragraph(&message, buf_text(&rules), false);
+    if (output.verdict == VERDICT_PASSED && verdict != VERDICT_PASSED && expects_some_output(run))
+        add_paragraph(&message, "the output was right", false);
+    else if (finished && (verdict_is_final(output.verdict) || !rules.size))
+        add_paragraph(&message, output.message, false);
+    else if (output.verdict == VERDICT_WRONG_ANSWER && ending.verdict != VERDICT_OUTPUT_LIMIT)
+        add_paragraph(&message, arena_format(arena, "the output until then: %s", output.message),
+                      true);
+
+    Ruling ruling = ruling_of(arena, verdict, "%s", buf_text(&message));
+    ruling.warnings = run->warnings_fail ? (Strings){0} : warnings;
+    ruling.seconds = json_get_number(hearing->observation->facts, "seconds");
+    return ruling;
+}

@@ -1,0 +1,79 @@
+#include "judge/judge.h"
+
+#include <math.h>
+
+// Launches vary by about this much, so a shorter time cannot be told from none.
+static const double SHORTEST_TIME = 0.01;
+static const double SHORTEST_REFERENCE_TIME = 0.05;
+
+static double share_on_scale(const Speed *speed, double measure) {
+    const SpeedMark *marks = speed->scale.items;
+    for (size_t i = 0; i < speed->scale.count; i++) {
+        if (measure > marks[i].measure)
+            continue;
+        if (i == 0)
+            return marks[0].share;
+        double along = (measure - marks[i - 1].measure) / (marks[i].measure - marks[i - 1].measure);
+        return marks[i - 1].share + along * (marks[i].share - marks[i - 1].share);
+    }
+    return marks[speed->scale.count - 1].share;
+}
+
+static const char *describe_scale(Arena *arena, const Speed *speed) {
+    Buf text = {0};
+    VEC_EACH (mark, &speed->scale)
+        buf_format(&text, "%s%g earns %g%%", text.size ? ", " : "", mark->measure,
+                   100 * mark->share);
+    return buf_finish(&text, arena);
+}
+
+static Ruling judge_speed(Arena *arena, const Run *run, const json_t *timing) {
+    const Speed *speed = run->speed;
+    double seconds = fmax(json_get_number(timing, "seconds"), SHORTEST_TIME);
+    double yardstick = fmax(json_get_number(timing, "yardstick_seconds"), SHORTEST_TIME);
+    int cores = run->ranks * run->threads;
+    double measure = yardstick / seconds;
+    const char *text;
+    if (speed->by == SPEED_BY_REFERENCE) {
+        if (yardstick < SHORTEST_REFERENCE_TIME && !json_get_bool(timing, "on_gpu"))
+            return ruling_of(
+                arena, VERDICT_INTERNAL_ERROR,
+                "the reference takes under %g s beyond its launch, too little to time; "
+                "give the test \"%s\" a larger input",
+                SHORTEST_REFERENCE_TIME, run->test);
+        measure = seconds / yardstick;
+        text = arena_format(arena, "%.2f times the reference's time (%.3f s against %.3f s)",
+                            measure, seconds, yardstick);
+    } else {
+        text = arena_format(arena, "a speed-up of %.2f on %d cores (%.3f s against %.3f s on one)",
+                            measure, cores, seconds, yardstick);
+        if (speed->by == SPEED_BY_EFFICIENCY) {
+            measure /= cores;
+            text = arena_format(arena, "an efficiency of %.2f, from %s", measure, text);
+        }
+    }
+    double share = round(100 * share_on_scale(speed, measure)) / 100;
+    Ruling ruling = share >= 1 ? ruling_of(arena, VERDICT_PASSED, "%s", text)
+                               : ruling_of(arena, VERDICT_TOO_SLOW,
+                                           "%s earns %g%% of the points\nthe scale: %s", text,
+                                           100 * share, describe_scale(arena, speed));
+    ruling.share = share;
+    ruling.seconds = seconds;
+    return ruling;
+}
+
+Ruling judge_timed_run(Arena *arena, const Run *run, const Evidence *timed,
+                       const Ruling *correctness) {
+    const json_t *timing = json_object_get(timed->facts, "timing");
+    if (correctness->verdict == VERDICT_PASSED && timing) {
+        Ruling ruling = judge_speed(arena, run, timing);
+        ruling.warnings = correctness->warnings;
+        return ruling;
+    }
+    if (correctness->verdict == VERDICT_PASSED || evidence_contended(timed))
+        return ruling_of(arena, VERDICT_INTERNAL_ERROR,
+                         "the timing could not be finished; grade again when the machine is quiet");
+    return ruling_of(arena, correctness->verdict, "when it was timed%s: %s",
+                     json_get_bool(timed->facts, "is_yardstick") ? " on one core" : "",
+                     correctness->message);
+}
