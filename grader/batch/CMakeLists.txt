@@ -1,0 +1,1 @@
+pargrade_module(batch USES pg_execute pg_judge pg_source pg_store)

@@ -1,0 +1,223 @@
+#include "batch/assessment.h"
+
+#include "batch/needs.h"
+#include "execute/timing.h"
+#include "judge/result.h"
+
+struct RunState {
+    Ruling ruling;    // its message is NULL until it is decided
+    Ruling *attempts; // by repetition, likewise
+};
+
+// The hand-in's build with one kit.
+typedef struct Built {
+    const Kit *kit;
+    Executable program;
+    json_t *facts;
+    Ruling failure; // its message is NULL if the build succeeded
+} Built;
+
+void assessment_settle(Assessment *assessment, const Ruling *ruling) {
+    assessment->result = result_without_runs(assessment->plan->task, ruling);
+}
+
+void assessment_dispose(Assessment *assessment) {
+    VEC_EACH (built, &assessment->builds)
+        json_decref((*built)->facts);
+    json_decref(assessment->result);
+    json_decref(assessment->details);
+    arena_dispose(&assessment->arena);
+    *assessment = (Assessment){0};
+}
+
+static bool need_own_build(const Built **out, Errand *errand, Assessment *assessment,
+                           const Kit *kit) {
+    VEC_EACH (known, &assessment->builds) {
+        *out = *known;
+        if ((*known)->kit == kit)
+            return true;
+    }
+    SCOPED(finding_dispose) Finding build = {0};
+    Ruling failure;
+    if (!need_build(&build, errand, kit, &assessment->tree, assessment->scope) ||
+        (!build_succeeded(&build) && !need_blame(&failure, errand, kit, &assessment->tree,
+                                                 &build.evidence, assessment->is_reference)))
+        return false;
+    Arena *arena = &assessment->arena;
+    Built *built = arena_alloc(arena, sizeof *built);
+    *built = (Built){.kit = kit, .facts = json_incref(build.evidence.facts)};
+    if (build_succeeded(&build))
+        built->program = executable_of(arena, assessment->plan, &assessment->tree, &build);
+    else
+        built->failure = ruling_copy(arena, &failure);
+    *out = *VEC_ADD(arena, &assessment->builds) = built;
+    return true;
+}
+
+static bool need_attempt(Ruling *out, Errand *errand, Assessment *assessment, Launch launch,
+                         const Built *built, int timing_seed) {
+    // Its own arena, so that no more than one run's output is held at a time.
+    SCOPED(arena_dispose) Arena arena = {0};
+    SCOPED(finding_dispose) Finding run = {0};
+    Errand own = {errand->plan, errand->scheduler, &arena, NULL};
+    launch.order.timing_seed = timing_seed;
+    Job job = run_job(&launch.order);
+    Ruling ruling;
+    if (!need_job(&run, &own, &job, assessment->scope) ||
+        !need_ruling(&ruling, &own, &launch, &run.evidence, built->facts, assessment->scope))
+        return own.fault && errand_fail(errand, "%s", own.fault);
+    *out = ruling_copy(&assessment->arena, &ruling);
+    return true;
+}
+
+static bool need_correctness(Ruling *out, Errand *errand, Assessment *assessment,
+                             struct RunState *state, const Launch *launch, const Built *built) {
+    size_t count = (size_t)launch->plan->run->repeat;
+    bool ready = true;
+    if (!state->attempts)
+        state->attempts = arena_alloc(&assessment->arena, count * sizeof *state->attempts);
+    for (size_t i = 0; i < count; i++)
+        if (!state->attempts[i].message)
+            ready = need_attempt(&state->attempts[i], errand, assessment, *launch, built, (int)i) &&
+                    ready;
+    if (ready)
+        *out = judge_repeats(errand->arena, state->attempts, count);
+    return ready;
+}
+
+static bool need_speed(Ruling *out, Errand *errand, const Assessment *assessment,
+                       const Launch *launch, const Built *built) {
+    const RunPlan *plan = launch->plan;
+    bool by_reference = plan->run->speed->by == SPEED_BY_REFERENCE;
+    // One core is what a speed-up is measured from, so there the right output is all it takes.
+    if (!by_reference && plan->run->ranks * plan->run->threads == 1)
+        return true;
+    if (plan->untimed) {
+        *out = ruling_of(errand->arena, VERDICT_SKIPPED, "the output was right, but %s",
+                         plan->untimed);
+        return true;
+    }
+    Executable reference;
+    TimingOrder order = {launch->order, launch->order, by_reference};
+    if (by_reference && !need_reference(&reference, errand, plan->kit))
+        return false;
+    if (by_reference)
+        order.yardstick.program = &reference;
+    else
+        order.yardstick.ranks = order.yardstick.threads = 1;
+    Job job = timing_job(&order);
+    SCOPED(finding_dispose) Finding timed = {0};
+    if (!need_job(&timed, errand, &job, assessment->scope) ||
+        !need_ruling(out, errand, launch, &timed.evidence, built->facts, assessment->scope))
+        return false;
+    *out = judge_timed_run(errand->arena, plan->run, &timed.evidence, out);
+    return true;
+}
+
+static bool need_run(Ruling *out, Errand *errand, Assessment *assessment, size_t index) {
+    const RunPlan *plan = &assessment->plan->runs[index];
+    const Built *built;
+    Launch launch;
+    if (!need_own_build(&built, errand, assessment, plan->kit))
+        return false;
+    *out = built->failure;
+    if (out->message)
+        return true;
+    if (!need_launch(&launch, errand, plan))
+        return false;
+    launch.order.program = &built->program;
+    return need_correctness(out, errand, assessment, &assessment->runs[index], &launch, built) &&
+           (!plan->run->speed || out->verdict != VERDICT_PASSED ||
+            need_speed(out, errand, assessment, &launch, built));
+}
+
+static const char *why_skipped(const Assessment *assessment, size_t index) {
+    return assessment->selected && !assessment->selected[index]
+               ? "left out of this self-test"
+               : assessment->plan->runs[index].skipped;
+}
+
+static Ruling labelled(Ruling ruling, const RunPlan *plan) {
+    ruling.emulated = plan->emulated;
+    ruling.shared_gpu = plan->shared_gpu;
+    return ruling;
+}
+
+static bool advance_run(Assessment *assessment, Scheduler *scheduler, size_t index) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    Errand errand = {assessment->plan, scheduler, &arena, NULL};
+    Ruling ruling;
+    if (why_skipped(assessment, index))
+        ruling = ruling_of(&arena, VERDICT_SKIPPED, "%s", why_skipped(assessment, index));
+    else if (!need_run(&ruling, &errand, assessment, index) && !errand.fault)
+        return false;
+    if (errand.fault)
+        ruling = ruling_of(&arena, VERDICT_INTERNAL_ERROR, "%s", errand.fault);
+    assessment->runs[index].ruling =
+        labelled(ruling_copy(&assessment->arena, &ruling), &assessment->plan->runs[index]);
+    return true;
+}
+
+// The first build stands for the hand-in: if it fails, that is the result. True if it succeeded.
+static bool advance_first_build(Assessment *assessment, Scheduler *scheduler,
+                                const RunPlan *first) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    Errand errand = {assessment->plan, scheduler, &arena, NULL}, meanwhile = errand;
+    const Built *built = NULL;
+    Ruling failure;
+    Launch launch;
+    if (need_own_build(&built, &errand, assessment, first->kit)) {
+        if (!built->failure.message)
+            return true;
+        failure = labelled(built->failure, first);
+    } else if (errand.fault) {
+        failure = ruling_of(&arena, VERDICT_INTERNAL_ERROR, "%s", errand.fault);
+    } else {
+        need_launch(&launch, &meanwhile, first);
+        return false;
+    }
+    assessment_settle(assessment, &failure);
+    return false;
+}
+
+static void settle_unspliced(Assessment *assessment) {
+    SpliceStatus status = assessment->tree.status;
+    Ruling ruling = ruling_of(&assessment->arena,
+                              status == SPLICE_COMPILE_ERROR    ? VERDICT_COMPILE_ERROR
+                              : status == SPLICE_RULE_VIOLATION ? VERDICT_RULE_VIOLATION
+                                                                : VERDICT_MISSING,
+                              "%s", assessment->tree.message);
+    assessment_settle(assessment, &ruling);
+    if (status == SPLICE_AMBIGUOUS)
+        json_put_bool(assessment->result, "ambiguous", true);
+}
+
+static void advance_runs(Assessment *assessment, Scheduler *scheduler) {
+    size_t count = assessment->plan->task->runs.count, first = 0;
+    while (first < count && why_skipped(assessment, first))
+        first++;
+    if (first < count &&
+        !advance_first_build(assessment, scheduler, &assessment->plan->runs[first]))
+        return;
+    if (!assessment->runs)
+        assessment->runs = arena_alloc(&assessment->arena, count * sizeof *assessment->runs);
+    bool done = true;
+    for (size_t i = 0; i < count; i++)
+        if (!assessment->runs[i].ruling.message)
+            done = advance_run(assessment, scheduler, i) && done;
+    if (!done)
+        return;
+    Ruling *rulings = arena_alloc(&assessment->arena, count * sizeof *rulings);
+    for (size_t i = 0; i < count; i++)
+        rulings[i] = assessment->runs[i].ruling;
+    assessment->result = result_of_runs(assessment->plan->task, rulings);
+}
+
+void assessment_advance(Assessment *assessment, Scheduler *scheduler) {
+    if (!assessment->result && assessment->tree.status != SPLICE_READY)
+        settle_unspliced(assessment);
+    if (!assessment->result)
+        advance_runs(assessment, scheduler);
+    if (assessment->result && assessment->details)
+        json_object_update(assessment->result, assessment->details);
+}

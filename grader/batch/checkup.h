@@ -1,0 +1,16 @@
+// Whether this machine can grade a task, found by building and launching an empty program.
+#ifndef BATCH_CHECKUP_H
+#define BATCH_CHECKUP_H
+
+#include "batch/plan.h"
+
+typedef struct {
+    size_t possible;      // runs that would not be skipped
+    const char *obstacle; // to the first of the others, or what is broken; else NULL
+    bool emulated;
+    bool broken; // the tools are there, but do not work
+} Checkup;
+
+bool checkup_task(Checkup *out, Plan *plan, Error *error);
+
+#endif

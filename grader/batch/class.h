@@ -1,0 +1,15 @@
+// Grades a class from what was collected, and reads its results back.
+#ifndef BATCH_CLASS_H
+#define BATCH_CLASS_H
+
+#include "batch/queue.h"
+#include "store/records.h"
+
+bool class_grade(Plan *plan, const Class *class, const ProgressSink *sink, Error *error);
+
+// The stored result with "id" and "name". A student whom no `grade` has reached gets an internal
+// error, and one whom the last `grade` did not reach is marked "outdated".
+bool class_result(json_t **out, Store *store, const Task *task, const Class *class,
+                  const Member *member, Error *error);
+
+#endif

@@ -1,0 +1,41 @@
+#include "batch/needs.h"
+
+// Without a reference, the starter or the bare scaffold has to show that the task can be built.
+static bool need_sound_scaffold(Errand *errand, const Kit *kit, const Evidence *build) {
+    const Plan *plan = errand->plan;
+    SCOPED(finding_dispose) Finding control = {0};
+    Executable empty;
+    if (!need_empty_program(&empty, errand, kit))
+        return false;
+    bool has_starter = plan->starter && plan->starter->status == SPLICE_READY;
+    if (plan->task->build.student_files)
+        return true;
+    if (!need_build(&control, errand, kit, has_starter ? plan->starter : &plan->no_answer,
+                    SCOPE_COURSE))
+        return false;
+    const char *line = build_succeeded(&control) ? NULL
+                                                 : judge_scaffold_error(errand->arena, plan->task,
+                                                                        build, &control.evidence);
+    return !line ||
+           errand_fail(errand, "the task's scaffold does not build here, whatever the answer\n%s%s",
+                       line, advice_on(errand->arena, kit, build));
+}
+
+bool need_blame(Ruling *out, Errand *errand, const Kit *kit, const Spliced *tree,
+                const Evidence *build, bool is_reference) {
+    Arena *arena = errand->arena;
+    SCOPED(buf_dispose) Buf rule = {0};
+    if (splice_rule_in_log(&rule, evidence_get(build, "log"))) {
+        *out = ruling_of(arena, VERDICT_RULE_VIOLATION, "%s", buf_text(&rule));
+        return true;
+    }
+    *out = judge_failed_build(arena, build, tree->hint, toolchain_has(kit->toolchain, "emulated"));
+    if (out->verdict != VERDICT_COMPILE_ERROR)
+        return true;
+    out->message = arena_format(arena, "%s%s", out->message, advice_on(arena, kit, build));
+    Executable unused;
+    if (is_reference)
+        return need_empty_program(&unused, errand, kit);
+    return errand->plan->reference ? need_reference(&unused, errand, kit)
+                                   : need_sound_scaffold(errand, kit, build);
+}

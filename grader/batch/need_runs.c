@@ -1,0 +1,177 @@
+#include "batch/needs.h"
+
+#include "base/fs.h"
+#include "base/path.h"
+#include "base/units.h"
+
+#include <sys/stat.h>
+
+#define EXPECTED_FOLDER "expected"
+#define MAX_GENERATED_ANSWER (64 * MIB)
+
+static void add_generated_file(Launch *launch, RunInput *input, Arena *arena, const char *name) {
+    const char *path = path_join(arena, launch->generated, name);
+    struct stat status;
+    if (path_is_under(name, EXPECTED_FOLDER)) {
+        // The right answer must never be too much output.
+        while (stat(path, &status) == 0 && launch->order.limits.output < 2 * (size_t)status.st_size)
+            launch->order.limits.output *= 2;
+    } else if (!string_equal(name, GENERATED_INPUT)) {
+        *VEC_ADD(arena, &input->files) = (TaskFile){name, path};
+    } else if (!input->input) {
+        input->input = path;
+    }
+}
+
+static bool need_generated_input(Launch *launch, Errand *errand) {
+    Arena *arena = errand->arena;
+    const RunInput *fixed = &launch->plan->input;
+    Helper generator;
+    Artifact made;
+    if (!need_helper(&generator, errand, launch->plan->generator))
+        return false;
+    Job job = generate_job(&generator);
+    if (!need_product(&made, errand, &job, SCOPE_COURSE, "generated", generator.name))
+        return false;
+    SCOPED(error_dispose) Error error = {0};
+    Strings names = {0};
+    if (!fs_list_tree(&names, arena, made.folder, &error))
+        return errand_fail(errand, "%s", error_text(&error));
+    RunInput *input = arena_alloc(arena, sizeof *input);
+    *input = (RunInput){.args = fixed->args, .input = fixed->input};
+    VEC_EACH (file, &fixed->files)
+        *VEC_ADD(arena, &input->files) = *file;
+    launch->generated = made.folder;
+    VEC_EACH (name, &names)
+        add_generated_file(launch, input, arena, *name);
+    Hasher hasher = hasher_start();
+    hasher_add_text(&hasher, fixed->digest.hex);
+    hasher_add_text(&hasher, made.digest.hex);
+    input->digest = hasher_finish(&hasher);
+    launch->order.input = input;
+    return true;
+}
+
+bool need_launch(Launch *out, Errand *errand, const RunPlan *plan) {
+    Workshop *workshop = errand->plan->workshop;
+    const Run *run = plan->run;
+    Executable *empty = arena_alloc(errand->arena, sizeof *empty);
+    *out = (Launch){.plan = plan};
+    out->order = (RunOrder){
+        .toolchain = plan->kit->toolchain,
+        .inside_programs = workshop->inside_programs,
+        .empty_program = empty,
+        .input = &plan->input,
+        .ranks = run->ranks,
+        .threads = run->threads,
+        .gpus = run->gpus,
+        .real_gpus = plan->real_gpus,
+        .gpu_name = plan->real_gpus ? machine_gpus(&workshop->machine)->items[0].name : NULL,
+        .limits = plan->limits,
+        .synchronous_sends = run->synchronous_sends,
+        .locates_calls = judge_needs_calls(run),
+        .wanted_files = plan->wanted_files};
+    // All are asked for, so that they are made side by side.
+    bool ready = need_parts(&out->order.parts, errand, plan->kit, false);
+    ready = need_empty_program(empty, errand, plan->kit) && ready;
+    return (!plan->generator || need_generated_input(out, errand)) && ready;
+}
+
+static Hearing hearing_of(const Errand *errand, const Launch *launch, const Evidence *observation) {
+    return (Hearing){.task = errand->plan->task,
+                     .run = launch->plan->run,
+                     .observation = observation,
+                     .emulated = launch->plan->emulated};
+}
+
+static bool need_reference_output(Buf *out, Errand *errand, const Launch *launch,
+                                  const Expectation *expectation) {
+    Executable reference;
+    if (!need_reference(&reference, errand, launch->plan->kit))
+        return false;
+    RunOrder order = launch->order;
+    order.program = &reference;
+    order.timing_seed = 0;
+    Job job = run_job(&order);
+    SCOPED(finding_dispose) Finding run = {0};
+    if (!need_job(&run, errand, &job, SCOPE_COURSE))
+        return false;
+    Hearing hearing = hearing_of(errand, launch, &run.evidence);
+    Ruling ruling = judge_ending(errand->arena, &hearing);
+    if (ruling.verdict == VERDICT_PASSED &&
+        judge_subject(out, &ruling, errand->arena, expectation, &run.evidence))
+        return true;
+    return errand_fail(errand,
+                       "the task's own reference fails this run (%s); run `pargrade verify`",
+                       verdict_words(ruling.verdict));
+}
+
+static bool need_answer(Bytes *out, Errand *errand, const Launch *launch,
+                        const Expectation *expectation) {
+    ExpectationOrigin origin =
+        expectation->checker ? expectation->answer_origin : expectation->origin;
+    SCOPED(buf_dispose) Buf answer = {0};
+    SCOPED(error_dispose) Error error = {0};
+    *out = expectation->expected;
+    if (origin != EXPECT_GENERATED && origin != EXPECT_REFERENCE)
+        return true;
+    if (origin == EXPECT_REFERENCE && !need_reference_output(&answer, errand, launch, expectation))
+        return false;
+    if (origin == EXPECT_GENERATED &&
+        !fs_read(&answer,
+                 arena_format(errand->arena, "%s/" EXPECTED_FOLDER "/%s", launch->generated,
+                              expectation->source),
+                 MAX_GENERATED_ANSWER, &error))
+        return errand_fail(errand,
+                           "the generator %s did not write " EXPECTED_FOLDER "/%s (of at most %s)",
+                           launch->plan->generator->helper.name, expectation->source,
+                           format_size(errand->arena, MAX_GENERATED_ANSWER));
+    out->size = answer.size;
+    out->data = buf_finish(&answer, errand->arena);
+    return true;
+}
+
+static bool need_check(Finding *out, Errand *errand, const Launch *launch, size_t index,
+                       Bytes answer, const Evidence *observation, Scope scope) {
+    SCOPED(buf_dispose) Buf output = {0};
+    Ruling absent;
+    if (!judge_subject(&output, &absent, errand->arena,
+                       &launch->plan->run->expectations.items[index], observation))
+        return true;
+    CheckOrder order = {
+        .input = launch->order.input, .answer = answer, .output = buf_bytes(&output)};
+    if (!need_helper(&order.checker, errand, launch->plan->checkers[index]))
+        return false;
+    Job job = check_job(&order);
+    return need_job(out, errand, &job, scope);
+}
+
+bool need_ruling(Ruling *out, Errand *errand, const Launch *launch, const Evidence *observation,
+                 const json_t *build_facts, Scope scope) {
+    const Run *run = launch->plan->run;
+    size_t count = run->expectations.count;
+    Standard *standards = arena_alloc(errand->arena, count * sizeof *standards);
+    Finding *checks = arena_alloc(errand->arena, count * sizeof *checks);
+    bool ready = true;
+    for (size_t i = 0; i < count; i++) {
+        // One expectation that cannot be judged does not stop the others.
+        Errand own = {errand->plan, errand->scheduler, errand->arena, NULL};
+        const Expectation *expectation = &run->expectations.items[i];
+        bool there =
+            need_answer(&standards[i].expected, &own, launch, expectation) &&
+            (!expectation->checker ||
+             need_check(&checks[i], &own, launch, i, standards[i].expected, observation, scope));
+        standards[i].checker = expectation->checker ? &checks[i].evidence : NULL;
+        standards[i].fault = own.fault;
+        standards[i].voids_the_run = own.fault && !expectation->checker;
+        ready = ready && (there || own.fault);
+    }
+    Hearing hearing = hearing_of(errand, launch, observation);
+    hearing.build_facts = build_facts;
+    hearing.standards = standards;
+    if (ready)
+        *out = judge_run(errand->arena, &hearing);
+    for (size_t i = 0; i < count; i++)
+        finding_dispose(&checks[i]);
+    return ready;
+}

@@ -1,0 +1,66 @@
+// A task fitted to this machine: what is the same for every hand-in, worked out once.
+#ifndef BATCH_PLAN_H
+#define BATCH_PLAN_H
+
+#include "batch/workshop.h"
+#include "execute/build.h"
+#include "execute/part.h"
+#include "execute/task_program.h"
+
+// A toolchain with one set of features, and what is built for it once.
+typedef struct {
+    const Toolchain *toolchain;
+    VEC(PartOrder) parts;
+    Spliced empty_program;
+} Kit;
+
+// A generator or a checker.
+typedef struct {
+    const Kit *kit; // NULL for a script
+    Spliced tree;
+    Helper helper; // complete for a script; else it lacks its artifact
+} HelperPlan;
+
+typedef struct {
+    const Run *run;
+    const Kit *kit;
+    const char *skipped; // why this machine cannot do the run; else NULL
+    const char *untimed; // why it cannot time it; else NULL
+    bool emulated, shared_gpu;
+    int real_gpus;
+    Limits limits;
+    RunInput input; // but for what a generator adds
+    Strings wanted_files;
+    const HelperPlan *generator;
+    const HelperPlan **checkers; // by expectation; NULL where it has none
+} RunPlan;
+
+// The outcome of a job that all hand-ins share, remembered so that the store is asked once.
+typedef struct {
+    Digest key;
+    Artifact artifact;
+    const char *fault;
+} Product;
+
+typedef struct {
+    Workshop *workshop;
+    const Task *task;
+    RunPlan *runs; // as many as the task's
+    VEC(const Kit *) kits;
+    Strings looked_for;       // in the student's source, for require and forbid
+    const Spliced *library;   // or NULL
+    const Spliced *reference; // or NULL
+    const Spliced *starter;   // or NULL
+    Spliced no_answer;
+    VEC(Product) products;
+} Plan;
+
+// The plan lives in the workshop's arena. A bad toolchain file is an input error.
+bool plan_make(Plan **out, Workshop *workshop, const Task *task, Error *error);
+// The features that a task's toolchain has in every run, on real hardware.
+Strings plan_features(Arena *arena, const Task *task);
+
+// Splices one of the task's own hand-ins: the reference's folder, the starter, a wrong variant.
+bool plan_splice_own(Spliced *out, Arena *arena, const Plan *plan, const char *path, Error *error);
+
+#endif

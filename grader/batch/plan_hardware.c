@@ -1,0 +1,132 @@
+#include "batch/plan_runs.h"
+
+#include "base/text.h"
+
+// What a run gets on top of the task's limits, for what is not the program's own doing.
+enum { SANITIZER_MEMORY_FACTOR = 3, SLOW_MODE_TIME_FACTOR = 3 };
+
+static bool has_features(const Kit *kit, const char *language, const Strings *features) {
+    const Toolchain *toolchain = kit->toolchain;
+    size_t implied = toolchain_has(toolchain, "mpi4") + toolchain_has(toolchain, "mpi5");
+    VEC_EACH (feature, features)
+        if (!toolchain_has(toolchain, *feature))
+            return false;
+    return string_equal(toolchain->name, language) &&
+           toolchain->features.count == features->count + implied;
+}
+
+bool plan_kit(const Kit **out, Plan *plan, const char *language, const Strings *features,
+              Error *error) {
+    Workshop *workshop = plan->workshop;
+    Arena *arena = &workshop->arena;
+    VEC_EACH (known, &plan->kits) {
+        *out = *known;
+        if (has_features(*known, language, features))
+            return true;
+    }
+    Kit *kit = arena_alloc(arena, sizeof *kit);
+    *out = *VEC_ADD(arena, &plan->kits) = kit;
+    if (!toolchain_load(&kit->toolchain, &workshop->machine, workshop->course, language, features,
+                        error))
+        return false;
+    kit->empty_program = tree_of_empty_program(arena, kit->toolchain);
+    VEC_EACH (part, &kit->toolchain->parts)
+        if (!part_order(VEC_ADD(arena, &kit->parts), arena, kit->toolchain, part, error))
+            return false;
+    return true;
+}
+
+static bool uses_gpus(const Task *task) {
+    VEC_EACH (run, &task->runs)
+        if (run->gpus)
+            return true;
+    return false;
+}
+
+static Strings features_with(Arena *arena, const Task *task, const char *device) {
+    Strings features = {0};
+    if (task->uses_mpi)
+        strings_add(arena, &features, "mpi");
+    if (task->uses_openmp)
+        strings_add(arena, &features, "openmp");
+    if (task->uses_nccl)
+        strings_add(arena, &features, "nccl");
+    if (uses_gpus(task))
+        strings_add(arena, &features, device);
+    return features;
+}
+
+Strings plan_features(Arena *arena, const Task *task) {
+    return features_with(arena, task, "gpu");
+}
+
+static bool choose_kit(RunPlan *out, Plan *plan, Error *error) {
+    Arena *arena = &plan->workshop->arena;
+    Strings features = features_with(arena, plan->task, out->emulated ? "emulated" : "gpu");
+    if (!plan->workshop->options.no_shortcuts)
+        strings_add(arena, &features, "shortcuts");
+    // The emulator always checks what compute-sanitizer does.
+    VEC_EACH (sanitizer, &out->run->sanitize)
+        if (!out->emulated || !string_ends_with(*sanitizer, "check"))
+            strings_add(arena, &features, *sanitizer);
+    if (!out->emulated && plan->task->uses_nccl && out->run->ranks > out->real_gpus)
+        strings_add(arena, &features, "shared-gpu");
+    return plan_kit(&out->kit, plan, plan->task->language, &features, error);
+}
+
+static void assign_gpus(RunPlan *out, Workshop *workshop) {
+    const Run *run = out->run;
+    int present = (int)machine_gpus(&workshop->machine)->count;
+    bool one_for_each_rank = run->ranks >= run->gpus;
+    out->real_gpus = run->gpus < present ? run->gpus : present;
+    if (!present || present >= run->gpus)
+        return;
+    out->shared_gpu = one_for_each_rank && workshop->course->share_gpus;
+    if (!out->shared_gpu)
+        out->skipped =
+            arena_format(&workshop->arena, "this run needs %d GPUs and this machine has %d%s",
+                         run->gpus, present,
+                         one_for_each_rank ? "; \"gpus: {share: true}\" in course.yaml "
+                                             "lets ranks share one"
+                                           : "");
+}
+
+static const char *why_untimed(const RunPlan *plan, Workshop *workshop) {
+    int needed = plan->run->ranks * plan->run->threads, cores = workshop->machine.cores;
+    if (plan->emulated || plan->shared_gpu)
+        return plan->emulated ? "an emulated run is not timed"
+                              : "a run on a shared GPU is not timed";
+    if (needed > cores)
+        return arena_format(&workshop->arena, "timing it needs %d cores and this machine has %d",
+                            needed, cores);
+    return NULL;
+}
+
+bool plan_hardware(RunPlan *out, Plan *plan, Error *error) {
+    Workshop *workshop = plan->workshop;
+    bool on_gpus = uses_gpus(plan->task);
+    out->emulated = on_gpus && workshop->options.must_emulate;
+    if (on_gpus && !out->emulated)
+        assign_gpus(out, workshop);
+    if (!choose_kit(out, plan, error))
+        return false;
+    if (out->kit->toolchain->problem && on_gpus && workshop->options.may_emulate) {
+        *out = (RunPlan){.run = out->run, .limits = out->limits, .emulated = true};
+        if (!choose_kit(out, plan, error))
+            return false;
+    }
+    const char *problem = out->kit->toolchain->problem;
+    if (problem)
+        out->skipped = on_gpus && !out->emulated
+                           ? arena_format(&workshop->arena,
+                                          "%s; \"gpus: {emulate: true}\" in "
+                                          "course.yaml lets `grade` run CUDA on the CPU",
+                                          problem)
+                           : problem;
+    out->untimed = why_untimed(out, workshop);
+    if (out->run->sanitize.count)
+        out->limits.memory *= SANITIZER_MEMORY_FACTOR;
+    if (out->run->sanitize.count || out->emulated)
+        out->limits.timeout *= SLOW_MODE_TIME_FACTOR;
+    return true;
+}

@@ -1,0 +1,14 @@
+// Private to plan.c.
+#ifndef BATCH_PLAN_RUNS_H
+#define BATCH_PLAN_RUNS_H
+
+#include "batch/plan.h"
+
+bool plan_kit(const Kit **out, Plan *plan, const char *language, const Strings *features,
+              Error *error);
+// Chooses the toolchain and the GPUs, or says why the run is skipped.
+bool plan_hardware(RunPlan *out, Plan *plan, Error *error);
+// The input, the generator and the checkers.
+bool plan_data(RunPlan *out, Plan *plan, const char *secret, Error *error);
+
+#endif

@@ -1,0 +1,58 @@
+// Finds a job's evidence, or starts the job when the cores, memory and GPUs that it needs are free.
+//
+// There is no queue of jobs. Whoever wants evidence asks, and asks again when told to; so a job
+// that nobody wants any more is never started, and identical hand-ins share their jobs.
+#ifndef BATCH_SCHEDULER_H
+#define BATCH_SCHEDULER_H
+
+#include "batch/pool.h"
+#include "batch/workshop.h"
+#include "execute/job.h"
+
+// What stands between an asker and its evidence.
+typedef struct {
+    uint64_t workers; // busy with its jobs: bit (place mod 64)
+    bool lacks_room;  // a job did not fit beside the others
+    bool needs_quiet; // a job must have the machine alone
+} Obstacles;
+
+typedef struct {
+    Digest key;
+    Scope scope;
+    int threads;
+    size_t memory;
+    uint64_t gpus; // a bit for each that it was assigned
+    bool busy, alone, gpus_alone;
+} Booking;
+
+typedef struct {
+    Workshop *workshop;
+    Pool pool;
+    VEC(Booking) bookings; // by the worker's place
+    Obstacles obstacles;   // met since the asker cleared them
+    bool admits_alone;     // set by the caller when there is nothing else to do
+    size_t started;
+    bool broken; // a store failed, which ends the work
+    Error error;
+} Scheduler;
+
+// Evidence with the folder of the files that came with it, if any did.
+typedef struct {
+    Evidence evidence;
+    const char *folder;
+    Digest digest;
+} Finding;
+
+void scheduler_init(Scheduler *scheduler, Workshop *workshop);
+void scheduler_dispose(Scheduler *scheduler);
+void finding_dispose(Finding *finding);
+
+// False until the evidence is there. A timeout under contention is first tried again alone.
+bool scheduler_obtain(Finding *out, Arena *arena, Scheduler *scheduler, const Job *job,
+                      Scope scope);
+bool scheduler_has_room(const Scheduler *scheduler);
+
+// Stores what finishes within `seconds`. Returns the bits of the workers that did.
+uint64_t scheduler_wait(Scheduler *scheduler, double seconds);
+
+#endif

@@ -1,0 +1,1 @@
+pargrade_module(store USES pg_evidence PkgConfig::sqlite)

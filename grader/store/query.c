@@ -1,0 +1,72 @@
+#include "store/query.h"
+
+static bool fail_in_database(Store *store, int status, Error *error) {
+    const char *way_out =
+        status == SQLITE_CORRUPT || status == SQLITE_NOTADB
+            ? "; restore it from a backup, or move it away to start with no history"
+        : status == SQLITE_BUSY ? "; another program holds it: close that and try again"
+        : status == SQLITE_READONLY || status == SQLITE_CANTOPEN
+            ? "; check who owns the folder and the file"
+            : "";
+    return fail(error, "%s/state.db: %s%s", store->folder, sqlite3_errmsg(store->database),
+                way_out);
+}
+
+Query query_start(Store *store, const char *sql) {
+    Query query = {.store = store};
+    query.status = sqlite3_prepare_v2(store->database, sql, -1, &query.statement, NULL);
+    return query;
+}
+
+void query_text(Query *query, const char *text_or_null) {
+    if (query->status == SQLITE_OK)
+        query->status =
+            sqlite3_bind_text(query->statement, ++query->bound, text_or_null, -1, SQLITE_STATIC);
+}
+
+void query_integer(Query *query, int64_t value) {
+    if (query->status == SQLITE_OK)
+        query->status = sqlite3_bind_int64(query->statement, ++query->bound, value);
+}
+
+void query_blob(Query *query, Bytes bytes) {
+    if (query->status == SQLITE_OK)
+        query->status = sqlite3_bind_blob64(query->statement, ++query->bound, bytes.data,
+                                            bytes.size, SQLITE_STATIC);
+}
+
+bool query_next(Query *query) {
+    if (query->status == SQLITE_OK || query->status == SQLITE_ROW)
+        query->status = sqlite3_step(query->statement);
+    return query->status == SQLITE_ROW;
+}
+
+Bytes query_get_bytes(Query *query, int column) {
+    const char *data = sqlite3_column_blob(query->statement, column);
+    return (Bytes){data ? data : "", (size_t)sqlite3_column_bytes(query->statement, column)};
+}
+
+const char *query_get_text(Query *query, Arena *arena, int column) {
+    if (sqlite3_column_type(query->statement, column) == SQLITE_NULL)
+        return NULL;
+    Bytes text = query_get_bytes(query, column);
+    return arena_copy(arena, text.data, text.size);
+}
+
+int64_t query_get_integer(Query *query, int column) {
+    return sqlite3_column_int64(query->statement, column);
+}
+
+bool query_finish(Query *query, Error *error) {
+    if (query->status == SQLITE_OK)
+        query_next(query);
+    bool done = query->status == SQLITE_DONE || query->status == SQLITE_ROW ||
+                fail_in_database(query->store, query->status, error);
+    sqlite3_finalize(query->statement);
+    return done;
+}
+
+bool query_run_script(Store *store, const char *sql, Error *error) {
+    int status = sqlite3_exec(store->database, sql, NULL, NULL, NULL);
+    return status == SQLITE_OK || fail_in_database(store, status, error);
+}

@@ -1,0 +1,36 @@
+// One SQL statement with its parameters. Private to this folder.
+#ifndef STORE_QUERY_H
+#define STORE_QUERY_H
+
+#include "store/store.h"
+
+#include <sqlite3.h>
+
+// The first failure sticks, and query_finish reports it.
+typedef struct {
+    Store *store;
+    sqlite3_stmt *statement;
+    int status, bound;
+} Query;
+
+Query query_start(Store *store, const char *sql);
+// These bind the next parameter. What they are given must last until the query is finished.
+void query_text(Query *query, const char *text_or_null);
+void query_integer(Query *query, int64_t value);
+void query_blob(Query *query, Bytes bytes);
+
+// True while there is another row.
+bool query_next(Query *query);
+// NULL for SQL's NULL.
+const char *query_get_text(Query *query, Arena *arena, int column);
+int64_t query_get_integer(Query *query, int column);
+// Holds until the next row.
+Bytes query_get_bytes(Query *query, int column);
+
+// Runs the statement if that has not begun, and releases it.
+bool query_finish(Query *query, Error *error);
+bool query_run_script(Store *store, const char *sql, Error *error);
+
+bool schema_bring_up_to_date(Store *store, Error *error);
+
+#endif

@@ -1,0 +1,119 @@
+#include "store/store.h"
+
+#include "base/fs.h"
+#include "base/path.h"
+#include "store/query.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum { BUSY_TIMEOUT_MS = 120000 };
+
+// It holds the secret seed and every student's work, so it must not be committed by accident.
+static bool make_folder(Arena *arena, const char *folder, Error *error) {
+    const char *ignore = path_join(arena, folder, ".gitignore");
+    return fs_make_folders(path_folder(arena, folder), 0777, error) &&
+           fs_make_folders(folder, 0770, error) &&
+           (fs_exists(ignore) || fs_write(ignore, bytes_of("*\n"), 0644, error));
+}
+
+bool store_open(Store *out, Arena *arena, const char *folder, StoreKind kind, Error *error) {
+    *out = (Store){.folder = folder,
+                   .durable = kind == STORE_DURABLE,
+                   .objects = path_join(arena, folder, "objects"),
+                   .artifacts = path_join(arena, folder, "cache")};
+    if (!make_folder(arena, folder, error))
+        return false;
+    // An empty name is a temporary database, which spills to disk when it grows.
+    const char *path = kind == STORE_SCRATCH ? "" : path_join(arena, folder, "state.db");
+    if (sqlite3_open(path, &out->database) != SQLITE_OK)
+        return fail(error, "cannot open %s: %s", path, sqlite3_errmsg(out->database));
+    sqlite3_busy_timeout(out->database, BUSY_TIMEOUT_MS);
+    // A rollback journal, because a write-ahead log does not work on NFS.
+    return query_run_script(out, "PRAGMA journal_mode = TRUNCATE", error) &&
+           schema_bring_up_to_date(out, error);
+}
+
+void store_dispose(Store *store) {
+    sqlite3_close(store->database);
+    store->database = NULL;
+}
+
+bool store_begin(Store *store, Error *error) {
+    return !sqlite3_get_autocommit(store->database) ||
+           query_run_script(store, "BEGIN IMMEDIATE", error);
+}
+
+bool store_commit(Store *store, Error *error) {
+    return sqlite3_get_autocommit(store->database) || query_run_script(store, "COMMIT", error);
+}
+
+const char *store_artifacts_of(Digest *digest, Arena *arena, const Store *store,
+                               const Evidence *evidence) {
+    return digest_parse(digest, json_get_text(evidence->facts, "artifacts"))
+               ? path_join(arena, store->artifacts, digest->hex)
+               : NULL;
+}
+
+static bool has_its_artifacts(const Store *store, const Evidence *evidence) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    Digest digest;
+    const char *folder = store_artifacts_of(&digest, &arena, store, evidence);
+    return !folder || fs_is_folder(folder);
+}
+
+bool store_find_evidence(Evidence *out, Store *store, const Digest *key, Error *error) {
+    *out = (Evidence){0};
+    Query query = query_start(store, "SELECT facts, data FROM evidence WHERE key = ?");
+    query_text(&query, key->hex);
+    if (query_next(&query)) {
+        Bytes facts = query_get_bytes(&query, 0);
+        out->facts = json_loadb(facts.data, facts.size, 0, NULL);
+        buf_add(&out->data, query_get_bytes(&query, 1));
+    }
+    if (!out->facts || !has_its_artifacts(store, out))
+        evidence_dispose(out);
+    return query_finish(&query, error);
+}
+
+bool store_put_evidence(Store *store, const Digest *key, const Evidence *evidence, Error *error) {
+    SCOPED(buf_dispose) Buf facts = {0};
+    json_write(&facts, evidence->facts, JSON_COMPACT);
+    Query query = query_start(store, "INSERT OR REPLACE INTO evidence VALUES (?, ?, ?)");
+    query_text(&query, key->hex);
+    query_text(&query, buf_text(&facts));
+    query_blob(&query, buf_bytes(&evidence->data));
+    return query_finish(&query, error);
+}
+
+// After a power cut, an empty program under a good name would be a student's crash.
+static bool flush(const char *path, Error *error) {
+    SCOPED(fd_dispose) int fd = open(path, O_RDONLY | O_CLOEXEC);
+    return (fd >= 0 && fdatasync(fd) == 0) || fail_errno(error, "cannot write %s", path);
+}
+
+bool store_adopt_artifacts(Evidence *evidence, const Store *store, const char *folder,
+                           Error *error) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    Strings names = {0};
+    if (!fs_list_tree(&names, &arena, folder, error))
+        return false;
+    Hasher hasher = hasher_start();
+    VEC_EACH (name, &names) {
+        Digest content;
+        const char *path = path_join(&arena, folder, *name);
+        if (!digest_of_file(&content, path, error) || (store->durable && !flush(path, error)))
+            return false;
+        hasher_add_text(&hasher, *name);
+        hasher_add_text(&hasher, content.hex);
+    }
+    Digest digest = hasher_finish(&hasher);
+    json_put_text(evidence->facts, "artifacts", digest.hex);
+    const char *target = path_join(&arena, store->artifacts, digest.hex);
+    if (!fs_make_folders(store->artifacts, 0777, error))
+        return false;
+    return rename(folder, target) == 0 || errno == EEXIST || errno == ENOTEMPTY ||
+           fail_errno(error, "cannot write %s", target);
+}

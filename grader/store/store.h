@@ -1,0 +1,41 @@
+// A state folder: a SQLite database of evidence and history, and files named by their content.
+#ifndef STORE_STORE_H
+#define STORE_STORE_H
+
+#include "base/hash.h"
+#include "evidence/evidence.h"
+
+typedef struct {
+    struct sqlite3 *database;
+    const char *folder;
+    bool durable;
+    const char *objects;   // snapshots
+    const char *artifacts; // built programs and generated inputs; may be deleted at any time
+} Store;
+
+typedef enum {
+    STORE_DURABLE, // what is written survives a power cut
+    STORE_SCRATCH, // the database ends with the process
+} StoreKind;
+
+// Makes the folder and the database if need be, and brings an older schema up to date.
+bool store_open(Store *out, Arena *arena, const char *folder, StoreKind kind, Error *error);
+void store_dispose(Store *store);
+
+// Writes between these two happen together or not at all. Either does nothing when repeated.
+bool store_begin(Store *store, Error *error);
+bool store_commit(Store *store, Error *error);
+
+// `out->facts` is NULL if there is none, or if its artifacts are gone.
+bool store_find_evidence(Evidence *out, Store *store, const Digest *key, Error *error);
+bool store_put_evidence(Store *store, const Digest *key, const Evidence *evidence, Error *error);
+
+// Moves a folder in, under the digest of its content, which it notes in the evidence.
+// Touches no database, so workers may call it.
+bool store_adopt_artifacts(Evidence *evidence, const Store *store, const char *folder,
+                           Error *error);
+// NULL if the evidence has none.
+const char *store_artifacts_of(Digest *digest, Arena *arena, const Store *store,
+                               const Evidence *evidence);
+
+#endif
