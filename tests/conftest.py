@@ -4,6 +4,12 @@ import os
 from pathlib import Path
 
 import pytest
+from courses import Course
+
+
+@pytest.fixture
+def course(tmp_path):
+    return Course(tmp_path)
 
 
 def pytest_collection_modifyitems(items):

@@ -1,0 +1,30 @@
+// What several commands share. Private to this folder.
+#ifndef CLI_COMMON_H
+#define CLI_COMMON_H
+
+#include "batch/queue.h"
+#include "cli/command.h"
+#include "course/task.h"
+#include "reports/progress.h"
+#include "store/records.h"
+
+extern const Option option_jobs, option_no_sandbox, option_no_shortcuts, option_emulate,
+    option_show_hidden;
+
+// With `or_library`, the bundled tasks stand in where there is no course.
+bool open_course(const Course **out, Call *call, bool or_library, Error *error);
+// The task that the first operand names.
+bool open_task(const Task **out, Call *call, bool or_library, Error *error);
+// Reads the options that say how to work. `options` brings the command's own choices.
+bool open_workshop(Workshop *out, Call *call, const Course *course, WorkshopOptions options,
+                   Error *error);
+// The state of a task that has been graded before; it is a bad call if it has not.
+bool open_graded_class(Store *store, Class *class, Call *call, const Task *task, Error *error);
+
+// A path as the user gave it, which is tried in the current folder and then in the course's.
+const char *find_given_path(Call *call, const Course *course, const char *path);
+ProgressSink progress_sink(ProgressLine *line);
+// A remark on standard error.
+void remark(const char *format, ...) PRINTF_LIKE(1, 2);
+
+#endif

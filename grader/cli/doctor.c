@@ -1,0 +1,123 @@
+#include "cli/common.h"
+
+#include "base/text.h"
+#include "base/units.h"
+#include "batch/checkup.h"
+#include "sandbox/sandbox.h"
+
+#include <string.h>
+
+typedef struct {
+    Terminal terminal;
+    Arena *arena;
+    bool troubled; // something that should work does not
+} Doctor;
+
+static void finding(const Doctor *doctor, Tone tone, const char *topic, const char *text) {
+    terminal_write_cell(&doctor->terminal, tone,
+                        tone == TONE_GOOD  ? "ok"
+                        : tone == TONE_BAD ? "FAILED"
+                                           : "note",
+                        6);
+    terminal_write_cell(&doctor->terminal, TONE_PLAIN, topic, 16);
+    size_t first = strcspn(text, "\n");
+    terminal_write_block(&doctor->terminal, "", arena_copy(doctor->arena, text, first));
+    terminal_write_block(&doctor->terminal, "          ", text + first + (text[first] != '\0'));
+    fflush(doctor->terminal.stream);
+}
+
+static bool examine_sandbox(Doctor *doctor) {
+    Arena *arena = doctor->arena;
+    SandboxSurvey survey = sandbox_survey(arena);
+    if (!survey.works) {
+        finding(doctor, TONE_BAD, "sandbox", survey.problem);
+        doctor->troubled = true;
+        return false;
+    }
+    finding(
+        doctor, TONE_GOOD, "sandbox",
+        arena_format(arena, "bubblewrap %s: no network, no view of the course", survey.version));
+    finding(doctor, survey.seccomp ? TONE_GOOD : TONE_OPEN, "system calls",
+            survey.seccomp ? "filtered by seccomp" : "not filtered: this kernel lacks seccomp");
+    finding(doctor, TONE_GOOD, "limits",
+            string_equal(survey.limiter, "watchdog")
+                ? "memory and processes by a watchdog, which a program can briefly outrun\n"
+                  "for exact limits: systemd-run --user --scope -p Delegate=yes pargrade ..."
+                : arena_format(arena, "memory and processes by %s", survey.limiter));
+    return true;
+}
+
+static void examine_machine(const Doctor *doctor, Machine *machine) {
+    Arena *arena = doctor->arena;
+    const OpenMpi *mpi = machine_mpi(machine);
+    const Gpus *gpus = machine_gpus(machine);
+    finding(doctor, TONE_GOOD, "machine",
+            arena_format(arena, "%d core%s, %s of memory free", machine->cores,
+                         text_plural((size_t)machine->cores),
+                         format_size(arena, machine->free_memory)));
+    finding(doctor, mpi->problem ? TONE_OPEN : TONE_GOOD, "Open MPI",
+            mpi->problem ? mpi->problem
+                         : arena_format(arena, "%s (%s), %s the MPI:: bindings", mpi->version,
+                                        mpi->mpirun, mpi->major == 4 ? "with" : "without"));
+    VEC_EACH (gpu, gpus)
+        finding(doctor, TONE_GOOD, "GPU",
+                arena_format(arena, "%s (%s)", gpu->name, gpu->architecture));
+    if (!gpus->count)
+        finding(doctor, TONE_OPEN, "GPU", "none; `test` and `verify` run CUDA on the CPU");
+}
+
+static bool examine_task(Doctor *doctor, Workshop *workshop, const char *name, Error *error) {
+    const Task *task;
+    Plan *plan;
+    Checkup checkup;
+    if (!task_load(&task, doctor->arena, workshop->course, name, error) ||
+        !plan_make(&plan, workshop, task, error)) {
+        finding(doctor, TONE_BAD, name, error_text(error));
+        doctor->troubled = true;
+        return true;
+    }
+    if (!checkup_task(&checkup, plan, error))
+        return false;
+    const char *text =
+        arena_format(doctor->arena, "%zu of %zu runs can be graded here%s%s%s", checkup.possible,
+                     task->runs.count, checkup.emulated ? ", with CUDA emulated" : "",
+                     checkup.obstacle ? "\n" : "", checkup.obstacle ? checkup.obstacle : "");
+    finding(doctor,
+            checkup.broken     ? TONE_BAD
+            : checkup.obstacle ? TONE_OPEN
+                               : TONE_GOOD,
+            name, checkup.broken ? checkup.obstacle : text);
+    doctor->troubled = doctor->troubled || checkup.broken;
+    return true;
+}
+
+static bool run(Status *status, Call *call, Error *error) {
+    Doctor doctor = {terminal_of(stdout), &call->arena, false};
+    const Course *course;
+    SCOPED(workshop_dispose) Workshop workshop = {0};
+    if (!open_course(&course, call, true, error) ||
+        !open_workshop(&workshop, call, course, (WorkshopOptions){.may_emulate = true}, error))
+        return false;
+    bool can_run = workshop.options.unsandboxed || examine_sandbox(&doctor);
+    examine_machine(&doctor, &workshop.machine);
+    bool done = true;
+    for (size_t i = 0; can_run && done && i < course->task_names.count; i++)
+        done = examine_task(&doctor, &workshop, course->task_names.items[i], error);
+    call->interruption = workshop.interruption;
+    *status = doctor.troubled ? STATUS_INCOMPLETE : STATUS_DONE;
+    return done;
+}
+
+const Command command_doctor = {
+    .name = "doctor",
+    .operands = "",
+    .summary = "say what this machine can run and enforce, and how to mend the rest",
+    .description =
+        "Starts a sandbox, and builds and launches an empty program for each of the course's "
+        "tasks.\n"
+        "Says which limits are in force, and what to install or change where something is lacking.",
+    .examples = "pargrade doctor\n"
+                "PARGRADE_MPI=/opt/openmpi5 pargrade -C ~/course doctor",
+    .options = (const Option *const[]){&option_no_sandbox, NULL},
+    .run = run,
+};

@@ -1,0 +1,97 @@
+#include "cli/common.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "batch/class.h"
+#include "source/snapshot.h"
+
+#include <string.h>
+
+static const Option option_clear = {"--clear", NULL, NULL, "take an earlier pick back"};
+
+static bool find_member(const Member **out, Call *call, const Class *class, Error *error) {
+    const char *id = call->operands.items[1];
+    Strings ids = {0};
+    VEC_EACH (member, &class->members) {
+        *out = member;
+        if (string_equal(member->id, id))
+            return true;
+        strings_add(&call->arena, &ids, member->id);
+    }
+    const char *near = text_closest(id, ids.items, ids.count);
+    return fail_input(error, "%s has no student with the id \"%s\"%s", class->roster_path,
+                      text_shown(&call->arena, id),
+                      near ? arena_format(&call->arena, "; did you mean \"%s\"?", near) : "");
+}
+
+static bool open_graded_snapshot(Snapshot *out, Call *call, Store *store, const Task *task,
+                                 const Class *class, const Member *member, Error *error) {
+    SCOPED(json_dispose) json_t *result = NULL;
+    Digest id;
+    if (!class_result(&result, store, task, class, member, error))
+        return false;
+    if (!digest_parse(&id, json_get_text(result, "snapshot")))
+        return fail_input(error, "nothing has been collected from %s to pick from", member->id);
+    return snapshot_open(out, &call->arena, store->objects, &id, error);
+}
+
+static void list_candidates(Arena *arena, const Snapshot *snapshot, const Task *task) {
+    const char *extension = path_extension(task->submit.items[0].name);
+    VEC_EACH (entry, &snapshot->entries)
+        if (string_equal(path_extension(entry->path), extension) ||
+            string_ends_with(entry->path, ".ipynb"))
+            puts(text_shown(arena, entry->path));
+}
+
+static bool holds(const Snapshot *snapshot, const char *path) {
+    VEC_EACH (entry, &snapshot->entries)
+        if (path_is_under(entry->path, path))
+            return true;
+    return false;
+}
+
+static bool run(Status *status, Call *call, Error *error) {
+    const Task *task;
+    const Member *member;
+    SCOPED(store_dispose) Store store = {0};
+    Class class;
+    Snapshot snapshot;
+    *status = STATUS_DONE;
+    if (!open_task(&task, call, false, error) ||
+        !open_graded_class(&store, &class, call, task, error) ||
+        !find_member(&member, call, &class, error))
+        return false;
+    const char *path = call->operands.count > 2 ? call->operands.items[2] : NULL;
+    bool clear = call_value(call, &option_clear);
+    if (clear && path)
+        return fail_input(error, "give either a PATH or --clear");
+    if (!clear && !open_graded_snapshot(&snapshot, call, &store, task, &class, member, error))
+        return false;
+    if (!clear && !path) {
+        list_candidates(&call->arena, &snapshot, task);
+        return true;
+    }
+    if (path && !holds(&snapshot, path))
+        return fail_input(error, "the hand-in of %s holds no %s; leave PATH out to list its files",
+                          member->id, text_shown(&call->arena, path));
+    if (!records_set_pick(&store, task->name, member->id, path, error))
+        return false;
+    printf("Noted; `pargrade grade %s` applies it.\n", task->name);
+    return true;
+}
+
+const Command command_pick = {
+    .name = "pick",
+    .operands = "TASK STUDENT [PATH]",
+    .least = 2,
+    .most = 3,
+    .summary = "say which of a student's files is the answer",
+    .description =
+        "Says which folder or file in a student's hand-in is the answer, where several could be.\n"
+        "The pick holds for every later `grade`. Without a PATH, lists the candidates.",
+    .examples = "pargrade pick derivative 00123\n"
+                "pargrade pick derivative 00123 hw2/final/answer.c\n"
+                "pargrade pick derivative 00123 --clear",
+    .options = (const Option *const[]){&option_clear, NULL},
+    .run = run,
+};

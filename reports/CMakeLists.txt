@@ -1,0 +1,1 @@
+pargrade_module(reports USES pg_judge ${CSV_LIBRARY})

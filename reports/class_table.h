@@ -1,0 +1,35 @@
+// The table that `grade` ends with, and what in it needs an instructor's attention.
+#ifndef REPORTS_CLASS_TABLE_H
+#define REPORTS_CLASS_TABLE_H
+
+#include "reports/terminal.h"
+
+enum { CLASS_TABLE_COLUMNS = 5 };
+
+typedef struct {
+    Verdict verdict;
+    const char *cells[CLASS_TABLE_COLUMNS];
+} ClassRow;
+
+// A reason for open scores, and how many students it holds for.
+typedef struct {
+    const char *text;
+    size_t count;
+} OpenCause;
+
+// Starts as {0}. Keeps a line for each student, not their results.
+typedef struct {
+    Arena arena;
+    VEC(ClassRow) rows;
+    VEC(OpenCause) causes;
+    Strings ambiguous;
+    size_t verdicts[VERDICT_COUNT];
+    size_t open, stale, late, changed_after_closing;
+    double total, max_score;
+} ClassTable;
+
+void class_table_add(ClassTable *table, const json_t *result);
+void class_table_write(const Terminal *terminal, const ClassTable *table, const char *task);
+void class_table_dispose(ClassTable *table);
+
+#endif

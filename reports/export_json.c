@@ -1,0 +1,25 @@
+#include "reports/export.h"
+
+static void write_value(FILE *out, const json_t *value) {
+    SCOPED(buf_dispose) Buf text = {0};
+    json_write(&text, value, 0);
+    fputs(buf_text(&text), out);
+}
+
+static void begin(FILE *out, const char *task) {
+    SCOPED(json_dispose) json_t *name = json_text(task);
+    fputs("{\"task\": ", out);
+    write_value(out, name);
+    fputs(", \"students\": [", out);
+}
+
+static void add(FILE *out, const json_t *result, size_t index) {
+    fputs(index ? ",\n" : "\n", out);
+    write_value(out, result);
+}
+
+static void end(FILE *out) {
+    fputs("\n]}\n", out);
+}
+
+const ExportFormat export_json = {"json", begin, add, end};

@@ -1,0 +1,43 @@
+#include "reports/progress.h"
+
+#include "base/clock.h"
+#include "base/units.h"
+
+#include <math.h>
+
+static const double TERMINAL_INTERVAL = 0.1, LOG_INTERVAL = 5;
+
+ProgressLine progress_line_start(FILE *stream, const char *activity) {
+    double now = clock_seconds();
+    return (ProgressLine){
+        .terminal = terminal_of(stream), .activity = activity, .shown = now, .paced_from = now};
+}
+
+void progress_line_update(ProgressLine *line, size_t done, size_t total, bool working) {
+    double now = clock_seconds();
+    bool interactive = line->terminal.interactive;
+    if (!working) {
+        line->paced_from = now;
+        line->paced_done = done;
+    }
+    if (done == total || now - line->shown < (interactive ? TERMINAL_INTERVAL : LOG_INTERVAL))
+        return;
+    SCOPED(arena_dispose) Arena arena = {0};
+    const char *left = "";
+    if (done > line->paced_done) {
+        double pace = (now - line->paced_from) / (double)(done - line->paced_done);
+        left = arena_format(&arena, ", about %s left",
+                            format_duration(&arena, ceil(pace * (double)(total - done))));
+    }
+    fprintf(line->terminal.stream, "%s%s: %zu of %zu%s%s", interactive ? "\r" : "", line->activity,
+            done, total, left, interactive ? "                \r" : "\n");
+    fflush(line->terminal.stream);
+    line->shown = now;
+    line->on_screen = interactive;
+}
+
+void progress_line_dispose(ProgressLine *line) {
+    if (line->on_screen)
+        fprintf(line->terminal.stream, "\r%79s\r", "");
+    line->on_screen = false;
+}

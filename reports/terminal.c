@@ -1,0 +1,91 @@
+#include "reports/terminal.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+Terminal terminal_of(FILE *stream) {
+    const char *no_colour = getenv("NO_COLOR");
+    bool interactive = isatty(fileno(stream)) && !string_equal(getenv("TERM"), "dumb");
+    return (Terminal){stream, interactive, interactive && !(no_colour && no_colour[0])};
+}
+
+Tone tone_of(Verdict verdict) {
+    return verdict == VERDICT_PASSED ? TONE_GOOD : verdict_is_final(verdict) ? TONE_BAD : TONE_OPEN;
+}
+
+void terminal_write(const Terminal *terminal, Tone tone, const char *text) {
+    static const char *const codes[] = {
+        [TONE_GOOD] = "32", [TONE_BAD] = "31", [TONE_OPEN] = "33", [TONE_HEADING] = "1"};
+    SCOPED(buf_dispose) Buf shown = {0};
+    text_escape(&shown, bytes_of(text ? text : ""), SIZE_MAX);
+    if (terminal->coloured && tone != TONE_PLAIN)
+        fprintf(terminal->stream, "\033[%sm%s\033[0m", codes[tone], buf_text(&shown));
+    else
+        fputs(buf_text(&shown), terminal->stream);
+}
+
+void terminal_write_block(const Terminal *terminal, const char *indent, const char *text) {
+    SCOPED(buf_dispose) Buf block = {0};
+    text_indent(&block, bytes_of(text ? text : ""), indent);
+    terminal_write(terminal, TONE_PLAIN, buf_text(&block));
+}
+
+// Combining marks take no column, and East Asian scripts two.
+static size_t columns_of(uint32_t code) {
+    bool wide = (code >= 0x1100 && code <= 0x115F) || (code >= 0x2E80 && code <= 0xD7A3) ||
+                (code >= 0xFF01 && code <= 0xFF60) || code >= 0x1F300;
+    return code >= 0x300 && code <= 0x36F ? 0 : 1 + (size_t)wide;
+}
+
+// The bytes that fill at most `*columns` columns, which it sets to those that they do fill.
+static size_t measure(size_t *columns, Bytes text) {
+    size_t used = 0, at = 0;
+    while (at < text.size) {
+        uint32_t code = 0;
+        size_t length = utf8_decode(&code, bytes_slice(text, at, text.size));
+        if (used + columns_of(code) > *columns)
+            break;
+        used += columns_of(code);
+        at += length ? length : 1;
+    }
+    *columns = used;
+    return at;
+}
+
+size_t terminal_width_of(const char *text) {
+    size_t columns = SIZE_MAX;
+    measure(&columns, bytes_of(text));
+    return columns;
+}
+
+const char *terminal_fit(Arena *arena, const char *text, size_t width) {
+    Buf shown = {0};
+    text = text ? text : "";
+    text_escape_line(&shown, (Bytes){text, strcspn(text, "\n")}, 8 * width);
+    if (terminal_width_of(buf_text(&shown)) > width) {
+        size_t columns = width - strlen("...");
+        buf_resize(&shown, measure(&columns, buf_bytes(&shown)));
+        buf_add_text(&shown, "...");
+    }
+    return buf_finish(&shown, arena);
+}
+
+void terminal_write_cell(const Terminal *terminal, Tone tone, const char *text, size_t width) {
+    size_t used = terminal_width_of(text);
+    terminal_write(terminal, tone, text);
+    fprintf(terminal->stream, "%*s", (int)(width > used ? width - used : 0) + 2, "");
+}
+
+const char *points_text(Arena *arena, const json_t *object, const char *key) {
+    if (!json_is_number(json_object_get(object, key)))
+        return "-";
+    char *text = arena_format(arena, "%.4f", json_get_number(object, key));
+    size_t length = strlen(text);
+    while (text[length - 1] == '0')
+        length--;
+    text[text[length - 1] == '.' ? length - 1 : length] = '\0';
+    return text;
+}
