@@ -97,7 +97,7 @@ void prototypes_read(Prototypes *out, Arena *arena, Bytes header) {
     Strings tokens = {0};
     read_tokens(&tokens, arena, header);
     for (size_t i = 1; i + 1 < tokens.count; i++) {
-        const char **token = &tokens.items[i];
+        const char **token = tokens.items + i;
         if (!string_starts_with(*token, "PMPI_") || *token[1] != '(' || !is_word_byte(*token[-1]))
             continue;
         Prototype prototype = {.result = token[-1], .name = *token + strlen("PMPI_")};

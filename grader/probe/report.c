@@ -90,7 +90,7 @@ static int compare_sizes(const void *left, const void *right) {
 }
 
 static void put_sizes(json_t *rank, const RankRecord *record) {
-    uint64_t sizes[RECORD_SIZES];
+    uint64_t sizes[RECORD_SIZES] = {0};
     size_t count = record->header.size_count;
     for (size_t i = 0; i < count; i++)
         sizes[i] = record->sizes[i];

@@ -17,7 +17,7 @@ static int slot_count;
 
 // Those whom a rank in a call names: the remote group, for an intercommunicator.
 static void list_members(Members *out, MPI_Comm comm) {
-    MPI_Group group, world;
+    MPI_Group group = MPI_GROUP_NULL, world;
     int is_inter = 0, local[RECORD_RANKS], ranks[RECORD_RANKS];
     out->size = 0;
     if (PMPI_Comm_test_inter(comm, &is_inter) != MPI_SUCCESS ||

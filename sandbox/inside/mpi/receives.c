@@ -2,7 +2,9 @@
 #include "mpi/state.h"
 
 // A receive with a wildcard needs the status, even if the program does not.
-#define KEPT(status) ((status) == MPI_STATUS_IGNORE ? &(MPI_Status){0} : (status))
+static MPI_Status *kept(MPI_Status *status, MPI_Status *own) {
+    return status == MPI_STATUS_IGNORE ? own : status;
+}
 
 static Transfer receive_of(int count, MPI_Datatype type, int source, int tag, MPI_Comm comm) {
     return transfer_of(OPERATION_RECEIVE, comm, source, tag, message_bytes(count, type));
@@ -29,7 +31,8 @@ DECLARE_MODEL(Recv);
 int model_Recv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
                MPI_Status *status) {
     Transfer receive = receive_of(count, datatype, source, tag, comm);
-    status = KEPT(status);
+    MPI_Status own;
+    status = kept(status, &own);
     begin_blocking(&receive);
     int result = PMPI_Recv(buf, count, datatype, source, tag, comm, status);
     return end_blocking(result, &receive, status);
@@ -62,7 +65,8 @@ int model_Probe(int source, int tag, MPI_Comm comm, MPI_Status *status) {
 DECLARE_MODEL(Mprobe);
 int model_Mprobe(int source, int tag, MPI_Comm comm, MPI_Message *message, MPI_Status *status) {
     Transfer receive = transfer_of(OPERATION_RECEIVE, comm, source, tag, 0);
-    status = KEPT(status);
+    MPI_Status own;
+    status = kept(status, &own);
     begin_blocking(&receive);
     return end_blocking(PMPI_Mprobe(source, tag, comm, message, status), &receive, status);
 }
@@ -71,7 +75,8 @@ DECLARE_MODEL(Improbe);
 int model_Improbe(int source, int tag, MPI_Comm comm, int *flag, MPI_Message *message,
                   MPI_Status *status) {
     Transfer receive = transfer_of(OPERATION_RECEIVE, comm, source, tag, 0);
-    status = KEPT(status);
+    MPI_Status own;
+    status = kept(status, &own);
     int result = PMPI_Improbe(source, tag, comm, flag, message, status);
     return result == MPI_SUCCESS && !*flag ? result : end_blocking(result, &receive, status);
 }
@@ -89,7 +94,8 @@ int model_Sendrecv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, in
                    void *recvbuf, int recvcount, MPI_Datatype recvtype, int source, int recvtag,
                    MPI_Comm comm, MPI_Status *status) {
     Transfer receive = receive_of(recvcount, recvtype, source, recvtag, comm);
-    status = KEPT(status);
+    MPI_Status own;
+    status = kept(status, &own);
     begin_exchange(&receive, sendcount, sendtype, dest, sendtag, comm);
     int result = PMPI_Sendrecv(sendbuf, sendcount, sendtype, dest, sendtag, recvbuf, recvcount,
                                recvtype, source, recvtag, comm, status);
@@ -100,7 +106,8 @@ DECLARE_MODEL(Sendrecv_replace);
 int model_Sendrecv_replace(void *buf, int count, MPI_Datatype datatype, int dest, int sendtag,
                            int source, int recvtag, MPI_Comm comm, MPI_Status *status) {
     Transfer receive = receive_of(count, datatype, source, recvtag, comm);
-    status = KEPT(status);
+    MPI_Status own;
+    status = kept(status, &own);
     begin_exchange(&receive, count, datatype, dest, sendtag, comm);
     int result =
         PMPI_Sendrecv_replace(buf, count, datatype, dest, sendtag, source, recvtag, comm, status);
