@@ -1,7 +1,7 @@
 #include "splice/declarators.h"
 
 // How far back a statement or a list of template arguments is searched for its start.
-enum { REACH = 400 };
+enum { REACH = 400, DEEPEST_BLOCK = 32 };
 
 static const char OPERATOR_WORDS[] =
     "return else case do throw co_return co_await co_yield sizeof delete new and or not xor "
@@ -180,7 +180,7 @@ Declarator declarator_at(const Unit *unit, size_t index) {
 }
 
 bool is_in_method(const Unit *unit, size_t index) {
-    while (is_in_function(unit, index))
+    for (int depth = 0; depth < DEEPEST_BLOCK && is_in_function(unit, index); depth++)
         index = enclosure(unit, index);
     for (size_t at = statement_start(unit, index); at < index; at++)
         if (unit_has(unit, at, "("))

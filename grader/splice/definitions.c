@@ -6,7 +6,7 @@ typedef struct {
     size_t words;
     uint64_t scope, signature; // hashes of the name's qualifiers, and of all that follows it
     bool has_parameters, has_value, had_body;
-    bool is_typedef, names_type, is_namespace, is_template, is_repeatable;
+    bool is_typedef, names_type, is_namespace, is_template, is_repeatable, is_statement;
 } Declaration;
 
 typedef struct {
@@ -22,17 +22,18 @@ static const char DECORATIONS[] =
 
 static void add(Scan *scan, const char *kind, uint64_t detail) {
     const Declaration *now = &scan->now;
-    if (!now->name)
+    if (!now->name || now->is_statement)
         return;
     uint64_t key = hash_more(hash_more(now->scope + detail, bytes_of(kind)), now->name->text);
     *VEC_ADD(scan->arena, &scan->found) =
-        (Definition){now->name, key, string_equal(kind, "function "), false};
+        (Definition){now->name, key, string_equal(kind, "function "), now->is_namespace, false};
     scan->last_name = now->name;
 }
 
 static void note_word(Declaration *now, const Token *word) {
     now->is_typedef |= token_is(word, "typedef");
     now->is_namespace |= token_is(word, "namespace");
+    now->is_statement |= token_is_among(word, "if else for while do switch catch return");
     now->is_template |= token_is(word, "template");
     now->is_repeatable |= token_is_among(word, "using extern operator") && !now->has_parameters;
     if (now->has_parameters || now->has_value || token_is_among(word, DECORATIONS))
@@ -46,13 +47,22 @@ static void note_word(Declaration *now, const Token *word) {
     now->words++;
 }
 
+// C++ overloads by parameters. A name in capitals may be a macro that makes a name from them.
+static bool parameters_matter(const Scan *scan) {
+    Bytes name = scan->now.name->text;
+    bool has_lower_case = false;
+    for (size_t i = 0; i < name.size; i++)
+        has_lower_case |= name.data[i] >= 'a' && name.data[i] <= 'z';
+    return !has_lower_case || (scan->is_cpp && !bytes_are(name, "main"));
+}
+
 static void open_body(Scan *scan) {
     Declaration *now = &scan->now;
     now->had_body = true;
     if (now->has_value)
         return;
     if (now->has_parameters && now->words > 1 && now->name && !token_is(now->name, "operator"))
-        add(scan, "function ", scan->is_cpp && !token_is(now->name, "main") ? now->signature : 0);
+        add(scan, "function ", parameters_matter(scan) ? now->signature : 0);
     else if (now->is_namespace)
         add(scan, "namespace ", 0);
     else if (now->names_type && !now->is_template)
@@ -88,11 +98,8 @@ static void note_at_file_scope(Scan *scan, const Token *token) {
         *now = (Declaration){0};
 }
 
-// A namespace may be opened again, so it only tells something while it is open.
 static void close_body(Scan *scan) {
     const Declaration *now = &scan->now;
-    if (now->is_namespace && scan->last_name)
-        scan->found.count--;
     if (now->is_namespace || !now->had_body || (!now->has_value && now->has_parameters) ||
         now->is_repeatable)
         scan->now = (Declaration){0};
@@ -109,7 +116,7 @@ Definitions definitions_of(Arena *arena, Pieces pieces, int depth, bool is_cpp) 
             scan.now = (Declaration){0};
         else if (!depth)
             note_at_file_scope(&scan, token);
-        if (scan.now.has_parameters || token_is(token, "<"))
+        if (scan.now.has_parameters || scan.now.is_template)
             scan.now.signature = scan.now.signature * 31 + piece->hash;
         depth += token_nesting(token);
         if (!depth && token_is(token, "}"))
@@ -122,10 +129,11 @@ Definitions definitions_of(Arena *arena, Pieces pieces, int depth, bool is_cpp) 
     return scan.found;
 }
 
+// A namespace may be opened again, so it only tells something while it is open.
 const Definition *definitions_clash(const Definitions *ours, const Definitions *theirs) {
     VEC_EACH (their, theirs)
         VEC_EACH (our, ours)
-            if (our->key == their->key)
+            if (our->key == their->key && (!our->is_namespace || our->is_open))
                 return their;
     return NULL;
 }

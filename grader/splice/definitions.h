@@ -8,7 +8,7 @@
 typedef struct {
     const Token *name;
     uint64_t key; // equal for two definitions that clash
-    bool is_function;
+    bool is_function, is_namespace;
     bool is_open; // the text ends inside it
 } Definition;
 typedef VEC(Definition) Definitions;

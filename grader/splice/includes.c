@@ -1,13 +1,20 @@
 #include "splice/includes.h"
 
 #include "base/path.h"
+#include "base/text.h"
 #include "splice/lexer.h"
 #include "splice/names.h"
 #include "splice/narrow.h"
 
 #include <string.h>
 
-enum { LOOKUP_LIMIT = 50000, NAMES_OF_ONE_FILE = 16, LONGEST_INCLUDE = 1024 };
+enum {
+    NAMESAKE_LIMIT = 2000000, // files of the right name, summed over all includes
+    COMPUTING_FILES = 20,
+    GUESSES = 500, // of each kind, for one file with computed includes
+    NAMES_OF_ONE_FILE = 16,
+    LONGEST_INCLUDE = 1024,
+};
 
 // One #include on its way to a file.
 typedef struct {
@@ -35,17 +42,9 @@ Strings include_folders(Arena *arena, const Task *task, const char *folder) {
     return folders;
 }
 
-// A second copy would defeat #pragma once, so the stand-in includes the one that is there.
-static void stand_in(Lookup *lookup, const char *place, Part *original) {
-    Part *part = lookup->reached = layout_add(lookup->layout, place);
-    if (!part)
-        return;
-    const char *way = path_from(lookup->arena, path_folder(lookup->arena, place), original->place);
-    part->stands_for = original;
-    part->is_changed = true;
-    part->source.text = bytes_of(arena_format(lookup->arena, "#include \"%s\"\n", way));
-    *VEC_ADD(lookup->arena, &part->outline.includes) =
-        (Include){.name = way, .only_possible = lookup->include->only_possible};
+static void stand_in(Lookup *lookup, const char *place, const Part *original) {
+    lookup->reached =
+        layout_add_stand_in(lookup->layout, place, original, lookup->include->only_possible);
 }
 
 static Part *answer_from(const Layout *layout, StudentFile file) {
@@ -168,16 +167,22 @@ static void add_spellings(const Lookup *lookup) {
                  lookup->include->name);
 }
 
+static void count_namesakes(Layout *layout, const Include *include) {
+    SCOPED(arena_dispose) Arena scratch = {0};
+    layout->namesakes += hand_in_named(layout->hand_in, &scratch, include->name).count;
+    if (layout->namesakes > NAMESAKE_LIMIT)
+        refuse(layout->hand_in, SPLICE_COMPILE_ERROR,
+               "too many files could be meant by #include lines such as that of %s",
+               text_shown(layout->hand_in->arena, include->name));
+}
+
 static bool follow(Layout *layout, Part *from, const Includes *includes, bool is_scaffolds,
                    Error *error) {
     VEC_EACH (include, includes) {
         if ((include->angled && is_standard_header(include->name)) ||
             strlen(include->name) > LONGEST_INCLUDE || is_refused(layout->hand_in))
             continue;
-        if (++layout->lookups > LOOKUP_LIMIT)
-            refuse(layout->hand_in, SPLICE_COMPILE_ERROR,
-                   "the source files hold more than %d #include lines, which is the limit",
-                   LOOKUP_LIMIT);
+        count_namesakes(layout, include);
         Lookup lookup = {layout, layout->hand_in->arena, from, include, is_scaffolds, NULL};
         if (!search(&lookup, error))
             return false;
@@ -198,11 +203,13 @@ static Includes possible_includes(const Layout *layout, const Part *from) {
     Includes possible = {0};
     VEC_EACH (part, &layout->parts)
         VEC_EACH (value, &(*part)->outline.macro_values)
-            *VEC_ADD(arena, &possible) = *value;
+            if (possible.count < GUESSES)
+                *VEC_ADD(arena, &possible) = *value;
+    size_t limit = possible.count + GUESSES;
     const char *folder = from->origin.entry ? path_folder(arena, from->origin.entry->path) : "";
     VEC_EACH (entry, &layout->hand_in->snapshot->entries)
-        if (path_is_within(entry->path, folder) && is_header(entry->path) &&
-            !is_clutter(arena, path_from(arena, folder, entry->path)))
+        if (possible.count < limit && path_is_within(entry->path, folder) &&
+            is_header(entry->path) && !is_clutter(arena, path_from(arena, folder, entry->path)))
             *VEC_ADD(arena, &possible) =
                 (Include){path_from(arena, folder, entry->path), false, true};
     return possible;
@@ -215,6 +222,9 @@ static bool follow_part(Layout *layout, Part *part, Error *error) {
 }
 
 static bool follow_computed(Layout *layout, Part *part, Error *error) {
+    if (!part->outline.computes_include || !part_is_students(part) ||
+        ++layout->computed_includes > COMPUTING_FILES)
+        return true;
     Includes possible = possible_includes(layout, part);
     return follow(layout, part, &possible, false, error);
 }
@@ -224,9 +234,7 @@ bool follow_includes(Layout *layout, Error *error) {
     for (size_t plain = 0, computed = 0; computed < layout->parts.count;) {
         bool is_plain = plain < layout->parts.count;
         Part *part = layout->parts.items[is_plain ? plain++ : computed++];
-        if (is_plain ? !follow_part(layout, part, error)
-                     : part->outline.computes_include && part_is_students(part) &&
-                           !is_refused(layout->hand_in) && !follow_computed(layout, part, error))
+        if (is_plain ? !follow_part(layout, part, error) : !follow_computed(layout, part, error))
             return false;
     }
     return true;

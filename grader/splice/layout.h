@@ -1,4 +1,4 @@
-// Decides which files the compiler sees, and where.
+// The files that the compiler will see, each at its place.
 #ifndef SPLICE_LAYOUT_H
 #define SPLICE_LAYOUT_H
 
@@ -14,7 +14,7 @@ struct Part {
     const char *place;
     StudentFile origin;       // of a student's file
     const TaskFile *supplied; // of the task's
-    const Part *stands_for;   // a supplied file, if this one only includes that
+    const Part *stands_for;   // a supplied or submit file, if this one only includes that
     const SubmitFile *submit;
     bool is_code;     // C, C++ or CUDA, or included by such: `source` and `outline` are set
     bool is_changed;  // `source` goes into the tree, and not the file as it was saved
@@ -35,18 +35,20 @@ typedef struct {
     Parts parts;
     Includes scaffold_includes; // of heads, feet and supplied files
     Strings search_folders;     // for includes: the build folder, and those of -I flags
-    size_t text_size, lookups;
+    size_t text_size, directives, namesakes, computed_includes; // each has a limit
 } Layout;
-
-// With no answers in `found`, the submit files are empty.
-bool layout_build(Layout *out, HandIn *hand_in, const Found *found, Error *error);
 
 Part *layout_part_at(const Layout *layout, const char *place);
 // NULL if the place is taken, or lies under or above a file.
 Part *layout_add(Layout *layout, const char *place);
+// A file that only includes `original`; a second copy would defeat #pragma once.
+Part *layout_add_stand_in(Layout *layout, const char *place, const Part *original,
+                          bool may_be_unused);
 // Adds a file of the student's if it may be there, and else gives NULL.
 bool layout_add_student(Part **out, Layout *layout, StudentFile file, const char *place,
                         Error *error);
+// Reads the text of a submit file, and refuses one that is binary.
+bool layout_read_answer(Layout *layout, Part *part, Error *error);
 // Reads a part that turned out to be source text.
 bool layout_read_code(Layout *layout, Part *part, Error *error);
 // The supplied part whose last step is that of `path`, or NULL.

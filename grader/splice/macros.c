@@ -7,7 +7,7 @@
 #include <string.h>
 
 #define RULE_MARK "pargrade rule: "
-enum { MESSAGE_LIMIT = 1000 };
+enum { MESSAGE_LIMIT = 1000, REPLACED_LIMIT = 100 };
 
 static const char CONTROL_WORDS[] = "if else for while do switch return sizeof";
 static const char TYPE_WORDS[] = "void bool char short int long float double signed unsigned const "
@@ -137,7 +137,7 @@ static void guard_against(Guard *guard, Part *part, const MacroLine *macro) {
     if (is_scaffolds_macro(guard, name) || word_is_among(bytes_of(name), CONTROL_WORDS)) {
         restore(guard, name);
     } else if (!macro->removes && strings_contain(&guard->called, name)) {
-        if (may_be_removed(guard, part, macro)) {
+        if (guard->offences->count == REPLACED_LIMIT || may_be_removed(guard, part, macro)) {
             check_at_end(guard, part, macro);
             restore(guard, name);
         } else {

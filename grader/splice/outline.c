@@ -78,6 +78,8 @@ static void note_conditional(Scan *scan, const Token *directive) {
 }
 
 static void note_directive(Scan *scan, const Token *directive) {
+    if (++scan->outline.directives > DIRECTIVE_LIMIT)
+        return;
     note_conditional(scan, directive);
     if (scan->reader.dead)
         return;

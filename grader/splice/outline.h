@@ -4,6 +4,8 @@
 
 #include "base/vec.h"
 
+enum { DIRECTIVE_LIMIT = 50000 };
+
 typedef struct {
     const char *name;
     bool angled;
@@ -24,6 +26,7 @@ typedef struct {
     bool computes_include; // #include MACRO
     Includes macro_values; // what such a macro may name
     VEC(MacroLine) macros;
+    size_t directives; // those beyond DIRECTIVE_LIMIT are only counted
     // The first line of each of these, or 0.
     int line_directive, system_header_pragma, spill_line;
     const char *spill; // why the text would swallow or cut into what is put around it

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "splice/assemble.h"
+#include "splice/gather.h"
 #include "splice/hints.h"
 #include "splice/macros.h"
 #include "splice/names.h"
@@ -17,6 +18,19 @@ static Strings forbidden_names(Arena *arena, const Task *task) {
             if (!strings_contain(&names, *name))
                 strings_add(arena, &names, *name);
     return names;
+}
+
+// A macro of the student's own by a forbidden name is no system macro.
+static Strings without_own_macros(const Layout *layout, const Strings *names) {
+    Strings kept = {0};
+    VEC_EACH (name, names) {
+        bool is_own = false;
+        VEC_EACH (part, &layout->parts)
+            is_own |= outline_defines(&(*part)->outline, *name);
+        if (!is_own)
+            strings_add(layout->hand_in->arena, &kept, *name);
+    }
+    return kept;
 }
 
 static void check_text(HandIn *hand_in, const Part *part, bool forbids_calls) {
@@ -133,15 +147,16 @@ static Digest attempt_in_doubt(const HandIn *hand_in) {
 
 static bool lay_out(Spliced *out, Arena *arena, HandIn *hand_in, const Found *found, Error *error) {
     Layout layout;
-    if (!layout_build(&layout, hand_in, found, error))
+    if (!gather_files(&layout, hand_in, found, error))
         return false;
     out->attempt = attempt_of(&layout);
     Strings forbidden = forbidden_names(hand_in->arena, hand_in->task);
+    Strings watched = without_own_macros(&layout, &forbidden);
     VEC_EACH (part, &layout.parts) {
         if (!(*part)->is_code || !(*part)->origin.entry)
             continue;
         check_text(hand_in, *part, forbidden.count);
-        find_written_calls(&out->written, arena, &(*part)->source, &forbidden);
+        find_written_calls(&out->written, arena, &(*part)->source, &watched);
     }
     return is_refused(hand_in) ||
            (guard_feet(&layout, error) && write_tree(out, arena, &layout, error));

@@ -3,8 +3,9 @@
 #include "splice/names.h"
 #include "splice/reader.h"
 
-#include <stdlib.h>
 #include <string.h>
+
+enum { TOKEN_LIMIT = 400000, NAME_LIMIT = 2000, LINE_DIGITS = 9 };
 
 typedef struct {
     Arena *arena;
@@ -33,6 +34,13 @@ bool name_fits(Bytes word, const char *pattern) {
                                                            : 0;
     return fits_exactly(word, pattern) ||
            (prefix && fits_exactly(bytes_slice(word, prefix, word.size), pattern));
+}
+
+bool list_holds(const Strings *list, Bytes word) {
+    VEC_EACH (item, list)
+        if (bytes_are(word, *item))
+            return true;
+    return false;
 }
 
 static const char *unescaped(Arena *arena, Bytes quoted) {
@@ -67,8 +75,10 @@ static void read_marker(Reading *reading, const Reader *reader, const Token *dir
     const Token *number = reader_word(reader, first), *name = reader_word(reader, first + 1);
     if (number->kind != TOKEN_NUMBER)
         return;
-    reading->line_offset =
-        (int)strtol(token_text(reading->arena, number), NULL, 10) - (directive->line + 1L);
+    long line = 0;
+    for (size_t i = 0; i < number->text.size && i < LINE_DIGITS; i++)
+        line = 10 * line + (number->text.data[i] - '0');
+    reading->line_offset = line - (directive->line + 1);
     if (name->kind == TOKEN_STRING && !bytes_equal(name->text, reading->marked_name)) {
         reading->marked_name = name->text;
         reading->file = student_name(reading, token_inside(name));
@@ -79,12 +89,10 @@ static void read_marker(Reading *reading, const Reader *reader, const Token *dir
 }
 
 static void note_once(Reading *reading, Strings *list, const Token *word) {
-    VEC_EACH (pattern, reading->patterns) {
-        const char *text =
-            name_fits(word->text, *pattern) ? token_text(reading->arena, word) : NULL;
-        if (text && !strings_contain(list, text))
-            strings_add(reading->arena, list, text);
-    }
+    VEC_EACH (pattern, reading->patterns)
+        if (list->count < NAME_LIMIT && name_fits(word->text, *pattern) &&
+            !list_holds(list, word->text))
+            *VEC_ADD(reading->arena, list) = token_text(reading->arena, word);
 }
 
 // MPI_I* fits MPI_Info and MPI_IDENT too, so a bare name counts only if it is a function's.
@@ -100,6 +108,18 @@ static void note_function(Reading *reading, const Token *token) {
         token_is(token, "typedef") || (reading->in_typedef && !token_is(token, ";"));
     reading->before = reading->last;
     reading->last = *token;
+}
+
+// Of a table of numbers, the first stands for all.
+static void keep(Reading *reading, const Token *token) {
+    Unit *unit = &reading->unit;
+    size_t count = unit->tokens.count;
+    if (token->kind == TOKEN_NUMBER && unit_has(unit, count - 1, ",") &&
+        unit_token(unit, count - 2)->kind == TOKEN_NUMBER)
+        unit->tokens.count--;
+    else if (count < TOKEN_LIMIT)
+        *VEC_ADD(reading->arena, &unit->tokens) =
+            (UnitToken){.token = *token, .file = reading->file, .is_expansion = reading->is_system};
 }
 
 static void pair_brackets(Unit *unit) {
@@ -131,8 +151,7 @@ Unit unit_read(Arena *arena, Bytes preprocessed, const Strings *patterns,
         token.line = (int)(token.line + reading.line_offset);
         // Installed headers have absolute names; the tree's files are given by relative ones.
         if (reading.file || !bytes_start_with(reading.marked_name, "\"/"))
-            *VEC_ADD(arena, &reading.unit.tokens) = (UnitToken){
-                .token = token, .file = reading.file, .is_expansion = reading.is_system};
+            keep(&reading, &token);
     }
     Unit unit = {.tokens = reading.unit.tokens};
     VEC_EACH (name, &reading.unit.functions)

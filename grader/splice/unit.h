@@ -27,5 +27,6 @@ bool unit_has(const Unit *unit, size_t index, const char *list);
 // Whether `word` is the last part of `pattern`, which may end in *. PMPI_X is MPI_X and
 // __builtin_X is X.
 bool name_fits(Bytes word, const char *pattern);
+bool list_holds(const Strings *list, Bytes word);
 
 #endif

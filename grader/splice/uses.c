@@ -6,7 +6,7 @@
 #include <string.h>
 
 // One use is enough for a verdict, and these bound the work on a contrived unit.
-enum { USE_LIMIT = 1000, OWN_NAME_LIMIT = 2000 };
+enum { USE_LIMIT = 1000, MENTION_LIMIT = 5000, ALIAS_LIMIT = 100 };
 
 // A declaration, in the student's text or the task's, of a name that fits the pattern.
 typedef struct {
@@ -20,15 +20,17 @@ typedef struct {
     const char *pattern;
     bool is_qualified;
     VEC(OwnName) own;
+    VEC(size_t) mentions; // of the name, that are no declarations
+    VEC(size_t) aliases;  // where `namespace x =` stands
 } Search;
 
 static void add_use(NameUses *out, Arena *arena, const char *name, const char *file, int line) {
+    if (out->count >= USE_LIMIT)
+        return;
     VEC_EACH (use, out)
         if (use->line == line && string_equal(use->name, name) && string_equal(use->file, file))
             return;
-    if (out->count < USE_LIMIT)
-        *VEC_ADD(arena, out) =
-            (NameUse){arena_strdup(arena, name), arena_strdup(arena, file), line};
+    *VEC_ADD(arena, out) = (NameUse){arena_strdup(arena, name), arena_strdup(arena, file), line};
 }
 
 static bool is_candidate(const Search *search, size_t index) {
@@ -38,40 +40,51 @@ static bool is_candidate(const Search *search, size_t index) {
 }
 
 // The task's own `sort` is not std::sort, but it is what a plain `sort` forbids.
-static void collect_own_names(Search *search) {
+static void note_name(Search *search, size_t index) {
     const Unit *unit = search->unit;
-    for (size_t i = 0; i < unit->tokens.count && search->own.count < OWN_NAME_LIMIT; i++) {
-        if (!is_candidate(search, i))
-            continue;
-        Declarator declarator = declarator_at(unit, i);
-        bool is_function = unit_has(unit, i + 1, "(");
-        bool hides =
-            declarator.role == NAME_MEMBER || search->is_qualified ||
-            (declarator.role == NAME_DEFINED && (unit->tokens.items[i].file || !is_function));
-        if (declarator.role != NAME_USED && hides)
-            *VEC_ADD(search->arena, &search->own) = (OwnName){i, declarator};
+    Declarator declarator = declarator_at(unit, index);
+    bool is_tasks_function = !unit->tokens.items[index].file && unit_has(unit, index + 1, "(");
+    if (declarator.role == NAME_USED)
+        *VEC_ADD(search->arena, &search->mentions) = index;
+    else if (declarator.role == NAME_MEMBER || search->is_qualified ||
+             (declarator.role == NAME_DEFINED && !is_tasks_function))
+        *VEC_ADD(search->arena, &search->own) = (OwnName){index, declarator};
+}
+
+static void collect_names(Search *search) {
+    const Unit *unit = search->unit;
+    for (size_t i = 0, seen = 0; i < unit->tokens.count && seen < MENTION_LIMIT; i++) {
+        if (is_candidate(search, i)) {
+            note_name(search, i);
+            seen++;
+        } else if (unit_has(unit, i + 2, "=") && unit_has(unit, i, "namespace") &&
+                   search->aliases.count < ALIAS_LIMIT) {
+            *VEC_ADD(search->arena, &search->aliases) = i;
+        }
     }
 }
 
 static bool is_own(const Search *search, size_t index, bool in_any_scope) {
     const Unit *unit = search->unit;
+    bool names_member = false;
     VEC_EACH (own, &search->own) {
         const Declarator *declarator = &own->declarator;
-        if (bytes_equal(unit_token(unit, own->index)->text, unit_token(unit, index)->text) &&
-            (in_any_scope || (declarator->start <= index && index <= declarator->end) ||
-             (declarator->role == NAME_MEMBER && is_in_method(unit, index))))
+        if (!bytes_equal(unit_token(unit, own->index)->text, unit_token(unit, index)->text))
+            continue;
+        if (in_any_scope || (declarator->start <= index && index <= declarator->end))
             return true;
+        names_member |= declarator->role == NAME_MEMBER;
     }
-    return false;
+    return names_member && is_in_method(unit, index);
 }
 
 // After `namespace s = std;`, s is std.
-static Bytes namespace_named(const Unit *unit, size_t index) {
+static Bytes namespace_named(const Search *search, size_t index) {
+    const Unit *unit = search->unit;
     Bytes name = unit_token(unit, index)->text;
-    for (size_t i = 0; i < index; i++)
-        if (token_is(unit_token(unit, i), "namespace") && unit_has(unit, i + 2, "=") &&
-            bytes_equal(unit_token(unit, i + 1)->text, name))
-            return unit_token(unit, i + 3 + unit_has(unit, i + 3, "::"))->text;
+    VEC_EACH (alias, &search->aliases)
+        if (bytes_equal(unit_token(unit, *alias + 1)->text, name))
+            return unit_token(unit, *alias + 3 + unit_has(unit, *alias + 3, "::"))->text;
     return name;
 }
 
@@ -97,19 +110,10 @@ static bool means_the_function(const Search *search, size_t index) {
                 return false;
         return true;
     }
-    Bytes scope = namespace_named(unit, root);
+    Bytes scope = namespace_named(search, root);
     if (search->is_qualified)
         return has_qualifier(search->pattern, scope);
     return bytes_are(scope, "std") || !is_own(search, index, true);
-}
-
-static bool is_use(const Search *search, size_t index) {
-    const Unit *unit = search->unit;
-    if (!is_candidate(search, index))
-        return false;
-    const char *word = token_text(search->arena, unit_token(unit, index));
-    return strings_contain(&unit->functions, word) &&
-           declarator_at(unit, index).role == NAME_USED && means_the_function(search, index);
 }
 
 // asm("MPI_" "Reduce"), and the attributes that do the same.
@@ -131,18 +135,30 @@ static bool names_symbol(const Search *search, size_t index) {
     return false;
 }
 
+static void find_pattern(NameUses *out, Arena *arena, Search *search) {
+    const Unit *unit = search->unit;
+    collect_names(search);
+    VEC_EACH (index, &search->mentions) {
+        const UnitToken *at = &unit->tokens.items[*index];
+        if (at->file && list_holds(&unit->functions, at->token.text) &&
+            means_the_function(search, *index))
+            add_use(out, arena, search->pattern, at->file, at->token.line);
+    }
+    VEC_EACH (at, &unit->tokens)
+        if (at->file && names_symbol(search, (size_t)(at - unit->tokens.items)))
+            add_use(out, arena, search->pattern, at->file, at->token.line);
+}
+
 void splice_find_uses(NameUses *out, Arena *arena, Bytes preprocessed, const Strings *names,
                       const Strings *student_names) {
     SCOPED(arena_dispose) Arena scratch = {0};
     Unit unit = unit_read(&scratch, preprocessed, names, student_names);
     VEC_EACH (name, names) {
-        Search search = {&scratch, &unit, *name, strstr(*name, "::") != NULL, {0}};
-        collect_own_names(&search);
-        for (size_t i = 0; i < unit.tokens.count && out->count < USE_LIMIT; i++) {
-            const UnitToken *at = &unit.tokens.items[i];
-            if (at->file && (is_use(&search, i) || names_symbol(&search, i)))
-                add_use(out, arena, *name, at->file, at->token.line);
-        }
+        Search search = {.arena = &scratch,
+                         .unit = &unit,
+                         .pattern = *name,
+                         .is_qualified = strstr(*name, "::") != NULL};
+        find_pattern(out, arena, &search);
     }
 }
 

@@ -1,0 +1,10 @@
+// Decides which files the compiler sees: answers, supplied files, further files, then includes.
+#ifndef SPLICE_GATHER_H
+#define SPLICE_GATHER_H
+
+#include "splice/layout.h"
+
+// With no answers in `found`, the submit files are empty.
+bool gather_files(Layout *out, HandIn *hand_in, const Found *found, Error *error);
+
+#endif

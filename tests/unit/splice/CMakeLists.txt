@@ -1,0 +1,1 @@
+pargrade_unit_tests(splice USES pg_splice SOURCES fixture.c)
