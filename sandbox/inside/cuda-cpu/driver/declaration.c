@@ -94,7 +94,7 @@ static void read_variables(Declaration *out, const Tokens *tokens, size_t name, 
     for (;;) {
         Declarator *declarator = VEC_ADD(tokens->arena, &out->variables);
         declarator->name = name;
-        index = skip_declarator(declarator, tokens, index);
+        index = declarator->end = skip_declarator(declarator, tokens, index);
         if (!token_is(tokens, index, ","))
             break;
         index = skip_to_sign(&name, tokens, index + 1);

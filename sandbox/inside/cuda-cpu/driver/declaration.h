@@ -5,7 +5,7 @@
 #include "tokens.h"
 
 typedef struct {
-    size_t name;
+    size_t name, end; // the index of its name, and of the "," or ";" after it
     bool initialized;
 } Declarator;
 

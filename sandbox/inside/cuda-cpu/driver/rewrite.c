@@ -186,5 +186,6 @@ Rewrite rewrite_cuda(Tokens *tokens) {
         else
             rewrite_launch(&rewrite, i);
     }
+    rewrite_check_sides(&rewrite);
     return rewrite;
 }

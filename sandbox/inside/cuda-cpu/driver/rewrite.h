@@ -18,6 +18,7 @@ Rewrite rewrite_cuda(Tokens *tokens);
 // For the rewriter's own files. What is unsupported outranks what is refused.
 void rewrite_refuse(Rewrite *rewrite, size_t index, const char *message);
 void rewrite_unsupported(Rewrite *rewrite, const char *feature);
+void rewrite_check_sides(Rewrite *rewrite);
 void rewrite_shared_variables(Rewrite *rewrite, const Declaration *declaration);
 void rewrite_device_variables(Rewrite *rewrite, const Declaration *declaration, bool local);
 

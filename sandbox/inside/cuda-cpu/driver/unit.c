@@ -1,4 +1,5 @@
 // From one source file to one object.
+#include "arch.h"
 #include "build.h"
 #include "rewrite.h"
 #include "unsupported.h"
@@ -7,7 +8,7 @@
 #include "base/path.h"
 #include "base/units.h"
 
-#include <unistd.h>
+static const size_t most_source_bytes = 64 * MIB;
 
 static const char nvcc_macros[] = "-D__NVCC__ -D__CUDACC_VER_MAJOR__=13 -D__CUDACC_VER_MINOR__=0"
                                   " -U_FORTIFY_SOURCE -U__SANITIZE_THREAD__";
@@ -25,7 +26,8 @@ static const char checking[] =
 static const char cuda_code[] =
     "-O1 -finline-small-functions -fno-tree-loop-im -fno-tree-sink -fno-tree-cselim"
     " -fno-aggressive-loop-optimizations -fno-thread-jumps -fno-builtin-printf -ffp-contract=off"
-    " -fno-math-errno -fstack-clash-protection -Wno-unknown-pragmas -Wno-attributes";
+    " -fno-math-errno -fdata-sections -fstack-clash-protection -Wno-unknown-pragmas "
+    "-Wno-attributes";
 
 static Strings compiler_for(Build *build, const Input *input) {
     const Options *options = &build->options;
@@ -92,29 +94,67 @@ static const char *included_feature(const Tokens *tokens) {
     return NULL;
 }
 
-static Outcome rewrite_file(Build *build, const char *path) {
+// `flag` may be NULL.
+static Outcome read_preprocessed(Tokens *out, Build *build, const Input *input, const char *object,
+                                 const char *flag) {
+    const char *path = path_join(build->arena, build->scratch, "preprocessed.ii");
+    Strings command = preprocessor_for(build, input, path);
+    name_dependencies(&command, build, object);
+    strings_add_each(build->arena, &command, flag, NULL);
+    Outcome outcome = tool_run(build, &command);
+    if (outcome != OUTCOME_DONE)
+        return outcome;
     SCOPED(buf_dispose) Buf text = {0};
-    SCOPED(buf_dispose) Buf rewritten = {0};
     Error error = {0};
-    if (!fs_read(&text, path, 64 * MIB, &error))
+    if (!fs_read(&text, path, most_source_bytes, &error))
         return report_error(&error);
-    Tokens tokens = tokens_read(build->arena, buf_bytes(&text));
-    Rewrite rewrite = rewrite_cuda(&tokens);
-    const char *errors = buf_finish(&rewrite.errors, build->arena);
-    const char *library = included_feature(&tokens);
-    if (library || rewrite.outcome == OUTCOME_UNSUPPORTED)
-        return report_unsupported(library ? library : rewrite.feature);
-    fputs(errors, stderr);
-    tokens_write(&rewritten, &tokens);
-    return fs_write(path, buf_bytes(&rewritten), 0600, &error) ? rewrite.outcome
-                                                               : report_error(&error);
+    *out = tokens_read(build->arena,
+                       (Bytes){arena_copy(build->arena, buf_text(&text), text.size), text.size});
+    const char *feature = included_feature(out);
+    return feature ? report_unsupported(feature) : OUTCOME_DONE;
+}
+
+static bool asks_for_arch(const char *path) {
+    SCOPED(buf_dispose) Buf text = {0};
+    SCOPED(error_dispose) Error ignored = {0};
+    return fs_read(&text, path, most_source_bytes, &ignored) &&
+           bytes_contain(buf_bytes(&text), "__CUDA_ARCH__");
+}
+
+static Outcome read_both_sides(Tokens *out, Build *build, const Input *input, const char *object) {
+    Outcome outcome = read_preprocessed(out, build, input, object, NULL);
+    bool sides_differ = outcome == OUTCOME_DONE && asks_for_arch(input->text);
+    VEC_EACH (path, &out->included)
+        sides_differ = sides_differ || asks_for_arch(*path);
+    if (outcome != OUTCOME_DONE || !sides_differ)
+        return outcome;
+    Tokens device = {0};
+    if ((outcome = read_preprocessed(&device, build, input, object, "-D__CUDA_ARCH__=900")))
+        return outcome;
+    SCOPED(buf_dispose) Buf merged = {0};
+    if (!arch_merge(&merged, out, &device))
+        return report_unsupported("a function that exists only where __CUDA_ARCH__ is defined");
+    *out =
+        tokens_read(build->arena,
+                    (Bytes){arena_copy(build->arena, buf_text(&merged), merged.size), merged.size});
+    return OUTCOME_DONE;
 }
 
 static Outcome translate(Build *build, const Input *input, const char *path, const char *object) {
-    Strings command = preprocessor_for(build, input, path);
-    name_dependencies(&command, build, object);
-    Outcome outcome = tool_run(build, &command);
-    return outcome == OUTCOME_DONE ? rewrite_file(build, path) : outcome;
+    Tokens tokens = {0};
+    Outcome outcome = read_both_sides(&tokens, build, input, object);
+    if (outcome != OUTCOME_DONE)
+        return outcome;
+    Rewrite rewrite = rewrite_cuda(&tokens);
+    const char *errors = buf_finish(&rewrite.errors, build->arena);
+    if (rewrite.outcome == OUTCOME_UNSUPPORTED)
+        return report_unsupported(rewrite.feature);
+    fputs(errors, stderr);
+    SCOPED(buf_dispose) Buf rewritten = {0};
+    Error error = {0};
+    tokens_write(&rewritten, &tokens);
+    return fs_write(path, buf_bytes(&rewritten), 0600, &error) ? rewrite.outcome
+                                                               : report_error(&error);
 }
 
 Outcome unit_compile(Build *build, const Input *input, const char *object) {

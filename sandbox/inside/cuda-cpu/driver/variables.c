@@ -72,6 +72,10 @@ void rewrite_device_variables(Rewrite *rewrite, const Declaration *declaration, 
             continue;
         const char *tag = unique_name(tokens, variable->name, "tag");
         token_append(tokens, variable->name, " [[gnu::aligned(4096), gnu::no_reorder]]");
+        if (variable->end != declaration->last && !declaration_has(tokens, declaration, "auto"))
+            token_append(tokens, variable->end,
+                         arena_format(tokens->arena,
+                                      " *%s_between [[gnu::used, gnu::no_reorder]] [8],", tag));
         buf_add_text(&added, local ? "" : " namespace {");
         buf_format(&added,
                    " [[gnu::used, gnu::no_reorder]] static char %s_gap[64], %s_data_gap[64] = {1};",

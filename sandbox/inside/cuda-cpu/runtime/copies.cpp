@@ -27,7 +27,8 @@ struct Order {
 };
 constexpr Order at_once = {nullptr, true};
 
-enum class Side { either, host, device };
+// A GPU holds a copy to its kind only in this: a device's end cannot be ordinary host memory.
+enum class Side { either, device };
 
 // "" when a copy may use the bytes.
 std::string fault_in(const void *address, size_t size, Side side) {
@@ -42,8 +43,7 @@ std::string fault_in(const void *address, size_t size, Side side) {
         return "has been freed";
     if (!region->holds(address, size))
         return "is " + region_overrun(*region, address, size);
-    if (side == Side::host && !region->is_for_host() && !region->name)
-        return "is device memory, where host memory is needed";
+
     return "";
 }
 
@@ -56,9 +56,8 @@ cudaError_t check_end(const Call &call, const char *end, const void *address, si
 }
 
 Side side_of(cudaMemcpyKind kind, cudaMemcpyKind only_device) {
-    if (kind == cudaMemcpyDefault)
-        return Side::either;
-    return kind == cudaMemcpyDeviceToDevice || kind == only_device ? Side::device : Side::host;
+
+    return kind == cudaMemcpyDeviceToDevice || kind == only_device ? Side::device : Side::either;
 }
 
 // A copy to ordinary host memory has ended when the call returns, even if it is called Async.

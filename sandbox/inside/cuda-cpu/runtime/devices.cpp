@@ -66,7 +66,7 @@ cudaError_t set_peer_access(const Call &call, int peer, bool wanted) {
     if (!device_exists(peer))
         return no_such_device(call, peer);
     if (peer == selected_device)
-        return call.fail(cudaErrorInvalidDevice, "a device is not its own peer");
+        return call.fail(cudaErrorPeerAccessUnsupported, "a device is not its own peer");
     uint64_t &peers = device_state(selected_device).peers, bit = uint64_t(1) << peer;
     if (((peers & bit) != 0) == wanted)
         return call.fail(wanted ? cudaErrorPeerAccessAlreadyEnabled : cudaErrorPeerAccessNotEnabled,

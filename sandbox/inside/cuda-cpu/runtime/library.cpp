@@ -58,6 +58,10 @@ void flush_device_output() {
     text.clear();
 }
 
+bool on_device() {
+    return in_kernel;
+}
+
 long long ticks() {
     timespec now = {};
     clock_gettime(CLOCK_MONOTONIC, &now);

@@ -117,6 +117,9 @@ void races_note_write(Region &region, const void *address, size_t size, Manner m
         region.peeked = true;
     if (!came_before(cell.read, region) || !came_before(cell.write, region))
         check_write(region, cell, write);
+    // The plain write that set a counter up is what the other threads' atomics may race with.
+    if (is_atomic(manner) && cell.write.manner == Manner::plain && cell.write.time >= block.met_at)
+        return;
     bool repeated = cell.write.time == write.time && cell.write.thread == write.thread &&
                     cell.write.size == size;
     if (!repeated)

@@ -77,6 +77,7 @@ unsigned lane();
 unsigned long long warp_call(WarpCall call, unsigned mask, unsigned long long value = 0,
                              unsigned source = 0);
 
+bool on_device();
 long long ticks();
 [[noreturn]] void trap();
 
