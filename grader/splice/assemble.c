@@ -55,7 +55,7 @@ static void add_harmless(Buf *out, Bytes text) {
     SCOPED(arena_dispose) Arena scratch = {0};
     char *copy = arena_alloc(&scratch, text.size + 1);
     for (size_t i = 0; i < text.size; i++)
-        copy[i] = text.data[i] == '\n' || text.data[i] == '\t' ? text.data[i] : ' ';
+        copy[i] = (char)(text.data[i] == '\n' || text.data[i] == '\t' ? text.data[i] : ' ');
     Lexer lexer = lexer_start(&scratch, text);
     for (Token token; lexer_next(&token, &lexer);)
         memcpy(copy + token.start, text.data + token.start, token.end - token.start);

@@ -158,8 +158,8 @@ static void cells_write_files_by_name(void **state) {
         "\"%%cu\\nint main() { return 1; }\"",
         "\"%%writefile other.c\\nint other(void) { return 1; }\"",
         "\"%%writefile answer.c\\n#include \\\"grid.h\\\"\\n#include <stdio.h>\"",
-        "\"%%writefile -a answer.c\\nint other(void);\\nint main(void) { printf(\\\"%d %s:%d\\\", "
-        "N + other(), __FILE__, __LINE__); }\"",
+        ("\"%%writefile -a answer.c\\nint other(void);\\nint main(void) { printf(\\\"%d %s:%d\\\", "
+         "N + other(), __FILE__, __LINE__); }\""),
         NULL};
     Fixture *fixture = fixture_new(state, "answer.c", NULL, NULL);
     add_submit(fixture, "other.c", NULL, NULL);

@@ -142,8 +142,8 @@ static void uses_count_however_they_are_dressed(void **state) {
 
 static void a_name_alone_is_no_use(void **state) {
     static const char *const harmless[] = {
-        "// sqrt(2)\nchar *a = \"sqrt(2)\";\n#define ROOT sqrt(2)\n#ifdef NEVER\nint b = "
-        "sqrt(2);\n#endif",
+        ("// sqrt(2)\nchar *a = \"sqrt(2)\";\n#define ROOT sqrt(2)\n#ifdef NEVER\nint b = "
+         "sqrt(2);\n#endif"),
         "extern double sqrt(double), *other(void);",
         "int f(void) { double a = 1, sqrt = 2; return g(sqrt) * sqrt; }",
         "int f(void) { int a[] = {1, 2}, *sqrt; g(sqrt); }",
