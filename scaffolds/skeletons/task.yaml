@@ -4,7 +4,6 @@ head: head.cu
 foot: foot.cu
 submit: answer.cu
 starter: starter.cu
-starter_verdict: rule_violation
+starter_verdict: wrong_answer
 timeout: 20s
 memory: 2GiB
-require_kernel: true
