@@ -89,7 +89,7 @@ size_t pieces_code_count(Pieces pieces) {
 }
 
 static const Piece *nth(Pieces pieces, size_t index, bool from_end) {
-    return &pieces.items[from_end ? pieces.count - 1 - index : index];
+    return pieces.items + (from_end ? pieces.count - 1 - index : index);
 }
 
 static bool is_include(const Piece *piece) {
