@@ -14,7 +14,7 @@ typedef enum {
     MESSAGE_CREATE, // sends a path and a mode; gets a descriptor to write to
     MESSAGE_CLEAR,  // sends a path
     MESSAGE_START,  // sends the START_ descriptors; gets the moment of the start
-    MESSAGE_SWEEP,  // ends every process and empties the scratch folders; gets the usage
+    MESSAGE_SWEEP,  // may send a signal; ends every process, empties the scratch; gets the usage
     MESSAGE_ENDED,  // unasked: the command's first process ended
 } MessageKind;
 
@@ -34,6 +34,7 @@ typedef struct {
         } limits;
         bool filtered;
         unsigned mode;
+        int parting_signal;
         struct {
             unsigned arguments, variables;
         } words;

@@ -164,7 +164,10 @@ static bool supervise(Run *run, Error *error) {
 
 static bool sweep(Run *run, Error *error) {
     SCOPED(message_dispose) Message answer = {0};
-    if (!box_ask(&answer, run->box, &(Message){.kind = MESSAGE_SWEEP}, error))
+    Message request = {.kind = MESSAGE_SWEEP};
+    if (run->outcome->ending == SANDBOX_TIMEOUT)
+        request.parting_signal = run->command->parting_signal;
+    if (!box_ask(&answer, run->box, &request, error))
         return false;
     run->outcome->cpu_seconds = answer.usage.cpu_seconds;
     run->outcome->peak_memory = answer.usage.largest_process;

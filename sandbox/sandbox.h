@@ -42,6 +42,9 @@ typedef struct {
     double timeout;      // wall time; 0 for a minute
     // Above 1, time lost to other processes is given back, up to this multiple of the timeout.
     double stretch;
+    // Unless 0, every process of an isolated box gets this signal once the time is up, and a moment
+    // to answer it. The ending is settled by then.
+    int parting_signal;
     // Called about every 25 ms while the command runs. Returning true stops it.
     bool (*watch)(Sandbox *sandbox, void *context);
     void *watch_context;

@@ -89,9 +89,6 @@ static bool need_speed(Ruling *out, Errand *errand, const Assessment *assessment
                        const Launch *launch, const Built *built) {
     const RunPlan *plan = launch->plan;
     bool by_reference = plan->run->speed->by == SPEED_BY_REFERENCE;
-    // One core is what a speed-up is measured from, so there the right output is all it takes.
-    if (!by_reference && plan->run->ranks * plan->run->threads == 1)
-        return true;
     if (plan->untimed) {
         *out = ruling_of(errand->arena, VERDICT_SKIPPED, "the output was right, but %s",
                          plan->untimed);

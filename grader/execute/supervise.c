@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 
+#include <signal.h>
 #include <stdio.h>
 
 enum { MAX_ENDING_SIZE = 256, MAX_PATH = 64 };
@@ -80,6 +81,8 @@ void supervisor_init(Supervisor *supervisor, SandboxCommand *command, const Box 
         .records = {order->ranks, open_record, box->sandbox, order->synchronous_sends}};
     command->watch = should_stop;
     command->watch_context = supervisor;
+    // The witness answers this one with the line that its rank is on.
+    command->parting_signal = SIGRTMIN + 3;
     if (toolchain_has(order->toolchain, "mpi"))
         supervisor->deadlock = deadlock_watch_new(&supervisor->records);
 }

@@ -39,3 +39,22 @@ when:
         say: >-
           Open MPI 5 no longer has the C++ bindings (MPI::). Use the C functions, such as
           MPI_Comm_rank, or choose an Open MPI 4 with "mpi:" in course.yaml.
+  # Most of a short run is start-up. These leave out only what a job on one machine never uses, and
+  # name what to leave out, so that an Open MPI with other components still has all it needs.
+  mpi+shortcuts:
+    environment:
+      HWLOC_PLUGINS_PATH: /nonexistent
+      HWLOC_COMPONENTS: -linuxio
+  mpi4+shortcuts:
+    environment:
+      OMPI_MCA_schizo: ^slurm,jsm,flux,singularity
+      OMPI_MCA_pmix: ^flux,s1,s2,cray
+      OMPI_MCA_ess: ^slurm,tm,lsf,alps,tool
+      OMPI_MCA_ras: ^simulator,slurm,gridengine,tm,lsf,alps
+      OMPI_MCA_rmaps: ^rank_file,resilient,mindist,ppr,seq
+      OMPI_MCA_state: ^orted,novm,tool
+      OMPI_MCA_errmgr: ^default_tool,default_orted
+      OMPI_MCA_iof: ^tool,orted
+      OMPI_MCA_coll: ^monitoring,adapt,han,sm,sync,hcoll,ucc
+      OMPI_MCA_osc: ^monitoring,ucx,pt2pt
+      PMIX_MCA_gds: ^ds12,ds21

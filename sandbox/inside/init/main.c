@@ -52,7 +52,10 @@ static bool set_up(Message *answer, Init *init, const Message *request) {
     return hand_out_views(answer, init);
 }
 
-static void sweep(Message *answer, Init *init) {
+static void sweep(Message *answer, const Message *request, Init *init) {
+    static const struct timespec time_to_answer = {.tv_nsec = 100000000};
+    if (request->parting_signal && init->isolated && kill(-1, request->parting_signal) == 0)
+        nanosleep(&time_to_answer, NULL);
     reaper_end_all(init);
     workspace_clear_scratch(init);
     answer->usage.cpu_seconds = init->cpu_seconds;
@@ -75,7 +78,7 @@ static bool serve_request(Init *init) {
     else if (request.kind == MESSAGE_START)
         command_start(&answer, init, &request);
     else
-        sweep(&answer, init);
+        sweep(&answer, &request, init);
     message_dispose(&request);
     bool sent = channel_send(CHANNEL_FD, &answer);
     message_dispose(&answer);
