@@ -1,5 +1,6 @@
 install: apt install build-essential
-flags: [-O2]
+# Not -I., with which a student's file could stand in for a system header.
+flags: [-O2, -iquote, ., -idirafter, .]
 # Without the last three, the optimiser merges call sites and feedback names the wrong line.
 debug_flags: [-g1, -fno-optimize-sibling-calls, -fno-crossjumping, -fno-tree-tail-merge]
 link_flags: [-lm]
