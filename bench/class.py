@@ -86,8 +86,6 @@ def outcome_faults(script: Outcomes, results: list[dict[str, Any]]) -> list[str]
         for result in results
         for r in result["runs"]
     }
-    unbuilt = {result["id"] for result in results if result["verdict"] == "compile_error"}
-    grader.update({key: False for key in script if key[0] in unbuilt})
     words = {True: "passes", False: "fails", None: "lacks"}
     return [
         f"{key}: the script {words[script.get(key)]} it, pargrade {words[grader.get(key)]} it"

@@ -59,11 +59,11 @@ static void scaffold_check_halos(const Block *block, const int *firsts, const do
     double halos[block->ranks][2];
     MPI_Gather(mine, 2, MPI_DOUBLE, halos, 2, MPI_DOUBLE, 0, MPI_COMM_WORLD);
     for (int r = 0; samples && r < block->ranks; r++) {
-        const double right[2] = {samples[firsts[r]], samples[firsts[r] + block->counts[r] + 1]};
+        const double wanted[2] = {samples[firsts[r]], samples[firsts[r] + block->counts[r] + 1]};
         for (int side = 0; side < 2; side++)
-            if (halos[r][side] != right[side])
-                printf("wrong halo: rank %d has %.17g on its %s, not %.17g\n", r, halos[r][side],
-                       side ? "right" : "left", right[side]);
+            if (halos[r][side] != wanted[side])
+                printf("wrong halo: rank %d, %s: %.9g, not %.9g\n", r, side ? "right" : "left",
+                       halos[r][side], wanted[side]);
     }
 }
 
