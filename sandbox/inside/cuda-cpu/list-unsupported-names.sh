@@ -9,6 +9,8 @@ here=$(dirname "$0")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 printf '#include <%s>\n' cuda_runtime.h cuda.h cuda_profiler_api.h math_constants.h nccl.h >"$scratch/all.cu"
+# Still in the headers, but an error for every GPU since Volta.
+refused='__shfl(_up|_down|_xor)?|__ballot|__any|__all|any|all|ballot'
 words() { grep -v '^# ' | grep -oE '\b[A-Za-z_][A-Za-z0-9_]*' | sort -u; }
 
 g++ -E -dD -x c++ -D__CUDACC__ -I "$here/include" "$scratch/all.cu" | words >"$scratch/ours"
@@ -22,6 +24,5 @@ nvcc -E -arch=sm_90 -Xcompiler -dD -I "$real" "$scratch/all.cu" >"$scratch/real"
     words <"$real/vector_types.h" | grep -E '4_(16|32)a$'
     # What toolkits before 12 had, and what nccl.h brings in.
     printf '%s\n' texture surface cudaBindTexture cudaBindTexture2D cudaBindTextureToArray \
-        cudaUnbindTexture __shfl __shfl_up __shfl_down __shfl_xor __ballot __any __all \
-        __half __half2 __nv_bfloat16 __float2half __half2float __cluster_dims__
-} | grep -E '^[A-Za-z_]' | sort -u | comm -23 - "$scratch/ours"
+        cudaUnbindTexture __half __half2 __nv_bfloat16 __float2half __half2float __cluster_dims__
+} | grep -E '^[A-Za-z_]' | grep -vxE "$refused" | sort -u | comm -23 - "$scratch/ours"

@@ -78,7 +78,9 @@ static void read_function(Declaration *out, const Tokens *tokens, size_t index) 
 // Moves over bounds and an initializer, to the "," or ";" after them.
 static size_t skip_declarator(Declarator *declarator, const Tokens *tokens, size_t index) {
     while (index < tokens->list.count && !token_among(tokens, index, " , ; } ")) {
-        declarator->initialized |= token_among(tokens, index, " = { ");
+        bool after_declarator =
+            index - 1 == declarator->name || token_among(tokens, index - 1, " ] ) ");
+        declarator->initialized |= after_declarator && token_among(tokens, index, " = { ");
         if (token_among(tokens, index, " ( [ { "))
             index = tokens_closer(tokens, index) + 1;
         else if (token_is(tokens, index, "<") && token_is_word(tokens, index - 1) &&

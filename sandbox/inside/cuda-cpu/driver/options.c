@@ -22,6 +22,7 @@ typedef enum {
     HOST_FLAGS,
     LINKER_FLAGS,
     OPTIMIZE,
+    RELAX,
     UNSUPPORTED
 } Action;
 
@@ -44,7 +45,7 @@ static const Rule rules[] = {
     {" -optf --options-file ", true, .action = UNSUPPORTED},
     {" -lineinfo --generate-line-info -G --device-debug -g --debug -m64 --m64 -link --link"
      " -extended-lambda --extended-lambda -expt-extended-lambda --expt-extended-lambda"
-     " -expt-relaxed-constexpr --expt-relaxed-constexpr -use_fast_math --use_fast_math"
+     " -use_fast_math --use_fast_math"
      " -Wno-deprecated-gpu-targets --Wno-deprecated-gpu-targets -res-usage --resource-usage"
      " -forward-unknown-to-host-compiler --forward-unknown-to-host-compiler -restrict --restrict"
      " -allow-unsupported-compiler --allow-unsupported-compiler -keep --keep -v --verbose -dlto"
@@ -56,6 +57,7 @@ static const Rule rules[] = {
      " -fmad --fmad -ftz --ftz -prec-div --prec-div -prec-sqrt --prec-sqrt --Werror -t --threads"
      " -diag-suppress --diag-suppress --machine -dopt --dopt ",
      true, .action = IGNORE},
+    {" -expt-relaxed-constexpr --expt-relaxed-constexpr ", false, .action = RELAX},
     {" -o --output-file ", true, .action = OUTPUT},
     {" -x --x ", true, .action = LANGUAGE},
     {" -std --std ", true, .action = STANDARD},
@@ -147,6 +149,9 @@ static void apply(Reader *reader, const Rule *rule, const char *argument, const 
         break;
     case UNSUPPORTED:
         options->unsupported = argument;
+        break;
+    case RELAX:
+        options->relaxed_constexpr = true;
         break;
     case OUTPUT:
         options->output = value;

@@ -25,6 +25,7 @@ typedef struct {
     const char *output;      // or NULL
     const char *unsupported; // the first option that cannot be honoured, or NULL
     bool lists_dependencies; // -MD or -MMD
+    bool relaxed_constexpr;
     VEC(Input) inputs;
     Strings preprocessor, compiler; // `compiler` goes to every step
     const char *cxx_standard, *c_standard;

@@ -95,6 +95,22 @@ static void rewrite_launch(Rewrite *rewrite, size_t open) {
     token_append(tokens, tokens_closer(tokens, arguments), ")");
 }
 
+// A kernel may take a reference to managed memory, which must not become a copy.
+static const char *reference_captures(const Tokens *tokens, const Declaration *kernel) {
+    Buf captures = {0};
+    for (size_t i = kernel->specifiers; i < kernel->body; i++) {
+        if (!token_is(tokens, i, "&") || token_is(tokens, i - 1, "="))
+            continue;
+        size_t name = i + 1;
+        while (token_among(tokens, name, " __restrict__ __restrict . "))
+            name++;
+        if (token_is_word(tokens, name) && token_among(tokens, name + 1, " , ) = "))
+            buf_format(&captures, ", &%s%s", token_text(tokens, name),
+                       token_is(tokens, name - 1, ".") ? "..." : "");
+    }
+    return buf_finish(&captures, tokens->arena);
+}
+
 static void rewrite_kernel(Rewrite *rewrite, Scope *scope, const Declaration *kernel) {
     Tokens *tokens = rewrite->tokens;
     if (token_among(tokens, kernel->specifiers - 1, " int float double bool long unsigned char * "))
@@ -111,8 +127,8 @@ static void rewrite_kernel(Rewrite *rewrite, Scope *scope, const Declaration *ke
     token_prepend(tokens, kernel->body,
                   arena_format(tokens->arena,
                                "{ ::pargrade_cuda::kernel(%s, ::pargrade_cuda::launch_bounds%s, "
-                               "[=]() mutable __attribute__((always_inline)) ",
-                               scope->kernel_name, limit));
+                               "[=%s]() mutable __attribute__((always_inline)) ",
+                               scope->kernel_name, limit, reference_captures(tokens, kernel)));
     token_append(tokens, kernel->last, "); }");
 }
 
@@ -173,8 +189,35 @@ static void rewrite_word(Rewrite *rewrite, Scope *scope, size_t index) {
         rewrite_device_word(rewrite, scope, index);
 }
 
-Rewrite rewrite_cuda(Tokens *tokens) {
-    Rewrite rewrite = {.tokens = tokens};
+// With a brace missing, the rest of the file would be taken for a part of one kernel.
+static bool check_brackets(Rewrite *rewrite) {
+    Tokens *tokens = rewrite->tokens;
+    VEC(size_t) open = {0};
+    for (size_t i = 0; i <= tokens->list.count; i++) {
+        if (token_among(tokens, i, " ( [ { "))
+            *VEC_ADD(tokens->arena, &open) = i;
+        if (i < tokens->list.count && !token_among(tokens, i, " ) ] } "))
+            continue;
+        size_t opener = open.count ? open.items[--open.count] : SIZE_MAX;
+        const char *closer = token_is(tokens, opener, "(")   ? ")"
+                             : token_is(tokens, opener, "[") ? "]"
+                                                             : "}";
+        if (opener == SIZE_MAX ? i == tokens->list.count : token_is(tokens, i, closer))
+            continue;
+        bool stray = opener == SIZE_MAX || (closer[0] == '}' && i < tokens->list.count);
+        size_t fault = stray ? i : opener;
+        rewrite_refuse(
+            rewrite, fault,
+            arena_format(tokens->arena, "this '%s' has no partner", token_text(tokens, fault)));
+        return false;
+    }
+    return true;
+}
+
+Rewrite rewrite_cuda(Tokens *tokens, bool relaxed_constexpr) {
+    Rewrite rewrite = {.tokens = tokens, .relaxed_constexpr = relaxed_constexpr};
+    if (!check_brackets(&rewrite))
+        return rewrite;
     Scope scope = {0};
     for (size_t i = 0; i < tokens->list.count; i++) {
         if (token_is_word(tokens, i))

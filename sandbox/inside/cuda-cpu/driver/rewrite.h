@@ -7,13 +7,14 @@
 
 typedef struct {
     Tokens *tokens;
+    bool relaxed_constexpr; // device code may call the host's constexpr functions
     Outcome outcome;
     Buf errors;          // for OUTCOME_REFUSED, as a compiler prints them
     const char *feature; // for OUTCOME_UNSUPPORTED
 } Rewrite;
 
 // Edits the tokens. The caller disposes of `errors`.
-Rewrite rewrite_cuda(Tokens *tokens);
+Rewrite rewrite_cuda(Tokens *tokens, bool relaxed_constexpr);
 
 // For the rewriter's own files. What is unsupported outranks what is refused.
 void rewrite_refuse(Rewrite *rewrite, size_t index, const char *message);

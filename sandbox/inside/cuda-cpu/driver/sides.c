@@ -89,6 +89,24 @@ static void check_library_use(const Sides *sides, size_t index) {
         refuse_call(sides, index, "belongs to the host's library, which device code cannot use");
 }
 
+// With constants it would be worked out by the compiler, which is allowed.
+static bool calls_std_min_or_max(const Tokens *tokens, const Function *caller, size_t index) {
+    if (!token_among(tokens, index, " min max ") || !token_is(tokens, index - 2, "std") ||
+        !token_is(tokens, index + 1, "("))
+        return false;
+    for (size_t i = index + 2, end = tokens_closer(tokens, index + 1);
+         i < end && !token_is(tokens, i, "sizeof"); i++) {
+        bool varies = token_among(tokens, i, " threadIdx blockIdx blockDim gridDim ");
+        for (size_t at = caller->declaration.specifiers; at < caller->declaration.body; at++)
+            varies |= token_is_word(tokens, at) && token_among(tokens, at + 1, " , ) ") &&
+                      !token_among(tokens, at - 1, " ( , = ") &&
+                      token_is(tokens, i, token_text(tokens, at));
+        if (varies)
+            return true;
+    }
+    return false;
+}
+
 // The last token of the function within `outer` that starts at `index`, or `index` itself.
 static size_t skip_inner_function(const Sides *sides, const Function *outer, size_t index) {
     const Function *end = sides->functions.items + sides->functions.count;
@@ -106,6 +124,9 @@ static void check_body(const Sides *sides, const Function *function) {
             check_call(sides, function, i);
         if (function->on_device)
             check_library_use(sides, i);
+        if (function->on_device && !sides->rewrite->relaxed_constexpr &&
+            calls_std_min_or_max(sides->tokens, function, i))
+            refuse_call(sides, i, "with std:: is a host function; in device code leave std:: out");
     }
 }
 

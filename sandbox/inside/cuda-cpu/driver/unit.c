@@ -145,7 +145,7 @@ static Outcome translate(Build *build, const Input *input, const char *path, con
     Outcome outcome = read_both_sides(&tokens, build, input, object);
     if (outcome != OUTCOME_DONE)
         return outcome;
-    Rewrite rewrite = rewrite_cuda(&tokens);
+    Rewrite rewrite = rewrite_cuda(&tokens, build->options.relaxed_constexpr);
     const char *errors = buf_finish(&rewrite.errors, build->arena);
     if (rewrite.outcome == OUTCOME_UNSUPPORTED)
         return report_unsupported(rewrite.feature);

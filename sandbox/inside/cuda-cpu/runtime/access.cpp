@@ -34,14 +34,14 @@ void check_bounds(const Region &region, const Access &access) {
                        region_overrun(region, access.address, access.size));
 }
 
-// Variables have no margins, so a stray index leads to what the host has beside them.
+// Variables have no margins, only the small gaps that the rewriter leaves after them.
 const Region *variable_beside(const void *address) {
-    constexpr size_t reach = 64;
+    constexpr size_t gap = 64;
     auto *byte = static_cast<const char *>(address);
-    const Region *before = region_near(byte), *after = region_near(byte + reach);
-    if (before && before->offset_of(byte) < before->size + reach)
-        return before;
-    return after && after != before ? after : nullptr;
+    for (const Region *near : {region_near(byte), region_near(byte - gap), region_near(byte + gap)})
+        if (near && near->offset_of(byte) + gap < near->size + 2 * gap)
+            return near;
+    return nullptr;
 }
 
 // Reached through a reference, as by std::min(threadIdx.x, n).

@@ -3,7 +3,6 @@
 #include "devices.hpp"
 #include "image.hpp"
 
-#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <map>
@@ -16,14 +15,9 @@ alignas(page_size) char dynamic_shared[most_shared + 2 * shared_margin + page_si
 
 namespace {
 
-// The rewriter leaves at least this much unused after a variable.
-constexpr size_t variable_gap = 64;
-
 void assign_pages(const Region &region, Region *owner) {
     uintptr_t start = reinterpret_cast<uintptr_t>(region.start);
-    uintptr_t last = (start + region.size + std::max(region.margin, variable_gap) - 1) >> page_bits;
-    if (!region.margin && (start + region.size) % page_size > page_size - variable_gap)
-        last--;
+    uintptr_t last = (start + region.size + region.margin - 1) >> page_bits;
     for (uintptr_t page = (start - region.margin) >> page_bits; page <= last; page++) {
         Region **&leaf = page_table[page >> leaf_bits & ((1 << root_bits) - 1)];
         if (!leaf && !(leaf = static_cast<Region **>(calloc(1 << leaf_bits, sizeof *leaf))))
@@ -117,7 +111,7 @@ bool is_lent(const void *address) {
 
 bool add_variable(const volatile void *address, size_t size, const char *name, Space space) {
     char *start = static_cast<char *>(const_cast<void *>(address));
-    if (region_at(start))
+    if (!size || region_at(start))
         return true; // an inline variable, from a second unit
     Region *region = new_variable(start, size, name, space);
     bool each_has_one = space == Space::global || space == Space::constant;

@@ -49,6 +49,8 @@ __global__ void objects(Vector vector) {
     delete shape;
 }
 
+__global__ void by_reference(Affine &affine, const int &amount) { affine.offset += amount; }
+
 int main() {
     int *out = managed<int>(4), base = 10;
     map<<<1, 4>>>(out, Affine(3, 1));
@@ -61,5 +63,8 @@ int main() {
     objects<<<1, 4>>>(vector);
     finish();
     show("objects", out, 4);
-    printf("%ld %d\n", vector.owner.use_count(), Affine(2, 2)(2));
+    Affine *affine = new (managed<int>(2)) Affine(2, 2);
+    by_reference<<<1, 1>>>(*affine, out[0]);
+    finish();
+    printf("%ld %d\n", vector.owner.use_count(), (*affine)(2));
 }

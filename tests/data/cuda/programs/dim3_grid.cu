@@ -2,10 +2,12 @@
 #include "common.h"
 
 __global__ void place(int *cells, int *leaders) {
-    dim3 size(gridDim.x * blockDim.x, gridDim.y * blockDim.y, gridDim.z * blockDim.z);
+    dim3 copy = threadIdx, shape = blockDim;
+    dim3 size(gridDim.x * shape.x, gridDim.y * blockDim.y, gridDim.z * blockDim.z);
     uint3 at = make_uint3(blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y,
                           blockIdx.z * blockDim.z + threadIdx.z);
-    int code = 10000 * threadIdx.z + 100 * threadIdx.y + threadIdx.x;
+    const unsigned *volatile depth = &copy.z;
+    int code = 10000 * *depth + 100 * threadIdx.y + threadIdx.x;
     int cell = (at.z * size.y + at.y) * size.x + at.x;
     cells[cell] = code + 1000000 * (blockIdx.x + 2 * blockIdx.y + 6 * blockIdx.z);
     leaders[cell] = __shfl_sync(~0u, code, 0);
