@@ -1,0 +1,1 @@
+pargrade_unit_tests(judge USES pg_judge)
