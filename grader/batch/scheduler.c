@@ -191,8 +191,8 @@ static void record(Scheduler *scheduler, Booking *booking, const Evidence *evide
 }
 
 uint64_t scheduler_wait(Scheduler *scheduler, double seconds) {
-    for (uint64_t finished = 0;; seconds = 0) {
-        PoolNews news = pool_wait(&scheduler->pool, seconds);
+    for (uint64_t finished = 0;;) {
+        PoolNews news = pool_wait(&scheduler->pool, finished ? 0 : seconds);
         if (news.event == POOL_INTERRUPTED)
             scheduler->workshop->interruption = news.signal;
         if (news.event != POOL_FINISHED)
