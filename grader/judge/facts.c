@@ -26,6 +26,12 @@ const char *facts_at(Arena *arena, const json_t *located) {
     return where ? arena_format(arena, " at %s", where) : "";
 }
 
+const char *facts_place(Arena *arena, const Hearing *hearing, size_t rank, const json_t *located) {
+    if (!hearing->task->uses_mpi && json_get_text(located, "where"))
+        return json_get_text(located, "where");
+    return arena_format(arena, "%s%s", facts_who(arena, hearing, rank), facts_at(arena, located));
+}
+
 const char *facts_text(const json_t *object, const char *key) {
     const char *text = json_get_text(object, key);
     return text ? text : "";
@@ -40,14 +46,15 @@ const char *facts_limit(Arena *arena, const json_t *facts) {
 }
 
 // Ranks that share a warning are named once, by the first of them.
-static void add_warning(Strings *out, Strings *seen, Arena *arena, const char *who,
-                        const json_t *warning) {
+static void add_warning(Strings *out, Strings *seen, Arena *arena, const Hearing *hearing,
+                        size_t rank, const json_t *warning) {
     const char *text =
         arena_format(arena, "%s: %s", facts_at(arena, warning), facts_text(warning, "text"));
     if (out->count >= MAX_WARNINGS || strings_contain(seen, text))
         return;
     strings_add(arena, seen, text);
-    *VEC_ADD(arena, out) = arena_format(arena, "%s%s", who, text);
+    *VEC_ADD(arena, out) = arena_format(arena, "%s: %s", facts_place(arena, hearing, rank, warning),
+                                        facts_text(warning, "text"));
 }
 
 Strings collect_warnings(Arena *arena, const Hearing *hearing) {
@@ -55,12 +62,11 @@ Strings collect_warnings(Arena *arena, const Hearing *hearing) {
     size_t number, index;
     const json_t *rank, *item;
     json_array_foreach (facts_ranks(hearing), number, rank) {
-        const char *who = facts_who(arena, hearing, number);
         json_array_foreach (json_object_get(json_object_get(rank, "mpi"), "warnings"), index, item)
-            add_warning(&warnings, &seen, arena, who, item);
+            add_warning(&warnings, &seen, arena, hearing, number, item);
         json_array_foreach (json_object_get(rank, "events"), index, item)
             if (string_equal(json_get_text(item, "event"), "warning"))
-                add_warning(&warnings, &seen, arena, who, item);
+                add_warning(&warnings, &seen, arena, hearing, number, item);
     }
     return warnings;
 }

@@ -13,6 +13,8 @@ const json_t *facts_event(const json_t *rank, const char *kind);
 const char *facts_who(Arena *arena, const Hearing *hearing, size_t rank);
 // " at answer.c:14", or "" when the place is not known.
 const char *facts_at(Arena *arena, const json_t *located);
+// "rank 2 at answer.c:14"; without ranks, just "answer.c:14".
+const char *facts_place(Arena *arena, const Hearing *hearing, size_t rank, const json_t *located);
 // A text that the grader or the probe made; "" when absent.
 const char *facts_text(const json_t *object, const char *key);
 // "10 s", "1 GiB" or "256": the limit that was hit.

@@ -12,6 +12,7 @@ typedef struct {
     Arena *arena;
     const Hearing *hearing;
     const json_t *rank, *mpi;
+    size_t number;
     const char *who;
     Bytes complaints; // the end of its standard error
 } Suspect;
@@ -22,6 +23,10 @@ typedef struct {
     Verdict verdict;
     bool quotes_complaints;
 } Failure;
+
+static const char *place_of(const Suspect *suspect, const json_t *located) {
+    return facts_place(suspect->arena, suspect->hearing, suspect->number, located);
+}
 
 static const char *signal_words(int number) {
     switch (number) {
@@ -63,8 +68,8 @@ static Failure describe_crash(const Suspect *suspect, double time) {
     const char *assertion = number == SIGABRT ? failed_assertion(suspect) : NULL;
     const char *detail = facts_text(crash, "text"), *at = facts_at(arena, crash);
     const char *text =
-        assertion ? arena_format(arena, "%s%s: assertion failed: %s (SIGABRT)", suspect->who, at,
-                                 assertion)
+        assertion ? arena_format(arena, "%s: assertion failed: %s (SIGABRT)",
+                                 place_of(suspect, crash), assertion)
                   : arena_format(arena, "%s crashed%s with signal %d (%s)%s%s", suspect->who, at,
                                  number, signal_words(number), detail[0] ? ": " : "", detail);
     return (Failure){text, time, VERDICT_RUNTIME_ERROR, !assertion};
@@ -73,8 +78,8 @@ static Failure describe_crash(const Suspect *suspect, double time) {
 static Failure describe_finding(const Suspect *suspect, const json_t *finding, double time) {
     Arena *arena = suspect->arena;
     const json_t *other = json_object_get(finding, "other");
-    const char *text = arena_format(arena, "%s%s: %s", suspect->who, facts_at(arena, finding),
-                                    facts_text(finding, "text"));
+    const char *text =
+        arena_format(arena, "%s: %s", place_of(suspect, finding), facts_text(finding, "text"));
     if (json_get_text(other, "where"))
         text = arena_format(arena, "%s\n%s: %s", text, json_get_text(other, "where"),
                             facts_text(other, "text"));
@@ -140,10 +145,10 @@ static Failure describe_rank(const Suspect *suspect) {
     if (is_allowed_abort(suspect->hearing->run, suspect->mpi))
         return (Failure){0};
     if (error)
-        return (Failure){arena_format(arena, "%s%s: %s", suspect->who, facts_at(arena, error),
-                                      facts_text(error, "text")),
-                         json_get_number(error, "time"), VERDICT_RUNTIME_ERROR,
-                         json_object_get(error, "abort_code") != NULL};
+        return (Failure){
+            arena_format(arena, "%s: %s", place_of(suspect, error), facts_text(error, "text")),
+            json_get_number(error, "time"), VERDICT_RUNTIME_ERROR,
+            json_object_get(error, "abort_code") != NULL};
     if (json_object_get(suspect->rank, "signal"))
         return describe_crash(suspect, time);
     if (json_object_get(suspect->rank, "status"))
@@ -180,6 +185,7 @@ static Suspect suspect_of(Arena *arena, const Hearing *hearing, size_t number) {
         hearing,
         rank,
         json_object_get(rank, "mpi"),
+        number,
         facts_who(arena, hearing, number),
         bytes_slice(said, said.size > SEARCHED_BYTES ? said.size - SEARCHED_BYTES : 0, said.size)};
 }

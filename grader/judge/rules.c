@@ -84,11 +84,10 @@ static void check_required(Buf *out, const Hearing *hearing, const char *name) {
         return;
     }
     Calls calls = find_calls(hearing, name);
-    // The foot may be what launches the student's kernel.
-    if (calls.by_student || calls.in_doubt || (kernel && calls.by_scaffold))
+    if (calls.by_student || calls.in_doubt)
         return;
     if (kernel)
-        buf_add_text(out, "the work must be done on the GPU, but no kernel was launched\n");
+        buf_add_text(out, "the work must be done on the GPU, but your code launched no kernel\n");
     else
         buf_format(out, "%s is required, but your code never called it in this run%s\n", name,
                    calls.by_scaffold ? " (the scaffold's calls do not count)" : "");

@@ -7,3 +7,4 @@ starter: starter.cu
 starter_verdict: wrong_answer
 timeout: 20s
 memory: 2GiB
+require_kernel: true
