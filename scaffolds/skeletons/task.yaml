@@ -4,7 +4,7 @@ head: head.cu
 foot: foot.cu
 submit: answer.cu
 starter: starter.cu
-starter_verdict: wrong_answer
+starter_verdict: rule_violation
 timeout: 20s
 memory: 2GiB
 require_kernel: true
