@@ -17,7 +17,9 @@ SOURCES = BUILD / "share/pargrade/inside/cuda-cpu"
 
 def runtime(portable=False):
     """The compiled runtime. It is kept in the build folder until its sources change."""
-    files = sorted(path for part in ("include", "runtime") for path in (SOURCES / part).rglob("*.*"))
+    files = sorted(
+        path for part in ("include", "runtime") for path in (SOURCES / part).rglob("*.*")
+    )
     key = hashlib.sha256(b"".join(path.read_bytes() for path in files + [DRIVER])).hexdigest()
     parent = BUILD / "cuda-cpu-runtimes" / ("portable" if portable else "native")
     parent.mkdir(parents=True, exist_ok=True)

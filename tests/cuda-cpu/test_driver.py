@@ -43,6 +43,7 @@ def test_a_real_feature_that_is_lacking_is_named(tmp_path, text, feature):
         ("__global__ void k(int *p) {} void f() { k<<<1, 1>>>(1.5); }", "cannot convert"),
         ("__global__ void k() {} void f() { k<<<1, 1>>(); }", "expected a launch"),
         ("__global__ void k() { __shared__ float s[20000]; }", "48 KiB"),
+        ("__constant__ float table[20000];", "64 KiB"),
         ("__global__ void k(int n) { __shared__ float s[n]; }", "error"),
         ("int g() { return 1; } __global__ void k(int *p) { *p = g(); }", "host function"),
     ],

@@ -17,3 +17,13 @@ if(PARGRADE_CAN_LINK_STATICALLY)
 endif()
 pargrade_inside(pargrade-cuda-cpu)
 pargrade_share(inside/cuda-cpu ${CMAKE_CURRENT_SOURCE_DIR})
+
+# Never part of the build: it tells linters and editors how the runtime is compiled.
+include(CheckLanguage)
+check_language(CXX)
+if(CMAKE_CXX_COMPILER)
+  enable_language(CXX)
+  file(GLOB runtime_files CONFIGURE_DEPENDS runtime/*.cpp)
+  add_library(cuda_cpu_runtime OBJECT EXCLUDE_FROM_ALL ${runtime_files})
+  target_compile_options(cuda_cpu_runtime PRIVATE -std=gnu++14 -Wall -Wextra)
+endif()

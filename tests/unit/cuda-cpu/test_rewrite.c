@@ -102,7 +102,7 @@ static void a_name_that_could_mean_something_else_is_not_refused(void **state) {
         "int g(int) { return 1; } template <class T> __device__ void unused() { g(1); }",
         "__device__ int d() { return 1; } int main() { run([] __device__() { return d(); }); }",
         "__device__ int rand(int *seed); __global__ void k(int *p) { rand(p); }",
-        "__global__ void k(int n) { int a[std::max(1, 2)]; }",
+        "__global__ void k(int n) { max(n, std::numeric_limits<int>::max()); }",
     };
     for (size_t i = 0; i < COUNT_OF(sources); i++)
         assert_string_equal(in_answer(state, sources[i]).errors, "");

@@ -89,22 +89,9 @@ static void check_library_use(const Sides *sides, size_t index) {
         refuse_call(sides, index, "belongs to the host's library, which device code cannot use");
 }
 
-// With constants it would be worked out by the compiler, which is allowed.
-static bool calls_std_min_or_max(const Tokens *tokens, const Function *caller, size_t index) {
-    if (!token_among(tokens, index, " min max ") || !token_is(tokens, index - 2, "std") ||
-        !token_is(tokens, index + 1, "("))
-        return false;
-    for (size_t i = index + 2, end = tokens_closer(tokens, index + 1);
-         i < end && !token_is(tokens, i, "sizeof"); i++) {
-        bool varies = token_among(tokens, i, " threadIdx blockIdx blockDim gridDim ");
-        for (size_t at = caller->declaration.specifiers; at < caller->declaration.body; at++)
-            varies |= token_is_word(tokens, at) && token_among(tokens, at + 1, " , ) ") &&
-                      !token_among(tokens, at - 1, " ( , = ") &&
-                      token_is(tokens, i, token_text(tokens, at));
-        if (varies)
-            return true;
-    }
-    return false;
+static bool calls_std_min_or_max(const Tokens *tokens, size_t index) {
+    return token_among(tokens, index, " min max ") && token_is(tokens, index - 2, "std") &&
+           token_is(tokens, index + 1, "(") && !token_among(tokens, index - 4, " sizeof decltype ");
 }
 
 // The last token of the function within `outer` that starts at `index`, or `index` itself.
@@ -125,7 +112,7 @@ static void check_body(const Sides *sides, const Function *function) {
         if (function->on_device)
             check_library_use(sides, i);
         if (function->on_device && !sides->rewrite->relaxed_constexpr &&
-            calls_std_min_or_max(sides->tokens, function, i))
+            calls_std_min_or_max(sides->tokens, i))
             refuse_call(sides, i, "with std:: is a host function; in device code leave std:: out");
     }
 }

@@ -81,6 +81,10 @@ void rewrite_device_variables(Rewrite *rewrite, const Declaration *declaration, 
                    " [[gnu::used, gnu::no_reorder]] static char %s_gap[64], %s_data_gap[64] = {1};",
                    tag, tag);
         announce(&added, tag, token_text(tokens, variable->name), space);
+        if (string_equal(space, "constant"))
+            buf_format(&added,
+                       " static_assert(sizeof %s <= 65536, \"constant memory holds 64 KiB\");",
+                       token_text(tokens, variable->name));
         buf_add_text(&added, local ? "" : " }");
     }
     token_append(tokens, declaration->last, buf_finish(&added, tokens->arena));

@@ -72,11 +72,10 @@ void begin_shared_use(Region &region, const Access &access) {
     region.peeked = false;
     memset(region.start, junk_byte, region.size);
     if (&region != &dynamic_shared_region() &&
-        (block.shared_used += region.size) > most_static_shared)
-        stop_on_finding(
-            {format("%s has more than 48 KiB of __shared__ variables, which nvcc refuses",
-                    block.kernel->name),
-             frames_from(access.site)});
+        (block.shared_used += region.size) > block.shared_room)
+        stop_on_finding({format("a GPU refuses %s: it uses more than 48 KiB of shared memory",
+                                block.kernel->name),
+                         frames_from(access.site)});
 }
 
 // False when there is nothing more to check.

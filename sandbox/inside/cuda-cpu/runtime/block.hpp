@@ -44,7 +44,7 @@ struct Block {
     Time now, launched_at, began_at, met_at;
     unsigned idle_polls;
     int device;
-    size_t shared_used;
+    size_t shared_used, shared_room; // by its __shared__ variables, and for them
     const Kernel *kernel;
     unsigned size, warp_count, alive, at_barrier, votes, outcome, turns;
     Fiber host, *idle;

@@ -17,7 +17,7 @@ std::mutex &runtime_lock();
 class Call {
 public:
     // Records the call and takes the lock.
-    Call(const char *name, Site site);
+    Call(const char *function, Site caller);
 
     // Sets the thread's last error and leaves a warning.
     cudaError_t fail(cudaError_t error, const std::string &why) const;

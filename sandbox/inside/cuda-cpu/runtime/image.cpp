@@ -53,11 +53,6 @@ size_t image_offset(const void *address) {
     return reinterpret_cast<uintptr_t>(address) - image().bias;
 }
 
-const void *image_address(size_t offset) {
-    return reinterpret_cast<const void *>(image().bias +
-                                          offset); // NOLINT(performance-no-int-to-ptr)
-}
-
 bool image_is_constant(uintptr_t address) {
     return std::any_of(image().constant.begin(), image().constant.end(),
                        [=](Span span) { return address - span.start < span.size; });

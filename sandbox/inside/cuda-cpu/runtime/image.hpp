@@ -8,9 +8,9 @@ namespace pargrade_cuda {
 
 // Whether an address is in the main executable.
 bool image_holds(uintptr_t address);
-// An address in the main executable, as addr2line takes it; and the way back.
+// An address in the main executable, as addr2line takes it.
 size_t image_offset(const void *address);
-const void *image_address(size_t offset);
+
 // Literals, constant tables and vtables: what nvcc would have copied to the GPU by itself.
 bool image_is_constant(uintptr_t address);
 

@@ -101,6 +101,8 @@ void run(const Kernel &kernel) {
     block.device = current_device();
     variables_select(block.device);
     dynamic_shared_region().size = launch->shared;
+    size_t limit = allowed_shared > most_static_shared ? most_shared : most_static_shared;
+    block.shared_room = std::min(most_static_shared, limit - launch->shared);
     frames_set_launch(launch->site);
     run_grid(placed, launch->grid, launch->block);
     frames_set_launch(nullptr);

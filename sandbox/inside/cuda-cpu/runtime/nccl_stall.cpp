@@ -7,9 +7,11 @@
 namespace pargrade_cuda {
 namespace {
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `rank` is declared here
 #define EACH_RANK(rank, board, set)                                                                \
     for (int rank = 0; (rank) < (board).ranks; (rank)++)                                           \
         if ((set) >> (rank)&1)
+// NOLINTEND(bugprone-macro-parentheses)
 
 bool is_stuck(const Board &board, int rank) {
     return board.members[rank].stuck_at == board.version + 1;

@@ -31,6 +31,13 @@ __global__ void dynamic_tile() {
     tile[threadIdx.x] = 1; // dynamic: dynamic shared memory (the launch asked for 32 bytes)
 }
 
+__global__ void both_kinds(int *out) {
+    __shared__ int tile[8192];
+    tile[threadIdx.x] = 1; // both_kinds: a GPU refuses both_kinds: it uses more than 48 KiB
+    __syncthreads();
+    out[0] = tile[0];
+}
+
 __global__ void weigh(float *out) {
     out[threadIdx.x] = weights[threadIdx.x]; // constant: past the end of weights (32 bytes of constant memory)
 }
@@ -71,6 +78,7 @@ int main(int, char **argv) {
     CASE(global_read) shift<<<1, 32>>>(zeros<int>(32), values);
     CASE(shared) small_tile<<<1, 32>>>(values);
     CASE(dynamic) dynamic_tile<<<1, 32, 32>>>();
+    CASE(both_kinds) both_kinds<<<1, 32, 20000>>>(values);
     CASE(constant) weigh<<<1, 9>>>(zeros<float>(9));
     CASE(variable) tabulate<<<1, 32>>>(1000);
     CASE(freed) {

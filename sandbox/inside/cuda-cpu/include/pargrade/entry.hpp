@@ -8,7 +8,7 @@ namespace pargrade_cuda {
 // What stood between <<< and >>>. It lives until the kernel, called as a function, has returned.
 class Launch {
 public:
-    Launch(dim3 grid, dim3 block, size_t shared = 0, cudaStream_t stream = nullptr);
+    Launch(dim3 grid_size, dim3 block_size, size_t shared_size = 0, cudaStream_t on = nullptr);
     ~Launch();
     Launch(const Launch &) = delete;
 
