@@ -1,24 +1,37 @@
 #include "batch/needs.h"
 
+// A starter that declares a verdict from its runs is meant to build.
+static bool starter_should_build(const Variant *starter) {
+    return starter->verdict && !string_equal(starter->verdict, "compile_error") &&
+           !string_equal(starter->verdict, "rule_violation");
+}
+
 // Without a reference, the starter or the bare scaffold has to show that the task can be built.
 static bool need_sound_scaffold(Errand *errand, const Kit *kit, const Evidence *build) {
     const Plan *plan = errand->plan;
+    Arena *arena = errand->arena;
     SCOPED(finding_dispose) Finding control = {0};
     Executable empty;
     if (!need_empty_program(&empty, errand, kit))
         return false;
     bool has_starter = plan->starter && plan->starter->status == SPLICE_READY;
-    if (plan->task->build.student_files)
+    bool should_build = has_starter && starter_should_build(plan->task->starter);
+    const Spliced *tree = has_starter ? plan->starter : &plan->no_answer;
+    if (plan->task->build.student_files && !should_build)
         return true;
-    if (!need_build(&control, errand, kit, has_starter ? plan->starter : &plan->no_answer,
-                    SCOPE_COURSE))
+    if (!need_build(&control, errand, kit, tree, SCOPE_COURSE))
         return false;
-    const char *line = build_succeeded(&control) ? NULL
-                                                 : judge_scaffold_error(errand->arena, plan->task,
-                                                                        build, &control.evidence);
+    if (build_succeeded(&control))
+        return true;
+    const char *advice = advice_on(arena, kit, &control.evidence);
+    if (should_build)
+        return errand_fail(errand, "the task's own starter does not build here\n%s%s",
+                           judge_first_error(arena, &control.evidence), advice);
+    const char *line =
+        judge_scaffold_error(arena, plan->task, &tree->units, build, &control.evidence);
     return !line ||
            errand_fail(errand, "the task's scaffold does not build here, whatever the answer\n%s%s",
-                       line, advice_on(errand->arena, kit, build));
+                       line, advice);
 }
 
 bool need_blame(Ruling *out, Errand *errand, const Kit *kit, const Spliced *tree,

@@ -150,7 +150,9 @@ bool need_empty_program(Executable *out, Errand *errand, const Kit *kit) {
     if (!need_plain_order(&order, errand, kit, &kit->empty_program))
         return false;
     Job job = build_job(&order);
-    return need_product(&out->artifact, errand, &job, SCOPE_MACHINE, "program", "an empty program");
+    return need_product(
+        &out->artifact, errand, &job, SCOPE_MACHINE, "program",
+        arena_format(errand->arena, "the empty_program of the toolchain %s", kit->toolchain->name));
 }
 
 bool need_helper(Helper *out, Errand *errand, const HelperPlan *helper) {

@@ -157,13 +157,13 @@ bool need_ruling(Ruling *out, Errand *errand, const Launch *launch, const Eviden
         // One expectation that cannot be judged does not stop the others.
         Errand own = {errand->plan, errand->scheduler, errand->arena, NULL};
         const Expectation *expectation = &run->expectations.items[i];
-        bool there =
-            need_answer(&standards[i].expected, &own, launch, expectation) &&
-            (!expectation->checker ||
-             need_check(&checks[i], &own, launch, i, standards[i].expected, observation, scope));
+        bool there = need_answer(&standards[i].expected, &own, launch, expectation);
+        standards[i].voids_the_run = own.fault != NULL;
+        if (there && expectation->checker)
+            there =
+                need_check(&checks[i], &own, launch, i, standards[i].expected, observation, scope);
         standards[i].checker = expectation->checker ? &checks[i].evidence : NULL;
         standards[i].fault = own.fault;
-        standards[i].voids_the_run = own.fault && !expectation->checker;
         ready = ready && (there || own.fault);
     }
     Hearing hearing = hearing_of(errand, launch, observation);

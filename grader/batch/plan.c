@@ -1,16 +1,10 @@
 #include "batch/plan_runs.h"
 
 #include "base/path.h"
+#include "course/folder.h"
 #include "judge/judge.h"
 #include "source/fetch.h"
 #include "store/records.h"
-
-static bool is_submitted(const Task *task, const char *name) {
-    VEC_EACH (file, &task->submit)
-        if (string_equal(file->name, name))
-            return true;
-    return false;
-}
 
 // The reference's folder also holds the wrong variants and the secret library.
 static void keep_the_solution(Snapshot *snapshot, const Task *task) {
@@ -19,8 +13,7 @@ static void keep_the_solution(Snapshot *snapshot, const Task *task) {
         bool other = path_is_under(entry->path, "wrong");
         VEC_EACH (file, &task->library)
             other = other ||
-                    (string_equal(file->name, entry->path) && !is_submitted(task, entry->path) &&
-                     path_extension(entry->path)[1] == 'c');
+                    (string_equal(file->name, entry->path) && !folder_name_is_header(entry->path));
         if (!other)
             snapshot->entries.items[kept++] = *entry;
     }

@@ -89,6 +89,10 @@ void box_dispose(Box *box) {
         sandbox_dispose(&box->sandbox);
 }
 
+const char *box_path(const Box *box, const char *path) {
+    return path_join(box->arena, sandbox_root(box->sandbox), path);
+}
+
 void box_fill(Strings *out, const Box *box, const Strings *words) {
     variables_fill(out, box->arena, &box->variables, words);
 }
@@ -143,8 +147,9 @@ const char *box_describe_failure(const Box *box, const SandboxOutcome *outcome) 
                    outcome->ending == SANDBOX_SIGNALLED ? "signal" : "exit code", outcome->status);
     Bytes said = bytes_trim(buf_bytes(&outcome->errors));
     if (said.size) {
-        buf_add_text(&text, ":\n");
-        text_escape(&text, said, QUOTED_BYTES);
+        size_t left_out = said.size > QUOTED_BYTES ? said.size - QUOTED_BYTES : 0;
+        buf_add_text(&text, left_out ? ":\n..." : ":\n");
+        text_escape(&text, bytes_slice(said, left_out, said.size), QUOTED_BYTES);
     }
     return buf_finish(&text, box->arena);
 }

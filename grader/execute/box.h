@@ -24,6 +24,8 @@ bool box_open(Box *out, const Site *site, const Toolchain *toolchain, const Limi
               const SandboxPolicy *policy, Error *error);
 void box_dispose(Box *box);
 
+// A path below the root, as programs inside see it.
+const char *box_path(const Box *box, const char *path);
 // Appends `words` with the box's placeholders filled in.
 void box_fill(Strings *out, const Box *box, const Strings *words);
 // A command with the box's environment and time limit.

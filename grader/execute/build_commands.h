@@ -5,6 +5,10 @@
 #include "execute/box.h"
 #include "execute/build.h"
 
+#define TREE_FOLDER "work/tree"
+// A file for each call of a shim: the folder that it was called in, then the preprocessed text.
+#define RECORDS_FOLDER "work/records"
+
 typedef struct {
     VEC(Strings) steps;
     Strings executables; // where the result may lie, relative to the sandbox's root
@@ -17,5 +21,17 @@ bool build_commands(BuildCommands *out, Box *box, const BuildOrder *order, Error
 Strings build_units(Arena *arena, const BuildOrder *order);
 // The compiler with all flags but the linker's.
 Strings build_compiler(const Box *box, const BuildOrder *order);
+Strings build_link_flags(const Box *box, const BuildOrder *order);
+// Appends the task's library as it is lent: its objects (".o") or its archive (".a").
+bool build_library_files(Strings *out, const Box *box, const BuildOrder *order,
+                         const char *extension, Error *error);
+
+// Runs a command in the answer's folder.
+bool build_run(SandboxOutcome *out, Box *box, const BuildOrder *order, const Strings *argv,
+               Error *error);
+// Puts scripts in front of the compilers that `tool` may call.
+bool build_put_shims(Box *box, const BuildOrder *order, const char *tool, Error *error);
+// Adds "uses" to the facts, after a build that succeeded.
+bool build_find_uses(Evidence *out, Box *box, const BuildOrder *order, Error *error);
 
 #endif

@@ -1,10 +1,13 @@
 #include "execute/task_program.h"
 
+#include "base/fs.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "base/units.h"
 #include "execute/box.h"
 
 enum { CHECKER_ACCEPTS = 42, CHECKER_REJECTS = 43 };
+#define MAX_SCRIPT (16 * MIB)
 
 const char *helper_interpreter(const char *name) {
     const char *extension = path_extension(name);
@@ -24,12 +27,22 @@ static bool open_box(Box *out, const Helper *helper, const Site *site, Error *er
     return box_open(out, site, helper->toolchain, &limits, &policy, error);
 }
 
-static void add_program(Strings *argv, const Box *box, const Helper *helper) {
-    const char *lent = path_join(box->arena, sandbox_root(box->sandbox), "lent/program");
-    if (helper->toolchain)
-        strings_add(box->arena, argv, path_join(box->arena, lent, "program"));
-    else
-        strings_add_each(box->arena, argv, helper_interpreter(helper->name), lent, NULL);
+// A script runs as a clean copy: bash trips over a byte-order mark or CRLF.
+static bool add_program(Strings *argv, Box *box, const Helper *helper, Error *error) {
+    if (helper->toolchain) {
+        strings_add(box->arena, argv, box_path(box, "lent/program/program"));
+        return true;
+    }
+    // Not under its own name, or a generator named random.py would import itself.
+    const char *path = arena_format(box->arena, "probe/task-%s", path_name(helper->name));
+    SCOPED(buf_dispose) Buf saved = {0};
+    SCOPED(buf_dispose) Buf text = {0};
+    if (!fs_read(&saved, helper->artifact.folder, MAX_SCRIPT, error))
+        return false;
+    text_decode_unicode(&text, buf_bytes(&saved));
+    text_normalize_line_ends(&text);
+    strings_add_each(box->arena, argv, helper_interpreter(helper->name), box_path(box, path), NULL);
+    return sandbox_put(box->sandbox, path, buf_bytes(&text), false, error);
 }
 
 static Hasher helper_key(const char *kind, const Helper *helper) {
@@ -50,7 +63,8 @@ static bool generate(Evidence *out, const void *context, const Site *site, Error
     Strings argv = {0};
     strings_add_each(site->arena, &argv, "sh", "-c",
                      "mkdir expected && exec \"$@\" >" GENERATED_INPUT, "sh", NULL);
-    add_program(&argv, &box, generator);
+    if (!add_program(&argv, &box, generator, error))
+        return false;
     strings_add_all(site->arena, &argv, &generator->args);
     SandboxCommand command = box_command(&box, &argv);
     SCOPED(sandbox_outcome_dispose) SandboxOutcome outcome = {0};
@@ -97,7 +111,8 @@ static bool check(Evidence *out, const void *context, const Site *site, Error *e
     if (!open_box(&box, &order->checker, site, error) || !put_checker_files(&box, order, error))
         return false;
     Strings argv = {0};
-    add_program(&argv, &box, &order->checker);
+    if (!add_program(&argv, &box, &order->checker, error))
+        return false;
     strings_add_each(site->arena, &argv, ".check/input", ".check/answer", ".check/feedback/", NULL);
     strings_add_all(site->arena, &argv, &order->checker.args);
     SandboxCommand command = box_command(&box, &argv);

@@ -24,7 +24,8 @@ Spliced tree_of_empty_program(Arena *arena, const Toolchain *toolchain) {
                                    "    MPI_Init(&argc, &argv);\n"
                                    "    return MPI_Finalize();\n"
                                    "}\n";
-    Bytes text = bytes_of(toolchain_has(toolchain, "mpi") ? parallel : serial);
+    const char *in_c = toolchain_has(toolchain, "mpi") ? parallel : serial;
+    Bytes text = bytes_of(toolchain->empty_program ? toolchain->empty_program : in_c);
     Spliced tree = {.folder = "", .tree = digest_of(text)};
     const char *name = arena_format(arena, "empty%s", toolchain->sources.items[0]);
     *VEC_ADD(arena, &tree.files) = (TreeFile){.path = name, .content = text};

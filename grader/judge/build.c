@@ -1,42 +1,38 @@
 #include "judge/facts.h"
 
-#include "base/path.h"
-#include "base/text.h"
+#include "judge/log.h"
 
 #include <string.h>
 
-enum { QUOTED_LINES = 40, QUOTED_LINE_BYTES = 240 };
+enum { QUOTED_LINES = 40 };
 
-static bool is_error(Bytes line) {
-    return line.size && line.data[0] != ' ' &&
-           (bytes_contain(line, "error: ") || bytes_contain(line, "undefined reference to") ||
-            bytes_contain(line, "multiple definition of") || bytes_contain(line, "cannot find -l"));
-}
-
-static bool find_first_error(Bytes *out, Bytes log) {
-    while (bytes_next_line(out, &log))
-        if (is_error(*out))
-            return true;
-    return false;
-}
-
-static const char *shown_line(Arena *arena, Bytes line) {
-    Buf shown = {0};
-    text_escape(&shown, line, QUOTED_LINE_BYTES);
-    return buf_finish(&shown, arena);
+// For an error inside a template or an installed header: the line of the tree's that led there.
+static void quote_origin(Buf *out, Arena *arena, const Diagnostic *error) {
+    Bytes origin = {0}, rest = error->before;
+    bool installed = bytes_start_with(error->line, "/");
+    for (Bytes line; bytes_next_line(&line, &rest);)
+        if (bytes_contain(line, "required from here") ||
+            (installed && bytes_contain(line, " from ") && !bytes_contain(line, " from /") &&
+             !bytes_start_with(line, "/")))
+            origin = bytes_trim(line);
+    if (origin.size)
+        buf_format(out, "%s\n", log_shown(arena, origin));
 }
 
 // From the first error on, so that a page of warnings cannot crowd it out.
 static void quote_log(Buf *out, Arena *arena, Bytes log) {
-    Bytes line;
-    if (find_first_error(&line, log))
-        log = bytes_slice(log, (size_t)(line.data - log.data), log.size);
+    Diagnostic first;
+    Bytes line, rest = log;
+    if (log_next_error(&first, &rest)) {
+        quote_origin(out, arena, &first);
+        log = bytes_slice(log, (size_t)(first.line.data - log.data), log.size);
+    }
     for (size_t count = 0; bytes_next_line(&line, &log); count++) {
         if (count == QUOTED_LINES) {
             buf_add_text(out, "(the compiler said more)\n");
             break;
         }
-        buf_format(out, "%s\n", shown_line(arena, line));
+        buf_format(out, "%s\n", log_shown(arena, line));
     }
 }
 
@@ -44,7 +40,7 @@ static const char *unsupported_feature(Arena *arena, Bytes log) {
     static const char marker[] = "pargrade-unsupported: ";
     for (Bytes line; bytes_next_line(&line, &log);)
         if (bytes_start_with(line, marker))
-            return shown_line(arena, bytes_slice(line, strlen(marker), line.size));
+            return log_shown(arena, bytes_slice(line, strlen(marker), line.size));
     return NULL;
 }
 
@@ -68,45 +64,20 @@ Ruling judge_failed_build(Arena *arena, const Evidence *build, const char *hint,
                      message.size ? buf_text(&message) : "the build failed without a word");
 }
 
-static bool is_in_file(Arena *arena, Bytes line, const char *path) {
-    return path && (bytes_start_with(line, arena_format(arena, "%s:", path_name(path))) ||
-                    bytes_contain(line, arena_format(arena, "/%s:", path_name(path))));
-}
-
 const char *judge_first_error(Arena *arena, const Evidence *build) {
-    Bytes line = bytes_of("");
-    find_first_error(&line, bytes_trim(evidence_get(build, "log")));
-    return shown_line(arena, line);
+    Diagnostic first;
+    Bytes log = bytes_trim(evidence_get(build, "log")), rest = log, last = bytes_of("");
+    if (log_next_error(&first, &rest))
+        return log_shown(arena, first.line);
+    for (Bytes line; bytes_next_line(&line, &log);)
+        last = line;
+    return log_shown(arena, last);
 }
 
 const char *judge_error_in(Arena *arena, const Evidence *build, const Strings *files) {
     const char *line = judge_first_error(arena, build);
     VEC_EACH (file, files)
-        if (is_in_file(arena, bytes_of(line), *file))
+        if (log_is_in_file(arena, bytes_of(line), *file))
             return line;
-    return NULL;
-}
-
-// The foot may well fail for want of an answer, but not over the standard library or MPI.
-static bool is_beyond_any_answer(Arena *arena, const Task *task, Bytes line) {
-    bool about_a_library = bytes_contain(line, "member of 'std'") || bytes_contain(line, "'MPI") ||
-                           bytes_contain(line, "namespace 'std'");
-    bool at_the_end = bytes_contain(line, "at end of input");
-    VEC_EACH (file, &task->submit)
-        if (is_in_file(arena, line, file->head) || is_in_file(arena, line, file->foot))
-            return about_a_library || (is_in_file(arena, line, file->head) && !at_the_end);
-    VEC_EACH (file, &task->supplied)
-        if (is_in_file(arena, line, file->name))
-            return about_a_library;
-    return bytes_contain(line, "unrecognized command-line option") ||
-           bytes_contain(line, "cannot find -l");
-}
-
-const char *judge_scaffold_error(Arena *arena, const Task *task, const Evidence *build,
-                                 const Evidence *control) {
-    for (Bytes line, log = evidence_get(control, "log"); bytes_next_line(&line, &log);)
-        if (is_error(line) && is_beyond_any_answer(arena, task, line) &&
-            bytes_contain(evidence_get(build, "log"), arena_copy(arena, line.data, line.size)))
-            return shown_line(arena, line);
     return NULL;
 }

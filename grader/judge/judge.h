@@ -50,8 +50,8 @@ const char *judge_first_error(Arena *arena, const Evidence *build);
 // The first error if it lies in one of these files; else NULL.
 const char *judge_error_in(Arena *arena, const Evidence *build, const Strings *files);
 // The first error of `control`, a build without any answer, if `build` has it too and no answer
-// could have mended it; else NULL.
-const char *judge_scaffold_error(Arena *arena, const Task *task, const Evidence *build,
-                                 const Evidence *control);
+// could have mended it; else NULL. `units` are the files that `control` compiled.
+const char *judge_scaffold_error(Arena *arena, const Task *task, const Strings *units,
+                                 const Evidence *build, const Evidence *control);
 
 #endif

@@ -42,7 +42,7 @@ static const struct {
 #define LAYER_KEYS                                                                                 \
     "sources", "programs", "search", "mounts", "compiler", "flags", "debug_flags", "link_flags",   \
         "launcher", "wrapper", "preload", "environment", "rank_environment", "install",            \
-        "rank_variable", "shims", "parts", "advice"
+        "rank_variable", "empty_program", "shims", "parts", "advice"
 
 static bool read_words(Strings *out, const Reader *reader, const Node *node, Error *error) {
     Strings words = {0};
@@ -103,6 +103,17 @@ static bool read_shim(Toolchain *toolchain, const Reader *reader, const Node *no
     return read_words(&shim->command, reader, node, error);
 }
 
+static bool check_part_sources(const Reader *reader, const Node *list, Error *error) {
+    Arena *arena = reader->arena;
+    Nodes folders = node_items(arena, list);
+    VEC_EACH (folder, &folders) {
+        const char *place = arena_format(arena, "share/pargrade/inside/%s", (*folder)->text);
+        if (reader->active && !fs_is_folder(path_installed(arena, place)))
+            return fail_at(error, *folder, "pargrade's installation has no %s", place);
+    }
+    return true;
+}
+
 static bool read_part(Toolchain *toolchain, const Reader *reader, const Node *node, Error *error) {
     static const char *const keys[] = {"for", "sources", "wrappers", "steps", NULL};
     static const char *const users[] = {"run", "build", NULL};
@@ -111,6 +122,7 @@ static bool read_part(Toolchain *toolchain, const Reader *reader, const Node *no
     int user = 0;
     if (!node_check_keys(node, keys, error) || !node_require(&steps, node, "steps", error) ||
         !node_choice(&user, node_get(node, "for"), users, error) ||
+        !check_part_sources(reader, node_get(node, "sources"), error) ||
         !read_words(&part->sources, reader, node_get(node, "sources"), error) ||
         !read_words(&part->wrappers, reader, node_get(node, "wrappers"), error))
         return false;
@@ -148,12 +160,26 @@ static Nodes values_of(const Node *mapping) {
     return mapping ? mapping->items : (Nodes){0};
 }
 
+static bool check_starts(const Reader *reader, const Node *list, const char *characters,
+                         const char *what, Error *error) {
+    Nodes items = node_items(reader->arena, list);
+    VEC_EACH (item, &items)
+        if (!strspn((*item)->text, characters))
+            return fail_at(error, *item, "each of \"%s\" must be %s", list->name, what);
+    return true;
+}
+
 static bool read_layer(const Reader *reader, const Node *layer, Error *error) {
     Toolchain unused = {0}, *toolchain = reader->active ? reader->toolchain : &unused;
     const Node *shims = node_get(layer, "shims"), *parts = node_get(layer, "parts");
     return read_lists(toolchain, reader, layer, error) &&
            node_string(&toolchain->install, node_get(layer, "install"), error) &&
            node_string(&toolchain->rank_variable, node_get(layer, "rank_variable"), error) &&
+           node_string(&toolchain->empty_program, node_get(layer, "empty_program"), error) &&
+           check_starts(reader, node_get(layer, "sources"), ".", "an extension with its dot, as .c",
+                        error) &&
+           check_starts(reader, node_get(layer, "search"), "/{", "an absolute path", error) &&
+           check_starts(reader, node_get(layer, "mounts"), "/{", "an absolute path", error) &&
            node_check_mapping(shims, error) && node_check_mapping(parts, error) &&
            read_each(toolchain, reader, values_of(shims), read_shim, error) &&
            read_each(toolchain, reader, values_of(parts), read_part, error) &&
@@ -187,7 +213,8 @@ static bool read_file(const Reader *reader, const char *path, const char *shown,
     static const char *const keys[] = {"extends", "when", LAYER_KEYS, NULL};
     const Node *root;
     if (!document_load(&root, reader->arena, path, shown, error) ||
-        !node_check_keys(root, keys, error) || !node_check_mapping(node_get(root, "when"), error))
+        !node_check_keys(root, keys, error) || !node_check_mapping(node_get(root, "when"), error) ||
+        (shown != path && !variables_check(reader->arena, root, error)))
         return false;
     Nodes parents = node_items(reader->arena, node_get(root, "extends"));
     VEC_EACH (parent, &parents) {

@@ -84,9 +84,17 @@ static void fit_gpus(Fitting *fitting) {
         fitting->toolchain->problem = "this machine has no NVIDIA GPU";
 }
 
+// The compiler is needed whether it is listed or not. Open MPI's and our own are seen to elsewhere.
+static void list_compiler(Toolchain *toolchain, Arena *arena) {
+    const char *compiler = toolchain->compiler.count ? toolchain->compiler.items[0] : NULL;
+    if (compiler && compiler[0] != '{' && !string_starts_with(path_name(compiler), "mpi"))
+        add_once(arena, &toolchain->programs, compiler);
+}
+
 static void fit_programs(Fitting *fitting) {
     Toolchain *toolchain = fitting->toolchain;
     Arena *arena = fitting->machine->arena;
+    list_compiler(toolchain, arena);
     VEC_EACH (name, &toolchain->programs) {
         const Program *program = machine_program(fitting->machine, *name, &toolchain->search);
         if (program->path) {

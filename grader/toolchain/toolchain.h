@@ -36,6 +36,7 @@ typedef struct {
     Strings sources; // the extensions of translation units
     Strings programs, search, mounts;
     const char *install;
+    const char *empty_program; // its source; NULL where C will do
     Strings compiler, flags, debug_flags, link_flags;
     Strings environment; // NAME=value, for builds and launchers
     Strings launcher;

@@ -38,3 +38,27 @@ void variables_fill(Strings *out, Arena *arena, const Variables *variables, cons
     VEC_EACH (word, words)
         fill_word(out, arena, variables, "", *word);
 }
+
+static bool check_word(Arena *arena, const Node *node, Error *error) {
+    static const char *const names[] = {
+        "root", "lent",    "mpicc", "mpicxx",   "mpirun",    "mpi_include", "mpi_lib", "ranks",
+        "rank", "threads", "gpus",  "gpu_arch", "gpu_uuids", "sources",     NULL};
+    const Strings known = {(const char **)names, COUNT_OF(names) - 1, 0};
+    for (const char *brace = strchr(node->text, '{'); brace; brace = strchr(brace + 1, '{')) {
+        size_t length = strspn(brace + 1, "abcdefghijklmnopqrstuvwxyz_");
+        const char *name = arena_copy(arena, brace + 1, length);
+        bool is_the_shells = brace > node->text && brace[-1] == '$';
+        if (length && brace[length + 1] == '}' && !is_the_shells && !strings_contain(&known, name))
+            return fail_unknown(error, node, "placeholder", name, names);
+    }
+    return true;
+}
+
+bool variables_check(Arena *arena, const Node *node, Error *error) {
+    if (string_equal(node->name, "advice") || string_equal(node->name, "empty_program"))
+        return true;
+    VEC_EACH (item, &node->items)
+        if (!variables_check(arena, *item, error))
+            return false;
+    return check_word(arena, node, error);
+}

@@ -2,7 +2,7 @@
 #ifndef TOOLCHAIN_VARIABLES_H
 #define TOOLCHAIN_VARIABLES_H
 
-#include "base/vec.h"
+#include "course/document.h"
 
 typedef struct {
     const char *placeholder;
@@ -19,5 +19,8 @@ void variables_set_list(Arena *arena, Variables *variables, const char *name,
 
 // Appends `words` with the known placeholders filled in; others stay as they are.
 void variables_fill(Strings *out, Arena *arena, const Variables *variables, const Strings *words);
+
+// Refuses a placeholder in a toolchain's file that nothing would ever fill in.
+bool variables_check(Arena *arena, const Node *node, Error *error);
 
 #endif
