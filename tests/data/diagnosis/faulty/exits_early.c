@@ -1,7 +1,7 @@
 // ranks: 2
 // expect: runtime_error
 // says: rank 1
-// says: \b3\b
+// says: exited with code 3
 #include "suite.h"
 
 int main(void) {

@@ -1,7 +1,7 @@
 // ranks: 2
 // expect: runtime_error
 // says: rank 1
-// says: assertion `rank == 0' failed
+// says: assertion.*rank == 0
 #include "suite.h"
 
 int main(void) {

@@ -1,5 +1,5 @@
 // ranks: 2
-// expect: runtime_error
+// expect: rule_violation
 // test: warnings: fail
 // says: the request of MPI_Isend to rank 1, tag 1 was never completed
 #include "suite.h"
