@@ -55,6 +55,12 @@ def test_a_helper_with_two_callers_names_the_right_one(tmp_path):
     assert "answer.c:4" in run["message"] and "answer.c:3" not in run["message"]
 
 
+def test_a_call_in_the_head_counts_for_neither_rule(tmp_path):
+    rules = [{"forbid": ["MPI_Send"]}, {"require": ["MPI_Send"]}]
+    runs = grade(tmp_path, "void solve(void) { pass_on(MPI_PROC_NULL); }", *rules)
+    assert verdicts(runs) == ["passed", "rule_violation"]
+
+
 @pytest.mark.parametrize(
     "language, call",
     [
