@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from courses import BUILD, OPEN_MPI_5, needs_open_mpi_5
-from programs import PROGRAMS
+from suite_programs import PROGRAMS
 
 
 def cases(programs):

@@ -1,4 +1,4 @@
-// Supplied to every program of the suite. tests/diagnosis/programs.py explains their comments.
+// Supplied to every program of the suite. tests/diagnosis/suite_programs.py explains their comments.
 #include <assert.h>
 #include <mpi.h>
 #include <stdio.h>
