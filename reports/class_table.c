@@ -3,6 +3,9 @@
 #include "base/text.h"
 #include "judge/result.h"
 
+#include <ctype.h>
+#include <string.h>
+
 enum { ID_WIDTH = 24, NAME_WIDTH = 28, NOTE_WIDTH = 72, VERDICT_COLUMN = 3, LISTED = 5 };
 
 void class_table_dispose(ClassTable *table) {
@@ -18,24 +21,41 @@ static const char *why_open(const json_t *result) {
     return json_get_text(result, "message");
 }
 
-static void count_cause(ClassTable *table, const char *text) {
-    VEC_EACH (cause, &table->causes) {
+static void count_cause(Arena *arena, Causes *causes, const char *text) {
+    VEC_EACH (cause, causes) {
         if (string_equal(cause->text, text)) {
             cause->count++;
             return;
         }
     }
-    if (table->causes.count < LISTED)
-        *VEC_ADD(&table->arena, &table->causes) = (OpenCause){arena_strdup(&table->arena, text), 1};
+    if (causes->count < LISTED)
+        *VEC_ADD(arena, causes) = (Cause){arena_strdup(arena, text), 1};
 }
 
 static const char *note_on(Arena *arena, const json_t *result) {
-    SCOPED(string_dispose)
-    char *note = xformat("%s%s%s%s", json_get_bool(result, "late") ? "[late] " : "",
-                         json_get_bool(result, "stale") ? "[stale] " : "",
-                         json_get_bool(result, "emulated") ? "[emulated] " : "",
-                         json_get_text(result, "message"));
-    return terminal_fit(arena, note, NOTE_WIDTH);
+    static const char *const flags[][2] = {{"late", "[late] "},
+                                           {"stale", "[stale] "},
+                                           {"answer_gone", "[earlier work] "},
+                                           {"changed_after_closing", "[closed] "},
+                                           {"emulated", "[emulated] "}};
+    SCOPED(buf_dispose) Buf note = {0};
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        if (json_get_bool(result, flags[i][0]))
+            buf_add_text(&note, flags[i][1]);
+    buf_format(&note, "%s", json_get_text(result, "message"));
+    Bytes text = bytes_trim(buf_bytes(&note));
+    SCOPED(arena_dispose) Arena scratch = {0};
+    return terminal_fit(arena, arena_copy(&scratch, text.data, text.size), NOTE_WIDTH);
+}
+
+// Each note starts with the word that names its kind.
+static void keep_notes(Arena *arena, Strings *kept, const json_t *result, const char *kind) {
+    size_t index;
+    const json_t *note;
+    json_array_foreach (json_object_get(result, "notes"), index, note)
+        if (kept->count < LISTED && string_starts_with(json_string_value(note), kind))
+            *VEC_ADD(arena, kept) = arena_format(arena, "%s: %s", json_get_text(result, "id"),
+                                                 json_string_value(note) + strlen(kind));
 }
 
 void class_table_add(ClassTable *table, const json_t *result) {
@@ -53,17 +73,21 @@ void class_table_add(ClassTable *table, const json_t *result) {
     table->max_score = json_get_number(result, "max_score");
     table->late += json_get_bool(result, "late");
     table->stale += json_get_bool(result, "stale");
+    table->answer_gone += json_get_bool(result, "answer_gone");
+    keep_notes(arena, &table->late_notes, result, "late: ");
+    keep_notes(arena, &table->stale_notes, result, "stale: ");
     table->changed_after_closing += json_get_bool(result, "changed_after_closing");
     if (json_get_bool(result, "ambiguous"))
         strings_add(arena, &table->ambiguous, json_get_text(result, "id"));
     if (!result_is_complete(result)) {
         table->open++;
-        count_cause(table, why_open(result));
+        count_cause(arena, &table->causes, why_open(result));
     }
 }
 
 static void write_row(const Terminal *terminal, const ClassRow *row, const size_t *widths,
                       bool heading) {
+    SCOPED(arena_dispose) Arena arena = {0};
     size_t last = row->cells[CLASS_TABLE_COLUMNS - 1][0] ? CLASS_TABLE_COLUMNS - 1 : VERDICT_COLUMN;
     for (size_t i = 0; i <= last; i++) {
         Tone tone = heading               ? TONE_HEADING
@@ -72,7 +96,9 @@ static void write_row(const Terminal *terminal, const ClassRow *row, const size_
         if (i < last)
             terminal_write_cell(terminal, tone, row->cells[i], widths[i]);
         else
-            terminal_write(terminal, tone, row->cells[i]);
+            terminal_write(terminal, tone,
+                           i == VERDICT_COLUMN ? row->cells[i]
+                                               : terminal_fit(&arena, row->cells[i], widths[i]));
     }
     fputc('\n', terminal->stream);
 }
@@ -81,6 +107,16 @@ static void widen(size_t *widths, const ClassRow *row) {
     for (size_t i = 0; i < CLASS_TABLE_COLUMNS; i++)
         if (terminal_width_of(row->cells[i]) > widths[i])
             widths[i] = terminal_width_of(row->cells[i]);
+}
+
+// Rows that wrap are hard to read, so the notes give way.
+static void fit_notes(size_t *widths, size_t columns) {
+    enum { NARROWEST = 16 };
+    size_t used = 0, *note = &widths[CLASS_TABLE_COLUMNS - 1];
+    for (size_t i = 0; i + 1 < CLASS_TABLE_COLUMNS; i++)
+        used += widths[i] + 2;
+    if (columns && used + *note > columns)
+        *note = columns > used + NARROWEST ? columns - used : NARROWEST;
 }
 
 static void write_summary(const Terminal *terminal, const ClassTable *table) {
@@ -109,6 +145,25 @@ static void alert(const Terminal *terminal, size_t count, const char *text) {
         terminal_write(terminal, TONE_OPEN, line);
 }
 
+// The line is there to be pasted into a shell, and an id is any text.
+static const char *as_shell_word(Arena *arena, const char *text) {
+    Buf word = {0};
+    bool plain = true;
+    for (const char *at = text; *at; at++) {
+        plain = plain && (isalnum((unsigned char)*at) || strchr("._-@", *at));
+        buf_add_text(&word, *at == '\'' ? "'\\''" : (char[]){*at, '\0'});
+    }
+    const char *inner = buf_finish(&word, arena), *quote = plain ? "" : "'";
+    return arena_format(arena, "%s%s%s%s", text[0] == '-' ? "-- " : "", quote, inner, quote);
+}
+
+static void write_samples(const Terminal *terminal, const Strings *notes, size_t count) {
+    VEC_EACH (note, notes)
+        terminal_write_block(terminal, "  ", *note);
+    if (count > notes->count)
+        fprintf(terminal->stream, "  and %zu more\n", count - notes->count);
+}
+
 static void write_alerts(const Terminal *terminal, const ClassTable *table, const char *task) {
     SCOPED(arena_dispose) Arena arena = {0};
     alert(terminal, table->open,
@@ -116,16 +171,20 @@ static void write_alerts(const Terminal *terminal, const ClassTable *table, cons
     VEC_EACH (cause, &table->causes)
         terminal_write_block(terminal, "  ",
                              arena_format(&arena, "%zu x %s", cause->count, cause->text));
+    alert(terminal, table->late, "late.");
+    write_samples(terminal, &table->late_notes, table->late);
     alert(terminal, table->stale, "the fetch failed, so the stored snapshot was graded.");
+    write_samples(terminal, &table->stale_notes, table->stale);
+    alert(terminal, table->answer_gone, "the answer is gone, so their earlier work was graded.");
     alert(terminal, table->changed_after_closing,
           "changes first seen after the task closed were not graded. If they were made in time, "
           "move \"closes\" in course.yaml.");
     alert(terminal, table->ambiguous.count,
           "several files could be the answer. List them, then choose:");
     for (size_t i = 0; i < table->ambiguous.count && i < LISTED; i++)
-        terminal_write_block(
-            terminal, "  ",
-            arena_format(&arena, "pargrade pick %s %s", task, table->ambiguous.items[i]));
+        terminal_write_block(terminal, "  ",
+                             arena_format(&arena, "pargrade pick %s %s", task,
+                                          as_shell_word(&arena, table->ambiguous.items[i])));
 }
 
 void class_table_write(const Terminal *terminal, const ClassTable *table, const char *task) {
@@ -134,6 +193,7 @@ void class_table_write(const Terminal *terminal, const ClassTable *table, const 
     widen(widths, &heading);
     VEC_EACH (row, &table->rows)
         widen(widths, row);
+    fit_notes(widths, terminal->columns);
     write_row(terminal, &heading, widths, true);
     VEC_EACH (row, &table->rows)
         write_row(terminal, row, widths, false);

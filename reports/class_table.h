@@ -15,16 +15,18 @@ typedef struct {
 typedef struct {
     const char *text;
     size_t count;
-} OpenCause;
+} Cause;
+typedef VEC(Cause) Causes;
 
 // Starts as {0}. Keeps a line for each student, not their results.
 typedef struct {
     Arena arena;
     VEC(ClassRow) rows;
-    VEC(OpenCause) causes;
+    Causes causes;
     Strings ambiguous;
+    Strings late_notes, stale_notes; // the first few
     size_t verdicts[VERDICT_COUNT];
-    size_t open, stale, late, changed_after_closing;
+    size_t open, stale, late, answer_gone, changed_after_closing;
     double total, max_score;
 } ClassTable;
 

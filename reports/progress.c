@@ -4,6 +4,7 @@
 #include "base/units.h"
 
 #include <math.h>
+#include <string.h>
 
 static const double TERMINAL_INTERVAL = 0.1, LOG_INTERVAL = 5;
 
@@ -29,15 +30,19 @@ void progress_line_update(ProgressLine *line, size_t done, size_t total, bool wo
         left = arena_format(&arena, ", about %s left",
                             format_duration(&arena, ceil(pace * (double)(total - done))));
     }
-    fprintf(line->terminal.stream, "%s%s: %zu of %zu%s%s", interactive ? "\r" : "", line->activity,
-            done, total, left, interactive ? "                \r" : "\n");
+    const char *text = arena_format(&arena, "%s: %zu of %zu%s", line->activity, done, total, left);
+    if (interactive) {
+        fprintf(line->terminal.stream, "\r%-*s\r", line->width, text);
+        line->width = (int)strlen(text);
+    } else {
+        fprintf(line->terminal.stream, "%s\n", text);
+    }
     fflush(line->terminal.stream);
     line->shown = now;
-    line->on_screen = interactive;
 }
 
 void progress_line_dispose(ProgressLine *line) {
-    if (line->on_screen)
-        fprintf(line->terminal.stream, "\r%79s\r", "");
-    line->on_screen = false;
+    if (line->width)
+        fprintf(line->terminal.stream, "\r%*s\r", line->width, "");
+    line->width = 0;
 }

@@ -12,7 +12,7 @@ typedef struct {
     // Work that was on record is over at once, and says nothing of the pace of the rest.
     double paced_from;
     size_t paced_done;
-    bool on_screen;
+    int width; // of what is on the screen
 } ProgressLine;
 
 ProgressLine progress_line_start(FILE *stream, const char *activity);

@@ -4,12 +4,17 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 Terminal terminal_of(FILE *stream) {
     const char *no_colour = getenv("NO_COLOR");
     bool interactive = isatty(fileno(stream)) && !string_equal(getenv("TERM"), "dumb");
-    return (Terminal){stream, interactive, interactive && !(no_colour && no_colour[0])};
+    struct winsize size = {0};
+    if (interactive)
+        ioctl(fileno(stream), TIOCGWINSZ, &size);
+    return (Terminal){stream, interactive, interactive && !(no_colour && no_colour[0]),
+                      size.ws_col};
 }
 
 Tone tone_of(Verdict verdict) {

@@ -10,7 +10,8 @@
 typedef struct {
     FILE *stream;
     bool interactive;
-    bool coloured; // only on a terminal, and not under NO_COLOR
+    bool coloured;  // only on a terminal, and not under NO_COLOR
+    size_t columns; // 0 if it has no width
 } Terminal;
 
 typedef enum { TONE_PLAIN, TONE_GOOD, TONE_BAD, TONE_OPEN, TONE_HEADING } Tone;

@@ -1,8 +1,5 @@
 #include "batch/attempt.h"
 
-#include "base/path.h"
-#include "source/fetch.h"
-
 #include <time.h>
 
 typedef struct {
@@ -11,7 +8,7 @@ typedef struct {
     const Course *course;
     const Schedule *schedule;
     const char *objects, *within;
-    FetchRecords history;
+    FetchRecords history; // from every location that the roster has ever named
 } Chooser;
 
 static bool splice_snapshot(Spliced *out, Arena *arena, const Task *task, const char *objects,
@@ -52,129 +49,215 @@ static void put_time(json_t *details, const char *key, int64_t time) {
     json_put_text(details, key, known ? text : NULL);
 }
 
+static bool splice_fetch(Spliced *out, Arena *arena, const Chooser *chooser,
+                         const FetchRecord *fetch, Error *error) {
+    Digest id;
+    if (!digest_parse(&id, fetch->snapshot))
+        return fail(error, "the record of a fetch is damaged");
+    return splice_snapshot(out, arena, chooser->assessment->plan->task, chooser->objects, &id,
+                           chooser->within, error);
+}
+
+// If `other` cannot be read, the answer is no, and `error` says why.
 static bool holds_same_work(const Chooser *chooser, const FetchRecord *other,
-                            const FetchRecord *graded) {
+                            const FetchRecord *graded, Error *error) {
     const Spliced *tree = &chooser->assessment->tree;
     SCOPED(arena_dispose) Arena arena = {0};
-    SCOPED(error_dispose) Error ignored = {0};
-    Digest id;
     Spliced earlier;
-    if (string_equal(other->snapshot, graded->snapshot))
-        return true;
-    return digest_parse(&id, other->snapshot) &&
-           splice_snapshot(&earlier, &arena, chooser->assessment->plan->task, chooser->objects, &id,
-                           chooser->within, &ignored) &&
+    if (!graded->snapshot || string_equal(other->snapshot, graded->snapshot))
+        return graded->snapshot != NULL;
+    return splice_fetch(&earlier, &arena, chooser, other, error) &&
            earlier.status == tree->status && digest_equal(&earlier.attempt, &tree->attempt);
 }
 
 // An attempt dates from when its files were first seen, whatever else changed and whatever the
 // commit claims.
 static void date_attempt(const Chooser *chooser, const FetchRecord *graded) {
+    int64_t due = chooser->schedule->due;
     const FetchRecord *first = chooser->history.items;
-    for (const char *tried = NULL; first < graded; tried = first->snapshot, first++)
+    const char *doubt = NULL;
+    for (const char *tried = NULL; first < graded; tried = first->snapshot, first++) {
+        SCOPED(error_dispose) Error error = {0};
         if (first->snapshot && !string_equal(first->snapshot, tried) &&
-            holds_same_work(chooser, first, graded))
+            holds_same_work(chooser, first, graded, &error))
             break;
+        if (error.message.size && first->time <= due)
+            doubt = arena_format(chooser->arena,
+                                 "cannot tell whether this work was on time, because what was "
+                                 "collected %s cannot be read; restore it from a backup\n%s",
+                                 when(chooser, first->time), error_text(&error));
+    }
     json_t *details = chooser->assessment->details;
     put_time(details, "first_seen", first->time);
     put_time(details, "committed", first->commit_time);
-    int64_t due = chooser->schedule->due;
     if (!due || first->time <= due || chooser->assessment->tree.status == SPLICE_MISSING)
         return;
-    note(chooser, "late",
-         arena_format(chooser->arena, "late: due %s, first seen %s%s%s", when(chooser, due),
-                      when(chooser, first->time), first->commit_time ? ", commit dated " : "",
-                      first->commit_time ? when(chooser, first->commit_time) : ""));
+    if (doubt)
+        settle(chooser->assessment, VERDICT_INTERNAL_ERROR, doubt);
+    else
+        note(chooser, "late",
+             arena_format(chooser->arena, "late: due %s, first seen %s%s%s", when(chooser, due),
+                          when(chooser, first->time), first->commit_time ? ", commit dated " : "",
+                          first->commit_time ? when(chooser, first->commit_time) : ""));
 }
 
 static bool failed(const FetchRecord *fetch) {
     return string_equal(fetch->outcome, "failed");
 }
 
-// The last word from the student's repository up to a time (0: any). What another repository
-// held may be another student's work; and a repository that was emptied does not undo a hand-in.
-static const FetchRecord *last_answer(const Chooser *chooser, const char *location, int64_t until) {
-    const FetchRecord *last = NULL;
-    VEC_EACH (fetch, &chooser->history) {
-        bool counts = !failed(fetch) && (!location[0] || string_equal(fetch->location, location)) &&
-                      (!until || fetch->time <= until);
-        if (counts && !(last && last->snapshot && string_equal(fetch->outcome, "empty")))
-            last = fetch;
-    }
-    return last;
+// What a former location held may be another student's work, unless the present one has held it
+// too. A location that was only cleared from the roster stands.
+static bool is_students_own(const Chooser *chooser, const FetchRecord *fetch,
+                            const char *location) {
+    if (string_equal(fetch->location, location) || (!location[0] && fetch->snapshot))
+        return true;
+    VEC_EACH (other, &chooser->history)
+        if (fetch->snapshot && string_equal(other->snapshot, fetch->snapshot) &&
+            string_equal(other->location, location))
+            return true;
+    return false;
 }
 
-static void grade_fetch(const Chooser *chooser, const FetchRecord *graded) {
-    Assessment *assessment = chooser->assessment;
-    Digest snapshot;
-    if (!digest_parse(&snapshot, graded->snapshot)) {
-        settle(assessment, VERDICT_MISSING, graded->message);
-        return;
+// The last fetches of each kind; NULL where there is none.
+typedef struct {
+    const FetchRecord *any, *with_snapshot;
+    VEC(const FetchRecord *) in_time; // all that did not fail, up to the closing time
+} Latest;
+
+static Latest find_latest(const Chooser *chooser, const char *location) {
+    int64_t closes = chooser->schedule->closes;
+    Latest latest = {0};
+    VEC_EACH (fetch, &chooser->history) {
+        if (!is_students_own(chooser, fetch, location))
+            continue;
+        latest.any = fetch;
+        latest.with_snapshot = fetch->snapshot ? fetch : latest.with_snapshot;
+        if (!failed(fetch) && (!closes || fetch->time <= closes))
+            *VEC_ADD(chooser->arena, &latest.in_time) = fetch;
     }
-    json_put_text(assessment->details, "commit", graded->commit);
-    json_put_text(assessment->details, "snapshot", graded->snapshot);
-    attempt_splice(assessment, chooser->objects, &snapshot, chooser->within);
-    if (!assessment->result)
+    return latest;
+}
+
+static const FetchRecord *last_in_time(const Latest *latest) {
+    return latest->in_time.items[latest->in_time.count - 1];
+}
+
+// One that cannot be read counts, so that it ends as our fault and not as `missing`.
+static bool holds_an_answer(const Chooser *chooser, const FetchRecord *fetch) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    SCOPED(error_dispose) Error ignored = {0};
+    Spliced tree;
+    return !splice_fetch(&tree, &arena, chooser, fetch, &ignored) || tree.status != SPLICE_MISSING;
+}
+
+static const FetchRecord *last_with_an_answer(const Chooser *chooser, const Latest *latest) {
+    const char *tried = last_in_time(latest)->snapshot;
+    for (size_t i = latest->in_time.count; i-- > 0;) {
+        const FetchRecord *fetch = latest->in_time.items[i];
+        if (!fetch->snapshot || string_equal(fetch->snapshot, tried))
+            continue;
+        if (holds_an_answer(chooser, fetch))
+            return fetch;
+        tried = fetch->snapshot;
+    }
+    return NULL;
+}
+
+static void splice_for_grading(const Chooser *chooser, const FetchRecord *fetch) {
+    Assessment *assessment = chooser->assessment;
+    SCOPED(error_dispose) Error error = {0};
+    json_put_text(assessment->details, "commit", fetch->commit);
+    json_put_text(assessment->details, "snapshot", fetch->snapshot);
+    if (!fetch->snapshot)
+        assessment->tree = (Spliced){.status = SPLICE_MISSING,
+                                     .message = arena_format(&assessment->arena, "%s",
+                                                             fetch->message ? fetch->message : "")};
+    else if (!splice_fetch(&assessment->tree, &assessment->arena, chooser, fetch, &error))
+        settle(assessment, VERDICT_INTERNAL_ERROR, error_text(&error));
+}
+
+// Emptying a repository, or removing the answer from it, does not undo a hand-in.
+static const FetchRecord *splice_last_answer(const Chooser *chooser, const Latest *latest) {
+    const Assessment *assessment = chooser->assessment;
+    const FetchRecord *last = last_in_time(latest);
+    splice_for_grading(chooser, last);
+    const FetchRecord *earlier = !assessment->result && assessment->tree.status == SPLICE_MISSING
+                                     ? last_with_an_answer(chooser, latest)
+                                     : NULL;
+    if (!earlier)
+        return last;
+    note(chooser, "answer_gone",
+         arena_format(chooser->arena, "answer gone: graded as collected %s, because now: %s",
+                      when(chooser, earlier->time), assessment->tree.message));
+    splice_for_grading(chooser, earlier);
+    return earlier;
+}
+
+static void grade_latest(const Chooser *chooser, const Latest *latest) {
+    int64_t closes = chooser->schedule->closes;
+    SCOPED(error_dispose) Error ignored = {0};
+    const FetchRecord *graded = splice_last_answer(chooser, latest);
+    if (graded->snapshot && !chooser->assessment->result)
         date_attempt(chooser, graded);
+    if (failed(latest->any))
+        note(chooser, "stale",
+             arena_format(chooser->arena,
+                          "stale: graded as collected %s, because the last fetch gave: %s",
+                          when(chooser, graded->time), latest->any->message));
+    if (closes && latest->with_snapshot->time > closes &&
+        !string_equal(latest->with_snapshot->snapshot, last_in_time(latest)->snapshot) &&
+        !holds_same_work(chooser, latest->with_snapshot, graded, &ignored))
+        note(chooser, "changed_after_closing",
+             arena_format(chooser->arena, "closed: changes first seen after %s were not graded",
+                          when(chooser, closes)));
 }
 
 static void choose(const Chooser *chooser, const char *location) {
     Assessment *assessment = chooser->assessment;
-    int64_t closes = chooser->schedule->closes;
-    const FetchRecord *latest = &chooser->history.items[chooser->history.count - 1];
-    const FetchRecord *newest = last_answer(chooser, location, 0);
-    const FetchRecord *graded = last_answer(chooser, location, closes);
-    if (!newest || (failed(latest) && !newest->snapshot)) {
+    Latest latest = find_latest(chooser, location);
+    if (!latest.any && !location[0])
+        settle(assessment, VERDICT_MISSING, "the roster names no repository");
+    else if (!latest.any)
         settle(assessment, VERDICT_INTERNAL_ERROR,
-               failed(latest) ? latest->message : "this repository has not been collected yet");
-    } else if (!graded && newest->snapshot) {
+               "this repository has not been collected yet; grade without --no-fetch");
+    else if (!latest.with_snapshot)
+        settle(assessment, failed(latest.any) ? VERDICT_INTERNAL_ERROR : VERDICT_MISSING,
+               latest.any->message);
+    else if (!latest.in_time.count)
         settle(assessment, VERDICT_INTERNAL_ERROR,
                arena_format(chooser->arena,
                             "the task closed %s, before this repository was first "
                             "collected, so pargrade cannot tell what it held then; to grade it as "
                             "it is, move or remove \"closes\" in course.yaml",
-                            when(chooser, closes)));
-    } else {
-        graded = graded ? graded : newest;
-        grade_fetch(chooser, graded);
-        if (newest != latest && newest->snapshot)
-            note(chooser, "stale",
-                 arena_format(chooser->arena,
-                              "stale: graded as collected %s, because the last "
-                              "fetch gave: %s",
-                              when(chooser, graded->time),
-                              latest->message ? latest->message : latest->outcome));
-        if (newest != graded && newest->snapshot && !holds_same_work(chooser, newest, graded))
-            note(chooser, "changed_after_closing",
-                 arena_format(chooser->arena,
-                              "not graded: changes first seen after the task "
-                              "closed %s",
-                              when(chooser, closes)));
-    }
+                            when(chooser, chooser->schedule->closes)));
+    else
+        grade_latest(chooser, &latest);
 }
 
-bool attempt_prepare(Assessment *assessment, const Member *member, Error *error) {
+json_t *attempt_blank_details(void) {
+    return json_pack("{snsnsnsnsbsbs[]}", "commit", "snapshot", "first_seen", "committed", "late",
+                     false, "stale", false, "notes");
+}
+
+bool attempt_prepare(Assessment *assessment, const Member *member, const char *picked,
+                     Error *error) {
     Workshop *workshop = assessment->plan->workshop;
     Store *store = &workshop->stores[SCOPE_COURSE];
     const char *task = assessment->plan->task->name;
     SCOPED(arena_dispose) Arena arena = {0};
-    Chooser chooser = {assessment,
-                       &arena,
-                       workshop->course,
-                       course_schedule(workshop->course, task),
-                       store->objects,
-                       NULL,
-                       {0}};
-    if (!records_pick(&chooser.within, &assessment->arena, store, task, member->id, error) ||
-        !records_fetches(&chooser.history, &arena, store, task, member->id, error))
+    Chooser chooser = {.assessment = assessment,
+                       .arena = &arena,
+                       .course = workshop->course,
+                       .schedule = course_schedule(workshop->course, task),
+                       .objects = store->objects,
+                       .within = picked || !member->folder[0] ? picked : member->folder};
+    if (!records_fetches(&chooser.history, &arena, store, task, member->id, error))
         return false;
-    if (!chooser.within && member->folder[0])
-        chooser.within = member->folder;
-    assessment->details = json_pack("{snsnsnsnsbsbs[]}", "commit", "snapshot", "first_seen",
-                                    "committed", "late", false, "stale", false, "notes");
-    if (chooser.history.count)
-        choose(&chooser, source_location_shown(&arena, member->repo));
-    else
-        settle(assessment, VERDICT_INTERNAL_ERROR, "this repository has not been collected yet");
+    assessment->details = attempt_blank_details();
+    if (picked)
+        json_put_text(assessment->details, "picked", picked);
+    if (workshop->options.unsandboxed)
+        json_put_bool(assessment->details, "unsandboxed", true);
+    choose(&chooser, member->location);
     return true;
 }

@@ -6,13 +6,20 @@
 typedef struct {
     Plan *plan;
     const Class *class;
+    int64_t *picks; // by member: the pick that it is being graded with
 } Grading;
 
 static bool prepare(Assessment *assessment, void *context, Error *error) {
     const Grading *grading = context;
     assessment->plan = grading->plan;
     assessment->scope = SCOPE_COURSE;
-    return attempt_prepare(assessment, &grading->class->members.items[assessment->tag], error);
+    const Member *member = &grading->class->members.items[assessment->tag];
+    Pick pick;
+    if (!records_pick(&pick, &assessment->arena, &grading->plan->workshop->stores[SCOPE_COURSE],
+                      grading->plan->task->name, member->id, error))
+        return false;
+    grading->picks[assessment->tag] = pick.number;
+    return attempt_prepare(assessment, member, pick.path, error);
 }
 
 static bool finish(const Assessment *assessment, void *context, Error *error) {
@@ -21,11 +28,13 @@ static bool finish(const Assessment *assessment, void *context, Error *error) {
     return store_begin(store, error) &&
            records_put_result(store, grading->plan->task->name,
                               grading->class->members.items[assessment->tag].id,
-                              grading->class->pass, assessment->result, error);
+                              (Basis){grading->class->pass, grading->picks[assessment->tag]},
+                              assessment->result, error);
 }
 
 bool class_grade(Plan *plan, const Class *class, const ProgressSink *sink, Error *error) {
-    Grading grading = {plan, class};
+    SCOPED(arena_dispose) Arena arena = {0};
+    Grading grading = {plan, class, arena_alloc(&arena, class->members.count * sizeof(int64_t))};
     Intake intake = {class->members.count, prepare, finish, &grading};
     return queue_work_off(plan->workshop, &intake, sink, error);
 }
@@ -34,21 +43,22 @@ bool class_result(json_t **out, Store *store, const Task *task, const Class *cla
                   const Member *member, Error *error) {
     SCOPED(json_dispose) json_t *stored = NULL;
     SCOPED(arena_dispose) Arena arena = {0};
-    int64_t pass;
-    if (!records_result(&stored, &pass, store, task->name, member->id, error))
+    Basis basis;
+    Pick pick;
+    if (!records_result(&stored, &basis, store, task->name, member->id, error) ||
+        !records_pick(&pick, &arena, store, task->name, member->id, error))
         return false;
     *out = json_object();
     json_put_text(*out, "id", member->id);
     json_put_text(*out, "name", member->name);
-    json_put_text(*out, "commit", NULL);
-    json_put_bool(*out, "late", false);
-    json_put_bool(*out, "stale", false);
-    json_put_bool(*out, "outdated", stored && pass != class->pass);
+    json_put_bool(*out, "outdated",
+                  stored && (basis.pass < class->pass || basis.pick != pick.number));
     if (!stored) {
         Ruling ruling =
             ruling_of(&arena, VERDICT_INTERNAL_ERROR,
                       "not graded yet; `pargrade grade %s` goes on from here", task->name);
         stored = result_without_runs(task, &ruling);
+        json_object_update_new(stored, attempt_blank_details());
     }
     json_object_update(*out, stored);
     return true;

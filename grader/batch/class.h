@@ -8,7 +8,8 @@
 bool class_grade(Plan *plan, const Class *class, const ProgressSink *sink, Error *error);
 
 // The stored result with "id" and "name". A student whom no `grade` has reached gets an internal
-// error, and one whom the last `grade` did not reach is marked "outdated".
+// error, and one whom the last `grade` did not reach, or who has a newer pick, is marked
+// "outdated".
 bool class_result(json_t **out, Store *store, const Task *task, const Class *class,
                   const Member *member, Error *error);
 

@@ -67,8 +67,7 @@ static bool fetch_in_worker(Evidence *out, const void *request, Error *error) {
 }
 
 static bool record(Collection *collection, const Member *member, FetchRecord fetch, Error *error) {
-    SCOPED(arena_dispose) Arena arena = {0};
-    fetch.location = source_location_shown(&arena, member->repo);
+    fetch.location = member->location;
     collection->progress.done++;
     return store_begin(collection->store, error) &&
            records_add_fetch(collection->store, collection->task, member->id, &fetch, error);
@@ -97,7 +96,7 @@ static bool start_fetch(Collection *collection, const Member *member, Error *err
     if (!records_fetches(&history, &arena, collection->store, collection->task, member->id, error))
         return false;
     VEC_EACH (fetch, &history) {
-        if (fetch->commit && string_equal(fetch->location, location) &&
+        if (fetch->commit && string_equal(fetch->location, member->location) &&
             digest_parse(&known, fetch->snapshot)) {
             request.known_commit = fetch->commit;
             request.known_commit_time = fetch->commit_time;

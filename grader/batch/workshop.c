@@ -37,12 +37,19 @@ static const char *user_cache(Arena *arena) {
     return home && home[0] == '/' ? path_join(arena, home, ".cache/pargrade") : NULL;
 }
 
-// In the user's cache; where there is none to write to, for this call only.
+// In the user's cache, which is begun anew if damaged; where there is none to write to, for this
+// call only.
 static bool open_cache(Workshop *workshop, Scope scope, const char *name, Error *error) {
     Arena *arena = &workshop->arena;
     const char *cache = user_cache(arena);
-    if (cache && open_scope(workshop, scope, path_join(arena, cache, name), error))
+    const char *folder = cache ? path_join(arena, cache, name) : NULL;
+    if (folder && open_scope(workshop, scope, folder, error))
         return true;
+    if (folder && workshop->stores[scope].damaged) {
+        fs_remove_tree(path_join(arena, folder, "state.db"));
+        if (open_scope(workshop, scope, folder, error))
+            return true;
+    }
     char *temporary;
     if (!workshop->stand_in) {
         if (!fs_make_temporary(&temporary, arena, NULL, "pargrade-", error))

@@ -44,8 +44,9 @@ static bool run(Status *status, Call *call, Error *error) {
         remark("%zu of %zu students have no score yet; `pargrade grade %s` says why", open,
                class.members.count, task->name);
     if (outdated)
-        remark("the last `grade` did not finish, so %zu result%s may be out of date; run it again",
-               outdated, text_plural(outdated));
+        remark("%zu result%s may be out of date, because the last `grade` did not finish or a pick "
+               "came after it; run `pargrade grade %s`",
+               outdated, text_plural(outdated), task->name);
     *status = open || outdated ? STATUS_INCOMPLETE : STATUS_DONE;
     return true;
 }

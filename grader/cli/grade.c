@@ -1,4 +1,4 @@
-#include "cli/common.h"
+#include "cli/enrolment.h"
 
 #include "base/clock.h"
 #include "base/fs.h"
@@ -7,45 +7,12 @@
 #include "batch/collect.h"
 #include "judge/result.h"
 #include "reports/class_table.h"
-#include "roster/roster.h"
+#include "source/location.h"
 
 static const Option option_roster = {"--roster", NULL, "FILE",
                                      "a CSV with the columns id, name and repo; it is remembered"};
 static const Option option_no_fetch = {"--no-fetch", NULL, NULL,
                                        "grade the stored snapshots and contact no repository"};
-
-static bool read_roster(Class *class, Call *call, const char *path, Error *error) {
-    Roster roster = {0};
-    if (!roster_load(&roster, &call->arena, path, error))
-        return false;
-    const char *absolute = path_resolve(&call->arena, path);
-    *class = (Class){.roster_path = absolute ? absolute : path};
-    VEC_EACH (student, &roster)
-        *VEC_ADD(&call->arena, &class->members) =
-            (Member){student->id, student->name, student->repo, student->folder};
-    return true;
-}
-
-// `class` holds the roster that was given, if one was. The remembered one is read anew, so that
-// edits to it count.
-static bool recall_class(Class *class, Call *call, Store *store, const Task *task, Error *error) {
-    Class stored;
-    if (!records_class(&stored, &call->arena, store, task->name, error))
-        return false;
-    if (!class->roster_path && !stored.roster_path)
-        return fail_input(error,
-                          "%s has no roster yet; give one with --roster FILE, a CSV with the "
-                          "columns id,name,repo",
-                          task->name);
-    if (!class->roster_path && !fs_is_file(stored.roster_path)) {
-        remark("%s is gone, so the class is taken as it last read", stored.roster_path);
-        *class = stored;
-    }
-    if (!class->roster_path && !read_roster(class, call, stored.roster_path, error))
-        return false;
-    class->pass = stored.pass;
-    return true;
-}
 
 // A second `grade` of a task waits its turn, and then finds most of its work done.
 static bool take_turn(int *lock, Call *call, const Store *store, const Task *task, Error *error) {
@@ -63,14 +30,18 @@ static bool take_turn(int *lock, Call *call, const Store *store, const Task *tas
 // Only a repository under a folder that sandboxes can see needs hiding.
 static void mask_repositories(Workshop *workshop, const Plan *plan, const Class *class) {
     VEC_EACH (member, &class->members) {
-        bool in_view = path_is_under(member->repo, "/usr");
+        SCOPED(arena_dispose) Arena arena = {0};
+        Location location = location_parse(&arena, member->repo);
+        const char *repo =
+            location_is_remote(&location) ? NULL : path_resolve(&arena, location.path);
+        if (!repo)
+            continue;
+        bool in_view = path_is_under(repo, "/usr");
         VEC_EACH (kit, &plan->kits)
             VEC_EACH (mount, &(*kit)->toolchain->mounts)
-                in_view = in_view || path_is_under(member->repo, *mount);
+                in_view = in_view || path_is_under(repo, *mount);
         if (in_view)
-            workshop_mask(workshop, fs_is_folder(member->repo)
-                                        ? member->repo
-                                        : path_folder(&workshop->arena, member->repo));
+            workshop_mask(workshop, fs_is_folder(repo) ? repo : path_folder(&arena, repo));
     }
 }
 
@@ -94,14 +65,17 @@ static bool summarize(Status *status, Store *store, const Task *task, const Clas
             return false;
         class_table_add(&table, result);
     }
+    int64_t first;
+    if (!records_first_collection(&first, store, task->name, error))
+        return false;
     Terminal terminal = terminal_of(stdout);
     class_table_write(&terminal, &table, task->name);
-    if (table.late && class->pass == 1)
+    if (table.late && first > course_schedule(task->course, task->name)->due)
         terminal_write(
             &terminal, TONE_OPEN,
-            "\nThis first collection came after the due time, so all work counts as late: "
-            "lateness goes by\nwhen pargrade first saw the work, as a commit's date can be "
-            "forged. Grade once at the deadline,\nor move \"due\" in course.yaml.\n");
+            "\nThe first collection came after the due time, so all work counts as late.\n"
+            "Lateness goes by when pargrade first saw the work, as a commit's date can "
+            "be\nforged. Move \"due\" in course.yaml; next time, grade just before it.\n");
     *status = table.open || table.stale ? STATUS_INCOMPLETE : STATUS_DONE;
     return true;
 }
@@ -111,7 +85,8 @@ static bool run(Status *status, Call *call, Error *error) {
     const char *roster = call_value(call, &option_roster);
     Class class = {0};
     if (!open_task(&task, call, false, error) ||
-        (roster && !read_roster(&class, call, find_given_path(call, task->course, roster), error)))
+        (roster && !enrolment_read(&class, call, task->course,
+                                   find_given_path(call, task->course, roster), error)))
         return false;
     SCOPED(workshop_dispose) Workshop workshop = {0};
     SCOPED(fd_dispose) int lock = -1;
@@ -120,7 +95,7 @@ static bool run(Status *status, Call *call, Error *error) {
     Plan *plan;
     if (!open_workshop(&workshop, call, task->course, options, error) ||
         !take_turn(&lock, call, store, task, error) ||
-        !recall_class(&class, call, store, task, error) ||
+        !enrolment_recall(&class, call, store, task, error) ||
         !plan_make(&plan, &workshop, task, error) ||
         !records_begin_pass(&class, store, task->name, error))
         return false;

@@ -45,9 +45,20 @@ static void list_candidates(Arena *arena, const Snapshot *snapshot, const Task *
 
 static bool holds(const Snapshot *snapshot, const char *path) {
     VEC_EACH (entry, &snapshot->entries)
-        if (path_is_under(entry->path, path))
+        if (path[0] && path_is_under(entry->path, path))
             return true;
     return false;
+}
+
+// As a shell completes it: "./hw2/".
+static const char *tidy(Arena *arena, const char *path) {
+    Strings steps = {0};
+    Buf joined = {0};
+    strings_split(arena, &steps, path, "/");
+    VEC_EACH (step, &steps)
+        if (!string_equal(*step, "."))
+            buf_format(&joined, "%s%s", joined.size ? "/" : "", *step);
+    return joined.size ? buf_finish(&joined, arena) : path;
 }
 
 static bool run(Status *status, Call *call, Error *error) {
@@ -61,7 +72,8 @@ static bool run(Status *status, Call *call, Error *error) {
         !open_graded_class(&store, &class, call, task, error) ||
         !find_member(&member, call, &class, error))
         return false;
-    const char *path = call->operands.count > 2 ? call->operands.items[2] : NULL;
+    const char *path =
+        call->operands.count > 2 ? tidy(&call->arena, call->operands.items[2]) : NULL;
     bool clear = call_value(call, &option_clear);
     if (clear && path)
         return fail_input(error, "give either a PATH or --clear");

@@ -39,8 +39,11 @@ VariantCheck judge_variant(Arena *arena, const Variant *variant, const json_t *r
     bool must_pass = string_equal(variant->verdict, "passed");
     bool as_declared =
         variant->verdict ? verdict_parse(variant->verdict) == got : got != VERDICT_PASSED;
-    bool undecided =
-        found.failure ? found.open_before_failure && !as_declared && !must_pass : found.open > 0;
+    bool as_worded = !variant->says || !found.failure || says(found.failure, variant->says);
+    // A run before the failure that was left open might have failed as declared.
+    bool undecided = found.failure
+                         ? found.open_before_failure && !(as_declared && as_worded) && !must_pass
+                         : found.open > 0;
     if (undecided || (found.errors && as_declared))
         return (VariantCheck){found.errors ? OUTCOME_ERROR : OUTCOME_SKIPPED,
                               arena_format(arena, "%zu of %zu run%s could not be judged",
@@ -50,7 +53,7 @@ VariantCheck judge_variant(Arena *arena, const Variant *variant, const json_t *r
                               arena_format(arena, "expected %s, got %s",
                                            variant->verdict ? variant->verdict : "a failure",
                                            verdict_name(got))};
-    if (variant->says && found.failure && !says(found.failure, variant->says))
+    if (!as_worded)
         return (VariantCheck){OUTCOME_FAILED,
                               arena_format(arena, "%s, but the message does not match \"%s\"",
                                            verdict_name(got), variant->says)};

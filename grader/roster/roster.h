@@ -9,6 +9,8 @@ typedef struct {
     const char *id, *name; // UTF-8 on one line; `name` is "" when the roster gives none
     const char *repo;      // a URL or an absolute path; "" when the student gave none
     const char *folder;    // the part of the repository to look in; "" for all of it
+    // The same as `repo`, except that a path from the roster's folder stays so, after "./".
+    const char *portable_repo;
 } Student;
 
 typedef VEC(Student) Roster;

@@ -102,21 +102,23 @@ static char *with_slashes(char *path) {
     return path;
 }
 
-static bool read_path(const char **out, const Row *row, const char *written, Error *error) {
+static bool read_path(Student *out, const Row *row, const char *written, Error *error) {
     char *path = with_slashes(arena_strdup(row->arena, written));
     if (string_starts_with(path, "~/")) {
         const char *home = getenv("HOME");
         if (!home || home[0] != '/')
             return fail_at(error, row->sheet, place_of(row, ROLE_REPO),
                            "~ means nothing while HOME is not set; write the whole path");
-        *out = path_join(row->arena, home, path + 1 + strspn(path + 1, "/"));
+        out->repo = out->portable_repo =
+            path_join(row->arena, home, path + 1 + strspn(path + 1, "/"));
         return true;
     }
-    *out = path_join(row->arena, row->base, path);
-    if (fs_exists(*out))
+    out->repo = path_join(row->arena, row->base, path);
+    out->portable_repo = path[0] == '/' ? path : arena_format(row->arena, "./%s", path);
+    if (fs_exists(out->repo))
         return true;
     if (is_like(path, "@(-|n/a|none)"))
-        *out = "";
+        out->repo = out->portable_repo = "";
     else if (is_like(path, "?(www.)@(git*.@(com|org|edu|net)|bitbucket.org|codeberg.org)/*/*"))
         return fail_at(error, row->sheet, place_of(row, ROLE_REPO),
                        "\"%s\" is neither a path here nor a URL; put https:// before it",
@@ -124,7 +126,7 @@ static bool read_path(const char **out, const Row *row, const char *written, Err
     return true;
 }
 
-static bool read_repo(const char **out, const Row *row, Error *error) {
+static bool read_repo(Student *out, const Row *row, Error *error) {
     char *repo;
     if (!read_line(&repo, row, ROLE_REPO, "repo", error))
         return false;
@@ -132,7 +134,7 @@ static bool read_repo(const char **out, const Row *row, Error *error) {
         return fail_at(error, row->sheet, place_of(row, ROLE_REPO),
                        "\"%s\" is a Windows path; give a URL, or a path on this machine",
                        text_shown(row->arena, repo));
-    *out = repo;
+    out->repo = out->portable_repo = repo;
     return !repo[0] || is_url(bytes_of(repo)) || read_path(out, row, repo, error);
 }
 
@@ -154,6 +156,6 @@ static bool read_folder(const char **out, const Row *row, Error *error) {
 
 bool student_read(Student *out, const Row *row, Error *error) {
     out->name = read_name(row);
-    return read_id(&out->id, row, error) && read_repo(&out->repo, row, error) &&
+    return read_id(&out->id, row, error) && read_repo(out, row, error) &&
            read_folder(&out->folder, row, error);
 }

@@ -1,15 +1,27 @@
 #include "store/query.h"
 
-static bool fail_in_database(Store *store, int status, Error *error) {
-    const char *way_out =
-        status == SQLITE_CORRUPT || status == SQLITE_NOTADB
-            ? "; restore it from a backup, or move it away to start with no history"
-        : status == SQLITE_BUSY ? "; another program holds it: close that and try again"
-        : status == SQLITE_READONLY || status == SQLITE_CANTOPEN
-            ? "; check who owns the folder and the file"
-            : "";
+static const char *way_out(int status) {
+    switch (status) {
+    case SQLITE_CORRUPT:
+    case SQLITE_NOTADB:
+        return WAY_OUT_OF_DAMAGE;
+    case SQLITE_BUSY:
+        return "; another program holds it: close that and try again";
+    case SQLITE_READONLY:
+    case SQLITE_CANTOPEN:
+        return "; check who owns the folder and the file";
+    case SQLITE_FULL:
+    case SQLITE_IOERR:
+        return "; check the free space and your quota, then try again";
+    default:
+        return "";
+    }
+}
+
+bool query_fail(Store *store, int status, Error *error) {
+    store->damaged = status == SQLITE_CORRUPT || status == SQLITE_NOTADB;
     return fail(error, "%s/state.db: %s%s", store->folder, sqlite3_errmsg(store->database),
-                way_out);
+                way_out(status));
 }
 
 Query query_start(Store *store, const char *sql) {
@@ -61,12 +73,12 @@ bool query_finish(Query *query, Error *error) {
     if (query->status == SQLITE_OK)
         query_next(query);
     bool done = query->status == SQLITE_DONE || query->status == SQLITE_ROW ||
-                fail_in_database(query->store, query->status, error);
+                query_fail(query->store, query->status, error);
     sqlite3_finalize(query->statement);
     return done;
 }
 
 bool query_run_script(Store *store, const char *sql, Error *error) {
     int status = sqlite3_exec(store->database, sql, NULL, NULL, NULL);
-    return status == SQLITE_OK || fail_in_database(store, status, error);
+    return status == SQLITE_OK || query_fail(store, status, error);
 }

@@ -6,6 +6,8 @@
 
 #include <sqlite3.h>
 
+#define WAY_OUT_OF_DAMAGE "; restore it from a backup, or move it away to start with no history"
+
 // The first failure sticks, and query_finish reports it.
 typedef struct {
     Store *store;
@@ -30,6 +32,8 @@ Bytes query_get_bytes(Query *query, int column);
 // Runs the statement if that has not begun, and releases it.
 bool query_finish(Query *query, Error *error);
 bool query_run_script(Store *store, const char *sql, Error *error);
+// The error for an SQLite status.
+bool query_fail(Store *store, int status, Error *error);
 
 bool schema_bring_up_to_date(Store *store, Error *error);
 

@@ -1,8 +1,11 @@
 #include "store/records.h"
 
+#include "base/clock.h"
 #include "store/query.h"
 
+#include <pwd.h>
 #include <sys/random.h>
+#include <unistd.h>
 
 static Query about_student(Store *store, const char *sql, const char *task, const char *student) {
     Query query = query_start(store, sql);
@@ -36,35 +39,38 @@ bool records_secret(const char **out, Arena *arena, Store *store, const char *ta
 
 bool records_class(Class *out, Arena *arena, Store *store, const char *task, Error *error) {
     *out = (Class){0};
-    Query query = query_start(store, "SELECT roster_path, pass FROM tasks WHERE name = ?");
+    Query query = query_start(store, "SELECT roster, course, number FROM passes WHERE task = ? "
+                                     "ORDER BY number DESC LIMIT 1");
     query_text(&query, task);
     if (query_next(&query)) {
         out->roster_path = query_get_text(&query, arena, 0);
-        out->pass = query_get_integer(&query, 1);
+        out->course_path = query_get_text(&query, arena, 1);
+        out->pass = query_get_integer(&query, 2);
     }
     if (!query_finish(&query, error))
         return false;
-    query = query_start(store, "SELECT id, name, repo, folder FROM students WHERE task = ? "
-                               "ORDER BY position");
+    query = query_start(store, "SELECT id, name, folder, location FROM students "
+                               "WHERE task = ? AND position IS NOT NULL ORDER BY position");
     query_text(&query, task);
     while (query_next(&query))
         *VEC_ADD(arena, &out->members) =
             (Member){query_get_text(&query, arena, 0), query_get_text(&query, arena, 1),
-                     query_get_text(&query, arena, 2), query_get_text(&query, arena, 3)};
+                     query_get_text(&query, arena, 2), query_get_text(&query, arena, 3), NULL};
     return query_finish(&query, error);
 }
 
+// Those who left the roster keep their row, without a position.
 static bool replace_members(const Class *class, Store *store, const char *task, Error *error) {
-    Query query = query_start(store, "DELETE FROM students WHERE task = ?");
+    Query query = query_start(store, "UPDATE students SET position = NULL WHERE task = ?");
     query_text(&query, task);
     if (!query_finish(&query, error))
         return false;
     VEC_EACH (member, &class->members) {
-        query = about_student(store, "INSERT INTO students VALUES (?, ?, ?, ?, ?, ?)", task,
-                              member->id);
+        query = about_student(store, "INSERT OR REPLACE INTO students VALUES (?, ?, ?, ?, ?, ?)",
+                              task, member->id);
         query_integer(&query, member - class->members.items);
         query_text(&query, member->name);
-        query_text(&query, member->repo);
+        query_text(&query, member->location);
         query_text(&query, member->folder);
         if (!query_finish(&query, error))
             return false;
@@ -72,25 +78,36 @@ static bool replace_members(const Class *class, Store *store, const char *task, 
     return true;
 }
 
+static void bind_time_and_user(Query *query, Arena *arena) {
+    const struct passwd *account = getpwuid(getuid());
+    query_integer(query, clock_unix_time());
+    query_text(query, account ? arena_strdup(arena, account->pw_name)
+                              : arena_format(arena, "%u", (unsigned)getuid()));
+}
+
 bool records_begin_pass(Class *class, Store *store, const char *task, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
-    const char *secret;
-    if (!records_secret(&secret, &arena, store, task, error) || !store_begin(store, error) ||
-        !replace_members(class, store, task, error))
+    if (!store_begin(store, error) || !replace_members(class, store, task, error))
         return false;
-    Query query = query_start(store, "UPDATE tasks SET roster_path = ?, pass = ? WHERE name = ?");
-    query_text(&query, class->roster_path);
-    query_integer(&query, ++class->pass);
+    Query query = query_start(store, "INSERT INTO passes VALUES (NULL, ?, ?, ?, ?, ?, ?)");
     query_text(&query, task);
-    return query_finish(&query, error) && store_commit(store, error);
+    bind_time_and_user(&query, &arena);
+    query_text(&query, PARGRADE_VERSION);
+    query_text(&query, class->roster_path);
+    query_text(&query, class->course_path);
+    if (!query_finish(&query, error))
+        return false;
+    class->pass = sqlite3_last_insert_rowid(store->database);
+    return store_commit(store, error);
 }
 
 bool records_add_fetch(Store *store, const char *task, const char *student,
                        const FetchRecord *fetch, Error *error) {
     Query query = about_student(
-        store, "INSERT INTO fetches VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", task, student);
+        store, "INSERT INTO fetches VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", task, student);
     query_text(&query, fetch->location);
     query_integer(&query, fetch->time);
+    query_integer(&query, clock_unix_time());
     query_text(&query, fetch->outcome);
     query_text(&query, fetch->message);
     query_text(&query, fetch->snapshot);
@@ -116,46 +133,68 @@ bool records_fetches(FetchRecords *out, Arena *arena, Store *store, const char *
     return query_finish(&query, error);
 }
 
+bool records_first_collection(int64_t *out, Store *store, const char *task, Error *error) {
+    Query query =
+        query_start(store, "SELECT min(time) FROM fetches WHERE task = ? AND outcome != 'failed' "
+                           "AND location != ''");
+    query_text(&query, task);
+    *out = query_next(&query) ? query_get_integer(&query, 0) : 0;
+    return query_finish(&query, error);
+}
+
+#define LAST_OF_STUDENT " WHERE task = ?1 AND student = ?2 ORDER BY number DESC LIMIT 1"
+
 bool records_set_pick(Store *store, const char *task, const char *student, const char *path,
                       Error *error) {
-    Query query = about_student(store,
-                                path ? "INSERT OR REPLACE INTO picks VALUES (?, ?, ?)"
-                                     : "DELETE FROM picks WHERE task = ? AND student = ?",
-                                task, student);
-    if (path)
-        query_text(&query, path);
+    SCOPED(arena_dispose) Arena arena = {0};
+    Query query =
+        about_student(store, "INSERT INTO picks VALUES (NULL, ?, ?, ?, ?, ?)", task, student);
+    bind_time_and_user(&query, &arena);
+    query_text(&query, path);
     return query_finish(&query, error);
 }
 
-bool records_pick(const char **out, Arena *arena, Store *store, const char *task,
-                  const char *student, Error *error) {
-    Query query = about_student(store, "SELECT path FROM picks WHERE task = ? AND student = ?",
-                                task, student);
-    *out = query_next(&query) ? query_get_text(&query, arena, 0) : NULL;
+bool records_pick(Pick *out, Arena *arena, Store *store, const char *task, const char *student,
+                  Error *error) {
+    Query query =
+        about_student(store, "SELECT number, path FROM picks" LAST_OF_STUDENT, task, student);
+    *out = (Pick){0};
+    if (query_next(&query))
+        *out = (Pick){query_get_integer(&query, 0), query_get_text(&query, arena, 1)};
     return query_finish(&query, error);
 }
 
-bool records_put_result(Store *store, const char *task, const char *student, int64_t pass,
+bool records_put_result(Store *store, const char *task, const char *student, Basis basis,
                         const json_t *result, Error *error) {
+    static const char *const confirm_or_add[] = {
+        "UPDATE results SET last_pass = ?3, pick = nullif(?4, 0) "
+        "WHERE result = ?5 AND number = (SELECT number FROM results" LAST_OF_STUDENT ")",
+        "INSERT INTO results VALUES (NULL, ?1, ?2, ?3, ?3, nullif(?4, 0), ?5)"};
     SCOPED(buf_dispose) Buf text = {0};
     json_write(&text, result, JSON_COMPACT);
-    Query query =
-        about_student(store, "INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?)", task, student);
-    query_integer(&query, pass);
-    query_text(&query, buf_text(&text));
-    return query_finish(&query, error);
+    for (size_t i = 0; i < COUNT_OF(confirm_or_add); i++) {
+        Query query = about_student(store, confirm_or_add[i], task, student);
+        query_integer(&query, basis.pass);
+        query_integer(&query, basis.pick);
+        query_text(&query, buf_text(&text));
+        if (!query_finish(&query, error))
+            return false;
+        if (sqlite3_changes(store->database))
+            break;
+    }
+    return true;
 }
 
-bool records_result(json_t **out, int64_t *pass, Store *store, const char *task,
-                    const char *student, Error *error) {
+bool records_result(json_t **out, Basis *basis, Store *store, const char *task, const char *student,
+                    Error *error) {
     Query query = about_student(
-        store, "SELECT result, pass FROM results WHERE task = ? AND student = ?", task, student);
+        store, "SELECT result, last_pass, pick FROM results" LAST_OF_STUDENT, task, student);
     *out = NULL;
-    *pass = 0;
+    *basis = (Basis){0};
     if (query_next(&query)) {
         Bytes text = query_get_bytes(&query, 0);
         *out = json_loadb(text.data, text.size, 0, NULL);
-        *pass = query_get_integer(&query, 1);
+        *basis = (Basis){query_get_integer(&query, 1), query_get_integer(&query, 2)};
     }
     return query_finish(&query, error);
 }

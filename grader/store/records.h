@@ -8,12 +8,16 @@
 bool records_secret(const char **out, Arena *arena, Store *store, const char *task, Error *error);
 
 typedef struct {
-    const char *id, *name, *repo, *folder;
+    const char *id, *name, *folder;
+    // As the roster has it, so that it holds when the course moves, and without any password.
+    const char *location;
+    const char *repo; // what to fetch; it is not stored
 } Member;
 
 typedef struct {
-    const char *roster_path; // NULL if the task was never graded
-    int64_t pass;            // counts the calls of `grade`
+    const char *roster_path; // absolute; NULL if the task was never graded
+    const char *course_path; // where the course lay then
+    int64_t pass;            // the number of the last call of `grade`
     VEC(Member) members;     // in the roster's order
 } Class;
 
@@ -23,7 +27,7 @@ bool records_begin_pass(Class *class, Store *store, const char *task, Error *err
 
 typedef struct {
     const char *location;
-    int64_t time;
+    int64_t time;        // when it began
     const char *outcome; // ok, empty, refused or failed
     const char *message, *snapshot, *commit;
     int64_t commit_time;
@@ -36,18 +40,31 @@ bool records_add_fetch(Store *store, const char *task, const char *student,
 // Oldest first.
 bool records_fetches(FetchRecords *out, Arena *arena, Store *store, const char *task,
                      const char *student, Error *error);
+// When the first of the task's fetches that did not fail began; 0 if there is none.
+bool records_first_collection(int64_t *out, Store *store, const char *task, Error *error);
 
 // A NULL `path` takes the pick back.
 bool records_set_pick(Store *store, const char *task, const char *student, const char *path,
                       Error *error);
-// `*out` is NULL if there is none.
-bool records_pick(const char **out, Arena *arena, Store *store, const char *task,
-                  const char *student, Error *error);
 
-bool records_put_result(Store *store, const char *task, const char *student, int64_t pass,
+typedef struct {
+    int64_t number;   // of the last word on it; 0 if there was none
+    const char *path; // NULL for no pick
+} Pick;
+
+bool records_pick(Pick *out, Arena *arena, Store *store, const char *task, const char *student,
+                  Error *error);
+
+// What a result was worked out from.
+typedef struct {
+    int64_t pass, pick;
+} Basis;
+
+// A result that differs from the last one is added; none is overwritten.
+bool records_put_result(Store *store, const char *task, const char *student, Basis basis,
                         const json_t *result, Error *error);
-// `*out` is NULL if there is none; `*pass` is the one that made it.
-bool records_result(json_t **out, int64_t *pass, Store *store, const char *task,
-                    const char *student, Error *error);
+// The last one. `*out` is NULL if there is none.
+bool records_result(json_t **out, Basis *basis, Store *store, const char *task, const char *student,
+                    Error *error);
 
 #endif

@@ -1,37 +1,56 @@
 #include "store/query.h"
 
+// "pgrd", which tells our database from another program's.
+#define APPLICATION_ID 1885827684
+#define TEXT_OF(number) #number
+#define MARK_AS(id) "PRAGMA application_id = " TEXT_OF(id) ";"
+
 // Step N takes a database from version N to N + 1. A released step never changes: add another.
+// docs/grading.md describes the tables.
 static const char *const steps[] = {
-    "CREATE TABLE evidence (key TEXT PRIMARY KEY, facts TEXT NOT NULL, data BLOB NOT NULL);"
-    "CREATE TABLE tasks ("
-    "  name TEXT PRIMARY KEY,"
-    "  seed TEXT NOT NULL,"
-    "  roster_path TEXT,"
-    "  pass INTEGER NOT NULL DEFAULT 0);"
+    MARK_AS(APPLICATION_ID) //
+    "CREATE TABLE evidence ("
+    "  key TEXT PRIMARY KEY, time INTEGER NOT NULL, facts TEXT NOT NULL, data BLOB NOT NULL);"
+    "CREATE TABLE tasks (name TEXT PRIMARY KEY, seed TEXT NOT NULL);"
+    "CREATE TABLE passes ("
+    "  number INTEGER PRIMARY KEY, task TEXT NOT NULL,"
+    "  time INTEGER NOT NULL, user TEXT NOT NULL, version TEXT NOT NULL,"
+    "  roster TEXT NOT NULL, course TEXT NOT NULL);"
     "CREATE TABLE students ("
-    "  task TEXT NOT NULL, id TEXT NOT NULL, position INTEGER NOT NULL,"
-    "  name TEXT NOT NULL, repo TEXT NOT NULL, folder TEXT NOT NULL,"
+    "  task TEXT NOT NULL, id TEXT NOT NULL, position INTEGER,"
+    "  name TEXT NOT NULL, location TEXT NOT NULL, folder TEXT NOT NULL,"
     "  PRIMARY KEY (task, id));"
     "CREATE TABLE fetches ("
     "  number INTEGER PRIMARY KEY,"
     "  task TEXT NOT NULL, student TEXT NOT NULL, location TEXT NOT NULL,"
-    "  time INTEGER NOT NULL,"
-    "  outcome TEXT NOT NULL CHECK (outcome IN ('ok', 'empty', 'refused', 'failed')),"
+    "  time INTEGER NOT NULL, ended INTEGER NOT NULL, outcome TEXT NOT NULL,"
     "  message TEXT, snapshot TEXT, commit_id TEXT, commit_time INTEGER);"
     "CREATE INDEX fetches_by_student ON fetches (task, student, number);"
     "CREATE TABLE picks ("
-    "  task TEXT NOT NULL, student TEXT NOT NULL, path TEXT NOT NULL,"
-    "  PRIMARY KEY (task, student));"
+    "  number INTEGER PRIMARY KEY, task TEXT NOT NULL, student TEXT NOT NULL,"
+    "  time INTEGER NOT NULL, user TEXT NOT NULL, path TEXT);"
+    "CREATE INDEX picks_by_student ON picks (task, student, number);"
     "CREATE TABLE results ("
-    "  task TEXT NOT NULL, student TEXT NOT NULL, pass INTEGER NOT NULL, result TEXT NOT NULL,"
-    "  PRIMARY KEY (task, student));",
+    "  number INTEGER PRIMARY KEY, task TEXT NOT NULL, student TEXT NOT NULL,"
+    "  first_pass INTEGER NOT NULL, last_pass INTEGER NOT NULL, pick INTEGER,"
+    "  result TEXT NOT NULL);"
+    "CREATE INDEX results_by_student ON results (task, student, number);",
 };
 
 static bool read_version(int64_t *out, Store *store, Error *error) {
-    Query query = query_start(store, "PRAGMA user_version");
-    *out = query_next(&query) ? query_get_integer(&query, 0) : 0;
+    Query query = query_start(store, "SELECT user_version, application_id, "
+                                     "(SELECT count(*) FROM sqlite_master) "
+                                     "FROM pragma_user_version, pragma_application_id");
+    bool found = query_next(&query);
+    *out = found ? query_get_integer(&query, 0) : 0;
+    bool foreign =
+        found && query_get_integer(&query, 1) != APPLICATION_ID && query_get_integer(&query, 2);
     if (!query_finish(&query, error))
         return false;
+    store->damaged = foreign;
+    if (foreign)
+        return fail(error, "%s/state.db is not a pargrade database" WAY_OUT_OF_DAMAGE,
+                    store->folder);
     return (*out >= 0 && *out <= (int64_t)COUNT_OF(steps)) ||
            fail_input(error,
                       "%s/state.db was written by a newer pargrade (format %d; this one "

@@ -1,5 +1,6 @@
 #include "store/store.h"
 
+#include "base/clock.h"
 #include "base/fs.h"
 #include "base/path.h"
 #include "store/query.h"
@@ -7,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { BUSY_TIMEOUT_MS = 120000 };
@@ -19,6 +21,12 @@ static bool make_folder(Arena *arena, const char *folder, Error *error) {
            (fs_exists(ignore) || fs_write(ignore, bytes_of("*\n"), 0644, error));
 }
 
+// SQLite would take an empty file for a new database, and the history would be gone unnoticed.
+static bool was_emptied(const Store *store, const char *path) {
+    struct stat status;
+    return fs_exists(store->objects) && stat(path, &status) == 0 && status.st_size == 0;
+}
+
 bool store_open(Store *out, Arena *arena, const char *folder, StoreKind kind, Error *error) {
     *out = (Store){.folder = folder,
                    .durable = kind == STORE_DURABLE,
@@ -28,8 +36,12 @@ bool store_open(Store *out, Arena *arena, const char *folder, StoreKind kind, Er
         return false;
     // An empty name is a temporary database, which spills to disk when it grows.
     const char *path = kind == STORE_SCRATCH ? "" : path_join(arena, folder, "state.db");
-    if (sqlite3_open(path, &out->database) != SQLITE_OK)
-        return fail(error, "cannot open %s: %s", path, sqlite3_errmsg(out->database));
+    out->damaged = was_emptied(out, path);
+    if (out->damaged)
+        return fail(error, "%s is empty" WAY_OUT_OF_DAMAGE, path);
+    int status = sqlite3_open(path, &out->database);
+    if (status != SQLITE_OK)
+        return query_fail(out, status, error);
     sqlite3_busy_timeout(out->database, BUSY_TIMEOUT_MS);
     // A rollback journal, because a write-ahead log does not work on NFS.
     return query_run_script(out, "PRAGMA journal_mode = TRUNCATE", error) &&
@@ -57,11 +69,20 @@ const char *store_artifacts_of(Digest *digest, Arena *arena, const Store *store,
                : NULL;
 }
 
+// Cleaners of old files, and a removal that was cut short, leave folders with files missing.
+static bool is_whole(const char *folder, const Evidence *evidence) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    SCOPED(error_dispose) Error ignored = {0};
+    Strings names = {0};
+    return fs_list_tree(&names, &arena, folder, &ignored) &&
+           (int64_t)names.count == json_get_integer(evidence->facts, "artifact_count");
+}
+
 static bool has_its_artifacts(const Store *store, const Evidence *evidence) {
     SCOPED(arena_dispose) Arena arena = {0};
     Digest digest;
     const char *folder = store_artifacts_of(&digest, &arena, store, evidence);
-    return !folder || fs_is_folder(folder);
+    return !folder || is_whole(folder, evidence);
 }
 
 bool store_find_evidence(Evidence *out, Store *store, const Digest *key, Error *error) {
@@ -81,8 +102,9 @@ bool store_find_evidence(Evidence *out, Store *store, const Digest *key, Error *
 bool store_put_evidence(Store *store, const Digest *key, const Evidence *evidence, Error *error) {
     SCOPED(buf_dispose) Buf facts = {0};
     json_write(&facts, evidence->facts, JSON_COMPACT);
-    Query query = query_start(store, "INSERT OR REPLACE INTO evidence VALUES (?, ?, ?)");
+    Query query = query_start(store, "INSERT OR REPLACE INTO evidence VALUES (?, ?, ?, ?)");
     query_text(&query, key->hex);
+    query_integer(&query, clock_unix_time());
     query_text(&query, buf_text(&facts));
     query_blob(&query, buf_bytes(&evidence->data));
     return query_finish(&query, error);
@@ -111,9 +133,12 @@ bool store_adopt_artifacts(Evidence *evidence, const Store *store, const char *f
     }
     Digest digest = hasher_finish(&hasher);
     json_put_text(evidence->facts, "artifacts", digest.hex);
+    json_put_integer(evidence->facts, "artifact_count", (int64_t)names.count);
     const char *target = path_join(&arena, store->artifacts, digest.hex);
     if (!fs_make_folders(store->artifacts, 0777, error))
         return false;
+    if (fs_exists(target) && !is_whole(target, evidence))
+        fs_remove_tree(target);
     return rename(folder, target) == 0 || errno == EEXIST || errno == ENOTEMPTY ||
            fail_errno(error, "cannot write %s", target);
 }

@@ -9,6 +9,7 @@ typedef struct {
     struct sqlite3 *database;
     const char *folder;
     bool durable;
+    bool damaged;          // set when a call fails for that reason
     const char *objects;   // snapshots
     const char *artifacts; // built programs and generated inputs; may be deleted at any time
 } Store;
