@@ -1,0 +1,155 @@
+"""The state folder: its released format, and what happens when it is damaged or full."""
+
+import contextlib
+import json
+import resource
+import shutil
+import signal
+import sqlite3
+import subprocess
+
+import pytest
+from classroom import RIGHT, WRONG, answer
+from courses import PARGRADE, SOURCE, pargrade
+
+FIXTURE = SOURCE / "tests/data/state-v1"
+HISTORY = ["tasks", "passes", "fetches", "picks"]
+
+
+@pytest.fixture
+def released(room):
+    """A course whose state was written in format 1. The fixture must never be made anew."""
+    shutil.copytree(FIXTURE / "course", room.root, dirs_exist_ok=True)
+    shutil.copytree(FIXTURE / "objects", room.state / "objects")
+    with contextlib.closing(sqlite3.connect(room.state / "state.db")) as database:
+        database.executescript((FIXTURE / "state.sql").read_text())
+    return room
+
+
+def test_format_1_exports_as_it_did(released):
+    results = released.results("--show-hidden")
+    for student in json.loads((FIXTURE / "export.json").read_text())["students"]:
+        assert student.items() <= results.pop(student["id"]).items()
+    assert not results
+
+
+def test_format_1_is_graded_again_with_its_history_and_no_repository(released):
+    keys = ["score", "verdict", "late", "stale", "commit", "first_seen", "picked"]
+    before = {key: released.column(key) for key in keys}
+    history = {table: set(released.sql(f"SELECT * FROM {table}")) for table in HISTORY}
+    released.grade("--no-fetch", status=3)
+    assert {key: released.column(key) for key in keys} == before
+    assert before["score"] == {"00123": 10, "late": 10, "picked": 10, "stale": 0, "empty": 0}
+    for table, rows in history.items():
+        assert rows and rows <= set(released.sql(f"SELECT * FROM {table}"))
+
+
+def test_a_new_database_has_the_schema_that_format_1_is_brought_to(released):
+    def schema():
+        return sorted(released.sql("SELECT name, sql FROM sqlite_master"))
+
+    released.results()
+    upgraded = schema()
+    shutil.rmtree(released.state)
+    released.test({"README.md": ""})
+    assert schema() == upgraded
+
+
+def test_a_newer_format_is_refused_and_left_alone(released):
+    released.sql("PRAGMA user_version = 999")
+    before = (released.state / "state.db").read_bytes()
+    for words in (["grade", "task"], ["export", "task"], ["test", "task", released.root]):
+        outcome = released.run(*words)
+        assert outcome.status == 2 and "upgrade pargrade" in outcome.errors
+    assert (released.state / "state.db").read_bytes() == before
+
+
+DAMAGE = {
+    "text": lambda data: b"not a database\n" * 100,
+    "empty": lambda data: b"",
+    "cut": lambda data: data[:5000],
+    "pages": lambda data: data[:4096] + b"\xff" * (len(data) - 4096),
+    "foreign": lambda data: data[:68] + bytes(4) + data[72:],
+}
+
+
+@pytest.mark.parametrize("kind", DAMAGE)
+def test_a_damaged_database_is_named_and_left_alone(released, kind):
+    database = released.state / "state.db"
+    damaged = DAMAGE[kind](database.read_bytes())
+    database.write_bytes(damaged)
+    for command in ("grade", "export"):
+        outcome = released.run(command, "task")
+        assert (outcome.status, outcome.output) == (3, "")
+        assert "state.db" in outcome.errors and "backup" in outcome.errors
+    assert database.read_bytes() == damaged
+
+
+def test_a_damaged_cache_of_the_users_is_begun_anew(room, tmp_path):
+    database = tmp_path / "cache/pargrade/machine/state.db"
+    database.parent.mkdir(parents=True)
+    database.write_text("not a database\n" * 100)
+    assert room.test(RIGHT, env={"XDG_CACHE_HOME": tmp_path / "cache"})["score"] == 10
+    assert database.read_bytes().startswith(b"SQLite")
+
+
+def test_a_damaged_snapshot_is_no_zero_and_is_mended_by_collecting(room):
+    room.enrol(one=RIGHT)
+    room.grade()
+    for path in room.state.glob("objects/??/*"):
+        if path.read_text() == RIGHT["answer.c"]:
+            path.unlink()
+            path.write_text(WRONG["answer.c"])
+    room.grade("--no-fetch", status=3)
+    assert room.column("score") == {"one": None}
+    room.grade()
+    assert room.column("score") == {"one": 10}
+
+
+def test_a_database_that_cannot_grow_loses_nothing(room):
+    room.enrol(one=RIGHT)
+    room.grade()
+    size = (room.state / "state.db").stat().st_size
+
+    def cap_files():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+    for number in range(300):
+        room.list(f"s{number}", "")
+    assert "free space" in room.grade(status=3, preexec_fn=cap_files).errors
+    assert room.column("score") == {"one": 10}
+
+
+@contextlib.contextmanager
+def small_disk(folder):
+    """Gives the words that run a command which sees 2 MiB of tmpfs at `folder`."""
+    folder.mkdir()
+    script = 'mount -t tmpfs -o size=2m tmpfs "$0" && echo ready && read -r _'
+    streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(["unshare", "-m", "sh", "-c", script, folder], **streams) as holder:
+        if not holder.stdout.readline():
+            pytest.skip("this user may not mount a tmpfs")
+        yield ["nsenter", "-m", "-t", str(holder.pid)]
+
+
+def test_a_full_disk_is_never_a_students_zero(room):
+    with small_disk(room.state) as (enter, *inside):
+
+        def run(*words):
+            return pargrade(*inside, PARGRADE, "-C", room.root, *words, program=enter)
+
+        def shell(script):
+            subprocess.run([enter, *inside, "sh", "-c", script, room.state], capture_output=True)
+
+        failures = 0
+        for free in range(0, 160, 20):
+            room.enrol(**{f"s{free}": answer(f"return 2 * n + 0 * {free};")})
+            shell(f'cat /dev/zero > "$0/filler"; truncate -s -{free}K "$0/filler"')
+            failures += run("grade", "task", "--roster", room.roster).status == 3
+            shell('rm "$0/filler"')
+            export = run("export", "task", "--format", "json")
+            for student in export.json["students"] if export.output else []:
+                assert student["score"] in (10, None)
+        assert failures and run("grade", "task", "--roster", room.roster).status == 0
+        assert run("export", "task").output.count(",10,10,passed") == 8

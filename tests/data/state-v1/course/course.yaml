@@ -1,0 +1,1 @@
+{"timezone": "America/New_York", "tasks": {"task": {"due": "2025-10-31 20:00"}}}
