@@ -3,6 +3,10 @@
 #include "base/fs.h"
 #include "base/path.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
 static const char runtime_object[] = "runtime.o";
 
 static const char runtime_flags[] =

@@ -4,6 +4,9 @@
 #include "base/fs.h"
 #include "base/path.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 static bool find_sources(Build *build, Error *error) {
     const char *folder = getenv("PARGRADE_CUDA_CPU_SOURCES");
     // path_installed starts one folder above this program's, which is libexec/.

@@ -8,6 +8,9 @@
 #include "base/path.h"
 #include "base/units.h"
 
+#include <stdio.h>
+#include <string.h>
+
 static const size_t most_source_bytes = 64 * MIB;
 
 static const char nvcc_macros[] = "-D__NVCC__ -D__CUDACC_VER_MAJOR__=13 -D__CUDACC_VER_MINOR__=0"
