@@ -87,6 +87,13 @@ def test_a_crash_is_named_and_keeps_its_signal(program, tmp_path, ending, number
     assert ending in marks_at(program, event)
 
 
+def test_an_overrun_is_no_overflow_wherever_the_stack_starts(program, tmp_path):
+    for _ in range(30):
+        _, seen, _ = run(program, "overrun", tmp_path)
+    assert len(seen) == 30
+    assert [event for event in seen if "overflow" in event["text"]] == []
+
+
 def test_exit_gives_its_line(program, tmp_path):
     status, [event], _ = run(program, "exit", tmp_path)
     assert (status, event["event"], event["status"]) == (3, "exit", 3)

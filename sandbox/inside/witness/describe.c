@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 // How far from the stack pointer a push, a call or a frame's first use may land.
@@ -77,10 +78,12 @@ void context_undo_bad_call(ucontext_t *context, const siginfo_t *signal) {
 }
 #endif
 
-// Asks the kernel to read there, which answers with an error where we would get a signal.
-static bool page_is_readable(uintptr_t address) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    return access((const char *)address, F_OK) == 0 || errno != EFAULT;
+// The kernel reads the new signal mask before it finds that the request makes no sense, and
+// answers with an error where we would get a signal.
+static bool word_is_readable(uintptr_t address) {
+    enum { NO_SUCH_REQUEST = -1 };
+    syscall(SYS_rt_sigprocmask, NO_SUCH_REQUEST, address, NULL, sizeof(uint64_t));
+    return errno != EFAULT;
 }
 
 // The stack has overflowed if its pointer has left it. A fault above a pointer that is still
@@ -88,7 +91,7 @@ static bool page_is_readable(uintptr_t address) {
 static bool is_stack_overflow(uintptr_t address, uintptr_t stack) {
     if (!stack || address + BELOW_STACK < stack || address > stack + ABOVE_STACK)
         return false;
-    return address < stack + sizeof(uintptr_t) || !page_is_readable(stack);
+    return address < stack + sizeof(uintptr_t) || !word_is_readable(stack);
 }
 
 static void describe_bad_access(Text *out, const siginfo_t *signal, const ucontext_t *context) {
