@@ -23,6 +23,12 @@ static bool need_sound_scaffold(Errand *errand, const Kit *kit, const Evidence *
         return false;
     if (build_succeeded(&control))
         return true;
+    const char *limit = json_get_text(control.evidence.facts, "limit");
+    if (limit)
+        return errand_fail(errand,
+                           "even without an answer the task's build runs into its limit (%s); "
+                           "see build_timeout and build_memory in task.yaml",
+                           limit);
     const char *advice = advice_on(arena, kit, &control.evidence);
     if (should_build)
         return errand_fail(errand, "the task's own starter does not build here\n%s%s",

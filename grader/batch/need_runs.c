@@ -4,18 +4,15 @@
 #include "base/path.h"
 #include "base/units.h"
 
-#include <sys/stat.h>
-
 #define EXPECTED_FOLDER "expected"
 #define MAX_GENERATED_ANSWER (64 * MIB)
 
 static void add_generated_file(Launch *launch, RunInput *input, Arena *arena, const char *name) {
     const char *path = path_join(arena, launch->generated, name);
-    struct stat status;
     if (path_is_under(name, EXPECTED_FOLDER)) {
         // The right answer must never be too much output.
-        while (stat(path, &status) == 0 && launch->order.limits.output < 2 * (size_t)status.st_size)
-            launch->order.limits.output *= 2;
+        plan_make_room(&launch->order.limits.output,
+                       plan_size_of_files(&(TaskFiles){&(TaskFile){name, path}, 1, 1}));
     } else if (!string_equal(name, GENERATED_INPUT)) {
         *VEC_ADD(arena, &input->files) = (TaskFile){name, path};
     } else if (!input->input) {
@@ -44,6 +41,7 @@ static bool need_generated_input(Launch *launch, Errand *errand) {
     launch->generated = made.folder;
     VEC_EACH (name, &names)
         add_generated_file(launch, input, arena, *name);
+    plan_make_room(&launch->order.limits.disk, plan_size_of_files(&input->files));
     Hasher hasher = hasher_start();
     hasher_add_text(&hasher, fixed->digest.hex);
     hasher_add_text(&hasher, made.digest.hex);

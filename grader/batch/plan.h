@@ -60,6 +60,10 @@ bool plan_make(Plan **out, Workshop *workshop, const Task *task, Error *error);
 // The features that a task's toolchain has in every run, on real hardware.
 Strings plan_features(Arena *arena, const Task *task);
 
+// Doubles a limit until what the task itself needs takes at most half of it.
+void plan_make_room(size_t *limit, size_t needed);
+size_t plan_size_of_files(const TaskFiles *files);
+
 // Splices one of the task's own hand-ins: the reference's folder, the starter, a wrong variant.
 bool plan_splice_own(Spliced *out, Arena *arena, const Plan *plan, const char *path, Error *error);
 

@@ -3,6 +3,20 @@
 #include "toolchain/variables.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
+
+void plan_make_room(size_t *limit, size_t needed) {
+    while (*limit < 2 * needed)
+        *limit *= 2;
+}
+
+size_t plan_size_of_files(const TaskFiles *files) {
+    size_t total = 0;
+    struct stat status;
+    VEC_EACH (file, files)
+        total += stat(file->path, &status) == 0 ? (size_t)status.st_size : 0;
+    return total;
+}
 
 // The same for every shape of a test, so that their times can be compared. It is all that a
 // program may learn of the secret.
@@ -62,14 +76,14 @@ bool plan_data(RunPlan *out, Plan *plan, const char *secret, Error *error) {
     const Run *run = out->run;
     Variables variables = {0};
     variables_set_number(arena, &variables, "seed", seed_of(run, secret));
+    plan_make_room(&out->limits.disk, plan_size_of_files(&run->files));
     out->checkers = arena_alloc(arena, run->expectations.count * sizeof *out->checkers);
     for (size_t i = 0; i < run->expectations.count; i++) {
         const Expectation *expectation = &run->expectations.items[i];
         if (expectation->file && !strings_contain(&out->wanted_files, expectation->file))
             strings_add(arena, &out->wanted_files, expectation->file);
         // The right answer must never be too much output.
-        while (out->limits.output < 2 * expectation->expected.size)
-            out->limits.output *= 2;
+        plan_make_room(&out->limits.output, expectation->expected.size);
         if (expectation->checker &&
             !plan_helper(&out->checkers[i], plan, expectation->checker, &variables, error))
             return false;

@@ -13,6 +13,7 @@
 
 // A build's memory limit is there for runaways; booking all of it would leave cores idle.
 enum { LIMIT_OVER_USUAL_NEED = 4 };
+enum { MAX_SEARCHED_FILES = 50000 };
 
 static bool put_tree(Box *box, const Spliced *tree, Error *error) {
     VEC_EACH (file, &tree->files) {
@@ -49,6 +50,18 @@ static bool is_program(Box *box, const char *path) {
     return bytes_are(buf_bytes(&start), ELFMAG);
 }
 
+// CMake puts an executable wherever the project's folders and settings say. No executable that was
+// handed in enters the tree.
+static const char *find_cmakes_program(Box *box, const char *name) {
+    Strings paths = {0};
+    sandbox_list(&paths, box->arena, box->sandbox, "work", MAX_SEARCHED_FILES);
+    VEC_EACH (path, &paths)
+        if (string_equal(path_name(*path), name) &&
+            is_program(box, path_join(box->arena, "work", *path)))
+            return path_join(box->arena, "work", *path);
+    return NULL;
+}
+
 static bool keep_program(Box *box, const BuildOrder *order, const BuildCommands *commands,
                          Error *error) {
     if (order->as_library)
@@ -57,6 +70,9 @@ static bool keep_program(Box *box, const BuildOrder *order, const BuildCommands 
         if (is_program(box, *path))
             return box_keep(box, *path, "program", error);
     const char *name = order->recipe.executable ? order->recipe.executable : "program";
+    const char *found = order->recipe.tool == BUILD_CMAKE ? find_cmakes_program(box, name) : NULL;
+    if (found)
+        return box_keep(box, found, "program", error);
     return order->recipe.student_files
                ? fail_input(error, "the build made no executable named %s", name)
                : fail(error, "the task's build made no executable named %s; check task.yaml", name);

@@ -9,6 +9,8 @@
 
 // The toolchain's flags come first, so that the Makefile's win.
 //
+// The folder for an output is made: at home it may hold only objects, which never enter the tree.
+//
 // As objects, a second definition of one of the library's functions is an error, where an archive
 // would let the student's win. Other programs that the build links get the archive: they may have
 // no use for the library, or a main() of their own.
@@ -33,11 +35,15 @@ static const char script_body[] =
     "esac\n"
     "    [ \"$action $previous ${word##*/}\" = \"link -o $executable\" ] && "
     "action=link_executable\n"
+    "    case $previous$word in -o*/*) [ \"$previous\" = -o ] && mkdir -p \"${word%/*}/\" ;; esac\n"
     "    previous=$word\n"
     "done\n"
     "[ \"$*\" = -v ] && action=compile\n"
     "[ -n \"$records\" ] && (preprocess \"$@\") </dev/null 2>/dev/null\n"
     "$action \"$@\"\n";
+
+// With --always-make, the rule for a folder runs even if the folder is there.
+static const char mkdir_script[] = "#!/bin/sh\nPATH=$PARGRADE_PATH exec mkdir -p \"$@\"\n";
 
 static void add_quoted(Buf *script, const char *word) {
     buf_add_char(script, '\'');
@@ -117,6 +123,7 @@ bool build_put_shims(Box *box, const BuildOrder *order, const char *tool, Error 
     *VEC_ADD(box->arena, &box->environment) = arena_format(box->arena, "PARGRADE_PATH=%s", search);
     SCOPED(buf_dispose) Buf common_part = {0};
     if (!write_common_part(&common_part, box, order, error) ||
+        !sandbox_put(box->sandbox, SHIM_FOLDER "/mkdir", bytes_of(mkdir_script), true, error) ||
         !sandbox_put(box->sandbox, RECORDS_FOLDER "/.keep", bytes_of(""), false, error))
         return false;
     VEC_EACH (shim, &order->toolchain->shims)

@@ -65,6 +65,34 @@ def test_a_students_makefile_that_builds_nothing(course):
     assert course.test({"main.c": printing("41")})["score"] == 0
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"Makefile": "solver: | o\n\tcc main.c -o solver\no:\n\tmkdir o\n", "o/notes.txt": ""},
+        {
+            "Makefile": "solver:\n\tcc -c main.c -o build/a.o\n\tcc build/a.o -o solver\n",
+            "build/.gitkeep": "",
+        },
+        {
+            "Makefile": "solver: main.s\n\tcc main.s -o solver\nmain.s:\n\tcc -S main.c\n",
+            "main.s": "stale",
+        },
+    ],
+)
+def test_what_a_makefile_finds_at_home_does_not_matter(course, files):
+    course.add_task({**WHOLE_PROGRAM, "build": recipe("make", student_files=True)}, PRINTS_42)
+    assert_verdict(course.test({**files, "main.c": printing("42")}), "passed")
+
+
+def test_cmakes_executable_is_found_in_a_subfolder(course):
+    course.add_task({**WHOLE_PROGRAM, "build": recipe("cmake", student_files=True)}, PRINTS_42)
+    files = {
+        "CMakeLists.txt": PROJECT + "add_subdirectory(src)",
+        "src/CMakeLists.txt": "add_executable(solver main.c)",
+    }
+    assert_verdict(course.test({**files, "src/main.c": printing("42")}), "passed")
+
+
 def test_a_students_makefile_that_never_ends(course):
     task = {**WHOLE_PROGRAM, "build": recipe("make", student_files=True), "build_timeout": "300ms"}
     files = {"main.c": printing("42"), "Makefile": "solver:\n\tsleep 100\n"}

@@ -49,6 +49,16 @@ def test_a_large_input_arrives_whole_and_a_large_answer_is_not_too_much_output(c
     assert_verdict(course.test({"main.c": ECHO}), "passed")
 
 
+def test_input_files_leave_room_on_the_disk(course):
+    common = {"disk": "1MiB", "expect": {"file": "out", "regex": "end"}}
+    tests = [{"name": "given", "files": "in", **common}]
+    tests.append({"name": "generated", "generate": "gen.sh", **common})
+    testcases = {"in": "x" * 1040000, "gen.sh": "head -c 3000000 /dev/zero >in"}
+    course.add_task(WHOLE_PROGRAM, tests, testcases=testcases)
+    writes = program('fprintf(fopen("out", "w"), "%500000s", "end");')
+    assert_verdict(course.test({"main.c": writes}), "passed")
+
+
 def test_params_make_runs_that_share_the_points(course):
     test = {"name": "square", "params": {"n": [2, 3, 4]}, "points": 6, "args": ["{n}"]}
     tables = {"2.txt": "4", "3.txt": "9", "4.txt": "16"}
