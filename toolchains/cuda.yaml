@@ -1,7 +1,7 @@
 extends: [shared/openmpi]
 sources: [.cu, .cpp, .cc, .c]
 programs: [g++]
-flags: [-O2]
+flags: [-O2, "-Xcompiler=-iquote,.,-idirafter,."]
 debug_flags:
   - -Xcompiler=-g1,-fno-optimize-sibling-calls,-fno-crossjumping,-fno-tree-tail-merge
 link_flags: [-lm]
@@ -14,17 +14,53 @@ when:
     link_flags: ["-L{mpi_lib}", -lmpi, "-Xlinker=-rpath={mpi_lib}"]
   openmp:
     flags: [-Xcompiler=-fopenmp]
-  nccl:
-    link_flags: [-lnccl]
   gpu:
-    programs: [nvcc]
+    programs: [nvcc, gcc, awk]
     search: [/usr/local/cuda/bin]
     install: install the CUDA Toolkit
     compiler: [nvcc]
     shims: {nvcc: [nvcc]}
-    flags: ["-arch={gpu_arch}"]
+    flags: ["-arch={gpu_arch}", "-I{cuda_include}"]
+    # The observer can only stand between the program and a shared runtime.
+    debug_flags: [-cudart=shared]
+    link_flags: ["-L{cuda_lib}"]
+    preload: ["{lent}/gpu/observer.so"]
+    environment:
+      LD_LIBRARY_PATH: "{cuda_library_path}"
     rank_environment:
       CUDA_VISIBLE_DEVICES: "{gpu_uuids}"
+      PARGRADE_CUPTI: "{cupti}"
+    parts:
+      gpu:
+        for: run
+        sources: [gpu, common]
+        steps:
+          - [sh, gpu/wrap.sh, "-I{cuda_include}"]
+          - [gcc, -O2, -w, -shared, -fPIC, -D_GNU_SOURCE, -I., "-I{cuda_include}", "{sources}", wrappers.c, -ldl, -lpthread, -o, out/observer.so]
+          - [nvcc, "-arch={gpu_arch}", gpu/check.cu, -o, out/gpu-check]
+  gpu+nccl:
+    link_flags: ["-l:libnccl.so.2"]
+    rank_environment:
+      # A sandbox has no other network.
+      NCCL_SOCKET_IFNAME: lo
+      NCCL_IB_DISABLE: "1"
+  shared-gpu:
+    rank_environment:
+      PARGRADE_CUDA_DEVICES: "{gpus}"
+      # NCCL refuses two ranks on one card unless they seem to be on different hosts.
+      NCCL_HOSTID: "rank-{rank}"
+  memcheck:
+    programs: [compute-sanitizer]
+    debug_flags: [-lineinfo]
+    wrapper: [compute-sanitizer, --tool=memcheck, --report-api-errors=no, --require-cuda-init=no, --show-backtrace=device,
+              --print-limit=5, --kernel-name-exclude, kns=nccl, --log-file, "{root}/probe/rank-%q{PARGRADE_RANK}.sanitizer"]
+  racecheck:
+    programs: [compute-sanitizer]
+    debug_flags: [-lineinfo]
+    wrapper: [compute-sanitizer, --tool=racecheck, --require-cuda-init=no, --show-backtrace=device,
+              --print-limit=20, --kernel-name-exclude, kns=nccl, --log-file, "{root}/probe/rank-%q{PARGRADE_RANK}.sanitizer"]
+  emulated+nccl:
+    link_flags: [-lnccl]
   emulated:
     install: apt install g++
     compiler: ["{lent}/bin/pargrade-cuda-cpu"]

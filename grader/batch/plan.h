@@ -26,6 +26,7 @@ typedef struct {
     const Kit *kit;
     const char *skipped; // why this machine cannot do the run; else NULL
     const char *untimed; // why it cannot time it; else NULL
+    bool out_of_order;   // it is skipped for a fault of the machine, not for a lack
     bool emulated, shared_gpu;
     int real_gpus;
     Limits limits;

@@ -1,9 +1,12 @@
 #include "batch/plan_runs.h"
 
-#include "base/text.h"
+#include "base/units.h"
 
 // What a run gets on top of the task's limits, for what is not the program's own doing.
 enum { SANITIZER_MEMORY_FACTOR = 3, SLOW_MODE_TIME_FACTOR = 3 };
+// For each rank and card: the driver's own memory on the host, and NCCL's.
+#define DRIVER_MEMORY (256 * MIB)
+#define NCCL_MEMORY (768 * MIB)
 
 static bool has_features(const Kit *kit, const char *language, const Strings *features) {
     const Toolchain *toolchain = kit->toolchain;
@@ -69,7 +72,7 @@ static bool choose_kit(RunPlan *out, Plan *plan, Error *error) {
     VEC_EACH (sanitizer, &out->run->sanitize)
         if (!out->emulated || !string_ends_with(*sanitizer, "check"))
             strings_add(arena, &features, *sanitizer);
-    if (!out->emulated && plan->task->uses_nccl && out->run->ranks > out->real_gpus)
+    if (out->shared_gpu)
         strings_add(arena, &features, "shared-gpu");
     return plan_kit(&out->kit, plan, plan->task->language, &features, error);
 }
@@ -79,10 +82,8 @@ static void assign_gpus(RunPlan *out, Workshop *workshop) {
     int present = (int)machine_gpus(&workshop->machine)->count;
     bool one_for_each_rank = run->ranks >= run->gpus;
     out->real_gpus = run->gpus < present ? run->gpus : present;
-    if (!present || present >= run->gpus)
-        return;
-    out->shared_gpu = one_for_each_rank && workshop->course->share_gpus;
-    if (!out->shared_gpu)
+    out->shared_gpu = out->real_gpus && run->ranks > out->real_gpus;
+    if (present && present < run->gpus && !(one_for_each_rank && workshop->course->share_gpus))
         out->skipped =
             arena_format(&workshop->arena, "this run needs %d GPUs and this machine has %d%s",
                          run->gpus, present,
@@ -93,13 +94,26 @@ static void assign_gpus(RunPlan *out, Workshop *workshop) {
 
 static const char *why_untimed(const RunPlan *plan, Workshop *workshop) {
     int needed = plan->run->ranks * plan->run->threads, cores = workshop->machine.cores;
-    if (plan->emulated || plan->shared_gpu)
-        return plan->emulated ? "an emulated run is not timed"
-                              : "a run on a shared GPU is not timed";
+    if (plan->emulated)
+        return "an emulated run is not timed";
+    if (plan->real_gpus < plan->run->gpus)
+        return "a run on fewer GPUs than its test names is not timed";
+    if (plan->real_gpus && !plan->kit->toolchain->times_gpus)
+        return "timing it needs CUPTI, which this CUDA Toolkit lacks (apt install libcupti-dev)";
     if (needed > cores)
         return arena_format(&workshop->arena, "timing it needs %d cores and this machine has %d",
                             needed, cores);
     return NULL;
+}
+
+static void widen_limits(RunPlan *out, const Task *task) {
+    int contexts = out->run->ranks > out->real_gpus ? out->run->ranks : out->real_gpus;
+    if (out->run->sanitize.count)
+        out->limits.memory *= SANITIZER_MEMORY_FACTOR;
+    if (out->real_gpus)
+        out->limits.memory += (size_t)contexts * (DRIVER_MEMORY + task->uses_nccl * NCCL_MEMORY);
+    if (out->run->sanitize.count || out->emulated)
+        out->limits.timeout *= SLOW_MODE_TIME_FACTOR;
 }
 
 bool plan_hardware(RunPlan *out, Plan *plan, Error *error) {
@@ -110,6 +124,13 @@ bool plan_hardware(RunPlan *out, Plan *plan, Error *error) {
         assign_gpus(out, workshop);
     if (!choose_kit(out, plan, error))
         return false;
+    // Grades are not to come from the emulator just because the driver is down.
+    if (on_gpus && !out->emulated && workshop->machine.gpus_out_of_order &&
+        workshop->options.keeps_grades) {
+        out->out_of_order = true;
+        out->skipped = workshop->machine.gpu_remark;
+        return true;
+    }
     if (out->kit->toolchain->problem && on_gpus && workshop->options.may_emulate) {
         *out = (RunPlan){.run = out->run, .limits = out->limits, .emulated = true};
         if (!choose_kit(out, plan, error))
@@ -124,9 +145,7 @@ bool plan_hardware(RunPlan *out, Plan *plan, Error *error) {
                                           problem)
                            : problem;
     out->untimed = why_untimed(out, workshop);
-    if (out->run->sanitize.count)
-        out->limits.memory *= SANITIZER_MEMORY_FACTOR;
-    if (out->run->sanitize.count || out->emulated)
-        out->limits.timeout *= SLOW_MODE_TIME_FACTOR;
+    out->shared_gpu = out->shared_gpu && !out->skipped;
+    widen_limits(out, plan->task);
     return true;
 }

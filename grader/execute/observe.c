@@ -41,6 +41,8 @@ static json_t *observe_rank(Evidence *out, Box *box, const RunOrder *order,
             events, box->arena,
             evidence_get(out, evidence_stream_name(box->arena, true, (size_t)number)));
     json_object_set_new(rank, "events", events);
+    if (toolchain_has(order->toolchain, "memcheck") || toolchain_has(order->toolchain, "racecheck"))
+        observe_gpu_sanitizer(rank, box, order, number);
     return rank;
 }
 
@@ -106,6 +108,8 @@ bool observe(Evidence *out, Box *box, const RunOrder *order, const SandboxOutcom
         evidence_attach(out, "launcher",
                         bytes_slice(buf_bytes(&outcome->errors), 0, KEPT_OF_LAUNCHER));
     observe_files(out, box, order);
+    if (order->real_gpus)
+        observe_spelling(out->facts, box);
     // A missing line only makes a message poorer, unless a rule depends on whose call it was.
     return locate_frames(out->facts, box, order->program, error) ||
            (!order->locates_calls || !json_get_bool(out->facts, "clean")) ||

@@ -16,6 +16,10 @@ bool observed_files_cover(const Evidence *evidence, const Strings *wanted);
 json_t *observe_events(Box *box, const RunOrder *order, int rank);
 // Adds what ASan or UBSan printed, as a finding.
 void observe_sanitizer(json_t *events, Arena *arena, Bytes standard_error);
+// Adds what compute-sanitizer logged to the rank's events.
+void observe_gpu_sanitizer(json_t *rank, Box *box, const RunOrder *order, int number);
+// Gives a call that went through cuda_runtime.h, such as cudaMallocHost, the name that was written.
+void observe_spelling(json_t *facts, Box *box);
 
 // In every object below `facts`, replaces "frames" by "where" ("answer.c:12") and "by" ("student"
 // or "scaffold": whose code is innermost). Clears the sandbox to make room.

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "execute/box.h"
+#include "execute/gpu_health.h"
 #include "execute/observe.h"
 #include "execute/supervise.h"
 
@@ -25,10 +26,7 @@ static SandboxPolicy policy_for(const RunOrder *order, const Site *site, const L
         *VEC_ADD(arena, &policy.loans) = (SandboxLoan){"input", order->input->input};
     VEC_EACH (core, cores)
         *VEC_ADD(arena, &policy.cores) = *core;
-    VEC_EACH (gpu, &site->gpus)
-        VEC_EACH (device, &gpu->devices)
-            if (!strings_contain(&policy.devices, *device))
-                strings_add(arena, &policy.devices, *device);
+    gpus_add_devices(&policy.devices, site);
     // Libraries size their segments generously and touch little; the memory limit holds the rest.
     policy.shared_memory = limits->memory + (size_t)order->ranks * 32 * MIB;
     return policy;
@@ -36,12 +34,7 @@ static SandboxPolicy policy_for(const RunOrder *order, const Site *site, const L
 
 static void set_variables(Box *box, const RunOrder *order) {
     Arena *arena = box->arena;
-    Strings uuids = {0};
-    Buf joined = {0};
-    VEC_EACH (gpu, &box->site->gpus)
-        strings_add(arena, &uuids, gpu->uuid);
-    strings_join(&joined, &uuids, ",");
-    variables_set(arena, &box->variables, "gpu_uuids", buf_finish(&joined, arena));
+    variables_set(arena, &box->variables, "gpu_uuids", gpus_uuid_list(box->site));
     variables_set_number(arena, &box->variables, "ranks", order->ranks);
     variables_set_number(arena, &box->variables, "threads", order->threads);
     variables_set_number(arena, &box->variables, "gpus", order->gpus);
@@ -59,6 +52,8 @@ static Strings rank_environment(const Box *box, const RunOrder *order) {
                      "PARGRADE_EVENTS={root}/probe/rank-{rank}.events", NULL);
     if (order->synchronous_sends)
         strings_add(arena, &settings, "PARGRADE_SYNCHRONOUS_SENDS=1");
+    if (order->times_gpus)
+        strings_add(arena, &settings, "PARGRADE_GPU_TIME=1");
     if (order->timing_seed)
         *VEC_ADD(arena, &settings) = arena_format(arena, "PARGRADE_PERTURB=%d", order->timing_seed);
     return settings;
@@ -91,12 +86,13 @@ static Strings launch_command(const Box *box, const RunOrder *order) {
     return argv;
 }
 
-bool run_once(Evidence *out, const RunOrder *order, const Site *site, const Cores *cores,
-              Error *error) {
+static bool launch(Evidence *out, const RunOrder *order, const Site *site, const Cores *cores,
+                   Error *error) {
     Limits limits = limits_for(order);
     SandboxPolicy policy = policy_for(order, site, &limits, cores);
     SCOPED(box_dispose) Box box = {0};
-    if (!box_open(&box, site, order->toolchain, &limits, &policy, error) ||
+    if ((!site->unsandboxed && !gpus_have_devices(&policy.devices, error)) ||
+        !box_open(&box, site, order->toolchain, &limits, &policy, error) ||
         !box_put_files(&box, "work", &order->input->files, error) ||
         !put_arguments(&box, &order->input->args, error))
         return false;
@@ -108,6 +104,12 @@ bool run_once(Evidence *out, const RunOrder *order, const Site *site, const Core
     SCOPED(sandbox_outcome_dispose) SandboxOutcome outcome = {0};
     return sandbox_run(&outcome, box.sandbox, &command, error) &&
            observe(out, &box, order, &outcome, &supervisor, error);
+}
+
+bool run_once(Evidence *out, const RunOrder *order, const Site *site, const Cores *cores,
+              Error *error) {
+    return launch(out, order, site, cores, error) &&
+           (!site->gpus.count || gpus_answer_for(out, order, site, error));
 }
 
 RunOrder run_order_for_empty_program(const RunOrder *order) {

@@ -33,6 +33,7 @@ typedef struct {
     const char *gpu_name; // of those; else NULL
     Limits limits;
     bool synchronous_sends;
+    bool times_gpus;      // set by a timing job
     int timing_seed;      // 0 leaves message timing alone
     bool locates_calls;   // each call is traced to the student's or the scaffold's line
     Strings wanted_files; // kept up to the output limit; others only if they are small

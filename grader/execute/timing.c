@@ -40,7 +40,7 @@ static bool add_sample(Series *series, const Evidence *run) {
     return true;
 }
 
-static bool ended_as(const Evidence *run, const Evidence *other) {
+bool timing_ended_as(const Evidence *run, const Evidence *other) {
     size_t number;
     const json_t *rank;
     json_array_foreach (json_object_get(run->facts, "ranks"), number, rank)
@@ -65,7 +65,7 @@ static bool run_round(bool *program_failed, Evidence *out, Series *all, const Ti
         if (!run_once(&run, launch, site, &cores, error))
             return false;
         bool students = i == TIMED || (i == YARDSTICK && !order->yardstick_is_ours);
-        if (ended_as(&run, i == YARDSTICK ? out : NULL)) {
+        if (timing_ended_as(&run, i == YARDSTICK ? out : NULL)) {
             if (add_sample(&all[i], &run) && i == TIMED)
                 keep(out, &run);
         } else if (students && !json_get_bool(run.facts, "launch_in_doubt")) {
@@ -81,8 +81,14 @@ static bool run_round(bool *program_failed, Evidence *out, Series *all, const Ti
     return true;
 }
 
+static bool goes_by_gpu_time(const TimingOrder *order) {
+    return order->timed.real_gpus && order->yardstick_is_ours;
+}
+
 static bool perform(Evidence *out, const void *context, const Site *site, Error *error) {
     const TimingOrder *order = context;
+    if (goes_by_gpu_time(order))
+        return timing_on_gpus(out, order, site, error);
     Series all[SERIES_COUNT] = {
         [TIMED] = {order->timed, INFINITY, INFINITY, 0},
         [YARDSTICK] = {order->yardstick, INFINITY, INFINITY, 0},
@@ -126,6 +132,7 @@ Job timing_job(const TimingOrder *order) {
     job.perform = perform;
     job.suffices = suffices;
     job.order = order;
-    job.needs_machine_alone = true;
+    job.needs_gpus_alone = goes_by_gpu_time(order);
+    job.needs_machine_alone = !job.needs_gpus_alone;
     return job;
 }

@@ -1,4 +1,4 @@
-// Times a program against a yardstick, on cores that it has to itself.
+// Times a program against a yardstick, on cores or GPUs that it has to itself.
 #ifndef EXECUTE_TIMING_H
 #define EXECUTE_TIMING_H
 
@@ -13,5 +13,10 @@ typedef struct {
 // The evidence is that of the fastest timed run, so that its output is judged too, and "timing".
 // A run that did not end cleanly comes back in its place, without "timing".
 Job timing_job(const TimingOrder *order);
+
+// Private to this folder. Whether every rank ended by itself, and as cleanly as in `other`, if any.
+bool timing_ended_as(const Evidence *run, const Evidence *other);
+// The job's work where the yardstick is the reference on a GPU. The evidence is the last run's.
+bool timing_on_gpus(Evidence *out, const TimingOrder *order, const Site *site, Error *error);
 
 #endif

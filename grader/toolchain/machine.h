@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     const char *name, *uuid;
     const char *architecture; // "sm_90"
-    Strings devices;          // the nodes that a sandbox needs to use it
+    Strings devices;          // the nodes that a sandbox needs to use it, its own first
 } Gpu;
 
 typedef VEC(Gpu) Gpus;
@@ -33,12 +33,18 @@ typedef struct {
     size_t free_memory;
     const OpenMpi *mpi;
     const Gpus *gpus;
+    // These two are set by machine_gpus().
+    const char *gpu_remark; // why there is no GPU to use, or why some are left out; else NULL
+    bool gpus_out_of_order; // there are some, but their driver does not answer
     VEC(const Program *) programs;
 } Machine;
 
 Machine machine_survey(Arena *arena, const char *mpi_folder);
 const OpenMpi *machine_mpi(Machine *machine);
+// The cards that we may use, all of one kind.
 const Gpus *machine_gpus(Machine *machine);
+// The percentage of the last second in which the card was at work; 0 if the driver does not say.
+int gpu_utilization(Arena *arena, const Gpu *gpu);
 // Looks on PATH, then in `folders`.
 const Program *machine_program(Machine *machine, const char *name, const Strings *folders);
 // `count` of the cores that we may use, on separate physical ones as far as that goes.

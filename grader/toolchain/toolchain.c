@@ -2,6 +2,7 @@
 
 #include "base/fs.h"
 #include "base/path.h"
+#include "toolchain/cuda.h"
 #include "toolchain/description.h"
 
 #include <stdlib.h>
@@ -75,15 +76,6 @@ static void fit_mpi(Fitting *fitting) {
     use_program(fitting, mpi->mpicc);
 }
 
-static void fit_gpus(Fitting *fitting) {
-    Arena *arena = fitting->machine->arena;
-    const Gpus *gpus = machine_gpus(fitting->machine);
-    if (gpus->count)
-        variables_set(arena, &fitting->variables, "gpu_arch", gpus->items[0].architecture);
-    else
-        fitting->toolchain->problem = "this machine has no NVIDIA GPU";
-}
-
 // The compiler is needed whether it is listed or not. Open MPI's and our own are seen to elsewhere.
 static void list_compiler(Toolchain *toolchain, Arena *arena) {
     const char *compiler = toolchain->compiler.count ? toolchain->compiler.items[0] : NULL;
@@ -143,7 +135,7 @@ bool toolchain_load(const Toolchain **out, Machine *machine, const Course *cours
     if (toolchain_has(toolchain, "mpi"))
         fit_mpi(&fitting);
     if (toolchain_has(toolchain, "gpu"))
-        fit_gpus(&fitting);
+        cuda_fit(toolchain, &fitting.variables, &fitting.versions, machine);
     if (!description_apply(toolchain, arena, course, &fitting.variables, error))
         return false;
     fit_programs(&fitting);

@@ -30,6 +30,7 @@ typedef struct {
     const char *name;
     Strings features;    // mpi, openmp, address, emulated, ...
     const char *problem; // why this machine cannot use it, with the way out; else NULL
+    bool times_gpus;     // the toolkit has what it takes to measure GPU time
     Digest platform;     // of the versions of its programs and of Open MPI
     Digest identity;     // of the platform and all below
 

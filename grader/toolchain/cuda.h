@@ -1,0 +1,12 @@
+// Where this machine keeps what a CUDA program needs beside nvcc. Private to this folder.
+#ifndef TOOLCHAIN_CUDA_H
+#define TOOLCHAIN_CUDA_H
+
+#include "toolchain/toolchain.h"
+#include "toolchain/variables.h"
+
+// Sets {gpu_arch}, {cuda_include}, {cuda_lib}, {cuda_library_path} and {cupti}, adds the mounts
+// that they need, or sets the toolchain's problem.
+void cuda_fit(Toolchain *toolchain, Variables *variables, Hasher *versions, Machine *machine);
+
+#endif
