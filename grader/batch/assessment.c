@@ -145,7 +145,10 @@ static bool advance_run(Assessment *assessment, Scheduler *scheduler, size_t ind
     Errand errand = {assessment->plan, scheduler, &arena, NULL};
     Ruling ruling;
     if (why_skipped(assessment, index))
-        ruling = ruling_of(&arena, VERDICT_SKIPPED, "%s", why_skipped(assessment, index));
+        ruling = ruling_of(&arena,
+                           assessment->plan->runs[index].out_of_order ? VERDICT_INTERNAL_ERROR
+                                                                      : VERDICT_SKIPPED,
+                           "%s", why_skipped(assessment, index));
     else if (!need_run(&ruling, &errand, assessment, index) && !errand.fault)
         return false;
     if (errand.fault)

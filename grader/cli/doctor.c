@@ -47,7 +47,7 @@ static bool examine_sandbox(Doctor *doctor) {
     return true;
 }
 
-static void examine_machine(const Doctor *doctor, Machine *machine) {
+static void examine_machine(Doctor *doctor, Machine *machine) {
     Arena *arena = doctor->arena;
     const OpenMpi *mpi = machine_mpi(machine);
     const Gpus *gpus = machine_gpus(machine);
@@ -61,9 +61,13 @@ static void examine_machine(const Doctor *doctor, Machine *machine) {
                                         mpi->mpirun, mpi->major == 4 ? "with" : "without"));
     VEC_EACH (gpu, gpus)
         finding(doctor, TONE_GOOD, "GPU",
-                arena_format(arena, "%s (%s)", gpu->name, gpu->architecture));
-    if (!gpus->count)
-        finding(doctor, TONE_OPEN, "GPU", "none; `test` and `verify` run CUDA on the CPU");
+                arena_format(arena, "%s (%s, %s)", gpu->name, gpu->architecture,
+                             gpu->devices.items[0]));
+    if (machine->gpu_remark)
+        finding(doctor, machine->gpus_out_of_order ? TONE_BAD : TONE_OPEN, "GPU",
+                arena_format(arena, "%s%s", machine->gpu_remark,
+                             gpus->count ? "" : "; `test` and `verify` run CUDA on the CPU"));
+    doctor->troubled = doctor->troubled || machine->gpus_out_of_order;
 }
 
 static bool examine_task(Doctor *doctor, Workshop *workshop, const char *name, Error *error) {

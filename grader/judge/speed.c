@@ -5,6 +5,8 @@
 // Launches vary by about this much, so a shorter time cannot be told from none.
 static const double SHORTEST_TIME = 0.01;
 static const double SHORTEST_REFERENCE_TIME = 0.05;
+// A kernel that does nothing takes about a fiftieth of this.
+static const double SHORTEST_REFERENCE_GPU_TIME = 1e-4;
 
 static double share_on_scale(const Speed *speed, double measure) {
     const SpeedMark *marks = speed->scale.items;
@@ -27,6 +29,35 @@ static const char *describe_scale(Arena *arena, const Speed *speed) {
     return buf_finish(&text, arena);
 }
 
+static Ruling award(Arena *arena, const Speed *speed, double measure, double seconds,
+                    const char *text) {
+    double share = round(100 * share_on_scale(speed, measure)) / 100;
+    Ruling ruling = share >= 1 ? ruling_of(arena, VERDICT_PASSED, "%s", text)
+                               : ruling_of(arena, VERDICT_TOO_SLOW,
+                                           "%s earns %g%% of the points\nthe scale: %s", text,
+                                           100 * share, describe_scale(arena, speed));
+    ruling.share = share;
+    ruling.seconds = seconds;
+    return ruling;
+}
+
+static Ruling judge_gpu_speed(Arena *arena, const Run *run, const json_t *timing) {
+    double seconds = json_get_number(timing, "seconds");
+    double host = json_get_number(timing, "host_seconds");
+    double yardstick = json_get_number(timing, "yardstick_seconds");
+    if (yardstick < SHORTEST_REFERENCE_GPU_TIME)
+        return ruling_of(arena, VERDICT_INTERNAL_ERROR,
+                         "the reference keeps the GPU busy for under %g ms, too little to time; "
+                         "give the test \"%s\" a larger input",
+                         1e3 * SHORTEST_REFERENCE_GPU_TIME, run->test);
+    const char *extra =
+        host > 0 ? arena_format(arena, ", with %.3f ms of extra work on the CPU,", 1e3 * host) : "";
+    return award(arena, run->speed, seconds / yardstick, seconds,
+                 arena_format(arena,
+                              "%.2f times the reference's GPU time (%.3f ms%s against %.3f ms)",
+                              seconds / yardstick, 1e3 * seconds, extra, 1e3 * yardstick));
+}
+
 static Ruling judge_speed(Arena *arena, const Run *run, const json_t *timing) {
     const Speed *speed = run->speed;
     double seconds = fmax(json_get_number(timing, "seconds"), SHORTEST_TIME);
@@ -35,7 +66,7 @@ static Ruling judge_speed(Arena *arena, const Run *run, const json_t *timing) {
     double measure = yardstick / seconds;
     const char *text;
     if (speed->by == SPEED_BY_REFERENCE) {
-        if (yardstick < SHORTEST_REFERENCE_TIME && !json_get_bool(timing, "on_gpu"))
+        if (yardstick < SHORTEST_REFERENCE_TIME)
             return ruling_of(
                 arena, VERDICT_INTERNAL_ERROR,
                 "the reference takes under %g s beyond its launch, too little to time; "
@@ -52,21 +83,15 @@ static Ruling judge_speed(Arena *arena, const Run *run, const json_t *timing) {
             text = arena_format(arena, "an efficiency of %.2f, from %s", measure, text);
         }
     }
-    double share = round(100 * share_on_scale(speed, measure)) / 100;
-    Ruling ruling = share >= 1 ? ruling_of(arena, VERDICT_PASSED, "%s", text)
-                               : ruling_of(arena, VERDICT_TOO_SLOW,
-                                           "%s earns %g%% of the points\nthe scale: %s", text,
-                                           100 * share, describe_scale(arena, speed));
-    ruling.share = share;
-    ruling.seconds = seconds;
-    return ruling;
+    return award(arena, speed, measure, seconds, text);
 }
 
 Ruling judge_timed_run(Arena *arena, const Run *run, const Evidence *timed,
                        const Ruling *correctness) {
     const json_t *timing = json_object_get(timed->facts, "timing");
     if (correctness->verdict == VERDICT_PASSED && timing) {
-        Ruling ruling = judge_speed(arena, run, timing);
+        Ruling ruling = json_get_bool(timing, "on_gpu") ? judge_gpu_speed(arena, run, timing)
+                                                        : judge_speed(arena, run, timing);
         ruling.warnings = correctness->warnings;
         return ruling;
     }
