@@ -68,7 +68,7 @@ def test_forbidden_calls_are_named_as_written(runs):
 
 @pytest.mark.parametrize("test", ["cpu-only", "cpu-only-checked"])
 def test_an_answer_without_a_kernel_fails(runs, test):
-    expect(runs[test], "rule_violation", "no kernel was launched", "the output was right")
+    expect(runs[test], "rule_violation", "launched no kernel", "the output was right")
 
 
 def test_a_refused_launch_is_found_on_its_line(runs):
