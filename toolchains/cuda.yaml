@@ -3,7 +3,7 @@ sources: [.cu, .cpp, .cc, .c]
 programs: [g++]
 flags: [-O2, "-Xcompiler=-iquote,.,-idirafter,."]
 debug_flags:
-  - -Xcompiler=-g1,-fno-optimize-sibling-calls,-fno-crossjumping,-fno-tree-tail-merge
+  - -Xcompiler=-gdwarf-4,-g1,-fno-optimize-sibling-calls,-fno-crossjumping,-fno-tree-tail-merge
 link_flags: [-lm]
 preload: ["{lent}/bin/libpargrade-witness.so"]
 rank_environment:

@@ -88,10 +88,11 @@ MPI_Barrier(MPI_COMM_WORLD);"""
     assert "the output was right" in result["message"]
 
 
-def test_a_sleeper_is_found_on_its_line(course):
+def test_a_sleeper_is_found_on_its_line_and_not_woken(course):
     result = run_serial(course, 'sleep(600);\nputs("ok");', timeout="300ms")
     assert result["verdict"] == "timeout"
     assert "answer.c:1" in result["message"]
+    assert "the output was right" not in result["message"]
 
 
 def test_right_output_then_a_bad_exit_code(course):

@@ -6,6 +6,7 @@ import re
 import resource
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -109,17 +110,25 @@ def test_how_children_end_is_not_reported(program, tmp_path):
     assert run(program, "children", tmp_path)[:2] == (0, [])
 
 
+def user_ticks(process):
+    with open(f"/proc/{process.pid}/stat") as status:
+        return int(status.read().rpartition(")")[2].split()[11])
+
+
 def test_a_spinning_program_says_where_it_is(program, tmp_path):
     with start(program, "spin", tmp_path) as process:
         assert process.stdout.readline() == b"before\n"
-        # It may not have reached its loop yet.
-        while not any(e["frames"] and "spin" in marks_at(program, e) for e in events(tmp_path)):
+        # Only its loop takes this much time.
+        ticks = user_ticks(process)
+        while user_ticks(process) < ticks + 3:
+            time.sleep(0.01)
+        process.send_signal(signal.SIGRTMIN + 3)
+        while not events(tmp_path):
             assert process.poll() is None
-            process.send_signal(signal.SIGRTMIN + 3)
-            with pytest.raises(subprocess.TimeoutExpired):
-                process.wait(0.05)
+            time.sleep(0.01)
         process.kill()
-    assert {event["event"] for event in events(tmp_path)} == {"at"}
+    (event,) = events(tmp_path)
+    assert event["event"] == "at" and "spin" in marks_at(program, event)
 
 
 def test_the_address_sanitizer_keeps_its_handlers(tmp_path):

@@ -1,8 +1,14 @@
 install: apt install build-essential
 # Not -I., with which a student's file could stand in for a system header.
 flags: [-O2, -iquote, ., -idirafter, .]
-# Without the last three, the optimiser merges call sites and feedback names the wrong line.
-debug_flags: [-g1, -fno-optimize-sibling-calls, -fno-crossjumping, -fno-tree-tail-merge]
+debug_flags:
+  # With DWARF 5, addr2line 2.40 gives the head's lines the answer's name.
+  - -gdwarf-4
+  - -g1
+  # Without these, the optimiser merges call sites and feedback names the wrong line.
+  - -fno-optimize-sibling-calls
+  - -fno-crossjumping
+  - -fno-tree-tail-merge
 link_flags: [-lm]
 shims: {cc: [gcc], gcc: [gcc], c++: [g++], g++: [g++]}
 preload: ["{lent}/bin/libpargrade-witness.so"]

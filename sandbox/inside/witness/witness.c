@@ -75,6 +75,9 @@ static void report_place(const char *kind, int status) {
 static void on_where_signal(int number, siginfo_t *signal, void *context) {
     (void)number, (void)signal, (void)context;
     report_place("at", 0);
+    // The time is up. Returning would cut a sleep short, and let the program go on.
+    for (;;)
+        pause();
 }
 
 static void on_program_exit(int status, void *context) {
