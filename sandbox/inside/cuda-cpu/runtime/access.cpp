@@ -52,10 +52,18 @@ bool is_built_in(uintptr_t address) {
     return false;
 }
 
+// A constant that the kernel names itself is copied to the GPU; one that it is handed is not.
+bool is_argument(const void *address) {
+    auto *words = static_cast<const void *const *>(block.kernel->arguments);
+    auto *end = words + block.kernel->arguments_size / sizeof *words;
+    return std::find(words, end, address) != end;
+}
+
 __attribute__((noinline)) void check_stranger(const Access &access) {
     auto number = reinterpret_cast<uintptr_t>(access.address);
-    if ((!access.writes && (is_built_in(number) || image_is_constant(number))) ||
-        is_lent(access.address))
+    bool readable =
+        is_built_in(number) || (image_is_constant(number) && !is_argument(access.address));
+    if ((readable && !access.writes) || is_lent(access.address))
         return;
     if (const Region *variable = variable_beside(access.address))
         check_bounds(*variable, access);

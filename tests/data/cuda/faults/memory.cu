@@ -7,6 +7,7 @@
 __constant__ float weights[8];
 __device__ int table[1024], after_table[4];
 int host_array[32];
+const int host_constants[] = {1, 2, 3};
 
 __global__ void no_guard(int *values) {
     values[blockIdx.x * blockDim.x + threadIdx.x] = 1; // global_write: thread (4,0,0) of block (3,0,0) in no_guard writes 4 bytes at offset 400, reaching 4 bytes past the end of an allocation of 400 bytes
@@ -17,6 +18,10 @@ __device__ int left_of(const int *values, int i) {
 }
 
 __global__ void shift(int *to, const int *from) { to[threadIdx.x] = left_of(from, threadIdx.x); }
+
+__global__ void first_of(int *to, const int *from) {
+    *to = from[threadIdx.x]; // host_constant: host pointer in a kernel
+}
 
 __global__ void small_tile(int *out) {
     __shared__ int tile[16], next[16];
@@ -89,6 +94,7 @@ int main(int, char **argv) {
     CASE(heap) clear<<<1, 32>>>(heap.data());
     CASE(stack) clear<<<1, 32>>>(local);
     CASE(host_global) clear<<<1, 32>>>(host_array);
+    CASE(host_constant) first_of<<<1, 1>>>(values, host_constants);
     CASE(null) clear<<<1, 32>>>(NULL);
     CASE(misaligned) clear<<<1, 32>>>((int *)((char *)values + 2));
     CASE(foreign) cudaSetDevice(1), clear<<<1, 32>>>(values);
