@@ -82,10 +82,15 @@ static bool examine_task(Doctor *doctor, Workshop *workshop, const char *name, E
     }
     if (!checkup_task(&checkup, plan, error))
         return false;
+    const char *emulation = !checkup.emulated ? ""
+                            : workshop->course->emulate_gpus
+                                ? ", with CUDA emulated"
+                                : ", with CUDA emulated\n`grade` skips them unless course.yaml "
+                                  "says \"gpus: {emulate: true}\"";
     const char *text =
         arena_format(doctor->arena, "%zu of %zu runs can be graded here%s%s%s", checkup.possible,
-                     task->runs.count, checkup.emulated ? ", with CUDA emulated" : "",
-                     checkup.obstacle ? "\n" : "", checkup.obstacle ? checkup.obstacle : "");
+                     task->runs.count, emulation, checkup.obstacle ? "\n" : "",
+                     checkup.obstacle ? checkup.obstacle : "");
     finding(doctor,
             checkup.broken     ? TONE_BAD
             : checkup.obstacle ? TONE_OPEN

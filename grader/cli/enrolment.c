@@ -35,7 +35,7 @@ bool enrolment_read(Class *out, Call *call, const Course *course, const char *pa
 static const char *follow_move(Arena *arena, const Class *stored, const char *root) {
     const char *from = stored->course_path, *roster = stored->roster_path;
     bool inside = path_is_under(roster, from);
-    while (!path_is_under(roster, from) && from[0]) {
+    while (!path_is_under(roster, from) && strlen(from) > 1) {
         from = path_folder(arena, from);
         root = path_folder(arena, root);
     }

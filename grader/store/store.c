@@ -27,6 +27,12 @@ static bool was_emptied(const Store *store, const char *path) {
     return fs_exists(store->objects) && stat(path, &status) == 0 && status.st_size == 0;
 }
 
+// SQLite would let only the owner write, whatever the umask, and so shut out fellow graders.
+static void create_by_umask(const char *path) {
+    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    fd_dispose(&fd);
+}
+
 bool store_open(Store *out, Arena *arena, const char *folder, StoreKind kind, Error *error) {
     *out = (Store){.folder = folder,
                    .durable = kind == STORE_DURABLE,
@@ -39,6 +45,8 @@ bool store_open(Store *out, Arena *arena, const char *folder, StoreKind kind, Er
     out->damaged = was_emptied(out, path);
     if (out->damaged)
         return fail(error, "%s is empty" WAY_OUT_OF_DAMAGE, path);
+    if (out->durable)
+        create_by_umask(path);
     int status = sqlite3_open(path, &out->database);
     if (status != SQLITE_OK)
         return query_fail(out, status, error);
@@ -139,6 +147,9 @@ bool store_adopt_artifacts(Evidence *evidence, const Store *store, const char *f
         return false;
     if (fs_exists(target) && !is_whole(target, evidence))
         fs_remove_tree(target);
-    return rename(folder, target) == 0 || errno == EEXIST || errno == ENOTEMPTY ||
-           fail_errno(error, "cannot write %s", target);
+    if (rename(folder, target) != 0 && errno != EEXIST && errno != ENOTEMPTY)
+        return fail_errno(error, "cannot write %s", target);
+    // Otherwise the evidence would never be found, and its job would be started for ever.
+    return is_whole(target, evidence) ||
+           fail(error, "%s can be neither read nor replaced; have its owner delete it", target);
 }

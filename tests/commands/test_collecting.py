@@ -105,6 +105,16 @@ def test_the_class_goes_on_past_hosts_that_fail(room):
     assert room.sql("SELECT count(*) FROM fetches WHERE outcome = 'failed'") == [(3,)]
 
 
+def test_a_host_that_has_stopped_answering_is_given_up(room):
+    room.configure(git={"timeout": "300ms"})
+    with hanging_server() as server:
+        for number in range(40):
+            room.list(f"s{number}", server.url(f"{number}"))
+        room.grade(status=3)
+    assert set(room.column("score").values()) == {None}
+    assert "stopped answering" in room.results()["s39"]["message"]
+
+
 def test_a_deleted_repository_is_graded_stale(room):
     room.enrol(one=RIGHT)
     room.grade()

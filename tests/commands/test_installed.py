@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from classroom import RIGHT, Classroom
+from classroom import RIGHT, TESTS, WRONG, Classroom
 from courses import BUILD, pargrade
 
 NOBODY = 65534
@@ -92,3 +92,20 @@ def test_a_state_that_cannot_be_written_can_be_exported(program, room):
     assert "one,,10,10,passed" in room.run("export", "task", **options).output
     assert ".pargrade" in room.grade(status=3, **options).errors
     assert room.test(RIGHT, **options)["score"] == 10
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as two users")
+def test_two_graders_share_a_course(program, room):
+    room.enrol(one=RIGHT)
+    os.chown(room.root, -1, NOBODY)
+    room.root.chmod(0o2775)
+    options = {"program": program, "cwd": "/", "env": home_for(room), "umask": 0o002}
+    room.grade(**options, **ORDINARY)
+    room.enrol(two=WRONG)
+    room.set_task([{**TESTS[0], "args": ["anew"]}])
+    room.grade(**options, **{**ORDINARY, "user": NOBODY - 1})
+    assert room.column("score") == {"one": 10, "two": 0}
+    for folder in room.state.glob("cache/*"):
+        os.chown(folder, 0, 0)
+        folder.chmod(0o700)
+    assert "neither read nor replaced" in room.grade(status=3, **options, **ORDINARY).output

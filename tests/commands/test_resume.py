@@ -127,3 +127,15 @@ def test_other_calls_during_a_grade(room):
             assert second.wait(PATIENCE) == 0
     assert room.column("score") == {"one": 10, "two": 10}
     assert room.run("export", "task").status == 0
+
+
+def test_a_worker_that_is_killed_gives_no_zero(room):
+    room.set_task(timeout="1h")
+    room.enrol(one=ENDLESS)
+    with room.started("grade", "task", "--roster", room.roster) as process:
+        wait_for_the_program(process)
+        (worker,) = [pid for pid, (parent, *_) in processes().items() if parent == process.pid]
+        os.kill(worker, signal.SIGKILL)
+        assert process.wait(PATIENCE) == 3
+        wait_until(lambda: not offspring(process.pid))
+    assert room.column("score") == {"one": None} and room.runs() == []
