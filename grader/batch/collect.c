@@ -134,8 +134,8 @@ static bool finish_fetch(Collection *collection, const Pending *pending, const E
 }
 
 static bool take_news(Collection *collection, Error *error) {
-    for (double patience = collection->pool.busy ? 0.2 : 0;; patience = 0) {
-        PoolNews news = pool_wait(&collection->pool, patience);
+    for (bool waits = collection->pool.busy;; waits = false) {
+        PoolNews news = pool_wait(&collection->pool, waits ? 0.2 : 0);
         SCOPED(evidence_dispose) Evidence evidence = news.evidence;
         if (news.event == POOL_INTERRUPTED)
             collection->workshop->interruption = news.signal;

@@ -95,7 +95,7 @@ static bool examine_task(Doctor *doctor, Workshop *workshop, const char *name, E
             checkup.broken     ? TONE_BAD
             : checkup.obstacle ? TONE_OPEN
                                : TONE_GOOD,
-            name, checkup.broken ? checkup.obstacle : text);
+            name, checkup.broken && checkup.obstacle ? checkup.obstacle : text);
     doctor->troubled = doctor->troubled || checkup.broken;
     return true;
 }
