@@ -69,7 +69,7 @@ def offspring(pid):
 def path_without(folder, *names):
     """A PATH with every program of the present one but these."""
     folder.mkdir()
-    for place in os.environ["PATH"].split(":"):
+    for place in filter(os.path.isdir, os.environ["PATH"].split(":")):
         for program in Path(place).glob("*"):
             if program.name not in names and not (folder / program.name).is_symlink():
                 (folder / program.name).symlink_to(program)
