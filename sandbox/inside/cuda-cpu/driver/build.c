@@ -26,8 +26,9 @@ Outcome build_runtime(Build *build, const char *folder) {
         strings_add(arena, &command, "-DPARGRADE_PORTABLE_FIBERS");
     VEC_EACH (name, &names)
         if (string_ends_with(*name, ".cpp"))
-            strings_add_each(arena, &command, "-include", path_join(arena, sources, *name), NULL);
-    strings_add_each(arena, &command, "-o", path_join(arena, folder, runtime_object), NULL);
+            strings_add_each(arena, &command, "-include", path_join(arena, sources, *name),
+                             (char *)NULL);
+    strings_add_each(arena, &command, "-o", path_join(arena, folder, runtime_object), (char *)NULL);
     return tool_run(build, &command) == OUTCOME_DONE ? OUTCOME_DONE : OUTCOME_BROKEN;
 }
 
@@ -69,16 +70,16 @@ static Outcome link_program(Build *build, const Strings *linked, const char *out
         return OUTCOME_BROKEN;
     }
     Strings command = {0};
-    strings_add_each(build->arena, &command, "g++", "-o", output, runtime, NULL);
+    strings_add_each(build->arena, &command, "g++", "-o", output, runtime, (char *)NULL);
     strings_add_all(build->arena, &command, linked);
     strings_add_all(build->arena, &command, &build->options.compiler);
-    strings_add_each(build->arena, &command, "-pthread", "-lrt", NULL);
+    strings_add_each(build->arena, &command, "-pthread", "-lrt", (char *)NULL);
     return tool_run(build, &command);
 }
 
 static Outcome make_archive(Build *build, const Strings *linked, const char *output) {
     Strings command = {0};
-    strings_add_each(build->arena, &command, "ar", "rcs", output, NULL);
+    strings_add_each(build->arena, &command, "ar", "rcs", output, (char *)NULL);
     VEC_EACH (file, linked)
         if (string_ends_with(*file, ".o"))
             strings_add(build->arena, &command, *file);
@@ -89,7 +90,7 @@ static Outcome make_archive(Build *build, const Strings *linked, const char *out
 static Outcome make_empty_object(Build *build, const char *output) {
     Strings command = {0};
     strings_add_each(build->arena, &command, "g++", "-c", "-x", "c", "/dev/null", "-o", output,
-                     NULL);
+                     (char *)NULL);
     return tool_run(build, &command);
 }
 

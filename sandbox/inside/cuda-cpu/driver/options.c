@@ -165,7 +165,7 @@ static void apply(Reader *reader, const Rule *rule, const char *argument, const 
             reader, arena_format(arena, "%s%s", rule->action == STANDARD ? "-std=" : "-O", value));
         break;
     case PREPROCESSOR:
-        strings_add_each(arena, &options->preprocessor, rule->flag, value, NULL);
+        strings_add_each(arena, &options->preprocessor, rule->flag, value, (char *)NULL);
         break;
     case LINKER:
         add_input(reader, INPUT_LINKED, arena_format(arena, "%s%s", rule->flag, value));

@@ -36,7 +36,7 @@ static Strings compiler_for(Build *build, const Input *input) {
     const Options *options = &build->options;
     const char *standard = input->kind == INPUT_C ? options->c_standard : options->cxx_standard;
     Strings command = {0};
-    strings_add_each(build->arena, &command, "g++", "-g1", standard, NULL);
+    strings_add_each(build->arena, &command, "g++", "-g1", standard, (char *)NULL);
     strings_add_all(build->arena, &command, &options->compiler);
     if (input->kind == INPUT_CUDA)
         strings_split(build->arena, &command, cuda_code, " ");
@@ -52,20 +52,21 @@ static void add_source(Strings *command, Build *build, const Input *input) {
     // -I, so that a real toolkit's folder on the command line comes second. Naming it as a system
     // folder would move it behind them all.
     strings_add_each(arena, command, "-I", headers, "-include",
-                     path_join(arena, headers, "pargrade/redirect.h"), NULL);
+                     path_join(arena, headers, "pargrade/redirect.h"), (char *)NULL);
     if (input->kind == INPUT_CUDA) {
         strings_split(arena, command, cuda_macros, " ");
         strings_add_each(arena, command, "-include", path_join(arena, headers, "cuda_runtime.h"),
-                         NULL);
+                         (char *)NULL);
     }
     strings_add_all(arena, command, &build->options.preprocessor);
-    strings_add_each(arena, command, "-x", input->kind == INPUT_C ? "c" : "c++", input->text, NULL);
+    strings_add_each(arena, command, "-x", input->kind == INPUT_C ? "c" : "c++", input->text,
+                     (char *)NULL);
 }
 
 static Strings preprocessor_for(Build *build, const Input *input, const char *output) {
     Strings command = compiler_for(build, input);
     add_source(&command, build, input);
-    strings_add_each(build->arena, &command, "-E", output ? "-o" : NULL, output, NULL);
+    strings_add_each(build->arena, &command, "-E", output ? "-o" : NULL, output, (char *)NULL);
     return command;
 }
 
@@ -80,9 +81,9 @@ static void name_dependencies(Strings *command, Build *build, const char *object
     int stem = (int)(strlen(object) - strlen(path_extension(object)));
     if (options->lists_dependencies && !strings_contain(&options->preprocessor, "-MF"))
         strings_add_each(build->arena, command, "-MF",
-                         arena_format(build->arena, "%.*s.d", stem, object), NULL);
+                         arena_format(build->arena, "%.*s.d", stem, object), (char *)NULL);
     if (options->lists_dependencies && !strings_contain(&options->preprocessor, "-MT"))
-        strings_add_each(build->arena, command, "-MT", object, NULL);
+        strings_add_each(build->arena, command, "-MT", object, (char *)NULL);
 }
 
 // A distribution may have put the real libraries' headers where g++ finds them.
@@ -103,7 +104,7 @@ static Outcome read_preprocessed(Tokens *out, Build *build, const Input *input, 
     const char *path = path_join(build->arena, build->scratch, "preprocessed.ii");
     Strings command = preprocessor_for(build, input, path);
     name_dependencies(&command, build, object);
-    strings_add_each(build->arena, &command, flag, NULL);
+    strings_add_each(build->arena, &command, flag, (char *)NULL);
     Outcome outcome = tool_run(build, &command);
     if (outcome != OUTCOME_DONE)
         return outcome;
@@ -171,6 +172,6 @@ Outcome unit_compile(Build *build, const Input *input, const char *object) {
     } else {
         add_source(&command, build, input);
     }
-    strings_add_each(build->arena, &command, "-c", "-o", object, NULL);
+    strings_add_each(build->arena, &command, "-c", "-o", object, (char *)NULL);
     return tool_run(build, &command);
 }
