@@ -1,7 +1,6 @@
 """The witness, preloaded by hand into a program that ends in many ways."""
 
 import json
-import os
 import re
 import resource
 import signal
@@ -10,9 +9,10 @@ import time
 from pathlib import Path
 
 import pytest
+from courses import BUILD
 
 SOURCE = Path(__file__).parents[1] / "data/diagnosis/witness/endings.cpp"
-WITNESS = Path(os.environ["PARGRADE_BUILD"]) / "libexec/pargrade/libpargrade-witness.so"
+WITNESS = BUILD / "libexec/pargrade/libpargrade-witness.so"
 FLAGS = "-O2 -g1 -fno-optimize-sibling-calls -fno-crossjumping -fno-tree-tail-merge".split()
 
 
