@@ -54,7 +54,8 @@ static bool plan_helper(const HelperPlan **out, Plan *plan, const TaskProgram *p
     HelperPlan *helper = arena_alloc(arena, sizeof *helper);
     const TaskFile *source = &program->source;
     *out = helper;
-    helper->helper = (Helper){.name = source->name, .artifact = {"program", source->path}};
+    helper->helper =
+        (Helper){.name = source->name, .artifact = {.name = "program", .folder = source->path}};
     variables_fill(&helper->helper.args, arena, variables, &program->args);
     if (helper_interpreter(source->name))
         return digest_of_file(&helper->helper.artifact.digest, source->path, error);

@@ -67,7 +67,7 @@ static bool compile_and_link(BuildCommands *out, const Box *box, const BuildOrde
                     "and \"language\" in task.yaml",
                     order->toolchain->name);
     strings_add_all(arena, &argv, &units);
-    strings_add_each(arena, &argv, "-o", box_path(box, OUTPUT_FOLDER "/program"), NULL);
+    strings_add_each(arena, &argv, "-o", box_path(box, OUTPUT_FOLDER "/program"), (char *)NULL);
     if (!build_library_files(&argv, box, order, ".o", error))
         return false;
     Strings link_flags = build_link_flags(box, order);
@@ -81,11 +81,11 @@ static void compile_library(BuildCommands *out, const Box *box, const BuildOrder
     Arena *arena = box->arena;
     Strings units = build_units(arena, order), archive = {0};
     strings_add_each(arena, &archive, "ar", "rcsD", box_path(box, OUTPUT_FOLDER "/library.a"),
-                     NULL);
+                     (char *)NULL);
     for (size_t i = 0; i < units.count; i++) {
         const char *object = box_path(box, arena_format(arena, OUTPUT_FOLDER "/%zu.o", i));
         Strings argv = build_compiler(box, order);
-        strings_add_each(arena, &argv, "-c", units.items[i], "-o", object, NULL);
+        strings_add_each(arena, &argv, "-c", units.items[i], "-o", object, (char *)NULL);
         *VEC_ADD(arena, &out->steps) = argv;
         strings_add(arena, &archive, object);
     }
@@ -115,12 +115,12 @@ static bool run_build_tool(BuildCommands *out, Box *box, const BuildOrder *order
     if (recipe->tool == BUILD_MAKE) {
         // --always-make: nothing that was handed in may pass for up to date.
         strings_add_each(arena, VEC_ADD(arena, &out->steps), "make", "--always-make", "--silent",
-                         recipe->target, NULL);
+                         recipe->target, (char *)NULL);
     } else {
         strings_add_each(arena, VEC_ADD(arena, &out->steps), "cmake", "-S", ".", "-B",
-                         binary_folder, "--log-level=WARNING", NULL);
+                         binary_folder, "--log-level=WARNING", (char *)NULL);
         strings_add_each(arena, VEC_ADD(arena, &out->steps), "cmake", "--build", binary_folder,
-                         "--target", recipe->target ? recipe->target : "all", NULL);
+                         "--target", recipe->target ? recipe->target : "all", (char *)NULL);
         add_executable(out, arena, OUTPUT_FOLDER, recipe->executable);
         if (!put_files_to_quote(box, order->tree, error))
             return false;

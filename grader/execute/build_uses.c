@@ -64,7 +64,7 @@ static bool search_unit(Evidence *out, Box *box, const BuildOrder *order, const 
                         Error *error) {
     const char *path = "work/preprocessed";
     Strings argv = build_compiler(box, order);
-    strings_add_each(box->arena, &argv, "-E", unit, "-o", box_path(box, path), NULL);
+    strings_add_each(box->arena, &argv, "-E", unit, "-o", box_path(box, path), (char *)NULL);
     SCOPED(sandbox_outcome_dispose) SandboxOutcome outcome = {0};
     SCOPED(buf_dispose) Buf text = {0};
     if (!build_run(&outcome, box, order, &argv, error) ||
@@ -87,7 +87,9 @@ bool build_find_uses(Evidence *out, Box *box, const BuildOrder *order, Error *er
     if (order->recipe.tool != BUILD_COMPILER &&
         !search_records(&saw_student, out, box, order, error))
         return false;
-    Strings units = saw_student ? (Strings){0} : build_units(box->arena, order);
+    if (saw_student)
+        return true;
+    Strings units = build_units(box->arena, order);
     VEC_EACH (unit, &units)
         if (!search_unit(out, box, order, *unit, error))
             return false;

@@ -70,7 +70,7 @@ static bool run_steps(Box *box, const PartOrder *order, Error *error) {
         if (string_ends_with(file->name, ".c"))
             strings_add(box->arena, &units, file->name);
     variables_set_list(box->arena, &box->variables, "sources", &units);
-    strings_add_each(box->arena, &make_folder, "mkdir", "out", NULL);
+    strings_add_each(box->arena, &make_folder, "mkdir", "out", (char *)NULL);
     if (!box_run_tool(NULL, box, &make_folder, error))
         return false;
     VEC_EACH (step, &order->part->steps) {

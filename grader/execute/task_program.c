@@ -41,7 +41,8 @@ static bool add_program(Strings *argv, Box *box, const Helper *helper, Error *er
         return false;
     text_decode_unicode(&text, buf_bytes(&saved));
     text_normalize_line_ends(&text);
-    strings_add_each(box->arena, argv, helper_interpreter(helper->name), box_path(box, path), NULL);
+    strings_add_each(box->arena, argv, helper_interpreter(helper->name), box_path(box, path),
+                     (char *)NULL);
     return sandbox_put(box->sandbox, path, buf_bytes(&text), false, error);
 }
 
@@ -62,7 +63,7 @@ static bool generate(Evidence *out, const void *context, const Site *site, Error
     // Into a file, so that a large input never passes through the grader's memory.
     Strings argv = {0};
     strings_add_each(site->arena, &argv, "sh", "-c",
-                     "mkdir expected && exec \"$@\" >" GENERATED_INPUT, "sh", NULL);
+                     "mkdir expected && exec \"$@\" >" GENERATED_INPUT, "sh", (char *)NULL);
     if (!add_program(&argv, &box, generator, error))
         return false;
     strings_add_all(site->arena, &argv, &generator->args);
@@ -113,7 +114,8 @@ static bool check(Evidence *out, const void *context, const Site *site, Error *e
     Strings argv = {0};
     if (!add_program(&argv, &box, &order->checker, error))
         return false;
-    strings_add_each(site->arena, &argv, ".check/input", ".check/answer", ".check/feedback/", NULL);
+    strings_add_each(site->arena, &argv, ".check/input", ".check/answer", ".check/feedback/",
+                     (char *)NULL);
     strings_add_all(site->arena, &argv, &order->checker.args);
     SandboxCommand command = box_command(&box, &argv);
     command.input = "work/.check/output";

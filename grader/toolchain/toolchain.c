@@ -104,7 +104,8 @@ static void fit_programs(Fitting *fitting) {
     Buf setting = {0};
     buf_add_text(&setting, "PATH=");
     strings_join(&setting, &fitting->path, ":");
-    strings_add_each(arena, &toolchain->environment, buf_finish(&setting, arena), "LC_ALL=C", NULL);
+    strings_add_each(arena, &toolchain->environment, buf_finish(&setting, arena), "LC_ALL=C",
+                     (char *)NULL);
 }
 
 static Digest identity_of(const Toolchain *toolchain) {

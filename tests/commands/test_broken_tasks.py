@@ -40,7 +40,7 @@ WITHOUT_A_REFERENCE = {
     ),
     "header of the foot": ({"foot.c": "#include <gone.h>\n" + FOOT}, {}, "gone.h"),
     "supplied source": ({"extra.c": "int old = gone;"}, {"supplied": "extra.c"}, "extra.c:1:"),
-    "limit": ({}, {"build_memory": "4MiB"}, "build_memory"),
+    "limit": ({"head.c": '#include "/dev/zero"\n'}, {"build_memory": "64MiB"}, "build_memory"),
     "flag": ({}, {"flags": "-fgone"}, "-fgone"),
     "library": ({}, {"link_flags": "-lgone"}, "-lgone"),
     "Makefile": ({"Makefile": "p:\n    cc answer.c\n"}, {"build": "make"}, "missing separator"),

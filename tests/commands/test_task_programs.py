@@ -39,7 +39,8 @@ GENERATORS = {
     "gen.c": program('puts(argv[1]); fputs(argv[1], fopen("expected/out.txt", "w"));'),
     "gen.cpp": "#include <cstdio>\nint main(int, char **argv) {\n"
     'std::puts(argv[1]); std::fputs(argv[1], std::fopen("expected/out.txt", "w")); }',
-    "random.py": "import random, sys\nrandom.seed(1)\nprint(sys.argv[1])\nprint(sys.argv[1], file=open('expected/out.txt', 'w'))",
+    "random.py": "import random, sys\nrandom.seed(1)\nprint(sys.argv[1])\n"
+    "print(sys.argv[1], file=open('expected/out.txt', 'w'))",
     "gen.sh": 'echo "$1" | tee expected/out.txt',
 }
 GENERATED = {"table": "out.txt", "generated": True}
