@@ -69,6 +69,7 @@ void class_table_add(ClassTable *table, const json_t *result) {
                     terminal_fit(arena, json_get_text(result, "name"), NAME_WIDTH), score,
                     verdict_words(verdict), note_on(arena, result)}};
     table->verdicts[verdict]++;
+    table->outdated += json_get_bool(result, "outdated");
     table->total += json_get_number(result, "score");
     table->max_score = json_get_number(result, "max_score");
     table->late += json_get_bool(result, "late");
@@ -122,7 +123,7 @@ static void fit_notes(size_t *widths, size_t columns) {
 static void write_summary(const Terminal *terminal, const ClassTable *table) {
     size_t count = table->rows.count, scored = count - table->open;
     const char *separator = ": ";
-    fprintf(terminal->stream, "\n%zu student%s", count, text_plural(count));
+    fprintf(terminal->stream, "%zu student%s", count, text_plural(count));
     for (int verdict = 0; verdict < VERDICT_COUNT; verdict++) {
         if (table->verdicts[verdict]) {
             fprintf(terminal->stream, "%s%zu %s", separator, table->verdicts[verdict],
@@ -171,6 +172,7 @@ static void write_alerts(const Terminal *terminal, const ClassTable *table, cons
     VEC_EACH (cause, &table->causes)
         terminal_write_block(terminal, "  ",
                              arena_format(&arena, "%zu x %s", cause->count, cause->text));
+    alert(terminal, table->outdated, "the result may be out of date. Grade again.");
     alert(terminal, table->late, "late.");
     write_samples(terminal, &table->late_notes, table->late);
     alert(terminal, table->stale, "the fetch failed, so the stored snapshot was graded.");
@@ -187,6 +189,12 @@ static void write_alerts(const Terminal *terminal, const ClassTable *table, cons
                                           as_shell_word(&arena, table->ambiguous.items[i])));
 }
 
+void class_table_write_summary(const Terminal *terminal, const ClassTable *table,
+                               const char *task) {
+    write_summary(terminal, table);
+    write_alerts(terminal, table, task);
+}
+
 void class_table_write(const Terminal *terminal, const ClassTable *table, const char *task) {
     const ClassRow heading = {VERDICT_PASSED, {"id", "name", "score", "verdict", "note"}};
     size_t widths[CLASS_TABLE_COLUMNS] = {0};
@@ -197,6 +205,6 @@ void class_table_write(const Terminal *terminal, const ClassTable *table, const 
     write_row(terminal, &heading, widths, true);
     VEC_EACH (row, &table->rows)
         write_row(terminal, row, widths, false);
-    write_summary(terminal, table);
-    write_alerts(terminal, table, task);
+    fputc('\n', terminal->stream);
+    class_table_write_summary(terminal, table, task);
 }

@@ -26,12 +26,14 @@ typedef struct {
     Strings ambiguous;
     Strings late_notes, stale_notes; // the first few
     size_t verdicts[VERDICT_COUNT];
-    size_t open, stale, late, answer_gone, changed_after_closing;
+    size_t open, stale, late, answer_gone, changed_after_closing, outdated;
     double total, max_score;
 } ClassTable;
 
 void class_table_add(ClassTable *table, const json_t *result);
 void class_table_write(const Terminal *terminal, const ClassTable *table, const char *task);
+// What stands below the table.
+void class_table_write_summary(const Terminal *terminal, const ClassTable *table, const char *task);
 void class_table_dispose(ClassTable *table);
 
 #endif

@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "judge/result.h"
 
+#include <string.h>
+
 typedef struct {
     const Terminal *terminal;
     Arena *arena;
@@ -35,20 +37,50 @@ static void write_heading(const Page *page, const char *label, const json_t *rul
     fprintf(page->terminal->stream, "%s\n", remarks_on(page->arena, ruled));
 }
 
+// Under a heading that has the verdict, a message need not start by repeating it.
+static const char *beyond_the_verdict(Arena *arena, const json_t *run) {
+    const char *message = json_get_text(run, "message"),
+               *words = verdict_words(result_verdict(run));
+    if (string_equal(message, arena_format(arena, "%s in a hidden test", words)))
+        return NULL;
+    const char *start = arena_format(arena, "%s: ", words);
+    return message && string_starts_with(message, start) ? message + strlen(start) : message;
+}
+
+static void write_rank(const Page *page, const json_t *rank) {
+    static const char *const streams[] = {"stdout", "stderr"};
+    Arena *arena = page->arena;
+    bool signalled = json_is_integer(json_object_get(rank, "signal"));
+    const char *ending =
+        signalled || json_is_integer(json_object_get(rank, "exit"))
+            ? arena_format(arena, "%s %d", signalled ? "signal" : "exit code",
+                           (int)json_get_integer(rank, signalled ? "signal" : "exit"))
+            : "stopped";
+    terminal_write_block(
+        page->terminal, page->deeper,
+        arena_format(arena, "rank %d: %s", (int)json_get_integer(rank, "rank"), ending));
+    for (size_t i = 0; i < COUNT_OF(streams); i++)
+        terminal_write_block(page->terminal,
+                             arena_format(arena, "%s  %s| ", page->deeper, streams[i]),
+                             json_get_text(rank, streams[i]));
+}
+
 static void write_run(Page *page, const json_t *run) {
-    const char *message = json_get_text(run, "message");
+    const char *message = beyond_the_verdict(page->arena, run);
     write_heading(page, json_get_text(run, "label"), run);
     if (is_news(page, message))
         terminal_write_block(page->terminal, page->deeper, message);
     else if (message && message[0])
         terminal_write_block(page->terminal, page->deeper, "as above");
     size_t index;
-    const json_t *warning;
+    const json_t *warning, *rank;
     json_array_foreach (json_object_get(run, "warnings"), index, warning)
         if (is_news(page, json_string_value(warning)))
             terminal_write_block(
                 page->terminal, page->deeper,
                 arena_format(page->arena, "warning: %s", json_string_value(warning)));
+    json_array_foreach (json_object_get(run, "by_rank"), index, rank)
+        write_rank(page, rank);
 }
 
 static void write_runs(const Terminal *terminal, const json_t *result, const char *indent,

@@ -1,6 +1,7 @@
 #include "reports/terminal.h"
 
 #include "base/text.h"
+#include "judge/result.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -93,4 +94,11 @@ const char *points_text(Arena *arena, const json_t *object, const char *key) {
         length--;
     text[text[length - 1] == '.' ? length - 1 : length] = '\0';
     return text;
+}
+
+const char *standing_text(Arena *arena, const json_t *result) {
+    return arena_format(arena, "%s/%s %s%s", points_text(arena, result, "score"),
+                        points_text(arena, result, "max_score"),
+                        verdict_words(result_verdict(result)),
+                        json_get_bool(result, "late") ? ", late" : "");
 }

@@ -31,5 +31,7 @@ void terminal_write_cell(const Terminal *terminal, Tone tone, const char *text, 
 
 // "7.5" or "-" for a score that is still open.
 const char *points_text(Arena *arena, const json_t *object, const char *key);
+// "5/10 wrong answer, late"
+const char *standing_text(Arena *arena, const json_t *result);
 
 #endif

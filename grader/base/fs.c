@@ -145,7 +145,8 @@ bool fs_list_tree(Strings *out, Arena *arena, const char *folder, Error *error) 
 static void remove_at(int parent, const char *name) {
     if (unlinkat(parent, name, 0) == 0 || (errno != EISDIR && errno != EPERM))
         return;
-    fchmodat(parent, name, 0700, AT_SYMLINK_NOFOLLOW);
+    if (fchmodat(parent, name, 0700, AT_SYMLINK_NOFOLLOW) != 0 && errno == ENOENT)
+        return;
     int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     DIR *listing = fd < 0 ? NULL : fdopendir(fd);
     if (!listing) {

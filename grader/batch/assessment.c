@@ -66,6 +66,8 @@ static bool need_attempt(Ruling *out, Errand *errand, Assessment *assessment, La
     if (!need_job(&run, &own, &job, assessment->scope) ||
         !need_ruling(&ruling, &own, &launch, &run.evidence, built->facts, assessment->scope))
         return own.fault && errand_fail(errand, "%s", own.fault);
+    if (assessment->shows_output)
+        ruling.transcript = judge_transcript(&arena, &run.evidence);
     *out = ruling_copy(&assessment->arena, &ruling);
     return true;
 }
@@ -108,6 +110,8 @@ static bool need_speed(Ruling *out, Errand *errand, const Assessment *assessment
         !need_ruling(out, errand, launch, &timed.evidence, built->facts, assessment->scope))
         return false;
     *out = judge_timed_run(errand->arena, plan->run, &timed.evidence, out);
+    if (assessment->shows_output)
+        out->transcript = judge_transcript(errand->arena, &timed.evidence);
     return true;
 }
 

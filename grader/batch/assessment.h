@@ -12,6 +12,7 @@ typedef struct {
     Scope scope; // of the hand-in's own builds and runs
     Spliced tree;
     bool is_reference;    // its failed build is not checked against the reference's
+    bool shows_output;    // the result has each rank's
     const bool *selected; // by run; NULL for all. The others are skipped.
     size_t tag;           // the caller's
     json_t *details;      // the caller's; they are added to the result

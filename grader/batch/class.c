@@ -6,6 +6,7 @@
 typedef struct {
     Plan *plan;
     const Class *class;
+    const Preview *preview;
     int64_t *picks; // by member: the pick that it is being graded with
 } Grading;
 
@@ -32,10 +33,23 @@ static bool finish(const Assessment *assessment, void *context, Error *error) {
                               assessment->result, error);
 }
 
-bool class_grade(Plan *plan, const Class *class, const ProgressSink *sink, Error *error) {
+static bool compare(const Assessment *assessment, void *context, Error *error) {
+    const Grading *grading = context;
+    SCOPED(json_dispose) json_t *before = NULL;
+    if (!class_result(&before, &grading->plan->workshop->stores[SCOPE_COURSE], grading->plan->task,
+                      grading->class, &grading->class->members.items[assessment->tag], error))
+        return false;
+    grading->preview->compare(assessment->tag, before, assessment->result,
+                              grading->preview->context);
+    return true;
+}
+
+bool class_grade(Plan *plan, const Class *class, const Preview *preview, const ProgressSink *sink,
+                 Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
-    Grading grading = {plan, class, arena_alloc(&arena, class->members.count * sizeof(int64_t))};
-    Intake intake = {class->members.count, prepare, finish, &grading};
+    Grading grading = {plan, class, preview,
+                       arena_alloc(&arena, class->members.count * sizeof(int64_t))};
+    Intake intake = {class->members.count, prepare, preview ? compare : finish, &grading};
     return queue_work_off(plan->workshop, &intake, sink, error);
 }
 

@@ -5,7 +5,15 @@
 #include "batch/queue.h"
 #include "store/records.h"
 
-bool class_grade(Plan *plan, const Class *class, const ProgressSink *sink, Error *error);
+// Is shown each new result beside the stored one, which stays.
+typedef struct {
+    void (*compare)(size_t member, const json_t *before, const json_t *after, void *context);
+    void *context;
+} Preview;
+
+// Stores the results, unless there is a `preview`.
+bool class_grade(Plan *plan, const Class *class, const Preview *preview, const ProgressSink *sink,
+                 Error *error);
 
 // The stored result with "id" and "name". A student whom no `grade` has reached gets an internal
 // error, and one whom the last `grade` did not reach, or who has a newer pick, is marked

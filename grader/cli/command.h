@@ -42,7 +42,7 @@ typedef struct Command {
 } Command;
 
 extern const Command command_doctor, command_test, command_verify, command_grade, command_pick,
-    command_export;
+    command_status, command_show, command_export;
 
 // The last value given; "" for a switch; NULL if the option was not given.
 const char *call_value(const Call *call, const Option *option);

@@ -67,17 +67,6 @@ bool open_workshop(Workshop *out, Call *call, const Course *course, WorkshopOpti
     return workshop_open(out, course, &options, error);
 }
 
-bool open_graded_class(Store *store, Class *class, Call *call, const Task *task, Error *error) {
-    const char *folder = workshop_state_folder(&call->arena, task->course);
-    *class = (Class){0};
-    if (fs_exists(folder) && (!store_open(store, &call->arena, folder, STORE_DURABLE, error) ||
-                              !records_class(class, &call->arena, store, task->name, error)))
-        return false;
-    return class->roster_path ||
-           fail_input(error, "%s has not been graded yet; run `pargrade grade %s --roster FILE`",
-                      task->name, task->name);
-}
-
 const char *find_given_path(Call *call, const Course *course, const char *path) {
     const char *in_course = path_join(&call->arena, course->root, path);
     return !fs_exists(path) && call_value(call, &option_course) && fs_exists(in_course) ? in_course

@@ -18,8 +18,6 @@ bool open_task(const Task **out, Call *call, bool or_library, Error *error);
 // Reads the options that say how to work. `options` brings the command's own choices.
 bool open_workshop(Workshop *out, Call *call, const Course *course, WorkshopOptions options,
                    Error *error);
-// The state of a task that has been graded before; it is a bad call if it has not.
-bool open_graded_class(Store *store, Class *class, Call *call, const Task *task, Error *error);
 
 // A path as the user gave it, which is tried in the current folder and then in the course's.
 const char *find_given_path(Call *call, const Course *course, const char *path);

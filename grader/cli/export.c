@@ -1,4 +1,4 @@
-#include "cli/common.h"
+#include "cli/graded.h"
 
 #include "base/text.h"
 #include "batch/class.h"

@@ -5,14 +5,17 @@
 #include "base/path.h"
 #include "batch/class.h"
 #include "batch/collect.h"
-#include "judge/result.h"
-#include "reports/class_table.h"
+#include "cli/graded.h"
+#include "reports/changes.h"
 #include "source/location.h"
 
 static const Option option_roster = {"--roster", NULL, "FILE",
                                      "a CSV with the columns id, name and repo; it is remembered"};
 static const Option option_no_fetch = {"--no-fetch", NULL, NULL,
                                        "grade the stored snapshots and contact no repository"};
+
+static const Option option_preview = {"--preview", NULL, NULL,
+                                      "show who would go up or down, and change no result"};
 
 // A second `grade` of a task waits its turn, and then finds most of its work done.
 static bool take_turn(int *lock, Call *call, const Store *store, const Task *task, Error *error) {
@@ -45,7 +48,8 @@ static void mask_repositories(Workshop *workshop, const Plan *plan, const Class 
     }
 }
 
-static bool collect_and_grade(Plan *plan, const Class *class, const Call *call, Error *error) {
+static bool collect_and_grade(Plan *plan, const Class *class, const Call *call,
+                              const Preview *preview, Error *error) {
     SCOPED(progress_line_dispose) ProgressLine line = progress_line_start(stderr, "collecting");
     ProgressSink sink = progress_sink(&line);
     if (!call_value(call, &option_no_fetch) &&
@@ -53,20 +57,15 @@ static bool collect_and_grade(Plan *plan, const Class *class, const Call *call, 
         return false;
     progress_line_dispose(&line);
     line = progress_line_start(stderr, "grading");
-    return class_grade(plan, class, &sink, error);
+    return class_grade(plan, class, preview, &sink, error);
 }
 
 static bool summarize(Status *status, Store *store, const Task *task, const Class *class,
                       Error *error) {
     SCOPED(class_table_dispose) ClassTable table = {0};
-    VEC_EACH (member, &class->members) {
-        SCOPED(json_dispose) json_t *result = NULL;
-        if (!class_result(&result, store, task, class, member, error))
-            return false;
-        class_table_add(&table, result);
-    }
     int64_t first;
-    if (!records_first_collection(&first, store, task->name, error))
+    if (!tabulate_class(&table, store, task, class, error) ||
+        !records_first_collection(&first, store, task->name, error))
         return false;
     Terminal terminal = terminal_of(stdout);
     class_table_write(&terminal, &table, task->name);
@@ -77,6 +76,22 @@ static bool summarize(Status *status, Store *store, const Task *task, const Clas
             "Lateness goes by when pargrade first saw the work, as a commit's date can "
             "be\nforged. Move \"due\" in course.yaml; next time, grade just before it.\n");
     *status = table.open || table.stale ? STATUS_INCOMPLETE : STATUS_DONE;
+    return true;
+}
+
+static void note_change(size_t member, const json_t *before, const json_t *after, void *changes) {
+    changes_set(changes, member, before, after);
+}
+
+static bool preview_class(Status *status, Plan *plan, const Class *class, const Call *call,
+                          Error *error) {
+    SCOPED(changes_dispose) Changes changes;
+    changes_init(&changes, class->members.count);
+    if (!collect_and_grade(plan, class, call, &(Preview){note_change, &changes}, error))
+        return false;
+    Terminal terminal = terminal_of(stdout);
+    changes_write(&terminal, &changes);
+    *status = changes.unfinished ? STATUS_INCOMPLETE : STATUS_DONE;
     return true;
 }
 
@@ -92,17 +107,20 @@ static bool run(Status *status, Call *call, Error *error) {
     SCOPED(fd_dispose) int lock = -1;
     WorkshopOptions options = {.keeps_grades = true, .may_emulate = task->course->emulate_gpus};
     Store *store = &workshop.stores[SCOPE_COURSE];
+    bool previews = call_value(call, &option_preview);
     Plan *plan;
     if (!open_workshop(&workshop, call, task->course, options, error) ||
         !take_turn(&lock, call, store, task, error) ||
         !enrolment_recall(&class, call, store, task, error) ||
         !plan_make(&plan, &workshop, task, error) ||
-        !records_begin_pass(&class, store, task->name, error))
+        (!previews && !records_begin_pass(&class, store, task->name, error)))
         return false;
     mask_repositories(&workshop, plan, &class);
-    bool done = collect_and_grade(plan, &class, call, error);
+    bool done = previews ? preview_class(status, plan, &class, call, error)
+                         : collect_and_grade(plan, &class, call, NULL, error) &&
+                               summarize(status, store, task, &class, error);
     call->interruption = workshop.interruption;
-    return done && summarize(status, store, task, &class, error);
+    return done;
 }
 
 const Command command_grade = {
@@ -112,13 +130,13 @@ const Command command_grade = {
     .most = 1,
     .summary = "collect and grade a class",
     .description =
-        "Fetches every student's work, grades it, and prints a table of the class. Run it again "
-        "at\n"
-        "any time: it goes on where it was stopped, and builds and runs only what has changed.",
+        "Fetches every student's work, grades it, and prints a table of the class. Run it again\n"
+        "at any time: it goes on where it was stopped, and builds and runs only what has changed.",
     .examples = "pargrade grade max-pooling --roster roster.csv\n"
                 "pargrade grade max-pooling -j 8\n"
-                "pargrade grade max-pooling --no-fetch    # after mending a test",
-    .options = (const Option *const[]){&option_roster, &option_no_fetch, &option_jobs,
-                                       &option_no_shortcuts, &option_no_sandbox, NULL},
+                "pargrade grade max-pooling --no-fetch --preview    # after mending a test",
+    .options =
+        (const Option *const[]){&option_roster, &option_no_fetch, &option_preview, &option_jobs,
+                                &option_no_shortcuts, &option_no_sandbox, NULL},
     .run = run,
 };

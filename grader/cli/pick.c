@@ -1,4 +1,4 @@
-#include "cli/common.h"
+#include "cli/graded.h"
 
 #include "base/path.h"
 #include "base/text.h"
@@ -18,10 +18,7 @@ static bool find_member(const Member **out, Call *call, const Class *class, Erro
             return true;
         strings_add(&call->arena, &ids, member->id);
     }
-    const char *near = text_closest(id, ids.items, ids.count);
-    return fail_input(error, "%s has no student with the id \"%s\"%s", class->roster_path,
-                      text_shown(&call->arena, id),
-                      near ? arena_format(&call->arena, "; did you mean \"%s\"?", near) : "");
+    return fail_unknown_student(error, call, id, &ids);
 }
 
 static bool open_graded_snapshot(Snapshot *out, Call *call, Store *store, const Task *task,

@@ -13,6 +13,8 @@ static const Option option_json = {"--json", NULL, NULL, "print the result as JS
 static const Option option_only = {"--only", NULL, "TEST",
                                    "run this test and skip the others; may be repeated"};
 static const Option option_visible = {"--visible", NULL, NULL, "skip the hidden tests"};
+static const Option option_show_output = {"--show-output", NULL, NULL,
+                                          "include what each rank printed, and how it ended"};
 static const Option option_pick = {"--pick", NULL, "PATH",
                                    "the folder or file inside the submission that is the answer"};
 
@@ -21,6 +23,7 @@ typedef struct {
     Fetch fetch;
     const char *within;
     const bool *selected;
+    bool shows_output;
     json_t *result;
 } Trial;
 
@@ -50,6 +53,7 @@ static bool prepare(Assessment *assessment, void *context, Error *error) {
     const Fetch *fetch = &trial->fetch;
     assessment->plan = trial->plan;
     assessment->scope = SCOPE_CALL;
+    assessment->shows_output = trial->shows_output;
     assessment->selected = trial->selected;
     assessment->details = json_pack("{so}", "commit", json_text(fetch->commit));
     if (fetch->outcome == FETCH_OK) {
@@ -86,7 +90,8 @@ static void print_result(const Call *call, json_t *result) {
 
 static bool run(Status *status, Call *call, Error *error) {
     const Task *task;
-    Trial trial = {.within = call_value(call, &option_pick)};
+    Trial trial = {.within = call_value(call, &option_pick),
+                   .shows_output = call_value(call, &option_show_output)};
     if (!open_task(&task, call, true, error) || !select_runs(&trial.selected, call, task, error))
         return false;
     const char *location = find_given_path(call, task->course, call->operands.items[1]);
@@ -127,8 +132,9 @@ const Command command_test = {
     .examples = "pargrade test max-pooling answer.cpp\n"
                 "pargrade test derivative ~/hw2 --visible\n"
                 "pargrade -C ~/course test derivative hand-in.zip --json",
-    .options = (const Option *const[]){&option_json, &option_only, &option_visible, &option_pick,
-                                       &option_show_hidden, &option_emulate, &option_jobs,
-                                       &option_no_shortcuts, &option_no_sandbox, NULL},
+    .options =
+        (const Option *const[]){&option_json, &option_only, &option_visible, &option_pick,
+                                &option_show_output, &option_show_hidden, &option_emulate,
+                                &option_jobs, &option_no_shortcuts, &option_no_sandbox, NULL},
     .run = run,
 };

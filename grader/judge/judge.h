@@ -32,6 +32,9 @@ Ruling judge_ending(Arena *arena, const Hearing *hearing);
 bool judge_subject(Buf *out, Ruling *problem, Arena *arena, const Expectation *expectation,
                    const Evidence *observation);
 
+// Each rank's ending and the start of its output, as JSON text.
+const char *judge_transcript(Arena *arena, const Evidence *observation);
+
 // Whether the probes see a function's calls; other functions are looked for in the source.
 bool judge_sees_calls_of(const char *name);
 // Whether a rule of this run depends on whose line a call came from.

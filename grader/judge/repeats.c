@@ -21,5 +21,6 @@ Ruling judge_repeats(Arena *arena, const Ruling *rulings, size_t count) {
         buf_text(&counts), first_failure, first_failure ? "" : " (messages not delayed)",
         rulings[first_failure].message);
     ruling.seconds = rulings[first_failure].seconds;
+    ruling.transcript = rulings[first_failure].transcript;
     return ruling;
 }

@@ -51,6 +51,8 @@ static json_t *describe_run(const Run *run, const Ruling *ruling) {
         json_array_append_new(warnings, json_text(*warning));
     if (ruling->seconds > 0)
         json_put_number(entry, "seconds", round(ruling->seconds * 1e3) / 1e3);
+    if (ruling->transcript)
+        json_object_set_new(entry, "by_rank", json_loads(ruling->transcript, 0, NULL));
     if (ruling->emulated)
         json_put_bool(entry, "emulated", true);
     if (ruling->shared_gpu)
@@ -111,6 +113,7 @@ static void hide_run(json_t *run) {
     json_object_clear(json_object_get(run, "params"));
     json_array_clear(json_object_get(run, "warnings"));
     json_object_del(run, "seconds");
+    json_object_del(run, "by_rank");
 }
 
 void result_hide(json_t *result) {

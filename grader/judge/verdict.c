@@ -58,6 +58,7 @@ Ruling ruling_of(Arena *arena, Verdict verdict, const char *format, ...) {
 Ruling ruling_copy(Arena *arena, const Ruling *ruling) {
     Ruling copy = *ruling;
     copy.message = arena_strdup(arena, ruling->message);
+    copy.transcript = ruling->transcript ? arena_strdup(arena, ruling->transcript) : NULL;
     copy.warnings = (Strings){0};
     strings_add_all(arena, &copy.warnings, &ruling->warnings);
     return copy;

@@ -36,6 +36,7 @@ typedef struct {
     const char *message;
     double share; // of the run's points
     Strings warnings;
+    const char *transcript; // from judge_transcript, if it was asked for
     double seconds;
     bool emulated, shared_gpu;
 } Ruling;

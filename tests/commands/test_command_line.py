@@ -13,7 +13,7 @@ import pytest
 from classroom import BROKEN, CRASHING, RIGHT, TESTS, WRONG, answer, path_without
 from courses import SOURCE, environment, pargrade, write_files
 
-COMMANDS = ["doctor", "test", "verify", "grade", "pick", "export"]
+COMMANDS = ["doctor", "test", "verify", "grade", "status", "show", "pick", "export"]
 SECOND = {**TESTS[0], "name": "second", "hidden": True, "points": 5}
 
 

@@ -1,0 +1,59 @@
+#include "cli/graded.h"
+
+#include "base/fs.h"
+#include "base/text.h"
+#include "batch/class.h"
+
+// Reading makes no state folder.
+static bool read_class(Class *out, Store *store, Call *call, const Course *course, const char *task,
+                       Error *error) {
+    const char *folder = workshop_state_folder(&call->arena, course);
+    *out = (Class){0};
+    if (!fs_exists(folder))
+        return true;
+    return (store->database || store_open(store, &call->arena, folder, STORE_DURABLE, error)) &&
+           records_class(out, &call->arena, store, task, error);
+}
+
+bool open_graded_class(Store *store, Class *class, Call *call, const Task *task, Error *error) {
+    if (!read_class(class, store, call, task->course, task->name, error))
+        return false;
+    return class->roster_path ||
+           fail_input(error, "%s has not been graded yet; run `pargrade grade %s --roster FILE`",
+                      task->name, task->name);
+}
+
+bool open_graded_tasks(GradedTasks *out, Store *store, Call *call, const Course *course,
+                       const Strings *names, Error *error) {
+    VEC_EACH (name, names->count ? names : &course->task_names) {
+        GradedTask graded;
+        if (!read_class(&graded.class, store, call, course, *name, error))
+            return false;
+        if (!graded.class.roster_path && !names->count)
+            continue;
+        if (!task_load(&graded.task, &call->arena, course, *name, error) ||
+            (!graded.class.roster_path &&
+             !open_graded_class(store, &graded.class, call, graded.task, error)))
+            return false;
+        *VEC_ADD(&call->arena, out) = graded;
+    }
+    return true;
+}
+
+bool tabulate_class(ClassTable *table, Store *store, const Task *task, const Class *class,
+                    Error *error) {
+    VEC_EACH (member, &class->members) {
+        SCOPED(json_dispose) json_t *result = NULL;
+        if (!class_result(&result, store, task, class, member, error))
+            return false;
+        class_table_add(table, result);
+    }
+    return true;
+}
+
+void error_unknown_student(Error *error, Call *call, const char *id, const Strings *known) {
+    const char *near = text_closest(id, known->items, known->count);
+    error_set(error, ERROR_INPUT, "the roster that was graded has no student with the id \"%s\"%s",
+              text_shown(&call->arena, id),
+              near ? arena_format(&call->arena, "; did you mean \"%s\"?", near) : "");
+}

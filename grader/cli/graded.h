@@ -1,0 +1,26 @@
+// Reading what `grade` has stored. Private to this folder.
+#ifndef CLI_GRADED_H
+#define CLI_GRADED_H
+
+#include "cli/common.h"
+#include "reports/class_table.h"
+
+typedef struct {
+    const Task *task;
+    Class class;
+} GradedTask;
+
+typedef VEC(GradedTask) GradedTasks;
+
+// The named tasks, which must have been graded; with no names, all that have been.
+bool open_graded_tasks(GradedTasks *out, Store *store, Call *call, const Course *course,
+                       const Strings *names, Error *error);
+// The state of a task that has been graded before; it is a bad call if it has not.
+bool open_graded_class(Store *store, Class *class, Call *call, const Task *task, Error *error);
+
+bool tabulate_class(ClassTable *table, Store *store, const Task *task, const Class *class,
+                    Error *error);
+void error_unknown_student(Error *error, Call *call, const char *id, const Strings *known);
+#define fail_unknown_student(...) (error_unknown_student(__VA_ARGS__), false)
+
+#endif

@@ -1,0 +1,75 @@
+#include "cli/graded.h"
+
+#include "base/text.h"
+#include "reports/class_table.h"
+#include "store/history.h"
+
+static void write_dates(Arena *arena, const Course *course, const char *task) {
+    const Schedule *schedule = course_schedule(course, task);
+    if (schedule->due)
+        printf("; due %s", course_format_time(arena, course, schedule->due));
+    if (schedule->closes)
+        printf("; closes %s", course_format_time(arena, course, schedule->closes));
+    putchar('\n');
+}
+
+static bool write_task(bool *settled, Arena *arena, Store *store, const GradedTask *graded,
+                       Error *error) {
+    const Task *task = graded->task;
+    Terminal terminal = terminal_of(stdout);
+    int64_t time;
+    const char *user;
+    if (!history_last_pass(&time, &user, arena, store, task->name, error))
+        return false;
+    terminal_write(&terminal, TONE_HEADING, task->name);
+    terminal_write(&terminal, TONE_PLAIN,
+                   user ? arena_format(arena, ": graded %s by %s",
+                                       course_format_time(arena, task->course, time), user)
+                        : ": not graded");
+    write_dates(arena, task->course, task->name);
+    SCOPED(class_table_dispose) ClassTable table = {0};
+    if (!tabulate_class(&table, store, task, &graded->class, error))
+        return false;
+    class_table_write_summary(&terminal, &table, task->name);
+    *settled = *settled && !table.open && !table.stale && !table.outdated;
+    return true;
+}
+
+static bool run(Status *status, Call *call, Error *error) {
+    const Course *course;
+    SCOPED(store_dispose) Store store = {0};
+    GradedTasks graded = {0};
+    if (!open_course(&course, call, false, error) ||
+        !open_graded_tasks(&graded, &store, call, course, &call->operands, error))
+        return false;
+    bool settled = true;
+    Strings shown = {0};
+    VEC_EACH (one, &graded) {
+        fputs(shown.count ? "\n" : "", stdout);
+        strings_add(&call->arena, &shown, one->task->name);
+        if (!write_task(&settled, &call->arena, &store, one, error))
+            return false;
+    }
+    const char *gap = shown.count ? "\n" : "";
+    VEC_EACH (name, &course->task_names) {
+        if (call->operands.count || strings_contain(&shown, *name))
+            continue;
+        printf("%s%s: not graded yet", gap, text_shown(&call->arena, *name));
+        write_dates(&call->arena, course, *name);
+        gap = "";
+    }
+    *status = settled ? STATUS_DONE : STATUS_INCOMPLETE;
+    return true;
+}
+
+const Command command_status = {
+    .name = "status",
+    .operands = "[TASK...]",
+    .most = SIZE_MAX,
+    .summary = "say how far each task's grading is, and what needs attention",
+    .description = "Sums up the stored results of each task, without fetching or running anything.",
+    .examples = "pargrade status\n"
+                "pargrade status derivative",
+    .options = (const Option *const[]){NULL},
+    .run = run,
+};

@@ -1,0 +1,79 @@
+#include "store/history.h"
+
+#include "store/query.h"
+
+static bool same(const char *left, const char *right) {
+    return left == right || string_equal(left, right);
+}
+
+static void add_fetch(History *history, Arena *arena, const FetchRecord *fetch) {
+    Happening *last = history->count ? &history->items[history->count - 1] : NULL;
+    if (last && same(last->fetch.location, fetch->location) &&
+        same(last->fetch.outcome, fetch->outcome) && same(last->fetch.snapshot, fetch->snapshot) &&
+        same(last->fetch.commit, fetch->commit) && same(last->fetch.message, fetch->message)) {
+        last->repeats++;
+        last->last_time = fetch->time;
+        return;
+    }
+    *VEC_ADD(arena, history) =
+        (Happening){.kind = HAPPENED_FETCH, .time = fetch->time, .fetch = *fetch};
+}
+
+// Each row is a time, a user and a text.
+static bool add_rows(History *history, Arena *arena, Query query, HappeningKind kind,
+                     const char *task, const char *student, Error *error) {
+    query_text(&query, task);
+    query_text(&query, student);
+    while (query_next(&query))
+        *VEC_ADD(arena, history) = (Happening){.kind = kind,
+                                               .time = query_get_integer(&query, 0),
+                                               .user = query_get_text(&query, arena, 1),
+                                               .text = query_get_text(&query, arena, 2)};
+    return query_finish(&query, error);
+}
+
+// Stable, as times are whole seconds.
+static void sort_by_time(History *history) {
+    for (size_t i = 1; i < history->count; i++) {
+        Happening moved = history->items[i];
+        size_t place = i;
+        for (; place && history->items[place - 1].time > moved.time; place--)
+            history->items[place] = history->items[place - 1];
+        history->items[place] = moved;
+    }
+}
+
+bool history_of(History *out, Arena *arena, Store *store, const char *task, const char *student,
+                Error *error) {
+    static const char picks[] =
+        "SELECT time, user, path FROM picks WHERE task = ? AND student = ? ORDER BY number";
+    // A pass begins before it fetches, and its result should stand after that fetch.
+    static const char results[] =
+        "SELECT max(passes.time, coalesce((SELECT max(time) FROM fetches WHERE task = ?1 AND "
+        "student = ?2 AND time < coalesce((SELECT min(time) FROM passes AS later WHERE task = ?1 "
+        "AND later.number > passes.number), 1e18)), 0)), user, result "
+        "FROM results JOIN passes ON passes.number = first_pass "
+        "WHERE results.task = ?1 AND student = ?2 ORDER BY results.number";
+    FetchRecords fetches;
+    *out = (History){0};
+    if (!records_fetches(&fetches, arena, store, task, student, error))
+        return false;
+    VEC_EACH (fetch, &fetches)
+        add_fetch(out, arena, fetch);
+    if (!add_rows(out, arena, query_start(store, picks), HAPPENED_PICK, task, student, error) ||
+        !add_rows(out, arena, query_start(store, results), HAPPENED_RESULT, task, student, error))
+        return false;
+    sort_by_time(out);
+    return true;
+}
+
+bool history_last_pass(int64_t *time, const char **user, Arena *arena, Store *store,
+                       const char *task, Error *error) {
+    Query query = query_start(
+        store, "SELECT time, user FROM passes WHERE task = ? ORDER BY number DESC LIMIT 1");
+    query_text(&query, task);
+    bool found = query_next(&query);
+    *time = found ? query_get_integer(&query, 0) : 0;
+    *user = found ? query_get_text(&query, arena, 1) : NULL;
+    return query_finish(&query, error);
+}

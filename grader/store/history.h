@@ -1,0 +1,29 @@
+// What happened to one student's work, for reading.
+#ifndef STORE_HISTORY_H
+#define STORE_HISTORY_H
+
+#include "store/records.h"
+
+typedef enum { HAPPENED_FETCH, HAPPENED_PICK, HAPPENED_RESULT } HappeningKind;
+
+typedef struct {
+    HappeningKind kind;
+    int64_t time;
+    const char *user; // who picked or graded
+    const char *text; // the path picked (NULL: taken back), or the result as JSON
+    FetchRecord fetch;
+    size_t repeats;    // further fetches in a row that found the same
+    int64_t last_time; // of those
+} Happening;
+
+typedef VEC(Happening) History;
+
+// Oldest first.
+bool history_of(History *out, Arena *arena, Store *store, const char *task, const char *student,
+                Error *error);
+
+// When the task's last `grade` began, and who ran it.
+bool history_last_pass(int64_t *time, const char **user, Arena *arena, Store *store,
+                       const char *task, Error *error);
+
+#endif

@@ -1,0 +1,35 @@
+// How a class's results would differ from the stored ones.
+#ifndef REPORTS_CHANGES_H
+#define REPORTS_CHANGES_H
+
+#include "reports/terminal.h"
+
+typedef enum {
+    CHANGE_UP,
+    CHANGE_DOWN,
+    CHANGE_SETTLED, // there was no score, and would be one
+    CHANGE_OPENED,  // the other way round
+    CHANGE_OTHER,   // the same score, with another verdict or lateness
+    CHANGE_NONE,
+    CHANGE_COUNT
+} ChangeKind;
+
+typedef struct {
+    ChangeKind kind;
+    const char *who, *before, *after;
+} Change;
+
+typedef struct {
+    Arena arena;
+    Change *students; // in the roster's order
+    size_t count;
+    size_t unfinished; // whose new score would be open or stale
+} Changes;
+
+void changes_init(Changes *changes, size_t students);
+void changes_dispose(Changes *changes);
+// `before` has the student's id and name.
+void changes_set(Changes *changes, size_t student, const json_t *before, const json_t *after);
+void changes_write(const Terminal *terminal, const Changes *changes);
+
+#endif
