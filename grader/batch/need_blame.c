@@ -51,7 +51,9 @@ bool need_blame(Ruling *out, Errand *errand, const Kit *kit, const Spliced *tree
     *out = judge_failed_build(arena, build, tree->hint, toolchain_has(kit->toolchain, "emulated"));
     if (out->verdict != VERDICT_COMPILE_ERROR)
         return true;
-    out->message = arena_format(arena, "%s%s", out->message, advice_on(arena, kit, build));
+    const char *advice = advice_on(arena, kit, build);
+    if (advice[0])
+        out->message = arena_format(arena, "%s\n%s", advice + 1, out->message);
     Executable unused;
     if (is_reference)
         return need_empty_program(&unused, errand, kit);

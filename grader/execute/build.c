@@ -62,10 +62,21 @@ static const char *find_cmakes_program(Box *box, const char *name) {
     return NULL;
 }
 
+// A run finds them beside the program. The copy turns versioned names, which are links, into files.
+static bool keep_shared_libraries(Box *box, Error *error) {
+    Strings argv = {0};
+    strings_add_each(box->arena, &argv, "find", "tree", "out", "(", "-name", "lib*.so", "-o",
+                     "-name", "lib*.so.*", ")", "-xtype", "f", "-exec", "install", "-D", "-t",
+                     "libraries", "{}", ";", (char *)NULL);
+    return box_run_tool(NULL, box, &argv, error) && box_keep_folder(box, "work/libraries", error);
+}
+
 static bool keep_program(Box *box, const BuildOrder *order, const BuildCommands *commands,
                          Error *error) {
     if (order->as_library)
         return box_keep_folder(box, "work/out", error);
+    if (order->recipe.tool != BUILD_COMPILER && !keep_shared_libraries(box, error))
+        return false;
     VEC_EACH (path, &commands->executables)
         if (is_program(box, *path))
             return box_keep(box, *path, "program", error);

@@ -81,6 +81,8 @@ static bool write_common_part(Buf *script, const Box *box, const BuildOrder *ord
     if (!build_library_files(&objects, box, order, ".o", error) ||
         !build_library_files(&archive, box, order, ".a", error))
         return false;
+    // The shared libraries that the build makes will lie beside the program.
+    strings_add_each(box->arena, &link, "-Xlinker", "-rpath=$ORIGIN", (char *)NULL);
     strings_add_all(box->arena, &archive, &link);
     add_function(script, "link", "compile", &(Strings){0}, &archive);
     add_function(script, "link_executable", "compile", &objects, &link);

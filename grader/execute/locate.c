@@ -96,7 +96,7 @@ static bool look_up(json_t *by_address, Box *box, const Executable *program, Err
     Strings argv = {0};
     strings_add_each(box->arena, &argv, "addr2line", "--addresses", "--inlines", "--exe",
                      path_join(box->arena, sandbox_root(box->sandbox), "lent/program/program"),
-                     NULL);
+                     (char *)NULL);
     const char *address;
     json_t *unused;
     json_object_foreach (by_address, address, unused)

@@ -19,6 +19,14 @@ static void quote_origin(Buf *out, Arena *arena, const Diagnostic *error) {
         buf_format(out, "%s\n", log_shown(arena, origin));
 }
 
+// A spliced file repeats the answer in a comment for the compiler to quote, which opens on line 1.
+static const char *without_splice_mark(Arena *arena, const char *line) {
+    static const char number[] = "    1 | ", marked[] = "    1 | /* ";
+    return string_starts_with(line, marked)
+               ? arena_format(arena, "%s%s", number, line + strlen(marked))
+               : line;
+}
+
 // From the first error on, so that a page of warnings cannot crowd it out.
 static void quote_log(Buf *out, Arena *arena, Bytes log) {
     Diagnostic first;
@@ -32,7 +40,7 @@ static void quote_log(Buf *out, Arena *arena, Bytes log) {
             buf_add_text(out, "(the compiler said more)\n");
             break;
         }
-        buf_format(out, "%s\n", log_shown(arena, line));
+        buf_format(out, "%s\n", without_splice_mark(arena, log_shown(arena, line)));
     }
 }
 

@@ -118,6 +118,13 @@ static bool expects_some_output(const Run *run) {
     return false;
 }
 
+static bool made_any_output(Arena *arena, const Hearing *hearing) {
+    for (size_t rank = 0; rank < json_array_size(facts_ranks(hearing)); rank++)
+        if (evidence_get(hearing->observation, evidence_stream_name(arena, false, rank)).size)
+            return true;
+    return json_object_get(hearing->observation->facts, "written") != NULL;
+}
+
 Ruling judge_run(Arena *arena, const Hearing *hearing) {
     const Run *run = hearing->run;
     Ruling ending = judge_ending(arena, hearing);
@@ -144,7 +151,8 @@ Ruling judge_run(Arena *arena, const Hearing *hearing) {
         add_paragraph(&message, "the output was right", false);
     else if (finished && (verdict_is_final(output.verdict) || !rules.size))
         add_paragraph(&message, output.message, false);
-    else if (output.verdict == VERDICT_WRONG_ANSWER && ending.verdict != VERDICT_OUTPUT_LIMIT)
+    else if (output.verdict == VERDICT_WRONG_ANSWER && ending.verdict != VERDICT_OUTPUT_LIMIT &&
+             made_any_output(arena, hearing))
         add_paragraph(&message, arena_format(arena, "the output until then: %s", output.message),
                       true);
 

@@ -78,9 +78,8 @@ static void add_lines_to_quote(Buf *out, const Excerpt *answer) {
     for (int i = 0; i < answer->lines_before; i++)
         buf_add_char(&lines, '\n');
     add_harmless(&lines, answer->text);
-    size_t covered = string_starts_with(buf_text(&lines), "   ") ? strlen("/* ") : 0;
     buf_add_text(out, "/* ");
-    buf_add(out, bytes_slice(buf_bytes(&lines), covered, lines.size));
+    buf_add(out, buf_bytes(&lines));
     buf_add_text(out, " */\n");
 }
 

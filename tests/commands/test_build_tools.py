@@ -93,6 +93,23 @@ def test_cmakes_executable_is_found_in_a_subfolder(course):
     assert_verdict(course.test({**files, "src/main.c": printing("42")}), "passed")
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"Makefile": "solver:\n\tcc -shared twice.c -o libt.so\n\tcc main.c -L. -lt -o solver\n"},
+        {
+            "CMakeLists.txt": PROJECT + "add_library(t SHARED twice.c)\n"
+            "set_target_properties(t PROPERTIES VERSION 1.2 SOVERSION 1)\n"
+            "add_executable(solver main.c)\ntarget_link_libraries(solver t)\n"
+        },
+    ],
+)
+def test_a_shared_library_of_the_builds_reaches_the_run(course, files):
+    tool = "make" if "Makefile" in files else "cmake"
+    course.add_task({**WHOLE_PROGRAM, "build": recipe(tool, student_files=True)}, PRINTS_42)
+    assert_verdict(course.test({**files, "main.c": HEAD + FOOT, "twice.c": TWICE}), "passed")
+
+
 def test_a_students_makefile_that_never_ends(course):
     task = {**WHOLE_PROGRAM, "build": recipe("make", student_files=True), "build_timeout": "300ms"}
     files = {"main.c": printing("42"), "Makefile": "solver:\n\tsleep 100\n"}

@@ -237,3 +237,12 @@ def test_openmp_gets_its_threads(course):
     course.add_task({**WHOLE_PROGRAM, "uses": ["openmp"]}, tests)
     body = 'int n = 0;\n#pragma omp parallel reduction(+ : n)\nn++;\nprintf("%d\\n", n);'
     assert_verdict(course.test({"main.c": program(body)}), "passed")
+
+
+@pytest.mark.parametrize("indent", ["", "    "])
+def test_an_error_in_the_first_line_is_quoted_as_written(course, indent):
+    add_framed(course)
+    line = indent + "int twice(int n) { return m; }"
+    _, quoted, caret = course.test({"answer.c": line})["message"].splitlines()[:3]
+    assert quoted == "    1 | " + line
+    assert quoted[caret.index("^")] == "m"
