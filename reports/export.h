@@ -8,11 +8,17 @@
 
 typedef struct {
     const char *name;
-    void (*begin)(FILE *out, const char *task);
+    void (*begin)(FILE *out, const char *task); // may be NULL, as may `end`
     void (*add)(FILE *out, const json_t *result, size_t index);
     void (*end)(FILE *out);
+    bool one_student; // it holds no more than one result
 } ExportFormat;
 
-extern const ExportFormat export_json, export_csv;
+extern const ExportFormat export_json, export_csv, export_gradescope, export_autolab, export_junit;
+
+void export_begin(FILE *out, const ExportFormat *format, const char *task);
+void export_end(FILE *out, const ExportFormat *format);
+// Adds the verdict, message and warnings of a run or a result, as lines.
+void export_describe(Buf *out, const json_t *ruled);
 
 #endif

@@ -43,8 +43,4 @@ static void add(FILE *out, const json_t *result, size_t index) {
     }
 }
 
-static void end(FILE *out) {
-    (void)out;
-}
-
-const ExportFormat export_csv = {"csv", begin, add, end};
+const ExportFormat export_csv = {.name = "csv", .begin = begin, .add = add};

@@ -22,4 +22,4 @@ static void end(FILE *out) {
     fputs("\n]}\n", out);
 }
 
-const ExportFormat export_json = {"json", begin, add, end};
+const ExportFormat export_json = {.name = "json", .begin = begin, .add = add, .end = end};

@@ -29,6 +29,14 @@ void remark(const char *format, ...) {
     terminal_write_block(&terminal, "", buf_text(&text));
 }
 
+void remark_on_students(const char *text, const Strings *students) {
+    SCOPED(buf_dispose) Buf list = {0};
+    strings_join(&list, students, "; ");
+    if (students->count)
+        remark("%zu student%s: %s:\n  %s", students->count, text_plural(students->count), text,
+               buf_text(&list));
+}
+
 static const char *library_folder(Arena *arena) {
     return path_installed(arena, "share/pargrade/library");
 }

@@ -24,5 +24,7 @@ const char *find_given_path(Call *call, const Course *course, const char *path);
 ProgressSink progress_sink(ProgressLine *line);
 // A remark on standard error.
 void remark(const char *format, ...) PRINTF_LIKE(1, 2);
+// "2 students: TEXT:", and then all of them; nothing if there are none.
+void remark_on_students(const char *text, const Strings *students);
 
 #endif

@@ -10,20 +10,44 @@
 
 enum { NAMED_LEAVERS = 5 };
 
-static bool is_from_roster(const char *location) {
-    return string_starts_with(location, "./");
+static const char *repo_at(Arena *arena, const char *location, const char *roster,
+                           const char *root) {
+    if (string_starts_with(location, FROM_COURSE))
+        return path_join(arena, root, location + strlen(FROM_COURSE));
+    if (string_starts_with(location, "./"))
+        return path_join(arena, path_folder(arena, roster), location + strlen("./"));
+    return location;
 }
 
-bool enrolment_read(Class *out, Call *call, const Course *course, const char *path, Error *error) {
+static RosterPatterns patterns_for(const Task *task) {
+    Whereabouts where = course_whereabouts(task->course, task->name);
+    return (RosterPatterns){{where.repo.text, where.repo.place},
+                            {where.folder.text, where.folder.place},
+                            task->name,
+                            task->course->root};
+}
+
+static void remark_on_roster(const Roster *roster) {
+    SCOPED(buf_dispose) Buf rows = {0};
+    strings_join(&rows, &roster->left_out, ", ");
+    if (rows.size)
+        remark("left out of the roster, as no students: %s", buf_text(&rows));
+    remark_on_students("no repository yet, as the roster lacks a value for the pattern",
+                       &roster->unplaced);
+}
+
+bool enrolment_read(Class *out, Call *call, const Task *task, const char *path, Error *error) {
     Arena *arena = &call->arena;
     Roster roster = {0};
-    if (!roster_load(&roster, arena, path, error))
+    RosterPatterns patterns = patterns_for(task);
+    if (!roster_load(&roster, arena, path, &patterns, error))
         return false;
+    remark_on_roster(&roster);
     // A roster that is a link stays one: its relative paths start beside the link.
     const char *folder = path_resolve(arena, path_join(arena, path_folder(arena, path), "."));
     *out = (Class){.roster_path = folder ? path_join(arena, folder, path_name(path)) : path,
-                   .course_path = course->root};
-    VEC_EACH (student, &roster)
+                   .course_path = task->course->root};
+    VEC_EACH (student, &roster.students)
         *VEC_ADD(arena, &out->members) =
             (Member){student->id, student->name, student->folder,
                      source_location_shown(arena, student->portable_repo), student->repo};
@@ -49,9 +73,7 @@ static void take_as_last_read(Class *out, Arena *arena, const Class *stored, con
     remark("%s is gone, so the class is taken as it last read", path);
     *out = (Class){.roster_path = path, .course_path = root, .members = stored->members};
     VEC_EACH (member, &out->members)
-        member->repo = is_from_roster(member->location)
-                           ? path_join(arena, path_folder(arena, path), member->location + 2)
-                           : member->location;
+        member->repo = repo_at(arena, member->location, path, root);
 }
 
 // A roster for another section, or one that was saved in part, would drop students unnoticed.
@@ -82,7 +104,7 @@ bool enrolment_recall(Class *class, Call *call, Store *store, const Task *task, 
         const char *path = follow_move(&call->arena, &stored, task->course->root);
         if (!fs_exists(path))
             take_as_last_read(class, &call->arena, &stored, path, task->course->root);
-        else if (!enrolment_read(class, call, task->course, path, error))
+        else if (!enrolment_read(class, call, task, path, error))
             return false;
     }
     remark_on_leavers(&call->arena, &stored, class);

@@ -5,7 +5,7 @@
 
 #include "cli/common.h"
 
-bool enrolment_read(Class *out, Call *call, const Course *course, const char *path, Error *error);
+bool enrolment_read(Class *out, Call *call, const Task *task, const char *path, Error *error);
 // `class` holds the roster that was given, or is {0}. The remembered one is read anew, so that
 // edits to it count.
 bool enrolment_recall(Class *class, Call *call, Store *store, const Task *task, Error *error);

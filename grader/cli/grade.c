@@ -9,8 +9,8 @@
 #include "reports/changes.h"
 #include "source/location.h"
 
-static const Option option_roster = {"--roster", NULL, "FILE",
-                                     "a CSV with the columns id, name and repo; it is remembered"};
+static const Option option_roster = {
+    "--roster", NULL, "FILE", "a CSV with id, name and repo, or a platform's; it is remembered"};
 static const Option option_no_fetch = {"--no-fetch", NULL, NULL,
                                        "grade the stored snapshots and contact no repository"};
 
@@ -100,8 +100,8 @@ static bool run(Status *status, Call *call, Error *error) {
     const char *roster = call_value(call, &option_roster);
     Class class = {0};
     if (!open_task(&task, call, false, error) ||
-        (roster && !enrolment_read(&class, call, task->course,
-                                   find_given_path(call, task->course, roster), error)))
+        (roster &&
+         !enrolment_read(&class, call, task, find_given_path(call, task->course, roster), error)))
         return false;
     SCOPED(workshop_dispose) Workshop workshop = {0};
     SCOPED(fd_dispose) int lock = -1;

@@ -57,3 +57,14 @@ void error_unknown_student(Error *error, Call *call, const char *id, const Strin
               text_shown(&call->arena, id),
               near ? arena_format(&call->arena, "; did you mean \"%s\"?", near) : "");
 }
+
+bool find_member(const Member **out, Call *call, const Class *class, const char *id, Error *error) {
+    Strings ids = {0};
+    VEC_EACH (member, &class->members) {
+        *out = member;
+        if (string_equal(member->id, id))
+            return true;
+        strings_add(&call->arena, &ids, member->id);
+    }
+    return fail_unknown_student(error, call, id, &ids);
+}

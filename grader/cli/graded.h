@@ -20,6 +20,7 @@ bool open_graded_class(Store *store, Class *class, Call *call, const Task *task,
 
 bool tabulate_class(ClassTable *table, Store *store, const Task *task, const Class *class,
                     Error *error);
+bool find_member(const Member **out, Call *call, const Class *class, const char *id, Error *error);
 void error_unknown_student(Error *error, Call *call, const char *id, const Strings *known);
 #define fail_unknown_student(...) (error_unknown_student(__VA_ARGS__), false)
 

@@ -9,18 +9,6 @@
 
 static const Option option_clear = {"--clear", NULL, NULL, "take an earlier pick back"};
 
-static bool find_member(const Member **out, Call *call, const Class *class, Error *error) {
-    const char *id = call->operands.items[1];
-    Strings ids = {0};
-    VEC_EACH (member, &class->members) {
-        *out = member;
-        if (string_equal(member->id, id))
-            return true;
-        strings_add(&call->arena, &ids, member->id);
-    }
-    return fail_unknown_student(error, call, id, &ids);
-}
-
 static bool open_graded_snapshot(Snapshot *out, Call *call, Store *store, const Task *task,
                                  const Class *class, const Member *member, Error *error) {
     SCOPED(json_dispose) json_t *result = NULL;
@@ -67,7 +55,7 @@ static bool run(Status *status, Call *call, Error *error) {
     *status = STATUS_DONE;
     if (!open_task(&task, call, false, error) ||
         !open_graded_class(&store, &class, call, task, error) ||
-        !find_member(&member, call, &class, error))
+        !find_member(&member, call, &class, call->operands.items[1], error))
         return false;
     const char *path =
         call->operands.count > 2 ? tidy(&call->arena, call->operands.items[2]) : NULL;

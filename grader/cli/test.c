@@ -4,12 +4,15 @@
 #include "base/text.h"
 #include "batch/attempt.h"
 #include "batch/collect.h"
+#include "cli/formats.h"
 #include "judge/result.h"
 #include "reports/feedback.h"
 
 #include <string.h>
 
 static const Option option_json = {"--json", NULL, NULL, "print the result as JSON"};
+static const Option option_format = {"--format", "-f", "FORMAT",
+                                     "text (default), json, gradescope, autolab or junit"};
 static const Option option_only = {"--only", NULL, "TEST",
                                    "run this test and skip the others; may be repeated"};
 static const Option option_visible = {"--visible", NULL, NULL, "skip the hidden tests"};
@@ -75,10 +78,27 @@ static bool finish(const Assessment *assessment, void *context, Error *error) {
     return true;
 }
 
-static void print_result(const Call *call, json_t *result) {
+static bool find_format(const char **out, Call *call, Error *error) {
+    static const char *const known[] = {"text", "json", "gradescope", "autolab", "junit", NULL};
+    const char *name = call_value(call, &option_format);
+    bool json = call_value(call, &option_json);
+    *out = name ? name : json ? "json" : "text";
+    return check_format(call, *out, known, error) &&
+           (!json || string_equal(*out, "json") ||
+            fail_input(error, "--json is --format json; give only one of them"));
+}
+
+static void print_result(const Call *call, const char *format, json_t *result) {
     if (!call_value(call, &option_show_hidden))
         result_hide(result);
-    if (call_value(call, &option_json)) {
+    const ExportFormat *platform = platform_format(format);
+    if (platform) {
+        export_begin(stdout, platform, json_get_text(result, "task"));
+        platform->add(stdout, result, 0);
+        export_end(stdout, platform);
+        return;
+    }
+    if (string_equal(format, "json")) {
         SCOPED(buf_dispose) Buf text = {0};
         json_write(&text, result, JSON_INDENT(2));
         puts(buf_text(&text));
@@ -88,7 +108,7 @@ static void print_result(const Call *call, json_t *result) {
     feedback_write(&terminal, result);
 }
 
-static bool run(Status *status, Call *call, Error *error) {
+static bool test_hand_in(Status *status, Call *call, const char *format, Error *error) {
     const Task *task;
     Trial trial = {.within = call_value(call, &option_pick),
                    .shows_output = call_value(call, &option_show_output)};
@@ -115,8 +135,28 @@ static bool run(Status *status, Call *call, Error *error) {
     *status = result_has_failure(result)   ? STATUS_FAILURE
               : result_is_complete(result) ? STATUS_DONE
                                            : STATUS_INCOMPLETE;
-    print_result(call, result);
+    print_result(call, format, result);
     return true;
+}
+
+// A platform that gets no result records a zero, so it is told that the score is open.
+static void print_fault(Call *call, const char *format) {
+    Run whole = {.test = "grading", .label = "grading"};
+    Task task = {.name = call->operands.items[0], .runs = {&whole, 1, 1}};
+    Ruling ruling = ruling_of(&call->arena, VERDICT_INTERNAL_ERROR,
+                              "the grader could not do its work; its error output says why");
+    SCOPED(json_dispose) json_t *result = result_without_runs(&task, &ruling);
+    print_result(call, format, result);
+}
+
+static bool run(Status *status, Call *call, Error *error) {
+    const char *format;
+    if (!find_format(&format, call, error))
+        return false;
+    bool done = test_hand_in(status, call, format, error);
+    if (!done && platform_format(format))
+        print_fault(call, format);
+    return done;
 }
 
 const Command command_test = {
@@ -132,9 +172,9 @@ const Command command_test = {
     .examples = "pargrade test max-pooling answer.cpp\n"
                 "pargrade test derivative ~/hw2 --visible\n"
                 "pargrade -C ~/course test derivative hand-in.zip --json",
-    .options =
-        (const Option *const[]){&option_json, &option_only, &option_visible, &option_pick,
-                                &option_show_output, &option_show_hidden, &option_emulate,
-                                &option_jobs, &option_no_shortcuts, &option_no_sandbox, NULL},
+    .options = (const Option *const[]){&option_json, &option_format, &option_only, &option_visible,
+                                       &option_pick, &option_show_output, &option_show_hidden,
+                                       &option_emulate, &option_jobs, &option_no_shortcuts,
+                                       &option_no_sandbox, NULL},
     .run = run,
 };

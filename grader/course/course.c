@@ -97,6 +97,21 @@ static bool read_schedule(Schedule *schedule, const char *zone, const Node *node
            check_order(node, "opens", schedule->opens, "closes", schedule->closes, error);
 }
 
+static bool read_pattern(CoursePattern *out, Arena *arena, const Node *node, Error *error) {
+    if (!node)
+        return true;
+    out->place = arena_format(arena, "%s:%zu:%zu", node->document->name, node->start.line,
+                              node->start.column);
+    return node_string(&out->text, node, error) &&
+           ((out->text[0] && !strpbrk(out->text, "\t\r\n")) ||
+            fail_at(error, node, "%s is one line of text; fill it in or remove it", node->name));
+}
+
+static bool read_whereabouts(Whereabouts *out, Arena *arena, const Node *node, Error *error) {
+    return read_pattern(&out->repo, arena, node_get(node, "repo"), error) &&
+           read_pattern(&out->folder, arena, node_get(node, "folder"), error);
+}
+
 static bool read_schedules(Course *course, const Folder *root, const Node *tasks, Error *error) {
     if (!node_check_mapping(tasks, error))
         return false;
@@ -105,7 +120,9 @@ static bool read_schedules(Course *course, const Folder *root, const Node *tasks
         // A slip in the name would leave the real task without its deadline.
         if (!check_task_name(root, course, node->name, error))
             return fail_at(error, node->key, "%s", error_text(error));
-        if (!read_schedule(VEC_ADD(root->arena, &course->schedules), course->timezone, node, error))
+        Schedule *schedule = VEC_ADD(root->arena, &course->schedules);
+        if (!read_schedule(schedule, course->timezone, node, error) ||
+            !read_whereabouts(&schedule->whereabouts, root->arena, node, error))
             return false;
     }
     return true;
@@ -163,6 +180,7 @@ static bool read_course_file(Course *course, const Folder *root, Error *error) {
            check_section(node, SECTION_COURSE, error) &&
            node_zone(&course->timezone, node_get(node, "timezone"), error) &&
            read_schedules(course, root, node_get(node, "tasks"), error) &&
+           read_whereabouts(&course->whereabouts, root->arena, node, error) &&
            read_defaults(course, root->arena, node_get(node, "defaults"), error) &&
            read_place(&course->mpi, root, node_get(node, "mpi"), error) &&
            read_git(course, root, node_get(node, "git"), error) &&
@@ -199,6 +217,12 @@ const Schedule *course_schedule(const Course *course, const char *task) {
         if (string_equal(schedule->task, task))
             return schedule;
     return &no_dates;
+}
+
+Whereabouts course_whereabouts(const Course *course, const char *task) {
+    Whereabouts own = course_schedule(course, task)->whereabouts;
+    return (Whereabouts){own.repo.text ? own.repo : course->whereabouts.repo,
+                         own.folder.text ? own.folder : course->whereabouts.folder};
 }
 
 const char *course_format_time(Arena *arena, const Course *course, int64_t time) {

@@ -7,19 +7,31 @@
 
 #include <stdint.h>
 
+typedef struct {
+    const char *text;  // with its placeholders; NULL where course.yaml gives none
+    const char *place; // "course.yaml:3:9"
+} CoursePattern;
+
+// Where the students' work is.
+typedef struct {
+    CoursePattern repo, folder;
+} Whereabouts;
+
 // Seconds since 1970; 0 where course.yaml gives none.
 typedef struct {
     const char *task;
     int64_t opens, due, closes;
+    Whereabouts whereabouts;
 } Schedule;
 
 typedef struct {
     const char *root;     // absolute
     const char *timezone; // an IANA name; "UTC" by default
     VEC(Schedule) schedules;
-    Strings task_names; // the folders in scaffolds/ that hold a task.yaml
-    Strings languages;  // the toolchains: share/pargrade/toolchains/*.yaml and the course's own
-    const char *mpi;    // the folder of the Open MPI to use, or NULL for the one on PATH
+    Whereabouts whereabouts; // for every task
+    Strings task_names;      // the folders in scaffolds/ that hold a task.yaml
+    Strings languages; // the toolchains: share/pargrade/toolchains/*.yaml and the course's own
+    const char *mpi;   // the folder of the Open MPI to use, or NULL for the one on PATH
     double fetch_timeout;
     const char *token_variable;  // the environment variable that holds the git token
     Strings token_hosts;         // the hosts that may be sent it
@@ -35,6 +47,8 @@ bool course_load(const Course **out, Arena *arena, const char *folder, Error *er
 bool course_is_at_hand(void);
 // Never NULL: a task without dates has a schedule of zeros.
 const Schedule *course_schedule(const Course *course, const char *task);
+// The task's own patterns, and the course's for those it lacks.
+Whereabouts course_whereabouts(const Course *course, const char *task);
 // "2026-10-31 20:00:00 EDT", in the course's zone.
 const char *course_format_time(Arena *arena, const Course *course, int64_t time);
 

@@ -1,1 +1,1 @@
-pargrade_module(roster USES pg_base ${CSV_LIBRARY})
+pargrade_module(roster USES pg_base ${CSV_LIBRARY} m)

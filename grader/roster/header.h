@@ -2,9 +2,8 @@
 #ifndef ROSTER_HEADER_H
 #define ROSTER_HEADER_H
 
+#include "roster/heading.h"
 #include "roster/sheet.h"
-
-#include <stdint.h>
 
 typedef enum {
     ROLE_ID,
@@ -18,12 +17,30 @@ typedef enum {
 
 typedef struct {
     char separator;
-    size_t line, width;
-    size_t columns[ROLE_COUNT]; // SIZE_MAX where there is none
+    size_t line;
+    Strings headings;
+    size_t columns[ROLE_COUNT];      // NO_COLUMN where there is none
+    const struct Platform *platform; // NULL for a plain roster
 } Header;
 
-bool header_find(Header *out, const char *path, Bytes text, Error *error);
-// True when the sheet's present row is the header once more, as where two lists were joined.
-bool header_repeats(const Header *header, const Sheet *sheet);
+typedef struct {
+    const char *path;
+    Bytes text;
+    bool has_pattern;                // so that no repo column is needed
+    const struct Platform *platform; // if set, only this platform's header will do
+} HeaderRequest;
+
+bool header_find(Header *out, Arena *arena, const HeaderRequest *request, Error *error);
+
+// These are about the sheet's present row.
+
+// False for a title, a note, and the header once more, as where two lists were joined.
+bool header_is_above(const Header *header, const Sheet *sheet);
+// Fails if it has text beyond the header's last column.
+bool header_check_width(const Header *header, const Sheet *sheet, Error *error);
+void header_error_too_wide(Error *error, const Header *header, const Sheet *sheet, Place place,
+                           size_t width);
+// The person's name on one line; "" if there is none.
+const char *header_name(Arena *arena, const Header *header, const Sheet *sheet);
 
 #endif

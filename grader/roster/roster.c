@@ -4,10 +4,9 @@
 #include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/units.h"
+#include "roster/platform.h"
+#include "roster/saved.h"
 #include "roster/student.h"
-
-#define LARGEST_ROSTER (16 * MIB)
 
 typedef struct {
     Row row;
@@ -17,44 +16,13 @@ typedef struct {
     Place doubtful;
 } Reader;
 
-static bool read_text(Buf *out, const char *path, Error *error) {
-    SCOPED(buf_dispose) Buf saved = {0};
-    if (!fs_read(&saved, path, LARGEST_ROSTER, error))
-        return fail_input(error, "%s", error_text(error));
-    if (bytes_start_with(buf_bytes(&saved), "PK\x03\x04") ||
-        bytes_start_with(buf_bytes(&saved), "\xD0\xCF\x11\xE0"))
-        return fail_input(error,
-                          "%s:1:1: this is a workbook (.xlsx, .xls or .ods), not CSV; open it and "
-                          "save it as \"CSV UTF-8\"",
-                          path);
-    text_decode(out, buf_bytes(&saved));
-    if (strlen(buf_text(out)) != out->size)
-        return fail_input(
-            error, "%s:1:1: this is not a text file; save the roster as \"CSV UTF-8\"", path);
-    text_normalize_line_ends(out);
-    // DOS programs end a file with Ctrl-Z.
-    if (string_ends_with(buf_text(out), "\x1A"))
-        buf_resize(out, out->size - 1);
-    return true;
-}
-
-static bool fail_too_wide(Error *error, const Row *row, Place place, size_t width) {
-    return fail_at(error, row->sheet, place,
-                   "this row has %zu fields, but the header has %zu; put a field that holds the "
-                   "separator in quotes, as in \"Sample%c Ada\"",
-                   width, row->header->width, row->header->separator);
-}
-
 static bool check_width(const Row *row, Error *error) {
     const Sheet *sheet = row->sheet;
     if (sheet->fields.count == 1 && bytes_contain(sheet_text(sheet, 0), " "))
         return fail_in_column(error, sheet, 0,
                               "this row is a single field; separate its fields as the header "
                               "does, or start it with \"# \" if it is a note");
-    for (size_t column = row->header->width; column < sheet->fields.count; column++)
-        if (sheet_text(sheet, column).size)
-            return fail_too_wide(error, row, sheet_place(sheet, column), sheet->fields.count);
-    return true;
+    return header_check_width(row->header, sheet, error);
 }
 
 // A separator too many or too few moves the repository to the next column or the one before, and
@@ -66,6 +34,14 @@ static bool check_shift(Reader *reader, const Student *student, Error *error) {
     Bytes repo = sheet_text(sheet, column);
     if (width < reader->narrowest)
         reader->narrowest = width;
+    // With a pattern, a shifted row would lead to some other repository, or to none.
+    if (reader->row.repo.pieces.count && width > header->headings.count &&
+        width > reader->doubtful_width) {
+        reader->doubtful = sheet_place(sheet, 0);
+        reader->doubtful_width = width;
+    }
+    if (column == NO_COLUMN)
+        return true;
     if (is_url(repo) || bytes_contain(repo, "/") || fs_exists(student->repo))
         return true;
     size_t beside = repo.size ? column + 1 : column - 1;
@@ -73,7 +49,7 @@ static bool check_shift(Reader *reader, const Student *student, Error *error) {
         return fail_in_column(error, sheet, beside,
                               "this URL is not in the repo column; put a name that holds the "
                               "separator in quotes, and keep the separator after an empty field");
-    if (repo.size && width > header->width && width > reader->doubtful_width) {
+    if (repo.size && width > header->headings.count && width > reader->doubtful_width) {
         reader->doubtful = sheet_place(sheet, column);
         reader->doubtful_width = width;
     }
@@ -92,46 +68,78 @@ static bool check_distinct(Reader *reader, const char *id, Error *error) {
     return true;
 }
 
-static bool is_student(const Row *row) {
-    const Sheet *sheet = row->sheet;
-    Bytes first = sheet_text(sheet, 0);
-    bool comment = bytes_start_with(first, "# ") || bytes_are(first, "```");
-    return sheet_place(sheet, 0).line > row->header->line && !comment &&
-           !header_repeats(row->header, sheet);
+static bool read_row(Roster *out, Reader *reader, Error *error) {
+    const Row *row = &reader->row;
+    const char *other = platform_other_row(row->arena, row->header, row->sheet);
+    if (other) {
+        strings_add(row->arena, &out->left_out, other);
+        return true;
+    }
+    Student *student = VEC_ADD(row->arena, &out->students);
+    bool unplaced;
+    if (!check_width(row, error) || !student_read(student, &unplaced, row, error) ||
+        !check_shift(reader, student, error) || !check_distinct(reader, student->id, error))
+        return false;
+    if (unplaced)
+        strings_add(row->arena, &out->unplaced, student->id);
+    return true;
 }
 
 static bool read_students(Roster *out, Reader *reader, Sheet *sheet, Error *error) {
-    const Row *row = &reader->row;
+    const Header *header = reader->row.header;
     for (;;) {
         if (!sheet_next_row(sheet, error))
             return false;
         if (!sheet->fields.count)
             break;
-        if (!is_student(row))
-            continue;
-        Student *student = VEC_ADD(row->arena, out);
-        if (!check_width(row, error) || !student_read(student, row, error) ||
-            !check_shift(reader, student, error) || !check_distinct(reader, student->id, error))
+        if (header_is_above(header, sheet) && !read_row(out, reader, error))
             return false;
     }
-    if (reader->doubtful_width > reader->narrowest)
-        return fail_too_wide(error, row, reader->doubtful, reader->doubtful_width);
-    return out->count ||
+    if (reader->doubtful_width > reader->narrowest) {
+        header_error_too_wide(error, header, sheet, reader->doubtful, reader->doubtful_width);
+        return false;
+    }
+    return out->students.count ||
            fail_at(error, sheet, sheet->place, "the roster lists no students; add a row for each");
 }
 
-bool roster_load(Roster *out, Arena *arena, const char *path, Error *error) {
+static bool compile_patterns(Row *row, Header *header, const RosterPatterns *given, Error *error) {
+    if (!pattern_compile(&row->repo, row->arena, given, ROLE_REPO, header, error) ||
+        !pattern_compile(&row->folder, row->arena, given, ROLE_FOLDER, header, error))
+        return false;
+    row->course = given->course;
+    // A column that goes into a pattern is not the whole place as well.
+    if (pattern_uses(&row->repo, header->columns[ROLE_REPO]))
+        header->columns[ROLE_REPO] = NO_COLUMN;
+    if (pattern_uses(&row->folder, header->columns[ROLE_FOLDER]) ||
+        pattern_uses(&row->repo, header->columns[ROLE_FOLDER]))
+        header->columns[ROLE_FOLDER] = NO_COLUMN;
+    return row->repo.pieces.count != 1 || row->folder.pieces.count > 1 ||
+           header->columns[ROLE_FOLDER] != NO_COLUMN ||
+           fail_input(error,
+                      "%s: every student would be graded on the same work; put {id} or a column "
+                      "of the roster into \"repo\" or \"folder\"",
+                      given->repo.place);
+}
+
+bool roster_load(Roster *out, Arena *arena, const char *path, const RosterPatterns *patterns,
+                 Error *error) {
     *out = (Roster){0};
-    SCOPED(buf_dispose) Buf text = {0};
+    Saved saved;
+    if (!saved_read(&saved, arena, path, error))
+        return false;
     Header header;
-    if (!read_text(&text, path, error) || !header_find(&header, path, buf_bytes(&text), error))
+    HeaderRequest request = {path, saved.text, .has_pattern = patterns->repo.text};
+    if (!header_find(&header, arena, &request, error))
         return false;
     const char *base = path_resolve(arena, path_join(arena, path_folder(arena, path), "."));
     if (!base)
         return fail_errno(error, "cannot find the folder of %s", path);
-    SCOPED(sheet_dispose) Sheet sheet = sheet_open(path, buf_bytes(&text), header.separator);
+    SCOPED(sheet_dispose) Sheet sheet = sheet_open(path, saved.text, header.separator);
     SCOPED(json_dispose) json_t *lines_by_id = json_object();
-    Reader reader = {
-        .row = {&sheet, &header, base, arena}, .lines_by_id = lines_by_id, .narrowest = SIZE_MAX};
-    return read_students(out, &reader, &sheet, error);
+    Reader reader = {.row = {&sheet, &header, base, .arena = arena},
+                     .lines_by_id = lines_by_id,
+                     .narrowest = SIZE_MAX};
+    return compile_patterns(&reader.row, &header, patterns, error) &&
+           read_students(out, &reader, &sheet, error);
 }

@@ -5,18 +5,38 @@
 #include "base/error.h"
 #include "base/vec.h"
 
+#define FROM_COURSE "{course}/"
+
 typedef struct {
     const char *id, *name; // UTF-8 on one line; `name` is "" when the roster gives none
     const char *repo;      // a URL or an absolute path; "" when the student gave none
     const char *folder;    // the part of the repository to look in; "" for all of it
-    // The same as `repo`, except that a path from the roster's folder stays so, after "./".
+    // The same as `repo`, except that a path from the roster's folder stays so, after "./",
+    // and a pattern's path from the course, after FROM_COURSE.
     const char *portable_repo;
 } Student;
 
-typedef VEC(Student) Roster;
+typedef struct {
+    VEC(Student) students;
+    Strings left_out; // the rows of a platform's list that are no students, safe to show
+    Strings unplaced; // the ids for which a pattern lacks a value, and so gives no repository
+} Roster;
 
-// A relative `repo` starts at the roster's own folder. Ids are distinct and never empty, but like
+typedef struct {
+    const char *text;  // "https://host/org/{task}-{github_username}"; NULL if there is none
+    const char *place; // "course.yaml:3:9"
+} PatternText;
+
+// For the students whose rows give no repository or no folder.
+typedef struct {
+    PatternText repo, folder;
+    const char *task;
+    const char *course; // the folder where a relative `repo` starts
+} RosterPatterns;
+
+// A row's relative `repo` starts at the roster's folder. Ids are distinct and never empty, but like
 // names they are any text: neither is fit to be a file name as it is.
-bool roster_load(Roster *out, Arena *arena, const char *path, Error *error);
+bool roster_load(Roster *out, Arena *arena, const char *path, const RosterPatterns *patterns,
+                 Error *error);
 
 #endif

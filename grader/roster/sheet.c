@@ -43,8 +43,10 @@ static void end_field(void *data, size_t size, void *context) {
     Sheet *sheet = context;
     size_t start = sheet->texts.size;
     buf_add(&sheet->texts, trim((Bytes){data, size}));
-    *VEC_ADD(&sheet->arena, &sheet->fields) = (Field){sheet->field_place, start, sheet->texts.size};
-    sheet->field_begun = false;
+    *VEC_ADD(&sheet->arena, &sheet->fields) =
+        (Field){sheet->field_begun ? sheet->field_place : sheet->place, sheet->place, start,
+                sheet->texts.size, sheet->field_quoted};
+    sheet->field_begun = sheet->field_quoted = false;
 }
 
 static void end_row(int terminator, void *context) {
@@ -59,7 +61,8 @@ static void watch_for_field(Sheet *sheet, char byte) {
         return;
     sheet->field_place = sheet->place;
     sheet->field_begun = byte != ' ' && byte != '\t' && byte != '\n';
-    csv_set_opts(&sheet->parser, byte == '"' ? CSV_STRICT | CSV_STRICT_FINI : 0);
+    sheet->field_quoted = byte == '"';
+    csv_set_opts(&sheet->parser, sheet->field_quoted ? CSV_STRICT | CSV_STRICT_FINI : 0);
 }
 
 // libcsv tells no places, so it is given one byte at a time.
@@ -108,6 +111,11 @@ Bytes sheet_text(const Sheet *sheet, size_t column) {
         return bytes_of("");
     const Field *field = &sheet->fields.items[column];
     return bytes_slice(buf_bytes(&sheet->texts), field->start, field->end);
+}
+
+char *sheet_copy(Arena *arena, const Sheet *sheet, size_t column) {
+    Bytes text = sheet_text(sheet, column);
+    return arena_copy(arena, text.size ? text.data : "", text.size);
 }
 
 Place sheet_place(const Sheet *sheet, size_t column) {

@@ -12,15 +12,16 @@ typedef struct {
 } Place;
 
 typedef struct {
-    Place place;
-    size_t start, end; // in the sheet's `texts`
+    Place place, end_place; // with its quotes; the end is at the separator or the line end
+    size_t start, end;      // in the sheet's `texts`
+    bool quoted;
 } Field;
 
 typedef struct {
     const char *path;
     Bytes rest;
     Place place, field_place;
-    bool field_begun, row_ended;
+    bool field_begun, field_quoted, row_ended;
     struct csv_parser parser;
     Arena arena;
     VEC(Field) fields; // of the present row
@@ -35,6 +36,7 @@ void sheet_dispose(Sheet *sheet);
 bool sheet_next_row(Sheet *sheet, Error *error);
 // Without the space around it; empty past the row's last field. It holds until the next row.
 Bytes sheet_text(const Sheet *sheet, size_t column);
+char *sheet_copy(Arena *arena, const Sheet *sheet, size_t column);
 
 // Past the row's last field, the place of that field.
 Place sheet_place(const Sheet *sheet, size_t column);

@@ -3,6 +3,7 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "roster/platform.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
@@ -26,25 +27,33 @@ bool is_url(Bytes text) {
     return false;
 }
 
-static bool read_line(char **out, const Row *row, Role role, const char *what, Error *error) {
+bool lacks_scheme(const char *path) {
+    return is_like(path, "?(www.)@(git*.@(com|org|edu|net)|bitbucket.org|codeberg.org)/*/*");
+}
+
+bool means_nothing(const char *text) {
+    return is_like(text, "@(-|n/a|none)");
+}
+
+static bool read_line(char **out, const Row *row, size_t column, const char *what, Error *error) {
     enum { LONGEST_FIELD = 4000 };
-    Bytes text = text_of(row, role);
+    Bytes text = sheet_text(row->sheet, column);
     if (text.size > LONGEST_FIELD)
-        return fail_at(error, row->sheet, place_of(row, role),
-                       "the %s is longer than %d bytes; check the quotes here", what,
-                       LONGEST_FIELD);
+        return fail_in_column(error, row->sheet, column,
+                              "the %s is longer than %d bytes; check the quotes here", what,
+                              LONGEST_FIELD);
     for (size_t i = 0; i < text.size; i++)
         if (iscntrl((unsigned char)text.data[i]))
-            return fail_at(error, row->sheet, place_of(row, role),
-                           "the %s holds a line break, a tab or another control character; remove "
-                           "it, or check the quotes here",
-                           what);
+            return fail_in_column(
+                error, row->sheet, column,
+                "the %s holds a line break, a tab or another control character; remove "
+                "it, or check the quotes here",
+                what);
     *out = arena_copy(row->arena, text.data, text.size);
     return true;
 }
 
-// ="00123" and '00123 are how people keep a spreadsheet from dropping the zeros.
-static char *without_protection(char *id) {
+char *without_protection(char *id) {
     size_t length = strlen(id);
     if (length > 3 && string_starts_with(id, "=\"") && strchr(id + 2, '"') == id + length - 1) {
         id[length - 1] = '\0';
@@ -53,45 +62,27 @@ static char *without_protection(char *id) {
     return length > 1 && id[0] == '\'' && strspn(id + 1, "0123456789") == length - 1 ? id + 1 : id;
 }
 
+bool check_unrounded(const char *id, const Sheet *sheet, size_t column, Error *error) {
+    return strlen(id) >= 32 || !is_like(id, "[0-9]?([.,]+([0-9]))e[+]+([0-9])") ||
+           fail_in_column(error, sheet, column,
+                          "the id %s is a number that a spreadsheet has rounded; format the column "
+                          "as text, fill in the ids again and save",
+                          id);
+}
+
 static bool read_id(const char **out, const Row *row, Error *error) {
+    const Header *header = row->header;
+    size_t column = header->columns[ROLE_ID];
+    if (!text_of(row, ROLE_ID).size && header->platform && header->platform->spare_id)
+        column = headings_find(&header->headings, header->platform->spare_id);
     char *id;
-    if (!read_line(&id, row, ROLE_ID, "id", error))
+    if (!read_line(&id, row, column, "id", error))
         return false;
     if (!id[0])
         return fail_at(error, row->sheet, place_of(row, ROLE_ID),
                        "this row has no id; give it one, or delete the row");
-    if (strlen(id) < 32 && is_like(id, "[0-9]?([.,]+([0-9]))e[+]+([0-9])"))
-        return fail_at(error, row->sheet, place_of(row, ROLE_ID),
-                       "the id %s is a number that a spreadsheet has rounded; format the column as "
-                       "text, fill in the ids again and save",
-                       id);
     *out = without_protection(id);
-    return true;
-}
-
-// Line breaks and runs of space become one space.
-static void add_words(Buf *out, Bytes text) {
-    bool gap = true;
-    for (size_t i = 0; i < text.size; i++) {
-        if (text.data[i] == ' ' || iscntrl((unsigned char)text.data[i])) {
-            gap = true;
-            continue;
-        }
-        if (gap && out->size)
-            buf_add_char(out, ' ');
-        gap = false;
-        buf_add_char(out, text.data[i]);
-    }
-}
-
-static const char *read_name(const Row *row) {
-    Buf name = {0};
-    add_words(&name, text_of(row, ROLE_NAME));
-    if (!name.size) {
-        add_words(&name, text_of(row, ROLE_FIRST_NAME));
-        add_words(&name, text_of(row, ROLE_LAST_NAME));
-    }
-    return buf_finish(&name, row->arena);
+    return check_unrounded(id, row->sheet, column, error);
 }
 
 static char *with_slashes(char *path) {
@@ -117,9 +108,9 @@ static bool read_path(Student *out, const Row *row, const char *written, Error *
     out->portable_repo = path[0] == '/' ? path : arena_format(row->arena, "./%s", path);
     if (fs_exists(out->repo))
         return true;
-    if (is_like(path, "@(-|n/a|none)"))
+    if (means_nothing(path))
         out->repo = out->portable_repo = "";
-    else if (is_like(path, "?(www.)@(git*.@(com|org|edu|net)|bitbucket.org|codeberg.org)/*/*"))
+    else if (lacks_scheme(path))
         return fail_at(error, row->sheet, place_of(row, ROLE_REPO),
                        "\"%s\" is neither a path here nor a URL; put https:// before it",
                        text_shown(row->arena, written));
@@ -128,7 +119,7 @@ static bool read_path(Student *out, const Row *row, const char *written, Error *
 
 static bool read_repo(Student *out, const Row *row, Error *error) {
     char *repo;
-    if (!read_line(&repo, row, ROLE_REPO, "repo", error))
+    if (!read_line(&repo, row, row->header->columns[ROLE_REPO], "repo", error))
         return false;
     if (is_like(repo, "[a-z]:\\\\*"))
         return fail_at(error, row->sheet, place_of(row, ROLE_REPO),
@@ -138,15 +129,19 @@ static bool read_repo(Student *out, const Row *row, Error *error) {
     return !repo[0] || is_url(bytes_of(repo)) || read_path(out, row, repo, error);
 }
 
-static bool read_folder(const char **out, const Row *row, Error *error) {
-    char *folder;
-    if (!read_line(&folder, row, ROLE_FOLDER, "folder", error))
-        return false;
+static const char *tidy_folder(char *folder) {
     folder = with_slashes(folder);
     folder += strspn(folder, "/");
     for (size_t end = strlen(folder); end && folder[end - 1] == '/'; end--)
         folder[end - 1] = '\0';
-    *out = string_equal(folder, ".") ? "" : folder;
+    return string_equal(folder, ".") ? "" : folder;
+}
+
+static bool read_folder(const char **out, const Row *row, Error *error) {
+    char *written;
+    if (!read_line(&written, row, row->header->columns[ROLE_FOLDER], "folder", error))
+        return false;
+    const char *folder = *out = tidy_folder(written);
     if (!folder[0] || (path_stays_inside(folder) && !strstr(folder, "://")))
         return true;
     return fail_at(error, row->sheet, place_of(row, ROLE_FOLDER),
@@ -154,8 +149,37 @@ static bool read_folder(const char **out, const Row *row, Error *error) {
                    "hw1/q3");
 }
 
-bool student_read(Student *out, const Row *row, Error *error) {
-    out->name = read_name(row);
+// A row's own repository and folder come before the patterns.
+static bool apply_patterns(Student *student, bool *unplaced, const Row *row, Error *error) {
+    bool makes_repo = row->repo.pieces.count && !text_of(row, ROLE_REPO).size;
+    bool makes_folder = row->folder.pieces.count && !text_of(row, ROLE_FOLDER).size;
+    const char *repo = student->repo, *folder = student->folder;
+    if ((makes_repo &&
+         !pattern_fill(&repo, row->arena, &row->repo, row->header, row->sheet, error)) ||
+        (makes_folder &&
+         !pattern_fill(&folder, row->arena, &row->folder, row->header, row->sheet, error)))
+        return false;
+    *unplaced = !repo || !folder;
+    if (*unplaced) {
+        student->repo = student->portable_repo = "";
+        return true;
+    }
+    student->folder = tidy_folder(arena_strdup(row->arena, folder));
+    if (!makes_repo)
+        return true;
+    if (string_starts_with(repo, "~/"))
+        return read_path(student, row, repo, error);
+    student->repo = student->portable_repo = repo;
+    if (!row->repo.url && repo[0] != '/') {
+        const char *path = with_slashes(arena_strdup(row->arena, repo));
+        student->repo = path_join(row->arena, row->course, path);
+        student->portable_repo = arena_format(row->arena, FROM_COURSE "%s", path);
+    }
+    return true;
+}
+
+bool student_read(Student *out, bool *unplaced, const Row *row, Error *error) {
+    out->name = header_name(row->arena, row->header, row->sheet);
     return read_id(&out->id, row, error) && read_repo(out, row, error) &&
-           read_folder(&out->folder, row, error);
+           read_folder(&out->folder, row, error) && apply_patterns(out, unplaced, row, error);
 }

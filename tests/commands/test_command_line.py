@@ -55,7 +55,7 @@ def test_version():
         ("test task none.c", "none.c does not exist"),
         ("test task scaffolds --json=yes", "takes no value"),
         ("test task scaffolds --only nope", "its tests are twice"),
-        ("export task --format xml", "use json or csv"),
+        ("export task --format xml", "use json, csv, canvas"),
         ("pick task one", "not been graded"),
         ("verify", "no reference"),
     ],

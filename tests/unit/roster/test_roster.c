@@ -20,7 +20,8 @@ static const char *save(Scratch *scratch, Bytes bytes) {
 
 static Roster load(Scratch *scratch, Bytes bytes) {
     Roster roster;
-    assert_ok(roster_load(&roster, &scratch->arena, save(scratch, bytes), &scratch->error),
+    assert_ok(roster_load(&roster, &scratch->arena, save(scratch, bytes), &(RosterPatterns){0},
+                          &scratch->error),
               &scratch->error);
     return roster;
 }
@@ -28,7 +29,7 @@ static Roster load(Scratch *scratch, Bytes bytes) {
 static const char *listed(Scratch *scratch, Bytes bytes) {
     Roster roster = load(scratch, bytes);
     Buf list = {0};
-    VEC_EACH (student, &roster)
+    VEC_EACH (student, &roster.students)
         buf_format(&list, "%s|%s|%s|%s\n", student->id, student->name, student->repo,
                    student->folder);
     return buf_finish(&list, &scratch->arena);
@@ -36,7 +37,8 @@ static const char *listed(Scratch *scratch, Bytes bytes) {
 
 static const char *refusal(Scratch *scratch, Bytes bytes) {
     Roster roster;
-    assert_false(roster_load(&roster, &scratch->arena, save(scratch, bytes), &scratch->error));
+    assert_false(roster_load(&roster, &scratch->arena, save(scratch, bytes), &(RosterPatterns){0},
+                             &scratch->error));
     assert_int_equal(scratch->error.kind, ERROR_INPUT);
     return error_text(&scratch->error);
 }
@@ -86,7 +88,7 @@ static void names_and_ids_stay_text(void **state) {
 
 static const char *repo_of(Scratch *scratch, const char *written) {
     const char *text = arena_format(&scratch->arena, "id,repo\n1,%s\n", written);
-    return load(scratch, bytes_of(text)).items[0].repo;
+    return load(scratch, bytes_of(text)).students.items[0].repo;
 }
 
 static void paths_become_absolute_and_urls_stay(void **state) {
@@ -112,7 +114,8 @@ static void folders_are_plain_relative_paths(void **state) {
 }
 
 static void trailing_separators_on_every_row_are_no_shift(void **state) {
-    assert_int_equal(load(*state, bytes_of("id,name,repo\n1,A,absent,\n2,B,gone,\n")).count, 2);
+    assert_int_equal(
+        load(*state, bytes_of("id,name,repo\n1,A,absent,\n2,B,gone,\n")).students.count, 2);
 }
 
 static void faults_have_a_place_and_a_cause(void **state) {
@@ -163,8 +166,8 @@ static void reads_a_very_large_class(void **state) {
     for (int i = 0; i < 50000; i++)
         buf_format(&text, "%06d,Sample %d,host:%d\n", i, i, i);
     Roster roster = load(*state, buf_bytes(&text));
-    assert_int_equal(roster.count, 50000);
-    assert_string_equal(roster.items[49999].id, "049999");
+    assert_int_equal(roster.students.count, 50000);
+    assert_string_equal(roster.students.items[49999].id, "049999");
 }
 
 int main(void) {
