@@ -18,8 +18,9 @@ static const double SHARE_AFTER_SHORTAGE = 0.1, SHARE_AFTER_ERROR = 0.9;
 
 typedef struct {
     bool went_wrong, timed_out;
-    bool has_trouble;      // an error that a bad or full card would cause
-    double least_shortage; // the smallest allocation that was refused, in bytes
+    bool has_trouble;       // an error that a bad or full card would cause
+    double least_shortage;  // the smallest allocation that was refused, in bytes
+    const char *unobserved; // why the observer or one of NVIDIA's tools could not do its work
 } Symptoms;
 
 void gpus_add_devices(Strings *devices, const Site *site) {
@@ -46,30 +47,28 @@ const char *gpus_uuid_list(const Site *site) {
     return buf_finish(&list, site->arena);
 }
 
-static bool read_event(Symptoms *symptoms, const json_t *event, Error *error) {
-    const char *kind = json_get_text(event, "event"), *text = json_get_text(event, "text");
+static void read_event(Symptoms *symptoms, const json_t *event) {
+    const char *kind = json_get_text(event, "event");
     if (string_equal(kind, "unobserved"))
-        return fail(error, "the program cannot be observed on the GPU: %s", text ? text : "");
+        symptoms->unobserved = json_get_text(event, "text");
     symptoms->has_trouble = symptoms->has_trouble || string_equal(kind, "gpu_trouble");
-    symptoms->went_wrong = symptoms->went_wrong || symptoms->has_trouble ||
+    symptoms->went_wrong = symptoms->went_wrong || symptoms->has_trouble || symptoms->unobserved ||
                            string_equal(kind, "finding") || string_equal(kind, "warning");
     if (json_object_get(event, "megabytes"))
         symptoms->least_shortage =
             fmin(symptoms->least_shortage, json_get_number(event, "megabytes") * MIB);
-    return true;
 }
 
-static bool read_symptoms(Symptoms *out, const json_t *facts, Error *error) {
-    *out = (Symptoms){.went_wrong = !json_get_bool(facts, "clean"),
-                      .timed_out = string_equal(json_get_text(facts, "limit"), "timeout"),
-                      .least_shortage = INFINITY};
+static Symptoms symptoms_of(const json_t *facts) {
+    Symptoms symptoms = {.went_wrong = !json_get_bool(facts, "clean"),
+                         .timed_out = string_equal(json_get_text(facts, "limit"), "timeout"),
+                         .least_shortage = INFINITY};
     size_t number, index;
     const json_t *rank, *event;
     json_array_foreach (json_object_get(facts, "ranks"), number, rank)
         json_array_foreach (json_object_get(rank, "events"), index, event)
-            if (!read_event(out, event, error))
-                return false;
-    return true;
+            read_event(&symptoms, event);
+    return symptoms;
 }
 
 // In a box of its own, so that nothing that the program left behind can make it fail.
@@ -124,18 +123,18 @@ bool gpus_are_idle(const Site *site, Error *error) {
 }
 
 bool gpus_answer_for(Evidence *run, const RunOrder *order, const Site *site, Error *error) {
-    Symptoms symptoms;
-    if (!read_symptoms(&symptoms, run->facts, error))
-        return false;
+    Symptoms symptoms = symptoms_of(run->facts);
     if (!symptoms.went_wrong)
         return true;
     SCOPED(buf_dispose) Buf report = {0};
     if (site->patient)
         return run_check(&report, order, site, error) &&
                (!symptoms.has_trouble || has_room(buf_text(&report), &symptoms, site, error)) &&
-               (!symptoms.timed_out || gpus_are_idle(site, error));
+               (!symptoms.timed_out || gpus_are_idle(site, error)) &&
+               (!symptoms.unobserved ||
+                fail(error, "the program cannot be observed on the GPU: %s", symptoms.unobserved));
     SCOPED(error_dispose) Error until_alone = {0};
-    if (symptoms.has_trouble || symptoms.timed_out ||
+    if (symptoms.has_trouble || symptoms.timed_out || symptoms.unobserved ||
         !run_check(&report, order, site, &until_alone))
         json_put_bool(run->facts, "contended", true);
     return true;

@@ -4,6 +4,7 @@
 
 #define KEPT_OF_A_FLOOD (16 * KIB)
 #define KEPT_OF_LAUNCHER (4 * KIB)
+#define MAX_SANITIZER_LOG (256 * KIB)
 
 static void attach_stream(Evidence *out, Box *box, bool standard_error, int rank, size_t *room) {
     SCOPED(buf_dispose) Buf text = {0};
@@ -24,6 +25,13 @@ static bool has_started(Box *box, const SandboxOutcome *outcome, int rank) {
                          arena_format(box->arena, "pargrade-rank %d started", rank));
 }
 
+static void add_gpu_sanitizer_log(json_t *rank, Box *box, const RunOrder *order, int number) {
+    SCOPED(buf_dispose) Buf log = {0};
+    sandbox_get(&log, box->sandbox, arena_format(box->arena, "probe/rank-%d.sanitizer", number),
+                MAX_SANITIZER_LOG);
+    observe_gpu_sanitizer(rank, box->arena, order->program, buf_bytes(&log));
+}
+
 static json_t *observe_rank(Evidence *out, Box *box, const RunOrder *order,
                             const SandboxOutcome *outcome, int number, size_t *room) {
     json_t *rank = read_rank_ending(box->sandbox, number);
@@ -42,7 +50,7 @@ static json_t *observe_rank(Evidence *out, Box *box, const RunOrder *order,
             evidence_get(out, evidence_stream_name(box->arena, true, (size_t)number)));
     json_object_set_new(rank, "events", events);
     if (toolchain_has(order->toolchain, "memcheck") || toolchain_has(order->toolchain, "racecheck"))
-        observe_gpu_sanitizer(rank, box, order, number);
+        add_gpu_sanitizer_log(rank, box, order, number);
     return rank;
 }
 

@@ -17,7 +17,7 @@ json_t *observe_events(Box *box, const RunOrder *order, int rank);
 // Adds what ASan or UBSan printed, as a finding.
 void observe_sanitizer(json_t *events, Arena *arena, Bytes standard_error);
 // Adds what compute-sanitizer logged to the rank's events.
-void observe_gpu_sanitizer(json_t *rank, Box *box, const RunOrder *order, int number);
+void observe_gpu_sanitizer(json_t *rank, Arena *arena, const Executable *program, Bytes log);
 // Gives a call that went through cuda_runtime.h, such as cudaMallocHost, the name that was written.
 void observe_spelling(json_t *facts, Box *box);
 

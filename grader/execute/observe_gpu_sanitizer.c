@@ -2,12 +2,10 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "base/units.h"
 
 #include <string.h>
 
 #define MARGIN "========="
-#define MAX_LOG_SIZE (256 * KIB)
 enum { MAX_LINE = 2000, MAX_TEXT = 300 };
 
 typedef struct {
@@ -122,12 +120,9 @@ static void restore_crash(json_t *rank) {
     }
 }
 
-void observe_gpu_sanitizer(json_t *rank, Box *box, const RunOrder *order, int number) {
-    SCOPED(buf_dispose) Buf log = {0};
-    sandbox_get(&log, box->sandbox, arena_format(box->arena, "probe/rank-%d.sanitizer", number),
-                MAX_LOG_SIZE);
-    Reader reader = {box->arena, order->program, json_array(), NULL};
-    for (Bytes raw, rest = buf_bytes(&log); bytes_next_line(&raw, &rest);) {
+void observe_gpu_sanitizer(json_t *rank, Arena *arena, const Executable *program, Bytes log) {
+    Reader reader = {arena, program, json_array(), NULL};
+    for (Bytes raw; bytes_next_line(&raw, &log);) {
         SCOPED(buf_dispose) Buf shown = {0};
         text_escape_line(&shown, bytes_trim(bytes_slice(raw, strlen(MARGIN), raw.size)), MAX_LINE);
         if (!bytes_start_with(raw, MARGIN "  "))

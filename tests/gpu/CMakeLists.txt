@@ -1,1 +1,2 @@
 pargrade_python_tests(gpu)
+pargrade_unit_tests(gpu USES pg_execute)

@@ -76,6 +76,12 @@ def test_a_full_card_is_no_zero_and_is_not_remembered(course, stranger):
     expect(course.test(answer), "passed")
 
 
+def test_runs_that_fill_the_card_for_each_other_are_tried_again_alone(course):
+    test = {"name": "most", "params": {"n": [1, 2, 3]}, "args": "most {n}", "expect": SUM}
+    result = course.add_task(CUDA, [test]).test({"answer.cu": source("kernels.cu")}, "-j", "3")
+    assert [run["verdict"] for run in result["runs"]] == ["passed"] * 3
+
+
 def test_a_run_sees_one_card_and_a_build_none(course):
     text = """
         #include <cstdio>

@@ -2,6 +2,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <unistd.h>
 
 constexpr int N = 64;
 
@@ -73,6 +74,11 @@ int main(int, char **words) {
         return 1;
     if (is("gigabytes") && cudaMalloc(&other, size_t(4) << 30) != cudaSuccess)
         return 1;
+    if (is("most")) {
+        if (cudaMalloc(&other, properties.totalGlobalMem / 5 * 3) != cudaSuccess)
+            return 1;
+        sleep(3);
+    }
     if (is("crash"))
         *static_cast<volatile int *>(wild) = 1; // @crash
     cudaMemcpy(copy, values, N * sizeof(int), cudaMemcpyDeviceToHost); // @copy
