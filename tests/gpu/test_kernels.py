@@ -1,8 +1,10 @@
 """Launches, faults, rules and sanitizers: the same verdicts on a card and on the emulator."""
 
+import subprocess
+
 import pytest
 from courses import Course
-from gpu_tasks import BOTH, CUDA, SUM, expect, needs_gpu, place, runs_by_test, source
+from gpu_tasks import BOTH, CUDA, DATA, SUM, expect, needs_gpu, place, runs_by_test, source
 
 WRITTEN = ["cudaMalloc", "cudaMallocHost", "cudaMemcpy", "cudaGetDeviceProperties"]
 COMMON = {
@@ -23,7 +25,12 @@ COMMON = {
     "racecheck": {"args": "right", "sanitize": "racecheck", "expect": [{"text": "sum.txt"}]},
     "cpu-only-checked": {"args": "cpu-only", "sanitize": "memcheck"},
 }
-REAL_ONLY = {"graph": {}, "many-launches": {}, "endless": {"timeout": "4s"}}
+REAL_ONLY = {
+    "graph": {},
+    "many-launches": {},
+    "late-fault": {},
+    "endless": {"timeout": "4s"},
+}
 
 
 def at(mark):
@@ -107,6 +114,25 @@ def test_a_crash_on_the_host_is_still_one_under_a_sanitizer(runs):
 @pytest.mark.parametrize("test", ["graph", "many-launches"])
 def test_other_ways_to_launch_pass(real_runs, test):
     expect(real_runs[test], "passed")
+
+
+@needs_gpu
+def test_kernels_and_the_host_print_in_the_order_that_they_do_unobserved(tmp_path):
+    program = tmp_path / "unobserved"
+    subprocess.run(["nvcc", "-arch=native", DATA / "kernels.cu", "-o", program], check=True)
+    printed = subprocess.check_output(["stdbuf", "-oL", program, "prints"], text=True)
+    assert sorted(printed.splitlines()) == ["device", "host", "sum 64"]
+    runs = try_modes(tmp_path, "gpu", {"prints": {"expect": [{"regex": f"^{printed.strip()}$"}]}})
+    expect(runs["prints"], "passed")
+
+
+@needs_gpu
+def test_a_fault_is_traced_behind_thousands_of_launches(real_runs):
+    expect(
+        real_runs["late-fault"],
+        "runtime_error",
+        f"{at('late-fault')}: the kernel launched here failed",
+    )
 
 
 @needs_gpu

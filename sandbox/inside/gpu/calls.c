@@ -20,6 +20,11 @@ static bool is_launch(Role role) {
     return role == ROLE_LAUNCHES || role == ROLE_LAUNCHES_UNSEEN;
 }
 
+static bool gives_work(Role role) {
+    return is_launch(role) || role == ROLE_LAUNCHES_GRAPH || role == ROLE_JOINS ||
+           role == ROLE_COLLECTIVE || role == ROLE_SENDS || role == ROLE_RECEIVES;
+}
+
 static Site *find_site(Function *function) {
     Site *site = is_launch(function->role) ? configurations.popped : NULL;
     configurations.popped = NULL;
@@ -51,8 +56,12 @@ void *call_begin(Call *call, const void *caller) {
         call->stream = STREAM_PER_THREAD;
     if (function->role == ROLE_CONFIGURES_LAUNCH)
         configurations.pushed[configurations.depth++ % NESTED_LAUNCHES_MAX] = call->site;
-    if (function->role == ROLE_RESETS)
+    if (function->role == ROLE_RESETS) {
         work_drain();
+        marks_forget_device();
+    }
+    if (gives_work(function->role))
+        marks_prepare();
     sharing_begin(call);
     if (function->is_nccl)
         nccl_begin(call);

@@ -33,7 +33,6 @@ typedef struct Site {
     Frames frames;
     const Function *function;
     unsigned reported;
-    unsigned launches;
     bool warned;
 } Site;
 
@@ -67,6 +66,8 @@ typedef struct {
     Operation operation;
 } Work;
 
+enum { WORK_REMEMBERED = 2048 };
+
 typedef bool WorkFilter(const Work *work, const void *context);
 
 int current_device(void);
@@ -81,6 +82,15 @@ void work_settle_device(void);
 bool work_find_unfinished(Work *out, WorkFilter *filter, const void *context);
 // Gives unfinished kernels a moment to end or to fault.
 void work_drain(void);
+
+// marks.c: how we learn that a piece of work has finished.
+// Before the current device is given work: later, it might have to wait for a kernel.
+void marks_prepare(void);
+void marks_forget_device(void);
+// False if the mark could not be put on the work's stream.
+bool marks_add(const Work *work);
+void marks_set_finished(const Work *work);
+bool marks_say_finished(const Work *work);
 
 // board.c: what the ranks of each NCCL communicator have called, shared by all processes.
 enum { RANKS_MAX = 64 };

@@ -1,7 +1,9 @@
 #include "gpu/observer.h"
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
@@ -81,12 +83,27 @@ static bool has_static_runtime(void) {
     return !dlsym(RTLD_NEXT, "cudaMalloc") && dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
 }
 
+// What kernels print is lost if the program never waits for them, and must stay so.
+static void drain_unheard(void) {
+    fflush(stdout);
+    int output = dup(STDOUT_FILENO), nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (output >= 0 && nowhere >= 0 && dup2(nowhere, STDOUT_FILENO) >= 0) {
+        work_drain();
+        fflush(stdout);
+        dup2(output, STDOUT_FILENO);
+    }
+    if (output >= 0)
+        close(output);
+    if (nowhere >= 0)
+        close(nowhere);
+}
+
 static void finish(void) {
     static atomic_bool done;
     if (getpid() != observed || atomic_exchange(&done, true))
         return;
     clock_enter();
-    work_drain();
+    drain_unheard();
     clock_report();
 }
 

@@ -3,12 +3,10 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
-// A mark holds its stream up for some microseconds, so a launch in a long loop soon gets no more.
-enum { REMEMBERED = 2048, MARKS_PER_SITE = 256, STREAM_NON_BLOCKING = 1, POLL_MICROSECONDS = 500 };
+enum { STREAM_NON_BLOCKING = 1, POLL_MICROSECONDS = 500 };
 static const double DRAIN_SECONDS = 2;
 
-static Work ring[REMEMBERED];
-static _Atomic uint64_t finished[REMEMBERED]; // the serial, once that work is known to be done
+static Work ring[WORK_REMEMBERED];
 static _Atomic uint64_t next_serial = 1;
 static uint64_t settled; // all work before this serial is finished
 
@@ -28,11 +26,11 @@ uint64_t work_next_serial(void) {
 }
 
 static uint64_t oldest_serial(void) {
-    return next_serial > REMEMBERED ? next_serial - REMEMBERED : 1;
+    return next_serial > WORK_REMEMBERED ? next_serial - WORK_REMEMBERED : 1;
 }
 
 static bool is_finished(uint64_t serial) {
-    return finished[serial % REMEMBERED] == serial;
+    return marks_say_finished(&ring[serial % WORK_REMEMBERED]);
 }
 
 void work_add(Site *site, void *stream, const Operation *operation) {
@@ -46,32 +44,21 @@ void work_add(Site *site, void *stream, const Operation *operation) {
                  .operation = operation ? *operation : (Operation){0}};
     observer_lock();
     work.serial = next_serial++;
-    ring[work.serial % REMEMBERED] = work;
+    ring[work.serial % WORK_REMEMBERED] = work;
     observer_unlock();
 }
 
-// The driver calls this once the work ahead of it has ended, and never after a fault.
-static void on_finished(void *serial) {
-    finished[(uintptr_t)serial % REMEMBERED] = (uintptr_t)serial;
-}
-
-static void mark(void *stream, uintptr_t serial) {
-    typedef void Callback(void *);
-    void *argument = (void *)serial; // NOLINT(performance-no-int-to-ptr)
-    REAL(cudaLaunchHostFunc, void *, Callback *, void *)(stream, on_finished, argument);
-}
-
 void work_mark_from(uint64_t serial) {
-    for (; !clock_is_wanted() && serial < next_serial; serial++) {
+    for (; serial < next_serial; serial++) {
+        Work *place = &ring[serial % WORK_REMEMBERED];
         observer_lock();
-        Work *work = &ring[serial % REMEMBERED];
-        void *stream = work->stream;
-        bool wanted = work->serial == serial && !work->marked && !is_finished(serial) &&
-                      (work->operation.member || work->site->launches++ < MARKS_PER_SITE);
-        work->marked = work->marked || wanted;
+        Work work = *place;
         observer_unlock();
-        if (wanted)
-            mark(stream, serial);
+        if (work.serial != serial || work.marked || !marks_add(&work))
+            continue;
+        observer_lock();
+        place->marked = place->marked || place->serial == serial;
+        observer_unlock();
     }
 }
 
@@ -87,9 +74,9 @@ static void settle(const void *stream, bool every_stream) {
     int device = current_device();
     observer_lock();
     for (uint64_t serial = first_unsettled(); serial < next_serial; serial++) {
-        const Work *work = &ring[serial % REMEMBERED];
+        const Work *work = &ring[serial % WORK_REMEMBERED];
         if (work->device == device && (every_stream || work->stream == stream))
-            finished[serial % REMEMBERED] = serial;
+            marks_set_finished(work);
     }
     observer_unlock();
 }
@@ -105,7 +92,7 @@ void work_settle_device(void) {
 // A stream works in order, so what lies ahead of finished work is finished too.
 static bool is_overtaken(const Work *work) {
     for (uint64_t serial = work->serial + 1; !work->marked && serial < next_serial; serial++) {
-        const Work *later = &ring[serial % REMEMBERED];
+        const Work *later = &ring[serial % WORK_REMEMBERED];
         if (is_finished(serial) && later->device == work->device && later->stream == work->stream)
             return true;
     }
@@ -116,7 +103,7 @@ bool work_find_unfinished(Work *out, WorkFilter *filter, const void *context) {
     bool found = false;
     observer_lock();
     for (uint64_t serial = first_unsettled(); !found && serial < next_serial; serial++) {
-        *out = ring[serial % REMEMBERED];
+        *out = ring[serial % WORK_REMEMBERED];
         found = !is_finished(serial) && (!filter || filter(out, context)) && !is_overtaken(out);
     }
     observer_unlock();

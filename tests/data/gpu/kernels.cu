@@ -23,6 +23,8 @@ __global__ void spin(volatile int *values) {
     }
 }
 
+__global__ void greet() { printf("device\n"); }
+
 static void fill_by_graph(int *values) {
 #ifdef REAL_GPU
     cudaStream_t stream;
@@ -38,11 +40,21 @@ static void fill_by_graph(int *values) {
 #endif
 }
 
+static int *managed() {
+    int *value;
+    cudaMallocManaged(&value, sizeof *value);
+    return value;
+}
+
 int main(int, char **words) {
     auto is = [&](const char *mode) { return !strcmp(words[1], mode); };
     if (is("cpu-only")) {
         printf("sum %d\n", N);
         return 0;
+    }
+    if (is("reset")) {
+        fill<<<1, 1>>>(managed());
+        cudaDeviceReset();
     }
     int *values, *copy, *other, *wild = reinterpret_cast<int *>(4096);
     cudaDeviceProp properties;
@@ -64,6 +76,16 @@ int main(int, char **words) {
     }
     for (int round = 0; is("many-launches") && round < 20000; round++)
         fill<<<1, N>>>(values);
+    if (is("prints")) {
+        greet<<<1, 1>>>();
+        usleep(300000);
+        puts("host");
+    }
+    if (is("late-fault")) {
+        for (int round = 0; round < 5000; round++)
+            fill<<<1, N>>>(values);
+        fill<<<1, N>>>(wild); // @late-fault
+    }
     if (is("overrun"))
         fill_one_too_far<<<1, N>>>(values);
     if (is("race"))
