@@ -43,6 +43,7 @@ typedef struct Command {
 
 extern const Command command_doctor, command_test, command_verify, command_grade, command_pick,
     command_status, command_show, command_export;
+extern const Command command_init, command_new, command_record, command_import;
 
 // The last value given; "" for a switch; NULL if the option was not given.
 const char *call_value(const Call *call, const Option *option);

@@ -39,6 +39,7 @@ typedef struct {
     bool share_gpus;             // NCCL ranks may share a GPU when there are too few
     bool emulate_gpus;           // `grade` may run CUDA on the CPU
     const struct Node *defaults; // settings for every task.yaml, or NULL
+    bool for_recording;          // a task's expected tables and texts may be absent
 } Course;
 
 // With `folder` NULL the course is the current folder or the nearest parent that is one.

@@ -157,6 +157,10 @@ static bool read_given(Expectation *expectation, const Scope *scope, const Node 
                        Error *error) {
     TaskFile found;
     LoadedFile *file;
+    if (scope->loader->task->course->for_recording && !expectation->checker &&
+        fill_name(&expectation->source, scope, node, error) &&
+        !fs_exists(folder_path(&scope->loader->testcases, expectation->source)))
+        return true;
     if (!fill_file(&found, scope, node, error))
         return false;
     if (!load_file(&file, scope->loader, found.path, !expectation->checker, error))

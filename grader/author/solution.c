@@ -1,0 +1,139 @@
+#include "author/solution.h"
+
+#include "author/arguments.h"
+#include "author/starter.h"
+#include "author/words.h"
+#include "base/fs.h"
+#include "base/path.h"
+#include "base/units.h"
+#include "splice/lexer.h"
+
+#define MAX_INPUT_SIZE (64 * MIB)
+enum { MAX_HEADERS = 200 };
+
+typedef struct {
+    Draft *draft;
+    Sketch sketch;
+    const char *folder; // the solution's
+} Study;
+
+static bool study_code(Study *study, const char *code, const char *below, Error *error);
+
+// `below` is the includer's folder, relative to the solution's.
+static bool supply_header(Study *study, const char *written, const char *below, Error *error) {
+    Arena *arena = study->draft->arena;
+    const char *name =
+        path_join(arena, below, written + (string_starts_with(written, "./") ? 2 : 0));
+    const char *path = path_join(arena, study->folder, name), *text;
+    if (!fs_is_file(path) || strings_contain(&study->sketch.supplied, name))
+        return true;
+    if (!path_stays_inside(name) || language_of_extension(path_extension(name)))
+        return fail_input(error,
+                          "the solution includes \"%s\"; only headers (.h) in or under its folder "
+                          "can be supplied, so move or rename that file",
+                          written);
+    if (study->sketch.supplied.count == MAX_HEADERS)
+        return fail_input(error, "the solution includes more than %d headers", MAX_HEADERS);
+    if (!read_typed_file(&text, arena, path, error))
+        return false;
+    strings_add(arena, &study->sketch.supplied, name);
+    draft_put(study->draft, "scaffolds", name, bytes_of(text));
+    draft_note(study->draft, "%s is supplied with the task, so students can read it.", name);
+    return study_code(study, text, path_folder(arena, name), error);
+}
+
+static bool study_code(Study *study, const char *code, const char *below, Error *error) {
+    Arena *arena = study->draft->arena;
+    Lexer lexer = lexer_start(arena, bytes_of(code));
+    sketch_study(&study->sketch, code);
+    for (Token token; lexer_next(&token, &lexer);) {
+        if (token.kind != TOKEN_HEADER || !bytes_start_with(token.text, "\""))
+            continue;
+        Bytes name = token_inside(&token);
+        if (!supply_header(study, arena_copy(arena, name.data, name.size), below, error))
+            return false;
+    }
+    return true;
+}
+
+static bool add_input(Buf *tests, Draft *draft, const char *path, Error *error) {
+    SCOPED(buf_dispose) Buf input = {0};
+    if (!path)
+        return true;
+    if (!fs_read(&input, path, MAX_INPUT_SIZE, error))
+        return fail_input(error, "--stdin: %s", error_text(error));
+    draft_put(draft, "testcases", "input.txt", buf_bytes(&input));
+    buf_add_text(tests, "  stdin: input.txt\n");
+    return true;
+}
+
+static bool add_tests(Draft *draft, const Sketch *sketch, const Solution *solution, Error *error) {
+    Arena *arena = draft->arena;
+    Counts counts = solution->counts;
+    Strings words = {0};
+    if (counts.ranks.count && !sketch->mpi)
+        return fail_input(error, "%s does not use MPI, so --ranks has no meaning", solution->path);
+    if (solution->arguments && !command_line_split(&words, arena, solution->arguments))
+        return fail_input(error, "--args has a quote that is not closed");
+    if (sketch->mpi && !counts.ranks.count)
+        strings_add(arena, &counts.ranks, sketch->nccl ? "2" : "4");
+    if (sketch->openmp && !counts.threads.count)
+        strings_add(arena, &counts.threads, sketch->mpi ? "2" : "4");
+    SCOPED(buf_dispose) Buf tests = {0};
+    buf_add_text(&tests, "- name: example\n");
+    counts_write(&tests, "ranks", &counts.ranks);
+    counts_write(&tests, "threads", &counts.threads);
+    buf_add_text(&tests, "  points: 10\n");
+    command_line_write(&tests, &words);
+    if (!add_input(&tests, draft, solution->input, error))
+        return false;
+    buf_format(&tests, "  expect:\n    - table: expected%s%s.txt\n",
+               counts.ranks.count > 1 ? "-{ranks}" : "",
+               counts.threads.count > 1 ? "-{threads}" : "");
+    draft_put(draft, "testcases", "tests.yaml", buf_bytes(&tests));
+    return true;
+}
+
+bool draft_from_solution(Draft *draft, const Solution *solution, Error *error) {
+    Arena *arena = draft->arena;
+    const char *text, *language = language_of_extension(path_extension(solution->path));
+    Cut cut;
+    if (!read_typed_file(&text, arena, solution->path, error))
+        return false;
+    if (!language)
+        return fail_input(error, "%s: the name must end in .c, .cpp or .cu, to tell the language",
+                          solution->path);
+    // To GCC, .C is C++; on Windows it is just as often C.
+    Sketch looks = {0};
+    sketch_study(&looks, text);
+    if (string_ends_with(solution->path, ".C") && looks.looks_like_cpp)
+        language = "c++";
+    if (!cut_at_marks(&cut, arena, text, solution->path, error))
+        return false;
+    Study study = {draft,
+                   {.title = draft->task,
+                    .language = language,
+                    .head = cut.head,
+                    .foot = cut.foot,
+                    .starter = starter_for(arena, &cut, string_equal(language, "c")),
+                    .statement = ""},
+                   path_folder(arena, solution->path)};
+    if (!study_code(&study, text, "", error))
+        return false;
+    sketch_write(draft, &study.sketch);
+    draft_put(draft, "reference", sketch_file(arena, &study.sketch, "answer"),
+              bytes_of(cut.answer));
+    draft_note(draft, "The only test is visible, so a program that prints its table passes. Add a "
+                      "hidden one to tests.yaml, and the statement to README.md.");
+    return add_tests(draft, &study.sketch, solution, error);
+}
+
+void draft_allow_passing_starter(Draft *draft) {
+    const char *name = arena_format(draft->arena, "scaffolds/%s/task.yaml", draft->task);
+    VEC_EACH (file, &draft->files)
+        if (string_equal(file->name, name))
+            file->content = bytes_of(
+                arena_format(draft->arena, "%sstarter_verdict: passed\n", file->content.data));
+    draft_note(draft, "The empty starter passes too, and would get full marks. Add input or a rule "
+                      "that needs the student's part, then remove starter_verdict from task.yaml.");
+}

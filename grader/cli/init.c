@@ -1,0 +1,48 @@
+#include "cli/authoring.h"
+
+#include "author/template.h"
+#include "base/path.h"
+#include "cli/arguments.h"
+
+static const Option option_timezone = {"--timezone", NULL, "ZONE",
+                                       "such as Europe/Berlin (default: this machine's)"};
+
+static bool run(Status *status, Call *call, Error *error) {
+    Arena *arena = &call->arena;
+    const char *named = call_value(call, &option_course);
+    if (named && call->operands.count)
+        return fail_input(error, "name the folder once: `pargrade init FOLDER`, without -C");
+    const char *root = call->operands.count ? call->operands.items[0] : named ? named : ".";
+    if (!root[0])
+        return fail_input(error, "the folder's name is empty; leave it out for the current folder");
+    Draft draft;
+    if (!draft_course(&draft, arena, root, call_value(call, &option_timezone), error) ||
+        !draft_write(&draft, root, error))
+        return false;
+    report_draft(
+        &draft, path_resolve(arena, root),
+        arena_format(arena,
+                     "%s"
+                     "pargrade new first-task     # a task from a template; see --help for more\n"
+                     "pargrade verify\n"
+                     "pargrade grade first-task --roster roster.csv     # once it lists your class",
+                     string_equal(root, ".")
+                         ? ""
+                         : arena_format(arena, "cd %s\n", shell_word(arena, root))));
+    *status = STATUS_DONE;
+    return true;
+}
+
+const Command command_init = {
+    .name = "init",
+    .operands = "[FOLDER]",
+    .most = 1,
+    .summary = "make a new course",
+    .description =
+        "Makes a course in FOLDER (default: the current one): course.yaml, the folders for tasks,\n"
+        "a .gitignore and a sample roster. Files that are there already stay as they are.",
+    .examples = "pargrade init\n"
+                "pargrade init ~/parallel-101 --timezone America/New_York",
+    .options = (const Option *const[]){&option_timezone, NULL},
+    .run = run,
+};

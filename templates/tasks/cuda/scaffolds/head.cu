@@ -1,0 +1,3 @@
+#include <cuda_runtime.h>
+#include <stdio.h>
+#include <stdlib.h>

@@ -1,0 +1,3 @@
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>

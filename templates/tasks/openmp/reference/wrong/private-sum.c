@@ -1,0 +1,9 @@
+// expect: wrong_answer
+// Each thread adds to a copy of its own, and the copies are thrown away.
+long long sum_of_squares(const int *values, int count) {
+    long long sum = 0;
+#pragma omp parallel for firstprivate(sum)
+    for (int i = 0; i < count; i++)
+        sum += (long long)values[i] * values[i];
+    return sum;
+}

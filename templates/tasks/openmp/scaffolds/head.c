@@ -1,0 +1,3 @@
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>

@@ -1,0 +1,1 @@
+pargrade_unit_tests(author USES pg_author)
