@@ -6,7 +6,14 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { ID_WIDTH = 24, NAME_WIDTH = 28, NOTE_WIDTH = 72, VERDICT_COLUMN = 3, LISTED = 5 };
+enum {
+    ID_WIDTH = 24,
+    NAME_WIDTH = 28,
+    NOTE_WIDTH = 72,
+    VERDICT_COLUMN = 3,
+    LISTED = 5,
+    SUSPICIOUS_FAILURES = 2
+};
 
 void class_table_dispose(ClassTable *table) {
     arena_dispose(&table->arena);
@@ -58,6 +65,20 @@ static void keep_notes(Arena *arena, Strings *kept, const json_t *result, const 
                                                  json_string_value(note) + strlen(kind));
 }
 
+static void count_failures(ClassTable *table, const json_t *result) {
+    size_t index;
+    const json_t *run;
+    if (!result_is_complete(result) || result_verdict(result) == VERDICT_MISSING)
+        return;
+    table->handed_in++;
+    json_array_foreach (json_object_get(result, "runs"), index, run) {
+        if (index == table->failures_by_run.count)
+            VEC_ADD(&table->arena, &table->failures_by_run)->text =
+                terminal_fit(&table->arena, json_get_text(run, "label"), NOTE_WIDTH);
+        table->failures_by_run.items[index].count += result_verdict(run) != VERDICT_PASSED;
+    }
+}
+
 void class_table_add(ClassTable *table, const json_t *result) {
     Arena *arena = &table->arena;
     Verdict verdict = result_verdict(result);
@@ -69,6 +90,7 @@ void class_table_add(ClassTable *table, const json_t *result) {
                     terminal_fit(arena, json_get_text(result, "name"), NAME_WIDTH), score,
                     verdict_words(verdict), note_on(arena, result)}};
     table->verdicts[verdict]++;
+    count_failures(table, result);
     table->outdated += json_get_bool(result, "outdated");
     table->total += json_get_number(result, "score");
     table->max_score = json_get_number(result, "max_score");
@@ -165,6 +187,21 @@ static void write_samples(const Terminal *terminal, const Strings *notes, size_t
         fprintf(terminal->stream, "  and %zu more\n", count - notes->count);
 }
 
+// A wrong table or a slip in the foot looks like this, and no control can tell.
+static void write_common_failure(const Terminal *terminal, const ClassTable *table,
+                                 const char *task) {
+    VEC_EACH (run, &table->failures_by_run) {
+        if (run->count < table->handed_in || run->count < SUSPICIOUS_FAILURES)
+            continue;
+        SCOPED(string_dispose)
+        char *text = xformat("all who handed in fail \"%s\". If the task is at fault, `pargrade "
+                             "verify %s` shows it.",
+                             run->text, task);
+        alert(terminal, run->count, text);
+        return;
+    }
+}
+
 static void write_alerts(const Terminal *terminal, const ClassTable *table, const char *task) {
     SCOPED(arena_dispose) Arena arena = {0};
     alert(terminal, table->open,
@@ -172,6 +209,7 @@ static void write_alerts(const Terminal *terminal, const ClassTable *table, cons
     VEC_EACH (cause, &table->causes)
         terminal_write_block(terminal, "  ",
                              arena_format(&arena, "%zu x %s", cause->count, cause->text));
+    write_common_failure(terminal, table, task);
     alert(terminal, table->outdated, "the result may be out of date. Grade again.");
     alert(terminal, table->late, "late.");
     write_samples(terminal, &table->late_notes, table->late);

@@ -24,6 +24,8 @@ typedef struct {
     VEC(ClassRow) rows;
     Causes causes;
     Strings ambiguous;
+    size_t handed_in;                // students with an answer and a score
+    VEC(Cause) failures_by_run;      // each run's label, and how many of those fail it
     Strings late_notes, stale_notes; // the first few
     size_t verdicts[VERDICT_COUNT];
     size_t open, stale, late, answer_gone, changed_after_closing, outdated;

@@ -14,7 +14,8 @@ typedef struct Built {
     const Kit *kit;
     Executable program;
     json_t *facts;
-    Ruling failure; // its message is NULL if the build succeeded
+    const char *warning; // the compiler's first about the student's own text, or NULL
+    Ruling failure;      // its message is NULL if the build succeeded
 } Built;
 
 void assessment_settle(Assessment *assessment, const Ruling *ruling) {
@@ -46,6 +47,7 @@ static bool need_own_build(const Built **out, Errand *errand, Assessment *assess
     Arena *arena = &assessment->arena;
     Built *built = arena_alloc(arena, sizeof *built);
     *built = (Built){.kit = kit, .facts = json_incref(build.evidence.facts)};
+    built->warning = judge_warning_in(arena, &build.evidence, &assessment->tree.student_names);
     if (build_succeeded(&build))
         built->program = executable_of(arena, assessment->plan, &assessment->tree, &build);
     else
@@ -127,9 +129,14 @@ static bool need_run(Ruling *out, Errand *errand, Assessment *assessment, size_t
     if (!need_launch(&launch, errand, plan))
         return false;
     launch.order.program = &built->program;
-    return need_correctness(out, errand, assessment, &assessment->runs[index], &launch, built) &&
-           (!plan->run->speed || out->verdict != VERDICT_PASSED ||
-            need_speed(out, errand, assessment, &launch, built));
+    if (!need_correctness(out, errand, assessment, &assessment->runs[index], &launch, built) ||
+        (!assessment->is_reference && !need_control(errand, &launch, out)))
+        return false;
+    if (out->verdict == VERDICT_RUNTIME_ERROR && built->warning)
+        out->message = arena_format(errand->arena, "%s\nthe compiler had warned: %s", out->message,
+                                    built->warning);
+    return !plan->run->speed || out->verdict != VERDICT_PASSED ||
+           need_speed(out, errand, assessment, &launch, built);
 }
 
 static const char *why_skipped(const Assessment *assessment, size_t index) {

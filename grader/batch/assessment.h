@@ -11,7 +11,7 @@ typedef struct {
     Plan *plan;
     Scope scope; // of the hand-in's own builds and runs
     Spliced tree;
-    bool is_reference;    // its failed build is not checked against the reference's
+    bool is_reference;    // its failures are not checked against the reference's
     bool shows_output;    // the result has each rank's
     const bool *selected; // by run; NULL for all. The others are skipped.
     size_t tag;           // the caller's

@@ -99,9 +99,7 @@ static bool need_reference_output(Buf *out, Errand *errand, const Launch *launch
     if (ruling.verdict == VERDICT_PASSED &&
         judge_subject(out, &ruling, errand->arena, expectation, &run.evidence))
         return true;
-    return errand_fail(errand,
-                       "the task's own reference fails this run (%s); run `pargrade verify`",
-                       verdict_words(ruling.verdict));
+    return errand_fail(errand, REFERENCE_FAILS, verdict_words(ruling.verdict));
 }
 
 static bool need_answer(Bytes *out, Errand *errand, const Launch *launch,

@@ -45,6 +45,10 @@ bool need_launch(Launch *out, Errand *errand, const RunPlan *run);
 // Judges an observation, getting the reference's output and the checkers' decisions as needed.
 bool need_ruling(Ruling *out, Errand *errand, const Launch *launch, const Evidence *observation,
                  const json_t *build_facts, Scope scope);
+// A crash, a limit or a broken rule counts only if the task's reference gets through the same run.
+bool need_control(Errand *errand, const Launch *launch, const Ruling *ruling);
+#define REFERENCE_FAILS "the task's own reference fails this run (%s); run `pargrade verify`"
+
 // The ruling on a failed build: the student's compile error, unless the task does not build either.
 bool need_blame(Ruling *out, Errand *errand, const Kit *kit, const Spliced *tree,
                 const Evidence *build, bool is_reference);

@@ -16,7 +16,8 @@ static void quote_origin(Buf *out, Arena *arena, const Diagnostic *error) {
              !bytes_start_with(line, "/")))
             origin = bytes_trim(line);
     if (origin.size)
-        buf_format(out, "%s\n", log_shown(arena, origin));
+        buf_format(out, "%s%s\n", bytes_start_with(origin, "from ") ? "in a header included " : "",
+                   log_shown(arena, origin));
 }
 
 // A spliced file repeats the answer in a comment for the compiler to quote, which opens on line 1.
@@ -87,5 +88,13 @@ const char *judge_error_in(Arena *arena, const Evidence *build, const Strings *f
     VEC_EACH (file, files)
         if (log_is_in_file(arena, bytes_of(line), *file))
             return line;
+    return NULL;
+}
+
+const char *judge_warning_in(Arena *arena, const Evidence *build, const Strings *files) {
+    for (Bytes line, log = evidence_get(build, "log"); bytes_next_line(&line, &log);)
+        VEC_EACH (file, files)
+            if (bytes_contain(line, ": warning: ") && log_is_in_file(arena, line, *file))
+                return log_shown(arena, line);
     return NULL;
 }

@@ -12,6 +12,17 @@ static const char *unsupported_feature(const Hearing *hearing) {
     return NULL;
 }
 
+static bool tried_to_spawn(const Hearing *hearing) {
+    size_t number;
+    const json_t *rank;
+    json_array_foreach (facts_ranks(hearing), number, rank) {
+        const json_t *error = json_object_get(json_object_get(rank, "mpi"), "error");
+        if (string_starts_with(facts_text(error, "text"), "MPI_Comm_spawn"))
+            return true;
+    }
+    return false;
+}
+
 static Ruling describe_flood(Arena *arena, const Hearing *hearing, const char *limit) {
     SCOPED(buf_dispose) Buf start = {0};
     for (size_t rank = 0; rank < json_array_size(facts_ranks(hearing)) && !start.size; rank++) {
@@ -31,7 +42,12 @@ static bool describe_resource_limit(Ruling *out, Arena *arena, const Hearing *he
     if (!kind || string_equal(kind, "timeout"))
         return false;
     const char *limit = facts_limit(arena, hearing->observation->facts);
-    if (string_equal(kind, "memory"))
+    if (string_equal(kind, "memory") && hearing->emulated)
+        *out = ruling_of(arena, VERDICT_SKIPPED,
+                         "with CUDA on the CPU, device memory counts too, and the program then "
+                         "needs more than the memory limit of %s; this needs a real GPU",
+                         limit);
+    else if (string_equal(kind, "memory"))
         *out = ruling_of(arena, VERDICT_MEMORY_LIMIT,
                          "the program used more than the memory limit of %s%s", limit,
                          hearing->run->ranks > 1 ? " (all ranks together)" : "");
@@ -56,6 +72,9 @@ static Ruling describe_standstill(Arena *arena, const Hearing *hearing) {
         buf_format(&message, "the program was still running after the time limit of %s",
                    facts_limit(arena, facts));
     describe_whereabouts(&message, arena, hearing);
+    if (!deadlock && hearing->emulated)
+        buf_add_text(&message,
+                     "\nCUDA on the CPU is far slower than a GPU, where this may end in time");
     return ruling_of(arena, deadlock ? VERDICT_DEADLOCK : VERDICT_TIMEOUT, "%s",
                      buf_text(&message));
 }
@@ -68,6 +87,10 @@ Ruling judge_ending(Arena *arena, const Hearing *hearing) {
         return ruling_of(arena, VERDICT_INTERNAL_ERROR, "%s", evidence_fault(hearing->observation));
     if (feature)
         return ruling_of(arena, VERDICT_SKIPPED, NEEDS_REAL_GPU, feature);
+    if (tried_to_spawn(hearing))
+        return ruling_of(
+            arena, VERDICT_SKIPPED,
+            "pargrade cannot run programs that start further ranks with MPI_Comm_spawn");
     if (describe_resource_limit(&ruling, arena, hearing) ||
         describe_first_failure(&ruling, arena, hearing))
         return ruling;

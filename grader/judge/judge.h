@@ -50,6 +50,8 @@ Ruling judge_timed_run(Arena *arena, const Run *run, const Evidence *timed,
 Ruling judge_failed_build(Arena *arena, const Evidence *build, const char *hint, bool emulated);
 // One line of a failed build's log, which quotes no source: its first error, or else its last line.
 const char *judge_first_error(Arena *arena, const Evidence *build);
+// The first warning about one of these files, or NULL.
+const char *judge_warning_in(Arena *arena, const Evidence *build, const Strings *files);
 // The first error if it lies in one of these files; else NULL.
 const char *judge_error_in(Arena *arena, const Evidence *build, const Strings *files);
 // The first error of `control`, a build without any answer, if `build` has it too and no answer

@@ -116,9 +116,28 @@ static const char *bracket_hint(Arena *arena, const Frame *frame, const Excerpt 
                         excerpt_where(arena, answer, line), surplus > 0 ? opener : closer);
 }
 
+// A header of C's survives being included in a function; one of C++'s, which has no ".h", does not.
+static const char *include_hint(Arena *arena, const Frame *frame, const Excerpt *answer) {
+    if (count_brackets(arena, frame->head.text, "{", "}").depth <= 0)
+        return NULL;
+    int number = 1;
+    for (Bytes line, rest = answer->text; bytes_next_line(&line, &rest); number++)
+        if (bytes_start_with(bytes_trim(line), "#include") && bytes_contain(line, "<") &&
+            !bytes_contain(line, ".h>") &&
+            !bytes_contain(frame->head.text,
+                           arena_copy(arena, bytes_trim(line).data, bytes_trim(line).size)))
+            return arena_format(arena,
+                                "%s: your answer stands inside a function of the head's, where "
+                                "this header cannot be included; use what the head includes",
+                                excerpt_where(arena, answer, number));
+    return NULL;
+}
+
 const char *hint_for(Arena *arena, const Frame *frame, const Excerpt *answer) {
     const char *hint = odd_character_hint(arena, answer);
     if (!hint)
         hint = bracket_hint(arena, frame, answer, "{", "}");
-    return hint ? hint : bracket_hint(arena, frame, answer, "(", ")");
+    if (!hint)
+        hint = bracket_hint(arena, frame, answer, "(", ")");
+    return hint ? hint : include_hint(arena, frame, answer);
 }

@@ -4,7 +4,8 @@
 
 #include "splice/frame.h"
 
-// A character from a word processor, or a bracket without its partner; NULL if there is neither.
+// A character from a word processor, a bracket without its partner, or a misplaced #include; or
+// NULL.
 const char *hint_for(Arena *arena, const Frame *frame, const Excerpt *answer);
 
 #endif

@@ -18,6 +18,8 @@ static bool make_folder(Arena *arena, const char *folder, Error *error) {
     const char *ignore = path_join(arena, folder, ".gitignore");
     return fs_make_folders(path_folder(arena, folder), 0777, error) &&
            fs_make_folders(folder, 0770, error) &&
+           (access(folder, X_OK) == 0 ||
+            fail_errno(error, "only the owner of %s and its group may use it", folder)) &&
            (fs_exists(ignore) || fs_write(ignore, bytes_of("*\n"), 0644, error));
 }
 

@@ -1,4 +1,4 @@
-"""Whose fault a failed build is: the task's is never a zero, and the student's is never open."""
+"""Whose fault a failure is: the task's is never a zero, and the student's is never open."""
 
 import pytest
 from tiny_tasks import (
@@ -100,3 +100,38 @@ def test_a_starter_that_does_not_build_is_no_excuse(course):
 def test_a_mended_scaffold_is_noticed(course):
     assert_verdict(add_framed(course, BROKEN_HEAD, ANSWER).test(ANSWER), "internal_error")
     assert_verdict(add_framed(course, reference=ANSWER).test(ANSWER), "passed")
+
+
+READS_A_FILE = 'int main(void) { return fgetc(fopen("absent", "r")) + twice(1); }\n'
+
+
+@pytest.mark.parametrize(
+    "scaffold, settings, verdict",
+    [
+        ({"foot.c": READS_A_FILE}, {}, "runtime error"),
+        ({}, {"require": ["qsort"]}, "rule violation"),
+    ],
+)
+def test_what_the_reference_fails_too_is_no_zero(course, scaffold, settings, verdict):
+    add_framed(course, scaffold, reference={"answer.c": TWICE}, **settings)
+    result = course.test({"answer.c": "int twice(int n) { return n + n; }"})
+    assert_verdict(result, "internal_error", f"reference fails this run ({verdict})")
+    assert course.run("verify").status == 1
+
+
+def test_a_run_that_everyone_fails_is_pointed_out(course):
+    add_framed(course, {"foot.c": FOOT.replace("return 0;", "return 0")})
+    rows = [f"{n},{course.hand_in({'answer.c': TWICE})}\n" for n in range(3)]
+    course.write({"roster.csv": "id,repo\n" + "".join(rows)})
+    warning = 'all who handed in fail "answer"'
+    assert warning in course.run("grade", "task", "--roster", course.root / "roster.csv").output
+    course.write({"scaffolds/task/foot.c": FOOT})
+    assert warning not in course.run("grade", "task").output
+
+
+def test_an_include_inside_the_heads_function_is_explained(course):
+    task = {"language": "c++", "head": "head.cpp", "foot": "foot.cpp", "submit": "answer.cpp"}
+    scaffold = {"head.cpp": "#include <cstdio>\nint main() {\n", "foot.cpp": "}\n"}
+    course.add_task(task, PRINTS_42, scaffold=scaffold)
+    result = course.test({"answer.cpp": "#include <cstdio>\n#include <new>\n"})
+    assert result["message"].startswith("answer.cpp:2: your answer stands inside a function")

@@ -1,5 +1,7 @@
 """require, forbid and traffic go by what the student's own code really calls."""
 
+import re
+
 import pytest
 from programs import mpi_program, mpi_task, serial_program, serial_task
 
@@ -145,3 +147,21 @@ def test_warnings_cost_nothing_unless_the_task_says_so(course):
     lenient, strict = course.test({"answer.c": source})["runs"]
     assert (lenient["verdict"], strict["verdict"]) == ("passed", "rule_violation")
     assert "never received" in lenient["warnings"][0] and "never received" in strict["message"]
+
+
+@pytest.mark.parametrize(
+    "language, key, slip, meant",
+    [
+        ("c", "require", "MPI_AllReduce", "MPI_Allreduce"),
+        ("c", "forbid", "MPI_Recieve", "mpi.h|MPI_Recv"),
+        ("cuda", "forbid", "cudaMemCpy", "cudaMemcpy"),
+    ],
+)
+def test_a_misspelt_function_is_refused_with_its_place(course, language, key, slip, meant):
+    course.add_task({}, [{"name": "t", "expect": []}])
+    text = f"language: {language}\nuses: [mpi]\nsubmit: answer.c\n{key}: [MPI_Isendrecv, {slip}]\n"
+    course.write({"scaffolds/task/task.yaml": text})
+    outcome = course.run("test", "task", course.hand_in({}))
+    assert outcome.status == 2
+    assert f"scaffolds/task/task.yaml:4:{len(key) + 19}: " in outcome.errors
+    assert re.search(meant, outcome.errors)

@@ -195,3 +195,28 @@ MPI_File_close(&file); printf("%d\\n", sum);"""
     for flags in [], ["--no-shortcuts"]:
         result = course.test({"answer.c": mpi_program(body)}, *flags)
         assert (result["verdict"], result["message"]) == ("passed", "")
+
+
+def test_a_window_over_the_programs_own_memory(course):
+    body = """int sum = 0; MPI_Win win;
+MPI_Win_create(&sum, sizeof sum, sizeof sum, MPI_INFO_NULL, MPI_COMM_WORLD, &win);
+MPI_Win_fence(0, win);
+MPI_Accumulate(&rank, 1, MPI_INT, 0, 0, 1, MPI_INT, MPI_SUM, win);
+MPI_Win_fence(0, win); MPI_Win_free(&win);
+if (sum == 3) puts("ok");"""
+    assert run_mpi(course, body, ranks=3)["verdict"] == "passed"
+
+
+def test_spawning_ranks_is_beyond_us_and_no_zero(course):
+    body = """MPI_Comm others;
+MPI_Comm_spawn(argv[0], MPI_ARGV_NULL, 1, MPI_INFO_NULL, 0, MPI_COMM_WORLD, &others, 0);"""
+    body = "MPI_Comm parent; MPI_Comm_get_parent(&parent); if (parent == MPI_COMM_NULL) {%s}" % body
+    result = run_mpi(course, body)
+    assert (result["verdict"], result["score"]) == ("skipped", None)
+    assert "MPI_Comm_spawn" in result["message"]
+
+
+def test_a_crash_recalls_the_compilers_warning(course):
+    result = run_serial(course, "\nint *volatile lost = 8;\n*lost = 1;")
+    assert result["verdict"] == "runtime_error"
+    assert "the compiler had warned: answer.c:2:" in result["message"]

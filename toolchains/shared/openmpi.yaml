@@ -24,7 +24,8 @@ when:
     environment:
       OMPI_MCA_btl: self,vader
       OMPI_MCA_plm: isolated
-      OMPI_MCA_btl_vader_single_copy_mechanism: none
+      # The sandbox refuses process_vm_readv, and with "none" MPI_Win_create fails.
+      OMPI_MCA_btl_vader_single_copy_mechanism: emulated
       OMPI_MCA_btl_vader_backing_directory: "{root}/probe"
       OMPI_MCA_odls_base_sigkill_timeout: "0"
   mpi5:
