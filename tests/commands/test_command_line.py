@@ -14,6 +14,7 @@ from classroom import BROKEN, CRASHING, RIGHT, TESTS, WRONG, answer, path_withou
 from courses import SOURCE, environment, pargrade, write_files
 
 COMMANDS = ["doctor", "test", "verify", "grade", "status", "show", "pick", "export"]
+COMMANDS += ["new", "record", "import"]
 SECOND = {**TESTS[0], "name": "second", "hidden": True, "points": 5}
 
 

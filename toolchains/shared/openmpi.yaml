@@ -24,8 +24,10 @@ when:
     environment:
       OMPI_MCA_btl: self,vader
       OMPI_MCA_plm: isolated
-      # The sandbox refuses process_vm_readv, and with "none" MPI_Win_create fails.
-      OMPI_MCA_btl_vader_single_copy_mechanism: emulated
+      # The sandbox refuses process_vm_readv. MPI_Win_create then needs osc's pt2pt, which Debian
+      # turns off.
+      OMPI_MCA_btl_vader_single_copy_mechanism: none
+      OMPI_MCA_osc: ^ucx
       OMPI_MCA_btl_vader_backing_directory: "{root}/probe"
       OMPI_MCA_odls_base_sigkill_timeout: "0"
   mpi5:
@@ -57,5 +59,5 @@ when:
       OMPI_MCA_errmgr: ^default_tool,default_orted
       OMPI_MCA_iof: ^tool,orted
       OMPI_MCA_coll: ^monitoring,adapt,han,sm,sync,hcoll,ucc
-      OMPI_MCA_osc: ^monitoring,ucx,pt2pt
+      OMPI_MCA_osc: ^monitoring,ucx
       PMIX_MCA_gds: ^ds12,ds21
