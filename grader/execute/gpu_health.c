@@ -65,9 +65,11 @@ static Symptoms symptoms_of(const json_t *facts) {
                          .least_shortage = INFINITY};
     size_t number, index;
     const json_t *rank, *event;
-    json_array_foreach (json_object_get(facts, "ranks"), number, rank)
-        json_array_foreach (json_object_get(rank, "events"), index, event)
+    json_array_foreach (json_object_get(facts, "ranks"), number, rank) {
+        json_array_foreach (json_object_get(rank, "events"), index, event) {
             read_event(&symptoms, event);
+        }
+    }
     return symptoms;
 }
 
@@ -84,7 +86,7 @@ static bool run_check(Buf *report, const RunOrder *order, const Site *site, Erro
         arena_format(arena, "CUDA_VISIBLE_DEVICES=%s", gpus_uuid_list(site));
     Strings words = {0}, argv = {0};
     strings_add_each(arena, &words, "{lent}/gpu/gpu-check",
-                     arena_format(arena, "%zu", site->gpus.count), NULL);
+                     arena_format(arena, "%zu", site->gpus.count), (char *)NULL);
     box_fill(&argv, &box, &words);
     return box_run_tool(report, &box, &argv, error) ||
            fail_within(error, "%s (%s) failed its health check", site->gpus.items[0].name,

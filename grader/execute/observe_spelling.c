@@ -43,7 +43,8 @@ static void look_up(json_t *call, Box *box) {
     Arena *arena = box->arena;
     Strings argv = {0};
     strings_add_each(arena, &argv, "addr2line", "--functions", "--inlines", "--exe",
-                     path_join(arena, sandbox_root(box->sandbox), "lent/program/program"), NULL);
+                     path_join(arena, sandbox_root(box->sandbox), "lent/program/program"),
+                     (char *)NULL);
     size_t depth;
     const json_t *frame;
     json_array_foreach (json_object_get(call, "frames"), depth, frame)
@@ -58,8 +59,10 @@ static void look_up(json_t *call, Box *box) {
 void observe_spelling(json_t *facts, Box *box) {
     size_t number, index, lookups = 0;
     json_t *rank, *event;
-    json_array_foreach (json_object_get(facts, "ranks"), number, rank)
-        json_array_foreach (json_object_get(rank, "events"), index, event)
+    json_array_foreach (json_object_get(facts, "ranks"), number, rank) {
+        json_array_foreach (json_object_get(rank, "events"), index, event) {
             if (may_be_respelled(json_get_text(event, "name")) && lookups++ < MAX_LOOKUPS)
                 look_up(event, box);
+        }
+    }
 }

@@ -49,7 +49,7 @@ static Strings rank_environment(const Box *box, const RunOrder *order) {
     strings_add_all(arena, &settings, &order->toolchain->rank_environment);
     strings_add_each(arena, &settings, buf_finish(&preload, arena), "PARGRADE_RANK={rank}",
                      "PARGRADE_PROBE={root}/probe",
-                     "PARGRADE_EVENTS={root}/probe/rank-{rank}.events", NULL);
+                     "PARGRADE_EVENTS={root}/probe/rank-{rank}.events", (char *)NULL);
     if (order->synchronous_sends)
         strings_add(arena, &settings, "PARGRADE_SYNCHRONOUS_SENDS=1");
     if (order->times_gpus)
@@ -77,7 +77,7 @@ static Strings launch_command(const Box *box, const RunOrder *order) {
     strings_add_each(
         arena, &words, "{lent}/bin/pargrade-rank", "{root}", "{ranks}",
         toolchain->launcher.count && toolchain->rank_variable ? toolchain->rank_variable : "",
-        NULL);
+        (char *)NULL);
     strings_add_all(arena, &words, &settings);
     strings_add(arena, &words, "--run");
     strings_add_all(arena, &words, &toolchain->wrapper);

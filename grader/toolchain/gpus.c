@@ -81,7 +81,8 @@ static bool add_gpu(Gpus *gpus, Arena *arena, Bytes line, const char *report, Er
     gpu->architecture = arena_format(arena, "sm_%s%s", capability.items[0], capability.items[1]);
     const char *node = device_node(arena, report, gpu->uuid);
     if (node && !string_equal(fields.items[2], "Enabled"))
-        strings_add_each(arena, &gpu->devices, node, "/dev/nvidiactl", "/dev/nvidia-uvm", NULL);
+        strings_add_each(arena, &gpu->devices, node, "/dev/nvidiactl", "/dev/nvidia-uvm",
+                         (char *)NULL);
     return true;
 }
 
