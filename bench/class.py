@@ -12,7 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Callable
 
@@ -145,6 +145,7 @@ def parse_options() -> argparse.Namespace:
     add = parser.add_argument
     add("task", choices=TASKS)
     add("-n", "--students", type=int, help="default: 100, or 1000 with --memory")
+    add("--test", help="only this one of the task's visible tests")
     add("--mixed", action="store_true", help="10%% each deadlock, crash, do not compile, are wrong")
     add("--memory", action="store_true", help="measure the grader's own peak memory instead")
     add("--pargrade", type=Path, default=ROOT / "build/bin/pargrade", help="default: %(default)s")
@@ -153,6 +154,8 @@ def parse_options() -> argparse.Namespace:
         options.students = 1000 if options.memory else 100
     if options.students < 1:
         parser.error("a class needs at least one student")
+    if options.test and all(r.test != options.test for r in TASKS[options.task].runs):
+        parser.error(f"{options.task} has no visible test {options.test}")
     if not options.pargrade.is_file():
         parser.error(f"{options.pargrade} is not there; build it, or name it with --pargrade")
     return options
@@ -160,6 +163,8 @@ def parse_options() -> argparse.Namespace:
 
 def measure(options: argparse.Namespace, folder: Path) -> list[str]:
     task = TASKS[options.task]
+    if options.test:
+        task = replace(task, runs=tuple(r for r in task.runs if r.test == options.test))
     kind = "mixed" if options.mixed else "right"
     print(f"{task.name}: {options.students} {kind} hand-ins, {CORES} cores", flush=True)
     make_course(folder / "course", task)

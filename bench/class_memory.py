@@ -4,7 +4,7 @@ import subprocess
 import time
 from pathlib import Path
 
-SAMPLE_SECONDS = 0.05
+SAMPLE_SECONDS = 0.1
 
 
 def parent_of(pid: int) -> int:

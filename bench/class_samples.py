@@ -68,7 +68,7 @@ PLANTED = {
 
 
 def make_course(course: Path, task: Task) -> None:
-    """Copies the task without its hidden tests, whose secret inputs a plain script cannot make."""
+    """Copies the task with only the tests that the plain script makes too."""
     for part in ("scaffolds", "testcases", "reference"):
         shutil.copytree(
             ROOT / part / task.name,
@@ -76,7 +76,8 @@ def make_course(course: Path, task: Task) -> None:
             ignore=shutil.ignore_patterns("wrong"),
         )
     tests = course / "testcases" / task.name / "tests.yaml"
-    visible = [test for test in tests.read_text().split("\n\n") if "hidden: true" not in test]
+    names = {f"- name: {run.test}" for run in task.runs}
+    visible = [test for test in tests.read_text().split("\n\n") if names & set(test.splitlines())]
     tests.write_text("\n\n".join(visible) + "\n")
 
 
