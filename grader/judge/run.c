@@ -134,7 +134,9 @@ Ruling judge_run(Arena *arena, const Hearing *hearing) {
         if (hearing->standards[i].voids_the_run)
             return ruling_of(arena, VERDICT_INTERNAL_ERROR, "%s", hearing->standards[i].fault);
     bool finished = ending.verdict == VERDICT_PASSED;
-    Strings warnings = finished ? collect_warnings(arena, hearing) : (Strings){0};
+    Strings warnings = {0};
+    if (finished)
+        warnings = collect_warnings(arena, hearing);
     SCOPED(buf_dispose) Buf rules = {0};
     describe_broken_rules(&rules, arena, hearing, finished);
     for (size_t i = 0; run->warnings_fail && i < warnings.count; i++)
@@ -157,7 +159,8 @@ Ruling judge_run(Arena *arena, const Hearing *hearing) {
                       true);
 
     Ruling ruling = ruling_of(arena, verdict, "%s", buf_text(&message));
-    ruling.warnings = run->warnings_fail ? (Strings){0} : warnings;
+    if (!run->warnings_fail)
+        ruling.warnings = warnings;
     ruling.seconds = json_get_number(hearing->observation->facts, "seconds");
     return ruling;
 }

@@ -28,7 +28,7 @@ typedef struct {
     char text[PATH_MAX];
 } Path;
 
-_Noreturn static void give_up(const char *what) {
+__attribute__((noreturn)) static void give_up(const char *what) {
     fprintf(stderr, "pargrade-rank: %s: %s\n", what, strerror(errno));
     _exit(EXIT_OUR_FAULT);
 }
@@ -74,7 +74,7 @@ static char **with_arguments(const Rank *rank, char **command) {
     if (!file || !words)
         give_up(path.text);
     size_t count = 0;
-    for (; command[count] && count < MAX_WORDS; count++)
+    for (; count < MAX_WORDS && command[count]; count++)
         words[count] = command[count];
     for (size_t room = 0; count < MAX_WORDS && getdelim(&words[count], &room, '\0', file) > 0;
          room = 0)

@@ -197,7 +197,7 @@ static void case_can_be_ignored_beyond_ascii(void **state) {
 static void ignored_lines_leave_both_sides(void **state) {
     Scratch *scratch = *state;
     MatchOptions options = {0};
-    strings_add_each(&scratch->arena, &options.ignore_lines, "^#", "ms$", NULL);
+    strings_add_each(&scratch->arena, &options.ignore_lines, "^#", "ms$", (char *)NULL);
     static const Example examples[] = {{"# note\n1\n2\n", "1\r\n5 ms\r\n2", SAME},
                                        {"1\n2", "1\n2\n# end", SAME},
                                        {"1", "1 # one", OTHER},

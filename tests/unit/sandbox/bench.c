@@ -54,7 +54,7 @@ bool bench_try(Bench *bench, const char *script) {
     SandboxCommand command = bench->command;
     const char *text =
         arena_format(bench->arena, "M='%s/lent/misbehave'; %s", sandbox_root(box), script);
-    strings_add_each(bench->arena, &command.argv, "sh", "-c", text, NULL);
+    strings_add_each(bench->arena, &command.argv, "sh", "-c", text, (char *)NULL);
     sandbox_outcome_dispose(&bench->outcome);
     return sandbox_run(&bench->outcome, box, &command, bench->error);
 }

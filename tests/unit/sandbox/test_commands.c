@@ -28,7 +28,8 @@ static void nothing_is_inherited(void **state) {
     assert_true(leaky >= 0);
     setenv("SAMPLE_TOKEN", "secret", 1);
     signal(SIGUSR1, SIG_IGN);
-    strings_add_each(bench->arena, &bench->command.environment, "GIVEN=a b", "HOME=/x", NULL);
+    strings_add_each(bench->arena, &bench->command.environment, "GIVEN=a b", "HOME=/x",
+                     (char *)NULL);
     assert_string_equal(bench_output(bench, "echo $(env | cut -d= -f1 | sort) $GIVEN $HOME"),
                         "GIVEN HOME LSAN_OPTIONS PATH PWD TMPDIR a b /x\n");
     signal(SIGUSR1, SIG_DFL);

@@ -93,7 +93,7 @@ static void supplied_files_replace_every_copy(void **state) {
 static void nothing_shadows_the_scaffolds_headers(void **state) {
     Fixture *fixture = fixture_new(
         state, "answer.c", "#include \"mpi.h\"\n#include <gsl/gsl.h>\n#include \"mine.h\"\n", NULL);
-    strings_add_each(fixture->arena, &fixture->task.also, "*.h", "*/*.h", NULL);
+    strings_add_each(fixture->arena, &fixture->task.also, "*.h", "*/*.h", (char *)NULL);
     put(fixture, "answer.c", "#include \"mpi.h\"\n#include \"foot.o\"\n#include \"tool\"\n");
     put(fixture, "mpi.h", "");
     put(fixture, "gsl/gsl.h", "");
