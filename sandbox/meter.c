@@ -20,6 +20,10 @@ static bool by_watchdog(const Meter *meter) {
     return meter->box->cgroup.limiter == LIMITER_WATCHDOG;
 }
 
+bool meter_doubts_kills(const Meter *meter) {
+    return by_watchdog(meter) && machine_oom_kills() != meter->machine_oom_kills;
+}
+
 Meter meter_start(Sandbox *box) {
     Meter meter = {.box = box, .contention = contention_start(box), .started = clock_seconds()};
     if (by_watchdog(&meter))
@@ -148,6 +152,5 @@ bool meter_trusts_end(const Meter *meter, int status, Error *error) {
     // Shells and mpirun pass a child's signal on as 128 + its number.
     bool killed =
         WIFSIGNALED(status) ? WTERMSIG(status) == SIGKILL : WEXITSTATUS(status) == 128 + SIGKILL;
-    return !by_watchdog(meter) || !killed || machine_oom_kills() == meter->machine_oom_kills ||
-           fail(error, OUT_OF_MEMORY);
+    return !killed || !meter_doubts_kills(meter) || fail(error, OUT_OF_MEMORY);
 }

@@ -25,5 +25,7 @@ void meter_dispose(Meter *meter);
 bool meter_read(Meter *meter, size_t printed, bool thorough, Error *error);
 // For a command that ended by itself; false if it looks killed for the machine's lack of memory.
 bool meter_trusts_end(const Meter *meter, int status, Error *error);
+// Whether a process that got SIGKILL may have been the victim of the machine's lack of memory.
+bool meter_doubts_kills(const Meter *meter);
 
 #endif

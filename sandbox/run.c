@@ -186,6 +186,7 @@ static bool conclude(Run *run, double stopped, Error *error) {
     outcome->lost_seconds = fmin(meter->contention.lost, outcome->seconds);
     if (meter->peak_memory > outcome->peak_memory)
         outcome->peak_memory = meter->peak_memory;
+    outcome->kill_in_doubt = meter_doubts_kills(meter);
     if (by_itself) {
         outcome->ending = WIFSIGNALED(status) ? SANDBOX_SIGNALLED : SANDBOX_EXITED;
         outcome->status = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);

@@ -68,6 +68,8 @@ typedef struct {
     double cpu_seconds;  // of all its processes
     double lost_seconds; // of the wall time, what it would have saved alone on the machine
     size_t peak_memory;
+    // The kernel killed some process on the machine for memory, and it may have been in this box.
+    bool kill_in_doubt;
     Buf output, errors; // untrusted; at most the policy's `output` bytes
 } SandboxOutcome;
 

@@ -2,6 +2,8 @@
 
 #include "base/units.h"
 
+#include <signal.h>
+
 #define KEPT_OF_A_FLOOD (16 * KIB)
 #define KEPT_OF_LAUNCHER (4 * KIB)
 #define MAX_SANITIZER_LOG (256 * KIB)
@@ -99,6 +101,15 @@ static void assess_launch(json_t *facts, bool uses_mpi) {
     json_put_bool(facts, "not_launched", unexplained && !all_started);
 }
 
+static bool has_a_killed_rank(const json_t *facts) {
+    size_t number;
+    const json_t *rank;
+    json_array_foreach (json_object_get(facts, "ranks"), number, rank)
+        if (json_get_integer(rank, "signal") == SIGKILL)
+            return true;
+    return false;
+}
+
 bool observe(Evidence *out, Box *box, const RunOrder *order, const SandboxOutcome *outcome,
              const Supervisor *supervisor, Error *error) {
     json_put_number(out->facts, "seconds", outcome->seconds);
@@ -109,6 +120,9 @@ bool observe(Evidence *out, Box *box, const RunOrder *order, const SandboxOutcom
     for (int rank = 0; rank < order->ranks; rank++)
         json_array_append_new(json_put_array(out->facts, "ranks"),
                               observe_rank(out, box, order, outcome, rank, &room));
+    if (outcome->kill_in_doubt && !box_limit_hit(outcome) && has_a_killed_rank(out->facts))
+        return fail(error,
+                    "the machine ran out of memory and a rank was killed; run fewer jobs at once");
     if (supervisor->deadlock)
         add_probe_report(out, order, supervisor);
     assess_launch(out->facts, supervisor->deadlock != NULL);

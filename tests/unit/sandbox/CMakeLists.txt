@@ -8,3 +8,5 @@ pargrade_checked(sandbox_bench)
 add_dependencies(sandbox_bench misbehave)
 
 pargrade_unit_tests(sandbox USES sandbox_bench)
+# The watchdog takes a SIGKILL for the machine's doing while another test runs out of memory.
+set_tests_properties(sandbox.isolation PROPERTIES RUN_SERIAL ON)
