@@ -1,6 +1,7 @@
 """Sample courses and classes of distinct git hand-ins, for the benchmarks."""
 
 import os
+import re
 import shutil
 import subprocess
 from dataclasses import dataclass
@@ -75,6 +76,9 @@ def make_course(course: Path, task: Task) -> None:
             course / part / task.name,
             ignore=shutil.ignore_patterns("wrong"),
         )
+    # With fewer tests the starter may fail in another way than it declares.
+    settings = course / "scaffolds" / task.name / "task.yaml"
+    settings.write_text(re.sub(r"(?m)^starter_verdict:.*\n", "", settings.read_text()))
     tests = course / "testcases" / task.name / "tests.yaml"
     names = {f"- name: {run.test}" for run in task.runs}
     visible = [test for test in tests.read_text().split("\n\n") if names & set(test.splitlines())]

@@ -92,11 +92,12 @@ bool plan_make(Plan **out, Workshop *workshop, const Task *task, Error *error) {
     if (!check_names(plan, error) ||
         !records_secret(&secret, arena, &workshop->stores[SCOPE_COURSE], task->name, error))
         return false;
+    look_for(plan, &task->forbid, true);
     for (size_t i = 0; i < task->runs.count; i++) {
         RunPlan *run = &plan->runs[i];
         run->run = &task->runs.items[i];
         run->limits = run->run->limits;
-        look_for(plan, &run->run->forbid, true);
+        look_for(plan, &run->run->forbid, false);
         look_for(plan, &run->run->require, false);
         if (!plan_hardware(run, plan, error) || !plan_data(run, plan, secret, error))
             return false;

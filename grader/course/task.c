@@ -81,13 +81,15 @@ static bool read_task(Loader *loader, Error *error) {
         return false;
     if (!root)
         return fail_input(error, "%s/task.yaml is missing", loader->scaffold.shown);
-    return check_section(root, SECTION_TASK, error) &&
-           node_string(&task->title, node_get(root, "title"), error) &&
-           read_language(task, root, error) &&
-           read_uses(task, loader->arena, node_get(root, "uses"), error) &&
-           settings_start(&settings, task, loader->arena, task->course->defaults, error) &&
-           settings_read(&settings, loader->arena, task, root, error) &&
-           settings_read_build(task, loader->arena, root, error) &&
+    if (!(check_section(root, SECTION_TASK, error) &&
+          node_string(&task->title, node_get(root, "title"), error) &&
+          read_language(task, root, error) &&
+          read_uses(task, loader->arena, node_get(root, "uses"), error) &&
+          settings_start(&settings, task, loader->arena, task->course->defaults, error) &&
+          settings_read(&settings, loader->arena, task, root, error)))
+        return false;
+    strings_add_all(loader->arena, &task->forbid, &settings.forbid);
+    return settings_read_build(task, loader->arena, root, error) &&
            load_sources(loader, root, error) && load_variants(loader, root, error) &&
            load_tests(loader, &settings, error);
 }

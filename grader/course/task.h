@@ -129,6 +129,7 @@ typedef struct {
     const char *folder; // where the answer is looked for first, or NULL
     TaskFiles supplied; // build files among them
     Strings flags, link_flags;
+    Strings forbid; // what task.yaml forbids, which every run's list holds too
     BuildRecipe build;
     Limits build_limits;
     TaskFiles library;      // sources in reference/TASK/ to link against, with their headers

@@ -59,17 +59,10 @@ static const json_t *find_use(const Hearing *hearing, const char *name) {
     return NULL;
 }
 
-static bool is_forbidden_everywhere(const Task *task, const char *name) {
-    VEC_EACH (run, &task->runs)
-        if (!strings_contain(&run->forbid, name))
-            return false;
-    return true;
-}
-
-// A call that only some tests forbid may well stand in a branch for the others.
+// A call that a test forbids may well stand in a branch for another, which a self-test may lack.
 static void check_forbidden(Buf *out, Arena *arena, const Hearing *hearing, const char *name) {
     const json_t *call = find_calls(hearing, name).by_student, *use = find_use(hearing, name);
-    bool everywhere = is_forbidden_everywhere(hearing->task, name);
+    bool everywhere = strings_contain(&hearing->task->forbid, name);
     if (call || (use && (everywhere || !judge_sees_calls_of(name))))
         buf_format(out, "%s is forbidden in this %s, but is %s%s\n",
                    facts_text(call ? call : use, "name"), everywhere ? "task" : "test",

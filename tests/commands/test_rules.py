@@ -101,6 +101,10 @@ def test_a_call_that_one_test_forbids_may_serve_another(course):
     course.add_task(mpi_task(), tests)
     source = mpi_program("if (argc > 1) MPI_Barrier(MPI_COMM_WORLD);")
     assert course.test({"answer.c": source})["verdict"] == "passed"
+    course.add_task(mpi_task(), tests[1:])
+    assert course.test({"answer.c": source})["verdict"] == "passed"
+    course.add_task(mpi_task(forbid=["MPI_Barrier"]), [{"name": "t", "ranks": 2, "expect": []}])
+    assert course.test({"answer.c": source})["verdict"] == "rule_violation"
 
 
 def test_library_functions_are_ruled_by_the_source(course):
