@@ -2,6 +2,7 @@
 
 #include "batch/attempt.h"
 #include "judge/result.h"
+#include "store/results.h"
 
 typedef struct {
     Plan *plan;
@@ -29,7 +30,7 @@ static bool finish(const Assessment *assessment, void *context, Error *error) {
     return store_begin(store, error) &&
            records_put_result(store, grading->plan->task->name,
                               grading->class->members.items[assessment->tag].id,
-                              (Basis){grading->class->pass, grading->picks[assessment->tag]},
+                              (Basis){grading->class->pass, grading->picks[assessment->tag], 0},
                               assessment->result, error);
 }
 
@@ -44,8 +45,9 @@ static bool compare(const Assessment *assessment, void *context, Error *error) {
     return true;
 }
 
-bool class_grade(Plan *plan, const Class *class, const Preview *preview, const ProgressSink *sink,
+bool class_grade(Plan *plan, const Class *class, const ClassWork *work, const ProgressSink *sink,
                  Error *error) {
+    const Preview *preview = work->preview;
     SCOPED(arena_dispose) Arena arena = {0};
     Grading grading = {plan, class, preview,
                        arena_alloc(&arena, class->members.count * sizeof(int64_t))};

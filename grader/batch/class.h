@@ -2,7 +2,7 @@
 #ifndef BATCH_CLASS_H
 #define BATCH_CLASS_H
 
-#include "batch/queue.h"
+#include "batch/executor.h"
 #include "store/records.h"
 
 // Is shown each new result beside the stored one, which stays.
@@ -11,8 +11,15 @@ typedef struct {
     void *context;
 } Preview;
 
-// Stores the results, unless there is a `preview`.
-bool class_grade(Plan *plan, const Class *class, const Preview *preview, const ProgressSink *sink,
+typedef struct {
+    Executor *executor;     // NULL for this machine
+    const bool *chosen;     // by member; NULL for all
+    size_t most_attempts;   // of each student, newest first; 0 for all that could count
+    const Preview *preview; // NULL to store the results
+} ClassWork;
+
+// A student with more attempts than `most_attempts` gets an open score with "attempts_pending".
+bool class_grade(Plan *plan, const Class *class, const ClassWork *work, const ProgressSink *sink,
                  Error *error);
 
 // The stored result with "id" and "name". A student whom no `grade` has reached gets an internal

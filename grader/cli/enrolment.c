@@ -49,8 +49,11 @@ bool enrolment_read(Class *out, Call *call, const Task *task, const char *path, 
                    .course_path = task->course->root};
     VEC_EACH (student, &roster.students)
         *VEC_ADD(arena, &out->members) =
-            (Member){student->id, student->name, student->folder,
-                     source_location_shown(arena, student->portable_repo), student->repo};
+            (Member){.id = student->id,
+                     .name = student->name,
+                     .folder = student->folder,
+                     .location = source_location_shown(arena, student->portable_repo),
+                     .repo = student->repo};
     return true;
 }
 

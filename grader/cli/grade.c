@@ -57,7 +57,7 @@ static bool collect_and_grade(Plan *plan, const Class *class, const Call *call,
         return false;
     progress_line_dispose(&line);
     line = progress_line_start(stderr, "grading");
-    return class_grade(plan, class, preview, &sink, error);
+    return class_grade(plan, class, &(ClassWork){.preview = preview}, &sink, error);
 }
 
 static bool summarize(Status *status, Store *store, const Task *task, const Class *class,

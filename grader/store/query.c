@@ -30,6 +30,13 @@ Query query_start(Store *store, const char *sql) {
     return query;
 }
 
+Query query_about_student(Store *store, const char *sql, const char *task, const char *student) {
+    Query query = query_start(store, sql);
+    query_text(&query, task);
+    query_text(&query, student);
+    return query;
+}
+
 void query_text(Query *query, const char *text_or_null) {
     if (query->status == SQLITE_OK)
         query->status =
@@ -39,6 +46,11 @@ void query_text(Query *query, const char *text_or_null) {
 void query_integer(Query *query, int64_t value) {
     if (query->status == SQLITE_OK)
         query->status = sqlite3_bind_int64(query->statement, ++query->bound, value);
+}
+
+void query_number(Query *query, double value) {
+    if (query->status == SQLITE_OK)
+        query->status = sqlite3_bind_double(query->statement, ++query->bound, value);
 }
 
 void query_blob(Query *query, Bytes bytes) {
@@ -67,6 +79,10 @@ const char *query_get_text(Query *query, Arena *arena, int column) {
 
 int64_t query_get_integer(Query *query, int column) {
     return sqlite3_column_int64(query->statement, column);
+}
+
+double query_get_number(Query *query, int column) {
+    return sqlite3_column_double(query->statement, column);
 }
 
 bool query_finish(Query *query, Error *error) {

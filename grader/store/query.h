@@ -7,6 +7,7 @@
 #include <sqlite3.h>
 
 #define WAY_OUT_OF_DAMAGE "; restore it from a backup, or move it away to start with no history"
+#define LAST_OF_STUDENT " WHERE task = ?1 AND student = ?2 ORDER BY number DESC LIMIT 1"
 
 // The first failure sticks, and query_finish reports it.
 typedef struct {
@@ -16,9 +17,12 @@ typedef struct {
 } Query;
 
 Query query_start(Store *store, const char *sql);
+// With the task and the student bound as the first two parameters.
+Query query_about_student(Store *store, const char *sql, const char *task, const char *student);
 // These bind the next parameter. What they are given must last until the query is finished.
 void query_text(Query *query, const char *text_or_null);
 void query_integer(Query *query, int64_t value);
+void query_number(Query *query, double value);
 void query_blob(Query *query, Bytes bytes);
 
 // True while there is another row.
@@ -26,6 +30,7 @@ bool query_next(Query *query);
 // NULL for SQL's NULL.
 const char *query_get_text(Query *query, Arena *arena, int column);
 int64_t query_get_integer(Query *query, int column);
+double query_get_number(Query *query, int column);
 // Holds until the next row.
 Bytes query_get_bytes(Query *query, int column);
 

@@ -7,13 +7,6 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-static Query about_student(Store *store, const char *sql, const char *task, const char *student) {
-    Query query = query_start(store, sql);
-    query_text(&query, task);
-    query_text(&query, student);
-    return query;
-}
-
 static bool read_secret(const char **out, Arena *arena, Store *store, const char *task,
                         Error *error) {
     Query query = query_start(store, "SELECT seed FROM tasks WHERE name = ?");
@@ -49,13 +42,16 @@ bool records_class(Class *out, Arena *arena, Store *store, const char *task, Err
     }
     if (!query_finish(&query, error))
         return false;
-    query = query_start(store, "SELECT id, name, folder, location FROM students "
+    query = query_start(store, "SELECT id, name, folder, location, team FROM students "
                                "WHERE task = ? AND position IS NOT NULL ORDER BY position");
     query_text(&query, task);
     while (query_next(&query))
-        *VEC_ADD(arena, &out->members) =
-            (Member){query_get_text(&query, arena, 0), query_get_text(&query, arena, 1),
-                     query_get_text(&query, arena, 2), query_get_text(&query, arena, 3), NULL};
+        *VEC_ADD(arena, &out->members) = (Member){query_get_text(&query, arena, 0),
+                                                  query_get_text(&query, arena, 1),
+                                                  query_get_text(&query, arena, 2),
+                                                  query_get_text(&query, arena, 3),
+                                                  NULL,
+                                                  query_get_text(&query, arena, 4)};
     return query_finish(&query, error);
 }
 
@@ -66,12 +62,14 @@ static bool replace_members(const Class *class, Store *store, const char *task, 
     if (!query_finish(&query, error))
         return false;
     VEC_EACH (member, &class->members) {
-        query = about_student(store, "INSERT OR REPLACE INTO students VALUES (?, ?, ?, ?, ?, ?)",
-                              task, member->id);
+        query = query_about_student(store,
+                                    "INSERT OR REPLACE INTO students VALUES (?, ?, ?, ?, ?, ?, ?)",
+                                    task, member->id);
         query_integer(&query, member - class->members.items);
         query_text(&query, member->name);
         query_text(&query, member->location);
         query_text(&query, member->folder);
+        query_text(&query, member->team);
         if (!query_finish(&query, error))
             return false;
     }
@@ -89,7 +87,9 @@ bool records_begin_pass(Class *class, Store *store, const char *task, Error *err
     SCOPED(arena_dispose) Arena arena = {0};
     if (!store_begin(store, error) || !replace_members(class, store, task, error))
         return false;
-    Query query = query_start(store, "INSERT INTO passes VALUES (NULL, ?, ?, ?, ?, ?, ?)");
+    Query query =
+        query_start(store, "INSERT INTO passes (task, time, user, version, roster, course) "
+                           "VALUES (?, ?, ?, ?, ?, ?)");
     query_text(&query, task);
     bind_time_and_user(&query, &arena);
     query_text(&query, PARGRADE_VERSION);
@@ -103,8 +103,12 @@ bool records_begin_pass(Class *class, Store *store, const char *task, Error *err
 
 bool records_add_fetch(Store *store, const char *task, const char *student,
                        const FetchRecord *fetch, Error *error) {
-    Query query = about_student(
-        store, "INSERT INTO fetches VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", task, student);
+    Query query = query_about_student(
+        store,
+        "INSERT INTO fetches (task, student, location, time, ended, outcome, message, snapshot, "
+        "commit_id, commit_time, last_time, handed_in, marked, pass) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), nullif(?, 0), ?, nullif(?, 0))",
+        task, student);
     query_text(&query, fetch->location);
     query_integer(&query, fetch->time);
     query_integer(&query, clock_unix_time());
@@ -113,23 +117,31 @@ bool records_add_fetch(Store *store, const char *task, const char *student,
     query_text(&query, fetch->snapshot);
     query_text(&query, fetch->commit);
     query_integer(&query, fetch->commit_time);
+    query_integer(&query, fetch->last_time);
+    query_integer(&query, fetch->handed_in);
+    query_text(&query, fetch->marked);
+    query_integer(&query, fetch->pass);
     return query_finish(&query, error);
 }
 
 bool records_fetches(FetchRecords *out, Arena *arena, Store *store, const char *task,
                      const char *student, Error *error) {
     *out = (FetchRecords){0};
-    Query query = about_student(store,
-                                "SELECT location, time, outcome, message, snapshot, commit_id, "
-                                "commit_time FROM fetches WHERE task = ? AND student = ? "
-                                "ORDER BY number",
-                                task, student);
+    Query query =
+        query_about_student(store,
+                            "SELECT location, time, outcome, message, snapshot, commit_id, "
+                            "commit_time, last_time, handed_in, marked, pass, number "
+                            "FROM fetches WHERE task = ? AND student = ? "
+                            "ORDER BY number",
+                            task, student);
     while (query_next(&query))
         *VEC_ADD(arena, out) =
             (FetchRecord){query_get_text(&query, arena, 0), query_get_integer(&query, 1),
                           query_get_text(&query, arena, 2), query_get_text(&query, arena, 3),
                           query_get_text(&query, arena, 4), query_get_text(&query, arena, 5),
-                          query_get_integer(&query, 6)};
+                          query_get_integer(&query, 6),     query_get_integer(&query, 7),
+                          query_get_integer(&query, 8),     query_get_text(&query, arena, 9),
+                          query_get_integer(&query, 10),    query_get_integer(&query, 11)};
     return query_finish(&query, error);
 }
 
@@ -142,13 +154,11 @@ bool records_first_collection(int64_t *out, Store *store, const char *task, Erro
     return query_finish(&query, error);
 }
 
-#define LAST_OF_STUDENT " WHERE task = ?1 AND student = ?2 ORDER BY number DESC LIMIT 1"
-
 bool records_set_pick(Store *store, const char *task, const char *student, const char *path,
                       Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
     Query query =
-        about_student(store, "INSERT INTO picks VALUES (NULL, ?, ?, ?, ?, ?)", task, student);
+        query_about_student(store, "INSERT INTO picks VALUES (NULL, ?, ?, ?, ?, ?)", task, student);
     bind_time_and_user(&query, &arena);
     query_text(&query, path);
     return query_finish(&query, error);
@@ -157,44 +167,9 @@ bool records_set_pick(Store *store, const char *task, const char *student, const
 bool records_pick(Pick *out, Arena *arena, Store *store, const char *task, const char *student,
                   Error *error) {
     Query query =
-        about_student(store, "SELECT number, path FROM picks" LAST_OF_STUDENT, task, student);
+        query_about_student(store, "SELECT number, path FROM picks" LAST_OF_STUDENT, task, student);
     *out = (Pick){0};
     if (query_next(&query))
         *out = (Pick){query_get_integer(&query, 0), query_get_text(&query, arena, 1)};
-    return query_finish(&query, error);
-}
-
-bool records_put_result(Store *store, const char *task, const char *student, Basis basis,
-                        const json_t *result, Error *error) {
-    static const char *const confirm_or_add[] = {
-        "UPDATE results SET last_pass = ?3, pick = nullif(?4, 0) "
-        "WHERE result = ?5 AND number = (SELECT number FROM results" LAST_OF_STUDENT ")",
-        "INSERT INTO results VALUES (NULL, ?1, ?2, ?3, ?3, nullif(?4, 0), ?5)"};
-    SCOPED(buf_dispose) Buf text = {0};
-    json_write(&text, result, JSON_COMPACT);
-    for (size_t i = 0; i < COUNT_OF(confirm_or_add); i++) {
-        Query query = about_student(store, confirm_or_add[i], task, student);
-        query_integer(&query, basis.pass);
-        query_integer(&query, basis.pick);
-        query_text(&query, buf_text(&text));
-        if (!query_finish(&query, error))
-            return false;
-        if (sqlite3_changes(store->database))
-            break;
-    }
-    return true;
-}
-
-bool records_result(json_t **out, Basis *basis, Store *store, const char *task, const char *student,
-                    Error *error) {
-    Query query = about_student(
-        store, "SELECT result, last_pass, pick FROM results" LAST_OF_STUDENT, task, student);
-    *out = NULL;
-    *basis = (Basis){0};
-    if (query_next(&query)) {
-        Bytes text = query_get_bytes(&query, 0);
-        *out = json_loadb(text.data, text.size, 0, NULL);
-        *basis = (Basis){query_get_integer(&query, 1), query_get_integer(&query, 2)};
-    }
     return query_finish(&query, error);
 }

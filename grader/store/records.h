@@ -1,4 +1,4 @@
-// What is kept for good: secret seeds, class lists, every fetch, staff's picks, and results.
+// What is kept for good: secret seeds, class lists, every fetch, and staff's picks.
 #ifndef STORE_RECORDS_H
 #define STORE_RECORDS_H
 
@@ -12,6 +12,7 @@ typedef struct {
     // As the roster has it, so that it holds when the course moves, and without any password.
     const char *location;
     const char *repo; // what to fetch; it is not stored
+    const char *team; // NULL for a student who works alone
 } Member;
 
 typedef struct {
@@ -31,6 +32,11 @@ typedef struct {
     const char *outcome; // ok, empty, refused or failed
     const char *message, *snapshot, *commit;
     int64_t commit_time;
+    int64_t last_time;  // of the last poll that found the same; 0 if there was none
+    int64_t handed_in;  // the time in a learning platform's export; 0 if there is none
+    const char *marked; // a platform's word without a time: "late", "on_time" or NULL
+    int64_t pass;       // that is to grade it; 0 for a preview's
+    int64_t number;     // set when it is read
 } FetchRecord;
 
 typedef VEC(FetchRecord) FetchRecords;
@@ -54,17 +60,5 @@ typedef struct {
 
 bool records_pick(Pick *out, Arena *arena, Store *store, const char *task, const char *student,
                   Error *error);
-
-// What a result was worked out from.
-typedef struct {
-    int64_t pass, pick;
-} Basis;
-
-// A result that differs from the last one is added; none is overwritten.
-bool records_put_result(Store *store, const char *task, const char *student, Basis basis,
-                        const json_t *result, Error *error);
-// The last one. `*out` is NULL if there is none.
-bool records_result(json_t **out, Basis *basis, Store *store, const char *task, const char *student,
-                    Error *error);
 
 #endif

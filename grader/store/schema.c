@@ -35,6 +35,22 @@ static const char *const steps[] = {
     "  first_pass INTEGER NOT NULL, last_pass INTEGER NOT NULL, pick INTEGER,"
     "  result TEXT NOT NULL);"
     "CREATE INDEX results_by_student ON results (task, student, number);",
+
+    "ALTER TABLE students ADD COLUMN team TEXT;"
+    "CREATE INDEX students_by_team ON students (task, team);"
+    "ALTER TABLE passes ADD COLUMN policy TEXT;"
+    "CREATE INDEX passes_by_task ON passes (task, number);"
+    "ALTER TABLE fetches ADD COLUMN last_time INTEGER;"
+    "ALTER TABLE fetches ADD COLUMN handed_in INTEGER;"
+    "ALTER TABLE fetches ADD COLUMN marked TEXT;"
+    "ALTER TABLE fetches ADD COLUMN pass INTEGER;"
+    "ALTER TABLE results ADD COLUMN time INTEGER;"
+    "ALTER TABLE results ADD COLUMN fetch INTEGER;"
+    "CREATE TABLE decisions ("
+    "  number INTEGER PRIMARY KEY, task TEXT NOT NULL, student TEXT NOT NULL,"
+    "  time INTEGER NOT NULL, user TEXT NOT NULL, reason TEXT NOT NULL, kind TEXT NOT NULL,"
+    "  item TEXT, points REAL, date INTEGER, snapshot TEXT, fixed TEXT, undoes INTEGER);"
+    "CREATE INDEX decisions_by_student ON decisions (task, student, number);",
 };
 
 static bool read_version(int64_t *out, Store *store, Error *error) {

@@ -1,0 +1,85 @@
+#include "store/results.h"
+
+#include "base/clock.h"
+#include "store/query.h"
+
+static json_t *json_in(Query *query, int column) {
+    Bytes text = query_get_bytes(query, column);
+    return json_loadb(text.data, text.size, 0, NULL);
+}
+
+bool records_put_result(Store *store, const char *task, const char *student, Basis basis,
+                        const json_t *result, Error *error) {
+    static const char *const confirm_or_add[] = {
+        "UPDATE results SET last_pass = ?3, pick = nullif(?4, 0), fetch = ?7 "
+        "WHERE result = ?5 AND number = (SELECT number FROM results" LAST_OF_STUDENT ")",
+        "INSERT INTO results (task, student, first_pass, last_pass, pick, result, time, fetch) "
+        "VALUES (?1, ?2, ?3, ?3, nullif(?4, 0), ?5, ?6, ?7)"};
+    SCOPED(buf_dispose) Buf text = {0};
+    json_write(&text, result, JSON_COMPACT);
+    for (size_t i = 0; i < COUNT_OF(confirm_or_add); i++) {
+        Query query = query_about_student(store, confirm_or_add[i], task, student);
+        query_integer(&query, basis.pass);
+        query_integer(&query, basis.pick);
+        query_text(&query, buf_text(&text));
+        query_integer(&query, clock_unix_time());
+        query_integer(&query, basis.fetch);
+        if (!query_finish(&query, error))
+            return false;
+        if (sqlite3_changes(store->database))
+            break;
+    }
+    return true;
+}
+
+bool records_result(json_t **out, Basis *basis, Store *store, const char *task, const char *student,
+                    Error *error) {
+    Query query = query_about_student(
+        store, "SELECT result, last_pass, pick, fetch FROM results" LAST_OF_STUDENT, task, student);
+    *out = NULL;
+    *basis = (Basis){0};
+    if (query_next(&query)) {
+        *out = json_in(&query, 0);
+        *basis = (Basis){query_get_integer(&query, 1), query_get_integer(&query, 2),
+                         query_get_integer(&query, 3)};
+    }
+    return query_finish(&query, error);
+}
+
+bool records_has_newer_work(bool *out, Store *store, const char *task, const char *student,
+                            Basis basis, Error *error) {
+    Query query = query_about_student(
+        store,
+        "SELECT 1 FROM fetches WHERE task = ? AND student = ? AND number > ? AND pass IS NOT NULL "
+        "AND snapshot IS NOT NULL LIMIT 1",
+        task, student);
+    query_integer(&query, basis.fetch);
+    *out = query_next(&query);
+    return query_finish(&query, error);
+}
+
+bool records_set_policy(Store *store, int64_t pass, const json_t *policy, Error *error) {
+    SCOPED(buf_dispose) Buf text = {0};
+    json_write(&text, policy, JSON_COMPACT);
+    Query query = query_start(store, "UPDATE passes SET policy = ?1 "
+                                     "WHERE number = ?2 AND policy IS NOT ?1");
+    query_text(&query, buf_text(&text));
+    query_integer(&query, pass);
+    return query_finish(&query, error);
+}
+
+bool records_policy(json_t **out, Store *store, const char *task, Error *error) {
+    Query query = query_start(store, "SELECT policy FROM passes WHERE task = ? AND policy IS NOT "
+                                     "NULL ORDER BY number DESC LIMIT 1");
+    query_text(&query, task);
+    *out = query_next(&query) ? json_in(&query, 0) : NULL;
+    return query_finish(&query, error);
+}
+
+bool records_graded_tasks(Strings *out, Arena *arena, Store *store, Error *error) {
+    Query query = query_start(
+        store, "SELECT DISTINCT task FROM passes WHERE policy IS NOT NULL ORDER BY task");
+    while (query_next(&query))
+        *VEC_ADD(arena, out) = query_get_text(&query, arena, 0);
+    return query_finish(&query, error);
+}

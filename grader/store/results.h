@@ -1,0 +1,28 @@
+// Each student's results, and the policy under which a task was last graded.
+#ifndef STORE_RESULTS_H
+#define STORE_RESULTS_H
+
+#include "store/store.h"
+
+// What a result was worked out from: the numbers of the pass, the last pick and the last fetch.
+typedef struct {
+    int64_t pass, pick, fetch;
+} Basis;
+
+// A result that differs from the last one is added; none is overwritten.
+bool records_put_result(Store *store, const char *task, const char *student, Basis basis,
+                        const json_t *result, Error *error);
+// The last one. `*out` is NULL if there is none.
+bool records_result(json_t **out, Basis *basis, Store *store, const char *task, const char *student,
+                    Error *error);
+// Whether a snapshot was collected for grading after the result was worked out.
+bool records_has_newer_work(bool *out, Store *store, const char *task, const char *student,
+                            Basis basis, Error *error);
+
+bool records_set_policy(Store *store, int64_t pass, const json_t *policy, Error *error);
+// `*out` is NULL if no pass has one.
+bool records_policy(json_t **out, Store *store, const char *task, Error *error);
+// Those with a policy, by name.
+bool records_graded_tasks(Strings *out, Arena *arena, Store *store, Error *error);
+
+#endif
