@@ -1,52 +1,15 @@
-#include "cli/enrolment.h"
+#include "cli/class_setup.h"
 
-#include "base/clock.h"
-#include "base/fs.h"
-#include "base/path.h"
 #include "batch/class.h"
 #include "batch/collect.h"
 #include "cli/graded.h"
 #include "reports/changes.h"
-#include "source/location.h"
 
-static const Option option_roster = {
-    "--roster", NULL, "FILE", "a CSV with id, name and repo, or a platform's; it is remembered"};
 static const Option option_no_fetch = {"--no-fetch", NULL, NULL,
                                        "grade the stored snapshots and contact no repository"};
 
 static const Option option_preview = {"--preview", NULL, NULL,
                                       "show who would go up or down, and change no result"};
-
-// A second `grade` of a task waits its turn, and then finds most of its work done.
-static bool take_turn(int *lock, Call *call, const Store *store, const Task *task, Error *error) {
-    const char *path = arena_format(&call->arena, "%s/grade-%s.lock", store->folder, task->name);
-    LockOutcome outcome = lock_try(lock, path, error);
-    if (outcome == LOCK_BUSY)
-        remark("another `grade` of %s is running; waiting for it to end", task->name);
-    while (outcome == LOCK_BUSY) {
-        clock_sleep(0.1);
-        outcome = lock_try(lock, path, error);
-    }
-    return outcome == LOCK_TAKEN;
-}
-
-// Only a repository under a folder that sandboxes can see needs hiding.
-static void mask_repositories(Workshop *workshop, const Plan *plan, const Class *class) {
-    VEC_EACH (member, &class->members) {
-        SCOPED(arena_dispose) Arena arena = {0};
-        Location location = location_parse(&arena, member->repo);
-        const char *repo =
-            location_is_remote(&location) ? NULL : path_resolve(&arena, location.path);
-        if (!repo)
-            continue;
-        bool in_view = path_is_under(repo, "/usr");
-        VEC_EACH (kit, &plan->kits)
-            VEC_EACH (mount, &(*kit)->toolchain->mounts)
-                in_view = in_view || path_is_under(repo, *mount);
-        if (in_view)
-            workshop_mask(workshop, fs_is_folder(repo) ? repo : path_folder(&arena, repo));
-    }
-}
 
 static bool collect_and_grade(Plan *plan, const Class *class, const Call *call,
                               const Preview *preview, Error *error) {
@@ -96,30 +59,18 @@ static bool preview_class(Status *status, Plan *plan, const Class *class, const 
 }
 
 static bool run(Status *status, Call *call, Error *error) {
-    const Task *task;
-    const char *roster = call_value(call, &option_roster);
-    Class class = {0};
-    if (!open_task(&task, call, false, error) ||
-        (roster &&
-         !enrolment_read(&class, call, task, find_given_path(call, task->course, roster), error)))
+    SCOPED(class_setup_dispose) ClassSetup setup = {.lock = -1};
+    if (!class_setup_open(&setup, call, call->operands.items[0], error))
         return false;
-    SCOPED(workshop_dispose) Workshop workshop = {0};
-    SCOPED(fd_dispose) int lock = -1;
-    WorkshopOptions options = {.keeps_grades = true, .may_emulate = task->course->emulate_gpus};
-    Store *store = &workshop.stores[SCOPE_COURSE];
-    bool previews = call_value(call, &option_preview);
-    Plan *plan;
-    if (!open_workshop(&workshop, call, task->course, options, error) ||
-        !take_turn(&lock, call, store, task, error) ||
-        !enrolment_recall(&class, call, store, task, error) ||
-        !plan_make(&plan, &workshop, task, error) ||
-        (!previews && !records_begin_pass(&class, store, task->name, error)))
-        return false;
-    mask_repositories(&workshop, plan, &class);
-    bool done = previews ? preview_class(status, plan, &class, call, error)
-                         : collect_and_grade(plan, &class, call, NULL, error) &&
-                               summarize(status, store, task, &class, error);
-    call->interruption = workshop.interruption;
+    Store *store = &setup.workshop.stores[SCOPE_COURSE];
+    Plan *plan = setup.plan;
+    Class *class = &setup.class;
+    bool done = call_value(call, &option_preview)
+                    ? preview_class(status, plan, class, call, error)
+                    : records_begin_pass(class, store, plan->task->name, error) &&
+                          collect_and_grade(plan, class, call, NULL, error) &&
+                          summarize(status, store, plan->task, class, error);
+    call->interruption = setup.workshop.interruption;
     return done;
 }
 

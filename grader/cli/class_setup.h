@@ -1,0 +1,22 @@
+// All that must stand before a class is graded: the task, the roster, the task's lock, the plan
+// and the masks. Private to this folder.
+#ifndef CLI_CLASS_SETUP_H
+#define CLI_CLASS_SETUP_H
+
+#include "cli/common.h"
+
+extern const Option option_roster;
+
+// Starts as {.lock = -1}, and must not move once it is open.
+typedef struct {
+    Workshop workshop;
+    Class class; // no pass is begun for it yet
+    Plan *plan;
+    int lock;
+} ClassSetup;
+
+// Reads the course, the task and the roster anew. Waits while another process grades the task.
+bool class_setup_open(ClassSetup *out, Call *call, const char *name, Error *error);
+void class_setup_dispose(ClassSetup *setup);
+
+#endif
