@@ -4,9 +4,9 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "course/written_date.h"
 
 #include <ctype.h>
-#include <strings.h>
 #include <time.h>
 
 enum { MINUTE = 60, HOUR = 3600, DAY = 86400 };
@@ -91,116 +91,120 @@ bool node_zone(const char **out, const Node *node, Error *error) {
     return fail_at(error, node, "unknown time zone \"%s\"; use a name such as Europe/Berlin", *out);
 }
 
-typedef struct {
-    int64_t reading; // the clock's face, as if it were UTC
-    bool has_time, has_offset;
-    int offset;
-} WrittenDate;
-
-static bool take(const char **at, const char *any_of) {
-    bool found = **at && strchr(any_of, **at);
-    *at += found;
-    return found;
-}
-
-static bool take_number(int *out, const char **at, int fewest_digits, int most_digits, int most) {
-    int digits = 0;
-    for (*out = 0; digits < most_digits && isdigit((unsigned char)**at); digits++)
-        *out = *out * 10 + *(*at)++ - '0';
-    return digits >= fewest_digits && *out <= most;
-}
-
-static bool take_day(WrittenDate *date, const char **at) {
-    int year, month, day;
-    if (!take_number(&year, at, 4, 4, 9999) || !take(at, "-") ||
-        !take_number(&month, at, 1, 2, 12) || !take(at, "-") || !take_number(&day, at, 1, 2, 31))
-        return false;
-    struct tm fields = {.tm_year = year - 1900, .tm_mon = month - 1, .tm_mday = day};
-    date->reading = timegm(&fields);
-    return year > 1970 && fields.tm_mon == month - 1;
-}
-
-static bool take_time(WrittenDate *date, const char **at) {
-    int hours, minutes, seconds = 0, fraction;
-    if (!take_number(&hours, at, 1, 2, 24) || !take(at, ":") ||
-        !take_number(&minutes, at, 2, 2, 59))
-        return false;
-    if (take(at, ":") && (!take_number(&seconds, at, 2, 2, 59) ||
-                          (take(at, ".") && !take_number(&fraction, at, 1, 9, INT32_MAX))))
-        return false;
-    seconds += hours * HOUR + minutes * MINUTE;
-    date->reading += seconds;
-    date->has_time = true;
-    return seconds <= DAY;
-}
-
-static bool parse_offset(WrittenDate *date, const char *at) {
-    date->has_offset = *at;
-    if (!*at || strcasecmp(at, "Z") == 0 || strcasecmp(at, "UTC") == 0)
-        return true;
-    int sign = *at == '-' ? -1 : 1, hours, minutes = 0;
-    if (!take(&at, "+-") || !take_number(&hours, &at, 1, 2, 14))
-        return false;
-    if ((take(&at, ":") || *at) && !take_number(&minutes, &at, 2, 2, 59))
-        return false;
-    date->offset = sign * (hours * HOUR + minutes * MINUTE);
-    return !*at;
-}
-
-static bool parse_date(WrittenDate *date, const char *at) {
-    if (!take_day(date, &at))
-        return false;
-    if (!*at)
-        return true;
-    if (!take(&at, "Tt "))
-        return false;
-    at += strspn(at, " ");
-    return take_time(date, &at) && parse_offset(date, at + strspn(at, " "));
-}
-
 static const char *with_offset(Arena *arena, const char *text, long offset) {
     return arena_format(arena, "%s %c%02ld:%02ld", text, offset < 0 ? '-' : '+',
                         labs(offset) / HOUR, labs(offset) % HOUR / MINUTE);
 }
 
 // Near a clock change a reading is under the offset before it, after it, both or neither.
-static bool resolve(int64_t *out, const Node *node, WrittenDate date, const char *zone,
+typedef struct {
+    long before, after;
+    bool fits_before, fits_after;
+} Offsets;
+
+static Offsets offsets_near(const char *zone, int64_t reading) {
+    long before = offset_at(zone, reading - DAY), after = offset_at(zone, reading + DAY);
+    return (Offsets){before, after, offset_at(zone, reading - before) == before,
+                     offset_at(zone, reading - after) == after};
+}
+
+static bool resolve(int64_t *out, const char *text, const WrittenDate *date, const char *zone,
                     DayEdge edge, Error *error) {
-    long before = offset_at(zone, date.reading - DAY), after = offset_at(zone, date.reading + DAY);
-    bool fits_before = offset_at(zone, date.reading - before) == before;
-    bool fits_after = offset_at(zone, date.reading - after) == after;
-    if (before == after || fits_before != fits_after) {
-        *out = date.reading - (fits_before ? before : after);
+    Offsets near = offsets_near(zone, date->reading);
+    if (near.before == near.after || near.fits_before != near.fits_after) {
+        *out = date->reading - (near.fits_before ? near.before : near.after);
         return true;
     }
-    if (!date.has_time) {
-        *out = date.reading - (edge == DAY_START ? before : after);
+    if (!date->has_time) {
+        *out = date->reading - (edge == DAY_START ? near.before : near.after);
         return true;
     }
     SCOPED(arena_dispose) Arena arena = {0};
-    return fail_at(error, node,
-                   "%s %s in %s, because the clocks change; choose another time, or write \"%s\" "
-                   "or \"%s\"",
-                   node->text, fits_before ? "happens twice" : "does not exist", zone,
-                   with_offset(&arena, node->text, before), with_offset(&arena, node->text, after));
+    text = text_shown(&arena, text);
+    return fail_input(error,
+                      "%s %s in %s, because the clocks change; choose another time, or write "
+                      "\"%s\" or \"%s\"",
+                      text, near.fits_before ? "happens twice" : "does not exist", zone,
+                      with_offset(&arena, text, near.before),
+                      with_offset(&arena, text, near.after));
+}
+
+static bool is_called(const char *zone, int64_t time, const char *name) {
+    char known[16];
+    local_time(zone, time, known, sizeof known);
+    // ET is EST or EDT, whichever holds.
+    return string_equal(name, known) ||
+           (strlen(name) == 2 && strlen(known) == 3 && name[0] == known[0] && name[1] == known[2] &&
+            strchr("SD", known[1]));
+}
+
+// The one time at which the clocks of `zone` show `reading` under that name.
+static bool find_called(int64_t *out, const char *zone, int64_t reading, const char *name) {
+    Offsets near = offsets_near(zone, reading);
+    bool before = near.fits_before && is_called(zone, reading - near.before, name);
+    bool after = near.fits_after && is_called(zone, reading - near.after, name);
+    *out = reading - (before ? near.before : near.after);
+    return before != after || (before && near.before == near.after);
+}
+
+// Most abbreviations belong to several zones, and a winter's is often written in summer. So one
+// counts only if it holds on that day: in the course's zone, or in the only zone that has it.
+static bool resolve_named(int64_t *out, const char *text, const WrittenDate *date, const char *zone,
+                          Error *error) {
+    static const char *const ONE_MEANING[][3] = {{"Z", "UTC", "UTC"},
+                                                 {"UTC", "UTC", "UTC"},
+                                                 {"GMT", "Europe/London", "GMT"},
+                                                 {"AOE", "Etc/GMT+12", "-12"},
+                                                 {"CET", "Europe/Berlin", "CET"},
+                                                 {"MEZ", "Europe/Berlin", "CET"},
+                                                 {"CEST", "Europe/Berlin", "CEST"},
+                                                 {"MESZ", "Europe/Berlin", "CEST"},
+                                                 {"EDT", "America/New_York", "EDT"},
+                                                 {"MDT", "America/Denver", "MDT"},
+                                                 {"PDT", "America/Los_Angeles", "PDT"}};
+    if (find_called(out, zone, date->reading, date->zone))
+        return true;
+    for (size_t i = 0; i < COUNT_OF(ONE_MEANING); i++)
+        if (string_equal(date->zone, ONE_MEANING[i][0]) &&
+            find_called(out, ONE_MEANING[i][1], date->reading, ONE_MEANING[i][2]))
+            return true;
+    SCOPED(arena_dispose) Arena arena = {0};
+    return fail_input(error,
+                      "in \"%s\", %s is ambiguous: it is not the time that %s keeps then; leave it "
+                      "out, or give an offset, as in \"%s\"",
+                      text_shown(&arena, text), date->zone, zone,
+                      with_offset(&arena, written_date_iso(&arena, date),
+                                  offsets_near(zone, date->reading).before));
+}
+
+bool date_parse(int64_t *out, const char *text, const char *zone, DayEdge edge, Error *error) {
+    WrittenDate date;
+    if (!written_date_read(&date, text, error))
+        return false;
+    if (edge == DAY_END && (!date.has_time || date.midnight))
+        date.reading += date.midnight ? DAY : DAY - 1;
+    if (date.zone[0])
+        return resolve_named(out, text, &date, zone, error);
+    if (!date.has_offset)
+        return resolve(out, text, &date, zone, edge, error);
+    *out = date.reading - date.offset;
+    return true;
+}
+
+bool date_parse_earliest(int64_t *out, const char *text, const char *zone, Error *error) {
+    WrittenDate date;
+    if (!written_date_read(&date, text, error))
+        return false;
+    Offsets near = offsets_near(zone, date.reading);
+    *out = date.reading - near.before;
+    return (near.fits_before && !date.has_offset && !date.zone[0]) ||
+           date_parse(out, text, zone, DAY_START, error);
 }
 
 bool node_date(int64_t *out, const Node *node, const char *zone, DayEdge edge, Error *error) {
     const char *text = NULL;
     if (!node_string(&text, node, error))
         return false;
-    if (!text)
-        return true;
-    WrittenDate date = {0};
-    if (!parse_date(&date, text))
-        return fail_at(error, node,
-                       "\"%s\" is not a date; write year-month-day and a 24-hour time, as in "
-                       "2026-10-31 20:00",
-                       text);
-    if (!date.has_time && edge == DAY_END)
-        date.reading += DAY - 1;
-    if (!date.has_offset)
-        return resolve(out, node, date, zone, edge, error);
-    *out = date.reading - date.offset;
-    return true;
+    return !text || date_parse(out, text, zone, edge, error) ||
+           fail_at(error, node, "%s", error_text(error));
 }

@@ -4,12 +4,16 @@
 
 #include "course/document.h"
 
-// What a date without a time stands for.
+// What a date without a time, or with "midnight", stands for.
 typedef enum { DAY_START, DAY_END } DayEdge;
 
 // An IANA name that this machine knows. The C library would read any other as UTC.
 bool node_zone(const char **out, const Node *node, Error *error);
-// An ISO 8601 date, in `zone` unless it has an offset of its own.
+// A date in ISO 8601, English or German, in `zone` unless it has an offset of its own. What is
+// no date, or could be two, is an input error without a place.
+bool date_parse(int64_t *out, const char *text, const char *zone, DayEdge edge, Error *error);
+// For a time that nobody can write again: of an hour that occurs twice, the first.
+bool date_parse_earliest(int64_t *out, const char *text, const char *zone, Error *error);
 bool node_date(int64_t *out, const Node *node, const char *zone, DayEdge edge, Error *error);
 const char *date_format(Arena *arena, const char *zone, int64_t time);
 
