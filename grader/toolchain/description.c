@@ -32,6 +32,9 @@ static const struct {
     {"flags", offsetof(Toolchain, flags), LIST_ADDS},
     {"debug_flags", offsetof(Toolchain, debug_flags), LIST_ADDS},
     {"link_flags", offsetof(Toolchain, link_flags), LIST_ADDS},
+    {"quick_links", offsetof(Toolchain, quick_links), LIST_REPLACES},
+    {"precompile", offsetof(Toolchain, precompile), LIST_REPLACES},
+    {"prebuilt", offsetof(Toolchain, prebuilt), LIST_REPLACES},
     {"launcher", offsetof(Toolchain, launcher), LIST_REPLACES},
     {"wrapper", offsetof(Toolchain, wrapper), LIST_REPLACES},
     {"preload", offsetof(Toolchain, preload), LIST_ADDS},
@@ -42,7 +45,8 @@ static const struct {
 #define LAYER_KEYS                                                                                 \
     "sources", "programs", "search", "mounts", "compiler", "flags", "debug_flags", "link_flags",   \
         "launcher", "wrapper", "preload", "environment", "rank_environment", "install",            \
-        "rank_variable", "empty_program", "shims", "parts", "advice"
+        "rank_variable", "empty_program", "shims", "parts", "advice", "quick_links", "precompile", \
+        "prebuilt"
 
 static bool read_words(Strings *out, const Reader *reader, const Node *node, Error *error) {
     Strings words = {0};

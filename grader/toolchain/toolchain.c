@@ -108,21 +108,31 @@ static void fit_programs(Fitting *fitting) {
                      (char *)NULL);
 }
 
-static Digest identity_of(const Toolchain *toolchain) {
+static Digest build_identity_of(const Toolchain *toolchain) {
     Hasher hasher = hasher_start();
     hasher_add_text(&hasher, toolchain->platform.hex);
-    const Strings *lists[] = {
-        &toolchain->sources,     &toolchain->mounts,          &toolchain->compiler,
-        &toolchain->flags,       &toolchain->debug_flags,     &toolchain->link_flags,
-        &toolchain->environment, &toolchain->launcher,        &toolchain->wrapper,
-        &toolchain->preload,     &toolchain->rank_environment};
+    const Strings *lists[] = {&toolchain->sources,     &toolchain->mounts,
+                              &toolchain->compiler,    &toolchain->flags,
+                              &toolchain->debug_flags, &toolchain->link_flags,
+                              &toolchain->quick_links, &toolchain->precompile,
+                              &toolchain->prebuilt,    &toolchain->environment};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         hasher_add_strings(&hasher, lists[i]);
-    hasher_add_text(&hasher, toolchain->rank_variable);
     VEC_EACH (shim, &toolchain->shims) {
         hasher_add_text(&hasher, shim->name);
         hasher_add_strings(&hasher, &shim->command);
     }
+    return hasher_finish(&hasher);
+}
+
+static Digest identity_of(const Toolchain *toolchain) {
+    Hasher hasher = hasher_start();
+    hasher_add_text(&hasher, toolchain->for_builds.hex);
+    const Strings *lists[] = {&toolchain->launcher, &toolchain->wrapper, &toolchain->preload,
+                              &toolchain->rank_environment};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        hasher_add_strings(&hasher, lists[i]);
+    hasher_add_text(&hasher, toolchain->rank_variable);
     return hasher_finish(&hasher);
 }
 
@@ -141,6 +151,7 @@ bool toolchain_load(const Toolchain **out, Machine *machine, const Course *cours
         return false;
     fit_programs(&fitting);
     toolchain->platform = hasher_finish(&fitting.versions);
+    toolchain->for_builds = build_identity_of(toolchain);
     toolchain->identity = identity_of(toolchain);
     *out = toolchain;
     return true;

@@ -33,13 +33,15 @@ typedef struct {
     bool times_gpus;     // the toolkit has what it takes to measure GPU time
     Digest platform;     // of the versions of its programs and of Open MPI
     Digest identity;     // of the platform and all below
+    Digest for_builds;   // the same without what only runs use, so that these share a build
 
     Strings sources; // the extensions of translation units
     Strings programs, search, mounts;
     const char *install;
     const char *empty_program; // its source; NULL where C will do
     Strings compiler, flags, debug_flags, link_flags;
-    Strings environment; // NAME=value, for builds and launchers
+    Strings quick_links, precompile, prebuilt; // short cuts; see execute/build_shortcuts.h
+    Strings environment;                       // NAME=value, for builds and launchers
     Strings launcher;
     const char *rank_variable;
     Strings wrapper, preload, rank_environment; // for each rank
