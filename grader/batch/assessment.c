@@ -27,6 +27,7 @@ void assessment_dispose(Assessment *assessment) {
         json_decref((*built)->facts);
     json_decref(assessment->result);
     json_decref(assessment->details);
+    json_decref(assessment->trail);
     arena_dispose(&assessment->arena);
     *assessment = (Assessment){0};
 }
@@ -225,6 +226,7 @@ static void advance_runs(Assessment *assessment, Scheduler *scheduler) {
 }
 
 void assessment_advance(Assessment *assessment, Scheduler *scheduler) {
+    scheduler->trail = assessment->trail;
     if (!assessment->result && assessment->tree.status != SPLICE_READY)
         settle_unspliced(assessment);
     if (!assessment->result)

@@ -16,6 +16,7 @@ typedef struct {
     const bool *selected; // by run; NULL for all. The others are skipped.
     size_t tag;           // the caller's
     json_t *details;      // the caller's; they are added to the result
+    json_t *trail;        // NULL, or an object that becomes the scheduler's trail
 
     struct RunState *runs;
     VEC(struct Built *) builds;

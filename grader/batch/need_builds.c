@@ -39,6 +39,7 @@ bool need_product(Artifact *out, Errand *errand, const Job *job, Scope scope, co
                   const char *what) {
     Plan *plan = errand->plan;
     const Product *product = NULL;
+    scheduler_add_to_trail(errand->scheduler, job);
     VEC_EACH (known, &plan->products)
         product = digest_equal(&known->key, &job->key) ? known : product;
     if (!product) {

@@ -106,6 +106,17 @@ static const char *why_untimed(const RunPlan *plan, Workshop *workshop) {
     return NULL;
 }
 
+static const char *why_not_spread(const Run *run, Workshop *workshop) {
+    if (workshop->options.nodes >= run->nodes)
+        return NULL;
+    return arena_format(
+        &workshop->arena, "this run needs %d nodes, which takes `grade --executor slurm`%s",
+        run->nodes,
+        workshop->course->slurm.multi_node
+            ? ""
+            : " and \"slurm: {multi_node: true}\" in course.yaml, as its ranks share the network");
+}
+
 static void widen_limits(RunPlan *out, const Task *task) {
     int contexts = out->run->ranks > out->real_gpus ? out->run->ranks : out->real_gpus;
     if (out->run->sanitize.count)
@@ -144,6 +155,8 @@ bool plan_hardware(RunPlan *out, Plan *plan, Error *error) {
                                           "course.yaml lets `grade` run CUDA on the CPU",
                                           problem)
                            : problem;
+    if (out->run->nodes && !out->skipped)
+        out->skipped = why_not_spread(out->run, workshop);
     out->untimed = why_untimed(out, workshop);
     out->shared_gpu = out->shared_gpu && !out->skipped;
     widen_limits(out, plan->task);

@@ -160,9 +160,18 @@ static Digest key_of(const Scheduler *scheduler, const Job *job, bool retried_al
     return hasher_finish(&hasher);
 }
 
+// A job's evidence is under one of two keys.
+void scheduler_add_to_trail(Scheduler *scheduler, const Job *job) {
+    if (!scheduler->trail)
+        return;
+    Digest first = key_of(scheduler, job, false), again = key_of(scheduler, job, true);
+    json_put_text(scheduler->trail, first.hex, again.hex);
+}
+
 bool scheduler_obtain(Finding *out, Arena *arena, Scheduler *scheduler, const Job *job,
                       Scope scope) {
     *out = (Finding){0};
+    scheduler_add_to_trail(scheduler, job);
     Digest first = key_of(scheduler, job, false), again = key_of(scheduler, job, true);
     bool tried = look_up(out, arena, scheduler, job, &first, scope);
     if (tried && (!evidence_contended(&out->evidence) || job->needs_machine_alone))

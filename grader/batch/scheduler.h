@@ -31,6 +31,7 @@ typedef struct {
     VEC(Booking) bookings; // by the worker's place
     Obstacles obstacles;   // met since the asker cleared them
     bool admits_alone;     // set by the caller when there is nothing else to do
+    json_t *trail;         // if set, gets each job asked for: {its key: its key when tried alone}
     size_t started;
     bool broken; // a store failed, which ends the work
     Error error;
@@ -50,6 +51,8 @@ void finding_dispose(Finding *finding);
 // False until the evidence is there. A timeout under contention is first tried again alone.
 bool scheduler_obtain(Finding *out, Arena *arena, Scheduler *scheduler, const Job *job,
                       Scope scope);
+// For an asker that remembers what it obtained for the job before.
+void scheduler_add_to_trail(Scheduler *scheduler, const Job *job);
 bool scheduler_has_room(const Scheduler *scheduler);
 
 // Stores what finishes within `seconds`. Returns the bits of the workers that did.

@@ -74,6 +74,24 @@ static bool open_course(Workshop *workshop, Error *error) {
                       error);
 }
 
+static bool open_as_guest(Workshop *workshop, Scope scope, Error *error) {
+    const WorkshopOptions *options = &workshop->options;
+    if (!store_open(&workshop->stores[scope], &workshop->arena, options->guest_of, STORE_SCRATCH,
+                    error))
+        return false;
+    // The files that it adds outlast it.
+    workshop->stores[scope].durable = true;
+    return scratch_folder_open(&workshop->scratch[scope], &workshop->arena, options->guest_scratch,
+                               error);
+}
+
+static bool open_lasting_scopes(Workshop *workshop, Error *error) {
+    if (workshop->options.guest_of)
+        return open_as_guest(workshop, SCOPE_COURSE, error) &&
+               open_as_guest(workshop, SCOPE_MACHINE, error);
+    return open_course(workshop, error) && open_cache(workshop, SCOPE_MACHINE, "machine", error);
+}
+
 static void mask_secrets(Workshop *workshop) {
     static const char *const parts[] = {"", "scaffolds", "testcases", "reference"};
     Arena *arena = &workshop->arena;
@@ -93,8 +111,8 @@ bool workshop_open(Workshop *out, const Course *course, const WorkshopOptions *o
     out->machine = machine_survey(arena, course->mpi);
     if (!out->options.jobs)
         out->options.jobs = out->machine.cores;
-    if (!inside_programs_digest(&out->inside_programs, arena, error) || !open_course(out, error) ||
-        !open_cache(out, SCOPE_MACHINE, "machine", error) ||
+    if (!inside_programs_digest(&out->inside_programs, arena, error) ||
+        !open_lasting_scopes(out, error) ||
         !store_open(&out->stores[SCOPE_CALL], arena, out->scratch[SCOPE_COURSE].path, STORE_SCRATCH,
                     error) ||
         !scratch_folder_open(&out->scratch[SCOPE_CALL], arena, out->stores[SCOPE_CALL].folder,

@@ -23,6 +23,10 @@ typedef struct {
     bool must_emulate;   // even where there is one
     bool keeps_grades;   // the course's own state folder is needed; no other will do
     bool course_is_ours; // the installed task library, into which nothing is written
+    // A cluster's worker uses the files in this state folder, but has databases of its own in
+    // memory, and its temporary files in `guest_scratch`, on the same file system.
+    const char *guest_of, *guest_scratch;
+    int nodes; // of the Slurm job that this call is part of; else 0
 } WorkshopOptions;
 
 typedef struct {

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/vec.h"
+#include "course/slurm.h"
 
 #include <stdint.h>
 
@@ -40,6 +41,7 @@ typedef struct {
     bool emulate_gpus;           // `grade` may run CUDA on the CPU
     const struct Node *defaults; // settings for every task.yaml, or NULL
     bool for_recording;          // a task's expected tables and texts may be absent
+    SlurmSettings slurm;
 } Course;
 
 // With `folder` NULL the course is the current folder or the nearest parent that is one.

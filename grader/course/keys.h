@@ -19,6 +19,7 @@ typedef enum {
     SECTION_GIT,
     SECTION_GPUS,
     SECTION_DEFAULTS,
+    SECTION_SLURM,
 } Section;
 
 // As node_check_keys, and says where a key of another section belongs.

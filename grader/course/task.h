@@ -94,6 +94,7 @@ typedef struct {
     const char *test;
     const char *label; // "pool, 9 ranks"; "scan, 2 ranks, 4 threads, n=100"
     int ranks, threads, gpus;
+    int nodes; // that the ranks are spread over; 0 where one machine will do
     VEC(Param) params;
     double points; // this run's share
     bool hidden, warnings_fail;

@@ -75,6 +75,28 @@ static bool read_shape(Axes *axes, const Loader *loader, const Node *test, Error
     return true;
 }
 
+static bool read_nodes(Run *run, const Axes *axes, const Loader *loader, const Node *test,
+                       Error *error) {
+    const Node *node = node_get(test, "nodes");
+    int nodes = 1;
+    if (!node_int(&nodes, node, 1, MAX_RANKS, error))
+        return false;
+    if (nodes == 1)
+        return true;
+    run->nodes = nodes;
+    if (!check_uses_mpi(loader->task, node, "more than one node", error))
+        return false;
+    VEC_EACH (ranks, &axes->ranks)
+        if (*ranks < nodes)
+            return fail_at(error, node, "%d nodes need at least %d ranks, not %d", nodes, nodes,
+                           *ranks);
+    if (task_is_cuda(loader->task))
+        return fail_at(error, node, "CUDA programs run on one node only; remove \"nodes\"");
+    return !node_get(test, "speed") ||
+           fail_at(error, node,
+                   "a run on several nodes is not timed; remove \"speed\" or \"nodes\"");
+}
+
 static bool read_param(ParamList *param, Arena *arena, const Node *node, Error *error) {
     param->name = node->name;
     if (!is_identifier(param->name))
@@ -145,6 +167,8 @@ static const char *label_of(const Loader *loader, const Run *run, const Node *te
     buf_add_text(&label, run->test);
     if (loader->task->uses_mpi)
         add_count(&label, run->ranks, "rank");
+    if (run->nodes)
+        add_count(&label, run->nodes, "node");
     if (node_get(test, "threads"))
         add_count(&label, run->threads, "thread");
     if (node_get(test, "gpus"))
@@ -213,6 +237,7 @@ static bool read_test(Loader *loader, const Run *settings, const Node *test, Err
         return fail_at(error, test, "a test is a mapping that starts with `- name: ...`");
     if (!check_section(test, SECTION_TEST, error) || !read_name(&shared, loader, test, error) ||
         !read_shape(&axes, loader, test, error) ||
+        !read_nodes(&shared, &axes, loader, test, error) ||
         !read_params(&axes, loader->arena, node_get(test, "params"), error) ||
         !node_number(&points, node_get(test, "points"), 0, MAX_POINTS, error) ||
         !node_bool(&shared.hidden, node_get(test, "hidden"), error) ||

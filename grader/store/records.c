@@ -15,6 +15,13 @@ static bool read_secret(const char **out, Arena *arena, Store *store, const char
     return query_finish(&query, error);
 }
 
+bool records_set_secret(Store *store, const char *task, const char *secret, Error *error) {
+    Query query = query_start(store, "INSERT OR IGNORE INTO tasks (name, seed) VALUES (?, ?)");
+    query_text(&query, task);
+    query_text(&query, secret);
+    return query_finish(&query, error);
+}
+
 bool records_secret(const char **out, Arena *arena, Store *store, const char *task, Error *error) {
     if (!read_secret(out, arena, store, task, error))
         return false;
@@ -24,10 +31,8 @@ bool records_secret(const char **out, Arena *arena, Store *store, const char *ta
     if (getrandom(random, sizeof random, 0) != sizeof random)
         return fail_errno(error, "cannot make a secret seed");
     Digest secret = digest_of((Bytes){random, sizeof random});
-    Query query = query_start(store, "INSERT OR IGNORE INTO tasks (name, seed) VALUES (?, ?)");
-    query_text(&query, task);
-    query_text(&query, secret.hex);
-    return query_finish(&query, error) && read_secret(out, arena, store, task, error);
+    return records_set_secret(store, task, secret.hex, error) &&
+           read_secret(out, arena, store, task, error);
 }
 
 bool records_class(Class *out, Arena *arena, Store *store, const char *task, Error *error) {

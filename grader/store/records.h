@@ -6,6 +6,8 @@
 
 // Made on first use.
 bool records_secret(const char **out, Arena *arena, Store *store, const char *task, Error *error);
+// For a store that stands in for the one that made the secret.
+bool records_set_secret(Store *store, const char *task, const char *secret, Error *error);
 
 typedef struct {
     const char *id, *name, *folder;
