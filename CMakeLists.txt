@@ -16,7 +16,7 @@ include(cmake/Modules.cmake)
 
 # Every folder with a CMakeLists.txt is a module; pargrade_module() states what it may include.
 file(GLOB module_lists CONFIGURE_DEPENDS grader/*/CMakeLists.txt reports/CMakeLists.txt
-     sandbox/CMakeLists.txt sandbox/inside/*/CMakeLists.txt)
+     reports/*/CMakeLists.txt sandbox/CMakeLists.txt sandbox/inside/*/CMakeLists.txt)
 if(BUILD_TESTING)
   enable_testing()
   include(cmake/Testing.cmake)

@@ -57,6 +57,12 @@ static bool need_own_build(const Built **out, Errand *errand, Assessment *assess
     return true;
 }
 
+// Evidence that ends with the call cannot be found again.
+static void note_provenance(Ruling *ruling, const Assessment *assessment, const Finding *run) {
+    if (assessment->scope == SCOPE_COURSE)
+        ruling->provenance.run = run->key;
+}
+
 static bool need_attempt(Ruling *out, Errand *errand, Assessment *assessment, Launch launch,
                          const Built *built, int timing_seed) {
     // Its own arena, so that no more than one run's output is held at a time.
@@ -71,6 +77,7 @@ static bool need_attempt(Ruling *out, Errand *errand, Assessment *assessment, La
         return own.fault && errand_fail(errand, "%s", own.fault);
     if (assessment->shows_output)
         ruling.transcript = judge_transcript(&arena, &run.evidence);
+    note_provenance(&ruling, assessment, &run);
     *out = ruling_copy(&assessment->arena, &ruling);
     return true;
 }
@@ -113,6 +120,7 @@ static bool need_speed(Ruling *out, Errand *errand, const Assessment *assessment
         !need_ruling(out, errand, launch, &timed.evidence, built->facts, assessment->scope))
         return false;
     *out = judge_timed_run(errand->arena, plan->run, &timed.evidence, out);
+    note_provenance(out, assessment, &timed);
     if (assessment->shows_output)
         out->transcript = judge_transcript(errand->arena, &timed.evidence);
     return true;

@@ -39,6 +39,7 @@ static bool need_generated_input(Launch *launch, Errand *errand) {
     VEC_EACH (file, &fixed->files)
         *VEC_ADD(arena, &input->files) = *file;
     launch->generated = made.folder;
+    launch->generated_digest = made.digest;
     VEC_EACH (name, &names)
         add_generated_file(launch, input, arena, *name);
     plan_make_room(&launch->order.limits.disk, plan_size_of_files(&input->files));
@@ -82,7 +83,7 @@ static Hearing hearing_of(const Errand *errand, const Launch *launch, const Evid
                      .emulated = launch->plan->emulated};
 }
 
-static bool need_reference_output(Buf *out, Errand *errand, const Launch *launch,
+static bool need_reference_output(Buf *out, Digest *key, Errand *errand, const Launch *launch,
                                   const Expectation *expectation) {
     Executable reference;
     if (!need_reference(&reference, errand, launch->plan->kit))
@@ -94,6 +95,7 @@ static bool need_reference_output(Buf *out, Errand *errand, const Launch *launch
     SCOPED(finding_dispose) Finding run = {0};
     if (!need_job(&run, errand, &job, SCOPE_COURSE))
         return false;
+    *key = run.key;
     Hearing hearing = hearing_of(errand, launch, &run.evidence);
     Ruling ruling = judge_ending(errand->arena, &hearing);
     if (ruling.verdict == VERDICT_PASSED &&
@@ -102,16 +104,18 @@ static bool need_reference_output(Buf *out, Errand *errand, const Launch *launch
     return errand_fail(errand, REFERENCE_FAILS, verdict_words(ruling.verdict));
 }
 
-static bool need_answer(Bytes *out, Errand *errand, const Launch *launch,
+static bool need_answer(Standard *out, Errand *errand, const Launch *launch,
                         const Expectation *expectation) {
     ExpectationOrigin origin =
         expectation->checker ? expectation->answer_origin : expectation->origin;
     SCOPED(buf_dispose) Buf answer = {0};
     SCOPED(error_dispose) Error error = {0};
-    *out = expectation->expected;
+    out->expected = expectation->expected;
     if (origin != EXPECT_GENERATED && origin != EXPECT_REFERENCE)
         return true;
-    if (origin == EXPECT_REFERENCE && !need_reference_output(&answer, errand, launch, expectation))
+    out->origin = launch->generated_digest;
+    if (origin == EXPECT_REFERENCE &&
+        !need_reference_output(&answer, &out->origin, errand, launch, expectation))
         return false;
     if (origin == EXPECT_GENERATED &&
         !fs_read(&answer,
@@ -122,8 +126,8 @@ static bool need_answer(Bytes *out, Errand *errand, const Launch *launch,
                            "the generator %s did not write " EXPECTED_FOLDER "/%s (of at most %s)",
                            launch->plan->generator->helper.name, expectation->source,
                            format_size(errand->arena, MAX_GENERATED_ANSWER));
-    out->size = answer.size;
-    out->data = buf_finish(&answer, errand->arena);
+    out->expected.size = answer.size;
+    out->expected.data = buf_finish(&answer, errand->arena);
     return true;
 }
 
@@ -153,7 +157,7 @@ bool need_ruling(Ruling *out, Errand *errand, const Launch *launch, const Eviden
         // One expectation that cannot be judged does not stop the others.
         Errand own = {errand->plan, errand->scheduler, errand->arena, NULL};
         const Expectation *expectation = &run->expectations.items[i];
-        bool there = need_answer(&standards[i].expected, &own, launch, expectation);
+        bool there = need_answer(&standards[i], &own, launch, expectation);
         standards[i].voids_the_run = own.fault != NULL;
         if (there && expectation->checker)
             there =

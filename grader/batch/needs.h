@@ -39,6 +39,7 @@ typedef struct {
     const RunPlan *plan;
     RunOrder order;
     const char *generated; // the generator's folder, or NULL
+    Digest generated_digest;
 } Launch;
 
 bool need_launch(Launch *out, Errand *errand, const RunPlan *run);

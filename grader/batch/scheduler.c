@@ -136,6 +136,7 @@ static void start(Scheduler *scheduler, const Job *job, Booking booking) {
 static bool look_in(Finding *out, Arena *arena, Scheduler *scheduler, const Job *job,
                     const Digest *key, Scope scope) {
     Store *store = &scheduler->workshop->stores[scope];
+    out->key = *key;
     if (!store_find_evidence(&out->evidence, store, key, &scheduler->error))
         scheduler->broken = true;
     if (out->evidence.facts && !evidence_fault(&out->evidence) && job->suffices &&

@@ -42,6 +42,7 @@ typedef struct {
     Evidence evidence;
     const char *folder;
     Digest digest;
+    Digest key; // under which the evidence is stored
 } Finding;
 
 void scheduler_init(Scheduler *scheduler, Workshop *workshop);

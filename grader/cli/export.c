@@ -37,10 +37,8 @@ static bool write_results(Status *status, Call *call, const ExportFormat *format
     export_begin(stdout, format, task->name);
     for (size_t i = 0; i < class.members.count; i++) {
         SCOPED(json_dispose) json_t *result = NULL;
-        if (!class_result(&result, &store, task, &class, &class.members.items[i], error))
+        if (!read_shown_result(&result, call, &store, task, &class, &class.members.items[i], error))
             return false;
-        if (!call_value(call, &option_show_hidden))
-            result_hide(result);
         open += !result_is_complete(result);
         outdated += json_get_bool(result, "outdated");
         format->add(stdout, result, i);

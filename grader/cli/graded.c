@@ -3,6 +3,8 @@
 #include "base/fs.h"
 #include "base/text.h"
 #include "batch/class.h"
+#include "judge/result.h"
+#include "store/releases.h"
 
 // Reading makes no state folder.
 static bool read_class(Class *out, Store *store, Call *call, const Course *course, const char *task,
@@ -37,6 +39,18 @@ bool open_graded_tasks(GradedTasks *out, Store *store, Call *call, const Course 
             return false;
         *VEC_ADD(&call->arena, out) = graded;
     }
+    return true;
+}
+
+bool read_shown_result(json_t **out, const Call *call, Store *store, const Task *task,
+                       const Class *class, const Member *member, Error *error) {
+    int64_t released;
+    if (!releases_time(&released, store, task->name, error) ||
+        !class_result(out, store, task, class, member, error))
+        return false;
+    provenance_remove_all(*out);
+    if (!call_value(call, &option_show_hidden))
+        result_disclose(*out, task, released != 0);
     return true;
 }
 

@@ -18,6 +18,10 @@ bool open_graded_tasks(GradedTasks *out, Store *store, Call *call, const Course 
 // The state of a task that has been graded before; it is a bad call if it has not.
 bool open_graded_class(Store *store, Class *class, Call *call, const Task *task, Error *error);
 
+// A stored result as it may leave pargrade: for its student, unless --show-hidden was given.
+bool read_shown_result(json_t **out, const Call *call, Store *store, const Task *task,
+                       const Class *class, const Member *member, Error *error);
+
 bool tabulate_class(ClassTable *table, Store *store, const Task *task, const Class *class,
                     Error *error);
 bool find_member(const Member **out, Call *call, const Class *class, const char *id, Error *error);

@@ -90,10 +90,8 @@ static bool write_student(Viewer *viewer, const Task *task, const Class *class,
                           const Member *member, Error *error) {
     const Terminal *terminal = &viewer->terminal;
     SCOPED(json_dispose) json_t *result = NULL;
-    if (!class_result(&result, &viewer->store, task, class, member, error))
+    if (!read_shown_result(&result, viewer->call, &viewer->store, task, class, member, error))
         return false;
-    if (!call_value(viewer->call, &option_show_hidden))
-        result_hide(result);
     terminal_write(
         terminal, TONE_HEADING,
         arena_format(&viewer->call->arena, "%s: %s  %s\n\n", task->name, member->id, member->name));

@@ -57,6 +57,8 @@ bool load_inputs(Run *run, Loader *loader, const Node *test, Error *error);
 // `default_argument` may be NULL.
 bool load_program(const TaskProgram **out, const Scope *scope, const Node *node,
                   const char *default_argument, Error *error);
+// plots.c, after the expectations
+bool load_plots(Run *run, Loader *loader, const Node *list, Error *error);
 // expect.c
 bool load_expectations(Run *run, Loader *loader, const Node *list, Error *error);
 

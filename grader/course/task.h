@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/vec.h"
 #include "course/course.h"
+#include "course/plot.h"
 #include "match/match.h"
 
 // A file of the task, and its name in the sandbox. Folders are listed file by file.
@@ -96,8 +97,10 @@ typedef struct {
     int ranks, threads, gpus;
     int nodes; // that the ranks are spread over; 0 where one machine will do
     VEC(Param) params;
-    double points; // this run's share
-    bool hidden, warnings_fail;
+    double points;    // this run's share
+    bool hidden;      // its student learns only the verdict, until the task is released
+    bool result_only; // and after that too
+    bool warnings_fail;
     Strings args;      // {seed} is still to be filled in
     const char *input; // the path of standard input; NULL for none
     TaskFiles files;
@@ -111,6 +114,7 @@ typedef struct {
     int repeat;       // at least 1
     Strings sanitize; // sorted; of address, undefined, memcheck, racecheck
     const Speed *speed;
+    Plots plots;
 } Run;
 
 // A hand-in that belongs to the task: a file or a folder.

@@ -187,7 +187,8 @@ static bool add_run(Loader *loader, Run *run, const Node *test, Error *error) {
             error, node_get(test, "speed")->key,
             "on one rank and one thread the speed-up is always 1; list only larger runs");
     if (!load_inputs(run, loader, test, error) ||
-        !load_expectations(run, loader, node_get(test, "expect"), error))
+        !load_expectations(run, loader, node_get(test, "expect"), error) ||
+        !load_plots(run, loader, node_get(test, "plots"), error))
         return false;
     *VEC_ADD(loader->arena, &loader->task->runs) = *run;
     return true;
@@ -216,6 +217,22 @@ static bool read_exit(int *out, const Node *node, Error *error) {
     return true;
 }
 
+static bool read_visibility(Run *run, const Node *test, Error *error) {
+    enum { VISIBLE, RESULT, HIDDEN };
+    const Node *node = node_get(test, "visibility"), *hidden = node_get(test, "hidden");
+    int choice = VISIBLE;
+    if (!node)
+        return node_bool(&run->hidden, hidden, error);
+    if (hidden)
+        return fail_at(error, hidden->key,
+                       "\"hidden\" and \"visibility\" say the same thing; keep one of them");
+    if (!node_choice(&choice, node, KEYS("visible", "result", "hidden"), error))
+        return false;
+    run->hidden = choice != VISIBLE;
+    run->result_only = choice == RESULT;
+    return true;
+}
+
 // A test whose `expect` was forgotten would give its points to any program that ends.
 static bool check_can_fail(const Node *test, Error *error) {
     const Node *expect = node_get(test, "expect"), *require = node_get(test, "require");
@@ -240,7 +257,7 @@ static bool read_test(Loader *loader, const Run *settings, const Node *test, Err
         !read_nodes(&shared, &axes, loader, test, error) ||
         !read_params(&axes, loader->arena, node_get(test, "params"), error) ||
         !node_number(&points, node_get(test, "points"), 0, MAX_POINTS, error) ||
-        !node_bool(&shared.hidden, node_get(test, "hidden"), error) ||
+        !read_visibility(&shared, test, error) ||
         !read_exit(&shared.exit, node_get(test, "exit"), error) ||
         !settings_read(&shared, loader->arena, task, test, error) ||
         !load_traffic(&shared, loader, node_get(test, "traffic"), error) ||

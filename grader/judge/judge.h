@@ -9,6 +9,7 @@
 // What one of a run's expectations is held against.
 typedef struct {
     Bytes expected;
+    Digest origin;           // as in a Provenance
     const Evidence *checker; // its decision, for an expectation that has one
     const char *fault;       // why there is nothing to hold it against; else NULL
     bool voids_the_run; // the fault casts doubt on the run itself, as when the reference fails it
@@ -31,6 +32,9 @@ Ruling judge_ending(Arena *arena, const Hearing *hearing);
 // The output or file that an expectation reads. If there is none, `problem` says why.
 bool judge_subject(Buf *out, Ruling *problem, Arena *arena, const Expectation *expectation,
                    const Evidence *observation);
+
+// Of all that decides whether an output meets the expectation.
+Digest judge_standard_digest(const Expectation *expectation, Bytes expected);
 
 // Each rank's ending and the start of its output, as JSON text.
 const char *judge_transcript(Arena *arena, const Evidence *observation);

@@ -22,5 +22,6 @@ Ruling judge_repeats(Arena *arena, const Ruling *rulings, size_t count) {
         rulings[first_failure].message);
     ruling.seconds = rulings[first_failure].seconds;
     ruling.transcript = rulings[first_failure].transcript;
+    ruling.provenance = rulings[first_failure].provenance;
     return ruling;
 }

@@ -43,6 +43,8 @@ static json_t *describe_run(const Run *run, const Ruling *ruling) {
         json_put_text(params, param->name, param->value);
     json_object_set_new(entry, "params", params);
     json_put_bool(entry, "hidden", run->hidden);
+    if (run->result_only)
+        json_put_bool(entry, "result_only", true);
     json_put_text(entry, "verdict", verdict_name(ruling->verdict));
     put_points(entry, verdict_is_final(ruling->verdict), ruling->share * run->points, run->points);
     json_put_text(entry, "message", ruling->message);
@@ -57,6 +59,7 @@ static json_t *describe_run(const Run *run, const Ruling *ruling) {
         json_put_bool(entry, "emulated", true);
     if (ruling->shared_gpu)
         json_put_bool(entry, "shared_gpu", true);
+    provenance_put(entry, &ruling->provenance);
     return entry;
 }
 
@@ -94,38 +97,4 @@ json_t *result_of_runs(const Task *task, const Ruling *rulings) {
 
 json_t *result_without_runs(const Task *task, const Ruling *ruling) {
     return describe_result(task, ruling, 0);
-}
-
-static void hide_run(json_t *run) {
-    SCOPED(arena_dispose) Arena arena = {0};
-    Verdict verdict = result_verdict(run);
-    // Why a run was skipped is about the machine, and gives nothing of the test away.
-    if (verdict != VERDICT_SKIPPED)
-        json_put_text(run, "message",
-                      verdict == VERDICT_PASSED
-                          ? ""
-                          : arena_format(&arena, "%s in a hidden test", verdict_words(verdict)));
-    int64_t ranks = json_get_integer(run, "ranks");
-    json_put_text(run, "label",
-                  ranks > 1
-                      ? arena_format(&arena, "%s, %d ranks", json_get_text(run, "test"), (int)ranks)
-                      : arena_strdup(&arena, json_get_text(run, "test")));
-    json_object_clear(json_object_get(run, "params"));
-    json_array_clear(json_object_get(run, "warnings"));
-    json_object_del(run, "seconds");
-    json_object_del(run, "by_rank");
-}
-
-void result_hide(json_t *result) {
-    bool decided = !json_get_bool(result, "ran");
-    size_t index;
-    json_t *run;
-    json_array_foreach (json_object_get(result, "runs"), index, run) {
-        if (json_get_bool(run, "hidden"))
-            hide_run(run);
-        if (!decided && result_verdict(run) != VERDICT_PASSED) {
-            json_object_set(result, "message", json_object_get(run, "message"));
-            decided = true;
-        }
-    }
 }

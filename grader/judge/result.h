@@ -11,7 +11,12 @@ json_t *result_of_runs(const Task *task, const Ruling *rulings);
 // For a hand-in that never ran: one ruling stands for every run.
 json_t *result_without_runs(const Task *task, const Ruling *ruling);
 
-// Leaves of each hidden run only its name, shape, verdict and points.
+// Whether a student may learn no more of this run than its verdict. The stricter of the result and
+// the present `task` (or NULL) holds, so hiding a test takes effect without grading again.
+bool result_is_withheld(const json_t *run, const Task *task, bool released);
+// Leaves of each such run only its name, shape, verdict and points.
+void result_disclose(json_t *result, const Task *task, bool released);
+// The same for a new result, before any release.
 void result_hide(json_t *result);
 
 Verdict result_verdict(const json_t *result_or_run);

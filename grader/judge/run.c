@@ -91,8 +91,19 @@ static void add_paragraph(Buf *message, const char *text, bool first_line_only) 
     buf_add(message, (Bytes){text, first_line_only ? strcspn(text, "\n") : strlen(text)});
 }
 
+static void note_unmet(Provenance *provenance, const Hearing *hearing, size_t index) {
+    const Expectation *expectation = &hearing->run->expectations.items[index];
+    const Standard *standard = &hearing->standards[index];
+    if (provenance->unmet || expectation->checker ||
+        (expectation->kind != MATCH_TABLE && expectation->kind != MATCH_TEXT))
+        return;
+    provenance->unmet = index + 1;
+    provenance->standard = judge_standard_digest(expectation, standard->expected);
+    provenance->origin = standard->origin;
+}
+
 // One expectation that surely fails settles it, whatever became of the others.
-static Ruling judge_output(Arena *arena, const Hearing *hearing) {
+static Ruling judge_output(Provenance *provenance, Arena *arena, const Hearing *hearing) {
     Ruling undecided = ruling_passed();
     Verdict verdict = VERDICT_PASSED;
     SCOPED(buf_dispose) Buf message = {0};
@@ -103,6 +114,7 @@ static Ruling judge_output(Arena *arena, const Hearing *hearing) {
             undecided = one;
         if (one.verdict == VERDICT_INTERNAL_ERROR || one.verdict == VERDICT_PASSED)
             continue;
+        note_unmet(provenance, hearing, i);
         add_paragraph(&message, one.message, verdict != VERDICT_PASSED);
         verdict = verdict == VERDICT_PASSED ? one.verdict : verdict;
     }
@@ -141,7 +153,8 @@ Ruling judge_run(Arena *arena, const Hearing *hearing) {
     describe_broken_rules(&rules, arena, hearing, finished);
     for (size_t i = 0; run->warnings_fail && i < warnings.count; i++)
         buf_format(&rules, "%s (this task allows no warnings)\n", warnings.items[i]);
-    Ruling output = judge_output(arena, hearing);
+    Provenance provenance = {0};
+    Ruling output = judge_output(&provenance, arena, hearing);
 
     Verdict verdict = !finished    ? ending.verdict
                       : rules.size ? VERDICT_RULE_VIOLATION
@@ -161,6 +174,7 @@ Ruling judge_run(Arena *arena, const Hearing *hearing) {
     Ruling ruling = ruling_of(arena, verdict, "%s", buf_text(&message));
     if (!run->warnings_fail)
         ruling.warnings = warnings;
+    ruling.provenance = provenance;
     ruling.seconds = json_get_number(hearing->observation->facts, "seconds");
     return ruling;
 }

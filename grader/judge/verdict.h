@@ -2,6 +2,7 @@
 #define JUDGE_VERDICT_H
 
 #include "base/vec.h"
+#include "judge/provenance.h"
 
 typedef enum {
     VERDICT_PASSED,
@@ -37,6 +38,7 @@ typedef struct {
     double share; // of the run's points
     Strings warnings;
     const char *transcript; // from judge_transcript, if it was asked for
+    Provenance provenance;
     double seconds;
     bool emulated, shared_gpu;
 } Ruling;

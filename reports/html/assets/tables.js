@@ -1,0 +1,91 @@
+// Sorts and filters tables. Without it a page still shows everything.
+//   <table data-sortable>          each heading sorts; a cell's data-value stands in for its text
+//   <div data-filters="ID" hidden> its inputs filter the table ID: a search field by text, a select
+//                                  by the words in a row's data-tags; its <output> gets the count
+"use strict";
+
+const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
+
+/** @param {HTMLTableCellElement} cell */
+function valueOf(cell) {
+    const given = cell.dataset.value;
+    if (given === undefined) return (cell.textContent ?? "").trim();
+    return given === "" || Number.isNaN(Number(given)) ? given : Number(given);
+}
+
+/**
+ * Empty cells come last in either direction.
+ * @param {string | number} left
+ * @param {string | number} right
+ * @param {number} direction
+ */
+function compare(left, right, direction) {
+    if (left === "" || right === "") return Number(left === "") - Number(right === "");
+    if (typeof left === "number" && typeof right === "number") return direction * (left - right);
+    return direction * collator.compare(String(left), String(right));
+}
+
+/**
+ * @param {HTMLTableElement} table
+ * @param {HTMLTableCellElement} heading
+ */
+function sortBy(table, heading) {
+    const direction = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+    table.querySelector("[aria-sort]")?.removeAttribute("aria-sort");
+    heading.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
+    const body = table.tBodies[0];
+    const rows = [...body.rows].map((row) => ({ row, key: valueOf(row.cells[heading.cellIndex]) }));
+    rows.sort((left, right) => compare(left.key, right.key, direction));
+    body.append(...rows.map(({ row }) => row));
+}
+
+/** @param {HTMLTableElement} table */
+function makeSortable(table) {
+    for (const heading of table.tHead?.rows[0].cells ?? []) {
+        const button = document.createElement("button");
+        button.type = "button";
+        button.append(...heading.childNodes);
+        button.addEventListener("click", () => sortBy(table, heading));
+        heading.append(button);
+    }
+}
+
+/**
+ * Without case and accents.
+ * @param {string} text
+ */
+function plain(text) {
+    return text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+}
+
+/**
+ * @param {HTMLElement} controls
+ * @param {HTMLTableElement} table
+ */
+function filter(controls, table) {
+    const words = plain(controls.querySelector("input")?.value ?? "").split(/\s+/);
+    const tags = [...controls.querySelectorAll("select")].map((select) => select.value);
+    const rows = [...table.tBodies[0].rows];
+    for (const row of rows) {
+        const text = plain([...row.cells].map((cell) => cell.textContent).join(" "));
+        const own = ["", ...(row.dataset.tags ?? "").split(" ")];
+        row.hidden =
+            !words.every((word) => text.includes(word)) || !tags.every((tag) => own.includes(tag));
+    }
+    const output = controls.querySelector("output");
+    if (output) output.value = `${rows.filter((row) => !row.hidden).length} of ${rows.length}`;
+}
+
+for (const table of document.querySelectorAll("table")) {
+    if ("sortable" in table.dataset) makeSortable(table);
+}
+for (const controls of document.querySelectorAll("[data-filters]")) {
+    if (!(controls instanceof HTMLElement)) continue;
+    const table = document.getElementById(controls.dataset.filters ?? "");
+    if (!(table instanceof HTMLTableElement)) continue;
+    controls.hidden = false;
+    controls.addEventListener("input", () => filter(controls, table));
+    controls.addEventListener("change", () => filter(controls, table));
+    // Going back to the page fills the fields in again, without an event.
+    window.addEventListener("pageshow", () => filter(controls, table));
+}
