@@ -104,8 +104,8 @@ static bool need_reference_output(Buf *out, Digest *key, Errand *errand, const L
     return errand_fail(errand, REFERENCE_FAILS, verdict_words(ruling.verdict));
 }
 
-static bool need_answer(Standard *out, Errand *errand, const Launch *launch,
-                        const Expectation *expectation) {
+bool need_answer(Standard *out, Errand *errand, const Launch *launch,
+                 const Expectation *expectation) {
     ExpectationOrigin origin =
         expectation->checker ? expectation->answer_origin : expectation->origin;
     SCOPED(buf_dispose) Buf answer = {0};

@@ -43,6 +43,9 @@ typedef struct {
 } Launch;
 
 bool need_launch(Launch *out, Errand *errand, const RunPlan *run);
+// What an expectation is held against: its own file, the generator's, or the reference's output.
+bool need_answer(Standard *out, Errand *errand, const Launch *launch,
+                 const Expectation *expectation);
 // Judges an observation, getting the reference's output and the checkers' decisions as needed.
 bool need_ruling(Ruling *out, Errand *errand, const Launch *launch, const Evidence *observation,
                  const json_t *build_facts, Scope scope);

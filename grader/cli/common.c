@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "cli/arguments.h"
+#include "course/kit.h"
 
 enum { MAX_JOBS = 512 };
 
@@ -43,6 +44,9 @@ static const char *library_folder(Arena *arena) {
 
 bool open_course(const Course **out, Call *call, bool or_library, Error *error) {
     const char *folder = call_value(call, &option_course);
+    const char *kit = folder ? folder : kit_find_above(&call->arena);
+    if (or_library && kit && kit_is_at(kit))
+        folder = path_join(&call->arena, kit, KIT_COURSE);
     if (!folder && or_library && !course_is_at_hand()) {
         folder = library_folder(&call->arena);
         remark("no course here or above, so the bundled tasks are used; -C COURSE names another");
@@ -68,8 +72,10 @@ bool open_workshop(Workshop *out, Call *call, const Course *course, WorkshopOpti
     options.unsandboxed = call_value(call, &option_no_sandbox);
     options.no_shortcuts = call_value(call, &option_no_shortcuts);
     options.must_emulate = call_value(call, &option_emulate);
-    options.course_is_ours = !options.keeps_grades &&
-                             string_equal(course->root, path_resolve(arena, library_folder(arena)));
+    options.course_is_ours =
+        !options.keeps_grades &&
+        (kit_around(arena, course) ||
+         string_equal(course->root, path_resolve(arena, library_folder(arena))));
     if (options.unsandboxed)
         remark("--no-sandbox: hand-ins are built and run with all your rights");
     return workshop_open(out, course, &options, error);

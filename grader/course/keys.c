@@ -13,8 +13,9 @@ static const struct {
 } SECTIONS[] = {
     [SECTION_TASK] = {"at the top level of task.yaml",
                       KEYS("title", "language", "uses", "submit", "head", "foot", "also", "folder",
-                           "supplied", "build", "library", "starter", "starter_verdict", "require",
-                           "forbid", RUN_SETTINGS, BUILD_SETTINGS)},
+                           "supplied", "build", "library", "starter", "starter_verdict",
+                           "kit_library", "kit_checkers", "require", "forbid", RUN_SETTINGS,
+                           BUILD_SETTINGS)},
     [SECTION_TEST] = {"in a test in tests.yaml, in line with its name",
                       KEYS("name", "ranks", "nodes", "threads", "gpus", "params", "points",
                            "hidden", "visibility", "plots", "args", "stdin", "files", "generate",

@@ -27,6 +27,8 @@ bool load_sources(Loader *loader, const Node *root, Error *error);
 // variants.c: the reference, the starter and the wrong variants.
 bool load_variants(Loader *loader, const Node *root, Error *error);
 bool check_has_reference(const Loader *loader, const Node *node, Error *error);
+// kit.c: what stands in for secrets in a student's kit.
+bool load_kit_files(Loader *loader, const Node *root, Error *error);
 // tests.c: every run, each starting from the task's `settings`.
 bool load_tests(Loader *loader, const Run *settings, Error *error);
 // goals.c: the same for all runs of a test.

@@ -91,7 +91,7 @@ static bool read_task(Loader *loader, Error *error) {
     strings_add_all(loader->arena, &task->forbid, &settings.forbid);
     return settings_read_build(task, loader->arena, root, error) &&
            load_sources(loader, root, error) && load_variants(loader, root, error) &&
-           load_tests(loader, &settings, error);
+           load_kit_files(loader, root, error) && load_tests(loader, &settings, error);
 }
 
 bool task_load(const Task **out, Arena *arena, const Course *course, const char *name,

@@ -140,6 +140,8 @@ typedef struct {
     TaskFiles library;      // sources in reference/TASK/ to link against, with their headers
     const char *reference;  // the folder that holds the solution, or NULL
     const Variant *starter; // or NULL
+    TaskFiles kit_library;  // sources in scaffolds/TASK/ that students link in its place
+    TaskFiles kit_checkers; // checkers, and their headers, that students may have
     VEC(Variant) wrong;
     VEC(Run) runs;
     double max_score;

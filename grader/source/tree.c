@@ -10,7 +10,8 @@
 static const char WAY_OUT[] = "remove data, dependencies and build output from it";
 
 bool tree_keeps_name(const char *name) {
-    static const char *const left_out[] = {"", ".", "..", ".git", ".pargrade", "__MACOSX"};
+    static const char *const left_out[] = {
+        "", ".", "..", ".git", ".pargrade", "task.pargrade", "debug.pargrade", "__MACOSX"};
     for (size_t i = 0; i < COUNT_OF(left_out); i++)
         if (string_equal(name, left_out[i]))
             return false;
