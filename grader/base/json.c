@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <math.h>
+#include <time.h>
 
 void json_dispose(json_t **value) {
     json_decref(*value);
@@ -37,6 +38,14 @@ void json_put_number(json_t *object, const char *key, double value) {
 
 void json_put_bool(json_t *object, const char *key, bool value) {
     json_object_set_new(object, key, json_boolean(value));
+}
+
+void json_put_time(json_t *object, const char *key, int64_t time) {
+    char text[32];
+    struct tm fields;
+    bool known = time && gmtime_r(&(time_t){time}, &fields) &&
+                 strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &fields);
+    json_put_text(object, key, known ? text : NULL);
 }
 
 json_t *json_put_array(json_t *object, const char *key) {

@@ -16,6 +16,8 @@ void json_put_integer(json_t *object, const char *key, int64_t value);
 // A whole number is written without a fraction.
 void json_put_number(json_t *object, const char *key, double value);
 void json_put_bool(json_t *object, const char *key, bool value);
+// As "2026-10-31T23:59:00Z", from seconds since 1970; 0 is null.
+void json_put_time(json_t *object, const char *key, int64_t time);
 // The array under `key`, which is made if absent.
 json_t *json_put_array(json_t *object, const char *key);
 

@@ -22,9 +22,9 @@ typedef struct {
 bool class_grade(Plan *plan, const Class *class, const ClassWork *work, const ProgressSink *sink,
                  Error *error);
 
-// The stored result with "id" and "name". A student whom no `grade` has reached gets an internal
-// error, and one whom the last `grade` did not reach, or who has a newer pick, is marked
-// "outdated".
+// The student's grade: the stored result under the policy of the last `grade`, with staff's
+// decisions. A student whom no `grade` has reached gets an internal error. One whose result another
+// `grade` might change, for a new pick, fix or push, is marked "outdated".
 bool class_result(json_t **out, Store *store, const Task *task, const Class *class,
                   const Member *member, Error *error);
 

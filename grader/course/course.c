@@ -121,7 +121,9 @@ static bool read_schedules(Course *course, const Folder *root, const Node *tasks
         if (!check_task_name(root, course, node->name, error))
             return fail_at(error, node->key, "%s", error_text(error));
         Schedule *schedule = VEC_ADD(root->arena, &course->schedules);
+        schedule->policy = course->policy;
         if (!read_schedule(schedule, course->timezone, node, error) ||
+            !policy_read(&schedule->policy, root->arena, node, true, error) ||
             !read_whereabouts(&schedule->whereabouts, root->arena, node, error))
             return false;
     }
@@ -179,6 +181,9 @@ static bool read_course_file(Course *course, const Folder *root, Error *error) {
     return folder_load_yaml(&node, root, "course", error) &&
            check_section(node, SECTION_COURSE, error) &&
            node_zone(&course->timezone, node_get(node, "timezone"), error) &&
+           policy_read(&course->policy, root->arena, node, false, error) &&
+           totals_read(&course->totals, root->arena, node_get(node, "totals"), &course->task_names,
+                       error) &&
            read_schedules(course, root, node_get(node, "tasks"), error) &&
            read_whereabouts(&course->whereabouts, root->arena, node, error) &&
            read_defaults(course, root->arena, node_get(node, "defaults"), error) &&
@@ -195,6 +200,7 @@ bool course_load(const Course **out, Arena *arena, const char *folder, Error *er
     Course *course = arena_alloc(arena, sizeof *course);
     *course = (Course){.root = root.path,
                        .timezone = "UTC",
+                       .policy.late_days_here = MOST_LATE_DAYS,
                        .fetch_timeout = DEFAULT_FETCH_TIMEOUT,
                        .token_variable = "PARGRADE_GIT_TOKEN"};
     Folder installed = folder_below(&root, path_installed(arena, "share/pargrade/toolchains"));
@@ -218,6 +224,15 @@ const Schedule *course_schedule(const Course *course, const char *task) {
         if (string_equal(schedule->task, task))
             return schedule;
     return &no_dates;
+}
+
+Policy course_policy(const Course *course, const char *task) {
+    const Schedule *schedule = course_schedule(course, task);
+    Policy policy = schedule->task[0] ? schedule->policy : course->policy;
+    policy.timezone = course->timezone;
+    policy.due = schedule->due;
+    policy.closes = schedule->closes;
+    return policy;
 }
 
 Whereabouts course_whereabouts(const Course *course, const char *task) {

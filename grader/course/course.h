@@ -4,7 +4,9 @@
 
 #include "base/error.h"
 #include "base/vec.h"
+#include "course/policy.h"
 #include "course/slurm.h"
+#include "course/totals.h"
 
 #include <stdint.h>
 
@@ -23,12 +25,15 @@ typedef struct {
     const char *task;
     int64_t opens, due, closes;
     Whereabouts whereabouts;
+    Policy policy; // read it through course_policy
 } Schedule;
 
 typedef struct {
     const char *root;     // absolute
     const char *timezone; // an IANA name; "UTC" by default
     VEC(Schedule) schedules;
+    Policy policy; // for tasks without a schedule
+    Totals totals;
     Whereabouts whereabouts; // for every task
     Strings task_names;      // the folders in scaffolds/ that hold a task.yaml
     Strings languages; // the toolchains: share/pargrade/toolchains/*.yaml and the course's own
@@ -50,6 +55,8 @@ bool course_load(const Course **out, Arena *arena, const char *folder, Error *er
 bool course_is_at_hand(void);
 // Never NULL: a task without dates has a schedule of zeros.
 const Schedule *course_schedule(const Course *course, const char *task);
+// The task's own rules over the course's, with its dates.
+Policy course_policy(const Course *course, const char *task);
 // The task's own patterns, and the course's for those it lacks.
 Whereabouts course_whereabouts(const Course *course, const char *task);
 // "2026-10-31 20:00:00 EDT", in the course's zone.

@@ -32,6 +32,16 @@ static long offset_at(const char *zone, int64_t time) {
     return local_time(zone, time, NULL, 0).tm_gmtoff;
 }
 
+// Where the clocks skip or repeat that time of day, the later reading counts.
+int64_t date_add_days(const char *zone, int64_t time, int days) {
+    if (!days)
+        return time;
+    int64_t reading = time + offset_at(zone, time) + (int64_t)days * DAY;
+    long before = offset_at(zone, reading - DAY), after = offset_at(zone, reading + DAY);
+    return reading -
+           (before == after || offset_at(zone, reading - after) == after ? after : before);
+}
+
 const char *date_format(Arena *arena, const char *zone, int64_t time) {
     char abbreviation[16], text[64] = "";
     struct tm fields = local_time(zone, time, abbreviation, sizeof abbreviation);

@@ -15,6 +15,8 @@ bool date_parse(int64_t *out, const char *text, const char *zone, DayEdge edge, 
 // For a time that nobody can write again: of an hour that occurs twice, the first.
 bool date_parse_earliest(int64_t *out, const char *text, const char *zone, Error *error);
 bool node_date(int64_t *out, const Node *node, const char *zone, DayEdge edge, Error *error);
+// The same time of day, so many days later by the zone's calendar.
+int64_t date_add_days(const char *zone, int64_t time, int days);
 const char *date_format(Arena *arena, const char *zone, int64_t time);
 
 #endif

@@ -27,10 +27,11 @@ static const struct {
                                   "any_order", "ignore_case", "ignore_lines", "separator",
                                   "group_by_rank")},
     [SECTION_COURSE] = {"at the top level of course.yaml",
-                        KEYS("timezone", "tasks", "repo", "folder", "defaults", "executor", "slurm",
-                             "mpi", "git", "gpus")},
+                        KEYS("timezone", "tasks", "late", "attempts", "totals", "repo", "folder",
+                             "defaults", "executor", "slurm", "mpi", "git", "gpus")},
     [SECTION_SCHEDULE] = {"in course.yaml, under \"tasks\" and the task's name",
-                          KEYS("opens", "due", "closes", "repo", "folder")},
+                          KEYS("opens", "due", "closes", "late", "attempts", "rubric", "repo",
+                               "folder")},
     [SECTION_BUILD] = {"under \"build\" in task.yaml",
                        KEYS("tool", "target", "executable", "student_files")},
     [SECTION_TRAFFIC] = {"under a test's \"traffic\"",
@@ -46,6 +47,8 @@ static const struct {
                             "timed_options", "module_path", "modules", "setup", "mounts", "cores",
                             "memory", "max_gpus", "hand_ins_per_task", "max_running", "retries",
                             "poll", "patience", "multi_node", "mpi_plugin", "network")},
+    [SECTION_LATE] = {"under \"late\" in course.yaml",
+                      KEYS("grace", "penalty", "of", "days", "days_per_task", "by")},
     [SECTION_DEFAULTS] = {"under \"defaults\" in course.yaml", KEYS(RUN_SETTINGS, BUILD_SETTINGS)},
 };
 

@@ -18,6 +18,7 @@ typedef enum {
     SECTION_SPEED,
     SECTION_GIT,
     SECTION_GPUS,
+    SECTION_LATE,
     SECTION_DEFAULTS,
     SECTION_SLURM,
 } Section;

@@ -2,9 +2,8 @@
 
 #include <math.h>
 
-// Thirds must add up to the whole, and print as people would write them.
-static double rounded(double points) {
-    return round(points * 1e6) / 1e6;
+double result_rounded(double points) {
+    return round(points * 1e6) / 1e6 + 0.0;
 }
 
 Verdict result_verdict(const json_t *result_or_run) {
@@ -26,10 +25,10 @@ bool result_has_failure(const json_t *result) {
 
 static void put_points(json_t *object, bool known, double score, double max_score) {
     if (known)
-        json_put_number(object, "score", rounded(score));
+        json_put_number(object, "score", result_rounded(score));
     else
         json_object_set_new(object, "score", json_null());
-    json_put_number(object, "max_score", rounded(max_score));
+    json_put_number(object, "max_score", result_rounded(max_score));
 }
 
 static json_t *describe_run(const Run *run, const Ruling *ruling) {
@@ -82,7 +81,7 @@ static json_t *describe_result(const Task *task, const Ruling *rulings, size_t s
     json_put_text(result, "task", task->name);
     json_put_text(result, "verdict", verdict_name(decisive ? decisive->verdict : VERDICT_PASSED));
     put_points(result, complete, earned, task->max_score);
-    json_put_number(result, "earned", rounded(earned));
+    json_put_number(result, "earned", result_rounded(earned));
     json_put_bool(result, "complete", complete);
     json_put_bool(result, "ran", stride != 0);
     json_put_bool(result, "emulated", emulated);

@@ -81,11 +81,15 @@ static bool replace_members(const Class *class, Store *store, const char *task, 
     return true;
 }
 
-static void bind_time_and_user(Query *query, Arena *arena) {
+const char *records_user(Arena *arena) {
     const struct passwd *account = getpwuid(getuid());
+    return account ? arena_strdup(arena, account->pw_name)
+                   : arena_format(arena, "%u", (unsigned)getuid());
+}
+
+static void bind_time_and_user(Query *query, Arena *arena) {
     query_integer(query, clock_unix_time());
-    query_text(query, account ? arena_strdup(arena, account->pw_name)
-                              : arena_format(arena, "%u", (unsigned)getuid()));
+    query_text(query, records_user(arena));
 }
 
 bool records_begin_pass(Class *class, Store *store, const char *task, Error *error) {

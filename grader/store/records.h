@@ -4,6 +4,9 @@
 
 #include "store/store.h"
 
+// The account that runs pargrade.
+const char *records_user(Arena *arena);
+
 // Made on first use.
 bool records_secret(const char **out, Arena *arena, Store *store, const char *task, Error *error);
 // For a store that stands in for the one that made the secret.

@@ -75,11 +75,3 @@ bool records_policy(json_t **out, Store *store, const char *task, Error *error) 
     *out = query_next(&query) ? json_in(&query, 0) : NULL;
     return query_finish(&query, error);
 }
-
-bool records_graded_tasks(Strings *out, Arena *arena, Store *store, Error *error) {
-    Query query = query_start(
-        store, "SELECT DISTINCT task FROM passes WHERE policy IS NOT NULL ORDER BY task");
-    while (query_next(&query))
-        *VEC_ADD(arena, out) = query_get_text(&query, arena, 0);
-    return query_finish(&query, error);
-}

@@ -22,7 +22,5 @@ bool records_has_newer_work(bool *out, Store *store, const char *task, const cha
 bool records_set_policy(Store *store, int64_t pass, const json_t *policy, Error *error);
 // `*out` is NULL if no pass has one.
 bool records_policy(json_t **out, Store *store, const char *task, Error *error);
-// Those with a policy, by name.
-bool records_graded_tasks(Strings *out, Arena *arena, Store *store, Error *error);
 
 #endif

@@ -1,0 +1,1 @@
+pargrade_module(ledger USES pg_judge pg_store)

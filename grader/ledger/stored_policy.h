@@ -1,0 +1,16 @@
+// A policy as it is kept with each pass, so that grades change only when `grade` is run.
+#ifndef LEDGER_STORED_POLICY_H
+#define LEDGER_STORED_POLICY_H
+
+#include "course/course.h"
+#include "store/store.h"
+
+bool policy_store(Store *store, int64_t pass, const Policy *policy, Error *error);
+// That of the task's last `grade`; one without dates or rules if there is none.
+bool policy_recall(Policy *out, Arena *arena, Store *store, const Course *course, const char *task,
+                   Error *error);
+// Whether course.yaml says something else now. False if none was stored.
+bool policy_has_changed(bool *out, Store *store, const Course *course, const char *task,
+                        Error *error);
+
+#endif

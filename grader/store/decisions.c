@@ -1,0 +1,89 @@
+#include "store/decisions.h"
+
+#include "base/clock.h"
+#include "store/query.h"
+#include "store/records.h"
+
+static const char *const kind_names[DECISION_COUNT] = {"extension",  "date",  "fix",     "mark",
+                                                       "adjustment", "score", "excusal", "undo"};
+
+bool decision_is_shared(DecisionKind kind) {
+    return kind <= DECISION_MARK;
+}
+
+bool decisions_add(Decision *decision, Arena *arena, Store *store, const char *task, Error *error) {
+    decision->time = clock_unix_time();
+    if (!decision->user)
+        decision->user = records_user(arena);
+    Query query = query_about_student(
+        store,
+        "INSERT INTO decisions (task, student, time, user, reason, kind, item, snapshot, fixed, "
+        "points, date, undoes) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), nullif(?, 0))",
+        task, decision->student);
+    query_integer(&query, decision->time);
+    query_text(&query, decision->user);
+    query_text(&query, decision->reason);
+    query_text(&query, kind_names[decision->kind]);
+    query_text(&query, decision->item);
+    query_text(&query, decision->snapshot);
+    query_text(&query, decision->fixed);
+    query_number(&query, decision->points);
+    query_integer(&query, decision->date);
+    query_integer(&query, decision->undoes);
+    if (!query_finish(&query, error))
+        return false;
+    decision->number = sqlite3_last_insert_rowid(store->database);
+    return true;
+}
+
+#define SELECT_DECISIONS                                                                           \
+    "SELECT number, time, student, user, reason, kind, item, snapshot, fixed, points, date, "      \
+    "undoes FROM decisions WHERE task = ?1 AND "
+
+static Decision decision_in(Query *query, Arena *arena) {
+    Decision decision = {.number = query_get_integer(query, 0),
+                         .time = query_get_integer(query, 1),
+                         .student = query_get_text(query, arena, 2),
+                         .user = query_get_text(query, arena, 3),
+                         .reason = query_get_text(query, arena, 4),
+                         .item = query_get_text(query, arena, 6),
+                         .snapshot = query_get_text(query, arena, 7),
+                         .fixed = query_get_text(query, arena, 8),
+                         .points = query_get_number(query, 9),
+                         .date = query_get_integer(query, 10),
+                         .undoes = query_get_integer(query, 11)};
+    const char *kind = query_get_text(query, arena, 5);
+    while (decision.kind < DECISION_UNDO && !string_equal(kind_names[decision.kind], kind))
+        decision.kind++;
+    return decision;
+}
+
+// False if what it takes back is not among them.
+static bool undo(Decisions *decisions, int64_t number) {
+    VEC_EACH (decision, decisions) {
+        if (decision->number == number) {
+            decision->undone = true;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool decisions_of(Decisions *out, Arena *arena, Store *store, const char *task, const char *student,
+                  Error *error) {
+    static const char of_task[] = SELECT_DECISIONS "?2 IS NULL ORDER BY number";
+    static const char of_team[] = SELECT_DECISIONS
+        "student IN (SELECT ?2 UNION ALL SELECT id FROM students WHERE task = ?1 AND position IS "
+        "NOT NULL AND team = (SELECT team FROM students WHERE task = ?1 AND id = ?2)) "
+        "ORDER BY number";
+    *out = (Decisions){0};
+    Query query = query_about_student(store, student ? of_team : of_task, task, student);
+    while (query_next(&query)) {
+        Decision decision = decision_in(&query, arena);
+        if (decision.kind == DECISION_UNDO ? undo(out, decision.undoes)
+                                           : !student || decision_is_shared(decision.kind) ||
+                                                 string_equal(decision.student, student))
+            *VEC_ADD(arena, out) = decision;
+    }
+    return query_finish(&query, error);
+}
