@@ -5,3 +5,8 @@ compiler: [g++]
 when:
   mpi:
     compiler: ["{mpicxx}"]
+  shortcuts:
+    precompile: [-c, -x, c++-header]
+  mpi4+shortcuts:
+    # The MPI:: bindings, of which some 220 functions would be compiled again in every build.
+    prebuilt: [/ompi/mpi/cxx/]

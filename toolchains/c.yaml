@@ -5,3 +5,6 @@ compiler: [gcc]
 when:
   mpi:
     compiler: ["{mpicc}"]
+  # Without mpi.h, C's headers are read as quickly as a precompiled one.
+  mpi+shortcuts:
+    precompile: [-c, -x, c-header]

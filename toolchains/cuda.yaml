@@ -22,7 +22,8 @@ when:
     shims: {nvcc: [nvcc]}
     flags: ["-arch={gpu_arch}", "-I{cuda_include}"]
     # The observer can only stand between the program and a shared runtime.
-    debug_flags: [-cudart=shared]
+    # -lineinfo is for compute-sanitizer. It changes no code, so all runs share one build.
+    debug_flags: [-cudart=shared, -lineinfo]
     link_flags: ["-L{cuda_lib}"]
     preload: ["{lent}/gpu/observer.so"]
     environment:
@@ -38,6 +39,11 @@ when:
           - [sh, gpu/wrap.sh, "-I{cuda_include}"]
           - [gcc, -O2, -w, -shared, -fPIC, -D_GNU_SOURCE, -I., "-I{cuda_include}", "{sources}", wrappers.c, -ldl, -lpthread, -o, out/observer.so]
           - [nvcc, "-arch={gpu_arch}", gpu/check.cu, -o, out/gpu-check]
+  gpu+shortcuts:
+    # Code that needs the device linker fails to link without it, and is then built the plain way.
+    quick_links:
+      - --no-device-link -Xcompiler=-fuse-ld=gold -Xlinker=--fatal-warnings
+      - --no-device-link
   gpu+nccl:
     link_flags: ["-l:libnccl.so.2"]
     rank_environment:
@@ -51,12 +57,10 @@ when:
       NCCL_HOSTID: "rank-{rank}"
   memcheck:
     programs: [compute-sanitizer]
-    debug_flags: [-lineinfo]
     wrapper: [compute-sanitizer, --tool=memcheck, --report-api-errors=no, --require-cuda-init=no, --show-backtrace=device,
               --print-limit=5, --kernel-name-exclude, kns=nccl, --log-file, "{root}/probe/rank-%q{PARGRADE_RANK}.sanitizer"]
   racecheck:
     programs: [compute-sanitizer]
-    debug_flags: [-lineinfo]
     wrapper: [compute-sanitizer, --tool=racecheck, --require-cuda-init=no, --show-backtrace=device,
               --print-limit=20, --kernel-name-exclude, kns=nccl, --log-file, "{root}/probe/rank-%q{PARGRADE_RANK}.sanitizer"]
   emulated+nccl:

@@ -1,5 +1,7 @@
 #include "batch/needs.h"
 
+#include "execute/build_shortcuts.h"
+
 bool errand_fail(Errand *errand, const char *format, ...) {
     Buf text = {0};
     va_list arguments;
@@ -99,11 +101,26 @@ static bool need_task_order(BuildOrder *out, Errand *errand, const Kit *kit, con
     return true;
 }
 
+// Short cuts that cannot be had are nobody's fault: the build is done without them.
+static bool need_shortcuts(BuildOrder *order, const Errand *errand, const Kit *kit) {
+    Errand own = {errand->plan, errand->scheduler, errand->arena, NULL};
+    BuildOrder bare;
+    if (!need_plain_order(&bare, &own, kit, &errand->plan->no_answer))
+        return own.fault != NULL;
+    bare.flags = order->flags;
+    Job job = build_shortcuts_job(&bare);
+    return need_product(&order->shortcuts, &own, &job, SCOPE_MACHINE, "shortcuts", "a short cut") ||
+           own.fault;
+}
+
 bool need_build(Finding *out, Errand *errand, const Kit *kit, const Spliced *tree, Scope scope) {
     BuildOrder order;
     if (!need_task_order(&order, errand, kit, tree))
         return false;
     Job job = build_job(&order);
+    if (build_has_shortcuts(&order) && !scheduler_remembers(errand->scheduler, &job, scope) &&
+        !need_shortcuts(&order, errand, kit))
+        return false;
     return need_job(out, errand, &job, scope);
 }
 

@@ -169,6 +169,13 @@ void scheduler_add_to_trail(Scheduler *scheduler, const Job *job) {
     json_put_text(scheduler->trail, first.hex, again.hex);
 }
 
+bool scheduler_remembers(Scheduler *scheduler, const Job *job, Scope scope) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    SCOPED(finding_dispose) Finding finding = {0};
+    Digest key = key_of(scheduler, job, false);
+    return look_up(&finding, &arena, scheduler, job, &key, scope);
+}
+
 bool scheduler_obtain(Finding *out, Arena *arena, Scheduler *scheduler, const Job *job,
                       Scope scope) {
     *out = (Finding){0};

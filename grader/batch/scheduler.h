@@ -54,6 +54,8 @@ bool scheduler_obtain(Finding *out, Arena *arena, Scheduler *scheduler, const Jo
                       Scope scope);
 // For an asker that remembers what it obtained for the job before.
 void scheduler_add_to_trail(Scheduler *scheduler, const Job *job);
+// Whether the job has been done before. It starts nothing.
+bool scheduler_remembers(Scheduler *scheduler, const Job *job, Scope scope);
 bool scheduler_has_room(const Scheduler *scheduler);
 
 // Stores what finishes within `seconds`. Returns the bits of the workers that did.

@@ -110,13 +110,17 @@ static void attach_log(Evidence *out, const Box *box, const BuildOrder *order, B
 static bool perform(Evidence *out, const void *context, const Site *site, Error *error) {
     const BuildOrder *order = context;
     SandboxPolicy policy = box_policy(site, order->toolchain, &order->limits, &order->loans);
+    if (order->shortcuts.folder)
+        *VEC_ADD(site->arena, &policy.loans) =
+            (SandboxLoan){order->shortcuts.name, order->shortcuts.folder};
     SCOPED(box_dispose) Box box = {0};
     SCOPED(buf_dispose) Buf log = {0};
     BuildCommands commands;
     bool built = false;
     if (!box_open(&box, site, order->toolchain, &order->limits, &policy, error) ||
         !put_tree(&box, order->tree, error) || !build_commands(&commands, &box, order, error) ||
-        !run_steps(&built, out, &log, &box, order, &commands, error))
+        (order->shortcuts.folder && !build_quickly(&built, out, &log, &box, order, error)) ||
+        (!built && !run_steps(&built, out, &log, &box, order, &commands, error)))
         return false;
     if (built) {
         built = (!order->looked_for.count || build_find_uses(out, &box, order, error)) &&
@@ -132,8 +136,9 @@ static bool perform(Evidence *out, const void *context, const Site *site, Error 
 }
 
 Job build_job(const BuildOrder *order) {
-    Hasher key = box_key(order->as_library ? "library" : "build", order->toolchain, &order->limits,
-                         &order->loans);
+    Hasher key =
+        box_key(order->as_library ? "library" : "build", NULL, &order->limits, &order->loans);
+    hasher_add_text(&key, order->toolchain->for_builds.hex);
     hasher_add_text(&key, order->tree->tree.hex);
     hasher_add_text(&key, order->tree->folder);
     hasher_add_strings(&key, &order->tree->units);

@@ -17,6 +17,15 @@ Strings build_units(Arena *arena, const BuildOrder *order) {
     return units;
 }
 
+const TreeFile *build_file_of_unit(const Spliced *tree, const char *unit) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    const char *path = path_join(&arena, tree->folder, unit);
+    VEC_EACH (file, &tree->files)
+        if (string_equal(file->path, path))
+            return file;
+    return NULL;
+}
+
 Strings build_compiler(const Box *box, const BuildOrder *order) {
     Strings argv = {0};
     box_fill(&argv, box, &order->toolchain->compiler);
@@ -57,24 +66,32 @@ bool build_run(SandboxOutcome *out, Box *box, const BuildOrder *order, const Str
     return sandbox_run(out, box->sandbox, &command, error);
 }
 
+bool build_direct_command(Strings *out, const Box *box, const BuildOrder *order,
+                          const Strings *units, const Strings *more, Error *error) {
+    Arena *arena = box->arena;
+    *out = build_compiler(box, order);
+    strings_add_all(arena, out, units);
+    strings_add_all(arena, out, more);
+    strings_add_each(arena, out, "-o", box_path(box, OUTPUT_FOLDER "/program"), (char *)NULL);
+    if (!build_library_files(out, box, order, ".o", error))
+        return false;
+    Strings link_flags = build_link_flags(box, order);
+    strings_add_all(arena, out, &link_flags);
+    return true;
+}
+
 static bool compile_and_link(BuildCommands *out, const Box *box, const BuildOrder *order,
                              Error *error) {
     Arena *arena = box->arena;
-    Strings argv = build_compiler(box, order), units = build_units(arena, order);
+    Strings units = build_units(arena, order);
     if (!units.count)
         return fail(error,
                     "the task has no file that the %s toolchain compiles; check \"submit\" "
                     "and \"language\" in task.yaml",
                     order->toolchain->name);
-    strings_add_all(arena, &argv, &units);
-    strings_add_each(arena, &argv, "-o", box_path(box, OUTPUT_FOLDER "/program"), (char *)NULL);
-    if (!build_library_files(&argv, box, order, ".o", error))
-        return false;
-    Strings link_flags = build_link_flags(box, order);
-    strings_add_all(arena, &argv, &link_flags);
-    *VEC_ADD(arena, &out->steps) = argv;
     strings_add(arena, &out->executables, OUTPUT_FOLDER "/program");
-    return true;
+    return build_direct_command(VEC_ADD(arena, &out->steps), box, order, &units, &(Strings){0},
+                                error);
 }
 
 static void compile_library(BuildCommands *out, const Box *box, const BuildOrder *order) {

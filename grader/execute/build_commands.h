@@ -19,6 +19,11 @@ bool build_commands(BuildCommands *out, Box *box, const BuildOrder *order, Error
 
 // The tree's files that the toolchain compiles, spelled so that none looks like an option.
 Strings build_units(Arena *arena, const BuildOrder *order);
+// NULL for a unit that the tree does not hold under that very name.
+const TreeFile *build_file_of_unit(const Spliced *tree, const char *unit);
+// The one command of a direct build. `more` follows the units.
+bool build_direct_command(Strings *out, const Box *box, const BuildOrder *order,
+                          const Strings *units, const Strings *more, Error *error);
 // The compiler with all flags but the linker's.
 Strings build_compiler(const Box *box, const BuildOrder *order);
 Strings build_link_flags(const Box *box, const BuildOrder *order);
@@ -29,6 +34,9 @@ bool build_library_files(Strings *out, const Box *box, const BuildOrder *order,
 // Runs a command in the answer's folder.
 bool build_run(SandboxOutcome *out, Box *box, const BuildOrder *order, const Strings *argv,
                Error *error);
+// Tries the order's short cuts. Unless that ends in `*built`, the tree and the log are as before.
+bool build_quickly(bool *built, Evidence *out, Buf *log, Box *box, const BuildOrder *order,
+                   Error *error);
 // Puts scripts in front of the compilers that `tool` may call.
 bool build_put_shims(Box *box, const BuildOrder *order, const char *tool, Error *error);
 // Adds "uses" to the facts, after a build that succeeded.
