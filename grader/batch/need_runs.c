@@ -68,6 +68,7 @@ bool need_launch(Launch *out, Errand *errand, const RunPlan *plan) {
         .gpu_name = plan->real_gpus ? machine_gpus(&workshop->machine)->items[0].name : NULL,
         .limits = plan->limits,
         .synchronous_sends = run->synchronous_sends,
+        .may_fail = run->exit != 0,
         .locates_calls = judge_needs_calls(run),
         .wanted_files = plan->wanted_files};
     // All are asked for, so that they are made side by side.

@@ -48,24 +48,22 @@ static bool uses_gpus(const Task *task) {
 
 static Strings features_with(Arena *arena, const Task *task, const char *device) {
     Strings features = {0};
-    if (task->uses_mpi)
-        strings_add(arena, &features, "mpi");
-    if (task->uses_openmp)
-        strings_add(arena, &features, "openmp");
-    if (task->uses_nccl)
-        strings_add(arena, &features, "nccl");
-    if (uses_gpus(task))
+    strings_add_all(arena, &features, &task->uses);
+    if (device)
         strings_add(arena, &features, device);
     return features;
 }
 
 Strings plan_features(Arena *arena, const Task *task) {
-    return features_with(arena, task, "gpu");
+    return features_with(arena, task, uses_gpus(task) ? "gpu" : NULL);
 }
 
-static bool choose_kit(RunPlan *out, Plan *plan, Error *error) {
+static bool choose_kit(RunPlan *out, Plan *plan, bool on_gpus, Error *error) {
     Arena *arena = &plan->workshop->arena;
-    Strings features = features_with(arena, plan->task, out->emulated ? "emulated" : "gpu");
+    Strings features = features_with(arena, plan->task,
+                                     !on_gpus        ? NULL
+                                     : out->emulated ? "emulated"
+                                                     : "gpu");
     if (!plan->workshop->options.no_shortcuts)
         strings_add(arena, &features, "shortcuts");
     // The emulator always checks what compute-sanitizer does.
@@ -96,7 +94,9 @@ static const char *why_untimed(const RunPlan *plan, Workshop *workshop) {
     int needed = plan->run->ranks * plan->run->threads, cores = workshop->machine.cores;
     if (plan->emulated)
         return "an emulated run is not timed";
-    if (plan->real_gpus < plan->run->gpus)
+    if (plan->real_gpus && toolchain_is_hosted(plan->kit->toolchain))
+        return "only CUDA programs are timed on a GPU; say `gpus: 0` in this test";
+    if (plan->real_gpus < plan->run->gpus && !plan->run->gpus_optional)
         return "a run on fewer GPUs than its test names is not timed";
     if (plan->real_gpus && !plan->kit->toolchain->times_gpus)
         return "timing it needs CUPTI, which this CUDA Toolkit lacks (apt install libcupti-dev)";
@@ -127,13 +127,36 @@ static void widen_limits(RunPlan *out, const Task *task) {
         out->limits.timeout *= SLOW_MODE_TIME_FACTOR;
 }
 
+// Nothing emulates a GPU for these. A run that can do without one takes the CPU instead.
+static bool plan_hosted(RunPlan *out, Plan *plan, Error *error) {
+    Workshop *workshop = plan->workshop;
+    const Run *run = out->run;
+    bool on_gpus = run->gpus && !(run->gpus_optional && workshop->options.must_emulate);
+    if (on_gpus)
+        assign_gpus(out, workshop);
+    if (!choose_kit(out, plan, on_gpus, error))
+        return false;
+    if (on_gpus && run->gpus_optional && (out->skipped || out->kit->toolchain->problem)) {
+        *out = (RunPlan){.run = run, .limits = out->limits};
+        if (!choose_kit(out, plan, false, error))
+            return false;
+    }
+    if (out->kit->toolchain->problem)
+        out->skipped = out->kit->toolchain->problem;
+    out->untimed = why_untimed(out, workshop);
+    out->shared_gpu = out->shared_gpu && !out->skipped;
+    return true;
+}
+
 bool plan_hardware(RunPlan *out, Plan *plan, Error *error) {
+    if (plan->task->is_hosted)
+        return plan_hosted(out, plan, error);
     Workshop *workshop = plan->workshop;
     bool on_gpus = uses_gpus(plan->task);
     out->emulated = on_gpus && workshop->options.must_emulate;
     if (on_gpus && !out->emulated)
         assign_gpus(out, workshop);
-    if (!choose_kit(out, plan, error))
+    if (!choose_kit(out, plan, on_gpus, error))
         return false;
     // Grades are not to come from the emulator just because the driver is down.
     if (on_gpus && !out->emulated && workshop->machine.gpus_out_of_order &&
@@ -144,7 +167,7 @@ bool plan_hardware(RunPlan *out, Plan *plan, Error *error) {
     }
     if (out->kit->toolchain->problem && on_gpus && workshop->options.may_emulate) {
         *out = (RunPlan){.run = out->run, .limits = out->limits, .emulated = true};
-        if (!choose_kit(out, plan, error))
+        if (!choose_kit(out, plan, on_gpus, error))
             return false;
     }
     const char *problem = out->kit->toolchain->problem;

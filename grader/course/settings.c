@@ -1,6 +1,7 @@
 #include "course/settings.h"
 
 #include "base/units.h"
+#include "course/hosted.h"
 
 enum { MAX_CALLS = 500, MAX_REPEAT = 1000, MAX_PROCESSES = 65536, MAX_TIMEOUT = 24 * 3600 };
 
@@ -10,7 +11,8 @@ bool task_is_cuda(const Task *task) {
 
 bool check_uses_mpi(const Task *task, const Node *node, const char *what, Error *error) {
     return task->uses_mpi ||
-           fail_at(error, node, "%s needs MPI; add `uses: [mpi]` to task.yaml", what);
+           fail_at(error, node, "%s needs MPI; %s", what,
+                   task->is_hosted ? "this language has none" : "add `uses: [mpi]` to task.yaml");
 }
 
 bool check_is_cuda(const Task *task, const Node *node, const char *what, Error *error) {
@@ -108,7 +110,8 @@ static bool check_fits_task(const Run *run, const Task *task, const Node *node, 
         if (string_starts_with(*call, "MPI_") &&
             !check_uses_mpi(task, node_get(node, "require"), *call, error))
             return false;
-    return (!run->synchronous_sends || check_uses_mpi(task, node_get(node, "synchronous_sends"),
+    return (!run->sanitize.count || check_is_native(task, node_get(node, "sanitize"), error)) &&
+           (!run->synchronous_sends || check_uses_mpi(task, node_get(node, "synchronous_sends"),
                                                       "synchronous_sends", error)) &&
            (!run->require_kernel ||
             check_is_cuda(task, node_get(node, "require_kernel"), "require_kernel", error)) &&
@@ -147,7 +150,9 @@ bool settings_start(Run *run, Task *task, Arena *arena, const Node *defaults, Er
         return false;
     run->synchronous_sends &= task->uses_mpi;
     run->require_kernel &= task_is_cuda(task);
-    if (checks_gpu(&run->sanitize) && !task_is_cuda(task))
+    if (task->is_hosted)
+        task->flags = task->link_flags = (Strings){0};
+    if (task->is_hosted || (checks_gpu(&run->sanitize) && !task_is_cuda(task)))
         run->sanitize = (Strings){0};
     return true;
 }

@@ -1,7 +1,9 @@
 #include "course/task.h"
 
 #include "base/text.h"
+#include "course/hosted.h"
 #include "course/keys.h"
+#include "course/language.h"
 #include "course/loader.h"
 #include "course/settings.h"
 
@@ -58,18 +60,38 @@ static bool read_language(Task *task, const Node *root, Error *error) {
     return fail_unknown(error, node, "language", task->language, known->items);
 }
 
-static bool read_uses(Task *task, Arena *arena, const Node *node, Error *error) {
-    static const char *const names[] = {"mpi", "openmp", "nccl", NULL};
-    bool *const used[] = {&task->uses_mpi, &task->uses_openmp, &task->uses_nccl};
+static bool read_uses(Task *task, Arena *arena, const Strings *offers, const Node *node,
+                      Error *error) {
     Nodes items = node_items(arena, node);
     VEC_EACH (item, &items) {
         int index = 0;
-        if (!node_choice(&index, *item, names, error))
+        if (!offers->count)
+            return fail_at(error, *item, "%s offers nothing to use; remove \"uses\"",
+                           task->language);
+        if (!node_choice(&index, *item, offers->items, error) ||
+            (string_equal(offers->items[index], "nccl") &&
+             !check_is_cuda(task, *item, "nccl", error)))
             return false;
-        *used[index] = true;
-        if (task->uses_nccl && !check_is_cuda(task, *item, "nccl", error))
-            return false;
+        if (!strings_contain(&task->uses, offers->items[index]))
+            strings_add(arena, &task->uses, offers->items[index]);
     }
+    task->uses_mpi = strings_contain(&task->uses, "mpi");
+    task->uses_openmp = strings_contain(&task->uses, "openmp");
+    task->uses_nccl = strings_contain(&task->uses, "nccl");
+    return true;
+}
+
+static bool read_toolchain(Task *task, Arena *arena, const Node *root, Error *error) {
+    const Language *language;
+    if (!read_language(task, root, error) ||
+        !language_load(&language, arena, task->course, task->language, error) ||
+        !read_uses(task, arena, &language->offers, node_get(root, "uses"), error))
+        return false;
+    task->is_hosted = language->is_hosted;
+    task->has_workers = !task->uses_mpi && language_starts_workers(language, &task->uses);
+    task->offers_workers = strings_contain(&language->offers, "workers");
+    task->takes_gpus = language->takes_gpus;
+    task->prefers_gpus = language->prefers_gpus;
     return true;
 }
 
@@ -83,14 +105,14 @@ static bool read_task(Loader *loader, Error *error) {
         return fail_input(error, "%s/task.yaml is missing", loader->scaffold.shown);
     if (!(check_section(root, SECTION_TASK, error) &&
           node_string(&task->title, node_get(root, "title"), error) &&
-          read_language(task, root, error) &&
-          read_uses(task, loader->arena, node_get(root, "uses"), error) &&
+          read_toolchain(task, loader->arena, root, error) &&
           settings_start(&settings, task, loader->arena, task->course->defaults, error) &&
           settings_read(&settings, loader->arena, task, root, error)))
         return false;
     strings_add_all(loader->arena, &task->forbid, &settings.forbid);
     return settings_read_build(task, loader->arena, root, error) &&
-           load_sources(loader, root, error) && load_variants(loader, root, error) &&
+           load_sources(loader, root, error) && hosted_read_main(task, root, error) &&
+           hosted_check_rules(task, root, error) && load_variants(loader, root, error) &&
            load_kit_files(loader, root, error) && load_tests(loader, &settings, error);
 }
 

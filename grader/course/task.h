@@ -95,7 +95,8 @@ typedef struct {
     const char *test;
     const char *label; // "pool, 9 ranks"; "scan, 2 ranks, 4 threads, n=100"
     int ranks, threads, gpus;
-    int nodes; // that the ranks are spread over; 0 where one machine will do
+    bool gpus_optional; // where there are none, the CPU does the same work
+    int nodes;          // that the ranks are spread over; 0 where one machine will do
     VEC(Param) params;
     double points;    // this run's share
     bool hidden;      // its student learns only the verdict, until the task is released
@@ -129,6 +130,10 @@ typedef struct {
     const Course *course;
     const char *name, *title, *language;
     bool uses_mpi, uses_openmp, uses_nccl;
+    Strings uses; // those three, and what else the toolchain offers
+    // From the toolchain's files: see course/language.h. Workers are ranks without MPI.
+    bool is_hosted, has_workers, offers_workers, takes_gpus, prefers_gpus;
+    const char *main; // the file that a hosted program starts from
     VEC(SubmitFile) submit;
     Strings also;       // glob patterns for further files of the student's, beside the answer
     const char *folder; // where the answer is looked for first, or NULL

@@ -1,5 +1,6 @@
 // Reads tests.yaml, and spells each test out into one run for each combination.
 #include "base/text.h"
+#include "course/hosted.h"
 #include "course/keys.h"
 #include "course/loader.h"
 #include "course/settings.h"
@@ -57,20 +58,30 @@ static bool read_counts(Counts *counts, Arena *arena, const Node *node, int fall
     return true;
 }
 
+static bool check_has_ranks(const Task *task, const Node *node, Error *error) {
+    if (task->has_workers || task->uses_mpi)
+        return true;
+    if (!task->is_hosted)
+        return check_uses_mpi(task, node, "more than one rank", error);
+    return fail_at(error, node, "more than one rank needs a launcher; %s",
+                   task->offers_workers ? "add `uses: [workers]` to task.yaml"
+                                        : "this language has none, so vary \"threads\" instead");
+}
+
 static bool read_shape(Axes *axes, const Loader *loader, const Node *test, Error *error) {
     const Task *task = loader->task;
     const Node *ranks = node_get(test, "ranks"), *gpus = node_get(test, "gpus");
-    int usual_gpus = task_is_cuda(task) ? GPU_FOR_EACH_RANK : 0;
+    int usual_gpus = task_is_cuda(task) || task->prefers_gpus ? GPU_FOR_EACH_RANK : 0;
     if (!read_counts(&axes->ranks, loader->arena, ranks, 1, 1, MAX_RANKS, error) ||
         !read_counts(&axes->threads, loader->arena, node_get(test, "threads"), 1, 1, MAX_THREADS,
                      error) ||
         !read_counts(&axes->gpus, loader->arena, gpus, usual_gpus, 0, MAX_GPUS, error))
         return false;
     VEC_EACH (count, &axes->ranks)
-        if (*count > 1 && !check_uses_mpi(task, ranks, "more than one rank", error))
+        if (*count > 1 && !check_has_ranks(task, ranks, error))
             return false;
     VEC_EACH (count, &axes->gpus)
-        if (*count && !check_is_cuda(task, gpus, "a GPU", error))
+        if (*count && !task->takes_gpus && !check_is_cuda(task, gpus, "a GPU", error))
             return false;
     return true;
 }
@@ -165,7 +176,7 @@ static void add_count(Buf *label, int count, const char *noun) {
 static const char *label_of(const Loader *loader, const Run *run, const Node *test) {
     Buf label = {0};
     buf_add_text(&label, run->test);
-    if (loader->task->uses_mpi)
+    if (loader->task->uses_mpi || loader->task->has_workers)
         add_count(&label, run->ranks, "rank");
     if (run->nodes)
         add_count(&label, run->nodes, "node");
@@ -259,10 +270,12 @@ static bool read_test(Loader *loader, const Run *settings, const Node *test, Err
         !node_number(&points, node_get(test, "points"), 0, MAX_POINTS, error) ||
         !read_visibility(&shared, test, error) ||
         !read_exit(&shared.exit, node_get(test, "exit"), error) ||
+        !hosted_check_rules(task, test, error) ||
         !settings_read(&shared, loader->arena, task, test, error) ||
         !load_traffic(&shared, loader, node_get(test, "traffic"), error) ||
         !load_speed(&shared, loader, node_get(test, "speed"), error))
         return false;
+    shared.gpus_optional = task->prefers_gpus && !node_get(test, "gpus");
     size_t count = count_combinations(&axes);
     if (task->runs.count + count > MAX_RUNS)
         return fail_at(error, test, "with this test the task has over %d runs", MAX_RUNS);

@@ -73,6 +73,13 @@ static Symptoms symptoms_of(const json_t *facts) {
     return symptoms;
 }
 
+static bool has_check(const RunOrder *order) {
+    VEC_EACH (part, &order->parts)
+        if (string_equal(part->name, "gpu"))
+            return true;
+    return false;
+}
+
 // In a box of its own, so that nothing that the program left behind can make it fail.
 static bool run_check(Buf *report, const RunOrder *order, const Site *site, Error *error) {
     Arena *arena = site->arena;
@@ -126,7 +133,7 @@ bool gpus_are_idle(const Site *site, Error *error) {
 
 bool gpus_answer_for(Evidence *run, const RunOrder *order, const Site *site, Error *error) {
     Symptoms symptoms = symptoms_of(run->facts);
-    if (!symptoms.went_wrong)
+    if (!symptoms.went_wrong || !has_check(order))
         return true;
     SCOPED(buf_dispose) Buf report = {0};
     if (site->patient)

@@ -18,6 +18,19 @@ static void attach_stream(Evidence *out, Box *box, bool standard_error, int rank
                     buf_bytes(&text));
 }
 
+// Messages should name the student's own files and lines.
+static void attach_trace(Evidence *out, json_t *rank, Box *box, const RunOrder *order, int number,
+                         size_t *room) {
+    SCOPED(buf_dispose) Buf said = {0};
+    SCOPED(buf_dispose) Buf text = {0};
+    sandbox_get(&said, box->sandbox, arena_format(box->arena, "log/rank-%d.err", number), *room);
+    *room -= said.size;
+    line_map_translate(&text, &order->program->lines, buf_bytes(&said),
+                       arena_format(box->arena, "%s/", box_path(box, "lent/program")));
+    evidence_attach(out, evidence_stream_name(box->arena, true, (size_t)number), buf_bytes(&text));
+    observe_trace(rank, box->arena, order, buf_bytes(&text));
+}
+
 static bool has_started(Box *box, const SandboxOutcome *outcome, int rank) {
     SCOPED(fd_dispose)
     int mark = sandbox_open(box->sandbox, arena_format(box->arena, "probe/rank-%d.started", rank));
@@ -44,13 +57,16 @@ static json_t *observe_rank(Evidence *out, Box *box, const RunOrder *order,
     if (outcome->ending == SANDBOX_OUTPUT_LIMIT)
         *room = KEPT_OF_A_FLOOD;
     attach_stream(out, box, false, number, room);
-    attach_stream(out, box, true, number, room);
     json_t *events = observe_events(box, order, number);
+    json_object_set_new(rank, "events", events);
+    if (toolchain_is_hosted(order->toolchain))
+        attach_trace(out, rank, box, order, number, room);
+    else
+        attach_stream(out, box, true, number, room);
     if (toolchain_has(order->toolchain, "address") || toolchain_has(order->toolchain, "undefined"))
         observe_sanitizer(
             events, box->arena,
             evidence_get(out, evidence_stream_name(box->arena, true, (size_t)number)));
-    json_object_set_new(rank, "events", events);
     if (toolchain_has(order->toolchain, "memcheck") || toolchain_has(order->toolchain, "racecheck"))
         add_gpu_sanitizer_log(rank, box, order, number);
     return rank;

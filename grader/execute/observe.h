@@ -16,6 +16,8 @@ bool observed_files_cover(const Evidence *evidence, const Strings *wanted);
 json_t *observe_events(Box *box, const RunOrder *order, int rank);
 // Adds what ASan or UBSan printed, as a finding.
 void observe_sanitizer(json_t *events, Arena *arena, Bytes standard_error);
+// Adds the exception that ended a Python or Java rank, or the line that it was on, to its events.
+void observe_trace(json_t *rank, Arena *arena, const RunOrder *order, Bytes standard_error);
 // Adds what compute-sanitizer logged to the rank's events.
 void observe_gpu_sanitizer(json_t *rank, Arena *arena, const Executable *program, Bytes log);
 // Gives a call that went through cuda_runtime.h, such as cudaMallocHost, the name that was written.

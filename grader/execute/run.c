@@ -8,12 +8,18 @@
 #include "execute/observe.h"
 #include "execute/supervise.h"
 
+#include <string.h>
+
 enum { QUOTED_LAUNCHER_BYTES = 1500 };
 
 static Limits limits_for(const RunOrder *order) {
     Limits limits = order->limits;
+    const Allowance *allowance = &order->toolchain->allowance;
     if (!limits.processes)
         limits.processes = 256 + order->ranks * (32 + 4 * order->threads);
+    limits.timeout += allowance->time;
+    limits.memory += (size_t)order->ranks * allowance->memory;
+    limits.processes += order->ranks * allowance->processes;
     return limits;
 }
 
@@ -32,12 +38,32 @@ static SandboxPolicy policy_for(const RunOrder *order, const Site *site, const L
     return policy;
 }
 
+// "shapes/Circle.java" gives "shapes.Circle".
+static const char *class_of(Arena *arena, const char *file) {
+    char *name = arena_copy(arena, file, strlen(file) - strlen(path_extension(file)));
+    for (char *slash; (slash = strchr(name, '/'));)
+        *slash = '.';
+    return name;
+}
+
+static void set_program_variables(Box *box, const RunOrder *order) {
+    Arena *arena = box->arena;
+    const char *main = order->program->main ? order->program->main : "";
+    variables_set(arena, &box->variables, "program", box_path(box, "lent/program"));
+    variables_set(arena, &box->variables, "main", main);
+    variables_set(arena, &box->variables, "main_class", class_of(arena, main));
+    variables_set_number(arena, &box->variables, "memory_mib",
+                         (long)(order->limits.memory / MIB) / order->ranks);
+    variables_set_number(arena, &box->variables, "stack_kib", (long)(order->limits.stack / KIB));
+}
+
 static void set_variables(Box *box, const RunOrder *order) {
     Arena *arena = box->arena;
     variables_set(arena, &box->variables, "gpu_uuids", gpus_uuid_list(box->site));
     variables_set_number(arena, &box->variables, "ranks", order->ranks);
     variables_set_number(arena, &box->variables, "threads", order->threads);
     variables_set_number(arena, &box->variables, "gpus", order->gpus);
+    set_program_variables(box, order);
 }
 
 static Strings rank_environment(const Box *box, const RunOrder *order) {
@@ -81,7 +107,9 @@ static Strings launch_command(const Box *box, const RunOrder *order) {
     strings_add_all(arena, &words, &settings);
     strings_add(arena, &words, "--run");
     strings_add_all(arena, &words, &toolchain->wrapper);
-    strings_add(arena, &words, "{lent}/program/program");
+    strings_add_all(arena, &words, &toolchain->run);
+    if (!toolchain_is_hosted(toolchain))
+        strings_add(arena, &words, "{lent}/program/program");
     box_fill(&argv, box, &words);
     return argv;
 }
@@ -167,16 +195,24 @@ static bool suffices(const Evidence *evidence, const void *context) {
 }
 
 Job run_job(const RunOrder *order) {
-    Hasher key = box_key("run", order->toolchain, &order->limits, &order->parts);
+    Limits limits = limits_for(order);
+    Hasher key = box_key("run", order->toolchain, &limits, &order->parts);
+    hasher_add_text(&key, order->program->main);
+    line_map_hash(&key, &order->program->lines);
     hasher_add_text(&key, order->inside_programs.hex);
     hasher_add_text(&key, order->program->artifact.digest.hex);
     hasher_add_strings(&key, &order->program->student_names);
     hasher_add_strings(&key, &order->program->scaffold_names);
     hasher_add_text(&key, order->input->digest.hex);
     hasher_add_text(&key, order->gpu_name);
-    const int numbers[] = {order->ranks,        order->threads,           order->gpus,
-                           order->real_gpus,    order->synchronous_sends, order->timing_seed,
-                           order->locates_calls};
+    const int numbers[] = {order->ranks,
+                           order->threads,
+                           order->gpus,
+                           order->real_gpus,
+                           order->synchronous_sends,
+                           order->timing_seed,
+                           order->locates_calls,
+                           supervisor_ends_on_failure(order)};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         hasher_add_number(&key, numbers[i]);
     return (Job){.key = hasher_finish(&key),
@@ -184,6 +220,6 @@ Job run_job(const RunOrder *order) {
                  .suffices = suffices,
                  .order = order,
                  .threads = order->ranks * order->threads,
-                 .memory = order->limits.memory,
+                 .memory = limits.memory,
                  .gpus = order->real_gpus};
 }

@@ -4,6 +4,7 @@
 
 #include "course/task.h"
 #include "execute/job.h"
+#include "splice/line_map.h"
 #include "toolchain/toolchain.h"
 
 // What a run is given.
@@ -18,6 +19,8 @@ typedef struct {
 typedef struct {
     Artifact artifact;
     Strings student_names, scaffold_names;
+    const char *main; // the file that a hosted program starts from
+    LineMap lines;
 } Executable;
 
 typedef struct {
@@ -33,6 +36,7 @@ typedef struct {
     const char *gpu_name; // of those; else NULL
     Limits limits;
     bool synchronous_sends;
+    bool may_fail;        // the test allows an exit code other than 0
     bool times_gpus;      // set by a timing job
     int timing_seed;      // 0 leaves message timing alone
     bool locates_calls;   // each call is traced to the student's or the scaffold's line

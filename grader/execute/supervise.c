@@ -60,6 +60,8 @@ static bool should_stop(Sandbox *sandbox, void *context) {
         ended += ending != NULL;
         if (json_object_get(ending, "signal"))
             stop_within(supervisor, now + GRACE_AFTER_CRASH);
+        if (supervisor->ends_on_failure && json_get_integer(ending, "status"))
+            stop_within(supervisor, now + GRACE_AFTER_CRASH);
     }
     if (ended == supervisor->ranks || (supervisor->stop_at > 0 && now >= supervisor->stop_at))
         return true;
@@ -73,11 +75,16 @@ static bool should_stop(Sandbox *sandbox, void *context) {
     return deadlock_watch_poll(supervisor->deadlock, now);
 }
 
+bool supervisor_ends_on_failure(const RunOrder *order) {
+    return order->ranks > 1 && !order->may_fail && !toolchain_has(order->toolchain, "mpi");
+}
+
 void supervisor_init(Supervisor *supervisor, SandboxCommand *command, const Box *box,
                      const RunOrder *order) {
     *supervisor = (Supervisor){
         .sandbox = box->sandbox,
         .ranks = order->ranks,
+        .ends_on_failure = supervisor_ends_on_failure(order),
         .records = {order->ranks, open_record, box->sandbox, order->synchronous_sends}};
     command->watch = should_stop;
     command->watch_context = supervisor;

@@ -11,14 +11,18 @@ typedef struct {
     int ranks;
     ProbeSource records;
     DeadlockWatch *deadlock; // NULL without MPI
-    double stop_at;          // 0 until a rank has failed
-    double next_check;       // for ranks that left early; 0 until one has ended
+    bool ends_on_failure;
+    double stop_at;    // 0 until a rank has failed
+    double next_check; // for ranks that left early; 0 until one has ended
 } Supervisor;
 
 // Sets the supervisor to watch the command. It must stay where it is from here on.
 void supervisor_init(Supervisor *supervisor, SandboxCommand *command, const Box *box,
                      const RunOrder *order);
 void supervisor_dispose(Supervisor *supervisor);
+
+// Whether a rank that exits with an error ends the run. Workers may wait for it for ever.
+bool supervisor_ends_on_failure(const RunOrder *order);
 
 // {"status": N} or {"signal": N}, with "time"; NULL while the rank has not ended.
 json_t *read_rank_ending(Sandbox *sandbox, int rank);

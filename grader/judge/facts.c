@@ -17,8 +17,12 @@ const json_t *facts_event(const json_t *rank, const char *kind) {
     return NULL;
 }
 
+static bool has_ranks(const Hearing *hearing) {
+    return hearing->task->uses_mpi || hearing->task->has_workers;
+}
+
 const char *facts_who(Arena *arena, const Hearing *hearing, size_t rank) {
-    return hearing->task->uses_mpi ? arena_format(arena, "rank %zu", rank) : "the program";
+    return has_ranks(hearing) ? arena_format(arena, "rank %zu", rank) : "the program";
 }
 
 const char *facts_at(Arena *arena, const json_t *located) {
@@ -27,7 +31,7 @@ const char *facts_at(Arena *arena, const json_t *located) {
 }
 
 const char *facts_place(Arena *arena, const Hearing *hearing, size_t rank, const json_t *located) {
-    if (!hearing->task->uses_mpi && json_get_text(located, "where"))
+    if (!has_ranks(hearing) && json_get_text(located, "where"))
         return json_get_text(located, "where");
     return arena_format(arena, "%s%s", facts_who(arena, hearing, rank), facts_at(arena, located));
 }

@@ -87,6 +87,21 @@ static Failure describe_finding(const Suspect *suspect, const json_t *finding, d
     return (Failure){text, time, deadlock ? VERDICT_DEADLOCK : VERDICT_RUNTIME_ERROR, false};
 }
 
+// A worker that lost its peer can end before the peer does, so it comes after all others.
+static Failure describe_exception(const Suspect *suspect, const json_t *exception, double time) {
+    static const double AFTER_ALL_OTHERS = 1e12;
+    bool lost_peer = json_get_bool(exception, "lost_peer");
+    bool is_full = json_get_bool(exception, "out_of_memory");
+    const char *text =
+        arena_format(suspect->arena, "%s: %s%s", place_of(suspect, exception),
+                     lost_peer ? "another rank ended while this one still needed it: "
+                     : is_full ? "out of memory: "
+                               : "",
+                     facts_text(exception, "text"));
+    return (Failure){text, lost_peer ? time + AFTER_ALL_OTHERS : time,
+                     is_full ? VERDICT_MEMORY_LIMIT : VERDICT_RUNTIME_ERROR, !is_full};
+}
+
 static bool is_allowed(const Run *run, int64_t status) {
     return run->exit == ANY_EXIT || run->exit == status;
 }
@@ -151,6 +166,9 @@ static Failure describe_rank(const Suspect *suspect) {
             json_object_get(error, "abort_code") != NULL};
     if (json_object_get(suspect->rank, "signal"))
         return describe_crash(suspect, time);
+    const json_t *exception = facts_event(suspect->rank, "exception");
+    if (exception && describe_exit(suspect))
+        return describe_exception(suspect, exception, time);
     if (json_object_get(suspect->rank, "status"))
         return (Failure){describe_exit(suspect), time, VERDICT_RUNTIME_ERROR, true};
     return (Failure){0};

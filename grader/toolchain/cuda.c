@@ -113,7 +113,8 @@ static const char *use_with_header(Search *search, const char *pattern, const ch
     return library && use_header(search, library, header) ? library : NULL;
 }
 
-void cuda_fit(Toolchain *toolchain, Variables *variables, Hasher *versions, Machine *machine) {
+void cuda_fit(Toolchain *toolchain, Variables *variables, Hasher *versions, Machine *machine,
+              bool needs_toolkit) {
     Arena *arena = machine->arena;
     const Gpus *gpus = machine_gpus(machine);
     if (!gpus->count) {
@@ -127,9 +128,9 @@ void cuda_fit(Toolchain *toolchain, Variables *variables, Hasher *versions, Mach
     if (toolchain_has(toolchain, "nccl") && !use_with_header(&search, "libnccl.so.2", "nccl.h"))
         toolchain->problem = "NCCL is not installed (apt install libnccl-dev, or set NCCL_HOME to "
                              "the folder with its include/ and lib/)";
-    if (!use_with_header(&search, "libcudart.so", "cuda_runtime_api.h"))
+    if (needs_toolkit && !use_with_header(&search, "libcudart.so", "cuda_runtime_api.h"))
         toolchain->problem = "the CUDA Toolkit is not installed, or its nvcc is not on PATH";
-    const char *cupti = use_with_header(&search, "libcupti.so*", "cupti.h");
+    const char *cupti = needs_toolkit ? use_with_header(&search, "libcupti.so*", "cupti.h") : NULL;
     toolchain->times_gpus = cupti != NULL;
     Buf path = {0};
     strings_join(&path, &search.library_folders, ":");

@@ -7,6 +7,7 @@
 
 // Sets {gpu_arch}, {cuda_include}, {cuda_lib}, {cuda_library_path} and {cupti}, adds the mounts
 // that they need, or sets the toolchain's problem.
-void cuda_fit(Toolchain *toolchain, Variables *variables, Hasher *versions, Machine *machine);
+void cuda_fit(Toolchain *toolchain, Variables *variables, Hasher *versions, Machine *machine,
+              bool needs_toolkit);
 
 #endif

@@ -7,12 +7,12 @@
 #include <stddef.h>
 #include <string.h>
 
-enum { MAX_EXTENDS_DEPTH = 8 };
+enum { MAX_ALLOWED_PROCESSES = 4096 };
 
 typedef struct {
     Toolchain *toolchain;
     Arena *arena;
-    const Course *course;
+    const Language *language;
     const Variables *variables;
     bool active; // a layer that does not apply is still read, so that its faults show
 } Reader;
@@ -35,6 +35,9 @@ static const struct {
     {"quick_links", offsetof(Toolchain, quick_links), LIST_REPLACES},
     {"precompile", offsetof(Toolchain, precompile), LIST_REPLACES},
     {"prebuilt", offsetof(Toolchain, prebuilt), LIST_REPLACES},
+    {"locate", offsetof(Toolchain, locate), LIST_REPLACES},
+    {"class_path", offsetof(Toolchain, class_path), LIST_ADDS},
+    {"run", offsetof(Toolchain, run), LIST_REPLACES},
     {"launcher", offsetof(Toolchain, launcher), LIST_REPLACES},
     {"wrapper", offsetof(Toolchain, wrapper), LIST_REPLACES},
     {"preload", offsetof(Toolchain, preload), LIST_ADDS},
@@ -44,9 +47,9 @@ static const struct {
 
 #define LAYER_KEYS                                                                                 \
     "sources", "programs", "search", "mounts", "compiler", "flags", "debug_flags", "link_flags",   \
-        "launcher", "wrapper", "preload", "environment", "rank_environment", "install",            \
-        "rank_variable", "empty_program", "shims", "parts", "advice", "quick_links", "precompile", \
-        "prebuilt"
+        "launcher", "wrapper", "preload", "environment", "rank_environment", "install", "locate",  \
+        "class_path", "run", "allowance", "lost_peer", "out_of_memory", "rank_variable",           \
+        "empty_program", "shims", "parts", "advice", "quick_links", "precompile", "prebuilt"
 
 static bool read_words(Strings *out, const Reader *reader, const Node *node, Error *error) {
     Strings words = {0};
@@ -56,8 +59,7 @@ static bool read_words(Strings *out, const Reader *reader, const Node *node, Err
     return true;
 }
 
-// A later value replaces an earlier one of the same name.
-static void set_variable(Arena *arena, Strings *environment, const char *setting) {
+void description_set_variable(Arena *arena, Strings *environment, const char *setting) {
     size_t length = strcspn(setting, "=") + 1;
     VEC_EACH (present, environment) {
         if (strncmp(*present, setting, length) == 0) {
@@ -81,7 +83,7 @@ static bool read_variables(Strings *out, const Reader *reader, const Node *node,
     }
     variables_fill(&filled, reader->arena, reader->variables, &settings);
     VEC_EACH (setting, &filled)
-        set_variable(reader->arena, out, *setting);
+        description_set_variable(reader->arena, out, *setting);
     return true;
 }
 
@@ -150,6 +152,28 @@ static bool read_advice(Toolchain *toolchain, const Reader *reader, const Node *
            node_string(&advice->text, text, error);
 }
 
+static bool read_allowance(Allowance *allowance, const Node *node, Error *error) {
+    static const char *const keys[] = {"time", "memory", "processes", NULL};
+    return node_check_keys(node, keys, error) &&
+           node_duration(&allowance->time, node_get(node, "time"), error) &&
+           node_size(&allowance->memory, node_get(node, "memory"), error) &&
+           node_int(&allowance->processes, node_get(node, "processes"), 0, MAX_ALLOWED_PROCESSES,
+                    error);
+}
+
+static bool read_runtime(Toolchain *toolchain, const Reader *reader, const Node *layer,
+                         Error *error) {
+    const Node *run = node_get(layer, "run");
+    if (run && !reader->language->is_hosted)
+        return fail_at(error, run->key,
+                       "\"run\" under \"when\" can only replace one at the top level");
+    return read_allowance(&toolchain->allowance, node_get(layer, "allowance"), error) &&
+           node_strings(&toolchain->lost_peer, reader->arena, node_get(layer, "lost_peer"),
+                        error) &&
+           node_strings(&toolchain->out_of_memory, reader->arena, node_get(layer, "out_of_memory"),
+                        error);
+}
+
 typedef bool ItemReader(Toolchain *, const Reader *, const Node *, Error *);
 
 static bool read_each(Toolchain *toolchain, const Reader *reader, Nodes items, ItemReader *read,
@@ -177,6 +201,7 @@ static bool read_layer(const Reader *reader, const Node *layer, Error *error) {
     Toolchain unused = {0}, *toolchain = reader->active ? reader->toolchain : &unused;
     const Node *shims = node_get(layer, "shims"), *parts = node_get(layer, "parts");
     return read_lists(toolchain, reader, layer, error) &&
+           read_runtime(toolchain, reader, layer, error) &&
            node_string(&toolchain->install, node_get(layer, "install"), error) &&
            node_string(&toolchain->rank_variable, node_get(layer, "rank_variable"), error) &&
            node_string(&toolchain->empty_program, node_get(layer, "empty_program"), error) &&
@@ -198,74 +223,49 @@ static bool read_conditional(Toolchain *toolchain, const Reader *reader, const N
     static const char *const features[] = {
         "mpi",      "mpi4",      "mpi5",     "openmp", "nccl",       "address",   "undefined",
         "memcheck", "racecheck", "emulated", "gpu",    "shared-gpu", "shortcuts", NULL};
-    Strings needed = {0}, known = {(const char **)features, COUNT_OF(features) - 1, 0};
+    Strings needed = {0}, known = {0};
+    for (const char *const *feature = features; *feature; feature++)
+        strings_add(reader->arena, &known, *feature);
+    VEC_EACH (offer, &reader->language->offers)
+        if (!strings_contain(&known, *offer))
+            strings_add(reader->arena, &known, *offer);
     strings_split(reader->arena, &needed, layer->key->text, "+ ");
     Reader inner = *reader;
     VEC_EACH (feature, &needed) {
         if (!strings_contain(&known, *feature))
-            return fail_unknown(error, layer->key, "feature", *feature, features);
+            return fail_unknown(error, layer->key, "feature", *feature, known.items);
         inner.active = inner.active && toolchain_has(toolchain, *feature);
     }
     return node_check_keys(layer, keys, error) && read_layer(&inner, layer, error);
 }
 
-static bool read_named(const Reader *reader, const char *name, const Node *asker, int depth,
-                       Error *error);
-
-static bool read_file(const Reader *reader, const char *path, const char *shown, int depth,
-                      Error *error) {
-    static const char *const keys[] = {"extends", "when", LAYER_KEYS, NULL};
-    const Node *root;
-    if (!document_load(&root, reader->arena, path, shown, error) ||
-        !node_check_keys(root, keys, error) || !node_check_mapping(node_get(root, "when"), error) ||
-        (shown != path && !variables_check(reader->arena, root, error)))
-        return false;
-    Nodes parents = node_items(reader->arena, node_get(root, "extends"));
-    VEC_EACH (parent, &parents) {
-        if (depth >= MAX_EXTENDS_DEPTH)
-            return fail_at(error, *parent,
-                           "\"extends\" goes round in a circle; a course's file "
-                           "adds to the bundled one of its name without it");
-        if (!read_named(reader, (*parent)->text, *parent, depth + 1, error))
-            return false;
-    }
-    return read_layer(reader, root, error) &&
+static bool read_file(const Reader *reader, const Node *root, Error *error) {
+    static const char *const keys[] = {"extends",      "when",     "offers",
+                                       "prefers_gpus", LAYER_KEYS, NULL};
+    bool is_bundled = root->document->name[0] == '/';
+    return node_check_keys(root, keys, error) &&
+           (is_bundled || variables_check(reader->arena, root, error)) &&
+           read_layer(reader, root, error) &&
            read_each(reader->toolchain, reader, values_of(node_get(root, "when")), read_conditional,
                      error);
 }
 
-// The bundled task library is a course that holds the bundled toolchains themselves.
-static bool same_content(const char *left, const char *right) {
-    SCOPED(error_dispose) Error ignored = {0};
-    Digest first, second;
-    return digest_of_file(&first, left, &ignored) && digest_of_file(&second, right, &ignored) &&
-           digest_equal(&first, &second);
-}
-
-static bool read_named(const Reader *reader, const char *name, const Node *asker, int depth,
-                       Error *error) {
-    Arena *arena = reader->arena;
-    const char *file = arena_format(arena, "toolchains/%s.yaml", name);
-    const char *bundled = path_join(arena, path_installed(arena, "share/pargrade"), file);
-    const char *own = path_join(arena, reader->course->root, file);
-    bool has_bundled = fs_is_file(bundled), has_own = fs_is_file(own);
-    if (!has_bundled && !has_own)
-        return asker ? fail_at(error, asker, "there is no %s to extend", file)
-                     : fail(error, "%s is missing; install pargrade again", bundled);
-    if (has_bundled && !read_file(reader, bundled, bundled, depth, error))
-        return false;
-    return !has_own || same_content(own, bundled) || read_file(reader, own, file, depth, error);
-}
-
-bool description_apply(Toolchain *toolchain, Arena *arena, const Course *course,
+bool description_apply(Toolchain *toolchain, Arena *arena, const Language *language,
                        const Variables *variables, Error *error) {
-    Reader reader = {toolchain, arena, course, variables, true};
-    if (!read_named(&reader, toolchain->name, NULL, 0, error))
-        return false;
-    if (!toolchain->sources.count || (!toolchain->compiler.count && !toolchain->problem))
+    Reader reader = {toolchain, arena, language, variables, true};
+    VEC_EACH (file, &language->files)
+        if (!read_file(&reader, *file, error))
+            return false;
+    bool can_start = toolchain->compiler.count || toolchain->run.count || toolchain->problem;
+    if (!toolchain->sources.count || !can_start)
         return fail_input(error,
-                          "toolchains/%s.yaml:1:1: a toolchain needs \"compiler\" and "
-                          "\"sources\", or \"extends\" with one that has them",
+                          "toolchains/%s.yaml:1:1: a toolchain needs \"sources\" and \"compiler\" "
+                          "or \"run\", or \"extends\" with one that has them",
+                          toolchain->name);
+    if (toolchain->run.count && !toolchain->empty_program)
+        return fail_input(error,
+                          "toolchains/%s.yaml:1:1: a toolchain with \"run\" needs an "
+                          "\"empty_program\", which shows that its runtime starts",
                           toolchain->name);
     return true;
 }

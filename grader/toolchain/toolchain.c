@@ -4,11 +4,16 @@
 #include "base/path.h"
 #include "toolchain/cuda.h"
 #include "toolchain/description.h"
+#include "toolchain/locate.h"
 
 #include <stdlib.h>
 
 bool toolchain_has(const Toolchain *toolchain, const char *feature) {
     return strings_contain(&toolchain->features, feature);
+}
+
+bool toolchain_is_hosted(const Toolchain *toolchain) {
+    return toolchain->run.count;
 }
 
 bool toolchain_compiles(const Toolchain *toolchain, const char *file) {
@@ -20,6 +25,7 @@ typedef struct {
     Machine *machine;
     Variables variables;
     Strings path;
+    Strings located; // the folders of the programs that `locate` chose
     Hasher versions;
 } Fitting;
 
@@ -83,19 +89,65 @@ static void list_compiler(Toolchain *toolchain, Arena *arena) {
         add_once(arena, &toolchain->programs, compiler);
 }
 
+static void note_missing(Toolchain *toolchain, Arena *arena, const char *lack) {
+    if (!toolchain->problem)
+        toolchain->problem = arena_format(
+            arena, "%s (%s)", lack, toolchain->install ? toolchain->install : "put it on PATH");
+}
+
+static void fill_class_path(Toolchain *toolchain, Arena *arena) {
+    Strings *lists[] = {&toolchain->compiler, &toolchain->flags, &toolchain->run,
+                        &toolchain->environment, &toolchain->rank_environment};
+    Variables variables = {0};
+    Buf joined = {0};
+    strings_join(&joined, &toolchain->class_path, ":");
+    variables_set(arena, &variables, "class_path", buf_finish(&joined, arena));
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        Strings words = *lists[i];
+        *lists[i] = (Strings){0};
+        variables_fill(lists[i], arena, &variables, &words);
+    }
+}
+
+static void fit_runtime(Fitting *fitting) {
+    Toolchain *toolchain = fitting->toolchain;
+    Arena *arena = fitting->machine->arena;
+    Located located = toolchain->problem ? (Located){0} : locate(arena, &toolchain->locate);
+    VEC_EACH (lack, &located.missing)
+        note_missing(toolchain, arena, *lack);
+    VEC_EACH (program, &located.program) {
+        use_program(fitting, *program);
+        strings_add(arena, &fitting->located, path_folder(arena, *program));
+    }
+    VEC_EACH (version, &located.version)
+        hasher_add_text(&fitting->versions, *version);
+    VEC_EACH (setting, &located.variable)
+        description_set_variable(arena, &toolchain->environment, *setting);
+    strings_add_all(arena, &toolchain->mounts, &located.mount);
+    strings_add_all(arena, &toolchain->class_path, &located.class_path);
+    fill_class_path(toolchain, arena);
+}
+
+static bool was_located(const Fitting *fitting, const char *name) {
+    VEC_EACH (folder, &fitting->located)
+        if (path_find_program(fitting->machine->arena, name, *folder))
+            return true;
+    return false;
+}
+
 static void fit_programs(Fitting *fitting) {
     Toolchain *toolchain = fitting->toolchain;
     Arena *arena = fitting->machine->arena;
     list_compiler(toolchain, arena);
     VEC_EACH (name, &toolchain->programs) {
+        if (was_located(fitting, *name))
+            continue;
         const Program *program = machine_program(fitting->machine, *name, &toolchain->search);
         if (program->path) {
             use_program(fitting, program->path);
             hasher_add_text(&fitting->versions, program->version);
-        } else if (!toolchain->problem) {
-            toolchain->problem =
-                arena_format(arena, "%s is not installed (%s)", *name,
-                             toolchain->install ? toolchain->install : "put it on PATH");
+        } else {
+            note_missing(toolchain, arena, arena_format(arena, "%s is not installed", *name));
         }
     }
     add_once(arena, &fitting->path, "/usr/local/bin");
@@ -133,6 +185,9 @@ static Digest identity_of(const Toolchain *toolchain) {
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         hasher_add_strings(&hasher, lists[i]);
     hasher_add_text(&hasher, toolchain->rank_variable);
+    hasher_add_strings(&hasher, &toolchain->run);
+    hasher_add_strings(&hasher, &toolchain->lost_peer);
+    hasher_add_strings(&hasher, &toolchain->out_of_memory);
     return hasher_finish(&hasher);
 }
 
@@ -141,14 +196,20 @@ bool toolchain_load(const Toolchain **out, Machine *machine, const Course *cours
     Arena *arena = machine->arena;
     Toolchain *toolchain = arena_alloc(arena, sizeof *toolchain);
     Fitting fitting = {.toolchain = toolchain, .machine = machine, .versions = hasher_start()};
+    const Language *files;
+    if (!language_load(&files, arena, course, language, error))
+        return false;
     toolchain->name = arena_strdup(arena, language);
+    variables_set(arena, &fitting.variables, "share", path_installed(arena, "share/pargrade"));
+    variables_set(arena, &fitting.variables, "course", course->root);
     strings_add_all(arena, &toolchain->features, features);
     if (toolchain_has(toolchain, "mpi"))
         fit_mpi(&fitting);
     if (toolchain_has(toolchain, "gpu"))
-        cuda_fit(toolchain, &fitting.variables, &fitting.versions, machine);
-    if (!description_apply(toolchain, arena, course, &fitting.variables, error))
+        cuda_fit(toolchain, &fitting.variables, &fitting.versions, machine, !files->is_hosted);
+    if (!description_apply(toolchain, arena, files, &fitting.variables, error))
         return false;
+    fit_runtime(&fitting);
     fit_programs(&fitting);
     toolchain->platform = hasher_finish(&fitting.versions);
     toolchain->for_builds = build_identity_of(toolchain);

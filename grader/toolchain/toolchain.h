@@ -26,6 +26,13 @@ typedef struct {
     const char *text;
 } Advice;
 
+// What a runtime needs by itself, which a run gets on top of the task's limits.
+typedef struct {
+    double time;
+    size_t memory; // for each rank
+    int processes; // likewise
+} Allowance;
+
 typedef struct {
     const char *name;
     Strings features;    // mpi, openmp, address, emulated, ...
@@ -42,6 +49,10 @@ typedef struct {
     Strings compiler, flags, debug_flags, link_flags;
     Strings quick_links, precompile, prebuilt; // short cuts; see execute/build_shortcuts.h
     Strings environment;                       // NAME=value, for builds and launchers
+    Strings locate, class_path;
+    Strings run; // starts a product that is a folder; empty where it is an executable
+    Allowance allowance;
+    Strings lost_peer, out_of_memory; // signs in an exception's text
     Strings launcher;
     const char *rank_variable;
     Strings wrapper, preload, rank_environment; // for each rank
@@ -55,6 +66,8 @@ bool toolchain_load(const Toolchain **out, Machine *machine, const Course *cours
                     const char *language, const Strings *features, Error *error);
 
 bool toolchain_has(const Toolchain *toolchain, const char *feature);
+// Whether its programs run in an interpreter or a virtual machine.
+bool toolchain_is_hosted(const Toolchain *toolchain);
 bool toolchain_compiles(const Toolchain *toolchain, const char *file);
 
 #endif

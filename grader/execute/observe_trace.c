@@ -1,0 +1,147 @@
+// Finds what a Python traceback or a Java stack trace says, and which line of the tree it names.
+#include "execute/observe.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "base/units.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_TEXT = 400 };
+#define SEARCHED_TAIL (512 * KIB)
+
+typedef struct {
+    Bytes text;                     // "ValueError: ..."; empty in a bare dump of the stack
+    const char *student, *scaffold; // the innermost place of each, or NULL
+    bool innermost_first;
+} Trace;
+
+typedef struct {
+    Arena *arena;
+    const Executable *program;
+    Trace current, best;
+    bool awaits_text; // Python names the exception after its frames
+} Reading;
+
+static const char *known_name(const Strings *names, const char *file, bool by_last_step) {
+    VEC_EACH (name, names)
+        if (string_equal(by_last_step ? path_name(*name) : *name, file))
+            return *name;
+    return NULL;
+}
+
+static void note_frame(Reading *reading, const char *file, const char *line, bool by_last_step) {
+    const Executable *program = reading->program;
+    const char *student = known_name(&program->student_names, file, by_last_step);
+    const char *name = student ? student : known_name(&program->scaffold_names, file, by_last_step);
+    const char **place = student ? &reading->current.student : &reading->current.scaffold;
+    if (name && !(*place && reading->current.innermost_first))
+        *place = arena_format(reading->arena, "%s:%ld", text_shown(reading->arena, name),
+                              strtol(line, NULL, 10));
+}
+
+// `  File "answer.py", line 12, in twice`
+static bool read_python_frame(Reading *reading, char *line) {
+    static const char start[] = "File \"", joint[] = "\", line ";
+    char *file = line + strspn(line, " |"), *end = strstr(file, joint);
+    if (!string_starts_with(file, start) || !end)
+        return false;
+    *end = '\0';
+    note_frame(reading, file + strlen(start), end + strlen(joint), false);
+    return true;
+}
+
+// `	at Answer.twice(Answer.java:12)`
+static bool read_java_frame(Reading *reading, char *line) {
+    if (!string_starts_with(line, "\tat "))
+        return false;
+    char *file = strrchr(line, '('), *end = file ? strchr(file, ':') : NULL;
+    reading->current.innermost_first = true;
+    if (end) {
+        *end = '\0';
+        note_frame(reading, file + 1, end + 1, true);
+    }
+    return true;
+}
+
+// The last trace counts, but a framework's own account of a failure does not replace the
+// student's exception that it logged before.
+static void close_trace(Reading *reading) {
+    if (reading->current.student || (reading->current.scaffold && !reading->best.student))
+        reading->best = reading->current;
+    reading->current = (Trace){0};
+}
+
+static Bytes without_lead(Bytes line) {
+    const char *name_end = bytes_start_with(line, "Exception in thread \"")
+                               ? memmem(line.data, line.size, "\" ", 2)
+                               : NULL;
+    size_t lead = name_end                                ? (size_t)(name_end - line.data) + 2
+                  : bytes_start_with(line, "Caused by: ") ? strlen("Caused by: ")
+                                                          : 0;
+    return bytes_slice(line, lead, line.size);
+}
+
+static void read_line(Reading *reading, Bytes line) {
+    SCOPED(arena_dispose) Arena scratch = {0};
+    char *copy = arena_copy(&scratch, line.data, line.size);
+    if (read_python_frame(reading, copy) || read_java_frame(reading, copy) || !copy[0] ||
+        strchr(" \t", copy[0]))
+        return;
+    if (bytes_contain(line, " (most recent call ")) {
+        // Each exception of a chain has a traceback, and the last is the one that ended the run.
+        close_trace(reading);
+        reading->best = (Trace){0};
+        reading->awaits_text = bytes_contain(line, "call last");
+        reading->current.innermost_first = !reading->awaits_text;
+    } else if (reading->awaits_text) {
+        reading->current.text = line;
+        reading->awaits_text = false;
+    } else if (reading->current.innermost_first ||
+               !(reading->current.student || reading->current.scaffold)) {
+        close_trace(reading);
+        reading->current.text = without_lead(line);
+    }
+}
+
+static bool holds_any(Bytes text, const Strings *signs) {
+    VEC_EACH (sign, signs)
+        if (bytes_contain(text, *sign))
+            return true;
+    return false;
+}
+
+static json_t *event_of(const Trace *trace, const Toolchain *toolchain, const json_t *rank) {
+    json_t *event = json_object();
+    SCOPED(buf_dispose) Buf text = {0};
+    bool ended = json_object_get(rank, "status"), crashed = json_object_get(rank, "signal");
+    json_put_text(event, "event",
+                  crashed            ? "crash"
+                  : !ended           ? "at"
+                  : trace->text.size ? "exception"
+                                     : "exit");
+    json_put_text(event, "where", trace->student ? trace->student : trace->scaffold);
+    json_put_text(event, "by", trace->student ? "student" : "scaffold");
+    if (!ended || !trace->text.size)
+        return event;
+    text_escape_line(&text, trace->text, MAX_TEXT);
+    json_put_text(event, "text", buf_text(&text));
+    json_put_bool(event, "lost_peer", holds_any(trace->text, &toolchain->lost_peer));
+    json_put_bool(event, "out_of_memory", holds_any(trace->text, &toolchain->out_of_memory));
+    return event;
+}
+
+void observe_trace(json_t *rank, Arena *arena, const RunOrder *order, Bytes standard_error) {
+    if (json_object_get(rank, "status") && !json_get_integer(rank, "status"))
+        return;
+    Reading reading = {.arena = arena, .program = order->program};
+    size_t size = standard_error.size;
+    Bytes rest = bytes_slice(standard_error, size > SEARCHED_TAIL ? size - SEARCHED_TAIL : 0, size);
+    for (Bytes line; bytes_next_line(&line, &rest);)
+        read_line(&reading, line);
+    close_trace(&reading);
+    if (reading.best.student || reading.best.scaffold)
+        json_array_append_new(json_put_array(rank, "events"),
+                              event_of(&reading.best, order->toolchain, rank));
+}

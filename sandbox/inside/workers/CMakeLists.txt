@@ -1,0 +1,2 @@
+add_executable(pargrade-workers workers.c)
+pargrade_inside(pargrade-workers)
