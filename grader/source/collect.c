@@ -1,5 +1,6 @@
 #include "source/collect.h"
 
+#include "base/clock.h"
 #include "source/commit.h"
 #include "source/files.h"
 #include "source/remote.h"
@@ -23,6 +24,7 @@ static bool is_sound(const char *objects, const Digest *id) {
 // Leaves `*wanted` NULL if there is nothing to read: no commit, or the one that is known.
 static bool choose_commit(const Head **wanted, Collected *out, const Heads *heads,
                           const FetchRequest *request, Error *error) {
+    out->read_at = clock_unix_time();
     if (!heads_choose(wanted, heads, error))
         return false;
     out->empty = !*wanted;
@@ -31,7 +33,7 @@ static bool choose_commit(const Head **wanted, Collected *out, const Heads *head
     git_oid_tostr(out->commit, sizeof out->commit, &(*wanted)->commit);
     if (request->known_commit && request->known_snapshot &&
         string_equal(request->known_commit, out->commit) &&
-        is_sound(request->objects, request->known_snapshot)) {
+        (request->known_is_sound || is_sound(request->objects, request->known_snapshot))) {
         out->snapshot = *request->known_snapshot;
         out->commit_time = request->known_commit_time;
         *wanted = NULL;
@@ -46,16 +48,18 @@ static bool store_commit(Collected *out, Tree *tree, git_repository *repository,
 }
 
 static bool collect_remote(Collected *out, Tree *tree, const Collection *collection, Error *error) {
-    SCOPED(remote_dispose) Remote remote = {0};
+    SCOPED(remote_dispose) Remote remote = {.has_authorities = collection->has_authorities};
     Heads heads = {0};
-    const Head *head;
-    if (!remote_connect(&remote, &collection->location, collection->request, collection->clone,
-                        error) ||
-        !remote_list_heads(&heads, &tree->arena, &remote, error) ||
-        !choose_commit(&head, out, &heads, collection->request, error))
-        return false;
-    return !head || (remote_download(&remote, head, tree->limits, error) &&
-                     store_commit(out, tree, remote.clone, head, error));
+    const Head *head = NULL;
+    bool listed = remote_connect(&remote, &collection->location, collection->request,
+                                 collection->clone, error) &&
+                  remote_list_heads(&heads, &tree->arena, &remote, error) &&
+                  choose_commit(&head, out, &heads, collection->request, error);
+    out->downloaded = listed && head;
+    bool done = listed && (!head || (remote_download(&remote, head, tree->limits, error) &&
+                                     store_commit(out, tree, remote.clone, head, error)));
+    out->trouble = remote.trouble;
+    return done;
 }
 
 static bool collect_local(Collected *out, Tree *tree, const Collection *collection, Error *error) {
@@ -81,6 +85,7 @@ static bool collect_path(Collected *out, Tree *tree, const Collection *collectio
     if (stat(path, &status) != 0)
         return fail(error, "%s; check the path, and that the user who grades may read it",
                     errno == ENOENT ? "no such file or folder" : strerror(errno));
+    out->read_at = clock_unix_time();
     if (S_ISREG(status.st_mode))
         return files_read_file(tree, path, error) && tree_finish(&out->snapshot, tree, error);
     if (!S_ISDIR(status.st_mode))

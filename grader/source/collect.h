@@ -8,8 +8,9 @@
 typedef struct {
     const FetchRequest *request;
     Location location;
-    const char *staging; // for new objects
-    const char *clone;   // for a remote repository
+    const char *staging;   // for new objects
+    const char *clone;     // for a remote repository
+    bool *has_authorities; // this process has loaded the certificates that the environment names
 } Collection;
 
 // Holds no pointers, so that it can pass between processes.
@@ -17,7 +18,9 @@ typedef struct {
     bool empty; // a repository without commits
     Digest snapshot;
     char commit[sizeof(Digest)]; // "" unless it is git
-    int64_t commit_time;
+    int64_t commit_time, read_at;
+    bool downloaded; // the clone is no longer empty
+    HostTrouble trouble;
 } Collected;
 
 // An input error is the hand-in's own fault.

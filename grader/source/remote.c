@@ -1,5 +1,6 @@
 #include "source/remote.h"
 
+#include "base/fs.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -67,27 +68,34 @@ static git_fetch_options options_of(Remote *remote) {
     return options;
 }
 
+typedef struct {
+    const char *words, *advice;
+    HostTrouble trouble;
+} Cause;
+
 // libgit2 gives these causes no codes of their own.
-static const char *way_out(const char *complaint) {
-    static const struct {
-        const char *words, *advice;
-    } known[] = {
-        {"status code: 404", "check the URL; hosts also say this of a private repository that the "
-                             "token may not read"},
-        {"status code: 403", "check that the token may read this repository"},
-        {"status code: 429", "the host limits requests, so try again later"},
-        {"status code: 5", "the host is in trouble, so try again later"},
-        {"content-type", "this is a web page and no git repository, so check the URL"},
-        {"redirect", "use the address that the repository has moved to"},
-        {"known_hosts", "mend or remove the damaged line of ~/.ssh/known_hosts"},
+static Cause cause_of(const char *complaint) {
+    static const Cause known[] = {
+        {"status code: 404",
+         "check the URL; hosts also say this of a private repository that the "
+         "token may not read",
+         TROUBLE_NONE},
+        {"status code: 403", "check that the token may read this repository", TROUBLE_HOST},
+        {"status code: 429", "the host limits requests, so try again later", TROUBLE_RATE_LIMIT},
+        {"status code: 5", "the host is in trouble, so try again later", TROUBLE_HOST},
+        {"content-type", "this is a web page and no git repository, so check the URL",
+         TROUBLE_NONE},
+        {"redirect", "use the address that the repository has moved to", TROUBLE_NONE},
+        {"known_hosts", "mend or remove the damaged line of ~/.ssh/known_hosts", TROUBLE_NONE},
         {"exchange encryption keys",
-         "if ~/.ssh/known_hosts has only the host's RSA key, add its other keys with ssh-keyscan"},
-        {"repository", "check the path, and that this user may read it"},
+         "if ~/.ssh/known_hosts has only the host's RSA key, add its other keys with ssh-keyscan",
+         TROUBLE_NONE},
+        {"repository", "check the path, and that this user may read it", TROUBLE_NONE},
     };
     for (size_t i = 0; i < COUNT_OF(known); i++)
         if (strcasestr(complaint, known[i].words))
-            return known[i].advice;
-    return "check the URL and that the host is up, then try again";
+            return known[i];
+    return (Cause){"", "check the URL and that the host is up, then try again", TROUBLE_HOST};
 }
 
 static bool fail_to_fetch(Remote *remote, Error *error) {
@@ -99,7 +107,9 @@ static bool fail_to_fetch(Remote *remote, Error *error) {
     Bytes hidden = bytes_of(credentials_hide(&remote->arena, &remote->credentials, complaint));
     SCOPED(buf_dispose) Buf shown = {0};
     text_escape_line(&shown, bytes_trim(hidden), KIB / 2);
-    return fail(error, "cannot fetch: %s; %s", buf_text(&shown), way_out(complaint));
+    Cause cause = cause_of(complaint);
+    remote->trouble = cause.trouble;
+    return fail(error, "cannot fetch: %s; %s", buf_text(&shown), cause.advice);
 }
 
 static bool trust_authorities(Error *error) {
@@ -155,15 +165,26 @@ static bool connect_trying_each_key(Remote *remote) {
     return true;
 }
 
+static bool trust_authorities_once(Remote *remote, Error *error) {
+    *remote->has_authorities = *remote->has_authorities || trust_authorities(error);
+    return *remote->has_authorities;
+}
+
+static bool open_clone(Remote *remote, const char *folder, Error *error) {
+    const char *path = path_join(&remote->arena, folder, "clone");
+    int status = fs_exists(path) ? git_repository_open_bare(&remote->clone, path)
+                                 : git_repository_init(&remote->clone, path, true);
+    return status == 0 ||
+           fail(error, "cannot make a clone in %s: %s", folder, repository_complaint());
+}
+
 bool remote_connect(Remote *remote, const Location *location, const FetchRequest *request,
                     const char *folder, Error *error) {
     bool over_ssh = location->kind == LOCATION_SSH;
     if (!credentials_init(&remote->credentials, &remote->arena, location, request, error) ||
         (over_ssh && !known_hosts_install(folder, error)) || !repository_start_library(error) ||
-        (!over_ssh && !trust_authorities(error)))
+        (!over_ssh && !trust_authorities_once(remote, error)) || !open_clone(remote, folder, error))
         return false;
-    if (git_repository_init(&remote->clone, path_join(&remote->arena, folder, "clone"), true) != 0)
-        return fail(error, "cannot make a clone in %s: %s", folder, repository_complaint());
     bool connected =
         over_ssh ? connect_trying_each_key(remote) : connect_following_redirects(remote);
     return connected || fail_to_fetch(remote, error);

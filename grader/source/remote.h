@@ -5,7 +5,7 @@
 #include "source/credentials.h"
 #include "source/repository.h"
 
-// Starts as {0}, and must not move once it is connected.
+// Starts with only `has_authorities` set, and must not move once it is connected.
 typedef struct {
     Arena arena;
     const SourceLimits *limits;
@@ -14,9 +14,11 @@ typedef struct {
     git_remote *connection;
     git_remote_redirect_t redirects;
     Error stop; // why a callback ended the conversation
+    HostTrouble trouble;
+    bool *has_authorities; // set once they are loaded, which holds for the whole process
 } Remote;
 
-// Starts libgit2. `folder` takes the clone.
+// Starts libgit2. `folder` takes the clone, or has an empty one from an earlier call.
 bool remote_connect(Remote *remote, const Location *location, const FetchRequest *request,
                     const char *folder, Error *error);
 bool remote_list_heads(Heads *out, Arena *arena, Remote *remote, Error *error);
