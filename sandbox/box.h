@@ -12,7 +12,8 @@ struct Sandbox {
     Arena arena;
     SandboxPolicy policy; // the limits alone, with their defaults
     const char *root;
-    pid_t pid; // bubblewrap, or the bare init
+    pid_t pid;  // bubblewrap, or the bare init
+    uid_t user; // as in Launch
     int channel, complaints;
     int views[VIEW_COUNT], areas[AREA_COUNT]; // -1 where there is none
     cpu_set_t cores;

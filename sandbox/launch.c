@@ -6,6 +6,7 @@
 #include "base/units.h"
 #include "sandbox/channel.h"
 #include "sandbox/kernel.h"
+#include "sandbox/stranger.h"
 #include "sandbox/view.h"
 
 #include <fcntl.h>
@@ -99,6 +100,8 @@ static bool become_box(Arena *arena, const Launch *launch, Error *error) {
     if (launch->policy->unsandboxed) {
         // A bare init cleans up by itself when the channel closes, so it must get that far.
         prctl(PR_SET_PDEATHSIG, 0);
+        if (launch->user && !stranger_become(launch->user, error))
+            return false;
         strings_add_each(arena, &view.argv, launch->init, launch->root, (char *)NULL);
     } else if (!plan_isolation(&view, launch, error)) {
         return false;

@@ -14,6 +14,7 @@ typedef enum { AREA_WORK, AREA_LOG, AREA_PROBE, AREA_TMP, AREA_SHM, AREA_COUNT }
 typedef struct {
     const SandboxPolicy *policy;
     const char *root, *init, *bubblewrap;
+    uid_t user;              // of an unsandboxed box; 0 where it runs as the grader does
     bool unsized;            // for bubblewrap before 0.7, which cannot size a tmpfs
     int channel, complaints; // the init's end of the socket, and where standard error goes
 } Launch;

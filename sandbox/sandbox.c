@@ -8,6 +8,7 @@
 #include "sandbox/filter.h"
 #include "sandbox/hierarchy.h"
 #include "sandbox/kernel.h"
+#include "sandbox/stranger.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -146,6 +147,15 @@ static bool fail_to_start(Error *error) {
     return fail_within(error, "cannot start the sandbox");
 }
 
+static bool make_bare_root(Sandbox *box, Launch *launch, Error *error) {
+    if (!stranger_is_wanted())
+        return launch_make_root(&box->root, &box->arena, launch->policy, error);
+    bool made = stranger_make_root(launch, &box->arena, error);
+    box->root = launch->root;
+    box->user = launch->user;
+    return made;
+}
+
 static bool open_box(Sandbox *box, const SandboxPolicy *policy, Error *error) {
     SandboxPolicy whole = box->policy;
     whole.mounts = policy->mounts;
@@ -155,7 +165,7 @@ static bool open_box(Sandbox *box, const SandboxPolicy *policy, Error *error) {
     whole.cores = policy->cores;
     Launch launch = {.policy = &whole};
     if (!check_policy(policy, error) || !find_programs(&launch, &box->arena, error) ||
-        (policy->unsandboxed && !launch_make_root(&box->root, &box->arena, policy, error)))
+        (policy->unsandboxed && !make_bare_root(box, &launch, error)))
         return false;
     launch.root = box->root = policy->unsandboxed ? box->root : ISOLATED_ROOT;
     if (start(box, &launch, error))
@@ -188,6 +198,8 @@ void sandbox_dispose(Sandbox **sandbox) {
     for (int i = 0; i < AREA_COUNT; i++)
         fd_dispose(&box->areas[i]);
     stop(box);
+    if (box->user)
+        stranger_end_processes(box->user);
     if (box->policy.unsandboxed && box->root)
         fs_remove_tree(box->root);
     arena_dispose(&box->arena);

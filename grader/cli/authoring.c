@@ -4,8 +4,6 @@
 #include "base/text.h"
 #include "cli/arguments.h"
 
-#include <ctype.h>
-
 bool open_draft(Draft *draft, const Course **course, Call *call, Error *error) {
     if (!call_value(call, &option_course) && !course_is_at_hand())
         return fail_input(error, "no course here or above; make one with `pargrade init FOLDER`, "
@@ -44,16 +42,6 @@ void report_draft(const Draft *draft, const char *root, const char *next) {
     buf_add_text(&text, "\nNext:\n");
     text_indent(&text, bytes_of(next), "  ");
     terminal_write_block(&terminal, "", buf_text(&text));
-}
-
-const char *shell_word(Arena *arena, const char *text) {
-    Buf quoted = {0};
-    bool plain = true;
-    for (const char *at = text; *at; at++) {
-        plain = plain && (!isascii(*at) || isalnum(*at) || strchr("-_./+", *at));
-        buf_add(&quoted, *at == '\'' ? bytes_of("'\\''") : (Bytes){at, 1});
-    }
-    return arena_format(arena, plain ? "%s" : "'%s'", buf_finish(&quoted, arena));
 }
 
 const char *invocation(Call *call) {

@@ -3,6 +3,7 @@
 #define CLI_AUTHORING_H
 
 #include "author/sketch.h"
+#include "base/shell.h"
 #include "cli/common.h"
 
 // Opens the course, and starts the task that the first operand names.
@@ -12,7 +13,5 @@ bool read_counts(Strings *out, Call *call, const Option *option, Error *error);
 void report_draft(const Draft *draft, const char *root, const char *next);
 // "pargrade", with the -C that this call had.
 const char *invocation(Call *call);
-// As one word for a shell.
-const char *shell_word(Arena *arena, const char *text);
 
 #endif
