@@ -33,7 +33,8 @@ void changes_set(Changes *changes, size_t student, const json_t *before, const j
     Arena *arena = &changes->arena;
     Change *change = &changes->students[student];
     change->kind = kind_of(before, after);
-    changes->unfinished += !result_is_complete(after) || json_get_bool(after, "stale");
+    changes->unfinished += !result_is_complete(after) || json_get_bool(after, "provisional") ||
+                           json_get_bool(after, "stale");
     if (change->kind == CHANGE_NONE)
         return;
     change->who = terminal_fit(

@@ -22,6 +22,8 @@ void class_table_dispose(ClassTable *table) {
 static const char *why_open(const json_t *result) {
     size_t index;
     const json_t *run;
+    if (json_is_number(json_object_get(result, "test_score")))
+        return "the rubric is not fully marked; see `pargrade mark --help`";
     json_array_foreach (json_object_get(result, "runs"), index, run)
         if (json_get_bool(result, "ran") && !verdict_is_final(result_verdict(run)))
             return json_get_text(run, "message");
@@ -41,13 +43,17 @@ static void count_cause(Arena *arena, Causes *causes, const char *text) {
 
 static const char *note_on(Arena *arena, const json_t *result) {
     static const char *const flags[][2] = {{"late", "[late] "},
+                                           {"late_uncertain", "[uncertain] "},
+                                           {"unmarked", "[unmarked] "},
+                                           {"fixed_snapshot", "[fixed] "},
                                            {"stale", "[stale] "},
                                            {"answer_gone", "[earlier work] "},
                                            {"changed_after_closing", "[closed] "},
                                            {"emulated", "[emulated] "}};
     SCOPED(buf_dispose) Buf note = {0};
     for (size_t i = 0; i < COUNT_OF(flags); i++)
-        if (json_get_bool(result, flags[i][0]))
+        if (json_object_get(result, flags[i][0]) &&
+            !json_is_false(json_object_get(result, flags[i][0])))
             buf_add_text(&note, flags[i][1]);
     buf_format(&note, "%s", json_get_text(result, "message"));
     Bytes text = bytes_trim(buf_bytes(&note));
@@ -68,7 +74,8 @@ static void keep_notes(Arena *arena, Strings *kept, const json_t *result, const 
 static void count_failures(ClassTable *table, const json_t *result) {
     size_t index;
     const json_t *run;
-    if (!result_is_complete(result) || result_verdict(result) == VERDICT_MISSING)
+    if (!json_is_number(json_object_get(result, "test_score")) ||
+        result_verdict(result) == VERDICT_MISSING)
         return;
     table->handed_in++;
     json_array_foreach (json_object_get(result, "runs"), index, run) {
@@ -82,14 +89,25 @@ static void count_failures(ClassTable *table, const json_t *result) {
 void class_table_add(ClassTable *table, const json_t *result) {
     Arena *arena = &table->arena;
     Verdict verdict = result_verdict(result);
-    const char *score = arena_format(arena, "%s/%s", points_text(arena, result, "score"),
-                                     points_text(arena, result, "max_score"));
+    bool excused = json_get_bool(result, "excused");
+    const char *score = excused ? "excused"
+                                : arena_format(arena, "%s/%s", points_text(arena, result, "score"),
+                                               points_text(arena, result, "max_score"));
     *VEC_ADD(arena, &table->rows) =
         (ClassRow){verdict,
                    {terminal_fit(arena, json_get_text(result, "id"), ID_WIDTH),
                     terminal_fit(arena, json_get_text(result, "name"), NAME_WIDTH), score,
                     verdict_words(verdict), note_on(arena, result)}};
+    table->excused += excused;
+    if (excused)
+        return;
     table->verdicts[verdict]++;
+    table->late_by_sight +=
+        json_get_bool(result, "late") && string_equal(json_get_text(result, "dated_by"), "seen");
+    table->uncertain += json_get_bool(result, "late_uncertain");
+    table->provisional += json_get_bool(result, "provisional");
+    table->fix_lapsed += json_get_bool(result, "fix_lapsed");
+    keep_notes(arena, &table->uncertain_notes, result, "uncertain: ");
     count_failures(table, result);
     table->outdated += json_get_bool(result, "outdated");
     table->total += json_get_number(result, "score");
@@ -143,7 +161,7 @@ static void fit_notes(size_t *widths, size_t columns) {
 }
 
 static void write_summary(const Terminal *terminal, const ClassTable *table) {
-    size_t count = table->rows.count, scored = count - table->open;
+    size_t count = table->rows.count, scored = count - table->open - table->excused;
     const char *separator = ": ";
     fprintf(terminal->stream, "%zu student%s", count, text_plural(count));
     for (int verdict = 0; verdict < VERDICT_COUNT; verdict++) {
@@ -153,6 +171,8 @@ static void write_summary(const Terminal *terminal, const ClassTable *table) {
             separator = ", ";
         }
     }
+    if (table->excused)
+        fprintf(terminal->stream, "%s%zu excused", separator, table->excused);
     if (scored)
         fprintf(terminal->stream, "; mean %.2f of %g", table->total / (double)scored,
                 table->max_score);
@@ -213,6 +233,11 @@ static void write_alerts(const Terminal *terminal, const ClassTable *table, cons
     alert(terminal, table->outdated, "the result may be out of date. Grade again.");
     alert(terminal, table->late, "late.");
     write_samples(terminal, &table->late_notes, table->late);
+    alert(terminal, table->uncertain,
+          "it is not known when the work came. `pargrade redate` settles it.");
+    write_samples(terminal, &table->uncertain_notes, table->uncertain);
+    alert(terminal, table->fix_lapsed,
+          "other work came after staff's fix, which no longer counts.");
     alert(terminal, table->stale, "the fetch failed, so the stored snapshot was graded.");
     write_samples(terminal, &table->stale_notes, table->stale);
     alert(terminal, table->answer_gone, "the answer is gone, so their earlier work was graded.");
@@ -225,6 +250,10 @@ static void write_alerts(const Terminal *terminal, const ClassTable *table, cons
         terminal_write_block(terminal, "  ",
                              arena_format(&arena, "pargrade pick %s %s", task,
                                           as_shell_word(&arena, table->ambiguous.items[i])));
+}
+
+bool class_table_is_settled(const ClassTable *table) {
+    return !table->open && !table->stale && !table->provisional;
 }
 
 void class_table_write_summary(const Terminal *terminal, const ClassTable *table,

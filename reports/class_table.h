@@ -24,16 +24,19 @@ typedef struct {
     VEC(ClassRow) rows;
     Causes causes;
     Strings ambiguous;
-    size_t handed_in;                // students with an answer and a score
-    VEC(Cause) failures_by_run;      // each run's label, and how many of those fail it
-    Strings late_notes, stale_notes; // the first few
+    size_t handed_in;           // students with an answer and a score
+    VEC(Cause) failures_by_run; // each run's label, and how many of those fail it
+    Strings late_notes, stale_notes, uncertain_notes; // the first few
     size_t verdicts[VERDICT_COUNT];
     size_t open, stale, late, answer_gone, changed_after_closing, outdated;
+    size_t excused, late_by_sight, uncertain, provisional, fix_lapsed;
     double total, max_score;
 } ClassTable;
 
 void class_table_add(ClassTable *table, const json_t *result);
 void class_table_write(const Terminal *terminal, const ClassTable *table, const char *task);
+// Whether every score is there and rests on nothing in doubt.
+bool class_table_is_settled(const ClassTable *table);
 // What stands below the table.
 void class_table_write_summary(const Terminal *terminal, const ClassTable *table, const char *task);
 void class_table_dispose(ClassTable *table);

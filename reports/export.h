@@ -18,6 +18,8 @@ extern const ExportFormat export_json, export_csv, export_gradescope, export_aut
 
 void export_begin(FILE *out, const ExportFormat *format, const char *task);
 void export_end(FILE *out, const ExportFormat *format);
+// The first line of `text` as a CSV field that no spreadsheet runs.
+void export_csv_text(FILE *out, const char *text);
 // Adds the verdict, message and warnings of a run or a result, as lines.
 void export_describe(Buf *out, const json_t *ruled);
 

@@ -5,12 +5,13 @@
 #include <csv.h>
 #include <string.h>
 
-static const char *const columns[] = {"id",       "name",     "score",      "max_score",
-                                      "verdict",  "complete", "late",       "stale",
-                                      "emulated", "commit",   "first_seen", "message"};
+static const char *const columns[] = {
+    "id",      "name",  "score",      "max_score", "verdict",       "complete",
+    "late",    "stale", "emulated",   "commit",    "first_seen",    "message",
+    "excused", "team",  "test_score", "late_days", "late_uncertain"};
 
 // A spreadsheet would run text that starts like a formula; an apostrophe keeps it text.
-static void write_text(FILE *out, const char *text) {
+void export_csv_text(FILE *out, const char *text) {
     SCOPED(buf_dispose) Buf cell = {0};
     char first = text[strspn(text, " ")];
     if (first && strchr("=+-@\t\r", first))
@@ -34,7 +35,7 @@ static void add(FILE *out, const json_t *result, size_t index) {
     for (size_t i = 0; i < COUNT_OF(columns); i++) {
         const json_t *value = json_object_get(result, columns[i]);
         if (json_is_string(value))
-            write_text(out, json_string_value(value));
+            export_csv_text(out, json_string_value(value));
         else if (json_is_number(value))
             fputs(points_text(&arena, result, columns[i]), out);
         else if (json_is_boolean(value))

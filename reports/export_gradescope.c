@@ -2,6 +2,7 @@
 #include "reports/export.h"
 
 #include "judge/result.h"
+#include "reports/feedback.h"
 
 static json_t *describe_run(const json_t *run) {
     SCOPED(buf_dispose) Buf output = {0};
@@ -20,7 +21,13 @@ static json_t *describe_run(const json_t *run) {
 // Students see this at once, so it says nothing of hidden runs, even when they were not hidden.
 static void summarize(Buf *out, const json_t *result) {
     bool open = !result_is_complete(result), ran = json_get_bool(result, "ran");
-    if (open)
+    if (json_get_bool(result, "excused"))
+        buf_add_text(out, "Excused: this task does not count.\n");
+    else if (json_array_size(json_object_get(result, "breakdown")) > 1)
+        feedback_describe_breakdown(out, result, false);
+    if (json_object_get(result, "unmarked"))
+        buf_add_text(out, "Not graded yet: staff still have to mark it. This is not a zero.\n");
+    else if (open)
         buf_add_text(out, "Not graded: some tests could not be judged. This is not a zero; please "
                           "tell the course staff.\n");
     if (!ran)
@@ -46,7 +53,7 @@ static void add(FILE *out, const json_t *result, size_t position) {
                              "test_name_format", "text", "stdout_visibility", "hidden");
     summarize(&text, result);
     json_put_text(page, "output", buf_text(&text));
-    if (result_is_complete(result)) {
+    if (json_is_number(json_object_get(result, "score"))) {
         json_put_number(page, "score", json_get_number(result, "score"));
         size_t index;
         const json_t *run;

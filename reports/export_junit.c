@@ -36,11 +36,11 @@ static void write_property(FILE *out, const char *name, const char *value) {
 
 static void write_properties(FILE *out, Arena *arena, const json_t *result) {
     static const char *const texts[] = {"id", "name", "commit", "verdict"};
-    static const char *const flags[] = {"complete", "late", "stale", "emulated"};
+    static const char *const flags[] = {"complete", "late", "stale", "emulated", "excused"};
     fputs("    <properties>\n", out);
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         write_property(out, texts[i], json_get_text(result, texts[i]));
-    if (result_is_complete(result))
+    if (json_is_number(json_object_get(result, "score")))
         write_property(out, "score", points_text(arena, result, "score"));
     write_property(out, "max_score", points_text(arena, result, "max_score"));
     for (size_t i = 0; i < COUNT_OF(flags); i++)

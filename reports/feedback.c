@@ -107,21 +107,59 @@ void feedback_write_failures(const Terminal *terminal, const json_t *result, con
     write_runs(terminal, result, indent, false);
 }
 
+void feedback_describe_breakdown(Buf *out, const json_t *result, bool with_tests) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    size_t index;
+    const json_t *line;
+    json_array_foreach (json_object_get(result, "breakdown"), index, line) {
+        const char *kind = json_get_text(line, "kind"), *by = json_get_text(line, "by");
+        bool is_part = json_object_get(line, "max_points");
+        // The tests' sum, and a score that staff set, would give hidden tests' outcomes away.
+        if (!with_tests && !string_equal(kind, "rubric")) {
+            if (index)
+                buf_format(out, "%s: %s\n", kind, json_get_text(line, "text"));
+            continue;
+        }
+        const char *points = points_text(&arena, line, "points");
+        buf_format(out, "%12s  %s%s",
+                   is_part ? arena_format(&arena, "%s of %s", points,
+                                          points_text(&arena, line, "max_points"))
+                           : arena_format(&arena, "%s%s", points[0] == '-' ? "" : "+", points),
+                   is_part ? "" : arena_format(&arena, "%s: ", kind), json_get_text(line, "text"));
+        buf_format(out, "%s\n", by ? arena_format(&arena, " (%s)", by) : "");
+    }
+}
+
+static void write_breakdown(const Terminal *terminal, const json_t *result) {
+    SCOPED(buf_dispose) Buf text = {0};
+    if (json_array_size(json_object_get(result, "breakdown")) < 2)
+        return;
+    feedback_describe_breakdown(&text, result, true);
+    terminal_write_block(terminal, "", buf_text(&text));
+}
+
 static void write_score(const Terminal *terminal, const json_t *result) {
     SCOPED(arena_dispose) Arena arena = {0};
-    const char *earned = points_text(&arena, result, "earned");
-    const char *most = points_text(&arena, result, "max_score");
-    const char *emulated = json_get_bool(result, "emulated") ? " (CUDA emulated on the CPU)" : "";
+    const char *points = arena_format(&arena, "%s of %s", points_text(&arena, result, "earned"),
+                                      points_text(&arena, result, "max_score"));
     size_t index, open = 0;
     const json_t *run;
     json_array_foreach (json_object_get(result, "runs"), index, run)
         open += !verdict_is_final(result_verdict(run));
-    terminal_write(terminal, open ? TONE_OPEN : tone_of(result_verdict(result)),
-                   open ? arena_format(&arena,
-                                       "incomplete: %s of %s points so far, %zu run%s not judged",
-                                       earned, most, open, text_plural(open))
-                        : arena_format(&arena, "score: %s of %s", earned, most));
-    fprintf(terminal->stream, "%s\n", emulated);
+    write_breakdown(terminal, result);
+    if (json_get_bool(result, "excused"))
+        terminal_write(terminal, TONE_PLAIN, "no score");
+    else if (result_is_complete(result))
+        terminal_write(terminal, tone_of(result_verdict(result)),
+                       arena_format(&arena, "score: %s", points));
+    else
+        terminal_write(terminal, TONE_OPEN,
+                       arena_format(&arena, "incomplete: %s points so far, %s", points,
+                                    open ? arena_format(&arena, "%zu run%s not judged", open,
+                                                        text_plural(open))
+                                         : "the rubric not fully marked"));
+    fputs(json_get_bool(result, "emulated") ? " (CUDA emulated on the CPU)\n" : "\n",
+          terminal->stream);
 }
 
 void feedback_write(const Terminal *terminal, const json_t *result) {

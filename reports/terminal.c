@@ -97,6 +97,8 @@ const char *points_text(Arena *arena, const json_t *object, const char *key) {
 }
 
 const char *standing_text(Arena *arena, const json_t *result) {
+    if (json_get_bool(result, "excused"))
+        return "excused";
     return arena_format(arena, "%s/%s %s%s", points_text(arena, result, "score"),
                         points_text(arena, result, "max_score"),
                         verdict_words(result_verdict(result)),

@@ -61,6 +61,8 @@ static void add_attempt(Chooser *chooser, const FetchRecord *fetch) {
             ruling(chooser, VERDICT_INTERNAL_ERROR, "the record of a fetch is damaged");
     else if (origin.doubt && sightings_has_answer(&chooser->sightings, fetch->snapshot))
         attempt.ruling = ruling(chooser, VERDICT_INTERNAL_ERROR, origin.doubt);
+    if (attempt.ruling.message)
+        attempt.dating = (Dating){0};
     add_with_fix(chooser, attempt);
 }
 
@@ -166,17 +168,29 @@ static void choose_none_in_time(Chooser *chooser) {
     const char *closes = when(chooser, chooser->terms->closes);
     DatedBy by = sightings_date_fetch(&chooser->sightings, chooser->last_with_snapshot).by;
     if (by == DATED_BY_SIGHT || by == DATED_BY_COMMIT) {
-        add_nothing(chooser, VERDICT_INTERNAL_ERROR,
-                    arena_format(chooser->scratch,
-                                 "the task closed %s, before this repository was first collected, "
-                                 "so pargrade cannot tell what it held then; to grade it as it is, "
-                                 "move or remove \"closes\" in course.yaml",
-                                 closes));
+        add_nothing(
+            chooser, VERDICT_INTERNAL_ERROR,
+            arena_format(
+                chooser->scratch,
+                "the task closed %s, before this repository was first collected, "
+                "so pargrade cannot tell what it held then; to grade it as it is, "
+                "move or remove \"closes\" in course.yaml, or date it with `pargrade redate`",
+                closes));
         return;
     }
     add_nothing(chooser, VERDICT_MISSING,
                 arena_format(chooser->scratch, "nothing was handed in before %s", closes));
     remark_on_closing(chooser, NULL);
+}
+
+static bool was_reached_in_time(Chooser *chooser) {
+    VEC_EACH (fetch, &chooser->in_time) {
+        Dating dating = sightings_date_fetch(&chooser->sightings, *fetch);
+        if (!chooser->terms->closes || dating.by != DATED_BY_SIGHT ||
+            dating.latest <= chooser->terms->closes)
+            return true;
+    }
+    return false;
 }
 
 static void choose(Chooser *chooser, const char *location) {
@@ -189,7 +203,7 @@ static void choose(Chooser *chooser, const char *location) {
     else if (!chooser->last_with_snapshot)
         add_nothing(chooser, fetch_failed(chooser->last) ? VERDICT_INTERNAL_ERROR : VERDICT_MISSING,
                     chooser->last->message);
-    else if (!chooser->in_time.count)
+    else if (!was_reached_in_time(chooser))
         choose_none_in_time(chooser);
     else
         choose_among_those_in_time(chooser);
@@ -222,6 +236,12 @@ bool choice_make(Choice *out, Arena *arena, const Terms *terms, const Task *task
 }
 
 void choice_describe(json_t *result, const Choice *choice, const Attempt *attempt) {
+    static const char *const datings[] = {[DATED_BY_SIGHT] = "seen",
+                                          [DATED_BY_COMMIT] = "commit",
+                                          [DATED_BY_PLATFORM] = "platform",
+                                          [DATED_BY_MARK] = "platform",
+                                          [DATED_BY_STAFF] = "staff"};
+    json_put_text(result, "dated_by", attempt->dating.latest ? datings[attempt->dating.by] : NULL);
     json_put_text(result, "commit", attempt->commit);
     json_put_text(result, "snapshot", attempt->snapshot);
     json_put_time(result, "first_seen", attempt->first_seen);

@@ -43,6 +43,8 @@ typedef struct Command {
 
 extern const Command command_doctor, command_test, command_verify, command_grade, command_pick,
     command_status, command_show, command_export;
+extern const Command command_extend, command_excuse, command_adjust, command_mark, command_fix,
+    command_redate, command_undo;
 extern const Command command_init, command_new, command_record, command_import;
 
 // The last value given; "" for a switch; NULL if the option was not given.

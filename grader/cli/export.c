@@ -1,7 +1,6 @@
-#include "cli/graded.h"
+#include "cli/column.h"
 
 #include "base/text.h"
-#include "batch/class.h"
 #include "cli/export_gradebook.h"
 #include "cli/formats.h"
 #include "judge/result.h"
@@ -25,33 +24,53 @@ static bool keep_one_student(Class *class, Call *call, const ExportFormat *forma
     return true;
 }
 
+typedef struct {
+    size_t open, outdated, provisional;
+} Unfinished;
+
+static Status remark_on_unfinished(const Unfinished *unfinished, const Column *column) {
+    const char *task = column->total ? "TASK" : column->name;
+    if (unfinished->open)
+        remark("%zu of %zu students have no score yet; %s says why", unfinished->open,
+               column->class.members.count,
+               column->total ? "the message"
+                             : arena_format(&column->call->arena, "`pargrade grade %s`", task));
+    if (unfinished->outdated)
+        remark("%zu result%s may be out of date, because the last `grade` did not finish, or new "
+               "work, "
+               "a pick or a decision came after it; run `pargrade grade %s`",
+               unfinished->outdated, text_plural(unfinished->outdated), task);
+    if (unfinished->provisional)
+        remark("%zu score%s may be too high, because it is not known when the work came; "
+               "`pargrade status` says whose, and `pargrade redate` settles it",
+               unfinished->provisional, text_plural(unfinished->provisional));
+    return unfinished->open || unfinished->outdated || unfinished->provisional ? STATUS_INCOMPLETE
+                                                                               : STATUS_DONE;
+}
+
 static bool write_results(Status *status, Call *call, const ExportFormat *format, Error *error) {
-    const Task *task;
-    SCOPED(store_dispose) Store store = {0};
-    Class class;
-    if (!open_task(&task, call, false, error) ||
-        !open_graded_class(&store, &class, call, task, error) ||
-        !keep_one_student(&class, call, format, error))
+    SCOPED(column_dispose) Column column = {0};
+    Unfinished unfinished = {0};
+    if (!column_open(&column, call, error))
         return false;
-    size_t open = 0, outdated = 0;
-    export_begin(stdout, format, task->name);
-    for (size_t i = 0; i < class.members.count; i++) {
+    if (column.total && format != &export_json && format != &export_csv)
+        return fail_input(error,
+                          "%s holds one task's runs; a total goes into csv, json, canvas or moodle",
+                          format->name);
+    if (!keep_one_student(&column.class, call, format, error))
+        return false;
+    export_begin(stdout, format, column.name);
+    for (size_t i = 0; i < column.class.members.count; i++) {
         SCOPED(json_dispose) json_t *result = NULL;
-        if (!read_shown_result(&result, call, &store, task, &class, &class.members.items[i], error))
+        if (!column_result(&result, &column, &column.class.members.items[i], error))
             return false;
-        open += !result_is_complete(result);
-        outdated += json_get_bool(result, "outdated");
+        unfinished.open += !result_is_complete(result);
+        unfinished.outdated += json_get_bool(result, "outdated");
+        unfinished.provisional += json_get_bool(result, "provisional");
         format->add(stdout, result, i);
     }
     export_end(stdout, format);
-    if (open)
-        remark("%zu of %zu students have no score yet; `pargrade grade %s` says why", open,
-               class.members.count, task->name);
-    if (outdated)
-        remark("%zu result%s may be out of date, because the last `grade` did not finish or a pick "
-               "came after it; run `pargrade grade %s`",
-               outdated, text_plural(outdated), task->name);
-    *status = open || outdated ? STATUS_INCOMPLETE : STATUS_DONE;
+    *status = remark_on_unfinished(&unfinished, &column);
     return true;
 }
 
@@ -92,7 +111,7 @@ const Command command_export = {
     .summary = "write a class's results to standard output",
     .description =
         "Writes the results of the last `grade`. A score that is still open is null or empty,\n"
-        "never 0, and makes the exit status 3.",
+        "never 0, and makes the exit status 3. TASK may also be one of course.yaml's totals.",
     .examples = "pargrade export max-pooling --format csv > grades.csv\n"
                 "pargrade export max-pooling --format json --show-hidden\n"
                 "pargrade export max-pooling --format canvas --into Grades.csv > upload.csv\n"

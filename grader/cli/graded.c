@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "batch/class.h"
 #include "judge/result.h"
+#include "ledger/stored_policy.h"
 #include "store/releases.h"
 
 // Reading makes no state folder.
@@ -72,13 +73,30 @@ void error_unknown_student(Error *error, Call *call, const char *id, const Strin
               near ? arena_format(&call->arena, "; did you mean \"%s\"?", near) : "");
 }
 
+bool remark_on_changed_policy(Store *store, const Task *task, Error *error) {
+    bool changed;
+    if (!policy_has_changed(&changed, store, task->course, task->name, error))
+        return false;
+    if (changed)
+        remark("course.yaml has other dates or rules for %s than it was graded with; `pargrade "
+               "grade %s --no-fetch` applies them",
+               task->name, task->name);
+    return true;
+}
+
+const Member *member_named(const Class *class, const char *id) {
+    VEC_EACH (member, &class->members)
+        if (string_equal(member->id, id))
+            return member;
+    return NULL;
+}
+
 bool find_member(const Member **out, Call *call, const Class *class, const char *id, Error *error) {
     Strings ids = {0};
-    VEC_EACH (member, &class->members) {
-        *out = member;
-        if (string_equal(member->id, id))
-            return true;
+    *out = member_named(class, id);
+    if (*out)
+        return true;
+    VEC_EACH (member, &class->members)
         strings_add(&call->arena, &ids, member->id);
-    }
     return fail_unknown_student(error, call, id, &ids);
 }

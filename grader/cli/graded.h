@@ -24,6 +24,10 @@ bool read_shown_result(json_t **out, const Call *call, Store *store, const Task 
 
 bool tabulate_class(ClassTable *table, Store *store, const Task *task, const Class *class,
                     Error *error);
+// Says so if course.yaml has other dates or rules than the task was last graded with.
+bool remark_on_changed_policy(Store *store, const Task *task, Error *error);
+// NULL if there is none.
+const Member *member_named(const Class *class, const char *id);
 bool find_member(const Member **out, Call *call, const Class *class, const char *id, Error *error);
 void error_unknown_student(Error *error, Call *call, const char *id, const Strings *known);
 #define fail_unknown_student(...) (error_unknown_student(__VA_ARGS__), false)

@@ -1,11 +1,11 @@
 #include "cli/graded.h"
 
 #include "base/text.h"
-#include "base/units.h"
 #include "batch/class.h"
+#include "cli/file_list.h"
 #include "judge/result.h"
+#include "ledger/decision_text.h"
 #include "reports/feedback.h"
-#include "source/snapshot.h"
 #include "store/history.h"
 
 enum { MESSAGE_WIDTH = 160 };
@@ -34,7 +34,13 @@ static const char *describe_fetch(Arena *arena, const Course *course, const Happ
     else
         buf_format(&text, "fetch %s: %s", fetch->outcome,
                    terminal_fit(arena, fetch->message, MESSAGE_WIDTH));
-    if (happening->repeats)
+    if (fetch->handed_in)
+        buf_format(&text, ", handed in %s", course_format_time(arena, course, fetch->handed_in));
+    if (string_equal(fetch->marked, "late"))
+        buf_add_text(&text, ", marked late");
+    if (fetch->last_time > fetch->time)
+        buf_format(&text, " (until %s)", course_format_time(arena, course, happening->last_time));
+    else if (happening->repeats)
         buf_format(&text, " (and %zu more time%s, until %s)", happening->repeats,
                    text_plural(happening->repeats),
                    course_format_time(arena, course, happening->last_time));
@@ -44,6 +50,8 @@ static const char *describe_fetch(Arena *arena, const Course *course, const Happ
 static const char *describe(Arena *arena, const Course *course, const Happening *happening) {
     if (happening->kind == HAPPENED_FETCH)
         return describe_fetch(arena, course, happening);
+    if (happening->kind == HAPPENED_DECISION)
+        return decision_text(arena, course, happening->decision);
     if (happening->kind == HAPPENED_PICK)
         return happening->text ? arena_format(arena, "%s picked %s", happening->user,
                                               text_shown(arena, happening->text))
@@ -66,26 +74,6 @@ static bool write_history(Viewer *viewer, const Task *task, const Member *member
     return true;
 }
 
-static bool write_files(Viewer *viewer, const json_t *result, Error *error) {
-    static const char *const remarks[] = {[ENTRY_FILE] = "",
-                                          [ENTRY_BAD_LINK] = "  (a broken link)",
-                                          [ENTRY_SUBMODULE] = "  (a submodule)",
-                                          [ENTRY_LFS_POINTER] = "  (a Git LFS pointer)",
-                                          [ENTRY_TOO_LARGE] = "  (too large to store)"};
-    Arena *arena = &viewer->call->arena;
-    Digest id;
-    Snapshot snapshot = {0};
-    if (digest_parse(&id, json_get_text(result, "snapshot")) &&
-        !snapshot_open(&snapshot, arena, viewer->store.objects, &id, error))
-        return false;
-    terminal_write(&viewer->terminal, TONE_HEADING,
-                   snapshot.entries.count ? "\nfiles\n" : "\nno files\n");
-    VEC_EACH (entry, &snapshot.entries)
-        printf("  %10s  %s%s\n", format_size(arena, entry->size), text_shown(arena, entry->path),
-               remarks[entry->kind]);
-    return true;
-}
-
 static bool write_student(Viewer *viewer, const Task *task, const Class *class,
                           const Member *member, Error *error) {
     const Terminal *terminal = &viewer->terminal;
@@ -103,7 +91,8 @@ static bool write_student(Viewer *viewer, const Task *task, const Class *class,
     if (json_get_bool(result, "outdated"))
         terminal_write(terminal, TONE_OPEN, "This may be out of date; grade again.\n");
     return write_history(viewer, task, member, error) &&
-           (!call_value(viewer->call, &option_files) || write_files(viewer, result, error));
+           (!call_value(viewer->call, &option_files) ||
+            write_file_list(terminal, "", &viewer->store, result, error));
 }
 
 static bool run(Status *status, Call *call, Error *error) {
@@ -136,8 +125,9 @@ const Command command_show = {
     .least = 1,
     .most = SIZE_MAX,
     .summary = "show one student's feedback and history",
-    .description = "Shows a student's stored result with its feedback, and every fetch, pick and\n"
-                   "earlier result. Without a TASK, does so for each task that has been graded.",
+    .description =
+        "Shows a student's stored result with its feedback, and every fetch, decision and\n"
+        "earlier result. Without a TASK, does so for each task that has been graded.",
     .examples = "pargrade show 00123\n"
                 "pargrade show 00123 derivative --files --show-hidden",
     .options = (const Option *const[]){&option_files, &option_show_hidden, NULL},

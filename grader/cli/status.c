@@ -1,8 +1,24 @@
 #include "cli/graded.h"
 
 #include "base/text.h"
-#include "reports/class_table.h"
+#include "batch/class.h"
+#include "cli/file_list.h"
 #include "store/history.h"
+
+static const Option option_files = {"--files", NULL, NULL,
+                                    "also list the files that were found for each student"};
+
+static bool write_everyones_files(Store *store, const GradedTask *graded, Error *error) {
+    Terminal terminal = terminal_of(stdout);
+    VEC_EACH (member, &graded->class.members) {
+        SCOPED(json_dispose) json_t *result = NULL;
+        SCOPED(string_dispose) char *heading = xformat("%s: ", member->id);
+        if (!class_result(&result, store, graded->task, &graded->class, member, error) ||
+            !write_file_list(&terminal, heading, store, result, error))
+            return false;
+    }
+    return true;
+}
 
 static void write_dates(Arena *arena, const Course *course, const char *task) {
     const Schedule *schedule = course_schedule(course, task);
@@ -31,8 +47,8 @@ static bool write_task(bool *settled, Arena *arena, Store *store, const GradedTa
     if (!tabulate_class(&table, store, task, &graded->class, error))
         return false;
     class_table_write_summary(&terminal, &table, task->name);
-    *settled = *settled && !table.open && !table.stale && !table.outdated;
-    return true;
+    *settled = *settled && class_table_is_settled(&table) && !table.outdated;
+    return remark_on_changed_policy(store, task, error);
 }
 
 static bool run(Status *status, Call *call, Error *error) {
@@ -47,7 +63,8 @@ static bool run(Status *status, Call *call, Error *error) {
     VEC_EACH (one, &graded) {
         fputs(shown.count ? "\n" : "", stdout);
         strings_add(&call->arena, &shown, one->task->name);
-        if (!write_task(&settled, &call->arena, &store, one, error))
+        if (!write_task(&settled, &call->arena, &store, one, error) ||
+            (call_value(call, &option_files) && !write_everyones_files(&store, one, error)))
             return false;
     }
     const char *gap = shown.count ? "\n" : "";
@@ -69,7 +86,7 @@ const Command command_status = {
     .summary = "say how far each task's grading is, and what needs attention",
     .description = "Sums up the stored results of each task, without fetching or running anything.",
     .examples = "pargrade status\n"
-                "pargrade status derivative",
-    .options = (const Option *const[]){NULL},
+                "pargrade status derivative --files",
+    .options = (const Option *const[]){&option_files, NULL},
     .run = run,
 };

@@ -157,22 +157,32 @@ bool gradebook_load(Gradebook *out, Arena *arena, const GradebookRequest *reques
 static double points_for(const Gradebook *book, double score) {
     double most = book->request.max_score;
     double points = look_alike(book->maximum, most) ? score : score / most * book->maximum;
-    return fmin(round(points * 100 + 1e-6), floor(book->maximum * 100 + 1e-6)) / 100;
+    double cents = round(points * 100 + 1e-6);
+    bool is_bonus = score > most + 1e-6 && book->request.kind == GRADEBOOK_CANVAS;
+    return (is_bonus ? cents : fmin(cents, floor(book->maximum * 100 + 1e-6))) / 100;
 }
 
 bool gradebook_differs(const Gradebook *book, const GradebookRow *row, double score) {
     return row->kind != CELL_POINTS || fabs(row->points - points_for(book, score)) > 1e-9;
 }
 
-void gradebook_fill(const Gradebook *book, GradebookRow *row, double score) {
-    char *points = arena_format(book->arena, "%.2f", points_for(book, score));
-    points[strcspn(points, ".")] = book->decimal_mark;
-    bool quoted = row->field.quoted || book->decimal_mark == book->header.separator;
+static void fill_cell(const Gradebook *book, GradebookRow *row, const char *content) {
+    bool quoted = row->field.quoted || strchr(content, book->header.separator);
     Buf text = {0};
     for (size_t i = 0; i < row->lacking; i++)
         buf_add_char(&text, book->header.separator);
-    buf_format(&text, "%s%s%s", quoted ? "\"" : "", points, quoted ? "\"" : "");
+    buf_format(&text, "%s%s%s", quoted ? "\"" : "", content, quoted ? "\"" : "");
     row->filled = buf_finish(&text, book->arena);
+}
+
+void gradebook_fill(const Gradebook *book, GradebookRow *row, double score) {
+    char *points = arena_format(book->arena, "%.2f", points_for(book, score));
+    points[strcspn(points, ".")] = book->decimal_mark;
+    fill_cell(book, row, points);
+}
+
+void gradebook_excuse(const Gradebook *book, GradebookRow *row) {
+    fill_cell(book, row, "EX");
 }
 
 void gradebook_write(Buf *out, const Gradebook *book) {

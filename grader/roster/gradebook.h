@@ -65,6 +65,8 @@ bool gradebook_match(Matching *out, const Gradebook *book, const Strings *ids, c
 // Scores are out of `max_score`, and are written with two decimals.
 bool gradebook_differs(const Gradebook *book, const GradebookRow *row, double score);
 void gradebook_fill(const Gradebook *book, GradebookRow *row, double score);
+// For Canvas only.
+void gradebook_excuse(const Gradebook *book, GradebookRow *row);
 // Appends the file as it was saved, but for the cells that were filled.
 void gradebook_write(Buf *out, const Gradebook *book);
 

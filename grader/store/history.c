@@ -8,15 +8,17 @@ static bool same(const char *left, const char *right) {
 
 static void add_fetch(History *history, Arena *arena, const FetchRecord *fetch) {
     Happening *last = history->count ? &history->items[history->count - 1] : NULL;
-    if (last && same(last->fetch.location, fetch->location) &&
+    int64_t last_time = fetch->last_time > fetch->time ? fetch->last_time : fetch->time;
+    if (last && last->fetch.handed_in == fetch->handed_in &&
+        same(last->fetch.marked, fetch->marked) && same(last->fetch.location, fetch->location) &&
         same(last->fetch.outcome, fetch->outcome) && same(last->fetch.snapshot, fetch->snapshot) &&
         same(last->fetch.commit, fetch->commit) && same(last->fetch.message, fetch->message)) {
         last->repeats++;
-        last->last_time = fetch->time;
+        last->last_time = last_time;
         return;
     }
-    *VEC_ADD(arena, history) =
-        (Happening){.kind = HAPPENED_FETCH, .time = fetch->time, .fetch = *fetch};
+    *VEC_ADD(arena, history) = (Happening){
+        .kind = HAPPENED_FETCH, .time = fetch->time, .fetch = *fetch, .last_time = last_time};
 }
 
 // Each row is a time, a user and a text.
@@ -47,22 +49,28 @@ bool history_of(History *out, Arena *arena, Store *store, const char *task, cons
                 Error *error) {
     static const char picks[] =
         "SELECT time, user, path FROM picks WHERE task = ? AND student = ? ORDER BY number";
-    // A pass begins before it fetches, and its result should stand after that fetch.
+    // Format 1 kept no time with a result; it should stand after the fetch of its pass.
     static const char results[] =
-        "SELECT max(passes.time, coalesce((SELECT max(time) FROM fetches WHERE task = ?1 AND "
+        "SELECT coalesce(results.time, max(passes.time, coalesce((SELECT max(time) FROM fetches "
+        "WHERE task = ?1 AND "
         "student = ?2 AND time < coalesce((SELECT min(time) FROM passes AS later WHERE task = ?1 "
-        "AND later.number > passes.number), 1e18)), 0)), user, result "
+        "AND later.number > passes.number), 1e18)), 0))), user, result "
         "FROM results JOIN passes ON passes.number = first_pass "
         "WHERE results.task = ?1 AND student = ?2 ORDER BY results.number";
     FetchRecords fetches;
+    Decisions decisions;
     *out = (History){0};
-    if (!records_fetches(&fetches, arena, store, task, student, error))
+    if (!records_fetches(&fetches, arena, store, task, student, error) ||
+        !decisions_of(&decisions, arena, store, task, student, error))
         return false;
     VEC_EACH (fetch, &fetches)
         add_fetch(out, arena, fetch);
     if (!add_rows(out, arena, query_start(store, picks), HAPPENED_PICK, task, student, error) ||
         !add_rows(out, arena, query_start(store, results), HAPPENED_RESULT, task, student, error))
         return false;
+    VEC_EACH (decision, &decisions)
+        *VEC_ADD(arena, out) =
+            (Happening){.kind = HAPPENED_DECISION, .time = decision->time, .decision = decision};
     sort_by_time(out);
     return true;
 }

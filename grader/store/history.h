@@ -2,18 +2,20 @@
 #ifndef STORE_HISTORY_H
 #define STORE_HISTORY_H
 
+#include "store/decisions.h"
 #include "store/records.h"
 
-typedef enum { HAPPENED_FETCH, HAPPENED_PICK, HAPPENED_RESULT } HappeningKind;
+typedef enum { HAPPENED_FETCH, HAPPENED_PICK, HAPPENED_RESULT, HAPPENED_DECISION } HappeningKind;
 
 typedef struct {
     HappeningKind kind;
     int64_t time;
     const char *user; // who picked or graded
     const char *text; // the path picked (NULL: taken back), or the result as JSON
+    const Decision *decision;
     FetchRecord fetch;
     size_t repeats;    // further fetches in a row that found the same
-    int64_t last_time; // of those
+    int64_t last_time; // of those, and of polls
 } Happening;
 
 typedef VEC(Happening) History;
