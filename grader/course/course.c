@@ -109,7 +109,8 @@ static bool read_pattern(CoursePattern *out, Arena *arena, const Node *node, Err
 
 static bool read_whereabouts(Whereabouts *out, Arena *arena, const Node *node, Error *error) {
     return read_pattern(&out->repo, arena, node_get(node, "repo"), error) &&
-           read_pattern(&out->folder, arena, node_get(node, "folder"), error);
+           read_pattern(&out->folder, arena, node_get(node, "folder"), error) &&
+           read_pattern(&out->teams, arena, node_get(node, "teams"), error);
 }
 
 static bool read_schedules(Course *course, const Folder *root, const Node *tasks, Error *error) {
@@ -238,7 +239,8 @@ Policy course_policy(const Course *course, const char *task) {
 Whereabouts course_whereabouts(const Course *course, const char *task) {
     Whereabouts own = course_schedule(course, task)->whereabouts;
     return (Whereabouts){own.repo.text ? own.repo : course->whereabouts.repo,
-                         own.folder.text ? own.folder : course->whereabouts.folder};
+                         own.folder.text ? own.folder : course->whereabouts.folder,
+                         own.teams.text ? own.teams : course->whereabouts.teams};
 }
 
 const char *course_format_time(Arena *arena, const Course *course, int64_t time) {

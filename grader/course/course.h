@@ -18,6 +18,7 @@ typedef struct {
 // Where the students' work is.
 typedef struct {
     CoursePattern repo, folder;
+    CoursePattern teams; // "none", a column of the roster, or a file
 } Whereabouts;
 
 // Seconds since 1970; 0 where course.yaml gives none.

@@ -38,6 +38,7 @@ static const char *const steps[] = {
 
     "ALTER TABLE students ADD COLUMN team TEXT;"
     "CREATE INDEX students_by_team ON students (task, team);"
+    "CREATE TABLE downloads (task TEXT PRIMARY KEY, path TEXT, worksheet TEXT);"
     "ALTER TABLE passes ADD COLUMN policy TEXT;"
     "CREATE INDEX passes_by_task ON passes (task, number);"
     "ALTER TABLE fetches ADD COLUMN last_time INTEGER;"
