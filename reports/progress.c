@@ -14,6 +14,15 @@ ProgressLine progress_line_start(FILE *stream, const char *activity) {
         .terminal = terminal_of(stream), .activity = activity, .shown = now, .paced_from = now};
 }
 
+// It counts down while nothing is finished. Work that is overdue has no estimate.
+static double seconds_left(const ProgressLine *line, size_t total, double now) {
+    if (line->done <= line->paced_done)
+        return 0;
+    double pace = (line->advanced - line->paced_from) / (double)(line->done - line->paced_done);
+    double left = pace * (double)(total - line->done) - (now - line->advanced);
+    return left > -1 ? fmax(1, ceil(left)) : 0;
+}
+
 void progress_line_update(ProgressLine *line, size_t done, size_t total, bool working) {
     double now = clock_seconds();
     bool interactive = line->terminal.interactive;
@@ -21,15 +30,17 @@ void progress_line_update(ProgressLine *line, size_t done, size_t total, bool wo
         line->paced_from = now;
         line->paced_done = done;
     }
+    if (done != line->done) {
+        line->advanced = now;
+        line->done = done;
+    }
     if (done == total || now - line->shown < (interactive ? TERMINAL_INTERVAL : LOG_INTERVAL))
         return;
     SCOPED(arena_dispose) Arena arena = {0};
-    const char *left = "";
-    if (done > line->paced_done) {
-        double pace = (now - line->paced_from) / (double)(done - line->paced_done);
-        left = arena_format(&arena, ", about %s left",
-                            format_duration(&arena, ceil(pace * (double)(total - done))));
-    }
+    double seconds = seconds_left(line, total, now);
+    const char *left =
+        seconds > 0 ? arena_format(&arena, ", about %s left", format_duration(&arena, seconds))
+                    : "";
     const char *text = arena_format(&arena, "%s: %zu of %zu%s", line->activity, done, total, left);
     if (interactive) {
         fprintf(line->terminal.stream, "\r%-*s\r", line->width, text);

@@ -12,6 +12,8 @@ typedef struct {
     // Work that was on record is over at once, and says nothing of the pace of the rest.
     double paced_from;
     size_t paced_done;
+    double advanced; // when `done` last rose
+    size_t done;
     int width; // of what is on the screen
 } ProgressLine;
 

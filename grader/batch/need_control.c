@@ -18,10 +18,7 @@ bool need_control(Errand *errand, const Launch *launch, const Ruling *ruling) {
     if (!build_succeeded(&build))
         return true;
     Executable reference = executable_of(errand->arena, plan, plan->reference, &build);
-    RunOrder order = launch->order;
-    order.program = &reference;
-    Job job = run_job(&order);
-    if (!need_job(&run, errand, &job, SCOPE_COURSE))
+    if (!need_reference_run(&run, errand, launch, &reference))
         return false;
     Run unchecked = *launch->plan->run;
     unchecked.expectations.count = 0;

@@ -3,6 +3,7 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "base/units.h"
+#include "execute/run_shortcuts.h"
 
 #define EXPECTED_FOLDER "expected"
 #define MAX_GENERATED_ANSWER (64 * MIB)
@@ -51,6 +52,20 @@ static bool need_generated_input(Launch *launch, Errand *errand) {
     return true;
 }
 
+// Where the short cuts keep even an empty program from running, runs are launched without them.
+static bool need_working_launcher(Launch *launch, const Errand *errand) {
+    const Toolchain *plain = launch->plan->kit->plain;
+    if (!plain || launch->plan->run->nodes)
+        return true;
+    Errand own = {errand->plan, errand->scheduler, errand->arena, NULL};
+    Job job = run_shortcuts_job(&launch->order);
+    Artifact unused;
+    if (need_product(&unused, &own, &job, SCOPE_MACHINE, "shortcuts", "a short cut"))
+        return true;
+    launch->order.toolchain = plain;
+    return own.fault != NULL;
+}
+
 bool need_launch(Launch *out, Errand *errand, const RunPlan *plan) {
     Workshop *workshop = errand->plan->workshop;
     const Run *run = plan->run;
@@ -74,6 +89,7 @@ bool need_launch(Launch *out, Errand *errand, const RunPlan *plan) {
     // All are asked for, so that they are made side by side.
     bool ready = need_parts(&out->order.parts, errand, plan->kit, false);
     ready = need_empty_program(empty, errand, plan->kit) && ready;
+    ready = ready && need_working_launcher(out, errand);
     return (!plan->generator || need_generated_input(out, errand)) && ready;
 }
 
@@ -84,17 +100,21 @@ static Hearing hearing_of(const Errand *errand, const Launch *launch, const Evid
                      .emulated = launch->plan->emulated};
 }
 
+bool need_reference_run(Finding *out, Errand *errand, const Launch *launch,
+                        const Executable *reference) {
+    RunOrder order = launch->order;
+    order.program = reference;
+    order.timing_seed = 0;
+    Job job = run_job(&order);
+    return need_job(out, errand, &job, SCOPE_COURSE);
+}
+
 static bool need_reference_output(Buf *out, Digest *key, Errand *errand, const Launch *launch,
                                   const Expectation *expectation) {
     Executable reference;
-    if (!need_reference(&reference, errand, launch->plan->kit))
-        return false;
-    RunOrder order = launch->order;
-    order.program = &reference;
-    order.timing_seed = 0;
-    Job job = run_job(&order);
     SCOPED(finding_dispose) Finding run = {0};
-    if (!need_job(&run, errand, &job, SCOPE_COURSE))
+    if (!need_reference(&reference, errand, launch->plan->kit) ||
+        !need_reference_run(&run, errand, launch, &reference))
         return false;
     *key = run.key;
     Hearing hearing = hearing_of(errand, launch, &run.evidence);

@@ -43,6 +43,9 @@ typedef struct {
 } Launch;
 
 bool need_launch(Launch *out, Errand *errand, const RunPlan *run);
+// The same run with the reference's program, and with message timing left alone.
+bool need_reference_run(Finding *out, Errand *errand, const Launch *launch,
+                        const Executable *reference);
 // What an expectation is held against: its own file, the generator's, or the reference's output.
 bool need_answer(Standard *out, Errand *errand, const Launch *launch,
                  const Expectation *expectation);

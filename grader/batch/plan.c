@@ -67,21 +67,6 @@ static void look_for(Plan *plan, const Strings *names, bool even_if_probed) {
             strings_add(&plan->workshop->arena, &plan->looked_for, *name);
 }
 
-static bool check_names(Plan *plan, Error *error) {
-    SCOPED(arena_dispose) Arena arena = {0};
-    Strings names = {0};
-    VEC_EACH (run, &plan->task->runs) {
-        strings_add_all(&arena, &names, &run->require);
-        strings_add_all(&arena, &names, &run->forbid);
-    }
-    strings_sort(&names);
-    for (size_t i = 0; i < names.count; i++)
-        if (!string_equal(names.items[i], names.items[i + 1]) &&
-            !plan_check_name(plan, names.items[i], error))
-            return false;
-    return true;
-}
-
 bool plan_make(Plan **out, Workshop *workshop, const Task *task, Error *error) {
     Arena *arena = &workshop->arena;
     Plan *plan = *out = arena_alloc(arena, sizeof *plan);
@@ -89,7 +74,7 @@ bool plan_make(Plan **out, Workshop *workshop, const Task *task, Error *error) {
                    .task = task,
                    .runs = arena_alloc(arena, task->runs.count * sizeof *plan->runs)};
     const char *secret;
-    if (!check_names(plan, error) ||
+    if (!plan_check_names(plan, error) ||
         !records_secret(&secret, arena, &workshop->stores[SCOPE_COURSE], task->name, error))
         return false;
     look_for(plan, &task->forbid, true);

@@ -10,6 +10,7 @@
 // A toolchain with one set of features, and what is built for it once.
 typedef struct {
     const Toolchain *toolchain;
+    const Toolchain *plain; // the same without its short cuts, if it launches with any; else NULL
     VEC(PartOrder) parts;
     Spliced empty_program;
 } Kit;
@@ -58,8 +59,6 @@ typedef struct {
 
 // The plan lives in the workshop's arena. A bad toolchain file is an input error.
 bool plan_make(Plan **out, Workshop *workshop, const Task *task, Error *error);
-// The features that a task's toolchain has in every run, on real hardware.
-Strings plan_features(Arena *arena, const Task *task);
 
 // Doubles a limit until what the task itself needs takes at most half of it.
 void plan_make_room(size_t *limit, size_t needed);

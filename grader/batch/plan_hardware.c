@@ -18,6 +18,17 @@ static bool has_features(const Kit *kit, const char *language, const Strings *fe
            toolchain->features.count == features->count + implied;
 }
 
+static bool load_plain(Kit *kit, Workshop *workshop, const Strings *features, Error *error) {
+    if (!toolchain_has(kit->toolchain, "shortcuts") || !toolchain_has(kit->toolchain, "mpi"))
+        return true;
+    Strings others = {0};
+    VEC_EACH (feature, features)
+        if (!string_equal(*feature, "shortcuts"))
+            strings_add(&workshop->arena, &others, *feature);
+    return toolchain_load(&kit->plain, &workshop->machine, workshop->course, kit->toolchain->name,
+                          &others, error);
+}
+
 bool plan_kit(const Kit **out, Plan *plan, const char *language, const Strings *features,
               Error *error) {
     Workshop *workshop = plan->workshop;
@@ -30,7 +41,8 @@ bool plan_kit(const Kit **out, Plan *plan, const char *language, const Strings *
     Kit *kit = arena_alloc(arena, sizeof *kit);
     *out = *VEC_ADD(arena, &plan->kits) = kit;
     if (!toolchain_load(&kit->toolchain, &workshop->machine, workshop->course, language, features,
-                        error))
+                        error) ||
+        !load_plain(kit, workshop, features, error))
         return false;
     kit->empty_program = tree_of_empty_program(arena, kit->toolchain);
     VEC_EACH (part, &kit->toolchain->parts)
@@ -52,10 +64,6 @@ static Strings features_with(Arena *arena, const Task *task, const char *device)
     if (device)
         strings_add(arena, &features, device);
     return features;
-}
-
-Strings plan_features(Arena *arena, const Task *task) {
-    return features_with(arena, task, uses_gpus(task) ? "gpu" : NULL);
 }
 
 static bool choose_kit(RunPlan *out, Plan *plan, bool on_gpus, Error *error) {

@@ -28,15 +28,17 @@ static void add_names_in(Strings *names, Arena *arena, const char *path) {
     }
 }
 
+static Strings names_of_mpi(Arena *arena, Plan *plan) {
+    Strings names = {0};
+    VEC_EACH (folder, &machine_mpi(&plan->workshop->machine)->include_folders)
+        add_names_in(&names, arena, path_join(arena, *folder, "mpi.h"));
+    return names;
+}
+
 // CUDA on the CPU knows every name of CUDA's and NCCL's, if only to refuse it.
-static Strings known_names(Arena *arena, Plan *plan, const char *name) {
+static Strings names_of_cuda(Arena *arena) {
     Strings names = {0}, files = {0};
     SCOPED(error_dispose) Error ignored = {0};
-    if (string_starts_with(name, "MPI_")) {
-        VEC_EACH (folder, &machine_mpi(&plan->workshop->machine)->include_folders)
-            add_names_in(&names, arena, path_join(arena, *folder, "mpi.h"));
-        return names;
-    }
     const char *emulator = path_installed(arena, "share/pargrade/inside/cuda-cpu");
     add_names_in(&names, arena, path_join(arena, emulator, "unsupported-names.txt"));
     fs_list_tree(&files, arena, path_join(arena, emulator, "include"), &ignored);
@@ -74,18 +76,43 @@ static const char *place_of(Arena *arena, const Task *task, const char *name) {
     return files[0];
 }
 
-bool plan_check_name(Plan *plan, const char *name, Error *error) {
+// Each list is read when it is first wanted.
+typedef struct {
+    Arena *arena;
+    Strings mpi, cuda;
+} KnownNames;
+
+static bool check_name(Plan *plan, KnownNames *all, const char *name, Error *error) {
     if (!judge_sees_calls_of(name) || strchr(name, '*') || came_with_mpi_4(name))
         return true;
-    SCOPED(arena_dispose) Arena arena = {0};
-    Strings known = known_names(&arena, plan, name);
-    const char *near = text_closest(name, known.items, known.count);
+    Arena *arena = all->arena;
     bool of_mpi = string_starts_with(name, "MPI_");
-    // A newer CUDA may have names that we lack, so there only a near miss is refused.
-    if (!known.count || strings_contain(&known, name) || (!near && !of_mpi))
+    Strings *known = of_mpi ? &all->mpi : &all->cuda;
+    if (!known->count)
+        *known = of_mpi ? names_of_mpi(arena, plan) : names_of_cuda(arena);
+    if (!known->count || strings_contain(known, name))
         return true;
-    return fail_input(error, "%s: there is no function \"%s\"; %s",
-                      place_of(&arena, plan->task, name), text_shown(&arena, name),
-                      near ? arena_format(&arena, "did you mean \"%s\"?", near)
+    const char *near = text_closest(name, known->items, known->count);
+    // A newer CUDA may have names that we lack, so there only a near miss is refused.
+    return (!near && !of_mpi) ||
+           fail_input(error, "%s: there is no function \"%s\"; %s",
+                      place_of(arena, plan->task, name), text_shown(arena, name),
+                      near ? arena_format(arena, "did you mean \"%s\"?", near)
                            : "write it as mpi.h does, or end it in * for several");
+}
+
+bool plan_check_names(Plan *plan, Error *error) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    KnownNames known = {.arena = &arena};
+    Strings names = {0};
+    VEC_EACH (run, &plan->task->runs) {
+        strings_add_all(&arena, &names, &run->require);
+        strings_add_all(&arena, &names, &run->forbid);
+    }
+    strings_sort(&names);
+    for (size_t i = 0; i < names.count; i++)
+        if (!string_equal(names.items[i], names.items[i + 1]) &&
+            !check_name(plan, &known, names.items[i], error))
+            return false;
+    return true;
 }

@@ -11,6 +11,6 @@ bool plan_hardware(RunPlan *out, Plan *plan, Error *error);
 // The input, the generator and the checkers.
 bool plan_data(RunPlan *out, Plan *plan, const char *secret, Error *error);
 // Refuses a name in `require` or `forbid` that MPI, CUDA or NCCL does not have.
-bool plan_check_name(Plan *plan, const char *name, Error *error);
+bool plan_check_names(Plan *plan, Error *error);
 
 #endif

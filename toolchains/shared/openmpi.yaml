@@ -48,10 +48,12 @@ when:
     environment:
       HWLOC_PLUGINS_PATH: /nonexistent
       HWLOC_COMPONENTS: -linuxio
+    rank_environment:
+      PARGRADE_SHORTCUTS: "1"
   mpi4+shortcuts:
     environment:
       OMPI_MCA_schizo: ^slurm,jsm,flux,singularity
-      OMPI_MCA_pmix: ^flux,s1,s2,cray
+      OMPI_MCA_pmix: ^flux,s1,s2,cray,isolated
       OMPI_MCA_ess: ^slurm,tm,lsf,alps,tool
       OMPI_MCA_ras: ^simulator,slurm,gridengine,tm,lsf,alps
       OMPI_MCA_rmaps: ^rank_file,resilient,mindist,ppr,seq
@@ -60,4 +62,10 @@ when:
       OMPI_MCA_iof: ^tool,orted
       OMPI_MCA_coll: ^monitoring,adapt,han,sm,sync,hcoll,ucc
       OMPI_MCA_osc: ^monitoring,ucx
+      OMPI_MCA_shmem: ^posix,sysv
+      OMPI_MCA_reachable: ^netlink
+      OMPI_MCA_regx: ^naive,reverse
+      OMPI_MCA_odls: ^pspawn
+      OMPI_MCA_mpool: ^hugepage
+      PMIX_MCA_prm: ^slurm
       PMIX_MCA_gds: ^ds12,ds21

@@ -148,7 +148,13 @@ static void set_phase(Phase phase) {
     record_unlock();
 }
 
+static void begin_starting(void) {
+    set_phase(PHASE_STARTING);
+    haste_before_start();
+}
+
 static int finish_starting(int result) {
+    haste_after_start();
     if (result != MPI_SUCCESS)
         return result;
     int level = MPI_THREAD_MULTIPLE;
@@ -164,13 +170,13 @@ static int finish_starting(int result) {
 
 DECLARE_MODEL(Init);
 int model_Init(int *argc, char ***argv) {
-    set_phase(PHASE_STARTING);
+    begin_starting();
     return finish_starting(PMPI_Init(argc, argv));
 }
 
 DECLARE_MODEL(Init_thread);
 int model_Init_thread(int *argc, char ***argv, int required, int *provided) {
-    set_phase(PHASE_STARTING);
+    begin_starting();
     return finish_starting(PMPI_Init_thread(argc, argv, required, provided));
 }
 
@@ -179,7 +185,9 @@ int model_Finalize(void) {
     record_lock();
     this_thread.call->waiting = WAITS_FOR_FINALIZE;
     record_unlock();
+    haste_set_ending(true);
     int result = PMPI_Finalize();
+    haste_set_ending(false);
     set_phase(PHASE_FINALIZED);
     return result;
 }

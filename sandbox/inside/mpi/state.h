@@ -105,6 +105,12 @@ void batch_open(Batch *batch, int count, MPI_Request *requests, MPI_Status *stat
 // Returns `result`.
 int batch_close(Batch *batch, int result);
 
+// ---- haste.c
+
+void haste_before_start(void);
+void haste_after_start(void);
+void haste_set_ending(bool now);
+
 // ---- settings.c
 
 void settings_read(void);
