@@ -128,7 +128,9 @@ Executable executable_of(Arena *arena, const Plan *plan, const Spliced *tree,
                          const Finding *build) {
     Executable program = {
         .artifact = {"program", arena_strdup(arena, build->folder), build->digest},
-        .student_names = tree->student_names};
+        .student_names = tree->student_names,
+        .main = plan->task->main,
+        .lines = tree->lines};
     strings_add_all(arena, &program.scaffold_names, &tree->scaffold_names);
     if (plan->library)
         strings_add_all(arena, &program.scaffold_names, &plan->library->units);
@@ -164,7 +166,7 @@ bool need_reference(Executable *out, Errand *errand, const Kit *kit) {
 
 bool need_empty_program(Executable *out, Errand *errand, const Kit *kit) {
     BuildOrder order;
-    *out = (Executable){0};
+    *out = (Executable){.main = kit->empty_program.units.items[0]};
     if (!need_plain_order(&order, errand, kit, &kit->empty_program))
         return false;
     Job job = build_job(&order);

@@ -28,6 +28,7 @@ static bool put_tree(Box *box, const Spliced *tree, Error *error) {
 
 static bool run_steps(bool *built, Evidence *out, Buf *log, Box *box, const BuildOrder *order,
                       const BuildCommands *commands, Error *error) {
+    *built = true;
     VEC_EACH (step, &commands->steps) {
         SCOPED(sandbox_outcome_dispose) SandboxOutcome outcome = {0};
         if (!build_run(&outcome, box, order, step, error))
@@ -89,6 +90,18 @@ static bool keep_program(Box *box, const BuildOrder *order, const BuildCommands 
                : fail(error, "the task's build made no executable named %s; check task.yaml", name);
 }
 
+static bool keep_outcome(Evidence *out, Box *box, const BuildOrder *order,
+                         const BuildCommands *commands, Error *error) {
+    const char *folder = order->tree->folder;
+    if (toolchain_is_hosted(order->toolchain)) {
+        build_note_uses(out, &order->tree->named);
+        return box_keep_folder(
+            box, folder[0] ? path_join(box->arena, TREE_FOLDER, folder) : TREE_FOLDER, error);
+    }
+    return (!order->looked_for.count || build_find_uses(out, box, order, error)) &&
+           keep_program(box, order, commands, error);
+}
+
 // Messages should name the student's files as the student does, not by the sandbox's folders.
 static void attach_log(Evidence *out, const Box *box, const BuildOrder *order, Bytes log) {
     const char *root = sandbox_root(box->sandbox), *folder = order->tree->folder;
@@ -104,7 +117,9 @@ static void attach_log(Evidence *out, const Box *box, const BuildOrder *order, B
             buf_add_char(&plain, log.data[0]);
         log = bytes_slice(log, skipped ? skipped : 1, log.size);
     }
-    evidence_attach(out, "log", buf_bytes(&plain));
+    SCOPED(buf_dispose) Buf placed = {0};
+    line_map_translate(&placed, &order->tree->lines, buf_bytes(&plain), NULL);
+    evidence_attach(out, "log", buf_bytes(&placed));
 }
 
 static bool perform(Evidence *out, const void *context, const Site *site, Error *error) {
@@ -123,8 +138,7 @@ static bool perform(Evidence *out, const void *context, const Site *site, Error 
         (!built && !run_steps(&built, out, &log, &box, order, &commands, error)))
         return false;
     if (built) {
-        built = (!order->looked_for.count || build_find_uses(out, &box, order, error)) &&
-                keep_program(&box, order, &commands, error);
+        built = keep_outcome(out, &box, order, &commands, error);
         if (!built && error->kind != ERROR_INPUT)
             return false;
         if (!built)
@@ -146,6 +160,8 @@ Job build_job(const BuildOrder *order) {
     hasher_add_strings(&key, &order->link_flags);
     hasher_add_strings(&key, &order->looked_for);
     hasher_add_number(&key, order->recipe.tool);
+    if (toolchain_is_hosted(order->toolchain))
+        hasher_add_text(&key, "a folder");
     hasher_add_number(&key, order->recipe.student_files);
     hasher_add_text(&key, order->recipe.target);
     hasher_add_text(&key, order->recipe.executable);

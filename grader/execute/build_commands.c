@@ -80,15 +80,31 @@ bool build_direct_command(Strings *out, const Box *box, const BuildOrder *order,
     return true;
 }
 
+static bool fail_without_units(const BuildOrder *order, Error *error) {
+    return fail(error,
+                "the task has no file that the %s toolchain compiles; check \"submit\" "
+                "and \"language\" in task.yaml",
+                order->toolchain->name);
+}
+
+// The compiler, if there is one, leaves what it makes beside the sources.
+static bool compile_in_place(BuildCommands *out, const Box *box, const BuildOrder *order,
+                             Error *error) {
+    Strings units = build_units(box->arena, order), argv = build_compiler(box, order);
+    if (!units.count)
+        return fail_without_units(order, error);
+    strings_add_all(box->arena, &argv, &units);
+    if (order->toolchain->compiler.count)
+        *VEC_ADD(box->arena, &out->steps) = argv;
+    return true;
+}
+
 static bool compile_and_link(BuildCommands *out, const Box *box, const BuildOrder *order,
                              Error *error) {
     Arena *arena = box->arena;
     Strings units = build_units(arena, order);
     if (!units.count)
-        return fail(error,
-                    "the task has no file that the %s toolchain compiles; check \"submit\" "
-                    "and \"language\" in task.yaml",
-                    order->toolchain->name);
+        return fail_without_units(order, error);
     strings_add(arena, &out->executables, OUTPUT_FOLDER "/program");
     return build_direct_command(VEC_ADD(arena, &out->steps), box, order, &units, &(Strings){0},
                                 error);
@@ -151,6 +167,8 @@ bool build_commands(BuildCommands *out, Box *box, const BuildOrder *order, Error
     *out = (BuildCommands){0};
     if (!sandbox_put(box->sandbox, OUTPUT_FOLDER "/.keep", bytes_of(""), false, error))
         return false;
+    if (toolchain_is_hosted(order->toolchain))
+        return compile_in_place(out, box, order, error);
     if (order->as_library) {
         compile_library(out, box, order);
         return true;

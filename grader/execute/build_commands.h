@@ -39,6 +39,7 @@ bool build_quickly(bool *built, Evidence *out, Buf *log, Box *box, const BuildOr
                    Error *error);
 // Puts scripts in front of the compilers that `tool` may call.
 bool build_put_shims(Box *box, const BuildOrder *order, const char *tool, Error *error);
+void build_note_uses(Evidence *out, const NameUses *uses);
 // Adds "uses" to the facts, after a build that succeeded.
 bool build_find_uses(Evidence *out, Box *box, const BuildOrder *order, Error *error);
 

@@ -8,17 +8,22 @@
 #define MAX_PREPROCESSED (32 * MIB)
 enum { MAX_RECORDS = 10000 };
 
-static void note_uses(Evidence *out, const BuildOrder *order, Bytes preprocessed) {
+void build_note_uses(Evidence *out, const NameUses *uses) {
     SCOPED(arena_dispose) Arena arena = {0};
-    NameUses uses = {0};
-    splice_find_uses(&uses, &arena, preprocessed, &order->looked_for, &order->tree->student_names);
-    splice_find_macro_uses(&uses, &arena, preprocessed, &order->looked_for, order->tree);
-    VEC_EACH (use, &uses) {
+    VEC_EACH (use, uses) {
         json_t *entry = json_object();
         json_put_text(entry, "name", use->name);
         json_put_text(entry, "where", arena_format(&arena, "%s:%d", use->file, use->line));
         json_array_append_new(json_put_array(out->facts, "uses"), entry);
     }
+}
+
+static void note_uses(Evidence *out, const BuildOrder *order, Bytes preprocessed) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    NameUses uses = {0};
+    splice_find_uses(&uses, &arena, preprocessed, &order->looked_for, &order->tree->student_names);
+    splice_find_macro_uses(&uses, &arena, preprocessed, &order->looked_for, order->tree);
+    build_note_uses(out, &uses);
 }
 
 static bool read_preprocessed(Buf *out, Box *box, const char *path, const char *name,

@@ -21,7 +21,8 @@ typedef struct {
     Arena *arena;
     const Executable *program;
     Trace current, best;
-    bool awaits_text; // Python names the exception after its frames
+    bool wants_exception; // else the dump of a stack
+    bool awaits_text;     // Python names the exception after its frames
 } Reading;
 
 static const char *known_name(const Strings *names, const char *file, bool by_last_step) {
@@ -68,7 +69,9 @@ static bool read_java_frame(Reading *reading, char *line) {
 // The last trace counts, but a framework's own account of a failure does not replace the
 // student's exception that it logged before.
 static void close_trace(Reading *reading) {
-    if (reading->current.student || (reading->current.scaffold && !reading->best.student))
+    const Trace *trace = &reading->current;
+    if ((trace->text.size > 0) == reading->wants_exception &&
+        (trace->student || (trace->scaffold && !reading->best.student)))
         reading->best = reading->current;
     reading->current = (Trace){0};
 }
@@ -90,9 +93,7 @@ static void read_line(Reading *reading, Bytes line) {
         strchr(" \t", copy[0]))
         return;
     if (bytes_contain(line, " (most recent call ")) {
-        // Each exception of a chain has a traceback, and the last is the one that ended the run.
         close_trace(reading);
-        reading->best = (Trace){0};
         reading->awaits_text = bytes_contain(line, "call last");
         reading->current.innermost_first = !reading->awaits_text;
     } else if (reading->awaits_text) {
@@ -116,17 +117,15 @@ static json_t *event_of(const Trace *trace, const Toolchain *toolchain, const js
     json_t *event = json_object();
     SCOPED(buf_dispose) Buf text = {0};
     bool ended = json_object_get(rank, "status"), crashed = json_object_get(rank, "signal");
-    json_put_text(event, "event",
-                  crashed            ? "crash"
-                  : !ended           ? "at"
-                  : trace->text.size ? "exception"
-                                     : "exit");
+    json_put_text(event, "event", ended ? "exception" : crashed ? "crash" : "at");
     json_put_text(event, "where", trace->student ? trace->student : trace->scaffold);
     json_put_text(event, "by", trace->student ? "student" : "scaffold");
-    if (!ended || !trace->text.size)
+    if (!ended)
         return event;
     text_escape_line(&text, trace->text, MAX_TEXT);
     json_put_text(event, "text", buf_text(&text));
+    // Java's text comes first, and what follows it is of no help.
+    json_put_bool(event, "says_all", trace->innermost_first);
     json_put_bool(event, "lost_peer", holds_any(trace->text, &toolchain->lost_peer));
     json_put_bool(event, "out_of_memory", holds_any(trace->text, &toolchain->out_of_memory));
     return event;
@@ -135,7 +134,9 @@ static json_t *event_of(const Trace *trace, const Toolchain *toolchain, const js
 void observe_trace(json_t *rank, Arena *arena, const RunOrder *order, Bytes standard_error) {
     if (json_object_get(rank, "status") && !json_get_integer(rank, "status"))
         return;
-    Reading reading = {.arena = arena, .program = order->program};
+    Reading reading = {.arena = arena,
+                       .program = order->program,
+                       .wants_exception = json_object_get(rank, "status")};
     size_t size = standard_error.size;
     Bytes rest = bytes_slice(standard_error, size > SEARCHED_TAIL ? size - SEARCHED_TAIL : 0, size);
     for (Bytes line; bytes_next_line(&line, &rest);)

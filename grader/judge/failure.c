@@ -99,7 +99,8 @@ static Failure describe_exception(const Suspect *suspect, const json_t *exceptio
                                : "",
                      facts_text(exception, "text"));
     return (Failure){text, lost_peer ? time + AFTER_ALL_OTHERS : time,
-                     is_full ? VERDICT_MEMORY_LIMIT : VERDICT_RUNTIME_ERROR, !is_full};
+                     is_full ? VERDICT_MEMORY_LIMIT : VERDICT_RUNTIME_ERROR,
+                     !lost_peer && !json_get_bool(exception, "says_all")};
 }
 
 static bool is_allowed(const Run *run, int64_t status) {

@@ -83,20 +83,11 @@ static void add_lines_to_quote(Buf *out, const Excerpt *answer) {
     buf_add_text(out, " */\n");
 }
 
-static void add_plain(Buf *out, Bytes text) {
-    buf_add(out, text);
-    buf_end_line(out);
-}
-
 void assemble(Buf *out, const Part *part) {
     const Frame *frame = &part->frame;
     bool is_framed = frame->head.name || frame->foot.name;
-    if (!is_framed && (!part->is_code || !part->source.seams.count)) {
+    if (!part->is_code || (!is_framed && !part->source.seams.count)) {
         buf_add(out, part->source.text);
-    } else if (!part->is_code) {
-        add_plain(out, frame->head.text);
-        add_plain(out, part->source.text);
-        add_plain(out, frame->foot.text);
     } else {
         add_lines_to_quote(out, &part->source);
         add_excerpt(out, &frame->head);

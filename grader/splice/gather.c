@@ -5,6 +5,7 @@
 #include "splice/content.h"
 #include "splice/includes.h"
 #include "splice/names.h"
+#include "splice/script_frame.h"
 
 static void note_scaffold_includes(Layout *layout, const Outline *outline) {
     VEC_EACH (include, &outline->includes)
@@ -19,6 +20,8 @@ static bool add_supplied(Layout *layout, const TaskFile *file, Error *error) {
     part->supplied = file;
     part->may_be_unit = !is_build_file(place);
     if (is_c_family(place) && !layout_read_code(layout, part, error))
+        return false;
+    if (dialect_of(place) != DIALECT_NONE && !layout_read_text(layout, part, error))
         return false;
     note_scaffold_includes(layout, &part->outline);
     return true;
@@ -48,7 +51,8 @@ static void cut_frame(Layout *layout, Part *part) {
 // A report or a picture may be asked for beside the code.
 static bool is_text(const Task *task, const SubmitFile *submit) {
     return submit == task->submit.items || submit->head || submit->foot ||
-           is_c_family(submit->name) || is_build_file(submit->name);
+           is_c_family(submit->name) || dialect_of(submit->name) != DIALECT_NONE ||
+           is_build_file(submit->name);
 }
 
 // A student's own build files know the student's own names.
@@ -70,6 +74,8 @@ static bool add_answer(Layout *layout, const SubmitFile *submit, StudentFile fil
         !read_scaffold(&part->frame.head, &part->head_outline, layout, submit->head, error) ||
         !read_scaffold(&part->frame.foot, &part->foot_outline, layout, submit->foot, error))
         return false;
+    if (dialect_of(place) != DIALECT_NONE && (submit->head || submit->foot) && !is_refused(hand_in))
+        script_fit(hand_in, part);
     if (!is_c_family(place) || is_refused(hand_in))
         return true;
     if (submit->head || submit->foot)

@@ -6,10 +6,11 @@
 #include "splice/admit.h"
 #include "splice/content.h"
 #include "splice/names.h"
+#include "splice/script.h"
 
 #include <fcntl.h>
 
-enum { FILE_LIMIT = 5000 };
+enum { FILE_LIMIT = 5000, CODING_SAMPLE = 160 };
 #define FRAMED_FILE_LIMIT (1 * MIB)
 #define TOTAL_TEXT_LIMIT (32 * MIB)
 
@@ -83,7 +84,17 @@ static bool fits_limits(Layout *layout, const Part *part) {
     return !is_refused(layout->hand_in);
 }
 
-static bool read_text(Layout *layout, Part *part, Error *error) {
+// Python and javac insist on UTF-8, even in comments, unless the file names its coding.
+static Bytes as_unicode(Arena *arena, Bytes text) {
+    if (utf8_is_valid(text) || bytes_contain(bytes_slice(text, 0, CODING_SAMPLE), "coding"))
+        return text;
+    Buf decoded = {0};
+    text_decode(&decoded, text);
+    size_t size = decoded.size;
+    return (Bytes){buf_finish(&decoded, arena), size};
+}
+
+bool layout_read_text(Layout *layout, Part *part, Error *error) {
     Arena *arena = layout->hand_in->arena;
     SCOPED(buf_dispose) Buf saved = {0};
     if (part->supplied) {
@@ -94,6 +105,8 @@ static bool read_text(Layout *layout, Part *part, Error *error) {
         return false;
     }
     part->source.text = source_text(arena, buf_bytes(&saved));
+    if (dialect_of(part->place) != DIALECT_NONE)
+        part->source.text = as_unicode(arena, part->source.text);
     part->is_changed = !bytes_equal(part->source.text, buf_bytes(&saved));
     if (part->origin.cell)
         part->source.seams = part->origin.cell->seams;
@@ -104,7 +117,7 @@ bool layout_read_code(Layout *layout, Part *part, Error *error) {
     if (part->is_code || part->stands_for)
         return true;
     part->is_code = true;
-    if (!part->submit && !read_text(layout, part, error))
+    if (!part->submit && !layout_read_text(layout, part, error))
         return false;
     part->outline = outline_of(layout->hand_in->arena, part->source.text);
     if (part->origin.entry && (layout->directives += part->outline.directives) > DIRECTIVE_LIMIT)
@@ -138,7 +151,8 @@ bool layout_add_student(Part **out, Layout *layout, StudentFile file, const char
     part->origin = file;
     if (is_c_family(place))
         return layout_read_code(layout, part, error);
-    return !(file.cell || is_build_file(place)) || read_text(layout, part, error);
+    return !(file.cell || is_build_file(place) || dialect_of(place) != DIALECT_NONE) ||
+           layout_read_text(layout, part, error);
 }
 
 bool layout_read_answer(Layout *layout, Part *part, Error *error) {
@@ -152,5 +166,5 @@ bool layout_read_answer(Layout *layout, Part *part, Error *error) {
         refuse(hand_in, SPLICE_COMPILE_ERROR,
                "%s is %s, not source code; save the code as plain text and hand that in",
                text_shown(hand_in->arena, file.entry->path), kind);
-    return read_text(layout, part, error);
+    return layout_read_text(layout, part, error);
 }

@@ -25,6 +25,8 @@ struct Part {
     Frame frame;
     Outline head_outline, foot_outline;
     const char *before, *after; // directives to plant around the answer, or NULL
+    Excerpt lifted;             // lines of the answer that go into the head
+    int lifted_after;           // this line of it
     Strings names;              // by which the compiler may come to know it
     Parts includes;
 };
@@ -49,6 +51,8 @@ bool layout_add_student(Part **out, Layout *layout, StudentFile file, const char
                         Error *error);
 // Reads the text of a submit file, and refuses one that is binary.
 bool layout_read_answer(Layout *layout, Part *part, Error *error);
+// Reads a part, which then goes into the tree as clean text.
+bool layout_read_text(Layout *layout, Part *part, Error *error);
 // Reads a part that turned out to be source text.
 bool layout_read_code(Layout *layout, Part *part, Error *error);
 // The supplied part whose last step is that of `path`, or NULL.

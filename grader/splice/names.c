@@ -105,7 +105,7 @@ bool is_build_file(const char *path) {
 
 bool is_build_product(const char *path) {
     return has_extension(path, ".o .obj .a .so .dylib .dll .exe .lib .gch .pch .gcm .pdb .d .cubin "
-                               ".fatbin .pyc .gcda .gcno .swp") ||
+                               ".fatbin .class .pyc .gcda .gcno .swp") ||
            strstr(path, ".gch/") ||
            is_among_ignoring_case(path_name(path),
                                   "a.out cmakecache.txt cmake_install.cmake .ds_store thumbs.db");

@@ -4,17 +4,19 @@
 #include "splice/assemble.h"
 #include "splice/gather.h"
 #include "splice/hints.h"
+#include "splice/join.h"
 #include "splice/macros.h"
 #include "splice/names.h"
+#include "splice/script_uses.h"
 #include "splice/uses.h"
 
 #include <string.h>
 #include <unistd.h>
 
-static Strings forbidden_names(Arena *arena, const Task *task) {
+static Strings ruled_names(Arena *arena, const Task *task, bool required) {
     Strings names = {0};
     VEC_EACH (run, &task->runs)
-        VEC_EACH (name, &run->forbid)
+        VEC_EACH (name, required ? &run->require : &run->forbid)
             if (!strings_contain(&names, *name))
                 strings_add(arena, &names, *name);
     return names;
@@ -57,7 +59,12 @@ static bool is_framed(const Part *part) {
     return part->frame.head.name || part->frame.foot.name;
 }
 
-static TreeFile tree_file(Arena *arena, const HandIn *hand_in, const Part *part) {
+static bool is_joined(const Part *part) {
+    return !part->is_code && (is_framed(part) || (part->source.seams.count &&
+                                                  dialect_of(part->place) != DIALECT_NONE));
+}
+
+static TreeFile tree_file(LineMap *lines, Arena *arena, const HandIn *hand_in, const Part *part) {
     const SnapshotEntry *entry = part->origin.entry;
     TreeFile file = {.path = arena_strdup(arena, part->place)};
     file.executable = part->supplied ? access(part->supplied->path, X_OK) == 0
@@ -69,7 +76,10 @@ static TreeFile tree_file(Arena *arena, const HandIn *hand_in, const Part *part)
         file.host_path = snapshot_object_path(arena, hand_in->snapshot, entry);
     } else {
         Buf text = {0};
-        assemble(&text, part);
+        if (is_joined(part))
+            join(&text, lines, arena, part);
+        else
+            assemble(&text, part);
         file.content.size = text.size;
         file.content.data = buf_finish(&text, arena);
     }
@@ -107,12 +117,14 @@ static bool write_tree(Spliced *out, Arena *arena, const Layout *layout, Error *
     Hasher hasher = hasher_start();
     hasher_add_text(&hasher, out->folder);
     VEC_EACH (part, &layout->parts) {
-        TreeFile file = *VEC_ADD(arena, &out->files) = tree_file(arena, layout->hand_in, *part);
+        TreeFile file = *VEC_ADD(arena, &out->files) =
+            tree_file(&out->lines, arena, layout->hand_in, *part);
         add_names(out, arena, *part);
         if (!hash_file(&hasher, *part, &file, error))
             return false;
     }
     hasher_add_strings(&hasher, &out->units);
+    line_map_hash(&hasher, &out->lines);
     out->tree = hasher_finish(&hasher);
     return true;
 }
@@ -150,9 +162,15 @@ static bool lay_out(Spliced *out, Arena *arena, HandIn *hand_in, const Found *fo
     if (!gather_files(&layout, hand_in, found, error))
         return false;
     out->attempt = attempt_of(&layout);
-    Strings forbidden = forbidden_names(hand_in->arena, hand_in->task);
+    Strings forbidden = ruled_names(hand_in->arena, hand_in->task, false);
+    Strings required = ruled_names(hand_in->arena, hand_in->task, true);
     Strings watched = without_own_macros(&layout, &forbidden);
     VEC_EACH (part, &layout.parts) {
+        Dialect dialect = (*part)->origin.entry ? dialect_of((*part)->place) : DIALECT_NONE;
+        if (dialect != DIALECT_NONE) {
+            script_find_uses(&out->named, arena, &(*part)->source, dialect, &forbidden);
+            script_find_uses(&out->named, arena, &(*part)->source, dialect, &required);
+        }
         if (!(*part)->is_code || !(*part)->origin.entry)
             continue;
         check_text(hand_in, *part, forbidden.count);

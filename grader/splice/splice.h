@@ -4,6 +4,7 @@
 
 #include "course/task.h"
 #include "source/snapshot.h"
+#include "splice/line_map.h"
 
 typedef struct {
     const char *path;      // relative to the tree's root
@@ -41,6 +42,8 @@ typedef struct {
     Digest attempt;   // of the student's files that matter: the same after a change to a README
     Digest tree;      // of all that the compiler sees
     NameUses written; // where the student's text spells out a call that some run forbids
+    NameUses named;   // where the student's Python or Java uses what some run requires or forbids
+    LineMap lines;    // of the files that were joined without #line
 } Spliced;
 
 // `within` is NULL, or the folder or file in the snapshot that staff picked. False is our fault.

@@ -38,6 +38,7 @@ static const struct {
     {"locate", offsetof(Toolchain, locate), LIST_REPLACES},
     {"class_path", offsetof(Toolchain, class_path), LIST_ADDS},
     {"run", offsetof(Toolchain, run), LIST_REPLACES},
+    {"run_flags", offsetof(Toolchain, run_flags), LIST_ADDS},
     {"launcher", offsetof(Toolchain, launcher), LIST_REPLACES},
     {"wrapper", offsetof(Toolchain, wrapper), LIST_REPLACES},
     {"preload", offsetof(Toolchain, preload), LIST_ADDS},
@@ -48,8 +49,9 @@ static const struct {
 #define LAYER_KEYS                                                                                 \
     "sources", "programs", "search", "mounts", "compiler", "flags", "debug_flags", "link_flags",   \
         "launcher", "wrapper", "preload", "environment", "rank_environment", "install", "locate",  \
-        "class_path", "run", "allowance", "lost_peer", "out_of_memory", "rank_variable",           \
-        "empty_program", "shims", "parts", "advice", "quick_links", "precompile", "prebuilt"
+        "class_path", "run", "run_flags", "allowance", "lost_peer", "out_of_memory",               \
+        "rank_variable", "empty_program", "shims", "parts", "advice", "quick_links", "precompile", \
+        "prebuilt"
 
 static bool read_words(Strings *out, const Reader *reader, const Node *node, Error *error) {
     Strings words = {0};

@@ -95,13 +95,15 @@ static void note_missing(Toolchain *toolchain, Arena *arena, const char *lack) {
             arena, "%s (%s)", lack, toolchain->install ? toolchain->install : "put it on PATH");
 }
 
-static void fill_class_path(Toolchain *toolchain, Arena *arena) {
+// These two are complete only when every file has been read.
+static void fill_lists(Toolchain *toolchain, Arena *arena) {
     Strings *lists[] = {&toolchain->compiler, &toolchain->flags, &toolchain->run,
                         &toolchain->environment, &toolchain->rank_environment};
     Variables variables = {0};
     Buf joined = {0};
     strings_join(&joined, &toolchain->class_path, ":");
     variables_set(arena, &variables, "class_path", buf_finish(&joined, arena));
+    variables_set_list(arena, &variables, "run_flags", &toolchain->run_flags);
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         Strings words = *lists[i];
         *lists[i] = (Strings){0};
@@ -125,7 +127,7 @@ static void fit_runtime(Fitting *fitting) {
         description_set_variable(arena, &toolchain->environment, *setting);
     strings_add_all(arena, &toolchain->mounts, &located.mount);
     strings_add_all(arena, &toolchain->class_path, &located.class_path);
-    fill_class_path(toolchain, arena);
+    fill_lists(toolchain, arena);
 }
 
 static bool was_located(const Fitting *fitting, const char *name) {

@@ -51,6 +51,7 @@ typedef struct {
     Strings environment;                       // NAME=value, for builds and launchers
     Strings locate, class_path;
     Strings run; // starts a product that is a folder; empty where it is an executable
+    Strings run_flags;
     Allowance allowance;
     Strings lost_peer, out_of_memory; // signs in an exception's text
     Strings launcher;

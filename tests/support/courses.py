@@ -13,6 +13,8 @@ SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("PARGRADE_BUILD", SOURCE / "build"))
 PARGRADE = BUILD / "bin" / "pargrade"
 OPEN_MPI_5 = Path(os.environ.get("PARGRADE_TEST_MPI5", "/opt/pargrade/openmpi5"))
+# Spark, TensorFlow and PyTorch are for the slow tests, wherever they are installed.
+FRAMEWORKS = {} if os.environ.get("PARGRADE_TEST_ALL") else {"PARGRADE_FRAMEWORKS": "none"}
 
 needs_open_mpi_5 = pytest.mark.skipif(
     not (OPEN_MPI_5 / "bin" / "mpirun").exists(), reason=f"no Open MPI 5 in {OPEN_MPI_5}"
@@ -30,7 +32,7 @@ def write_files(folder, files):
 
 def environment(**changes):
     """The probe and the like are built once for all tests, and never in the user's own cache."""
-    settings = {**os.environ, "XDG_CACHE_HOME": str(BUILD / "test-cache"), **changes}
+    settings = {**os.environ, "XDG_CACHE_HOME": str(BUILD / "test-cache"), **FRAMEWORKS, **changes}
     return {name: str(value) for name, value in settings.items() if value is not None}
 
 

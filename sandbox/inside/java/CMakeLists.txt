@@ -1,0 +1,1 @@
+pargrade_share(inside/java ${CMAKE_CURRENT_SOURCE_DIR})

@@ -1,0 +1,1 @@
+pargrade_share(inside/python ${CMAKE_CURRENT_SOURCE_DIR})

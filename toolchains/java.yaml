@@ -1,0 +1,1 @@
+extends: [shared/jvm, shared/workers]

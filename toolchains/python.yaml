@@ -1,0 +1,1 @@
+extends: [shared/python, shared/workers]
