@@ -20,6 +20,7 @@ struct Sandbox {
     Cgroup cgroup;
     bool filtered;
     size_t given; // bytes of files that the supervisor wrote, which are not the program's memory
+    double cpu_seconds;
     struct {
         bool happened;
         double moment;

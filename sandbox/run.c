@@ -170,6 +170,7 @@ static bool sweep(Run *run, Error *error) {
     if (!box_ask(&answer, run->box, &request, error))
         return false;
     run->outcome->cpu_seconds = answer.usage.cpu_seconds;
+    run->box->cpu_seconds += answer.usage.cpu_seconds;
     run->outcome->peak_memory = answer.usage.largest_process;
     for (int i = 0; i < STREAM_COUNT; i++)
         while (run->printed <= run->box->policy.output && drain(run, i))
@@ -217,4 +218,8 @@ bool sandbox_run(SandboxOutcome *out, Sandbox *sandbox, const SandboxCommand *co
 void sandbox_outcome_dispose(SandboxOutcome *outcome) {
     buf_dispose(&outcome->output);
     buf_dispose(&outcome->errors);
+}
+
+double sandbox_cpu_seconds(const Sandbox *sandbox) {
+    return sandbox->cpu_seconds;
 }

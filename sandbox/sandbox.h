@@ -94,6 +94,8 @@ bool sandbox_put_file(Sandbox *sandbox, const char *path, const char *host_path,
 bool sandbox_run(SandboxOutcome *out, Sandbox *sandbox, const SandboxCommand *command,
                  Error *error);
 void sandbox_outcome_dispose(SandboxOutcome *outcome);
+// Of all its commands so far.
+double sandbox_cpu_seconds(const Sandbox *sandbox);
 
 typedef enum {
     SANDBOX_FILE_READ,

@@ -3,6 +3,8 @@
 #include "base/fs.h"
 #include "base/path.h"
 
+#include <sys/resource.h>
+
 // Waiting ranks yield their core, so an untimed run may have many more of them than there are
 // cores.
 enum { THREADS_PER_CORE = 10, RUNS_PER_GPU = 4, MAX_GPUS = 64 };
@@ -75,11 +77,23 @@ typedef struct {
     size_t serial;
 } Commission;
 
+// Where the time went: into the sandboxed commands, or into their sandboxes as well.
+static void note_cpu_time(Evidence *out, double commands) {
+    struct rusage use = {0};
+    getrusage(RUSAGE_CHILDREN, &use);
+    json_put_number(out->facts, "command_cpu", commands);
+    json_put_number(out->facts, "sandbox_cpu",
+                    (double)(use.ru_utime.tv_sec + use.ru_stime.tv_sec) +
+                        1e-6 * (double)(use.ru_utime.tv_usec + use.ru_stime.tv_usec));
+}
+
 static bool attempt(Evidence *out, const Commission *commission, Error *error) {
     Workshop *workshop = commission->workshop;
     const Booking *booking = commission->booking;
     SCOPED(arena_dispose) Arena arena = {0};
+    double cpu_seconds = 0;
     Site site = {.arena = &arena,
+                 .cpu_seconds = &cpu_seconds,
                  .artifacts =
                      arena_format(&arena, "%s/job-%zu", workshop->scratch[booking->scope].path,
                                   commission->serial),
@@ -94,6 +108,7 @@ static bool attempt(Evidence *out, const Commission *commission, Error *error) {
         (!fs_is_folder(site.artifacts) ||
          store_adopt_artifacts(out, &workshop->stores[booking->scope], site.artifacts, error));
     fs_remove_tree(site.artifacts);
+    note_cpu_time(out, cpu_seconds);
     return done;
 }
 

@@ -85,8 +85,9 @@ bool box_open(Box *out, const Site *site, const Toolchain *toolchain, const Limi
 }
 
 void box_dispose(Box *box) {
-    if (box->sandbox)
-        sandbox_dispose(&box->sandbox);
+    if (box->sandbox && box->site->cpu_seconds)
+        *box->site->cpu_seconds += sandbox_cpu_seconds(box->sandbox);
+    sandbox_dispose(&box->sandbox);
 }
 
 const char *box_path(const Box *box, const char *path) {
