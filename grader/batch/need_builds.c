@@ -80,7 +80,7 @@ static bool need_plain_order(BuildOrder *out, Errand *errand, const Kit *kit, co
     return need_parts(&out->loans, errand, kit, true);
 }
 
-static bool need_task_order(BuildOrder *out, Errand *errand, const Kit *kit, const Spliced *tree) {
+bool need_task_order(BuildOrder *out, Errand *errand, const Kit *kit, const Spliced *tree) {
     const Plan *plan = errand->plan;
     if (!need_plain_order(out, errand, kit, tree))
         return false;

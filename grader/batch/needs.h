@@ -20,6 +20,8 @@ typedef struct {
 bool errand_fail(Errand *errand, const char *format, ...) PRINTF_LIKE(2, 3);
 bool need_job(Finding *out, Errand *errand, const Job *job, Scope scope);
 
+// How a tree is built in the plain way, with the task's flags and library.
+bool need_task_order(BuildOrder *out, Errand *errand, const Kit *kit, const Spliced *tree);
 // A build with the task's flags and library. It is the evidence that says whether it succeeded.
 bool need_build(Finding *out, Errand *errand, const Kit *kit, const Spliced *tree, Scope scope);
 bool build_succeeded(const Finding *build);
