@@ -47,9 +47,12 @@ const Program *machine_program(Machine *machine, const char *name, const Strings
         program->path = path_find_program(arena, name, folders->items[i]);
     Buf version = {0};
     SCOPED(error_dispose) Error ignored = {0};
+    const char *libraries = machine->lends_search_paths ? getenv("LD_LIBRARY_PATH") : NULL;
     // A fixed locale, or a colleague's language would change every build's key.
     const char *const argv[] = {program->path, "--version", NULL};
-    const char *const environment[] = {"LC_ALL=C", "PATH=/usr/bin:/bin", NULL};
+    const char *const environment[] = {
+        "LC_ALL=C", "PATH=/usr/bin:/bin",
+        libraries ? arena_format(arena, "LD_LIBRARY_PATH=%s", libraries) : NULL, NULL};
     if (program->path)
         process_capture(&version, argv, environment, TOOL_TIMEOUT, &ignored);
     program->version = buf_finish(&version, arena);

@@ -31,6 +31,10 @@ typedef struct {
     const char *mpi_folder; // NULL for the Open MPI on PATH
     int cores;
     size_t free_memory;
+    // A cluster's worker sets these three before it asks for anything.
+    bool lends_search_paths; // see toolchain/search_paths.h
+    Strings mounts;          // for every toolchain
+    const char *course_root; // where the course that was loaded is a copy; else NULL
     const OpenMpi *mpi;
     const Gpus *gpus;
     // These two are set by machine_gpus().
