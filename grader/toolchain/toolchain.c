@@ -5,6 +5,7 @@
 #include "toolchain/cuda.h"
 #include "toolchain/description.h"
 #include "toolchain/locate.h"
+#include "toolchain/search_paths.h"
 
 #include <stdlib.h>
 
@@ -152,6 +153,12 @@ static void fit_programs(Fitting *fitting) {
             note_missing(toolchain, arena, arena_format(arena, "%s is not installed", *name));
         }
     }
+    // A compiler from a module may take its assembler and linker from another.
+    Strings lent = search_path_folders(fitting->machine, "PATH");
+    VEC_EACH (folder, &lent)
+        if (path_find_program(arena, "ld", *folder) && !path_is_under(*folder, "/usr") &&
+            !string_equal(*folder, "/bin"))
+            use_program(fitting, path_join(arena, *folder, "ld"));
     add_once(arena, &fitting->path, "/usr/local/bin");
     add_once(arena, &fitting->path, "/usr/bin");
     add_once(arena, &fitting->path, "/bin");
@@ -203,7 +210,8 @@ bool toolchain_load(const Toolchain **out, Machine *machine, const Course *cours
         return false;
     toolchain->name = arena_strdup(arena, language);
     variables_set(arena, &fitting.variables, "share", path_installed(arena, "share/pargrade"));
-    variables_set(arena, &fitting.variables, "course", course->root);
+    variables_set(arena, &fitting.variables, "course",
+                  machine->course_root ? machine->course_root : course->root);
     strings_add_all(arena, &toolchain->features, features);
     if (toolchain_has(toolchain, "mpi"))
         fit_mpi(&fitting);
@@ -213,6 +221,7 @@ bool toolchain_load(const Toolchain **out, Machine *machine, const Course *cours
         return false;
     fit_runtime(&fitting);
     fit_programs(&fitting);
+    search_paths_lend(toolchain, machine);
     toolchain->platform = hasher_finish(&fitting.versions);
     toolchain->for_builds = build_identity_of(toolchain);
     toolchain->identity = identity_of(toolchain);
