@@ -62,11 +62,32 @@ typedef struct {
     Pending pending[CREW_SIZE]; // by the fetcher's place
     json_t *timeouts;           // in a row, by host
     Progress progress;
+    const Member *members;
+    const Member **next_mates; // for each member, the next of the same team or NULL
+    bool *follows;             // an earlier member's fetch serves this one
 } Collection;
+
+static void link_teams(Collection *collection, const Class *class) {
+    SCOPED(json_dispose) json_t *lasts = json_object();
+    collection->members = class->members.items;
+    collection->next_mates = xalloc((class->members.count + 1) * sizeof(Member *));
+    collection->follows = xalloc(class->members.count + 1);
+    for (size_t i = 0; i < class->members.count; i++) {
+        const Member *member = &class->members.items[i];
+        int64_t last = member->team ? json_get_integer(lasts, member->team) : 0;
+        collection->follows[i] = last;
+        if (last)
+            collection->next_mates[last - 1] = member;
+        if (member->team)
+            json_put_integer(lasts, member->team, (int64_t)i + 1);
+    }
+}
 
 static void collection_dispose(Collection *collection) {
     crew_dispose(&collection->crew);
     json_decref(collection->timeouts);
+    free(collection->next_mates);
+    free(collection->follows);
 }
 
 static bool record(Collection *collection, const Member *member, const Fetch *found, int64_t time,
@@ -74,9 +95,13 @@ static bool record(Collection *collection, const Member *member, const Fetch *fo
     FetchRecord fetch = collect_record(found, time);
     fetch.location = member->location;
     fetch.pass = collection->pass;
-    collection->progress.done++;
-    return store_begin(collection->store, error) &&
-           records_add_fetch(collection->store, collection->task, member->id, &fetch, error);
+    for (; member; member = collection->next_mates[member - collection->members]) {
+        collection->progress.done++;
+        if (!store_begin(collection->store, error) ||
+            !records_add_fetch(collection->store, collection->task, member->id, &fetch, error))
+            return false;
+    }
+    return true;
 }
 
 static bool record_untried(Collection *collection, const Member *member, FetchOutcome outcome,
@@ -87,6 +112,8 @@ static bool record_untried(Collection *collection, const Member *member, FetchOu
 
 static bool start_fetch(Collection *collection, const Member *member, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
+    if (collection->follows[member - collection->members])
+        return true;
     if (!member->repo[0])
         return record_untried(collection, member, FETCH_EMPTY, NO_REPOSITORY, error);
     if (json_get_integer(collection->timeouts, source_location_host(&arena, member->repo)) >=
@@ -150,6 +177,7 @@ bool collect_class(Workshop *workshop, const char *task, const Class *class,
                              .pass = class->pass,
                              .timeouts = json_object(),
                              .progress.total = class->members.count};
+    link_teams(&collection, class);
     if (!crew_init(&collection.crew, error))
         return false;
     for (size_t next = 0; collection.progress.done < collection.progress.total;) {

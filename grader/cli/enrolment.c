@@ -3,7 +3,7 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "roster/roster.h"
+#include "cli/from_download.h"
 #include "source/fetch.h"
 
 #include <string.h>
@@ -24,7 +24,14 @@ static RosterPatterns patterns_for(const Task *task) {
     return (RosterPatterns){{where.repo.text, where.repo.place},
                             {where.folder.text, where.folder.place},
                             task->name,
-                            task->course->root};
+                            task->course->root,
+                            .teams = {where.teams.text, where.teams.place}};
+}
+
+void enrolment_remark_on_groups(const Roster *roster) {
+    remark("the groups in the roster's column \"%s\" are not taken as teams, as none shares a "
+           "hand-in; `teams` in course.yaml settles it",
+           roster->doubtful_teams);
 }
 
 static void remark_on_roster(const Roster *roster) {
@@ -36,24 +43,40 @@ static void remark_on_roster(const Roster *roster) {
                        &roster->unplaced);
 }
 
+bool enrolment_load(Roster *out, Arena *arena, const Task *task, const char *path,
+                    bool for_download, Error *error) {
+    RosterPatterns patterns = patterns_for(task);
+    patterns.no_repositories = for_download;
+    if (for_download)
+        patterns.repo.text = NULL;
+    if (!roster_load(out, arena, path, &patterns, error))
+        return false;
+    remark_on_roster(out);
+    if (out->doubtful_teams && !for_download)
+        enrolment_remark_on_groups(out);
+    return true;
+}
+
+// A roster that is a link stays one: its relative paths start beside the link.
+const char *enrolment_path(Arena *arena, const char *path) {
+    const char *folder = path_resolve(arena, path_join(arena, path_folder(arena, path), "."));
+    return folder ? path_join(arena, folder, path_name(path)) : path;
+}
+
 bool enrolment_read(Class *out, Call *call, const Task *task, const char *path, Error *error) {
     Arena *arena = &call->arena;
     Roster roster = {0};
-    RosterPatterns patterns = patterns_for(task);
-    if (!roster_load(&roster, arena, path, &patterns, error))
+    if (!enrolment_load(&roster, arena, task, path, false, error))
         return false;
-    remark_on_roster(&roster);
-    // A roster that is a link stays one: its relative paths start beside the link.
-    const char *folder = path_resolve(arena, path_join(arena, path_folder(arena, path), "."));
-    *out = (Class){.roster_path = folder ? path_join(arena, folder, path_name(path)) : path,
-                   .course_path = task->course->root};
+    *out = (Class){.roster_path = enrolment_path(arena, path), .course_path = task->course->root};
     VEC_EACH (student, &roster.students)
         *VEC_ADD(arena, &out->members) =
             (Member){.id = student->id,
                      .name = student->name,
                      .folder = student->folder,
                      .location = source_location_shown(arena, student->portable_repo),
-                     .repo = student->repo};
+                     .repo = student->repo,
+                     .team = student->team};
     return true;
 }
 
@@ -71,6 +94,12 @@ static const char *follow_move(Arena *arena, const Class *stored, const char *ro
     return inside || (!fs_is_file(roster) && fs_is_file(moved)) ? moved : roster;
 }
 
+const char *enrolment_remembered_path(Arena *arena, const Class *stored, const Task *task) {
+    return stored->roster_path && stored->roster_path[0]
+               ? follow_move(arena, stored, task->course->root)
+               : NULL;
+}
+
 static void take_as_last_read(Class *out, Arena *arena, const Class *stored, const char *path,
                               const char *root) {
     remark("%s is gone, so the class is taken as it last read", path);
@@ -80,7 +109,7 @@ static void take_as_last_read(Class *out, Arena *arena, const Class *stored, con
 }
 
 // A roster for another section, or one that was saved in part, would drop students unnoticed.
-static void remark_on_leavers(Arena *arena, const Class *before, const Class *now) {
+void enrolment_remark_on_leavers(Arena *arena, const Class *before, const Class *now) {
     SCOPED(json_dispose) json_t *ids = json_object();
     SCOPED(buf_dispose) Buf named = {0};
     size_t count = 0;
@@ -96,20 +125,28 @@ static void remark_on_leavers(Arena *arena, const Class *before, const Class *no
 
 bool enrolment_recall(Class *class, Call *call, Store *store, const Task *task, Error *error) {
     Class stored;
-    if (!records_class(&stored, &call->arena, store, task->name, error))
+    DownloadPaths paths;
+    if (!records_class(&stored, &call->arena, store, task->name, error) ||
+        !downloads_recall(&paths, &call->arena, store, task->name, error))
         return false;
-    if (!class->roster_path && !stored.roster_path)
+    if (paths.path && !call_value(call, &option_from))
+        return fail_input(error,
+                          "%s is graded from a download, so no repository is looked at; go back to "
+                          "them with `pargrade grade %s --from git`",
+                          task->name, task->name);
+    const char *path = enrolment_remembered_path(&call->arena, &stored, task);
+    // A class that was last read with a download has no repositories to fall back on.
+    if (!class->roster_path && (!path || (paths.path && !fs_exists(path))))
         return fail_input(error,
                           "%s has no roster yet; give one with --roster FILE, a CSV with the "
-                          "columns id,name,repo",
+                          "columns id,name,repo, or a download with --from PATH",
                           task->name);
     if (!class->roster_path) {
-        const char *path = follow_move(&call->arena, &stored, task->course->root);
         if (!fs_exists(path))
             take_as_last_read(class, &call->arena, &stored, path, task->course->root);
         else if (!enrolment_read(class, call, task, path, error))
             return false;
     }
-    remark_on_leavers(&call->arena, &stored, class);
+    enrolment_remark_on_leavers(&call->arena, &stored, class);
     return true;
 }

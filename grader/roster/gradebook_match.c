@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "roster/identity.h"
 
 #include <ctype.h>
 
@@ -12,8 +13,10 @@ typedef struct {
     const char *fault;
 } Trial;
 
-// Case counts, except in an e-mail address.
+// Case counts, except in an e-mail address. Moodle's word before a number goes with its language.
 static const char *comparable(Arena *arena, const char *id) {
+    if (participant_number(id))
+        return arena_format(arena, "Participant %s", participant_number(id));
     if (!strchr(id, '@'))
         return id;
     char *lower = arena_strdup(arena, id);

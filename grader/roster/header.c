@@ -78,6 +78,8 @@ static bool read_role(Header *out, const HeaderRequest *request, const Sheet *sh
         column = headings_find(&out->headings, out->platform->id);
         rival = NO_COLUMN;
     }
+    if (role == ROLE_ID && column == NO_COLUMN && request->email_will_do)
+        column = headings_find(&out->headings, ANY_EMAIL);
     // Beside a pattern, a mere "URL" or "Link" is more likely something else.
     if (role == ROLE_REPO && request->has_pattern && tier_of(sheet_text(sheet, column), role) > 1)
         column = rival = NO_COLUMN;

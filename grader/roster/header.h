@@ -28,6 +28,7 @@ typedef struct {
     Bytes text;
     bool has_pattern;                // so that no repo column is needed
     const struct Platform *platform; // if set, only this platform's header will do
+    bool email_will_do;              // as the id, where there is no other
 } HeaderRequest;
 
 bool header_find(Header *out, Arena *arena, const HeaderRequest *request, Error *error);

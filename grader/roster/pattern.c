@@ -25,8 +25,8 @@ static const char *with_task(Arena *arena, const char *text, const char *task) {
 
 static bool find_column(size_t *out, Arena *arena, const char *name, const Header *header,
                         Error *error) {
-    *out = header->columns[ROLE_ID];
-    if (string_equal(name, "id"))
+    *out = string_equal(name, "team") ? TEAM_COLUMN : header->columns[ROLE_ID];
+    if (string_equal(name, "id") || string_equal(name, "team"))
         return true;
     size_t found = 0;
     for (size_t column = 0; column < header->headings.count; column++) {
@@ -109,15 +109,25 @@ static bool fail_value(Error *error, const Sheet *sheet, size_t column, const ch
                           LONGEST_VALUE);
 }
 
+// Hosts make "Team A" into "Team-A".
+static const char *team_value(Arena *arena, const char *team, bool url) {
+    char *value = arena_strdup(arena, team ? team : "");
+    for (char *at = value; url && (at = strchr(at, ' '));)
+        *at = '-';
+    return value;
+}
+
 bool pattern_fill(const char **out, Arena *arena, const Pattern *pattern, const Header *header,
-                  const Sheet *sheet, Error *error) {
+                  const Sheet *sheet, const char *team, Error *error) {
     SCOPED(buf_dispose) Buf filled = {0};
     *out = NULL;
     VEC_EACH (piece, &pattern->pieces) {
         buf_add_text(&filled, piece->before);
         if (piece->column == NO_COLUMN)
             break;
-        const char *value = without_protection(sheet_copy(arena, sheet, piece->column));
+        const char *value = piece->column == TEAM_COLUMN
+                                ? team_value(arena, team, pattern->url)
+                                : without_protection(sheet_copy(arena, sheet, piece->column));
         bool is_id = piece->column == header->columns[ROLE_ID];
         if (!value[0] || (!is_id && means_nothing(value)))
             return true;

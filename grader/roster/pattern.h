@@ -5,6 +5,9 @@
 #include "roster/header.h"
 #include "roster/roster.h"
 
+// {team}, which may come from a column of any name or from another file.
+#define TEAM_COLUMN (NO_COLUMN - 1)
+
 typedef struct {
     const char *before;
     size_t column; // NO_COLUMN in the last piece
@@ -21,6 +24,6 @@ bool pattern_compile(Pattern *out, Arena *arena, const RosterPatterns *given, Ro
 bool pattern_uses(const Pattern *pattern, size_t column);
 // For the sheet's present row. NULL if a cell that it needs is empty.
 bool pattern_fill(const char **out, Arena *arena, const Pattern *pattern, const Header *header,
-                  const Sheet *sheet, Error *error);
+                  const Sheet *sheet, const char *team, Error *error);
 
 #endif

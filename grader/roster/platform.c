@@ -15,6 +15,11 @@ static const Platform moodle_list = {
     .marks = {"First name|Vorname", MOODLE_EMAIL,
               "Groups|Gruppen|Last downloaded from this course|Zuletzt aus diesem Kurs geladen"},
     .id = "id|Student ID|" MOODLE_EMAIL};
+static const Platform moodle_groups = {
+    .marks = {"Grouping|Gruppierung", "Group|Gruppe", MOODLE_EMAIL},
+    .id = "id|Student ID|" MOODLE_EMAIL};
+static const Platform canvas_groups = {.marks = {"canvas_user_id", "login_id", "group_name"},
+                                       .id = "id|Student ID|canvas_user_id"};
 static const Platform github_classroom = {.marks = {"identifier", "github_username", "github_id"},
                                           .id = "id|identifier"};
 static const Platform classroom_50 = {
@@ -22,7 +27,9 @@ static const Platform classroom_50 = {
 
 const Platform *platform_of(const Strings *headings) {
     static const Platform *const platforms[] = {&platform_canvas, &platform_moodle_worksheet,
-                                                &moodle_list, &github_classroom, &classroom_50};
+                                                &moodle_list,     &github_classroom,
+                                                &classroom_50,    &canvas_groups,
+                                                &moodle_groups};
     for (size_t i = 0; i < COUNT_OF(platforms); i++) {
         bool marked = true;
         for (size_t mark = 0; mark < COUNT_OF(platforms[i]->marks); mark++)

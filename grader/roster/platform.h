@@ -21,6 +21,8 @@ bool is_points_possible(const Header *header, const Sheet *sheet);
 
 // Moodle translates its headings with the site.
 #define MOODLE_EMAIL "Email address|E-Mail-Adresse"
+#define ANY_EMAIL MOODLE_EMAIL "|email"
+#define MOODLE_SUBMITTED "Last modified (submission)|Zuletzt geändert (Abgabe)"
 #define MOODLE_USER MOODLE_EMAIL "|ID number|ID-Nummer|Matrikelnummer|Username|Anmeldename"
 #define MOODLE_IDENTIFIER "Identifier|ID"
 #define MOODLE_GRADE "Grade|Bewertung"

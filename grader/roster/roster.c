@@ -6,10 +6,11 @@
 #include "base/text.h"
 #include "roster/platform.h"
 #include "roster/saved.h"
-#include "roster/student.h"
+#include "roster/teams.h"
 
 typedef struct {
     Row row;
+    TeamSource teams;
     json_t *lines_by_id;
     // A row that is too wide only by empty fields is at fault if the other rows are narrower.
     size_t narrowest, doubtful_width;
@@ -76,13 +77,9 @@ static bool read_row(Roster *out, Reader *reader, Error *error) {
         return true;
     }
     Student *student = VEC_ADD(row->arena, &out->students);
-    bool unplaced;
-    if (!check_width(row, error) || !student_read(student, &unplaced, row, error) ||
-        !check_shift(reader, student, error) || !check_distinct(reader, student->id, error))
-        return false;
-    if (unplaced)
-        strings_add(row->arena, &out->unplaced, student->id);
-    return true;
+    return check_width(row, error) && student_read(student, row, error) &&
+           team_read(student, &reader->teams, row, error) && student_place(student, row, error) &&
+           check_shift(reader, student, error) && check_distinct(reader, student->id, error);
 }
 
 static bool read_students(Roster *out, Reader *reader, Sheet *sheet, Error *error) {
@@ -114,7 +111,7 @@ static bool compile_patterns(Row *row, Header *header, const RosterPatterns *giv
     if (pattern_uses(&row->folder, header->columns[ROLE_FOLDER]) ||
         pattern_uses(&row->repo, header->columns[ROLE_FOLDER]))
         header->columns[ROLE_FOLDER] = NO_COLUMN;
-    return row->repo.pieces.count != 1 || row->folder.pieces.count > 1 ||
+    return given->no_repositories || row->repo.pieces.count != 1 || row->folder.pieces.count > 1 ||
            header->columns[ROLE_FOLDER] != NO_COLUMN ||
            fail_input(error,
                       "%s: every student would be graded on the same work; put {id} or a column "
@@ -122,24 +119,59 @@ static bool compile_patterns(Row *row, Header *header, const RosterPatterns *giv
                       given->repo.place);
 }
 
-bool roster_load(Roster *out, Arena *arena, const char *path, const RosterPatterns *patterns,
-                 Error *error) {
+static bool read_file(Roster *out, Arena *arena, const char *path, const RosterPatterns *patterns,
+                      TeamSource teams, Error *error) {
     *out = (Roster){0};
     Saved saved;
     if (!saved_read(&saved, arena, path, error))
         return false;
     Header header;
-    HeaderRequest request = {path, saved.text, .has_pattern = patterns->repo.text};
+    HeaderRequest request = {path, saved.text,
+                             .has_pattern = patterns->repo.text || patterns->no_repositories,
+                             .email_will_do = patterns->no_repositories};
     if (!header_find(&header, arena, &request, error))
         return false;
+    if (patterns->no_repositories)
+        header.columns[ROLE_REPO] = NO_COLUMN;
+    out->is_worksheet = header.platform == &platform_moodle_worksheet;
     const char *base = path_resolve(arena, path_join(arena, path_folder(arena, path), "."));
     if (!base)
         return fail_errno(error, "cannot find the folder of %s", path);
     SCOPED(sheet_dispose) Sheet sheet = sheet_open(path, saved.text, header.separator);
     SCOPED(json_dispose) json_t *lines_by_id = json_object();
     Reader reader = {.row = {&sheet, &header, base, .arena = arena},
+                     .teams = teams,
                      .lines_by_id = lines_by_id,
                      .narrowest = SIZE_MAX};
+    row_find_columns(&reader.row);
     return compile_patterns(&reader.row, &header, patterns, error) &&
-           read_students(out, &reader, &sheet, error);
+           teams_find_column(&reader.teams, &reader.row, patterns, error) &&
+           read_students(out, &reader, &sheet, error) &&
+           teams_settle(out, &reader.teams, &reader.row, patterns, error);
+}
+
+// The roster is read once for its people, as the patterns need the teams that they are in.
+static bool read_listed_teams(TeamSource *out, Arena *arena, const char *path,
+                              const RosterPatterns *patterns, Error *error) {
+    const RosterPatterns people_only = {.task = patterns->task, .no_repositories = true};
+    const char *file = path_join(arena, patterns->course, patterns->teams.text);
+    Roster people, groups;
+    if (!read_file(&people, arena, path, &people_only, (TeamSource){0}, error))
+        return false;
+    return (read_file(&groups, arena, file, &people_only, (TeamSource){.required = true}, error) &&
+            teams_from_list(out, arena, &people, &groups, error)) ||
+           fail_within(error, "%s", patterns->teams.place);
+}
+
+bool roster_load(Roster *out, Arena *arena, const char *path, const RosterPatterns *patterns,
+                 Error *error) {
+    TeamSource teams = {0};
+    if ((teams_are_in_a_file(patterns) &&
+         !read_listed_teams(&teams, arena, path, patterns, error)) ||
+        !read_file(out, arena, path, patterns, teams, error))
+        return false;
+    VEC_EACH (student, &out->students)
+        if (student->unplaced && !patterns->no_repositories)
+            strings_add(arena, &out->unplaced, student->id);
+    return true;
 }

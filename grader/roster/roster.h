@@ -14,12 +14,24 @@ typedef struct {
     // The same as `repo`, except that a path from the roster's folder stays so, after "./",
     // and a pattern's path from the course, after FROM_COURSE.
     const char *portable_repo;
+    const char *team; // NULL for a student who works alone
+    size_t line;
+    bool own_repo, own_folder; // from the row's own cell, and not from a pattern
+    bool unplaced;             // a pattern lacks a value
+    Strings keys;              // the id, and a cell for each other column that tells people apart
+    const char *download;      // their name in a download, if the row gives one; else ""
+    const char *submitted;     // a Moodle worksheet's time of the submission; else ""
 } Student;
 
 typedef struct {
     VEC(Student) students;
     Strings left_out; // the rows of a platform's list that are no students, safe to show
     Strings unplaced; // the ids for which a pattern lacks a value, and so gives no repository
+    // The heading of a column of groups that may as well be tutorial groups; else NULL. With
+    // repositories the doubt is settled, and a heading here means that they were not taken as
+    // teams.
+    const char *doubtful_teams;
+    bool is_worksheet; // Moodle's
 } Roster;
 
 typedef struct {
@@ -31,7 +43,9 @@ typedef struct {
 typedef struct {
     PatternText repo, folder;
     const char *task;
-    const char *course; // the folder where a relative `repo` starts
+    const char *course;   // the folder where a relative `repo` starts
+    PatternText teams;    // "none", a heading, or a CSV file's path from the course
+    bool no_repositories; // the work comes from a download
 } RosterPatterns;
 
 // A row's relative `repo` starts at the roster's folder. Ids are distinct and never empty, but like

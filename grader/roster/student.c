@@ -150,17 +150,18 @@ static bool read_folder(const char **out, const Row *row, Error *error) {
 }
 
 // A row's own repository and folder come before the patterns.
-static bool apply_patterns(Student *student, bool *unplaced, const Row *row, Error *error) {
+static bool apply_patterns(Student *student, const Row *row, Error *error) {
     bool makes_repo = row->repo.pieces.count && !text_of(row, ROLE_REPO).size;
     bool makes_folder = row->folder.pieces.count && !text_of(row, ROLE_FOLDER).size;
     const char *repo = student->repo, *folder = student->folder;
-    if ((makes_repo &&
-         !pattern_fill(&repo, row->arena, &row->repo, row->header, row->sheet, error)) ||
-        (makes_folder &&
-         !pattern_fill(&folder, row->arena, &row->folder, row->header, row->sheet, error)))
+    if ((makes_repo && !pattern_fill(&repo, row->arena, &row->repo, row->header, row->sheet,
+                                     student->team, error)) ||
+        (makes_folder && !pattern_fill(&folder, row->arena, &row->folder, row->header, row->sheet,
+                                       student->team, error)))
         return false;
-    *unplaced = !repo || !folder;
-    if (*unplaced) {
+    student->unplaced = !repo || !folder;
+    if (student->unplaced) {
+        student->own_repo = false;
         student->repo = student->portable_repo = "";
         return true;
     }
@@ -178,8 +179,40 @@ static bool apply_patterns(Student *student, bool *unplaced, const Row *row, Err
     return true;
 }
 
-bool student_read(Student *out, bool *unplaced, const Row *row, Error *error) {
-    out->name = header_name(row->arena, row->header, row->sheet);
-    return read_id(&out->id, row, error) && read_repo(out, row, error) &&
-           read_folder(&out->folder, row, error) && apply_patterns(out, unplaced, row, error);
+void row_find_columns(Row *row) {
+    enum { MOST_KEYS = 12 };
+    const Strings *headings = &row->header->headings;
+    for (size_t i = 0; i < headings->count && row->keys.count < MOST_KEYS; i++)
+        if (heading_is(bytes_of(headings->items[i]),
+                       MOODLE_USER "|" MOODLE_IDENTIFIER "|" ANY_EMAIL
+                                   "|canvas user id|canvas id|user id|SIS User ID|SIS Login ID|"
+                                   "login id|login|netid|github username|student id"))
+            *VEC_ADD(row->arena, &row->keys) = i;
+    row->download = headings_find(headings, "download");
+    row->submitted = headings_find(headings, MOODLE_SUBMITTED);
+}
+
+bool student_read(Student *out, const Row *row, Error *error) {
+    Arena *arena = row->arena;
+    *out = (Student){.name = header_name(arena, row->header, row->sheet),
+                     .repo = "",
+                     .folder = "",
+                     .portable_repo = "",
+                     .line = sheet_place(row->sheet, 0).line,
+                     .download = sheet_copy(arena, row->sheet, row->download),
+                     .submitted = sheet_copy(arena, row->sheet, row->submitted)};
+    if (!read_id(&out->id, row, error))
+        return false;
+    *VEC_ADD(arena, &out->keys) = out->id;
+    VEC_EACH (column, &row->keys)
+        *VEC_ADD(arena, &out->keys) = without_protection(sheet_copy(arena, row->sheet, *column));
+    return true;
+}
+
+bool student_place(Student *out, const Row *row, Error *error) {
+    if (!read_repo(out, row, error) || !read_folder(&out->folder, row, error))
+        return false;
+    out->own_repo = out->repo[0];
+    out->own_folder = out->folder[0];
+    return apply_patterns(out, row, error);
 }

@@ -11,10 +11,15 @@ typedef struct {
     Arena *arena;
     Pattern repo, folder;
     const char *course;
+    VEC(size_t) keys; // the columns beside the id that tell people apart
+    size_t download, submitted;
 } Row;
 
-// `unplaced` tells that a pattern lacked a value for this student.
-bool student_read(Student *out, bool *unplaced, const Row *row, Error *error);
+void row_find_columns(Row *row);
+// Who the student is.
+bool student_read(Student *out, const Row *row, Error *error);
+// Where their work is, once their team is known.
+bool student_place(Student *out, const Row *row, Error *error);
 
 // With a scheme, or as scp writes it (user@host:path).
 bool is_url(Bytes text);

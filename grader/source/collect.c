@@ -4,6 +4,7 @@
 #include "source/commit.h"
 #include "source/files.h"
 #include "source/remote.h"
+#include "source/upload.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -103,6 +104,9 @@ bool collect(Collected *out, const Collection *collection, Error *error) {
         .limits = request->limits ? request->limits : &SOURCE_LIMITS,
         .batch = {.objects = request->objects, .staging = collection->staging},
     };
+    if (request->upload)
+        return upload_read(&tree, request->upload, request->scratch, error) &&
+               tree_finish(&out->snapshot, &tree, error);
     return location_is_remote(&collection->location) ? collect_remote(out, &tree, collection, error)
                                                      : collect_path(out, &tree, collection, error);
 }

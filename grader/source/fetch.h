@@ -21,6 +21,8 @@ typedef struct {
     const Strings *token_hosts; // the hosts that may be sent it; NULL or empty for any
     const char *ssh_key;        // NULL for the agent, then the usual files in ~/.ssh
     const SourceLimits *limits; // NULL for SOURCE_LIMITS
+    // For source_fetch alone: if set, this is read, and the location only names it in messages.
+    const struct Upload *upload;
 } FetchRequest;
 
 typedef enum {

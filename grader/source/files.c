@@ -136,3 +136,18 @@ bool files_read_file(Tree *tree, const char *path, Error *error) {
     tree->single_file = true;
     return add_open_file(tree, fd, path_name(path), error);
 }
+
+bool files_add_as(Tree *tree, const char *path, const char *name, Error *error) {
+    SCOPED(fd_dispose) int fd = open(path, READ_FLAGS | O_NOFOLLOW);
+    if (fd < 0)
+        return fail_to_read(name, error);
+    return tree_admit(tree, name, error) && add_open_file(tree, fd, name, error);
+}
+
+bool files_unpack(Tree *tree, const char *path, const char *name, Error *error) {
+    SCOPED(fd_dispose) int fd = open(path, READ_FLAGS | O_NOFOLLOW);
+    if (fd < 0)
+        return fail_to_read(name, error);
+    return unpack_archive(tree, fd, error) ||
+           fail_within(error, "%s", text_shown(&tree->arena, name));
+}

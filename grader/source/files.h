@@ -8,5 +8,8 @@
 bool files_read_folder(Tree *tree, const char *path, const char *scratch, Error *error);
 // An archive is unpacked; any other file is the whole hand-in.
 bool files_read_file(Tree *tree, const char *path, Error *error);
+// These two do not follow a link at `path`. `name` is the file's path in the tree.
+bool files_add_as(Tree *tree, const char *path, const char *name, Error *error);
+bool files_unpack(Tree *tree, const char *path, const char *name, Error *error);
 
 #endif

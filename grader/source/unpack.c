@@ -8,7 +8,6 @@
 #include <archive_entry.h>
 #include <ctype.h>
 #include <errno.h>
-#include <locale.h>
 #include <strings.h>
 #include <unistd.h>
 
@@ -80,9 +79,8 @@ static bool is_zip(const Unpacker *unpacker) {
     return (archive_format(unpacker->archive) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_ZIP;
 }
 
-// A path inside the tree, or NULL for one that is left out. `zip a.zip ../x.c` is an honest
-// way to get a ".." step, so it is renamed and not refused.
-static const char *clean_path(Arena *arena, const char *name, bool zip) {
+// `zip a.zip ../x.c` is an honest way to get a ".." step, so it is renamed and not refused.
+const char *unpack_clean_path(Arena *arena, const char *name, bool zip) {
     if (zip && isalpha((unsigned char)name[0]) && name[1] == ':' && strspn(name + 2, "/\\"))
         name += 2;
     Strings steps = {0};
@@ -119,13 +117,13 @@ static bool add_entry(Unpacker *unpacker, struct archive_entry *entry, Error *er
     const char *name = archive_entry_pathname(entry), *twin = archive_entry_hardlink(entry);
     if (!name) // libarchive withholds a name that claims to be UTF-8 and is not
         name = arena_format(&arena, "unreadable-name-%zu", tree->count);
-    const char *path = clean_path(&arena, name, is_zip(unpacker));
+    const char *path = unpack_clean_path(&arena, name, is_zip(unpacker));
     if (!path)
         return true;
     if (!tree_admit(tree, path, error))
         return false;
     if (twin) {
-        const char *inside = clean_path(&arena, twin, false);
+        const char *inside = unpack_clean_path(&arena, twin, false);
         // tar stores a file that is named twice as a hard link to itself.
         return (inside && string_equal(inside, path)) ||
                tree_add_link(tree, path, twin, inside ? inside : "", error);
@@ -176,27 +174,38 @@ static struct archive *new_reader(void) {
     return archive;
 }
 
-// It is only its end record, which libarchive takes for damage.
-static bool is_empty_zip(int fd) {
+bool unpack_is_empty_zip(int fd) {
     char start[4];
     return pread(fd, start, sizeof start, 0) == sizeof start &&
            bytes_are((Bytes){start, sizeof start}, "PK\5\6");
 }
 
-bool unpack_archive(Tree *tree, int fd, Error *error) {
-    if (is_empty_zip(fd))
-        return true;
+bool unpack_reader_open(ArchiveReader *out, int fd, Error *error) {
     // libarchive gives names in the locale's encoding, and none that it cannot convert.
-    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-    if (!utf8)
+    out->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    if (!out->utf8)
         return fail_errno(error, "cannot read archives without the locale C.UTF-8");
-    locale_t before = uselocale(utf8);
-    Unpacker unpacker = {.tree = tree, .archive = new_reader()};
-    bool unpacked = archive_read_open_fd(unpacker.archive, fd, PIECE_SIZE) == ARCHIVE_OK
-                        ? add_entries(&unpacker, error)
-                        : fail_to_unpack(&unpacker, error);
-    archive_read_free(unpacker.archive);
-    uselocale(before);
-    freelocale(utf8);
-    return unpacked;
+    out->before = uselocale(out->utf8);
+    out->archive = new_reader();
+    lseek(fd, 0, SEEK_SET);
+    out->opened = archive_read_open_fd(out->archive, fd, PIECE_SIZE) == ARCHIVE_OK;
+    return true;
+}
+
+void unpack_reader_dispose(ArchiveReader *reader) {
+    if (!reader->utf8)
+        return;
+    archive_read_free(reader->archive);
+    uselocale(reader->before);
+    freelocale(reader->utf8);
+}
+
+bool unpack_archive(Tree *tree, int fd, Error *error) {
+    SCOPED(unpack_reader_dispose) ArchiveReader reader = {0};
+    if (unpack_is_empty_zip(fd))
+        return true;
+    if (!unpack_reader_open(&reader, fd, error))
+        return false;
+    Unpacker unpacker = {.tree = tree, .archive = reader.archive};
+    return reader.opened ? add_entries(&unpacker, error) : fail_to_unpack(&unpacker, error);
 }

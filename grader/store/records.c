@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "store/query.h"
+#include "store/team_history.h"
 
 #include <pwd.h>
 #include <sys/random.h>
@@ -94,7 +95,8 @@ static void bind_time_and_user(Query *query, Arena *arena) {
 
 bool records_begin_pass(Class *class, Store *store, const char *task, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
-    if (!store_begin(store, error) || !replace_members(class, store, task, error))
+    if (!store_begin(store, error) || !replace_members(class, store, task, error) ||
+        !team_history_share(store, task, class, error))
         return false;
     Query query =
         query_start(store, "INSERT INTO passes (task, time, user, version, roster, course) "
@@ -175,8 +177,13 @@ bool records_set_pick(Store *store, const char *task, const char *student, const
 
 bool records_pick(Pick *out, Arena *arena, Store *store, const char *task, const char *student,
                   Error *error) {
-    Query query =
-        query_about_student(store, "SELECT number, path FROM picks" LAST_OF_STUDENT, task, student);
+    // The last word on any member of a team holds for all.
+    Query query = query_about_student(
+        store,
+        "SELECT number, path FROM picks WHERE task = ?1 AND student IN (SELECT ?2 UNION "
+        "SELECT id FROM students WHERE task = ?1 AND team = "
+        "(SELECT team FROM students WHERE task = ?1 AND id = ?2)) ORDER BY +number DESC LIMIT 1",
+        task, student);
     *out = (Pick){0};
     if (query_next(&query))
         *out = (Pick){query_get_integer(&query, 0), query_get_text(&query, arena, 1)};

@@ -13,7 +13,7 @@ static const char *read_with(Scratch *scratch, const char *text, const char *rep
     const char *path = path_join(&scratch->arena, scratch->folder, "roster.csv");
     assert_ok(fs_write(path, bytes_of(text), 0644, &scratch->error), &scratch->error);
     RosterPatterns patterns = {
-        {repo, "course.yaml:1:7"}, {folder, "course.yaml:2:9"}, "hw", "/course"};
+        {repo, "course.yaml:1:7"}, {folder, "course.yaml:2:9"}, "hw", .course = "/course"};
     Roster roster;
     if (!roster_load(&roster, &scratch->arena, path, &patterns, &scratch->error))
         return error_text(&scratch->error);

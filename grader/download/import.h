@@ -1,0 +1,37 @@
+// Stores a download's hand-ins as snapshots, and records them for their students.
+#ifndef DOWNLOAD_IMPORT_H
+#define DOWNLOAD_IMPORT_H
+
+#include "course/course.h"
+#include "download/download.h"
+#include "store/records.h"
+
+// A member's location names their hand-in after this and a colon, or is this if they have none.
+#define DOWNLOAD_LOCATION "download"
+
+typedef struct {
+    const Course *course;
+    const char *task;
+    Store *store;
+    const Roster *roster; // the class's members are its students, in the same order
+    Download download;
+    bool owners_are_sure; // a hand-in without one is nobody's in the class
+    int64_t downloaded;   // as staff state it; 0 if they do not
+} Import;
+
+// Sets each member's location. One who is not in the download keeps the one in `stored`.
+bool import_locate(Class *class, Arena *arena, const Import *import, const Class *stored,
+                   Error *error);
+
+typedef struct {
+    FetchRecord record; // its outcome is NULL if there is nothing to add
+    bool undated;       // new work, of which only the time of this call is known
+    bool stale_sheet;   // its files have changed, but not its time in the worksheet
+} Arrival;
+
+// Makes the snapshots, and records nothing yet. There is an arrival for each member.
+bool import_gather(Arrival **out, Arena *arena, const Import *import, const Class *class,
+                   Error *error);
+bool import_record(const Import *import, const Class *class, const Arrival *arrivals, Error *error);
+
+#endif

@@ -1,0 +1,161 @@
+#include "download/owners.h"
+
+#include "base/json.h"
+#include "base/text.h"
+#include "roster/identity.h"
+
+typedef struct {
+    Download *download;
+    Arena *arena;
+    const Roster *roster;
+    Strings keys, names; // for each hand-in
+} Search;
+
+// A student with an entry in the `download` column has said which is theirs.
+static size_t assign(const Search *search, Identified known) {
+    size_t count = 0;
+    for (size_t i = 0; i < search->keys.count; i++) {
+        Delivery *delivery = &search->download->deliveries.items[i];
+        const Student *student = known.students[i];
+        if (student && !delivery->owner && !student->download[0]) {
+            delivery->owner = student;
+            count++;
+        }
+    }
+    return count;
+}
+
+static void assign_as_told(const Search *search) {
+    SCOPED(json_dispose) json_t *positions = json_object();
+    const Student *students = search->roster->students.items;
+    VEC_EACH (student, &search->roster->students)
+        if (search->download->layout == LAYOUT_FOLDERS && !student->download[0])
+            json_put_integer(positions, student->id, student - students + 1);
+    VEC_EACH (student, &search->roster->students)
+        if (student->download[0])
+            json_put_integer(positions, student->download, student - students + 1);
+    VEC_EACH (delivery, &search->download->deliveries) {
+        int64_t position = json_get_integer(positions, delivery->label);
+        position = position ? position : json_get_integer(positions, delivery->key);
+        delivery->owner = position ? &students[position - 1] : NULL;
+    }
+}
+
+// For each hand-in that bears a team's name, the team's first member.
+static Identified find_teams(const Search *search, const Roster *roster) {
+    SCOPED(json_dispose) json_t *seen = json_object();
+    Roster teams = {0};
+    VEC_EACH (student, &roster->students) {
+        if (!student->team || json_get_bool(seen, student->team))
+            continue;
+        json_put_bool(seen, student->team, true);
+        *VEC_ADD(search->arena, &teams.students) =
+            (Student){.name = student->team, .line = (size_t)(student - roster->students.items)};
+    }
+    Identified known = identify_by_name(search->arena, &teams, &search->names);
+    for (size_t i = 0; i < search->names.count; i++)
+        if (known.students[i])
+            known.students[i] = &roster->students.items[known.students[i]->line];
+    return known;
+}
+
+// Older Moodle gives each member a copy, called "Team-Full Name".
+static bool bears_team_and_name(const Delivery *delivery, const Student *student) {
+    return student->team && string_starts_with(delivery->name, student->team) &&
+           delivery->name[strlen(student->team)] == '-' &&
+           name_resembles(student->name, delivery->name + strlen(student->team));
+}
+
+static bool assign_members_copies(const Search *search) {
+    bool any = false;
+    VEC_EACH (delivery, &search->download->deliveries) {
+        VEC_EACH (student, &search->roster->students) {
+            if (!bears_team_and_name(delivery, student))
+                continue;
+            any = true;
+            delivery->owner = delivery->owner ? delivery->owner : student;
+        }
+    }
+    return any;
+}
+
+// The roster's numbers may be of another kind, and equal to a few of the platform's by chance.
+static bool numbers_hold(const Search *search, Identified by_key, Identified by_name) {
+    size_t agreed = 0, disputed = 0;
+    for (size_t i = 0; i < search->keys.count; i++)
+        if (by_key.students[i] && by_name.students[i])
+            ++*(by_key.students[i] == by_name.students[i] ? &agreed : &disputed);
+    return disputed <= agreed && (2 * by_key.found >= search->keys.count ||
+                                  2 * by_key.found >= search->roster->students.count ||
+                                  (agreed && agreed == by_key.found));
+}
+
+// A group's number is not a participant's, so its name comes first.
+static void assign_by_worksheet(const Search *search, const Roster *worksheet) {
+    Identified rows = identify_by_key(search->arena, worksheet, &search->keys);
+    Identified groups = find_teams(search, worksheet);
+    Identified people = identify_students(search->arena, search->roster, worksheet);
+    for (size_t i = 0; i < search->keys.count; i++) {
+        const Student *row = groups.students[i] ? groups.students[i] : rows.students[i];
+        search->download->deliveries.items[i].submitted = row ? row->submitted : NULL;
+        rows.students[i] = row ? people.students[row - worksheet->students.items] : NULL;
+    }
+    assign(search, rows);
+}
+
+Owners owners_find(Download *download, Arena *arena, const Roster *roster,
+                   const Roster *worksheet) {
+    Search search = {download, arena, .roster = roster};
+    VEC_EACH (delivery, &download->deliveries) {
+        *VEC_ADD(arena, &search.keys) = delivery->key;
+        *VEC_ADD(arena, &search.names) = delivery->name[0] ? delivery->name : delivery->key;
+    }
+    Identified by_key = identify_by_key(arena, roster, &search.keys);
+    Identified by_name = identify_by_name(arena, roster, &search.names);
+    Identified by_team = find_teams(&search, roster);
+    Layout layout = download->layout;
+    bool keyed = layout == LAYOUT_FOLDERS || numbers_hold(&search, by_key, by_name);
+    Owners owners = {.by_team = by_team.found, .by_canvas_id = keyed && layout == LAYOUT_CANVAS};
+    assign_as_told(&search);
+    if (layout == LAYOUT_MOODLE)
+        assign(&search, by_team);
+    if (layout == LAYOUT_MOODLE && worksheet) {
+        assign_by_worksheet(&search, worksheet);
+    } else {
+        if (keyed)
+            assign(&search, by_key);
+        assign(&search, by_team);
+        if (!keyed || layout == LAYOUT_FOLDERS)
+            owners.by_name = assign(&search, by_name);
+    }
+    if (layout == LAYOUT_MOODLE && assign_members_copies(&search))
+        owners.by_team = true;
+    VEC_EACH (delivery, &download->deliveries)
+        owners.found += delivery->owner != NULL;
+    return owners;
+}
+
+void owners_enrol(Roster *roster, Arena *arena, const Download *download) {
+    SCOPED(json_dispose) json_t *ids = json_object();
+    VEC_EACH (student, &roster->students)
+        json_put_bool(ids, student->id, true);
+    VEC_EACH (delivery, &download->deliveries) {
+        if (delivery->loose || json_get_bool(ids, delivery->key))
+            continue;
+        json_put_bool(ids, delivery->key, true);
+        Student *student = VEC_ADD(arena, &roster->students);
+        *student = (Student){delivery->key, text_shown(arena, delivery->name), .folder = "",
+                             .download = delivery->key};
+        *VEC_ADD(arena, &student->keys) = student->id;
+    }
+}
+
+const Delivery *owners_suspect(const Download *download, const Student *student) {
+    VEC_EACH (delivery, &download->deliveries)
+        if (!delivery->owner && !student->download[0] &&
+            (name_resembles(student->name, delivery->label) ||
+             (student->team && strcasestr(delivery->label, student->team)) ||
+             (strlen(student->id) >= 3 && strcasestr(delivery->label, student->id))))
+            return delivery;
+    return NULL;
+}

@@ -1,0 +1,150 @@
+#include "roster/identity.h"
+
+#include "base/json.h"
+#include "base/text.h"
+
+#include <ctype.h>
+
+enum { TWICE = -1, FIRST_ACCENTED = 0xC0, MOST_WORDS = 12 };
+
+// The plain letter of each character from U+00C0 to U+017F.
+static const char PLAIN[] = "aaaaaaaceeeeiiiidnoooooxouuuuytsaaaaaaaceeeeiiiidnoooooxouuuuyty"
+                            "aaaaaaccccccccddddeeeeeeeeeegggggggghhhhiiiiiiiiiiiijjkkklllllll"
+                            "lllnnnnnnnnnoooooooorrrrrrssssssssttttttuuuuuuuuuuuuwwyyyzzzzzzs";
+
+static char plain_letter(uint32_t code) {
+    if (code >= FIRST_ACCENTED && code < FIRST_ACCENTED + strlen(PLAIN))
+        return PLAIN[code - FIRST_ACCENTED];
+    return (char)(code < 0x80 && isalnum((int)code) ? tolower((int)code) : 0);
+}
+
+// ü may be written ue, and ß ss.
+static bool only_spells_out(const Buf *before, char letter) {
+    const char *last = before->size ? before->data + before->size - 1 : " ";
+    return (letter == 'e' && strchr("aou", *last)) || (letter == 's' && *last == 's');
+}
+
+const char *name_folded(Arena *arena, const char *name) {
+    Buf folded = {0};
+    for (size_t size; *name; name += size ? size : 1) {
+        uint32_t code = 0;
+        size = utf8_decode(&code, bytes_of(name));
+        char letter = plain_letter(code);
+        bool is_mark = (code >= 0x300 && code < 0x370) || (code >= 0x2000 && code < 0x2070);
+        if (letter && !only_spells_out(&folded, letter))
+            buf_add_char(&folded, letter);
+        else if (!letter && code >= FIRST_ACCENTED && !is_mark)
+            buf_add(&folded, (Bytes){name, size});
+    }
+    return buf_finish(&folded, arena);
+}
+
+bool name_resembles(const char *name, const char *text) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    Strings words = {0};
+    strings_split(&arena, &words, name, " ,-_");
+    text = name_folded(&arena, text);
+    VEC_EACH (word, &words) {
+        const char *folded = name_folded(&arena, *word);
+        if (strlen(folded) >= 3 && strstr(text, folded))
+            return true;
+    }
+    return false;
+}
+
+const char *participant_number(const char *identifier) {
+    if (!string_starts_with(identifier, "Participant") &&
+        !string_starts_with(identifier, "Teilnehmer"))
+        return NULL;
+    const char *number = identifier + strcspn(identifier, "0123456789@");
+    return number[0] && !number[strspn(number, "0123456789")] ? number : NULL;
+}
+
+static const char *comparable_key(Arena *arena, const char *key) {
+    const char *number = participant_number(key);
+    char *lower = number ? arena_format(arena, "participant %s", number) : arena_strdup(arena, key);
+    for (char *at = lower; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    return lower;
+}
+
+// Positions count from 1.
+static void index_put(json_t *index, const char *key, size_t position) {
+    int64_t earlier = json_get_integer(index, key);
+    if (key[0])
+        json_put_integer(index, key,
+                         earlier && earlier != (int64_t)position + 1 ? TWICE
+                                                                     : (int64_t)position + 1);
+}
+
+static Identified look_up(Arena *arena, const Roster *roster, const json_t *index,
+                          const Strings *texts, const char *(*tidy)(Arena *, const char *)) {
+    Identified out = {arena_alloc(arena, (texts->count + 1) * sizeof(Student *)), 0};
+    for (size_t i = 0; i < texts->count; i++) {
+        SCOPED(arena_dispose) Arena scratch = {0};
+        int64_t position = json_get_integer(index, tidy(&scratch, texts->items[i]));
+        out.students[i] = position > 0 ? &roster->students.items[position - 1] : NULL;
+        out.found += position > 0;
+    }
+    return out;
+}
+
+static size_t key_count(const Roster *roster) {
+    return roster->students.count ? roster->students.items[0].keys.count : 0;
+}
+
+Identified identify_by_key(Arena *arena, const Roster *roster, const Strings *texts) {
+    Identified best = look_up(arena, roster, NULL, texts, comparable_key);
+    for (size_t key = 0; key < key_count(roster); key++) {
+        SCOPED(json_dispose) json_t *index = json_object();
+        SCOPED(arena_dispose) Arena scratch = {0};
+        for (size_t i = 0; i < roster->students.count; i++)
+            index_put(index, comparable_key(&scratch, roster->students.items[i].keys.items[key]),
+                      i);
+        Identified trial = look_up(arena, roster, index, texts, comparable_key);
+        best = trial.found > best.found ? trial : best;
+    }
+    return best;
+}
+
+static void index_name(json_t *index, const char *name, size_t position) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    size_t words = 0;
+    for (const char *cut = name; cut && words++ < MOST_WORDS; cut = strpbrk(cut + !!*cut, " ,")) {
+        const char *turned = arena_format(&arena, "%s %.*s", cut, (int)(cut - name), name);
+        index_put(index, name_folded(&arena, turned), position);
+    }
+}
+
+Identified identify_by_name(Arena *arena, const Roster *roster, const Strings *names) {
+    SCOPED(json_dispose) json_t *index = json_object();
+    for (size_t i = 0; i < roster->students.count; i++)
+        index_name(index, roster->students.items[i].name, i);
+    Identified out = look_up(arena, roster, index, names, name_folded);
+    size_t *claims = arena_alloc(arena, (roster->students.count + 1) * sizeof *claims);
+    for (size_t i = 0; i < names->count; i++)
+        if (out.students[i])
+            claims[out.students[i] - roster->students.items]++;
+    for (size_t i = 0; i < names->count; i++) {
+        if (out.students[i] && claims[out.students[i] - roster->students.items] > 1) {
+            out.students[i] = NULL;
+            out.found--;
+        }
+    }
+    return out;
+}
+
+Identified identify_students(Arena *arena, const Roster *roster, const Roster *other) {
+    Strings names = {0};
+    Identified best = {0};
+    for (size_t key = 0; key < key_count(other); key++) {
+        Strings texts = {0};
+        VEC_EACH (student, &other->students)
+            *VEC_ADD(arena, &texts) = student->keys.items[key];
+        Identified trial = identify_by_key(arena, roster, &texts);
+        best = trial.found > best.found ? trial : best;
+    }
+    VEC_EACH (student, &other->students)
+        *VEC_ADD(arena, &names) = student->name;
+    return best.found ? best : identify_by_name(arena, roster, &names);
+}

@@ -1,0 +1,29 @@
+// Finds the same people in two lists.
+#ifndef ROSTER_IDENTITY_H
+#define ROSTER_IDENTITY_H
+
+#include "roster/roster.h"
+
+// For each of a list of texts, a student or NULL.
+typedef struct {
+    const Student **students;
+    size_t found;
+} Identified;
+
+// All by the one identifying column that knows most of them, as a number may be in another column
+// by chance. A text that two students have, or that is "", finds nobody.
+Identified identify_by_key(Arena *arena, const Roster *roster, const Strings *texts);
+// Whatever the case, accents, punctuation, and whether the last name comes first. A name that
+// occurs twice on either side finds nobody.
+Identified identify_by_name(Arena *arena, const Roster *roster, const Strings *names);
+// The students of `other`, by the best pair of columns, or else by name.
+Identified identify_students(Arena *arena, const Roster *roster, const Roster *other);
+
+// Only the letters and digits, in lower case and without accents.
+const char *name_folded(Arena *arena, const char *name);
+// Whether a word of `name` with three letters or more is in `text`.
+bool name_resembles(const char *name, const char *text);
+// "7" for a Moodle worksheet's "Participant 7" or "Teilnehmer/in7"; else NULL.
+const char *participant_number(const char *identifier);
+
+#endif
