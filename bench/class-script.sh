@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
 # Usage: class-script.sh COMPILER HEAD ANSWER_NAME FOOT RUNS SCRATCH REPOSITORY
 # What instructors use in place of a grader, for one hand-in: clone, cat, compile, run, diff.
-# RUNS has a line for each run: TEST|RANKS|TIMEOUT|ARGUMENTS|OUTPUT_FILE|EXPECTED_FILE.
+# RUNS has a line for each run: TEST|RANKS|TIMEOUT|COMMAND|INPUT_FILE|OUTPUT_FILE|EXPECTED_FILE.
 # Prints "STUDENT TEST RANKS pass" or "... fail" for each.
 set -eu
-compiler=$1 head=$2 answer=$3 foot=$4 runs=$5 repository=$7
+head=$2 answer=$3 foot=$4 runs=$5 repository=$7
+read -ra compiler <<<"$1"
 student=${repository##*/}
 # Concurrent launchers race to create their session folder unless each has its own.
 export TMPDIR=$6/$student
@@ -14,16 +15,14 @@ ulimit -c 0
 git clone -q "$repository" "$TMPDIR"
 cd "$TMPDIR"
 cat "$head" "$answer" "$foot" >"whole-$answer"
-"$compiler" -O2 "whole-$answer" -o program -lm 2>build.log || true
+"${compiler[@]}" -O2 "whole-$answer" -o program -lm 2>build.log || true
 
-while IFS='|' read -r test ranks seconds arguments output expected; do
-    read -ra words <<<"$arguments"
+while IFS='|' read -r test ranks seconds command input output expected; do
+    read -ra words <<<"$command"
     rm -f "$output"
     outcome=fail
-    # Bound, every concurrent job would sit on the same first cores.
     [[ -x program ]] &&
-        timeout -k 2 "$seconds" mpirun --oversubscribe --bind-to none -n "$ranks" \
-            ./program "${words[@]}" </dev/null >stdout 2>stderr &&
+        timeout -k 2 "$seconds" "${words[@]}" <"$input" >stdout 2>stderr &&
         diff -wB "$output" "$expected" >differences 2>&1 && outcome=pass
     echo "$student $test $ranks $outcome"
 done <"$runs"

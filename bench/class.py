@@ -1,190 +1,200 @@
 #!/usr/bin/env python3
-"""Grades one class of distinct git hand-ins with a plain script and with pargrade, and compares.
+"""Grades classes of distinct git hand-ins with a plain script and with pargrade, and compares.
 
 Both use all cores and make the task's visible runs. The task is verified first, untimed.
-Exit status: 0 the target was met; 1 it was missed, or the results differ; 2 nothing was measured.
+
+rows (by default all):
+  max-pooling  N right answers with the MPI:: bindings
+  mixed        the same, with 10% each that deadlock, crash, do not compile, are wrong
+  derivative   N right answers in C, where launches dominate
+  gpu          N right answers to reduction; skipped without a GPU
+  one-student  `pargrade test` of max-pooling after an edit
+  regrade      5 N students again: nothing changed, then only a table changed
+  scale        5 N students against a tenth as many, and the grader's memory
+
+Exit status: 0 the rows' targets were met; 1 one was missed, or results differ; 2 a row could not
+be measured.
 """
 
 import argparse
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
-import time
-from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Callable
+from typing import Callable
 
-from class_memory import peak_memory
-from class_samples import ROOT, TASKS, Task, make_class, make_course
+from class_graders import Classroom, Grading, disagreements, undeserved
+from class_measure import CORES, Measurement, gpu_load_reported, has_gpu, measure, print_profile
+from class_samples import DERIVATIVE, MAX_POOLING, REDUCTION, ROOT, Task, make_answer
 
-CORES = len(os.sched_getaffinity(0))
-RATIO_TARGET = 1.0
-MEMORY_TARGET_MB = 100
-
-Outcomes = dict[tuple[str, str, int], bool]  # by student, test and ranks: whether the run passed
+OWN_SHARE_TARGET = 0.03
+EDITS = 5
 
 
-@dataclass(frozen=True)
+def show(name: str, run: Measurement) -> None:
+    busy = f"{run.cpu_seconds:.1f} s of CPU, cores {run.cores_busy():.0%} busy"
+    print(f"  {name:16} {run.seconds:.2f} s; {busy}", flush=True)
+
+
 class Bench:
-    program: Path
-    folder: Path
-    task: Task
-    verdicts: dict[str, str]  # what each student deserves
+    def __init__(self, program: Path, folder: Path, size: int, profiles: bool):
+        self.program, self.folder, self.size, self.profiles = program, folder, size, profiles
+        self.faults: list[str] = []
+        self.row = ""
 
-    def pargrade(self, command: str, *arguments: str) -> list[str]:
-        course = self.folder / "course"
-        return [str(self.program), "-C", str(course), command, self.task.name, *arguments]
+    def classroom(self, task: Task, size: int, mixed: bool = False) -> Classroom:
+        folder = Path(tempfile.mkdtemp(dir=self.folder))
+        return Classroom(self.program, folder, task, size, mixed)
 
-    def grade(self) -> list[str]:
-        return self.pargrade("grade", "--roster", str(self.folder / "roster.csv"))
+    def judge(self, name: str, figure: str, target: str, met: bool) -> None:
+        print(f"  {name:16} {figure}; target {target}: {'met' if met else 'MISSED'}", flush=True)
+        if not met:
+            self.faults.append(f"{self.row}: {name} {figure} misses the target of {target}")
 
-    def results(self) -> list[dict[str, Any]]:
-        return list(json.loads(run(self.pargrade("export", "--format", "json")))["students"])
+    def check(self, faults: list[str], otherwise: str) -> None:
+        print(f"  {'results':16} {f'{len(faults)} WRONG' if faults else otherwise}", flush=True)
+        self.faults += [f"{self.row}: {fault}" for fault in faults]
+
+    def show_costs(self, grading: Grading, script_seconds: float) -> None:
+        total, floor = grading.whole.cpu_seconds, grading.command_cpu / CORES
+        print(f"  {'floor':16} {floor:.2f} s, which would be {script_seconds / floor:.2f} times")
+        print(
+            f"  {'sandboxes':16} {(grading.sandbox_cpu - grading.command_cpu) / total:.1%} of CPU"
+        )
+        own = 1 - grading.sandbox_cpu / total
+        self.judge("own CPU", f"{own:.1%}", f"under {OWN_SHARE_TARGET:.0%}", own < OWN_SHARE_TARGET)
+        print(f"  {'own memory':16} {grading.whole.peak_megabytes:.0f} MB")
+
+    def race(self, task: Task, target: float, mixed: bool = False) -> None:
+        on_gpu = task is REDUCTION
+        room = self.classroom(task, self.size, mixed)
+        recording = room.folder / "perf.data"
+        perf = ("perf", "record", "-q", "-F", "499", "-o", str(recording), "--")
+        with gpu_load_reported(on_gpu):
+            script = room.run_script(list(room.verdicts))
+            show("script", script)
+        with gpu_load_reported(on_gpu):
+            grading = room.grade(perf if self.profiles else ())
+            show("pargrade", grading.whole)
+        ratio = script.seconds / grading.whole.seconds
+        self.judge("ratio", f"{ratio:.2f}", str(target), ratio >= target)
+        self.show_costs(grading, script.seconds)
+        if self.profiles:
+            print_profile(recording)
+        results = room.results()
+        self.check(
+            disagreements(script.output, results) + undeserved(room.verdicts, results),
+            f"the same pass or fail in all {len(script.output.splitlines())} runs",
+        )
+
+    def gpu(self) -> None:
+        if has_gpu():
+            os.environ["PATH"] += ":/usr/local/cuda/bin"
+            self.race(REDUCTION, 1.5)
+        else:
+            print("  skipped: nvidia-smi shows no GPU")
+
+    def one_student(self) -> None:
+        room = self.classroom(MAX_POOLING, EDITS)
+        answer = room.folder / "home/answer.cpp"
+        answer.parent.mkdir()
+        scripts, tests, faults = [], [], []
+        for number, student in enumerate(room.verdicts):
+            answer.write_text(make_answer(MAX_POOLING, number, "passed"))
+            scripts.append(room.run_script([student]))
+            tests.append(measure(room.pargrade("test", str(answer), "--json")))
+            result = {**json.loads(tests[-1].output), "id": student}
+            faults += disagreements(scripts[-1].output, [result])
+        script, test = (statistics.median(run.seconds for run in runs) for runs in (scripts, tests))
+        print(f"  {'script':16} {script:.2f} s\n  {'pargrade':16} {test:.2f} s")
+        self.judge("share of time", f"{test / script:.0%}", "50%", test <= script / 2)
+        self.check(faults, f"both pass all runs after each of {EDITS} edits")
+
+    def grade_afresh(self, size: int) -> tuple[Classroom, Measurement]:
+        room = self.classroom(MAX_POOLING, size)
+        first = room.grade().whole
+        show(f"{size} students", first)
+        self.check(undeserved(room.verdicts, room.results()), "all passed")
+        return room, first
+
+    @cached_property
+    def large_class(self) -> tuple[Classroom, Measurement]:
+        return self.grade_afresh(10 * max(1, self.size // 2))
+
+    def grade_again(self, name: str, deserved: str) -> None:
+        room, first = self.large_class
+        again = room.grade().whole
+        share = again.seconds / first.seconds
+        figure = f"{again.seconds:.2f} s, {share:.2%}, {again.peak_megabytes:.0f} MB"
+        self.judge(name, figure, "under 1%", share < 0.01)
+        faults = undeserved(dict.fromkeys(room.verdicts, deserved), room.results())
+        self.check(faults, f"all {deserved}")
+
+    def regrade(self) -> None:
+        self.grade_again("nothing changed", "passed")
+        table = self.large_class[0].course / "testcases/max-pooling/expected-4.txt"
+        table.write_bytes(table.read_bytes().replace(b"68", b"69"))
+        self.grade_again("a table changed", "wrong_answer")
+
+    def scale(self) -> None:
+        room, large = self.large_class
+        factor = large.seconds / self.grade_afresh(len(room.verdicts) // 10)[1].seconds
+        self.judge("10 times as many", f"{factor:.2f} times the time", "11", factor <= 11)
+        memory = large.peak_megabytes
+        self.judge("own memory", f"{memory:.0f} MB", "under 100 MB", 0 < memory < 100)
 
 
-def run(command: list[str], given: str = "") -> str:
-    return subprocess.run(command, input=given, capture_output=True, text=True, check=True).stdout
-
-
-def timed(step: Callable[[], str]) -> tuple[float, str]:
-    start = time.monotonic()
-    output = step()
-    return time.monotonic() - start, output
-
-
-def run_script(bench: Bench) -> str:
-    task = bench.task
-    scaffold, tables = ROOT / "scaffolds" / task.name, ROOT / "testcases" / task.name
-    runs = bench.folder / "runs.txt"
-    with runs.open("w") as out:
-        for r in task.runs:
-            fields = (r.test, r.ranks, task.timeout_seconds, r.arguments, r.output)
-            print(*fields, tables / r.expected, sep="|", file=out)
-    script = [
-        ROOT / "bench/class-script.sh",
-        task.compiler,
-        scaffold / f"head{task.suffix}",
-        f"answer{task.suffix}",
-        scaffold / f"foot{task.suffix}",
-        runs,
-        bench.folder / "script",
-    ]
-    repositories = "".join(f"{bench.folder / 'repos' / student}\0" for student in bench.verdicts)
-    return run(["xargs", "-0", "-n", "1", "-P", str(CORES), *map(str, script)], repositories)
-
-
-def script_outcomes(output: str) -> Outcomes:
-    rows = (line.split() for line in output.splitlines())
-    return {(student, test, int(ranks)): word == "pass" for student, test, ranks, word in rows}
-
-
-def outcome_faults(script: Outcomes, results: list[dict[str, Any]]) -> list[str]:
-    grader: Outcomes = {
-        (result["id"], r["test"], r["ranks"]): r["verdict"] == "passed"
-        for result in results
-        for r in result["runs"]
-    }
-    words = {True: "passes", False: "fails", None: "lacks"}
-    return [
-        f"{key}: the script {words[script.get(key)]} it, pargrade {words[grader.get(key)]} it"
-        for key in sorted(script.keys() | grader.keys())
-        if script.get(key) != grader.get(key)
-    ]
-
-
-def verdict_faults(bench: Bench, results: list[dict[str, Any]]) -> list[str]:
-    """Two graders that fail everybody agree too, so check what each hand-in was made to get."""
-    given = {result["id"]: result["verdict"] for result in results}
-    return [
-        f"{student} deserves {verdict}, and got {given.get(student, 'no result')}"
-        for student, verdict in bench.verdicts.items()
-        if given.get(student) != verdict
-    ]
-
-
-def measure_speed(bench: Bench) -> list[str]:
-    script_seconds, output = timed(lambda: run_script(bench))
-    print(f"plain script      {script_seconds:8.2f} s", flush=True)
-    seconds, _ = timed(lambda: run(bench.grade()))
-    ratio = script_seconds / seconds
-    print(f"pargrade grade    {seconds:8.2f} s   {ratio:.2f} times the script's speed", flush=True)
-    results = bench.results()
-    again, _ = timed(lambda: run(bench.grade()))
-    print(f"nothing changed   {again:8.2f} s   {again / seconds:.1%} of the first grading")
-
-    faults = outcome_faults(script_outcomes(output), results)
-    if not faults:
-        print(f"both give the same pass or fail in all {len(output.splitlines())} runs")
-    faults += verdict_faults(bench, results) + verdict_faults(bench, bench.results())
-    if ratio < RATIO_TARGET:
-        faults.append(f"the ratio {ratio:.2f} is below the target of {RATIO_TARGET}")
-    return faults
-
-
-def measure_memory(bench: Bench) -> list[str]:
-    faults = []
-    for name, command in (
-        ("pargrade grade", bench.grade()),
-        ("nothing changed", bench.grade()),
-    ):
-        megabytes = peak_memory(command) / 1e6
-        print(f"{name:17} {megabytes:8.1f} MB at the peak (PSS of the grader's own processes)")
-        if megabytes >= MEMORY_TARGET_MB:
-            faults.append(f"{name}: {megabytes:.1f} MB misses the target of {MEMORY_TARGET_MB} MB")
-        elif megabytes == 0:
-            faults.append(f"{name}: no sample of the memory could be read")
-    return faults + verdict_faults(bench, bench.results())
+ROWS: dict[str, Callable[[Bench], None]] = {
+    "max-pooling": lambda bench: bench.race(MAX_POOLING, 2.5),
+    "mixed": lambda bench: bench.race(MAX_POOLING, 5, mixed=True),
+    "derivative": lambda bench: bench.race(DERIVATIVE, 2.5),
+    "gpu": Bench.gpu,
+    "one-student": Bench.one_student,
+    "regrade": Bench.regrade,
+    "scale": Bench.scale,
+}
 
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+        "scripts/bench", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     add = parser.add_argument
-    add("task", choices=TASKS)
-    add("-n", "--students", type=int, help="default: 100, or 1000 with --memory")
-    add("--test", help="only this one of the task's visible tests")
-    add("--mixed", action="store_true", help="10%% each deadlock, crash, do not compile, are wrong")
-    add("--memory", action="store_true", help="measure the grader's own peak memory instead")
-    add("--pargrade", type=Path, default=ROOT / "build/bin/pargrade", help="default: %(default)s")
+    add("rows", nargs="*", metavar="ROW", default=list(ROWS))
+    add("-n", "--students", type=int, default=100, metavar="N", help="default: 100")
+    add("--profile", action="store_true", help="also list CPU time by program; needs perf")
     options = parser.parse_args()
-    if options.students is None:
-        options.students = 1000 if options.memory else 100
+    options.program = Path(os.environ.get("PARGRADE_BUILD") or ROOT / "build") / "bin/pargrade"
+    for row in set(options.rows) - set(ROWS):
+        parser.error(f"there is no row {row}; choose from {', '.join(ROWS)}")
     if options.students < 1:
         parser.error("a class needs at least one student")
-    if options.test and all(r.test != options.test for r in TASKS[options.task].runs):
-        parser.error(f"{options.task} has no visible test {options.test}")
-    if not options.pargrade.is_file():
-        parser.error(f"{options.pargrade} is not there; build it, or name it with --pargrade")
+    if not options.program.is_file():
+        parser.error(f"{options.program} is not there; build it, or set PARGRADE_BUILD")
     return options
-
-
-def measure(options: argparse.Namespace, folder: Path) -> list[str]:
-    task = TASKS[options.task]
-    if options.test:
-        task = replace(task, runs=tuple(r for r in task.runs if r.test == options.test))
-    kind = "mixed" if options.mixed else "right"
-    print(f"{task.name}: {options.students} {kind} hand-ins, {CORES} cores", flush=True)
-    make_course(folder / "course", task)
-    verdicts = make_class(folder, task, options.students, options.mixed)
-    bench = Bench(options.pargrade.resolve(), folder, task, verdicts)
-    run(bench.pargrade("verify"))
-    return measure_memory(bench) if options.memory else measure_speed(bench)
 
 
 def main() -> int:
     options = parse_options()
-    try:
-        with tempfile.TemporaryDirectory(prefix="pargrade-bench.") as folder:
-            faults = measure(options, Path(folder))
-    except subprocess.CalledProcessError as failure:
-        print(failure, failure.stdout or "", failure.stderr or "", sep="\n", file=sys.stderr)
-        return 2
-    for fault in faults:
+    unmeasured = False
+    with tempfile.TemporaryDirectory(prefix="pargrade-bench.") as folder:
+        os.environ["XDG_CACHE_HOME"] = f"{folder}/cache"
+        bench = Bench(options.program.resolve(), Path(folder), options.students, options.profile)
+        for bench.row in dict.fromkeys(options.rows):
+            print(f"{bench.row}: N = {bench.size}, {CORES} cores", flush=True)
+            try:
+                ROWS[bench.row](bench)
+            except (subprocess.CalledProcessError, FileNotFoundError) as failure:
+                said = (getattr(failure, stream, None) or "" for stream in ("stdout", "stderr"))
+                print(failure, *said, sep="\n", file=sys.stderr)
+                unmeasured = True
+    for fault in bench.faults:
         print(f"failed: {fault}", file=sys.stderr)
-    return 1 if faults else 0
+    return 2 if unmeasured else int(bool(bench.faults))
 
 
 if __name__ == "__main__":

@@ -1,10 +1,6 @@
-"""The peak memory of a program's own processes, apart from the other programs that it starts."""
+"""The memory of a program's own processes, apart from the other programs that it starts."""
 
-import subprocess
-import time
 from pathlib import Path
-
-SAMPLE_SECONDS = 0.1
 
 
 def parent_of(pid: int) -> int:
@@ -35,15 +31,3 @@ def own_memory(root: int, program: Path) -> int:
         except OSError:
             continue  # it has ended, or is another user's
     return total
-
-
-def peak_memory(command: list[str]) -> int:
-    """Runs the command, which must succeed. A peak between two samples is missed."""
-    peak = 0
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            peak = max(peak, own_memory(process.pid, Path(command[0])))
-            time.sleep(SAMPLE_SECONDS)
-    if process.returncode != 0:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return peak

@@ -17,9 +17,10 @@ class Run:
 
     test: str
     ranks: int
-    arguments: str
+    command: str
     output: str
     expected: str
+    given: str = ""  # standard input
 
 
 @dataclass(frozen=True)
@@ -28,38 +29,55 @@ class Task:
     compiler: str
     suffix: str
     right_answer: Path
-    first_call: str  # starts a function that every rank enters; faults are planted there
-    slip: tuple[str, str]  # a replacement that makes the answer wrong
     runs: tuple[Run, ...]
     timeout_seconds: int = 10
+    # For a mixed class:
+    first_call: str = ""  # starts a function that every rank enters; faults are planted there
+    slip: tuple[str, str] = ("", "")  # a replacement that makes the answer wrong
+
+
+def mpirun(ranks: int, arguments: str = "") -> str:
+    # Bound, every concurrent job would sit on the same first cores.
+    return f"mpirun --oversubscribe --bind-to none -n {ranks} ./program {arguments}"
 
 
 def derivative_runs(test: str, modes: str, *ranks: int) -> tuple[Run, ...]:
-    return tuple(Run(test, n, f"100 {modes}", "fn-100.dat", "sin-100.txt") for n in ranks)
+    return tuple(
+        Run(test, n, mpirun(n, f"100 {modes}"), "fn-100.dat", "sin-100.txt") for n in ranks
+    )
 
 
-TASKS = {
-    "max-pooling": Task(
-        name="max-pooling",
-        compiler="mpicxx",
-        suffix=".cpp",
-        right_answer=ROOT / "bench/data/max-pooling.cpp",
-        first_call="Layout describe_tiles(const Grid &grid) {\n",
-        slip=("* grid.tile_rows * grid.columns", "* grid.columns"),
-        runs=tuple(Run("pool", n, "", "stdout", f"expected-{n}.txt") for n in (4, 9)),
-    ),
-    "derivative": Task(
-        name="derivative",
-        compiler="mpicc",
-        suffix=".c",
-        right_answer=ROOT / "reference/derivative/answer.c",
-        first_call="void exchange_halos(const Block *block, bool blocking) {\n",
-        slip=("(2 * block->dx)", "block->dx"),
-        runs=derivative_runs("blocking", "blocking gather", 2, 3, 8)
-        + derivative_runs("nonblocking", "nonblocking manual", 2, 4)
-        + derivative_runs("one-rank", "blocking manual", 1),
-    ),
-}
+def sanitized_run(test: str, tool: str) -> Run:
+    command = f"compute-sanitizer --tool={tool} --error-exitcode=1 --log-file findings ./program"
+    return Run(test, 1, command, "stdout", f"{test}.txt", given=f"{test}.in")
+
+
+MAX_POOLING = Task(
+    name="max-pooling",
+    compiler="mpicxx",
+    suffix=".cpp",
+    right_answer=ROOT / "bench/data/max-pooling.cpp",
+    runs=tuple(Run("pool", n, mpirun(n), "stdout", f"expected-{n}.txt") for n in (4, 9)),
+    first_call="Layout describe_tiles(const Grid &grid) {\n",
+    slip=("* grid.tile_rows * grid.columns", "* grid.columns"),
+)
+DERIVATIVE = Task(
+    name="derivative",
+    compiler="mpicc",
+    suffix=".c",
+    right_answer=ROOT / "reference/derivative/answer.c",
+    runs=derivative_runs("blocking", "blocking gather", 2, 3, 8)
+    + derivative_runs("nonblocking", "nonblocking manual", 2, 4)
+    + derivative_runs("one-rank", "blocking manual", 1),
+)
+REDUCTION = Task(
+    name="reduction",
+    compiler="nvcc -arch=native",
+    suffix=".cu",
+    right_answer=ROOT / "reference/reduction/answer.cu",
+    runs=(sanitized_run("whole-blocks", "racecheck"), sanitized_run("example", "memcheck")),
+    timeout_seconds=60,  # the task's, stretched as pargrade does under a sanitizer
+)
 
 PLANTED = {
     "deadlock": "MPI_Recv(&sample_number, 1, MPI_INT, 0, 99, MPI_COMM_WORLD, MPI_STATUS_IGNORE);",
@@ -80,8 +98,8 @@ def make_course(course: Path, task: Task) -> None:
     settings = course / "scaffolds" / task.name / "task.yaml"
     settings.write_text(re.sub(r"(?m)^starter_verdict:.*\n", "", settings.read_text()))
     tests = course / "testcases" / task.name / "tests.yaml"
-    names = {f"- name: {run.test}" for run in task.runs}
-    visible = [test for test in tests.read_text().split("\n\n") if names & set(test.splitlines())]
+    name = re.compile(rf"(?m)^- name: ({'|'.join(run.test for run in task.runs)})( |$)")
+    visible = [test for test in tests.read_text().split("\n\n") if name.search(test)]
     tests.write_text("\n\n".join(visible) + "\n")
 
 
