@@ -100,14 +100,15 @@ static bool need_correctness(Ruling *out, Errand *errand, Assessment *assessment
 static bool need_speed(Ruling *out, Errand *errand, const Assessment *assessment,
                        const Launch *launch, const Built *built) {
     const RunPlan *plan = launch->plan;
-    bool by_reference = plan->run->speed->by == SPEED_BY_REFERENCE;
+    const Speed *speed = plan->run->speed;
+    bool by_reference = speed->by == SPEED_BY_REFERENCE || speed->by == SPEED_BY_CADENCE;
     if (plan->untimed) {
         *out = ruling_of(errand->arena, VERDICT_SKIPPED, "the output was right, but %s",
                          plan->untimed);
         return true;
     }
     Executable reference;
-    TimingOrder order = {launch->order, launch->order, by_reference};
+    TimingOrder order = {launch->order, launch->order, by_reference, speed->done};
     if (by_reference && !need_reference(&reference, errand, plan->kit))
         return false;
     if (by_reference)

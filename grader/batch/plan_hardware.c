@@ -188,6 +188,8 @@ bool plan_hardware(RunPlan *out, Plan *plan, Error *error) {
                            : problem;
     if (out->run->nodes && !out->skipped)
         out->skipped = why_not_spread(out->run, workshop);
+    else if (out->emulated && out->run->needs_real_gpu)
+        out->skipped = "this test needs a real GPU";
     out->untimed = why_untimed(out, workshop);
     out->shared_gpu = out->shared_gpu && !out->skipped;
     widen_limits(out, plan->task);

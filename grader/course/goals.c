@@ -1,8 +1,12 @@
 // What a test asks for besides output: traffic and speed.
+#include "base/text.h"
 #include "base/units.h"
 #include "course/keys.h"
 #include "course/loader.h"
 #include "course/settings.h"
+
+// Answers are looked for every 25 ms.
+static const double SHORTEST_CADENCE = 0.1;
 
 // Unlike a limit, a message's size may be a bare number of bytes, and zero.
 static bool read_bytes(int64_t *out, const Node *node, Error *error) {
@@ -78,7 +82,7 @@ static int compare_marks(const void *left, const void *right) {
 }
 
 static bool check_scale(const Speed *speed, const Node *node, Error *error) {
-    bool falls = speed->by == SPEED_BY_REFERENCE;
+    bool falls = speed->by == SPEED_BY_REFERENCE || speed->by == SPEED_BY_CADENCE;
     for (size_t i = 1; i < speed->scale.count; i++) {
         SpeedMark low = speed->scale.items[i - 1], high = speed->scale.items[i];
         if (low.measure == high.measure)
@@ -86,8 +90,10 @@ static bool check_scale(const Speed *speed, const Node *node, Error *error) {
         if (falls ? high.share > low.share : high.share < low.share)
             return fail_at(error, node, "between %g and %g the slower program would earn more: %s",
                            low.measure, high.measure,
-                           falls ? "the measure is its time over the reference's"
-                                 : "a higher measure is faster");
+                           speed->by == SPEED_BY_CADENCE
+                               ? "the measure is its slowest batch's time over \"every\""
+                           : falls ? "the measure is its time over the reference's"
+                                   : "a higher measure is faster");
     }
     return true;
 }
@@ -102,10 +108,49 @@ static bool read_scale(Speed *speed, Arena *arena, const Node *node, Error *erro
     return check_scale(speed, node, error);
 }
 
+static bool read_work(Speed *speed, Arena *arena, const Node *node, Error *error) {
+    Strings words = {0};
+    if (!node)
+        return true;
+    if (node->kind != NODE_SCALAR || !node_words(&words, arena, node, error) || words.count != 2 ||
+        !parse_number(&speed->work, words.items[0]) || speed->work <= 0)
+        return fail_at(error, node, "work is an amount above 0 and its unit, as in 2.5e9 FLOP");
+    speed->work_unit = text_shown(arena, words.items[1]);
+    return true;
+}
+
+static bool read_cadence(Speed *speed, const Node *node, Error *error) {
+    const Node *every, *done, *work = node_get(node, "work");
+    MatchPlace place;
+    if (work)
+        return fail_at(error, work->key, "a cadence has no rate; remove \"work\"");
+    if (!node_require(&every, node, "every", error) ||
+        !node_duration(&speed->every, every, error) || !node_require(&done, node, "done", error) ||
+        !node_string(&speed->done, done, error))
+        return false;
+    if (speed->every < SHORTEST_CADENCE)
+        return fail_at(error, every, "a cadence under %g ms cannot be timed; use larger batches",
+                       1e3 * SHORTEST_CADENCE);
+    return match_validate(&place, MATCH_REGEX, bytes_of(speed->done), &(MatchOptions){0}, error) ||
+           fail_at(error, done, "%s", error_text(error));
+}
+
+static bool read_measure(Speed *speed, Loader *loader, const Node *node, Error *error) {
+    const Node *by = node_get(node, "by");
+    const Node *stray = node_get(node, node_get(node, "every") ? "every" : "done");
+    if (speed->by == SPEED_BY_CADENCE)
+        return check_has_reference(loader, by, error) && read_cadence(speed, node, error);
+    if (stray)
+        return fail_at(error, stray->key, "%s goes with `by: cadence`", stray->name);
+    return (speed->by != SPEED_BY_REFERENCE || check_has_reference(loader, by, error)) &&
+           read_work(speed, loader->arena, node_get(node, "work"), error);
+}
+
 bool load_speed(Run *run, Loader *loader, const Node *node, Error *error) {
     static const char *const measures[] = {[SPEED_BY_REFERENCE] = "reference",
                                            [SPEED_BY_SPEEDUP] = "speedup",
                                            [SPEED_BY_EFFICIENCY] = "efficiency",
+                                           [SPEED_BY_CADENCE] = "cadence",
                                            NULL};
     if (!node)
         return true;
@@ -121,6 +166,6 @@ bool load_speed(Run *run, Loader *loader, const Node *node, Error *error) {
     Speed *speed = arena_alloc(loader->arena, sizeof *speed);
     speed->by = (SpeedMeasure)index;
     run->speed = speed;
-    return (speed->by != SPEED_BY_REFERENCE || check_has_reference(loader, by, error)) &&
+    return read_measure(speed, loader, node, error) &&
            read_scale(speed, loader->arena, scale, error);
 }

@@ -75,6 +75,7 @@ typedef enum {
     SPEED_BY_REFERENCE,  // the time over the reference's
     SPEED_BY_SPEEDUP,    // the time on one rank and one thread over the time in this shape
     SPEED_BY_EFFICIENCY, // the speed-up over ranks x threads
+    SPEED_BY_CADENCE,    // the slowest batch's time over the time that a batch may take
 } SpeedMeasure;
 
 typedef struct {
@@ -84,6 +85,10 @@ typedef struct {
 typedef struct {
     SpeedMeasure by;
     VEC(SpeedMark) scale; // by rising measure; straight lines between, level beyond the ends
+    double work;          // that one run does, for a rate in the message; or 0
+    const char *work_unit;
+    double every;     // a cadence's seconds for each batch
+    const char *done; // a cadence's pattern for the line that answers a batch; else NULL
 } Speed;
 
 typedef struct {
@@ -115,6 +120,7 @@ typedef struct {
     int repeat;       // at least 1
     Strings sanitize; // sorted; of address, undefined, memcheck, racecheck
     const Speed *speed;
+    bool needs_real_gpu;
     Plots plots;
 } Run;
 

@@ -201,6 +201,10 @@ static bool add_run(Loader *loader, Run *run, const Node *test, Error *error) {
         !load_expectations(run, loader, node_get(test, "expect"), error) ||
         !load_plots(run, loader, node_get(test, "plots"), error))
         return false;
+    if (run->speed && run->speed->by == SPEED_BY_CADENCE && !run->input && !run->generator)
+        return fail_at(
+            error, node_get(test, "speed")->key,
+            "a cadence's batches are the lines of standard input; add \"stdin\" or \"generate\"");
     *VEC_ADD(loader->arena, &loader->task->runs) = *run;
     return true;
 }
@@ -244,6 +248,15 @@ static bool read_visibility(Run *run, const Node *test, Error *error) {
     return true;
 }
 
+static bool read_emulate(Run *run, const Task *task, const Node *node, Error *error) {
+    bool emulate = true;
+    if (node &&
+        (!check_is_cuda(task, node->key, "emulate", error) || !node_bool(&emulate, node, error)))
+        return false;
+    run->needs_real_gpu = !emulate;
+    return true;
+}
+
 // A test whose `expect` was forgotten would give its points to any program that ends.
 static bool check_can_fail(const Node *test, Error *error) {
     const Node *expect = node_get(test, "expect"), *require = node_get(test, "require");
@@ -271,6 +284,7 @@ static bool read_test(Loader *loader, const Run *settings, const Node *test, Err
         !read_visibility(&shared, test, error) ||
         !read_exit(&shared.exit, node_get(test, "exit"), error) ||
         !hosted_check_rules(task, test, error) ||
+        !read_emulate(&shared, task, node_get(test, "emulate"), error) ||
         !settings_read(&shared, loader->arena, task, test, error) ||
         !load_traffic(&shared, loader, node_get(test, "traffic"), error) ||
         !load_speed(&shared, loader, node_get(test, "speed"), error))

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "execute/box.h"
+#include "execute/feed.h"
 #include "execute/gpu_health.h"
 #include "execute/observe.h"
 #include "execute/supervise.h"
@@ -24,12 +25,12 @@ static Limits limits_for(const RunOrder *order) {
 }
 
 static SandboxPolicy policy_for(const RunOrder *order, const Site *site, const Limits *limits,
-                                const Cores *cores) {
+                                const Cores *cores, const char *input) {
     Arena *arena = site->arena;
     SandboxPolicy policy = box_policy(site, order->toolchain, limits, &order->parts);
     *VEC_ADD(arena, &policy.loans) = (SandboxLoan){"program", order->program->artifact.folder};
-    if (order->input->input)
-        *VEC_ADD(arena, &policy.loans) = (SandboxLoan){"input", order->input->input};
+    if (input)
+        *VEC_ADD(arena, &policy.loans) = (SandboxLoan){"input", input};
     VEC_EACH (core, cores)
         *VEC_ADD(arena, &policy.cores) = *core;
     gpus_add_devices(&policy.devices, site);
@@ -117,7 +118,11 @@ static Strings launch_command(const Box *box, const RunOrder *order) {
 static bool launch(Evidence *out, const RunOrder *order, const Site *site, const Cores *cores,
                    Error *error) {
     Limits limits = limits_for(order);
-    SandboxPolicy policy = policy_for(order, site, &limits, cores);
+    SCOPED(feed_dispose) Feed feed = {0};
+    if (!feed_open(&feed, order, site->arena, error))
+        return false;
+    SandboxPolicy policy =
+        policy_for(order, site, &limits, cores, feed.pipe ? feed.pipe : order->input->input);
     SCOPED(box_dispose) Box box = {0};
     if ((!site->unsandboxed && !gpus_have_devices(&policy.devices, error)) ||
         !box_open(&box, site, order->toolchain, &limits, &policy, error) ||
@@ -128,10 +133,13 @@ static bool launch(Evidence *out, const RunOrder *order, const Site *site, const
     Strings argv = launch_command(&box, order);
     SandboxCommand command = box_command(&box, &argv);
     SCOPED(supervisor_dispose) Supervisor supervisor = {0};
-    supervisor_init(&supervisor, &command, &box, order);
+    supervisor_init(&supervisor, &command, &box, order, &feed);
     SCOPED(sandbox_outcome_dispose) SandboxOutcome outcome = {0};
-    return sandbox_run(&outcome, box.sandbox, &command, error) &&
-           observe(out, &box, order, &outcome, &supervisor, error);
+    if (!sandbox_run(&outcome, box.sandbox, &command, error) ||
+        !observe(out, &box, order, &outcome, &supervisor, error))
+        return false;
+    feed_record(out, &feed, box.sandbox, site->arena);
+    return true;
 }
 
 bool run_once(Evidence *out, const RunOrder *order, const Site *site, const Cores *cores,
@@ -147,6 +155,7 @@ RunOrder run_order_for_empty_program(const RunOrder *order) {
     empty.input = &nothing;
     empty.wanted_files = (Strings){0};
     empty.locates_calls = false;
+    empty.batch_done = NULL;
     return empty;
 }
 

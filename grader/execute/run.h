@@ -36,11 +36,12 @@ typedef struct {
     const char *gpu_name; // of those; else NULL
     Limits limits;
     bool synchronous_sends;
-    bool may_fail;        // the test allows an exit code other than 0
-    bool times_gpus;      // set by a timing job
-    int timing_seed;      // 0 leaves message timing alone
-    bool locates_calls;   // each call is traced to the student's or the scaffold's line
-    Strings wanted_files; // kept up to the output limit; others only if they are small
+    bool may_fail;          // the test allows an exit code other than 0
+    bool times_gpus;        // set by a timing job
+    const char *batch_done; // likewise: the input is fed line by line, see feed.h
+    int timing_seed;        // 0 leaves message timing alone
+    bool locates_calls;     // each call is traced to the student's or the scaffold's line
+    Strings wanted_files;   // kept up to the output limit; others only if they are small
 } RunOrder;
 
 Job run_job(const RunOrder *order);

@@ -53,6 +53,7 @@ static void stop_within(Supervisor *supervisor, double deadline) {
 
 static bool should_stop(Sandbox *sandbox, void *context) {
     Supervisor *supervisor = context;
+    feed_attend(supervisor->feed, sandbox);
     double now = clock_seconds();
     int ended = 0;
     for (int rank = 0; rank < supervisor->ranks; rank++) {
@@ -80,9 +81,10 @@ bool supervisor_ends_on_failure(const RunOrder *order) {
 }
 
 void supervisor_init(Supervisor *supervisor, SandboxCommand *command, const Box *box,
-                     const RunOrder *order) {
+                     const RunOrder *order, Feed *feed) {
     *supervisor = (Supervisor){
         .sandbox = box->sandbox,
+        .feed = feed,
         .ranks = order->ranks,
         .ends_on_failure = supervisor_ends_on_failure(order),
         .records = {order->ranks, open_record, box->sandbox, order->synchronous_sends}};

@@ -3,11 +3,13 @@
 #define EXECUTE_SUPERVISE_H
 
 #include "execute/box.h"
+#include "execute/feed.h"
 #include "execute/run.h"
 #include "probe/probe.h"
 
 typedef struct {
     Sandbox *sandbox;
+    Feed *feed;
     int ranks;
     ProbeSource records;
     DeadlockWatch *deadlock; // NULL without MPI
@@ -18,7 +20,7 @@ typedef struct {
 
 // Sets the supervisor to watch the command. It must stay where it is from here on.
 void supervisor_init(Supervisor *supervisor, SandboxCommand *command, const Box *box,
-                     const RunOrder *order);
+                     const RunOrder *order, Feed *feed);
 void supervisor_dispose(Supervisor *supervisor);
 
 // Whether a rank that exits with an error ends the run. Workers may wait for it for ever.

@@ -50,7 +50,7 @@ bool timing_ended_as(const Evidence *run, const Evidence *other) {
            (!other || json_get_bool(run->facts, "clean") == json_get_bool(other->facts, "clean"));
 }
 
-static void keep(Evidence *out, Evidence *run) {
+void timing_keep(Evidence *out, Evidence *run) {
     Evidence dropped = *out;
     *out = *run;
     *run = dropped;
@@ -67,10 +67,10 @@ static bool run_round(bool *program_failed, Evidence *out, Series *all, const Ti
         bool students = i == TIMED || (i == YARDSTICK && !order->yardstick_is_ours);
         if (timing_ended_as(&run, i == YARDSTICK ? out : NULL)) {
             if (add_sample(&all[i], &run) && i == TIMED)
-                keep(out, &run);
+                timing_keep(out, &run);
         } else if (students && !json_get_bool(run.facts, "launch_in_doubt")) {
             json_put_bool(run.facts, "is_yardstick", i == YARDSTICK);
-            keep(out, &run);
+            timing_keep(out, &run);
             *program_failed = true;
             return true;
         } else {
@@ -87,6 +87,8 @@ static bool goes_by_gpu_time(const TimingOrder *order) {
 
 static bool perform(Evidence *out, const void *context, const Site *site, Error *error) {
     const TimingOrder *order = context;
+    if (order->batch_done)
+        return timing_of_cadence(out, order, site, error);
     if (goes_by_gpu_time(order))
         return timing_on_gpus(out, order, site, error);
     Series all[SERIES_COUNT] = {
@@ -128,11 +130,13 @@ Job timing_job(const TimingOrder *order) {
     hasher_add_text(&key, "timing");
     hasher_add_text(&key, job.key.hex);
     hasher_add_text(&key, yardstick.key.hex);
+    if (order->batch_done)
+        hasher_add_text(&key, order->batch_done);
     job.key = hasher_finish(&key);
     job.perform = perform;
     job.suffices = suffices;
     job.order = order;
     job.needs_gpus_alone = goes_by_gpu_time(order);
-    job.needs_machine_alone = !job.needs_gpus_alone;
+    job.needs_machine_alone = !job.needs_gpus_alone || order->batch_done;
     return job;
 }

@@ -8,6 +8,7 @@ typedef struct {
     RunOrder timed;
     RunOrder yardstick; // the reference in the same shape, or the same program on one core
     bool yardstick_is_ours;
+    const char *batch_done; // for a cadence: the pattern of the line that answers a batch
 } TimingOrder;
 
 // The evidence is that of the fastest timed run, so that its output is judged too, and "timing".
@@ -16,6 +17,10 @@ Job timing_job(const TimingOrder *order);
 
 // Private to this folder. Whether every rank ended by itself, and as cleanly as in `other`, if any.
 bool timing_ended_as(const Evidence *run, const Evidence *other);
+// Makes `run` the job's evidence, and leaves the former in its place.
+void timing_keep(Evidence *out, Evidence *run);
+// The job's work for a cadence. The evidence has "batches" and "timing" however the run ended.
+bool timing_of_cadence(Evidence *out, const TimingOrder *order, const Site *site, Error *error);
 // The job's work where the yardstick is the reference on a GPU. The evidence is the last run's.
 bool timing_on_gpus(Evidence *out, const TimingOrder *order, const Site *site, Error *error);
 

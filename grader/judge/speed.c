@@ -29,9 +29,21 @@ static const char *describe_scale(Arena *arena, const Speed *speed) {
     return buf_finish(&text, arena);
 }
 
+static const char *describe_rate(Arena *arena, const Speed *speed, double seconds) {
+    static const char *const prefixes[] = {"", "k", "M", "G", "T", "P"};
+    if (!speed->work_unit || seconds <= 0)
+        return "";
+    double rate = speed->work / seconds;
+    size_t prefix = 0;
+    for (; rate >= 9999.5 && prefix + 1 < COUNT_OF(prefixes); prefix++)
+        rate /= 1000;
+    return arena_format(arena, "%.4g %s%s/s: ", rate, prefixes[prefix], speed->work_unit);
+}
+
 static Ruling award(Arena *arena, const Speed *speed, double measure, double seconds,
                     const char *text) {
     double share = round(100 * share_on_scale(speed, measure)) / 100;
+    text = arena_format(arena, "%s%s", describe_rate(arena, speed, seconds), text);
     Ruling ruling = share >= 1 ? ruling_of(arena, VERDICT_PASSED, "%s", text)
                                : ruling_of(arena, VERDICT_TOO_SLOW,
                                            "%s earns %g%% of the points\nthe scale: %s", text,
@@ -86,12 +98,53 @@ static Ruling judge_speed(Arena *arena, const Run *run, const json_t *timing) {
     return award(arena, speed, measure, seconds, text);
 }
 
+static Ruling judge_cadence(Arena *arena, const Speed *speed, const json_t *facts) {
+    const json_t *batches = json_object_get(facts, "batches");
+    double seconds = json_get_number(batches, "at_least");
+    double reference = json_get_number(json_object_get(facts, "timing"), "yardstick_seconds");
+    int answered = (int)json_get_integer(batches, "answered");
+    if (json_get_bool(batches, "rewritten"))
+        return ruling_of(arena, VERDICT_RULE_VIOLATION,
+                         "the program changed output that it had already printed");
+    if (answered < json_get_integer(batches, "count"))
+        return ruling_of(arena, VERDICT_RULE_VIOLATION,
+                         "the program ended without answering batch %d after it was given",
+                         answered + 1);
+    Ruling ruling = award(
+        arena, speed, seconds / speed->every, json_get_number(facts, "seconds"),
+        arena_format(
+            arena,
+            "%.2f times the cadence (batch %d, the slowest, took %.0f to %.0f ms against %g ms)",
+            seconds / speed->every, (int)json_get_integer(batches, "slowest"), 1e3 * seconds,
+            1e3 * json_get_number(batches, "at_most"), 1e3 * speed->every));
+    if (ruling.share < 1 && share_on_scale(speed, reference / speed->every) < 1)
+        return ruling_of(arena, VERDICT_INTERNAL_ERROR,
+                         "the reference itself takes %.0f ms for a batch here, against %g ms; "
+                         "grade again when the machine is quiet, or give the test a longer cadence",
+                         1e3 * reference, 1e3 * speed->every);
+    return ruling;
+}
+
+// A program that waits for more input before it answers fails only when it is fed.
+static const char *describe_manner(Arena *arena, const json_t *facts) {
+    const json_t *batches = json_object_get(facts, "batches");
+    if (batches)
+        return arena_format(arena,
+                            ", with %d of %d batches answered and each line of input held back "
+                            "until the one before was",
+                            (int)json_get_integer(batches, "answered"),
+                            (int)json_get_integer(batches, "count"));
+    return json_get_bool(facts, "is_yardstick") ? " on one core" : "";
+}
+
 Ruling judge_timed_run(Arena *arena, const Run *run, const Evidence *timed,
                        const Ruling *correctness) {
     const json_t *timing = json_object_get(timed->facts, "timing");
     if (correctness->verdict == VERDICT_PASSED && timing) {
-        Ruling ruling = json_get_bool(timing, "on_gpu") ? judge_gpu_speed(arena, run, timing)
-                                                        : judge_speed(arena, run, timing);
+        Ruling ruling = run->speed->by == SPEED_BY_CADENCE
+                            ? judge_cadence(arena, run->speed, timed->facts)
+                        : json_get_bool(timing, "on_gpu") ? judge_gpu_speed(arena, run, timing)
+                                                          : judge_speed(arena, run, timing);
         ruling.warnings = correctness->warnings;
         return ruling;
     }
@@ -99,6 +152,5 @@ Ruling judge_timed_run(Arena *arena, const Run *run, const Evidence *timed,
         return ruling_of(arena, VERDICT_INTERNAL_ERROR,
                          "the timing could not be finished; grade again when the machine is quiet");
     return ruling_of(arena, correctness->verdict, "when it was timed%s: %s",
-                     json_get_bool(timed->facts, "is_yardstick") ? " on one core" : "",
-                     correctness->message);
+                     describe_manner(arena, timed->facts), correctness->message);
 }
