@@ -60,6 +60,11 @@ typedef struct {
 // The plan lives in the workshop's arena. A bad toolchain file is an input error.
 bool plan_make(Plan **out, Workshop *workshop, const Task *task, Error *error);
 
+// Adds to the run's limits what is not the program's own doing: sanitizers, drivers, emulation.
+void plan_widen_limits(RunPlan *out, const Task *task);
+// Why a run on several nodes is skipped.
+const char *plan_needs_nodes(Arena *arena, const Course *course, int nodes);
+
 // Doubles a limit until what the task itself needs takes at most half of it.
 void plan_make_room(size_t *limit, size_t needed);
 size_t plan_size_of_files(const TaskFiles *files);

@@ -114,18 +114,15 @@ static const char *why_untimed(const RunPlan *plan, Workshop *workshop) {
     return NULL;
 }
 
-static const char *why_not_spread(const Run *run, Workshop *workshop) {
-    if (workshop->options.nodes >= run->nodes)
-        return NULL;
+const char *plan_needs_nodes(Arena *arena, const Course *course, int nodes) {
     return arena_format(
-        &workshop->arena, "this run needs %d nodes, which takes `grade --executor slurm`%s",
-        run->nodes,
-        workshop->course->slurm.multi_node
+        arena, "this run needs %d nodes, which takes `grade --executor slurm`%s", nodes,
+        course->slurm.multi_node
             ? ""
             : " and \"slurm: {multi_node: true}\" in course.yaml, as its ranks share the network");
 }
 
-static void widen_limits(RunPlan *out, const Task *task) {
+void plan_widen_limits(RunPlan *out, const Task *task) {
     int contexts = out->run->ranks > out->real_gpus ? out->run->ranks : out->real_gpus;
     if (out->run->sanitize.count)
         out->limits.memory *= SANITIZER_MEMORY_FACTOR;
@@ -156,7 +153,7 @@ static bool plan_hosted(RunPlan *out, Plan *plan, Error *error) {
     return true;
 }
 
-bool plan_hardware(RunPlan *out, Plan *plan, Error *error) {
+static bool plan_node(RunPlan *out, Plan *plan, Error *error) {
     if (plan->task->is_hosted)
         return plan_hosted(out, plan, error);
     Workshop *workshop = plan->workshop;
@@ -186,12 +183,19 @@ bool plan_hardware(RunPlan *out, Plan *plan, Error *error) {
                                           "course.yaml lets `grade` run CUDA on the CPU",
                                           problem)
                            : problem;
-    if (out->run->nodes && !out->skipped)
-        out->skipped = why_not_spread(out->run, workshop);
     else if (out->emulated && out->run->needs_real_gpu)
         out->skipped = "this test needs a real GPU";
     out->untimed = why_untimed(out, workshop);
     out->shared_gpu = out->shared_gpu && !out->skipped;
-    widen_limits(out, plan->task);
+    plan_widen_limits(out, plan->task);
+    return true;
+}
+
+bool plan_hardware(RunPlan *out, Plan *plan, Error *error) {
+    Workshop *workshop = plan->workshop;
+    if (!plan_node(out, plan, error))
+        return false;
+    if (out->run->nodes > workshop->options.nodes)
+        out->skipped = plan_needs_nodes(&workshop->arena, workshop->course, out->run->nodes);
     return true;
 }
