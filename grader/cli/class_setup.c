@@ -6,8 +6,8 @@
 #include "cli/enrolment.h"
 #include "source/location.h"
 
-const Option option_roster = {
-    "--roster", NULL, "FILE", "a CSV with id, name and repo, or a platform's; it is remembered"};
+const Option option_roster = {"--roster", NULL, "FILE",
+                              "a CSV with id, name and repo, or a platform's; it is remembered"};
 
 // A second `grade` of a task waits its turn, and then finds most of its work done.
 static bool take_turn(int *lock, Call *call, const Store *store, const Task *task, Error *error) {
@@ -40,6 +40,19 @@ static void mask_repositories(Workshop *workshop, const Plan *plan, const Class 
     }
 }
 
+static bool open_and_lock(ClassSetup *out, Call *call, const Task *task, Error *error) {
+    WorkshopOptions options = {.keeps_grades = true, .may_emulate = task->course->emulate_gpus};
+    return open_workshop(&out->workshop, call, task->course, options, error) &&
+           take_turn(&out->lock, call, &out->workshop.stores[SCOPE_COURSE], task, error);
+}
+
+static bool make_plan(ClassSetup *out, const Task *task, Error *error) {
+    if (!plan_make(&out->plan, &out->workshop, task, error))
+        return false;
+    mask_repositories(&out->workshop, out->plan, &out->class);
+    return true;
+}
+
 bool class_setup_open(ClassSetup *out, Call *call, const char *name, Error *error) {
     const Course *course;
     const Task *task;
@@ -49,15 +62,15 @@ bool class_setup_open(ClassSetup *out, Call *call, const char *name, Error *erro
         (roster &&
          !enrolment_read(&out->class, call, task, find_given_path(call, course, roster), error)))
         return false;
-    WorkshopOptions options = {.keeps_grades = true, .may_emulate = course->emulate_gpus};
-    Store *store = &out->workshop.stores[SCOPE_COURSE];
-    if (!open_workshop(&out->workshop, call, course, options, error) ||
-        !take_turn(&out->lock, call, store, task, error) ||
-        !enrolment_recall(&out->class, call, store, task, error) ||
-        !plan_make(&out->plan, &out->workshop, task, error))
-        return false;
-    mask_repositories(&out->workshop, out->plan, &out->class);
-    return true;
+    return open_and_lock(out, call, task, error) &&
+           enrolment_recall(&out->class, call, &out->workshop.stores[SCOPE_COURSE], task, error) &&
+           make_plan(out, task, error);
+}
+
+bool class_setup_open_for(ClassSetup *out, Call *call, const Task *task, const Class *class,
+                          Error *error) {
+    out->class = *class;
+    return open_and_lock(out, call, task, error) && make_plan(out, task, error);
 }
 
 void class_setup_dispose(ClassSetup *setup) {

@@ -17,6 +17,9 @@ typedef struct {
 
 // Reads the course, the task and the roster anew. Waits while another process grades the task.
 bool class_setup_open(ClassSetup *out, Call *call, const char *name, Error *error);
+// The same, for a task and a class that have been read already.
+bool class_setup_open_for(ClassSetup *out, Call *call, const Task *task, const Class *class,
+                          Error *error);
 void class_setup_dispose(ClassSetup *setup);
 
 #endif

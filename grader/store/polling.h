@@ -1,0 +1,23 @@
+// What a process needs that polls for days beside other users of the database.
+#ifndef STORE_POLLING_H
+#define STORE_POLLING_H
+
+#include "store/records.h"
+
+// Adds the record, unless the student's last one says the same: then only its `last_time` moves.
+// One with an earlier date is always added, as a `grade` can overtake a sweep.
+bool polling_note(bool *added, Store *store, const char *task, const char *student,
+                  const FetchRecord *fetch, Error *error);
+// The number of the student's last fetch that is not a preview's; 0 if there is none.
+bool polling_last_fetch(int64_t *out, Store *store, const char *task, const char *student,
+                        Error *error);
+bool polling_last_pass(int64_t *out, Store *store, const char *task, Error *error);
+
+// A number that changes whenever another process has written to the database.
+bool polling_foreign_writes(int64_t *out, Store *store, Error *error);
+// How long a call waits for a database that another process holds, before it fails.
+void polling_set_patience(Store *store, double seconds);
+// Takes back an open transaction.
+void polling_roll_back(Store *store);
+
+#endif

@@ -1,0 +1,112 @@
+#include "watch/reading.h"
+
+#include "base/fs.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "store/polling.h"
+#include "watch/log.h"
+#include "watch/targets.h"
+
+#include <sys/stat.h>
+
+static void add_file(Hasher *hasher, const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return;
+    const int64_t marks[] = {(int64_t)status.st_ino, status.st_size, status.st_ctim.tv_sec,
+                             status.st_ctim.tv_nsec};
+    hasher_add_text(hasher, path);
+    hasher_add(hasher, (Bytes){(const char *)marks, sizeof marks});
+}
+
+// Editors keep their swap files under names that start with a dot.
+static void add_tree(Hasher *hasher, Arena *arena, const char *folder) {
+    SCOPED(error_dispose) Error ignored = {0};
+    Strings names = {0};
+    fs_list_tree(&names, arena, folder, &ignored);
+    VEC_EACH (name, &names)
+        if (path_name(*name)[0] != '.')
+            add_file(hasher, path_join(arena, folder, *name));
+}
+
+static Digest look_at_files(const Watch *watch, const Watched *watched) {
+    static const char *const parts[] = {"scaffolds", "testcases", "reference"};
+    SCOPED(arena_dispose) Arena arena = {0};
+    const char *root = watch->order->course->root;
+    Hasher hasher = hasher_start();
+    add_file(&hasher, path_join(&arena, root, "course.yaml"));
+    add_file(&hasher, watched->reading.class.roster_path);
+    add_tree(&hasher, &arena, path_join(&arena, root, "toolchains"));
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        add_tree(&hasher, &arena, arena_format(&arena, "%s/%s/%s", root, parts[i], watched->name));
+    return hasher_finish(&hasher);
+}
+
+// With a `pass` of 0 a new one begins, under which everybody is graded again.
+static bool read_files(Watch *watch, Watched *watched, int64_t pass, Error *error) {
+    const WatchHooks *hooks = &watch->order->hooks;
+    Store *store = &watch->store;
+    Reading fresh = {0};
+    bool done =
+        hooks->read(&fresh, store, watched->name, !watched->reading.task, hooks->context, error);
+    fresh.class.pass = pass;
+    done = done && (pass || records_begin_pass(&fresh.class, store, watched->name, error)) &&
+           targets_replace(watch, watched, &fresh, error);
+    if (!done) {
+        polling_roll_back(store);
+        arena_dispose(&fresh.arena);
+        return false;
+    }
+    arena_dispose(&watched->reading.arena);
+    watched->reading = fresh;
+    watched->terms_known = watched->gaps_recorded = false;
+    watched->has_news = watched->has_chores = true;
+    watched->next_round = 0;
+    string_dispose(&watched->reading_fault);
+    return true;
+}
+
+bool reading_first(Watch *watch, Watched *watched, Error *error) {
+    if (!read_files(watch, watched, 0, error))
+        return false;
+    watched->files_read = watched->files_seen = look_at_files(watch, watched);
+    return true;
+}
+
+static bool read_again(Watch *watch, Watched *watched, int64_t pass, Error *error) {
+    if (read_files(watch, watched, pass, error)) {
+        size_t count = watched->reading.class.members.count;
+        log_event(watched, "read the course, the task and the roster again; %zu student%s", count,
+                  text_plural(count));
+        return true;
+    }
+    if (error->kind != ERROR_INPUT)
+        return false;
+    log_fault(&watched->reading_fault, watched, "going on with the files as last read",
+              error_text(error));
+    if (pass)
+        watched->reading.class.pass = pass;
+    return true;
+}
+
+bool reading_refresh(Watch *watch, Watched *watched, Error *error) {
+    Digest files = look_at_files(watch, watched);
+    bool settled = digest_equal(&files, &watched->files_seen);
+    bool changed = !digest_equal(&files, &watched->files_read);
+    int64_t pass;
+    watched->files_seen = files;
+    if (!polling_last_pass(&pass, &watch->store, watched->name, error))
+        return false;
+    // A `grade` may have named another roster. The watch then works on in that call's pass.
+    if (!settled || (!changed && pass == watched->reading.class.pass))
+        return true;
+    if (!read_again(watch, watched, changed ? 0 : pass, error))
+        return false;
+    watched->files_read = files;
+    return true;
+}
+
+void reading_dispose(Watched *watched) {
+    targets_dispose(watched);
+    arena_dispose(&watched->reading.arena);
+}

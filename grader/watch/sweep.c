@@ -1,0 +1,190 @@
+#include "watch/sweep.h"
+
+#include "base/clock.h"
+#include "base/units.h"
+#include "batch/collect.h"
+#include "ledger/terms.h"
+#include "watch/journal.h"
+#include "watch/log.h"
+#include "watch/looks.h"
+
+// A sweep that cannot begin within so many seconds of its moment is none.
+enum { LATEST_START = 10 };
+
+static bool next_moment(int64_t *out, Watch *watch, const Watched *watched, int64_t after,
+                        Error *error) {
+    return terms_next_moment(out, &watch->store, watched->reading.task->course, watched->name,
+                             after, error);
+}
+
+bool sweep_read_terms(Watch *watch, Watched *watched, Error *error) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    int64_t next, end = watch->order->until;
+    if (!next_moment(&next, watch, watched, watched->horizon, error) ||
+        (!end && !terms_last_closing(&end, &watch->store, watched->reading.task->course,
+                                     watched->name, error)))
+        return false;
+    if (end > watched->horizon && (!next || end < next))
+        next = end;
+    if (end && end <= watched->horizon)
+        next = 0;
+    if (next != watched->next_moment && (double)next > wall_clock())
+        log_event(watched, "the next sweep is at %s", log_time(&arena, watched, next));
+    watched->next_moment = next;
+    watched->end = end;
+    watched->terms_known = true;
+    return true;
+}
+
+bool sweep_is_due(const Watched *watched) {
+    return watched->next_moment && wall_clock() >= (double)watched->next_moment;
+}
+
+bool sweep_is_owed(const Watched *watched) {
+    VEC_EACH (target, &watched->targets)
+        if ((*target)->owed)
+            return true;
+    return false;
+}
+
+bool watched_has_ended(const Watched *watched) {
+    return watched->terms_known && watched->end && watched->end <= watched->horizon &&
+           !watched->sweep.moment && (!is_open(watched) || all_were_tried(watched));
+}
+
+static FetchRecord failure(int64_t time, const char *message) {
+    return collect_record(&(Fetch){.outcome = FETCH_FAILED, .message = message}, time);
+}
+
+void sweep_miss(Watch *watch, Watched *watched, Target *target, int64_t moment) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    const char *message = arena_format(&arena, "the sweep of %s did not reach it within %s",
+                                       log_time(&arena, watched, moment),
+                                       format_duration(&arena, (double)watch->order->sweep_limit));
+    journal_add(&watch->journal, watched, target, failure(moment, message), NEWS_OF_OUTCOME);
+    watched->sweep.missed++;
+}
+
+typedef VEC(int64_t) Moments;
+
+static bool list_unseen_moments(Moments *out, Arena *arena, Watch *watch, const Watched *watched,
+                                Error *error) {
+    int64_t moment = watched->horizon;
+    VEC_EACH (target, &watched->targets)
+        moment = (*target)->looked < moment ? (*target)->looked : moment;
+    while (next_moment(&moment, watch, watched, moment, error)) {
+        if (!moment || moment > watched->horizon)
+            return true;
+        *VEC_ADD(arena, out) = moment;
+    }
+    return false;
+}
+
+// 0 if it has missed none.
+static int64_t first_unseen(const Moments *moments, const Target *target) {
+    if (target->owed || target->busy || !target->repo[0])
+        return 0;
+    VEC_EACH (moment, moments)
+        if (*moment > target->looked)
+            return *moment;
+    return 0;
+}
+
+bool sweep_record_gaps(Watch *watch, Watched *watched, Error *error) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    Moments moments = {0};
+    size_t count = 0;
+    int64_t earliest = watched->horizon;
+    if (!list_unseen_moments(&moments, &arena, watch, watched, error))
+        return false;
+    VEC_EACH (target, &watched->targets) {
+        int64_t moment = first_unseen(&moments, *target);
+        if (!moment)
+            continue;
+        FetchRecord gap =
+            failure(moment, arena_format(&arena, "pargrade was not watching this repository at %s",
+                                         log_time(&arena, watched, moment)));
+        gap.last_time = watched->horizon;
+        journal_add(&watch->journal, watched, *target, gap, NEWS_NONE);
+        (*target)->next_poll = 0;
+        (*target)->tried = false;
+        earliest = moment < earliest ? moment : earliest;
+        count++;
+    }
+    if (count)
+        log_event(watched,
+                  "%zu repositor%s not watched at %s, so the lateness of what is first seen now "
+                  "is uncertain",
+                  count, count == 1 ? "y was" : "ies were", log_time(&arena, watched, earliest));
+    watched->gaps_recorded = true;
+    return true;
+}
+
+// A poll in flight is dated before the moment, and could yet see what is pushed after it.
+static void begin(Watch *watch, Watched *watched, int64_t moment) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    looks_abandon(watch, watched, false);
+    VEC_EACH (target, &watched->targets)
+        if (!(*target)->owed)
+            (*target)->owed = moment;
+    if (!watched->sweep.moment)
+        watched->sweep = (Sweep){.began = clock_seconds()};
+    watched->sweep.moment = watched->horizon = moment;
+    log_event(watched, "the sweep of %s begins", log_time(&arena, watched, moment));
+}
+
+// The machine slept, or the moment was made known too late.
+static void pass_over(Watch *watch, Watched *watched, int64_t now) {
+    looks_abandon(watch, watched, true);
+    VEC_EACH (target, &watched->targets) {
+        (*target)->owed = 0;
+        (*target)->next_poll = 0;
+        (*target)->tried = false;
+    }
+    watched->sweep = (Sweep){0};
+    watched->horizon = now;
+    watched->gaps_recorded = false;
+}
+
+static void meet_moment(Watch *watch, Watched *watched, int64_t now) {
+    int64_t moment = watched->next_moment, delay = now - moment;
+    if (!is_open(watched))
+        watched->horizon = moment;
+    else if (delay <= LATEST_START && delay <= watch->order->sweep_limit)
+        begin(watch, watched, moment);
+    else
+        pass_over(watch, watched, now);
+    watched->next_moment = 0;
+    watched->terms_known = false;
+}
+
+// Whether all of the sweep's looks are over.
+static bool settle(Watch *watch, Watched *watched, int64_t now) {
+    bool over = true;
+    VEC_EACH (each, &watched->targets) {
+        Target *target = *each;
+        if (target->owed && !target->busy && now > target->owed + watch->order->sweep_limit) {
+            sweep_miss(watch, watched, target, target->owed);
+            target->owed = target->owed < watched->sweep.moment ? watched->sweep.moment : 0;
+            target->next_poll = 0;
+            target->tried = false;
+        }
+        over = over && !target->owed;
+    }
+    for (const Look *look = watch->looks; look < watch->looks + CREW_SIZE; look++)
+        over = over && !(look->target && look->watched == watched && look->sweeps);
+    return over;
+}
+
+void sweep_advance(Watch *watch, Watched *watched) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    if (sweep_is_due(watched))
+        meet_moment(watch, watched, (int64_t)wall_clock());
+    Sweep *sweep = &watched->sweep;
+    if (!sweep->moment || !settle(watch, watched, (int64_t)wall_clock()))
+        return;
+    log_event(watched, "the sweep of %s is over after %.1f s; %zu of %zu repositories not reached",
+              log_time(&arena, watched, sweep->moment), clock_seconds() - sweep->began,
+              sweep->missed, watched->targets.count);
+    *sweep = (Sweep){0};
+}

@@ -1,0 +1,1 @@
+pargrade_unit_tests(watch USES pg_watch)
