@@ -35,17 +35,21 @@ typedef struct {
     double began;
 } Sweep;
 
+// Several are known, so that sweeps go on while the database cannot be read.
+enum { MOMENTS_AHEAD = 4 };
+
 typedef struct {
     const char *name;
     int lock;
     Reading reading;
-    Digest files_read, files_seen; // how its files looked at that reading, and a moment ago
-    Targets targets;               // sorted by repository; the list is in the reading's arena
-    size_t cursor;                 // where the search for one to poll goes on
-    int64_t horizon;               // the moments up to here are dealt with
-    int64_t next_moment, end;      // 0 for none
-    bool terms_known;              // those two are up to date
-    bool gaps_recorded;            // for all moments up to the horizon
+    Digest files_read, files_seen;      // how its files looked at that reading, and a moment ago
+    Targets targets;                    // sorted by repository; the list is in the reading's arena
+    size_t cursor;                      // where the search for one to poll goes on
+    int64_t horizon;                    // the moments up to here are dealt with
+    int64_t coming[MOMENTS_AHEAD], end; // 0 for none
+    bool terms_known;                   // those two are up to date
+    int64_t announced;                  // the coming moment that the log has named
+    bool gaps_recorded;                 // for all moments up to the horizon
     Sweep sweep;
     bool polled_once;
     bool has_news;   // work may wait that goes before all other grading

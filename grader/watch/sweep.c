@@ -17,27 +17,38 @@ static bool next_moment(int64_t *out, Watch *watch, const Watched *watched, int6
                              after, error);
 }
 
+// The end is the last of them.
+static bool list_coming(int64_t *out, Watch *watch, const Watched *watched, int64_t end,
+                        Error *error) {
+    int64_t moment = watched->horizon;
+    for (size_t i = 0; i < MOMENTS_AHEAD && (!end || moment < end); i++) {
+        if (!next_moment(&moment, watch, watched, moment, error))
+            return false;
+        moment = out[i] = end && (!moment || end < moment) ? end : moment;
+        if (!moment)
+            break;
+    }
+    return true;
+}
+
 bool sweep_read_terms(Watch *watch, Watched *watched, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
-    int64_t next, end = watch->order->until;
-    if (!next_moment(&next, watch, watched, watched->horizon, error) ||
-        (!end && !terms_last_closing(&end, &watch->store, watched->reading.task->course,
-                                     watched->name, error)))
+    int64_t coming[MOMENTS_AHEAD] = {0}, end = watch->order->until;
+    if ((!end && !terms_last_closing(&end, &watch->store, watched->reading.task->course,
+                                     watched->name, error)) ||
+        !list_coming(coming, watch, watched, end, error))
         return false;
-    if (end > watched->horizon && (!next || end < next))
-        next = end;
-    if (end && end <= watched->horizon)
-        next = 0;
-    if (next != watched->next_moment && (double)next > wall_clock())
-        log_event(watched, "the next sweep is at %s", log_time(&arena, watched, next));
-    watched->next_moment = next;
+    if (coming[0] != watched->announced && (double)coming[0] > wall_clock())
+        log_event(watched, "the next sweep is at %s", log_time(&arena, watched, coming[0]));
+    memcpy(watched->coming, coming, sizeof coming);
+    watched->announced = coming[0];
     watched->end = end;
     watched->terms_known = true;
     return true;
 }
 
 bool sweep_is_due(const Watched *watched) {
-    return watched->next_moment && wall_clock() >= (double)watched->next_moment;
+    return watched->coming[0] && wall_clock() >= (double)watched->coming[0];
 }
 
 bool sweep_is_owed(const Watched *watched) {
@@ -147,14 +158,17 @@ static void pass_over(Watch *watch, Watched *watched, int64_t now) {
 }
 
 static void meet_moment(Watch *watch, Watched *watched, int64_t now) {
-    int64_t moment = watched->next_moment, delay = now - moment;
+    int64_t moment = watched->coming[0], delay = now - moment;
     if (!is_open(watched))
         watched->horizon = moment;
     else if (delay <= LATEST_START && delay <= watch->order->sweep_limit)
         begin(watch, watched, moment);
     else
         pass_over(watch, watched, now);
-    watched->next_moment = 0;
+    while (watched->coming[0] && watched->coming[0] <= watched->horizon) {
+        memmove(watched->coming, watched->coming + 1, (MOMENTS_AHEAD - 1) * sizeof(int64_t));
+        watched->coming[MOMENTS_AHEAD - 1] = 0;
+    }
     watched->terms_known = false;
 }
 

@@ -5,7 +5,7 @@
 
 #include "watch/state.h"
 
-// Finds the next moment and the end anew.
+// Finds the coming moments and the end anew.
 bool sweep_read_terms(Watch *watch, Watched *watched, Error *error);
 bool sweep_is_due(const Watched *watched);
 // Begins a sweep that is due, gives up on what is beyond its limit, and ends one that is over.

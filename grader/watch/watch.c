@@ -155,8 +155,8 @@ static bool is_over(const Watch *watch) {
 static double time_to_wait(const Watch *watch) {
     double wait = TICK;
     VEC_EACH (watched, &watch->tasks)
-        if (watched->next_moment)
-            wait = fmin(wait, (double)watched->next_moment - wall_clock());
+        if (watched->coming[0])
+            wait = fmin(wait, (double)watched->coming[0] - wall_clock());
     return wait;
 }
 
