@@ -46,6 +46,7 @@ extern const Command command_doctor, command_test, command_verify, command_grade
 extern const Command command_extend, command_excuse, command_adjust, command_mark, command_fix,
     command_redate, command_undo;
 extern const Command command_init, command_new, command_record, command_import;
+extern const Command command_watch;
 
 // The last value given; "" for a switch; NULL if the option was not given.
 const char *call_value(const Call *call, const Option *option);
