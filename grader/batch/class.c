@@ -1,6 +1,7 @@
 #include "batch/class.h"
 
 #include "batch/choice.h"
+#include "batch/task_record.h"
 #include "judge/result.h"
 #include "ledger/price.h"
 #include "ledger/standing.h"
@@ -179,7 +180,9 @@ static bool enter_all(Grading *grading, Error *error) {
         if (is_chosen(grading, i) && !enter(grading, i, error))
             return false;
     if (!grading->work->preview &&
-        !policy_store(grading->store, grading->class->pass, &grading->policy, error))
+        (!task_record_keep(grading->plan, grading->class->pass, error) ||
+         !store_begin(grading->store, error) ||
+         !policy_store(grading->store, grading->class->pass, &grading->policy, error)))
         return false;
     for (size_t i = 0; i < count; i++)
         if (is_chosen(grading, i) && !grading->candidates[i].awaited &&

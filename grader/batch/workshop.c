@@ -92,14 +92,15 @@ static bool open_lasting_scopes(Workshop *workshop, Error *error) {
     return open_course(workshop, error) && open_cache(workshop, SCOPE_MACHINE, "machine", error);
 }
 
-static void mask_secrets(Workshop *workshop) {
+void workshop_mask_course(Workshop *workshop, const char *root) {
     static const char *const parts[] = {"", "scaffolds", "testcases", "reference"};
-    Arena *arena = &workshop->arena;
-    const char *library = path_installed(arena, "share/pargrade/library");
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        workshop_mask(workshop, path_join(arena, workshop->course->root, parts[i]));
-        workshop_mask(workshop, path_join(arena, library, parts[i]));
-    }
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        workshop_mask(workshop, path_join(&workshop->arena, root, parts[i]));
+}
+
+static void mask_secrets(Workshop *workshop) {
+    workshop_mask_course(workshop, workshop->course->root);
+    workshop_mask_course(workshop, path_installed(&workshop->arena, "share/pargrade/library"));
     for (int scope = 0; scope < SCOPE_COUNT; scope++)
         workshop_mask(workshop, workshop->stores[scope].folder);
 }

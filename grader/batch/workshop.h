@@ -49,6 +49,8 @@ void workshop_dispose(Workshop *workshop);
 
 // Hides a folder from every sandbox.
 void workshop_mask(Workshop *workshop, const char *folder);
+// A course, with those of its folders that are links to elsewhere.
+void workshop_mask_course(Workshop *workshop, const char *root);
 const char *workshop_state_folder(Arena *arena, const Course *course);
 
 #endif

@@ -58,14 +58,32 @@ bool records_has_newer_work(bool *out, Store *store, const char *task, const cha
     return query_finish(&query, error);
 }
 
-bool records_set_policy(Store *store, int64_t pass, const json_t *policy, Error *error) {
+static bool set_in_pass(Store *store, const char *sql, int64_t pass, const json_t *value,
+                        Error *error) {
     SCOPED(buf_dispose) Buf text = {0};
-    json_write(&text, policy, JSON_COMPACT);
-    Query query = query_start(store, "UPDATE passes SET policy = ?1 "
-                                     "WHERE number = ?2 AND policy IS NOT ?1");
+    json_write(&text, value, JSON_COMPACT);
+    Query query = query_start(store, sql);
     query_text(&query, buf_text(&text));
     query_integer(&query, pass);
     return query_finish(&query, error);
+}
+
+bool records_set_files(Store *store, int64_t pass, const json_t *files, Error *error) {
+    return set_in_pass(store, "UPDATE passes SET files = ?1 WHERE number = ?2 AND files IS NOT ?1",
+                       pass, files, error);
+}
+
+bool records_files(json_t **out, Store *store, int64_t pass, Error *error) {
+    Query query = query_start(store, "SELECT files FROM passes WHERE number = ?");
+    query_integer(&query, pass);
+    *out = query_next(&query) ? json_in(&query, 0) : NULL;
+    return query_finish(&query, error);
+}
+
+bool records_set_policy(Store *store, int64_t pass, const json_t *policy, Error *error) {
+    return set_in_pass(store,
+                       "UPDATE passes SET policy = ?1 WHERE number = ?2 AND policy IS NOT ?1", pass,
+                       policy, error);
 }
 
 bool records_policy(json_t **out, Store *store, const char *task, Error *error) {

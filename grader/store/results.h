@@ -1,4 +1,4 @@
-// Each student's results, and the policy under which a task was last graded.
+// Each student's results, and the policy and files that each pass graded with.
 #ifndef STORE_RESULTS_H
 #define STORE_RESULTS_H
 
@@ -18,6 +18,10 @@ bool records_result(json_t **out, Basis *basis, Store *store, const char *task, 
 // Whether a snapshot was collected for grading after the result was worked out.
 bool records_has_newer_work(bool *out, Store *store, const char *task, const char *student,
                             Basis basis, Error *error);
+
+// The task's files that a pass graded with. `*out` is NULL if none were noted.
+bool records_set_files(Store *store, int64_t pass, const json_t *files, Error *error);
+bool records_files(json_t **out, Store *store, int64_t pass, Error *error);
 
 bool records_set_policy(Store *store, int64_t pass, const json_t *policy, Error *error);
 // `*out` is NULL if no pass has one.

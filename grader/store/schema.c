@@ -40,6 +40,7 @@ static const char *const steps[] = {
     "CREATE INDEX students_by_team ON students (task, team);"
     "CREATE TABLE downloads (task TEXT PRIMARY KEY, path TEXT, worksheet TEXT);"
     "ALTER TABLE passes ADD COLUMN policy TEXT;"
+    "ALTER TABLE passes ADD COLUMN files TEXT;"
     "CREATE INDEX passes_by_task ON passes (task, number);"
     "ALTER TABLE fetches ADD COLUMN last_time INTEGER;"
     "ALTER TABLE fetches ADD COLUMN handed_in INTEGER;"

@@ -72,6 +72,12 @@ bool store_commit(Store *store, Error *error) {
     return sqlite3_get_autocommit(store->database) || query_run_script(store, "COMMIT", error);
 }
 
+bool store_copy_database(Store *store, const char *path, Error *error) {
+    Query query = query_start(store, "VACUUM INTO ?");
+    query_text(&query, path);
+    return query_finish(&query, error);
+}
+
 const char *store_artifacts_of(Digest *digest, Arena *arena, const Store *store,
                                const Evidence *evidence) {
     return digest_parse(digest, json_get_text(evidence->facts, "artifacts"))

@@ -27,6 +27,9 @@ void store_dispose(Store *store);
 bool store_begin(Store *store, Error *error);
 bool store_commit(Store *store, Error *error);
 
+// The database as it is at one moment, whatever others are writing, into a new file.
+bool store_copy_database(Store *store, const char *path, Error *error);
+
 // `out->facts` is NULL if there is none, or if its artifacts are gone.
 bool store_find_evidence(Evidence *out, Store *store, const Digest *key, Error *error);
 bool store_put_evidence(Store *store, const Digest *key, const Evidence *evidence, Error *error);
