@@ -56,6 +56,7 @@ def test_a_slow_sweep_makes_nobody_late_and_a_later_push_is_late(room):
     }
 
 
+@pytest.mark.slow
 def test_what_a_host_shows_after_the_limit_is_not_dated_back(room):
     room.enrol(stalled=WRONG)
     with hosted(room) as host, watching(room, "--sweep-limit", "1s") as watch:
@@ -141,3 +142,18 @@ def test_a_database_that_is_held_changes_no_date(room):
         wait_for_scores(room, only=10)
         watch.stop()
     assert history(room, "only")[-1] == ("ok", due)
+
+
+def test_an_extension_given_meanwhile_gets_its_sweep(room):
+    room.enrol(only=WRONG)
+    set_due(room, -3600)
+    with watching(room, interval="1h") as watch:
+        watch.wait_for("graded the newest")
+        room.push("only", RIGHT)
+        due = int(time.time()) + 2
+        given = room.run("extend", "task", "only", "--until", date(due), "--why", "sample")
+        assert given.status == 0, given
+        wait_for_scores(room, only=10)
+        watch.stop()
+    assert history(room, "only")[-1] == ("ok", due)
+    assert lateness(room) == {"only": (10, False, False)}

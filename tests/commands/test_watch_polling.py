@@ -1,6 +1,8 @@
 """Polling, failing hosts, changing files, and the order of grading."""
 
 import os
+import random
+import re
 import time
 
 import pytest
@@ -79,6 +81,7 @@ def test_changed_files_are_read_again_and_bad_ones_stop_nothing(room):
         watch.stop()
 
 
+@pytest.mark.slow
 def test_an_answer_that_never_ends_gives_way(room):
     tests = [{**TESTS[0], "params": {"n": list(range(300))}, "args": ["{n}"]}]
     room.set_task(tests, timeout="0.5s")
@@ -154,3 +157,21 @@ def test_two_tasks_over_https_with_a_token_and_over_ssh(room, tmp_path):
 def test_a_bad_call_is_refused_at_once(room, words, said):
     outcome = room.run("watch", *words)
     assert outcome.status == 2 and said in outcome.errors, outcome
+
+
+@pytest.mark.parametrize("kills", [3, pytest.param(30, marks=pytest.mark.slow)])
+def test_being_killed_loses_and_doubles_nothing(room, kills):
+    chance, logged = random.Random(kills), set()
+    room.enrol(first=WRONG, second=RIGHT)
+    for number in range(kills):
+        room.push("first", answer(f"return {number};"))
+        with watching(room) as watch:
+            time.sleep(chance.uniform(0, 1))
+            family = offspring(watch.process.pid)
+        wait_until(lambda: not family.keys() & processes().keys())
+        logged |= set(re.findall(r"first: new commit (\w+)", watch.log))
+    room.push("first", RIGHT)
+    assert room.run("watch", "task", "--roster", room.roster, "--until", "0s").status == 0
+    stored = room.sql("SELECT substr(commit_id, 1, 10) FROM fetches WHERE student = 'first'")
+    assert len(stored) == len(set(stored)) and logged <= {commit for commit, in stored}
+    assert len(rows(room, "second")) == 1 and room.column("score") == {"first": 10, "second": 10}
