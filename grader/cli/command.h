@@ -42,7 +42,7 @@ typedef struct Command {
 } Command;
 
 extern const Command command_doctor, command_test, command_verify, command_grade, command_pick,
-    command_status, command_show, command_export;
+    command_status, command_show, command_export, command_report;
 extern const Command command_extend, command_excuse, command_adjust, command_mark, command_fix,
     command_redate, command_undo, command_replay, command_archive;
 extern const Command command_init, command_new, command_record, command_import;

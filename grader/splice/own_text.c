@@ -1,0 +1,24 @@
+#include "splice/own_text.h"
+
+#include "splice/gather.h"
+
+bool splice_own_text(Excerpts *out, Arena *arena, const Task *task, const Snapshot *snapshot,
+                     const char *within, Error *error) {
+    HandIn hand_in = hand_in_start(arena, task, snapshot);
+    Found found;
+    Layout layout;
+    *out = (Excerpts){0};
+    if (!find_answers(&found, &hand_in, within, error))
+        return false;
+    if (is_refused(&hand_in))
+        return true;
+    if (!gather_files(&layout, &hand_in, &found, error))
+        return false;
+    VEC_EACH (each, &layout.parts) {
+        const Part *part = *each;
+        if (part->origin.entry && part->source.name && part->source.text.size &&
+            (part->is_code || part->submit))
+            *VEC_ADD(arena, out) = part->source;
+    }
+    return true;
+}

@@ -1,0 +1,124 @@
+#include "pages/figures.h"
+
+#include "base/fs.h"
+#include "base/units.h"
+#include "judge/judge.h"
+#include "match/marks.h"
+#include "pages/parts.h"
+
+enum { CELL_BYTES = 60, LINE_BYTES = 240 };
+#define LARGEST_ANSWER (64 * MIB)
+
+// What cannot be found stays empty, and then fails the test of its digest.
+static bool read_expected(Buf *out, const Scene *scene, const Expectation *expectation,
+                          Error *error) {
+    SCOPED(evidence_dispose) Evidence reference = {0};
+    SCOPED(error_dispose) Error ignored = {0};
+    Store *store = scene->edition->store;
+    const Digest *origin = &scene->provenance.origin;
+    Ruling absent;
+    if (expectation->origin == EXPECT_GENERATED)
+        fs_read(out,
+                arena_format(scene->arena, "%s/%s/expected/%s", store->artifacts, origin->hex,
+                             expectation->source),
+                LARGEST_ANSWER, &ignored);
+    else if (expectation->origin != EXPECT_REFERENCE)
+        buf_add(out, expectation->expected);
+    else if (!store_find_evidence(&reference, store, origin, error))
+        return false;
+    if (reference.facts)
+        judge_subject(out, &absent, scene->arena, expectation, &reference);
+    return true;
+}
+
+static void add_cell(Html *html, const MarkedCell *cell, size_t limit) {
+    if (cell->differs)
+        html_add(html, "<mark>");
+    html_text(html, cell->text.size || !cell->differs ? cell->text : bytes_of(" "), limit);
+    if (cell->differs)
+        html_add(html, "</mark>");
+}
+
+// A heading or a sentence would stretch the columns of the table around it.
+static bool stands_apart(const MarkedSide *side, size_t index) {
+    size_t cells = side->rows.items[index].cells.count;
+    return cells < 2 ||
+           !((index && side->rows.items[index - 1].cells.count == cells) ||
+             (index + 1 < side->rows.count && side->rows.items[index + 1].cells.count == cells));
+}
+
+static void add_row(Html *html, const MarkedRow *row, bool apart) {
+    if (row->follows_gap)
+        html_add(html, "<tr><th>⋮</th></tr>");
+    if (!row->number) {
+        html_add(html, "<tr><th>&nbsp;</th></tr>");
+        return;
+    }
+    html_add(html, "<tr><th scope=\"row\">%zu</th>", row->number);
+    if (apart)
+        html_add(html, "<td colspan=\"%d\">", MARKED_CELLS + 2);
+    VEC_EACH (cell, &row->cells) {
+        if (!apart)
+            html_add(html, "<td>");
+        add_cell(html, cell, row->cells.count == 1 ? LINE_BYTES : CELL_BYTES);
+        if (apart)
+            html_add(html, " ");
+    }
+    html_add(html, "%s</tr>\n", row->is_cut ? " …" : "");
+}
+
+static void add_side(Html *html, Arena *arena, const MarkedSide *side, bool expected) {
+    const char *title = expected ? "Expected" : "Your program";
+    html_add(html,
+             "<div><h4>%s · %s</h4><div class=\"side scroll %s\" tabindex=\"0\" role=\"group\" "
+             "aria-label=\"%s\"><table class=\"cells\">",
+             title, counted(arena, side->total, "row"), expected ? "wanted" : "given", title);
+    for (size_t i = 0; i < side->rows.count; i++)
+        add_row(html, &side->rows.items[i], stands_apart(side, i));
+    html_add(html, "</table></div></div>");
+}
+
+static void add_marks(Html *html, Arena *arena, const Marks *marks,
+                      const Expectation *expectation) {
+    html_add(html, "<div class=\"columns\">");
+    add_side(html, arena, &marks->expected, true);
+    add_side(html, arena, &marks->actual, false);
+    html_add(html, "</div><p class=\"muted\">%s",
+             expectation->options.any_order
+                 ? "Rows may come in any order; those without a partner are marked."
+                 : "What differs is marked.");
+    if (marks->expected.total > MARKED_ROWS || marks->actual.total > MARKED_ROWS)
+        html_add(html, " Only the rows around the first differences are shown.");
+    if (marks->first_cell)
+        html_add(html, " Each row is shown from cell %zu on.", marks->first_cell + 1);
+    html_add(html, "</p>\n");
+}
+
+bool add_comparison(bool *shown, Html *html, const Scene *scene, Error *error) {
+    SCOPED(buf_dispose) Buf expected = {0};
+    SCOPED(buf_dispose) Buf actual = {0};
+    size_t unmet = scene->provenance.unmet;
+    *shown = false;
+    if (!unmet || (scene->verdict != VERDICT_WRONG_ANSWER && scene->verdict != VERDICT_FLAKY &&
+                   scene->verdict != VERDICT_RULE_VIOLATION))
+        return true;
+    const Expectation *expectation = scene->run && unmet <= scene->run->expectations.count
+                                         ? &scene->run->expectations.items[unmet - 1]
+                                         : NULL;
+    if (expectation && !read_expected(&expected, scene, expectation, error))
+        return false;
+    Digest standard =
+        expectation ? judge_standard_digest(expectation, buf_bytes(&expected)) : (Digest){0};
+    Ruling absent;
+    Marks marks = {0};
+    if (!expectation || !digest_equal(&standard, &scene->provenance.standard))
+        html_add(html, "<p class=\"muted\">What this run was compared with has changed since, or "
+                       "is no longer on record. The next grading shows both sides again.</p>");
+    else
+        *shown = judge_subject(&actual, &absent, scene->arena, expectation, scene->evidence) &&
+                 match_marks(&marks, scene->arena, expectation->kind, buf_bytes(&expected),
+                             buf_bytes(&actual), &expectation->options);
+    if (*shown)
+        add_marks(html, scene->arena, &marks, expectation);
+    return true;
+}

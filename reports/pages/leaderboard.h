@@ -1,0 +1,35 @@
+// Those whose programs were right in every timed run, by their total time.
+#ifndef PAGES_LEADERBOARD_H
+#define PAGES_LEADERBOARD_H
+
+#include "pages/dossier.h"
+
+typedef struct {
+    const Member *member; // the first of a team
+    const char *alias;
+    double *seconds; // by timed run; 0 where there is no time
+    double total;
+} Entrant;
+
+typedef struct {
+    const Run *run;
+    bool withheld;
+} TimedRun;
+
+typedef struct {
+    Arena *arena;
+    const Edition *edition;
+    VEC(TimedRun) runs;
+    VEC(Entrant) entrants;
+} Leaderboard;
+
+Leaderboard leaderboard_start(Arena *arena, const Edition *edition);
+void leaderboard_add(Leaderboard *board, const Dossier *dossier);
+// Whether there is a timed run whose times students may see.
+bool leaderboard_is_public(const Leaderboard *board);
+// For staff: over all timed runs, and with who is who.
+void leaderboard_write(Html *html, Leaderboard *board);
+// A page with nothing but aliases and the times that students may see.
+void leaderboard_render(Buf *out, Leaderboard *board);
+
+#endif

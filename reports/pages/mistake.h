@@ -1,0 +1,17 @@
+// What a failure has in common with the same mistake in another student's work.
+#ifndef PAGES_MISTAKE_H
+#define PAGES_MISTAKE_H
+
+#include "base/json.h"
+#include "splice/own_text.h"
+
+typedef struct {
+    const char *key;     // equal for the same mistake
+    const char *summary; // one line, without what differs from student to student
+    const char *where;   // the test and the function, as far as they are part of the key; or ""
+} Mistake;
+
+// `ruled` is a run that failed, or a result that never ran.
+Mistake mistake_of(Arena *arena, const json_t *ruled, const Excerpts *sources);
+
+#endif

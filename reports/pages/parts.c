@@ -1,0 +1,107 @@
+#include "pages/parts.h"
+
+#include "base/text.h"
+
+#include <math.h>
+#include <string.h>
+#include <time.h>
+
+const char *tone_class(Verdict verdict) {
+    if (!verdict_is_final(verdict))
+        return "open";
+    return verdict == VERDICT_PASSED     ? "good"
+           : verdict == VERDICT_TOO_SLOW ? "part"
+           : verdict == VERDICT_MISSING  ? "none"
+                                         : "bad";
+}
+
+void add_verdict(Html *html, Verdict verdict) {
+    html_add(html, "<span class=\"badge %s\">%s</span>", tone_class(verdict),
+             verdict_words(verdict));
+}
+
+void add_standing(Html *html, const json_t *result) {
+    if (json_get_bool(result, "excused"))
+        html_add(html, "<span class=\"badge none\">excused</span>");
+    else
+        add_verdict(html, result_verdict(result));
+}
+
+void contents_dispose(Contents *contents) {
+    html_dispose(&contents->tabs);
+    html_dispose(&contents->sections);
+}
+
+void contents_add(Contents *contents, const char *id, const char *title, Html *content) {
+    if (content->markup.size) {
+        html_add(&contents->tabs, "<a href=\"#%s\">%s</a>", id, title);
+        html_add(&contents->sections, "<section id=\"%s\"><h2>%s</h2>\n", id, title);
+        html_append(&contents->sections, content);
+        html_add(&contents->sections, "</section>\n");
+    }
+    html_dispose(content);
+}
+
+void contents_write(Html *page, const Contents *contents) {
+    html_add(page, "<nav class=\"tabs\" aria-label=\"Sections\">");
+    html_append(page, &contents->tabs);
+    html_add(page, "</nav>\n<main>\n");
+    html_append(page, &contents->sections);
+    html_add(page, "</main>\n");
+}
+
+void begin_table(Html *html, const char *label) {
+    html_add(html,
+             "<div class=\"card flush\"><div class=\"scroll\" tabindex=\"0\" role=\"group\" "
+             "aria-label=\"%s\">",
+             label);
+}
+
+void end_table(Html *html) {
+    html_add(html, "</table></div></div>\n");
+}
+
+void add_meter(Html *html, double share, const char *tone) {
+    html_add(html,
+             "<svg class=\"meter %s\" aria-hidden=\"true\">"
+             "<rect width=\"%.1f%%\" height=\"8\" rx=\"4\"/></svg>",
+             tone, 100 * share);
+}
+
+void add_statement(Html *html, const Html *statement) {
+    if (!statement->markup.size)
+        return;
+    html_add(html, "<div class=\"card\"><div class=\"statement\">");
+    html_append(html, statement);
+    html_add(html, "</div></div>");
+}
+
+const char *text_of(const json_t *object, const char *key) {
+    const char *text = json_get_text(object, key);
+    return text ? text : "";
+}
+
+const char *first_line(Arena *arena, const char *text) {
+    return arena_copy(arena, text, strcspn(text, "\n"));
+}
+
+const char *time_of(Arena *arena, const Course *course, const json_t *object, const char *key) {
+    struct tm fields = {0};
+    return strptime(text_of(object, key), "%Y-%m-%dT%H:%M:%SZ", &fields)
+               ? course_format_time(arena, course, timegm(&fields))
+               : NULL;
+}
+
+const char *rough_points(Arena *arena, double points) {
+    return points < 0.1 ? arena_format(arena, "%.2g", points)
+                        : arena_format(arena, "%.9g", round(points * 100) / 100);
+}
+
+const char *seconds_text(Arena *arena, double seconds) {
+    return seconds >= 0.9995 ? arena_format(arena, "%.2f s", seconds)
+                             : arena_format(arena, "%.3g ms", seconds * 1e3);
+}
+
+const char *counted(Arena *arena, size_t count, const char *noun) {
+    return arena_format(arena, "%zu %s%s", count, noun, text_plural(count));
+}

@@ -1,0 +1,43 @@
+// Small pieces that several pages use.
+#ifndef PAGES_PARTS_H
+#define PAGES_PARTS_H
+
+#include "html/html.h"
+#include "judge/result.h"
+#include "reports/terminal.h"
+
+// The style sheet's tone.
+const char *tone_class(Verdict verdict);
+void add_verdict(Html *html, Verdict verdict);
+// The verdict of a whole result, or that its student is excused.
+void add_standing(Html *html, const json_t *result);
+
+typedef struct {
+    Html tabs, sections;
+} Contents;
+
+void contents_dispose(Contents *contents);
+// Takes the content. A section without any is left out.
+void contents_add(Contents *contents, const char *id, const char *title, Html *content);
+void contents_write(Html *page, const Contents *contents);
+
+// A table that scrolls sideways inside a card, also by keyboard. It ends with end_table.
+void begin_table(Html *html, const char *label);
+void end_table(Html *html);
+// A bar that is filled from 0 to 1.
+void add_meter(Html *html, double share, const char *tone);
+void add_statement(Html *html, const Html *statement);
+
+// "" in place of NULL.
+const char *text_of(const json_t *object, const char *key);
+const char *first_line(Arena *arena, const char *text);
+// "2026-10-31 20:00:00 EDT" for a time in a result; NULL if it has none.
+const char *time_of(Arena *arena, const Course *course, const json_t *object, const char *key);
+// To two decimals, for a part of a score.
+const char *rough_points(Arena *arena, double points);
+// "12.3 ms"
+const char *seconds_text(Arena *arena, double seconds);
+// "1 student"
+const char *counted(Arena *arena, size_t count, const char *noun);
+
+#endif

@@ -1,0 +1,85 @@
+#include "pages/view.h"
+
+#include "pages/report.h"
+
+const char *student_page_path(Arena *arena, const char *id, Audience audience) {
+    return arena_format(arena, "%s/%s.html", audience == FOR_STAFF ? REPORT_STAFF : REPORT_STUDENTS,
+                        html_file_stem(arena, id));
+}
+
+static void add_banner(Html *html, const View *view) {
+    html_add(
+        html,
+        "<p class=\"banner part\"><b>For staff.</b> This page shows hidden tests in full. Hand "
+        "out <a href=\"../%s\">the student's own page</a> instead. "
+        "<a class=\"screen\" href=\"../" REPORT_INDEX "\">Back to the class</a></p>\n",
+        student_page_path(view->arena, view->dossier->member->id, FOR_STUDENT));
+}
+
+static void add_header(Html *html, const View *view) {
+    const Member *member = view->dossier->member;
+    const char *team = json_get_text(view->result, "team");
+    html_add(html,
+             "<header class=\"top\"><div><p class=\"kicker\">%s</p><h1>%s</h1><p class=\"lede\">",
+             view->dossier->edition->task->title, member->name[0] ? member->name : member->id);
+    if (member->name[0])
+        html_add(html, "<bdi>%s</bdi>%s", member->id, team ? " · " : "");
+    if (team)
+        html_add(html, "team <bdi>%s</bdi>", team);
+    html_add(html, "</p></div><p class=\"score\">");
+    add_standing(html, view->result);
+    if (json_is_number(json_object_get(view->result, "score")))
+        html_add(html, "<span><b>%s</b> / %s</span>",
+                 points_text(view->arena, view->result, "score"),
+                 points_text(view->arena, view->result, "max_score"));
+    else if (!json_get_bool(view->result, "excused"))
+        html_add(html, "<span>no score yet</span>");
+    html_add(html, "</p></header>\n");
+}
+
+static void add_measurements(Html *html, const View *view) {
+    SCOPED(html_dispose) Html cards = {0};
+    add_speed(&cards, view);
+    for (size_t i = 0; i < view->dossier->exhibits.count; i++)
+        if (view_exhibit(view, i))
+            html_append(&cards, &view_exhibit(view, i)->plots);
+    if (!cards.markup.size)
+        return;
+    html_add(html, "<div class=\"columns\">");
+    html_append(html, &cards);
+    html_add(html, "</div>");
+}
+
+static void add_task(Html *html, const View *view) {
+    if (!view->for_staff)
+        add_statement(html, &view->dossier->edition->statement);
+}
+
+void student_page_render(Buf *out, const Dossier *dossier, Audience audience) {
+    static const struct {
+        const char *id, *title;
+        void (*add)(Html *, const View *);
+    } sections[] = {
+        {"score", "Score", add_score},      {"tests", "Tests", add_grid},
+        {"feedback", "Feedback", add_runs}, {"measurements", "Measurements", add_measurements},
+        {"code", "Code", add_sources},      {"task", "The task", add_task}};
+    SCOPED(arena_dispose) Arena arena = {0};
+    SCOPED(view_dispose) View view = view_of(&arena, dossier, audience);
+    SCOPED(contents_dispose) Contents contents = {0};
+    SCOPED(html_dispose) Html body = {0};
+    const Edition *edition = dossier->edition;
+    for (size_t i = 0; i < COUNT_OF(sections); i++) {
+        Html content = {0};
+        sections[i].add(&content, &view);
+        contents_add(&contents, sections[i].id, sections[i].title, &content);
+    }
+    if (view.for_staff)
+        add_banner(&body, &view);
+    add_header(&body, &view);
+    contents_write(&body, &contents);
+    html_add(&body, "<footer>Graded by pargrade.</footer>");
+    page_render(out, &edition->theme,
+                &(Page){arena_format(&arena, "%s · %s%s", dossier->member->id, edition->task->title,
+                                     view.for_staff ? " · for staff" : ""),
+                        &body, false});
+}

@@ -1,0 +1,129 @@
+// A card for each timed test: the speed-up beside the reference's and the ideal.
+#include "pages/view.h"
+
+#include "pages/chart.h"
+
+#include <math.h>
+
+enum { MOST_CARDS = 12 };
+
+typedef VEC(const Exhibit *) Timings;
+
+static bool has_timing(const Exhibit *exhibit) {
+    return exhibit && exhibit->seconds > 0 && exhibit->yardstick > 0;
+}
+
+static bool same_work(const Run *left, const Run *right) {
+    if (!string_equal(left->test, right->test))
+        return false;
+    for (size_t i = 0; i < left->params.count; i++)
+        if (!string_equal(left->params.items[i].value, right->params.items[i].value))
+            return false;
+    return true;
+}
+
+static bool goes_by_gpus(const Run *run) {
+    return run->gpus && run->speed->by == SPEED_BY_REFERENCE;
+}
+
+static double workers_of(const Run *run) {
+    return goes_by_gpus(run) ? run->gpus : run->ranks * run->threads;
+}
+
+static const char *name_of_work(Arena *arena, const Run *run) {
+    Buf name = {0};
+    buf_add_text(&name, run->test);
+    VEC_EACH (param, &run->params)
+        buf_format(&name, ", %s=%s", param->name, param->value);
+    return buf_finish(&name, arena);
+}
+
+static void add_bar(Html *html, Arena *arena, const char *who, double seconds, double longest,
+                    const char *tone) {
+    html_add(html, "<tr><th scope=\"row\">%s</th><td class=\"bar\">", who);
+    add_meter(html, seconds / longest, tone);
+    html_add(html, "</td><td class=\"num\">%s</td></tr>", seconds_text(arena, seconds));
+}
+
+static void add_times(Html *html, Arena *arena, const Exhibit *timing) {
+    double longest = fmax(timing->seconds, timing->yardstick);
+    html_add(html,
+             "<div class=\"card\"><h3>Time against the reference</h3><p class=\"muted\">%s</p>"
+             "<table class=\"rates\">",
+             timing->run->label);
+    add_bar(html, arena, "Your program", timing->seconds, longest, "own");
+    add_bar(html, arena, "Reference", timing->yardstick, longest, "none");
+    html_add(html, "</table></div>\n");
+}
+
+static void add_point(Chart *chart, size_t series, double x, double y) {
+    *VEC_ADD(chart->arena, &chart->series.items[series].points) = (Point){x, y, 0};
+}
+
+static void add_ideal(Chart *chart, double least, double most) {
+    chart_add_series(chart, "ideal")->is_guide = true;
+    add_point(chart, chart->series.count - 1, least, 1);
+    add_point(chart, chart->series.count - 1, most, most / least);
+}
+
+// Against the reference, all is measured from the reference's time in the smallest shape.
+static void add_curves(Html *html, Arena *arena, const Timings *timings, const Exhibit *smallest,
+                       double most) {
+    const Run *run = smallest->run;
+    bool by_reference = run->speed->by == SPEED_BY_REFERENCE;
+    Chart chart = {.arena = arena,
+                   .title = "Speed-up",
+                   .caption = arena_format(arena, "%s; 1 is %s", name_of_work(arena, run),
+                                           by_reference ? "the reference in the smallest shape"
+                                                        : "your program on one core"),
+                   .x = {.label = goes_by_gpus(run) ? "GPUs" : "Cores (ranks × threads)"},
+                   .y = {.label = "Speed-up", .unit = "×"},
+                   .whole_x = true};
+    chart_add_series(&chart, "your program");
+    if (by_reference)
+        chart_add_series(&chart, "reference");
+    else
+        add_point(&chart, 0, 1, 1);
+    VEC_EACH (each, timings) {
+        double workers = workers_of((*each)->run);
+        double base = by_reference ? smallest->yardstick : (*each)->yardstick;
+        add_point(&chart, 0, workers, base / (*each)->seconds);
+        if (by_reference)
+            add_point(&chart, 1, workers, base / (*each)->yardstick);
+    }
+    add_ideal(&chart, by_reference ? workers_of(run) : 1, most);
+    chart_write(html, &chart);
+}
+
+static void add_work(Html *html, Arena *arena, const Timings *timings, const Exhibit *smallest) {
+    double most = 0;
+    VEC_EACH (each, timings) {
+        smallest = workers_of((*each)->run) < workers_of(smallest->run) ? *each : smallest;
+        most = fmax(most, workers_of((*each)->run));
+    }
+    if (smallest->run->speed->by != SPEED_BY_REFERENCE || most > workers_of(smallest->run))
+        add_curves(html, arena, timings, smallest, most);
+    else
+        VEC_EACH (each, timings)
+            add_times(html, arena, *each);
+}
+
+void add_speed(Html *html, const View *view) {
+    size_t count = view->dossier->exhibits.count, cards = 0;
+    bool *taken = arena_alloc(view->arena, count + 1);
+    for (size_t first = 0; first < count && cards < MOST_CARDS; first++) {
+        const Exhibit *leader = view_exhibit(view, first);
+        if (taken[first] || !has_timing(leader))
+            continue;
+        Timings timings = {0};
+        for (size_t i = first; i < count; i++) {
+            const Exhibit *exhibit = view_exhibit(view, i);
+            if (has_timing(exhibit) && same_work(leader->run, exhibit->run)) {
+                *VEC_ADD(view->arena, &timings) = exhibit;
+                taken[i] = true;
+            }
+        }
+        add_work(html, view->arena, &timings, leader);
+        cards++;
+    }
+}
