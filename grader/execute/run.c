@@ -47,24 +47,23 @@ static const char *class_of(Arena *arena, const char *file) {
     return name;
 }
 
-static void set_program_variables(Box *box, const RunOrder *order) {
-    Arena *arena = box->arena;
+void run_set_variables(Variables *variables, Arena *arena, const RunOrder *order,
+                       const char *program_folder) {
     const char *main = order->program->main ? order->program->main : "";
-    variables_set(arena, &box->variables, "program", box_path(box, "lent/program"));
-    variables_set(arena, &box->variables, "main", main);
-    variables_set(arena, &box->variables, "main_class", class_of(arena, main));
-    variables_set_number(arena, &box->variables, "memory_mib",
+    variables_set(arena, variables, "program", program_folder);
+    variables_set(arena, variables, "main", main);
+    variables_set(arena, variables, "main_class", class_of(arena, main));
+    variables_set_number(arena, variables, "memory_mib",
                          (long)(order->limits.memory / MIB) / order->ranks);
-    variables_set_number(arena, &box->variables, "stack_kib", (long)(order->limits.stack / KIB));
+    variables_set_number(arena, variables, "stack_kib", (long)(order->limits.stack / KIB));
+    variables_set_number(arena, variables, "ranks", order->ranks);
+    variables_set_number(arena, variables, "threads", order->threads);
+    variables_set_number(arena, variables, "gpus", order->gpus);
 }
 
 static void set_variables(Box *box, const RunOrder *order) {
-    Arena *arena = box->arena;
-    variables_set(arena, &box->variables, "gpu_uuids", gpus_uuid_list(box->site));
-    variables_set_number(arena, &box->variables, "ranks", order->ranks);
-    variables_set_number(arena, &box->variables, "threads", order->threads);
-    variables_set_number(arena, &box->variables, "gpus", order->gpus);
-    set_program_variables(box, order);
+    variables_set(box->arena, &box->variables, "gpu_uuids", gpus_uuid_list(box->site));
+    run_set_variables(&box->variables, box->arena, order, box_path(box, "lent/program"));
 }
 
 static Strings rank_environment(const Box *box, const RunOrder *order) {

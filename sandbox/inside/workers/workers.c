@@ -4,7 +4,7 @@
 //
 // Each copy has its number in PARGRADE_WORKER. In the arguments, {port} becomes a free port to meet
 // at, {addresses} a further address for each worker, joined by commas, and {addresses_json} the
-// same as a JSON list. It ends when a copy does, which pargrade-rank does only if it cannot start.
+// same as a JSON list. It ends when all copies have, or as soon as one fails.
 #include <arpa/inet.h>
 #include <errno.h>
 #include <stdbool.h>
@@ -107,9 +107,10 @@ int main(int argc, char **argv) {
     fill_addresses(argv + 2, count);
     for (long number = 0; number < count; number++)
         start(argv + 2, number);
-    int status;
-    while (wait(&status) < 0)
-        if (errno != EINTR)
-            give_up("wait");
+    int status = 0;
+    for (long ended = 0; ended < count && status == 0; ended++)
+        while (wait(&status) < 0)
+            if (errno != EINTR)
+                give_up("wait");
     return WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_FAILURE;
 }
