@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/fs.h"
 #include "base/path.h"
+#include "batch/collect.h"
 #include "cli/enrolment.h"
 #include "source/location.h"
 
@@ -22,22 +23,19 @@ static bool take_turn(int *lock, Call *call, const Store *store, const Task *tas
     return outcome == LOCK_TAKEN;
 }
 
-// Only a repository under a folder that sandboxes can see needs hiding.
-static void mask_repositories(Workshop *workshop, const Plan *plan, const Class *class) {
-    VEC_EACH (member, &class->members) {
-        SCOPED(arena_dispose) Arena arena = {0};
-        Location location = location_parse(&arena, member->repo);
-        const char *repo =
-            location_is_remote(&location) ? NULL : path_resolve(&arena, location.path);
-        if (!repo)
-            continue;
-        bool in_view = path_is_under(repo, "/usr");
-        VEC_EACH (kit, &plan->kits)
-            VEC_EACH (mount, &(*kit)->toolchain->mounts)
-                in_view = in_view || path_is_under(repo, *mount);
-        if (in_view)
-            workshop_mask(workshop, fs_is_folder(repo) ? repo : path_folder(&arena, repo));
-    }
+// Only what lies under a folder that sandboxes can see needs hiding.
+static void mask_place(Workshop *workshop, const Plan *plan, const char *place) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    Location location = location_parse(&arena, place);
+    const char *repo = location_is_remote(&location) ? NULL : path_resolve(&arena, location.path);
+    if (!repo)
+        return;
+    bool in_view = path_is_under(repo, "/usr");
+    VEC_EACH (kit, &plan->kits)
+        VEC_EACH (mount, &(*kit)->toolchain->mounts)
+            in_view = in_view || path_is_under(repo, *mount);
+    if (in_view)
+        workshop_mask(workshop, fs_is_folder(repo) ? repo : path_folder(&arena, repo));
 }
 
 static bool open_and_lock(ClassSetup *out, Call *call, const Task *task, Error *error) {
@@ -49,21 +47,40 @@ static bool open_and_lock(ClassSetup *out, Call *call, const Task *task, Error *
 static bool make_plan(ClassSetup *out, const Task *task, Error *error) {
     if (!plan_make(&out->plan, &out->workshop, task, error))
         return false;
-    mask_repositories(&out->workshop, out->plan, &out->class);
+    VEC_EACH (member, &out->class.members)
+        mask_place(&out->workshop, out->plan, member->repo);
+    if (out->from.paths.path)
+        mask_place(&out->workshop, out->plan, out->from.paths.path);
     return true;
+}
+
+static bool read_given_roster(Class *class, Call *call, const Task *task, Error *error) {
+    const char *roster = call_value(call, &option_roster);
+    return !roster || class->roster_path ||
+           enrolment_read(class, call, task, find_given_path(call, task->course, roster), error);
+}
+
+static bool read_class(ClassSetup *out, Call *call, const Task *task, Error *error) {
+    Store *store = &out->workshop.stores[SCOPE_COURSE];
+    if (!from_download_choose(&out->from, call, store, task, error))
+        return false;
+    if (out->from.paths.path)
+        return from_download_read(&out->from, &out->class, call, &out->workshop, task, error);
+    return read_given_roster(&out->class, call, task, error) &&
+           enrolment_recall(&out->class, call, store, task, error);
 }
 
 bool class_setup_open(ClassSetup *out, Call *call, const char *name, Error *error) {
     const Course *course;
     const Task *task;
-    const char *roster = call_value(call, &option_roster);
     if (!open_course(&course, call, false, error) ||
-        !task_load(&task, &call->arena, course, name, error) ||
-        (roster &&
-         !enrolment_read(&out->class, call, task, find_given_path(call, course, roster), error)))
+        !task_load(&task, &call->arena, course, name, error))
         return false;
-    return open_and_lock(out, call, task, error) &&
-           enrolment_recall(&out->class, call, &out->workshop.stores[SCOPE_COURSE], task, error) &&
+    // A bad roster leaves no state behind. But the state may say that it needs no repositories.
+    bool is_first =
+        !call_value(call, &option_from) && !fs_exists(workshop_state_folder(&call->arena, course));
+    return (!is_first || read_given_roster(&out->class, call, task, error)) &&
+           open_and_lock(out, call, task, error) && read_class(out, call, task, error) &&
            make_plan(out, task, error);
 }
 
@@ -71,6 +88,21 @@ bool class_setup_open_for(ClassSetup *out, Call *call, const Task *task, const C
                           Error *error) {
     out->class = *class;
     return open_and_lock(out, call, task, error) && make_plan(out, task, error);
+}
+
+bool class_setup_begin_pass(ClassSetup *setup, Error *error) {
+    Store *store = &setup->workshop.stores[SCOPE_COURSE];
+    return from_download_remember(&setup->from, store, setup->plan->task, error) &&
+           records_begin_pass(&setup->class, store, setup->plan->task->name, error);
+}
+
+bool class_setup_collect(ClassSetup *setup, const ProgressSink *sink, Error *error) {
+    const FromDownload *from = &setup->from;
+    if (from->stored_only)
+        return true;
+    return from->paths.path ? import_record(&from->import, &setup->class, from->arrivals, error)
+                            : collect_class(&setup->workshop, setup->plan->task->name,
+                                            &setup->class, sink, error);
 }
 
 void class_setup_dispose(ClassSetup *setup) {

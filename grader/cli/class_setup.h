@@ -3,7 +3,7 @@
 #ifndef CLI_CLASS_SETUP_H
 #define CLI_CLASS_SETUP_H
 
-#include "cli/common.h"
+#include "cli/from_download.h"
 
 extern const Option option_roster;
 
@@ -11,6 +11,7 @@ extern const Option option_roster;
 typedef struct {
     Workshop workshop;
     Class class; // no pass is begun for it yet
+    FromDownload from;
     Plan *plan;
     int lock;
 } ClassSetup;
@@ -20,6 +21,10 @@ bool class_setup_open(ClassSetup *out, Call *call, const char *name, Error *erro
 // The same, for a task and a class that have been read already.
 bool class_setup_open_for(ClassSetup *out, Call *call, const Task *task, const Class *class,
                           Error *error);
+// Stores the class, and where its work comes from.
+bool class_setup_begin_pass(ClassSetup *setup, Error *error);
+// Fetches the repositories, or records the download.
+bool class_setup_collect(ClassSetup *setup, const ProgressSink *sink, Error *error);
 void class_setup_dispose(ClassSetup *setup);
 
 #endif

@@ -3,9 +3,8 @@
 #include "base/json.h"
 #include "batch/collect.h"
 
-static const char *location_of(Arena *arena, const Student *owner, const Delivery *delivery) {
-    return owner && owner->team ? arena_format(arena, DOWNLOAD_LOCATION ":team/%s", owner->team)
-                                : arena_format(arena, DOWNLOAD_LOCATION ":%s", delivery->key);
+static const char *team_location(Arena *arena, const char *team) {
+    return team ? arena_format(arena, DOWNLOAD_LOCATION ":team/%s", team) : NULL;
 }
 
 // Work from a repository stands too, if the task was collected that way before.
@@ -46,16 +45,16 @@ bool import_locate(Class *class, Arena *arena, const Import *import, const Class
                    Error *error) {
     SCOPED(json_dispose) json_t *present = json_object();
     VEC_EACH (delivery, &import->download.deliveries) {
-        const char *location = location_of(arena, delivery->owner, delivery);
-        json_put_bool(present, location, true);
-        json_put_bool(present, location_of(arena, NULL, delivery), true);
-        if (delivery->owner)
-            class->members.items[delivery->owner - import->roster->students.items].location =
-                location;
+        const Student *owner = delivery->owner;
+        const char *own = arena_format(arena, DOWNLOAD_LOCATION ":%s", delivery->key);
+        json_put_bool(present, own, true);
+        if (owner && owner->team)
+            json_put_bool(present, team_location(arena, owner->team), true);
+        else if (owner)
+            class->members.items[owner - import->roster->students.items].location = own;
     }
     VEC_EACH (member, &class->members) {
-        const char *shared =
-            member->team ? location_of(arena, &(Student){.team = member->team}, NULL) : NULL;
+        const char *shared = team_location(arena, member->team);
         if (shared && json_get_bool(present, shared))
             member->location = shared;
     }

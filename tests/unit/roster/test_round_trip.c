@@ -89,7 +89,7 @@ static void any_class_comes_back(void **state) {
         SCOPED(buf_dispose) Buf text = {0};
         const char *rows[1 + MOST_ROWS][COLUMNS];
         size_t count = 1 + roll(&dice, MOST_ROWS);
-        Roster roster;
+        Roster roster = {0};
         memcpy(rows[0], ANY(&dice, headers), sizeof rows[0]);
         for (size_t row = 1; row <= count; row++)
             make_row(rows[row], &dice, row);
