@@ -100,7 +100,7 @@ static bool take_turn(Queue *queue, uint64_t finished_workers, Error *error) {
         error_set(error, scheduler->error.kind, "%s", error_text(&scheduler->error));
         return false;
     }
-    // A turn's results are written together, which spares a disk flush for each.
+    // A turn's evidence and results are written together, while the cores are at work again.
     return store_commit(&scheduler->workshop->stores[SCOPE_COURSE], error);
 }
 
@@ -114,6 +114,7 @@ bool queue_work_off(Workshop *workshop, const Intake *intake, const ProgressSink
                    .progress.total = intake->count};
     Scheduler *scheduler = &queue.scheduler;
     scheduler_init(scheduler, workshop);
+    scheduler->caller_commits = true;
     for (uint64_t finished = 0; queue.progress.done < intake->count;) {
         if (!take_turn(&queue, finished, error))
             return false;
@@ -124,7 +125,8 @@ bool queue_work_off(Workshop *workshop, const Intake *intake, const ProgressSink
             !scheduler->pool.busy || can_admit(&queue) || queue.progress.done == intake->count;
         finished = scheduler_wait(scheduler, idle ? 0 : TICK);
         if (workshop->interruption)
-            return fail_interrupted(error);
+            break;
     }
-    return true;
+    return store_commit(&workshop->stores[SCOPE_COURSE], error) &&
+           (!workshop->interruption || fail_interrupted(error));
 }

@@ -217,7 +217,9 @@ bool scheduler_obtain(Finding *out, Arena *arena, Scheduler *scheduler, const Jo
 static void record(Scheduler *scheduler, Booking *booking, const Evidence *evidence) {
     bool reusable = !evidence_fault(evidence) && !evidence_contended(evidence);
     Store *store = &scheduler->workshop->stores[reusable ? booking->scope : SCOPE_CALL];
-    if (!store_put_evidence(store, &booking->key, evidence, &scheduler->error))
+    bool defers = scheduler->caller_commits && store == &scheduler->workshop->stores[SCOPE_COURSE];
+    if ((defers && !store_begin(store, &scheduler->error)) ||
+        !store_put_evidence(store, &booking->key, evidence, &scheduler->error))
         scheduler->broken = true;
     booking->busy = false;
 }

@@ -32,6 +32,7 @@ typedef struct {
     Obstacles obstacles;   // met since the asker cleared them
     bool admits_alone;     // set by the caller when there is nothing else to do
     json_t *trail;         // if set, gets each job asked for: {its key: its key when tried alone}
+    bool caller_commits;   // the course's store, once the next jobs are under way
     size_t started;
     bool broken; // a store failed, which ends the work
     Error error;

@@ -20,6 +20,10 @@ when:
         wrappers: ["{mpicc}", -E, -include, mpi.h, -x, c, /dev/null]
         steps:
           - ["{mpicc}", -O2, -shared, -fPIC, -I., "{sources}", wrappers.c, -o, out/probe.so]
+  # This short cut stands early, so that any other choice of a launcher replaces it.
+  shortcuts+mpi4:
+    launcher: [env, "LD_PRELOAD={lent}/bin/libpargrade-nodelay.so",
+               "{mpirun}", -np, "{ranks}", --oversubscribe, --bind-to, none, --stdin, none]
   mpi4:
     environment:
       OMPI_MCA_btl: self,vader

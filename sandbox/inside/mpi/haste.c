@@ -3,8 +3,11 @@
 #include "mpi/state.h"
 
 #include <dlfcn.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -52,6 +55,17 @@ EXPORTED int usleep(useconds_t length) {
     if (starting && length < LONGEST_NAP)
         length = LONGEST_NAP;
     return nanosleep(&(struct timespec){length / MILLION, length % MILLION * 1000L}, NULL);
+}
+
+// A rank talks to its launcher over TCP. In MPI_Finalize it sends two messages in a row, and the
+// second would wait 40 ms for the first to be acknowledged. inside/nodelay does the launcher's
+// side. NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the C library's are
+// reserved
+EXPORTED int connect(int socket, __CONST_SOCKADDR_ARG address, socklen_t size) {
+    if (starting && OMPI_MAJOR_VERSION == 4)
+        setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    __typeof__(connect) *real = dlsym(RTLD_NEXT, "connect");
+    return real(socket, address, size);
 }
 
 // Unloading each of the components costs more than leaving them all to the exit.
