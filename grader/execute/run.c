@@ -7,6 +7,7 @@
 #include "execute/feed.h"
 #include "execute/gpu_health.h"
 #include "execute/observe.h"
+#include "execute/run_variables.h"
 #include "execute/supervise.h"
 
 #include <string.h>

@@ -6,7 +6,6 @@
 #include "execute/job.h"
 #include "splice/line_map.h"
 #include "toolchain/toolchain.h"
-#include "toolchain/variables.h"
 
 // What a run is given.
 typedef struct {
@@ -50,9 +49,6 @@ Job run_job(const RunOrder *order);
 // One launch, on the given cores (none: any). For jobs that launch more than once.
 bool run_once(Evidence *out, const RunOrder *order, const Site *site, const Cores *cores,
               Error *error);
-// The placeholders that the shape, the limits and the program give.
-void run_set_variables(Variables *variables, Arena *arena, const RunOrder *order,
-                       const char *program_folder);
 // The same shape and limits, with the empty program and no input.
 RunOrder run_order_for_empty_program(const RunOrder *order);
 
