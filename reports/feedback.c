@@ -148,7 +148,7 @@ static void write_score(const Terminal *terminal, const json_t *result) {
         open += !verdict_is_final(result_verdict(run));
     write_breakdown(terminal, result);
     if (json_get_bool(result, "excused"))
-        terminal_write(terminal, TONE_PLAIN, "no score");
+        terminal_write(terminal, TONE_PLAIN, "excused");
     else if (result_is_complete(result))
         terminal_write(terminal, tone_of(result_verdict(result)),
                        arena_format(&arena, "score: %s", points));

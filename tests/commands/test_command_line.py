@@ -13,8 +13,8 @@ import pytest
 from classroom import BROKEN, CRASHING, RIGHT, TESTS, WRONG, answer, path_without
 from courses import SOURCE, environment, pargrade, write_files
 
-COMMANDS = ["doctor", "test", "verify", "grade", "status", "show", "pick", "export"]
-COMMANDS += ["new", "record", "import"]
+CLI = "".join(path.read_text() for path in sorted(SOURCE.glob("grader/cli/*.c")))
+COMMANDS = re.findall(r'Command command_\w+ = {\s+\.name = "([a-z]+)"', CLI)
 SECOND = {**TESTS[0], "name": "second", "hidden": True, "points": 5}
 
 
@@ -23,7 +23,7 @@ def test_help_has_examples_that_parse_and_flags_that_the_manual_knows(command, t
     outcome = pargrade(command, "--help", cwd=tmp_path)
     assert outcome.status == 0 and outcome.output == pargrade("help", command).output
     assert f"\n  {command} " in pargrade("--help").output
-    manual = (SOURCE / "docs/commands.md").read_text()
+    manual = "".join(page.read_text() for page in SOURCE.glob("docs/*.md"))
     for flag in re.findall(r"--[a-z-]+", outcome.output):
         assert flag in manual
     examples = outcome.output.split("Examples:\n")[1].splitlines()

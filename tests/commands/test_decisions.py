@@ -59,7 +59,6 @@ def test_ungraded_excused_and_zero_stay_apart_in_every_format(room):
         "00124": ("0", "true", "false"),
         "00125": ("", "false", "false"),
     }
-    room.set_task(title="Twice 1.1")
     samples = SOURCE / "tests/data/gradebooks"
     filled = room.run("export", "task", "-f", "canvas", "--into", samples / "canvas.csv").output
     assert "4.50,EX," in filled and "5.00,0.00," in filled
@@ -118,7 +117,7 @@ def test_a_fix_is_graded_with_the_students_date_until_other_work_comes(room):
     set_policy(room, late={"penalty": "50%"})
     mended = write_files(room.folder, {"answer.c": files["hw/answer.c"].replace("n }", "n; }")})
     said = decide(room, "fix", "one", mended / "answer.c", "--deduct", "2").output
-    assert "+int twice(int n) { return K * n; }" in said and room.column("outdated")["one"]
+    assert "+ int twice(int n) { return K * n; }" in said and room.column("outdated")["one"]
     room.push("one", {"README.md": "thanks"})
     assert "[fixed]" in room.grade().output
     assert room.column("score") == {"one": 8} and room.column("late") == {"one": False}
@@ -152,13 +151,13 @@ def test_tasks_are_weighed_into_one_column(room):
     tests = [{"name": "any", "points": 1, "expect": [{"regex": "^4"}]}, {**TESTS[0], "points": 3}]
     room.add_task(TASK, tests, name="other", scaffold=SCAFFOLD)
     room.enrol(**{"00123": RIGHT, "00124": answer("return 41;")})
-    room.configure(totals={"Twice 1.1": {"task": 4, "other": 6}})
+    room.configure(totals={"Both": {"task": 4, "other": 6}})
     room.grade()
     room.enrol(**{"00125": answer("return 41;")})
     assert room.run("grade", "other", "--roster", room.roster).status == 0
 
     def total(status):
-        outcome = room.run("export", "Twice 1.1")
+        outcome = room.run("export", "Both")
         assert outcome.status == status, outcome
         return [(row["score"], row["excused"]) for row in sheet(outcome.output).values()]
 
@@ -167,9 +166,9 @@ def test_tasks_are_weighed_into_one_column(room):
     decide(room, "excuse", "00123", task="other")
     assert total(0) == [("", "true"), ("1.5", "false"), ("2.5", "false")]
     canvas = SOURCE / "tests/data/gradebooks/canvas.csv"
-    filled = room.run("export", "Twice 1.1", "-f", "canvas", "--into", canvas).output
+    filled = room.run("export", "Both", "-f", "canvas", "--into", canvas, "--column", "Task").output
     assert "4.50,EX," in filled and "5.00,1.50," in filled and "Section,,2.50," in filled
-    assert room.run("export", "Twice 1.1", "-f", "junit").status == 2
+    assert room.run("export", "Both", "-f", "junit").status == 2
 
 
 @pytest.fixture(scope="module")
