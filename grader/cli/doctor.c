@@ -4,6 +4,7 @@
 #include "base/units.h"
 #include "batch/checkup.h"
 #include "sandbox/sandbox.h"
+#include "slurm/slurm.h"
 
 #include <string.h>
 
@@ -100,6 +101,16 @@ static bool examine_task(Doctor *doctor, Workshop *workshop, const char *name, E
     return true;
 }
 
+static void examine_cluster(Doctor *doctor, const Course *course) {
+    static const Tone tones[] = {
+        [SLURM_FINE] = TONE_GOOD, [SLURM_NOTABLE] = TONE_OPEN, [SLURM_BROKEN] = TONE_BAD};
+    SlurmFindings findings = slurm_survey(doctor->arena, course);
+    VEC_EACH (found, &findings) {
+        finding(doctor, tones[found->health], found->topic, found->text);
+        doctor->troubled = doctor->troubled || found->health == SLURM_BROKEN;
+    }
+}
+
 static bool run(Status *status, Call *call, Error *error) {
     Doctor doctor = {terminal_of(stdout), &call->arena, false};
     const Course *course;
@@ -112,6 +123,8 @@ static bool run(Status *status, Call *call, Error *error) {
     bool done = true;
     for (size_t i = 0; can_run && done && i < course->task_names.count; i++)
         done = examine_task(&doctor, &workshop, course->task_names.items[i], error);
+    if (done && course->slurm.is_used)
+        examine_cluster(&doctor, course);
     call->interruption = workshop.interruption;
     *status = doctor.troubled ? STATUS_INCOMPLETE : STATUS_DONE;
     return done;

@@ -1,6 +1,7 @@
 #include "cli/class_setup.h"
 
 #include "batch/class.h"
+#include "cli/executors.h"
 #include "cli/graded.h"
 #include "reports/changes.h"
 #include "store/decisions.h"
@@ -11,14 +12,16 @@ static const Option option_no_fetch = {"--no-fetch", NULL, NULL,
 static const Option option_preview = {"--preview", NULL, NULL,
                                       "show who would go up or down, and change no result"};
 
-static bool collect_and_grade(ClassSetup *setup, const Preview *preview, Error *error) {
+static bool collect_and_grade(ClassSetup *setup, Executor *executor, const Preview *preview,
+                              Error *error) {
     SCOPED(progress_line_dispose) ProgressLine line = progress_line_start(stderr, "collecting");
     ProgressSink sink = progress_sink(&line);
     if (!class_setup_collect(setup, &sink, error))
         return false;
     progress_line_dispose(&line);
     line = progress_line_start(stderr, "grading");
-    return class_grade(setup->plan, &setup->class, &(ClassWork){.preview = preview}, &sink, error);
+    return class_grade(setup->plan, &setup->class,
+                       &(ClassWork){.executor = executor, .preview = preview}, &sink, error);
 }
 
 // Extensions are given before there is a roster to check their ids against.
@@ -64,10 +67,10 @@ static void note_change(size_t member, const json_t *before, const json_t *after
     changes_set(changes, member, before, after);
 }
 
-static bool preview_class(Status *status, ClassSetup *setup, Error *error) {
+static bool preview_class(Status *status, ClassSetup *setup, Executor *executor, Error *error) {
     SCOPED(changes_dispose) Changes changes;
     changes_init(&changes, setup->class.members.count);
-    if (!collect_and_grade(setup, &(Preview){note_change, &changes}, error))
+    if (!collect_and_grade(setup, executor, &(Preview){note_change, &changes}, error))
         return false;
     Terminal terminal = terminal_of(stdout);
     changes_write(&terminal, &changes);
@@ -78,13 +81,15 @@ static bool preview_class(Status *status, ClassSetup *setup, Error *error) {
 static bool run(Status *status, Call *call, Error *error) {
     SCOPED(class_setup_dispose)
     ClassSetup setup = {.lock = -1, .from.stored_only = call_value(call, &option_no_fetch)};
-    if (!class_setup_open(&setup, call, call->operands.items[0], error))
+    Executor *executor;
+    if (!class_setup_open(&setup, call, call->operands.items[0], error) ||
+        !choose_executor(&executor, call, setup.plan->task->course, error))
         return false;
     Store *store = &setup.workshop.stores[SCOPE_COURSE];
     bool done = call_value(call, &option_preview)
-                    ? preview_class(status, &setup, error)
+                    ? preview_class(status, &setup, executor, error)
                     : class_setup_begin_pass(&setup, error) &&
-                          collect_and_grade(&setup, NULL, error) &&
+                          collect_and_grade(&setup, executor, NULL, error) &&
                           summarize(status, store, setup.plan->task, &setup.class, error);
     call->interruption = setup.workshop.interruption;
     return done;
@@ -100,11 +105,12 @@ const Command command_grade = {
         "Fetches every student's work, grades it, and prints a table of the class. Run it again\n"
         "at any time: it goes on where it was stopped, and builds and runs only what has changed.",
     .examples = "pargrade grade max-pooling --roster roster.csv\n"
+                "pargrade grade max-pooling --executor slurm\n"
                 "pargrade grade max-pooling --from submissions.zip -j 8\n"
                 "pargrade grade max-pooling --no-fetch --preview    # after mending a test",
     .options =
         (const Option *const[]){&option_roster, &option_from, &option_worksheet, &option_downloaded,
-                                &option_no_fetch, &option_preview, &option_jobs,
+                                &option_no_fetch, &option_preview, &option_executor, &option_jobs,
                                 &option_no_shortcuts, &option_no_sandbox, NULL},
     .run = run,
 };

@@ -16,7 +16,8 @@ void help_write_overview(const Command *const *commands) {
     puts("pargrade grades parallel programs: MPI, OpenMP, CUDA and NCCL.\n\n"
          "Usage: pargrade [-C COURSE] COMMAND [OPTIONS]\n\nCommands:");
     for (; *commands; commands++)
-        printf("  %-8s %s\n", (*commands)->name, (*commands)->summary);
+        if (!(*commands)->is_internal)
+            printf("  %-8s %s\n", (*commands)->name, (*commands)->summary);
     puts("\nOptions:");
     write_option(&option_course);
     write_option(&option_help);

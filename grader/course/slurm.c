@@ -83,7 +83,9 @@ static bool read_gres(const char **out, const Node *node, Error *error) {
     if (!read_word(out, node, error))
         return false;
     const char *last = strrchr(*out, ':');
-    if (last && !last[1 + strspn(last + 1, "0123456789")] && last != strchr(*out, ':'))
+    size_t digits = last ? strspn(last + 1, "0123456789") : 0;
+    // A longer number is a card's name, as in gpu:4090.
+    if (last && digits <= 2 && !last[1 + digits])
         return fail_at(error, node, "leave the count out, as in gpu:a100; each test has its own");
     if (string_equal(*out, "none"))
         *out = NULL;

@@ -1,0 +1,31 @@
+#include "cli/command.h"
+
+#include "base/text.h"
+#include "base/units.h"
+#include "slurm/slurm.h"
+
+static bool run(Status *status, Call *call, Error *error) {
+    const char *folder = call->operands.items[0], *task = call->operands.items[1];
+    int64_t index;
+    *status = STATUS_DONE;
+    if (!parse_integer(&index, task) || index < 0)
+        return fail_input(error, "INDEX is the number of a task of the job array, not \"%s\"",
+                          text_shown(&call->arena, task));
+    return slurm_work(folder, (size_t)index, error);
+}
+
+const Command command_slurm_worker = {
+    .name = "slurm-worker",
+    .operands = "FOLDER INDEX",
+    .least = 2,
+    .most = 2,
+    .summary = "what a job of `grade --executor slurm` runs on its node",
+    .description =
+        "Grades the hand-ins of one task of a job array, and leaves their results in the array's\n"
+        "folder for `grade` to record. Call it yourself only to see why a job fails on a node.",
+    .examples = "pargrade slurm-worker .pargrade/slurm/pool/pargrade-pool-0123456789abcdef 0\n"
+                "srun pargrade slurm-worker .pargrade/slurm/pool/pargrade-pool-0123456789abcdef 3",
+    .is_internal = true,
+    .options = (const Option *const[]){NULL},
+    .run = run,
+};

@@ -1,0 +1,40 @@
+#include "slurm/parcel.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+void parcel_add(Evidence *parcel, const char *key, const Evidence *evidence) {
+    json_array_append_new(json_put_array(parcel->facts, "evidence"),
+                          json_pack("{sssO}", "key", key, "facts", evidence->facts));
+    evidence_attach(parcel, key, buf_bytes(&evidence->data));
+}
+
+bool parcel_unpack(const Evidence *parcel, ParcelTaker *take, void *context, Error *error) {
+    size_t index;
+    const json_t *entry;
+    json_array_foreach (json_object_get(parcel->facts, "evidence"), index, entry) {
+        SCOPED(evidence_dispose)
+        Evidence evidence = {.facts = json_incref(json_object_get(entry, "facts"))};
+        Digest key;
+        if (!digest_parse(&key, json_get_text(entry, "key")))
+            continue;
+        buf_add(&evidence.data, evidence_get(parcel, key.hex));
+        if (!take(&key, &evidence, context, error))
+            return false;
+    }
+    return true;
+}
+
+bool parcel_write(const char *path, Evidence *parcel, bool durable, Error *error) {
+    json_put_text(parcel->facts, "checksum", digest_of(buf_bytes(&parcel->data)).hex);
+    SCOPED(fd_dispose) int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0660);
+    return (fd >= 0 && evidence_write(fd, parcel) && (!durable || fdatasync(fd) == 0)) ||
+           fail_errno(error, "cannot write %s", path);
+}
+
+bool parcel_read(Evidence *out, const char *path) {
+    SCOPED(fd_dispose) int fd = open(path, O_RDONLY | O_CLOEXEC);
+    return fd >= 0 && evidence_read(out, fd) &&
+           string_equal(json_get_text(out->facts, "checksum"),
+                        digest_of(buf_bytes(&out->data)).hex);
+}

@@ -1,0 +1,56 @@
+// Slurm's commands. None of them needs the accounting database. Private to this folder.
+#ifndef SLURM_TOOLS_H
+#define SLURM_TOOLS_H
+
+#include "base/error.h"
+#include "base/vec.h"
+
+// `words` start with the command's name. It gets only the few variables that it needs, because
+// sbatch hands all of its own to the job. `cluster` is NULL for the local one.
+bool tool_run(Buf *out, const Strings *words, const char *cluster, Error *error);
+// An input error unless sbatch and the others are on PATH.
+bool tools_are_installed(Error *error);
+
+typedef enum {
+    REFUSAL_FINAL,    // a wrong partition, account or option
+    REFUSAL_PASSING,  // no answer, so what was asked for may yet have happened
+    REFUSAL_QUOTA,    // the user has too many jobs
+    REFUSAL_HARDWARE, // no node is that large
+} Refusal;
+
+Refusal tool_refusal(const Error *error);
+
+// The value in `scontrol show config`, or NULL.
+const char *tool_setting(Arena *arena, Bytes configuration, const char *name);
+bool tool_read_configuration(Buf *out, const char *cluster, Error *error);
+// How many tasks one array may have.
+size_t tool_array_limit(Bytes configuration);
+
+// The most that a node has. The memory is 0 where Slurm does not keep count of it.
+typedef struct {
+    int cores;
+    size_t memory;
+} NodeSize;
+
+// `partition` is NULL for the default one. All is 0 if there is no such partition.
+bool tool_node_size(NodeSize *out, const char *partition, const char *cluster, Error *error);
+
+// A task of a job array, as squeue lists it.
+typedef struct {
+    const char *name, *job, *state, *reason;
+    long index; // -1 for several
+} QueueEntry;
+
+typedef VEC(QueueEntry) QueueEntries;
+
+// The jobs with these names, with those that ended a moment ago.
+bool tool_list_queue(QueueEntries *out, Arena *arena, const Strings *names, const char *cluster,
+                     Error *error);
+bool queue_entry_has_ended(const QueueEntry *entry);
+// Held by Slurm after a failure, until an administrator lets it go.
+bool queue_entry_is_stuck(const QueueEntry *entry);
+
+// A remark on standard error.
+void slurm_say(const char *format, ...) PRINTF_LIKE(1, 2);
+
+#endif
