@@ -49,6 +49,7 @@ extern const Command command_extend, command_excuse, command_adjust, command_mar
 extern const Command command_slurm_worker;
 extern const Command command_init, command_new, command_record, command_import;
 extern const Command command_watch;
+extern const Command command_kit, command_autograder;
 
 // The last value given; "" for a switch; NULL if the option was not given.
 const char *call_value(const Call *call, const Option *option);

@@ -1,81 +1,38 @@
-#include "cli/common.h"
+#include "cli/test_parts.h"
 
 #include "base/fs.h"
-#include "base/text.h"
-#include "batch/attempt.h"
-#include "batch/collect.h"
+#include "base/path.h"
+#include "batch/trial_watch.h"
 #include "cli/formats.h"
+#include "course/kit.h"
+#include "handout/self_test.h"
 #include "judge/result.h"
 #include "reports/feedback.h"
-
-#include <string.h>
 
 static const Option option_json = {"--json", NULL, NULL, "print the result as JSON"};
 static const Option option_format = {"--format", "-f", "FORMAT",
                                      "text (default), json, gradescope, autolab or junit"};
-static const Option option_only = {"--only", NULL, "TEST",
-                                   "run this test and skip the others; may be repeated"};
-static const Option option_visible = {"--visible", NULL, NULL, "skip the hidden tests"};
 static const Option option_show_output = {"--show-output", NULL, NULL,
                                           "include what each rank printed, and how it ended"};
 static const Option option_pick = {"--pick", NULL, "PATH",
                                    "the folder or file inside the submission that is the answer"};
+static const Option option_watch = {"--watch", "-w", NULL,
+                                    "test again on every save, until Ctrl-C"};
+static const Option option_keep = {"--keep", NULL, NULL,
+                                   "keep the spliced source, and print how to build and run it"};
+static const Option option_allow_skipped = {"--allow-skipped", NULL, NULL,
+                                            "exit with 0 if all that could run here held"};
 
 typedef struct {
-    Plan *plan;
-    Fetch fetch;
-    const char *within;
-    const bool *selected;
-    bool shows_output;
-    json_t *result;
-} Trial;
+    Call *call;
+    const char *format;
+    Subject subject;
+    KeptBuilds kept;
+    Status status;
+} Session;
 
-static bool select_runs(const bool **out, Call *call, const Task *task, Error *error) {
-    Strings only = call_values(call, &option_only), tests = {0};
-    bool *selected = arena_alloc(&call->arena, task->runs.count * sizeof *selected);
-    for (size_t i = 0; i < task->runs.count; i++) {
-        const Run *run = &task->runs.items[i];
-        if (!strings_contain(&tests, run->test))
-            strings_add(&call->arena, &tests, run->test);
-        selected[i] = (!only.count || strings_contain(&only, run->test)) &&
-                      !(run->hidden && call_value(call, &option_visible));
-    }
-    *out = selected;
-    SCOPED(buf_dispose) Buf all = {0};
-    strings_join(&all, &tests, ", ");
-    VEC_EACH (name, &only)
-        if (!strings_contain(&tests, *name))
-            return fail_input(error, "%s has no test \"%s\"; its tests are %s", task->name,
-                              text_shown(&call->arena, *name), buf_text(&all));
-    return true;
-}
-
-static bool prepare(Assessment *assessment, void *context, Error *error) {
-    (void)error;
-    const Trial *trial = context;
-    const Fetch *fetch = &trial->fetch;
-    assessment->plan = trial->plan;
-    assessment->scope = SCOPE_CALL;
-    assessment->shows_output = trial->shows_output;
-    assessment->selected = trial->selected;
-    assessment->details = json_pack("{so}", "commit", json_text(fetch->commit));
-    if (fetch->outcome == FETCH_OK) {
-        attempt_splice(assessment, trial->plan->workshop->stores[SCOPE_CALL].objects,
-                       &fetch->snapshot, trial->within);
-        return true;
-    }
-    Ruling ruling =
-        ruling_of(&assessment->arena,
-                  fetch->outcome == FETCH_FAILED ? VERDICT_INTERNAL_ERROR : VERDICT_MISSING, "%s",
-                  fetch->message);
-    assessment_settle(assessment, &ruling);
-    return true;
-}
-
-static bool finish(const Assessment *assessment, void *context, Error *error) {
-    (void)error;
-    ((Trial *)context)->result = json_incref(assessment->result);
-    return true;
+static void session_dispose(Session *session) {
+    subject_dispose(&session->subject);
 }
 
 static bool find_format(const char **out, Call *call, Error *error) {
@@ -88,93 +45,157 @@ static bool find_format(const char **out, Call *call, Error *error) {
             fail_input(error, "--json is --format json; give only one of them"));
 }
 
-static void print_result(const Call *call, const char *format, json_t *result) {
-    if (!call_value(call, &option_show_hidden))
-        result_hide(result);
-    const ExportFormat *platform = platform_format(format);
+static void print_result(const Session *session, json_t *result) {
+    const ExportFormat *platform = platform_format(session->format);
     if (platform) {
         export_begin(stdout, platform, json_get_text(result, "task"));
         platform->add(stdout, result, 0);
         export_end(stdout, platform);
-        return;
-    }
-    if (string_equal(format, "json")) {
+        write_kept(stderr, &session->kept);
+    } else if (string_equal(session->format, "json")) {
         SCOPED(buf_dispose) Buf text = {0};
-        json_write(&text, result, JSON_INDENT(2));
+        if (call_value(session->call, &option_keep))
+            json_object_set_new(result, "kept", describe_kept(&session->kept));
+        json_write(&text, result, call_value(session->call, &option_watch) ? 0 : JSON_INDENT(2));
         puts(buf_text(&text));
-        return;
+    } else {
+        Terminal terminal = terminal_of(stdout);
+        feedback_write(&terminal, result);
+        write_untested(result);
+        write_kept(stdout, &session->kept);
     }
-    Terminal terminal = terminal_of(stdout);
-    feedback_write(&terminal, result);
 }
 
-static bool test_hand_in(Status *status, Call *call, const char *format, Error *error) {
-    const Task *task;
-    Trial trial = {.within = call_value(call, &option_pick),
-                   .shows_output = call_value(call, &option_show_output)};
-    if (!open_task(&task, call, true, error) || !select_runs(&trial.selected, call, task, error))
+static Status status_of(const Call *call, const json_t *result) {
+    if (result_has_failure(result))
+        return STATUS_FAILURE;
+    return result_is_complete(result) ||
+                   (call_value(call, &option_allow_skipped) && self_test_held(result))
+               ? STATUS_DONE
+               : STATUS_INCOMPLETE;
+}
+
+static void conclude(Session *session, json_t *result) {
+    if (!call_value(session->call, &option_show_hidden))
+        result_hide(result);
+    if (session->subject.record)
+        self_test_add_gaps(result, session->subject.record);
+    if (session->subject.record || !result_is_complete(result))
+        self_test_count(result);
+    session->status = status_of(session->call, result);
+    print_result(session, result);
+}
+
+static bool keep(Session *session, const Assessment *read, Error *error) {
+    Arena *arena = &session->call->arena;
+    const char *place = session->subject.kit ? session->subject.kit : path_resolve(arena, ".");
+    if (!place)
+        return fail_input(error, "the current folder is gone, so --keep has nowhere to write");
+    if (!keeping_make(&session->kept, arena, read, path_join(arena, place, KIT_DEBUG),
+                      call_value(session->call, &option_show_hidden), error))
         return false;
-    const char *location = find_given_path(call, task->course, call->operands.items[1]);
-    if (!fs_exists(location) && !strchr(location, ':'))
-        return fail_input(error,
-                          "%s does not exist; give a file, a folder, an archive or a git URL",
-                          text_shown(&call->arena, location));
-    SCOPED(workshop_dispose) Workshop workshop = {0};
-    if (!open_workshop(&workshop, call, task->course, (WorkshopOptions){.may_emulate = true},
-                       error) ||
-        !plan_make(&trial.plan, &workshop, task, error))
-        return false;
-    FetchRequest request = collect_request(&workshop, SCOPE_CALL, location);
-    request.prefer_work_tree = true;
-    trial.fetch = source_fetch(&call->arena, &request);
-    bool done = queue_work_off(&workshop, &(Intake){1, prepare, finish, &trial}, NULL, error);
-    SCOPED(json_dispose) json_t *result = trial.result;
-    call->interruption = workshop.interruption;
-    if (!done)
-        return false;
-    *status = result_has_failure(result)   ? STATUS_FAILURE
-              : result_is_complete(result) ? STATUS_DONE
-                                           : STATUS_INCOMPLETE;
-    print_result(call, format, result);
+    if (!session->kept.count)
+        remark("--keep: there is no answer to build, or no visible run to make");
     return true;
 }
 
+static bool test_once(Session *session, const Trial *trial, Error *error) {
+    SCOPED(assessment_dispose) Assessment read;
+    SCOPED(json_dispose) json_t *result = NULL;
+    trial_read(&read, trial);
+    if ((call_value(session->call, &option_keep) && !keep(session, &read, error)) ||
+        !trial_grade(&result, &read, NULL, error))
+        return false;
+    conclude(session, result);
+    return true;
+}
+
+static void begin_round(void *context) {
+    const Session *session = context;
+    if (string_equal(session->format, "text"))
+        fputs(terminal_of(stdout).interactive ? "\033[H\033[2J" : "\n", stdout);
+    fflush(stdout);
+    remark("testing");
+}
+
+static void end_round(json_t *result, void *context) {
+    conclude(context, result);
+    fflush(stdout);
+    remark("waiting for the next save; Ctrl-C ends");
+}
+
+static bool check_can_watch(const Session *session, Error *error) {
+    if (platform_format(session->format) || call_value(session->call, &option_keep))
+        return fail_input(error, "--watch prints text or JSON, and keeps nothing; leave out %s",
+                          platform_format(session->format) ? "--format" : "--keep");
+    return fs_exists(session->subject.location) ||
+           fail_input(error, "--watch needs a file or a folder on this machine, not a URL");
+}
+
+static bool test_hand_in(Session *session, Error *error) {
+    Call *call = session->call;
+    const Subject *subject = &session->subject;
+    bool watches = call_value(call, &option_watch);
+    if (!subject_find(&session->subject, call, error) ||
+        (watches && !check_can_watch(session, error)))
+        return false;
+    Trial trial = {.location = subject->location,
+                   .within = call_value(call, &option_pick),
+                   .selected = subject->selected,
+                   .shows_output = call_value(call, &option_show_output)};
+    SCOPED(workshop_dispose) Workshop workshop = {0};
+    bool done = open_workshop(&workshop, call, subject->task->course,
+                              (WorkshopOptions){.may_emulate = true}, error) &&
+                plan_make(&trial.plan, &workshop, subject->task, error) &&
+                (watches ? trial_watch(&trial, &(Audience){begin_round, end_round, session}, error)
+                         : test_once(session, &trial, error));
+    call->interruption = workshop.interruption;
+    return done;
+}
+
 // A platform that gets no result records a zero, so it is told that the score is open.
-static void print_fault(Call *call, const char *format) {
+static void print_fault(const Session *session) {
+    Call *call = session->call;
     Run whole = {.test = "grading", .label = "grading"};
-    Task task = {.name = call->operands.items[0], .runs = {&whole, 1, 1}};
+    Task task = {.name = call->operands.count == 2 ? call->operands.items[0] : "task",
+                 .runs = {&whole, 1, 1}};
     Ruling ruling = ruling_of(&call->arena, VERDICT_INTERNAL_ERROR,
                               "the grader could not do its work; its error output says why");
     SCOPED(json_dispose) json_t *result = result_without_runs(&task, &ruling);
-    print_result(call, format, result);
+    print_result(session, result);
 }
 
 static bool run(Status *status, Call *call, Error *error) {
-    const char *format;
-    if (!find_format(&format, call, error))
+    SCOPED(session_dispose) Session session = {.call = call};
+    if (!find_format(&session.format, call, error))
         return false;
-    bool done = test_hand_in(status, call, format, error);
-    if (!done && platform_format(format))
-        print_fault(call, format);
+    bool done = test_hand_in(&session, error);
+    if (!done && platform_format(session.format))
+        print_fault(&session);
+    *status = session.status;
     return done;
 }
 
 const Command command_test = {
     .name = "test",
-    .operands = "TASK SUBMISSION",
-    .least = 2,
+    .operands = "[TASK] [SUBMISSION]",
     .most = 2,
     .summary = "grade one hand-in and record nothing",
     .description =
         "Builds and runs one hand-in exactly as `grade` would, and says what is wrong with it.\n"
         "SUBMISSION is a file, a folder, a zip or tar archive, a notebook or a git URL.\n"
-        "A folder is read as it is on disk, with what is not committed yet.",
-    .examples = "pargrade test max-pooling answer.cpp\n"
+        "A folder is read as it is on disk, with what is not committed yet.\n"
+        "In a kit, or any folder below it, the task and the submission are the kit's.",
+    .examples = "pargrade test\n"
+                "pargrade test --watch --only pool --ranks 4\n"
+                "pargrade test max-pooling answer.cpp --keep\n"
                 "pargrade test derivative ~/hw2 --visible\n"
                 "pargrade -C ~/course test derivative hand-in.zip --json",
-    .options = (const Option *const[]){&option_json, &option_format, &option_only, &option_visible,
-                                       &option_pick, &option_show_output, &option_show_hidden,
-                                       &option_emulate, &option_jobs, &option_no_shortcuts,
-                                       &option_no_sandbox, NULL},
+    .options = (const Option *const[]){&option_json, &option_format, &option_watch, &option_keep,
+                                       &option_test_only, &option_test_ranks, &option_test_threads,
+                                       &option_test_gpus, &option_test_param, &option_test_visible,
+                                       &option_allow_skipped, &option_pick, &option_show_output,
+                                       &option_show_hidden, &option_emulate, &option_jobs,
+                                       &option_no_shortcuts, &option_no_sandbox, NULL},
     .run = run,
 };
