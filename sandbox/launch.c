@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 #define ISOLATED_INIT "/pargrade-init"
+enum { STUDENT = 1000 };
 
 size_t area_limit(const SandboxPolicy *policy, Area area) {
     switch (area) {
@@ -41,11 +42,17 @@ static void add_areas(View *view, const Launch *launch) {
     }
 }
 
-static bool add_identity(View *view, Error *error) {
-    VIEW_ADD(view, "--uid", "1000", "--gid", "1000", "--hostname", "box");
-    return view_add_text(view, "student:x:1000:1000::" ISOLATED_ROOT "/work:/bin/sh\n",
+static bool add_identity(View *view, const SandboxPolicy *policy, Error *error) {
+    Arena *arena = view->arena;
+    const char *user = arena_format(arena, "%u", policy->shares_network ? geteuid() : STUDENT);
+    const char *group = arena_format(arena, "%u", policy->shares_network ? getegid() : STUDENT);
+    VIEW_ADD(view, "--uid", user, "--gid", group, "--hostname", "box");
+    return view_add_text(view,
+                         arena_format(arena, "student:x:%s:%s::" ISOLATED_ROOT "/work:/bin/sh\n",
+                                      user, group),
                          "/etc/passwd", error) &&
-           view_add_text(view, "student:x:1000:\n", "/etc/group", error) &&
+           view_add_text(view, arena_format(arena, "student:x:%s:\n", group), "/etc/group",
+                         error) &&
            view_add_text(view, "127.0.0.1 localhost box\n", "/etc/hosts", error) &&
            view_add_text(view, "passwd: files\ngroup: files\nhosts: files\n", "/etc/nsswitch.conf",
                          error);
@@ -63,11 +70,13 @@ static bool add_loans(View *view, const Launch *launch, Error *error) {
 static bool plan_isolation(View *view, const Launch *launch, Error *error) {
     VIEW_ADD(view, launch->bubblewrap, "--unshare-all", "--unshare-user", "--die-with-parent",
              "--new-session", "--as-pid-1", "--proc", "/proc", "--dev", "/dev", "--dir", "/etc");
+    if (launch->policy->shares_network)
+        VIEW_ADD(view, "--share-net", "--cap-drop", "ALL");
     add_areas(view, launch);
     VEC_EACH (device, &launch->policy->devices)
         VIEW_ADD(view, "--dev-bind", *device, *device);
-    if (!add_identity(view, error) || !view_add_mounts(view, launch->policy, error) ||
-        !add_loans(view, launch, error))
+    if (!add_identity(view, launch->policy, error) ||
+        !view_add_mounts(view, launch->policy, error) || !add_loans(view, launch, error))
         return false;
     VIEW_ADD(view, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/", ISOLATED_INIT,
              ISOLATED_ROOT);

@@ -158,6 +158,7 @@ static bool make_bare_root(Sandbox *box, Launch *launch, Error *error) {
 
 static bool open_box(Sandbox *box, const SandboxPolicy *policy, Error *error) {
     SandboxPolicy whole = box->policy;
+    whole.shares_network = policy->shares_network;
     whole.mounts = policy->mounts;
     whole.masks = policy->masks;
     whole.devices = policy->devices;

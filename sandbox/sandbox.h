@@ -21,9 +21,12 @@ typedef struct {
 // A limit of 0 takes a default. Mounts and masks that do not exist are passed over.
 typedef struct {
     bool unsandboxed; // no isolation, in a temporary folder; limits still hold where they can
-    Strings mounts;   // host paths beyond the system's own, read-only under the same name
-    Strings masks;    // host folders that look empty, should they lie under a mounted one
-    Strings devices;  // device nodes
+    // The host's network in place of a loopback of its own, and the grader's user and group
+    // numbers, which a PMIx server asks of its clients. They bring no further rights.
+    bool shares_network;
+    Strings mounts;  // host paths beyond the system's own, read-only under the same name
+    Strings masks;   // host folders that look empty, should they lie under a mounted one
+    Strings devices; // device nodes
     VEC(SandboxLoan) loans;
     VEC(int) cores; // the only cores that it may use; empty for any
     size_t memory;  // all processes together, with the files that they write

@@ -78,6 +78,8 @@ bool need_launch(Launch *out, Errand *errand, const RunPlan *plan) {
         .input = &plan->input,
         .ranks = run->ranks,
         .threads = run->threads,
+        .nodes = run->nodes,
+        .cluster = &workshop->course->slurm,
         .gpus = run->gpus,
         .real_gpus = plan->real_gpus,
         .gpu_name = plan->real_gpus ? machine_gpus(&workshop->machine)->items[0].name : NULL,

@@ -46,7 +46,7 @@ extern const Command command_doctor, command_test, command_verify, command_grade
     command_status, command_show, command_export, command_report;
 extern const Command command_extend, command_excuse, command_adjust, command_mark, command_fix,
     command_redate, command_undo, command_replay, command_archive;
-extern const Command command_slurm_worker;
+extern const Command command_slurm_worker, command_slurm_rank;
 extern const Command command_init, command_new, command_record, command_import;
 extern const Command command_watch;
 extern const Command command_kit, command_autograder;

@@ -8,6 +8,7 @@
 #include "execute/gpu_health.h"
 #include "execute/observe.h"
 #include "execute/run_variables.h"
+#include "execute/spread_folder.h"
 #include "execute/supervise.h"
 
 #include <string.h>
@@ -134,6 +135,8 @@ static bool launch(Evidence *out, const RunOrder *order, const Site *site, const
     SandboxCommand command = box_command(&box, &argv);
     SCOPED(supervisor_dispose) Supervisor supervisor = {0};
     supervisor_init(&supervisor, &command, &box, order, &feed);
+    if (order->nodes)
+        return spread_launch(out, &box, &policy, &command, order, &supervisor, error);
     SCOPED(sandbox_outcome_dispose) SandboxOutcome outcome = {0};
     if (!sandbox_run(&outcome, box.sandbox, &command, error) ||
         !observe(out, &box, order, &outcome, &supervisor, error))
@@ -224,6 +227,10 @@ Job run_job(const RunOrder *order) {
                            supervisor_ends_on_failure(order)};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         hasher_add_number(&key, numbers[i]);
+    if (order->nodes) {
+        hasher_add_number(&key, order->nodes);
+        hasher_add_text(&key, order->cluster->network);
+    }
     return (Job){.key = hasher_finish(&key),
                  .perform = perform,
                  .suffices = suffices,

@@ -31,6 +31,8 @@ typedef struct {
     const Executable *empty_program; // tells a launcher that fails from a program that does
     const RunInput *input;
     int ranks, threads;
+    int nodes; // of the Slurm job, over which the ranks are spread; 0 for this machine
+    const SlurmSettings *cluster;
     int gpus;             // that the test asks for
     int real_gpus;        // that the run is assigned
     const char *gpu_name; // of those; else NULL
