@@ -25,6 +25,7 @@ typedef struct {
     Parts reached;             // the answer, and all that it, its head or its foot includes
     Outline allowed[2];        // of the starter and the reference
     Strings called, mentioned; // by the foot
+    Strings declared;          // by the foot, with a value
     Strings handled;
     Buf before, after;
     Offences *offences;
@@ -35,12 +36,21 @@ static void add_once(Arena *arena, Strings *list, const char *text) {
         strings_add(arena, list, text);
 }
 
+// As in `int SIZE = 4, STEPS = 2` and `enum { RED = 1 }`.
+static bool is_declaration(const Token *before, const Token *name, const Token *after) {
+    return name->kind == TOKEN_WORD && token_is(after, "=") &&
+           (before->kind == TOKEN_WORD ? !token_is_among(before, CONTROL_WORDS)
+                                       : token_is_among(before, ", {"));
+}
+
 static void note_words(Guard *guard, Bytes text) {
     Lexer lexer = lexer_start(guard->arena, text);
     Token before = {0}, word = {0};
     for (Token token; lexer_next(&token, &lexer); before = word, word = token) {
         if (token.kind == TOKEN_WORD)
             add_once(guard->arena, &guard->mentioned, token_text(guard->arena, &token));
+        if (before.text.size && is_declaration(&before, &word, &token))
+            add_once(guard->arena, &guard->declared, token_text(guard->arena, &word));
         if (word.kind == TOKEN_WORD && word.text.size && token_is(&token, "(") &&
             !token_is(&before, "define") && !token_is_among(&word, TYPE_WORDS))
             add_once(guard->arena, &guard->called, token_text(guard->arena, &word));
@@ -143,6 +153,8 @@ static void guard_against(Guard *guard, Part *part, const MacroLine *macro) {
         } else {
             *VEC_ADD(guard->arena, guard->offences) = (Offence){part, macro};
         }
+    } else if (strings_contain(&guard->declared, name)) {
+        restore(guard, name);
     }
 }
 
