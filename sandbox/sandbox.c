@@ -148,7 +148,7 @@ static bool fail_to_start(Error *error) {
 }
 
 static bool make_bare_root(Sandbox *box, Launch *launch, Error *error) {
-    if (!stranger_is_wanted())
+    if (!sandbox_changes_users())
         return launch_make_root(&box->root, &box->arena, launch->policy, error);
     bool made = stranger_make_root(launch, &box->arena, error);
     box->root = launch->root;

@@ -20,7 +20,7 @@
 enum { FIRST_USER = 20000, USER_COUNT = 40000 };
 enum { PATIENCE = 10 };
 
-bool stranger_is_wanted(void) {
+bool sandbox_changes_users(void) {
     const char *folder = getenv(VARIABLE);
     return folder && folder[0];
 }

@@ -6,7 +6,6 @@
 
 #include "sandbox/launch.h"
 
-bool stranger_is_wanted(void);
 // Sets the launch's `user`, and its `root` and `init`, with copies of the loans.
 bool stranger_make_root(Launch *launch, Arena *arena, Error *error);
 // For good: only for the process that is about to become the init.

@@ -6,6 +6,7 @@
 #include "base/units.h"
 #include "cli/arguments.h"
 #include "course/kit.h"
+#include "sandbox/sandbox.h"
 
 enum { MAX_JOBS = 512 };
 
@@ -77,7 +78,9 @@ bool open_workshop(Workshop *out, Call *call, const Course *course, WorkshopOpti
         (kit_around(arena, course) ||
          string_equal(course->root, path_resolve(arena, library_folder(arena))));
     if (options.unsandboxed)
-        remark("--no-sandbox: hand-ins are built and run with all your rights");
+        remark("--no-sandbox: hand-ins are built and run %s",
+               sandbox_changes_users() ? "as other users, with your network"
+                                       : "with all your rights");
     return workshop_open(out, course, &options, error);
 }
 

@@ -1,4 +1,4 @@
-pargrade_module(handout USES pg_author pg_batch PkgConfig::archive PkgConfig::yaml)
+pargrade_module(handout USES pg_author pg_batch PkgConfig::yaml)
 
 # What pargrade is built from, for machines that must build it themselves: an autograder's, and CI's.
 # It goes to students, so it has none of the tasks.

@@ -7,6 +7,7 @@
 #include "base/units.h"
 #include "course/kit.h"
 #include "handout/parcel.h"
+#include "source/packer.h"
 
 #include <sys/stat.h>
 
@@ -44,7 +45,7 @@ bool kit_check_target(Arena *arena, const Task *task, const char *target, Error 
     SCOPED(json_dispose) json_t *record = NULL;
     if (!check_outside_course(arena, task->course, target, error))
         return false;
-    if (fs_exists(target) && fs_is_folder(target) == names_an_archive(target))
+    if (fs_exists(target) && fs_is_folder(target) == is_archive_name(target))
         return fail_input(error,
                           "%s is in the way; -o takes a folder, or a file that ends in .zip, "
                           ".tar.gz, .tgz or .tar",
@@ -108,7 +109,7 @@ static bool remove_old_kit(Draft *draft, const char *folder, Error *error) {
 
 bool kit_write(StudentKit *kit, const char *target, Error *error) {
     Draft *draft = &kit->draft, fresh = {.arena = draft->arena};
-    if (names_an_archive(target))
+    if (is_archive_name(target))
         return draft_write_archive(draft, target, kit->task->name, 0644, error);
     const char *folder = path_resolve(draft->arena, target);
     if (folder && !(check_what_stays(kit, folder, error) && remove_old_kit(draft, folder, error)))

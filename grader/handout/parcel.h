@@ -29,8 +29,6 @@ bool draft_surroundings(Draft *draft, const char *folder, const Task *task, Erro
 // with the packages that the plan's toolchains name.
 bool draft_installer(Draft *draft, const char *folder, const Plan *plan, Error *error);
 
-// By its ending: .zip, .tar, .tar.gz or .tgz.
-bool names_an_archive(const char *path);
 // Every file goes below the folder `top`, which may be "". The archive is replaced as a whole.
 bool draft_write_archive(const Draft *draft, const char *path, const char *top, mode_t mode,
                          Error *error);
