@@ -70,6 +70,8 @@ static bool is_time(const Buf *before, const char *after) {
 // A wrong value tells mistakes apart, but not by its rounding, and not if it is stray memory.
 static void add_value(Buf *out, const char *start, const char *end, double value) {
     bool is_stray = value > 0 && (value > 1e30 || value < 1e-30);
+    if (is_stray)
+        drop_ending(out, "-");
     if (string_starts_with(start, "0x") || is_stray || is_time(out, end))
         buf_add_char(out, '#');
     else if (start + strspn(start, DIGITS) == end)
@@ -146,13 +148,15 @@ static const char *calls_in(Arena *arena, const char *message) {
 static Mistake wrong_output(Arena *arena, const json_t *run, const char *message) {
     static const char got[] = "\ngot:\n";
     const char *summary = first_line(arena, message), *rest = message + strlen(summary);
-    bool quotes = string_starts_with(rest, got);
+    bool quotes = strstr(summary, " matches /") && string_starts_with(rest, got);
     Mistake mistake = {without_noise(arena, quotes ? message : summary, true), summary,
                        text_of(run, "label")};
     if (quotes) {
         rest += strlen(got);
-        mistake.summary =
-            arena_format(arena, "%s; got %s", summary, first_line(arena, rest + strspn(rest, " ")));
+        rest += strspn(rest, " ");
+        rest += strspn(rest, DIGITS); // the line's number
+        mistake.summary = arena_format(arena, "%s; it starts with \"%s\"", summary,
+                                       first_line(arena, rest + strspn(rest, " ")));
     }
     return mistake;
 }

@@ -9,7 +9,7 @@ const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "bas
 /** @param {HTMLTableCellElement} cell */
 function valueOf(cell) {
     const given = cell.dataset.value;
-    if (given === undefined) return (cell.textContent ?? "").trim();
+    if (given === undefined) return (cell.textContent || "").trim();
     return given === "" || Number.isNaN(Number(given)) ? given : Number(given);
 }
 
@@ -31,7 +31,7 @@ function compare(left, right, direction) {
  */
 function sortBy(table, heading) {
     const direction = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-    table.querySelector("[aria-sort]")?.removeAttribute("aria-sort");
+    for (const sorted of table.querySelectorAll("[aria-sort]")) sorted.removeAttribute("aria-sort");
     heading.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
     const body = table.tBodies[0];
     const rows = [...body.rows].map((row) => ({ row, key: valueOf(row.cells[heading.cellIndex]) }));
@@ -41,7 +41,7 @@ function sortBy(table, heading) {
 
 /** @param {HTMLTableElement} table */
 function makeSortable(table) {
-    for (const heading of table.tHead?.rows[0].cells ?? []) {
+    for (const heading of table.rows[0].cells) {
         const button = document.createElement("button");
         button.type = "button";
         button.append(...heading.childNodes);
@@ -63,12 +63,13 @@ function plain(text) {
  * @param {HTMLTableElement} table
  */
 function filter(controls, table) {
-    const words = plain(controls.querySelector("input")?.value ?? "").split(/\s+/);
+    const search = controls.querySelector("input");
+    const words = plain(search ? search.value : "").split(/\s+/);
     const tags = [...controls.querySelectorAll("select")].map((select) => select.value);
     const rows = [...table.tBodies[0].rows];
     for (const row of rows) {
         const text = plain([...row.cells].map((cell) => cell.textContent).join(" "));
-        const own = ["", ...(row.dataset.tags ?? "").split(" ")];
+        const own = ["", ...(row.dataset.tags || "").split(" ")];
         row.hidden =
             !words.every((word) => text.includes(word)) || !tags.every((tag) => own.includes(tag));
     }
@@ -81,7 +82,7 @@ for (const table of document.querySelectorAll("table")) {
 }
 for (const controls of document.querySelectorAll("[data-filters]")) {
     if (!(controls instanceof HTMLElement)) continue;
-    const table = document.getElementById(controls.dataset.filters ?? "");
+    const table = document.getElementById(controls.dataset.filters || "");
     if (!(table instanceof HTMLTableElement)) continue;
     controls.hidden = false;
     controls.addEventListener("input", () => filter(controls, table));

@@ -1,0 +1,1 @@
+pargrade_unit_tests(pages USES pg_pages)
