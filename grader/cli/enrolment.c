@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/from_download.h"
+#include "roster/identity.h"
 #include "source/fetch.h"
 
 #include <string.h>
@@ -34,6 +35,22 @@ void enrolment_remark_on_groups(const Roster *roster) {
            roster->doubtful_teams);
 }
 
+// A stray full stop, or an accent that is typed in another way, splits a team.
+static void remark_on_similar_teams(const Roster *roster) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    SCOPED(json_dispose) json_t *spellings = json_object();
+    VEC_EACH (student, &roster->students) {
+        const char *folded = name_folded(&arena, student->team ? student->team : "");
+        const char *other = json_get_text(spellings, folded);
+        if (!folded[0] || string_equal(other, student->team))
+            continue;
+        if (other)
+            remark("\"%s\" and \"%s\" are two teams; if they are one, spell them alike",
+                   text_shown(&arena, other), text_shown(&arena, student->team));
+        json_put_text(spellings, folded, student->team);
+    }
+}
+
 static void remark_on_roster(const Roster *roster) {
     SCOPED(buf_dispose) Buf rows = {0};
     strings_join(&rows, &roster->left_out, ", ");
@@ -52,6 +69,7 @@ bool enrolment_load(Roster *out, Arena *arena, const Task *task, const char *pat
     if (!roster_load(out, arena, path, &patterns, error))
         return false;
     remark_on_roster(out);
+    remark_on_similar_teams(out);
     if (out->doubtful_teams && !for_download)
         enrolment_remark_on_groups(out);
     return true;

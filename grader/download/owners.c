@@ -140,11 +140,12 @@ void owners_enrol(Roster *roster, Arena *arena, const Download *download) {
     VEC_EACH (student, &roster->students)
         json_put_bool(ids, student->id, true);
     VEC_EACH (delivery, &download->deliveries) {
-        if (delivery->loose || json_get_bool(ids, delivery->key))
+        const char *id = text_shown(arena, delivery->key);
+        if (delivery->loose || json_get_bool(ids, id))
             continue;
-        json_put_bool(ids, delivery->key, true);
+        json_put_bool(ids, id, true);
         Student *student = VEC_ADD(arena, &roster->students);
-        *student = (Student){delivery->key, text_shown(arena, delivery->name), .folder = "",
+        *student = (Student){id, text_shown(arena, delivery->name), .folder = "",
                              .download = delivery->key};
         *VEC_ADD(arena, &student->keys) = student->id;
     }

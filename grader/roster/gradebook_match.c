@@ -88,6 +88,20 @@ static bool check_enough(const Gradebook *book, const Trial *best, size_t count,
                       book->request.path, best->found, count, best->matching.heading);
 }
 
+// A download of a group assignment may have the groups' numbers where participants' would be.
+static bool check_not_groups(const Gradebook *book, const Trial *best, const char *id,
+                             Error *error) {
+    bool doubtful = participant_number(id) && book->key_headings.count > 1 &&
+                    headings_find(&book->header.headings, "Group|Gruppe") != NO_COLUMN;
+    return !doubtful ||
+           fail_input(
+               error,
+               "%s is of a group assignment, so the number in \"%s\" may be a group's; grade "
+               "again with --roster %s, or if it is a person's, add --match %s",
+               book->request.path, text_shown(book->arena, id), book->request.path,
+               best->matching.heading);
+}
+
 bool gradebook_match(Matching *out, const Gradebook *book, const Strings *ids, const char *heading,
                      Error *error) {
     SCOPED(json_dispose) json_t *index = json_object();
@@ -111,7 +125,8 @@ bool gradebook_match(Matching *out, const Gradebook *book, const Strings *ids, c
                               "\"%s\", for other students; name the right one with --match COLUMN",
                               book->request.path, best.found, best.matching.heading, other->found,
                               other->matching.heading);
-    if (!heading && !check_enough(book, &best, ids->count, error))
+    if (!heading && (!check_enough(book, &best, ids->count, error) ||
+                     !check_not_groups(book, &best, ids->items[0], error)))
         return false;
     *out = best.matching;
     return !best.fault || fail_input(error, "%s", best.fault);

@@ -83,6 +83,17 @@ def exported(room, platform, path, column):
     return [float(cell) if cell else None for cell in cells]
 
 
+@pytest.mark.slow
+def test_a_bomb_in_the_download_itself_is_one_students(room):
+    with zipfile.ZipFile(room.root / "all.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as out:
+        for number in range(70):
+            out.writestr(f"all/a/{number}", bytes(31 << 20))
+        out.writestr("all/b/answer.c", GOOD)
+    grade(room, None, "--from", room.root / "all.zip")
+    assert room.column("score") == {"a": 0, "b": 10}
+    assert "limit of 2 GiB" in str(room.results()["a"])
+
+
 @pytest.mark.parametrize("form", ["zip", "folder", "macos", "windows"])
 def test_a_canvas_download_in_any_form_fills_the_gradebook(room, form):
     room.configure(**DUE)
@@ -139,6 +150,9 @@ def test_moodles_worksheet_dates_the_work(room, german):
 def test_moodle_without_a_roster_fills_a_german_worksheet(room):
     grade(room, {**moodle(1, GOOD), **moodle(2, BAD)})
     sheet = listed(room, worksheet({2: "-", 1: "-"}, german=True))
+    refusal = room.run("export", "task", "--format", "moodle", "--into", sheet)
+    assert refusal.status == 2 and "may be a group's" in refusal.errors
+    sheet.write_text(sheet.read_text().replace("Gruppe", "Status"))
     assert exported(room, "moodle", sheet, "Bewertung") == [0, 10]
 
 

@@ -35,3 +35,8 @@ def test_a_pick_and_the_teams_history_hold_for_one_who_joins_later(room):
     count = room.sql("SELECT count(*) FROM fetches")
     room.grade("--no-fetch")
     assert room.sql("SELECT count(*) FROM fetches") == count
+
+
+def test_a_slip_in_a_teams_name_is_pointed_out(room):
+    room.roster.write_text("id,team,repo\n1,Red,\n2,Red.,\n")
+    assert '"Red" and "Red." are two teams' in room.grade().errors
