@@ -1,12 +1,14 @@
 #include "watch/watch.h"
 
 #include "base/clock.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "cli/class_setup.h"
 #include "cli/enrolment.h"
 #include "cli/graded.h"
 #include "course/dates.h"
+#include "pages/report.h"
 
 #include <math.h>
 
@@ -16,6 +18,8 @@ static const Option option_sweep_limit = {
     "--sweep-limit", NULL, "TIME", "that a sweep may take to reach a repository (default: 1 min)"};
 static const Option option_until = {"--until", NULL, "WHEN",
                                     "a date or a duration (default: the last closing time)"};
+static const Option option_report = {"--report", NULL, "FOLDER",
+                                     "keep the HTML pages of `report` up to date there"};
 
 enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR, LONGEST_WATCH = 400 * DAY };
 
@@ -56,17 +60,19 @@ static bool open_plan(Plan **out, const Reading *reading, void *context, Error *
     return done;
 }
 
-// The place for whatever is to follow the results.
-static bool after_round(const Watcher *watcher, Plan *plan, const Class *class, Error *error) {
-    (void)watcher, (void)plan, (void)class, (void)error;
-    return true;
+static void close_plan(void *context) {
+    class_setup_dispose(&((Watcher *)context)->setup);
 }
 
-static bool end_round(Plan *plan, const Reading *reading, void *context, Error *error) {
-    Watcher *watcher = context;
-    bool done = !plan || after_round(watcher, plan, &reading->class, error);
-    class_setup_dispose(&watcher->setup);
-    return done;
+// The place for whatever is to follow the results.
+static bool after_round(Store *store, const Reading *reading, void *context, Error *error) {
+    Call *call = ((const Watcher *)context)->call;
+    const char *folder = call_value(call, &option_report);
+    ReportSummary summary;
+    if (folder && call->operands.count > 1)
+        folder = path_join(&call->arena, folder, reading->task->name);
+    return !folder || report_write(&summary, store, reading->task, folder, error) ||
+           fail_within(error, "the report was not written");
 }
 
 static bool conclude(Store *store, const Reading *reading, void *context, Error *error) {
@@ -123,6 +129,8 @@ static bool add_task(WatchOrder *order, Workshop *workshop, Call *call, const ch
 static bool read_order(WatchOrder *out, Call *call, Error *error) {
     SCOPED(workshop_dispose) Workshop workshop = {0};
     double limit;
+    if (string_equal(call_value(call, &option_report), ""))
+        return fail_input(error, "--report needs a folder for the pages");
     if (!read_duration(&out->interval, call, &option_interval, 0.1, DAY, error) ||
         !read_duration(&limit, call, &option_sweep_limit, 1, HOUR, error) ||
         !open_course(&out->course, call, false, error) ||
@@ -139,7 +147,8 @@ static bool read_order(WatchOrder *out, Call *call, Error *error) {
 
 static bool run(Status *status, Call *call, Error *error) {
     Watcher watcher = {.call = call, .setup.lock = -1};
-    WatchOrder order = {.hooks = {read_task, open_plan, end_round, conclude, &watcher}};
+    WatchOrder order = {
+        .hooks = {read_task, open_plan, close_plan, after_round, conclude, &watcher}};
     if (!read_order(&order, call, error))
         return false;
     watcher.root = order.course->root;
@@ -160,9 +169,9 @@ const Command command_watch = {
         "in time counts as in time. It ends after the last closing time.",
     .examples = "pargrade watch max-pooling --roster roster.csv\n"
                 "nohup pargrade watch max-pooling derivative --interval 5min >> watch.log &\n"
-                "pargrade watch max-pooling --until '2026-11-01 08:00'",
+                "pargrade watch max-pooling --until '2026-11-01 08:00' --report pages",
     .options = (const Option *const[]){&option_roster, &option_interval, &option_sweep_limit,
-                                       &option_until, &option_jobs, &option_no_shortcuts,
-                                       &option_no_sandbox, NULL},
+                                       &option_until, &option_report, &option_jobs,
+                                       &option_no_shortcuts, &option_no_sandbox, NULL},
     .run = run,
 };

@@ -134,7 +134,12 @@ static bool try_to_connect(Remote *remote) {
     git_remote_free(remote->connection);
     remote->connection = NULL;
     const char *url = remote->credentials.location->shown;
-    return git_remote_create_anonymous(&remote->connection, remote->clone, url) == 0 &&
+    git_remote_create_options create;
+    git_remote_create_options_init(&create, GIT_REMOTE_CREATE_OPTIONS_VERSION);
+    create.repository = remote->clone;
+    // There are no rewriting rules, and libgit2 1.5 loses 40 KiB each time that it looks for them.
+    create.flags = GIT_REMOTE_CREATE_SKIP_INSTEADOF;
+    return git_remote_create_with_opts(&remote->connection, url, &create) == 0 &&
            git_remote_connect_ext(remote->connection, GIT_DIRECTION_FETCH, &connect) == 0;
 }
 

@@ -165,7 +165,15 @@ static bool grade_with_plan(json_t *facts, Round *round, Error *error) {
     const Reading *reading = &round->watched->reading;
     bool done = hooks->open_plan(&round->plan, reading, hooks->context, error) &&
                 grade_lane(round, error) && count_finished(facts, round, error);
-    return hooks->end_round(done ? round->plan : NULL, reading, hooks->context, error) && done;
+    hooks->close_plan(hooks->context);
+    return done;
+}
+
+static void follow_up(json_t *facts, Round *round) {
+    SCOPED(error_dispose) Error error = {0};
+    const WatchHooks *hooks = &round->watch->order->hooks;
+    if (!hooks->after_round(&round->store, &round->watched->reading, hooks->context, &error))
+        json_put_text(facts, "follow_up_fault", error_text(&error));
 }
 
 bool round_work(Evidence *out, const void *context, Error *error) {
@@ -180,6 +188,7 @@ bool round_work(Evidence *out, const void *context, Error *error) {
         !find_needs(&round, error) ||
         (round.lane != LANE_NONE && !grade_with_plan(out->facts, &round, error)))
         return false;
+    follow_up(out->facts, &round);
     json_put_integer(out->facts, "lane", round.lane);
     json_put_bool(out->facts, "gave_way", round.gave_way);
     json_object_set(out->facts, "slow", round.slow);

@@ -13,7 +13,7 @@ typedef enum {
 } Lane;
 
 // `context` is the Watch, with `graded` set. The facts are "lane"; "chosen" and "finished", which
-// count students; "gave_way"; "slow", the new value of that field; and
+// count students; "gave_way"; "follow_up_fault"; "slow", the new value of that field; and
 // "set_aside", the id that it has gained.
 Work round_work;
 

@@ -29,13 +29,13 @@ bool rounds_are_over(const Watch *watch, const Watched *watched) {
            (watched->grading_fault || !(watched->has_news || watched->has_chores));
 }
 
-// The tasks take turns, and those with news go first.
-static Watched *choose(Watch *watch) {
+// The tasks take turns.
+static Watched *choose(Watch *watch, bool chores_too) {
     size_t count = watch->tasks.count;
-    for (size_t step = 1; step <= 2 * count; step++) {
-        size_t index = (watch->last_graded + step) % count;
+    for (size_t step = 0; step < count; step++) {
+        size_t index = (watch->last_graded + 1 + step) % count;
         Watched *watched = &watch->tasks.items[index];
-        bool wanted = watched->has_news || (step > count && watched->has_chores);
+        bool wanted = watched->has_news || (chores_too && watched->has_chores);
         if (wanted && clock_seconds() >= watched->next_round) {
             watch->last_graded = index;
             return watched;
@@ -53,8 +53,6 @@ static void note_fault(Watched *watched, const char *fault) {
 static void start(Watch *watch, Watched *watched) {
     SCOPED(error_dispose) Error error = {0};
     size_t place;
-    if (clock_seconds() >= watched->next_retry)
-        watched->retries = true;
     watched->has_news = watched->has_chores = false;
     *watch->news_waiting = false;
     VEC_EACH (other, &watch->tasks)
@@ -70,6 +68,8 @@ static void start(Watch *watch, Watched *watched) {
 
 void rounds_advance(Watch *watch) {
     VEC_EACH (watched, &watch->tasks) {
+        if (!watched->retries && clock_seconds() >= watched->next_retry)
+            watched->retries = watched->has_chores = true;
         if (watched->sweep.moment && sweep_is_owed(watched))
             watch->sweep_first = clock_seconds() + PAUSE;
     }
@@ -77,12 +77,15 @@ void rounds_advance(Watch *watch) {
         tell_to_stop(watch);
         return;
     }
-    Watched *watched = watch->graded ? NULL : choose(watch);
+    if (watch->graded)
+        return;
+    Watched *watched = choose(watch, false);
+    watched = watched ? watched : choose(watch, true);
     if (watched)
         start(watch, watched);
 }
 
-static void log_round(const Watched *watched, const json_t *facts, Lane lane) {
+static void log_round(Watched *watched, const json_t *facts, Lane lane) {
     size_t finished = (size_t)json_get_integer(facts, "finished");
     const char *set_aside = json_get_text(facts, "set_aside");
     if (lane == LANE_CHORES && !json_get_bool(facts, "gave_way"))
@@ -91,6 +94,11 @@ static void log_round(const Watched *watched, const json_t *facts, Lane lane) {
     else if (lane < LANE_CHORES && finished)
         log_event(watched, "graded the newest attempt of %zu student%s", finished,
                   text_plural(finished));
+    const char *fault = json_get_text(facts, "follow_up_fault");
+    if (fault)
+        log_fault(&watched->follow_up_fault, watched, "the results are stored, but", fault);
+    else
+        string_dispose(&watched->follow_up_fault);
     if (set_aside)
         log_event(watched, "%s: takes long to grade, so the others go first", set_aside);
 }

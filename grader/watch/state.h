@@ -56,8 +56,8 @@ typedef struct {
     bool has_chores; // other grading may wait
     bool retries;    // results that ended in a fault of ours are to be tried again
     double next_round, next_retry;
-    json_t *slow;                        // by id: the students who have held others up
-    char *reading_fault, *grading_fault; // as last logged
+    json_t *slow; // by id: the students who have held others up
+    char *reading_fault, *grading_fault, *follow_up_fault; // as last logged
 } Watched;
 
 typedef struct {

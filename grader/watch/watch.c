@@ -26,6 +26,7 @@ static void watch_dispose(Watch *watch) {
         json_decref(watched->slow);
         string_dispose(&watched->reading_fault);
         string_dispose(&watched->grading_fault);
+        string_dispose(&watched->follow_up_fault);
         fd_dispose(&watched->lock);
     }
     if (watch->news_waiting)
@@ -186,8 +187,9 @@ static bool conclude(Watch *watch, Error *error) {
             return false;
     }
     VEC_EACH (watched, &watch->tasks)
-        if (watched->grading_fault)
-            return fail(error, "%s: %s", watched->name, watched->grading_fault);
+        if (watched->grading_fault || watched->follow_up_fault)
+            return fail(error, "%s: %s", watched->name,
+                        watched->grading_fault ? watched->grading_fault : watched->follow_up_fault);
     return true;
 }
 

@@ -16,10 +16,13 @@ typedef struct {
     // `out` starts as {0}. `first` is false when the task has been read before.
     bool (*read)(Reading *out, Store *store, const char *task, bool first, void *context,
                  Error *error);
-    // These two are called in the process of a round. The task's lock is held between them.
+    // These three are called in the process of a round. `open_plan` takes the task's lock, and
+    // `close_plan` follows it even if it failed.
     bool (*open_plan)(Plan **out, const Reading *reading, void *context, Error *error);
-    // Is called even if `open_plan` failed. `plan` is NULL unless results may have changed.
-    bool (*end_round)(Plan *plan, const Reading *reading, void *context, Error *error);
+    void (*close_plan)(void *context);
+    // A round follows every change of the results, staff's too, even if it has nothing to grade.
+    // A failure here is only logged.
+    bool (*after_round)(Store *store, const Reading *reading, void *context, Error *error);
     // Is called for each task when the watch has come to its end.
     bool (*conclude)(Store *store, const Reading *reading, void *context, Error *error);
     void *context;

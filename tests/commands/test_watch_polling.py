@@ -96,6 +96,20 @@ def test_an_answer_that_never_ends_gives_way(room):
         watch.stop()
 
 
+def test_the_report_follows_pushes_and_decisions(room):
+    room.enrol(only=WRONG)
+    index = room.folder / "pages/index.html"
+    with watching(room, "--report", index.parent) as watch:
+        wait_until(lambda: index.exists() and "wrong answer" in index.read_text())
+        room.set_task([{**TESTS[0], "points": 73}])
+        room.push("only", RIGHT)
+        wait_for_scores(room, only=73)
+        given = room.run("adjust", "task", "only", "--points", "-0.75", "--why", "sample")
+        assert given.status == 0, given
+        wait_until(lambda: "72.25" in index.read_text())
+        watch.stop()
+
+
 def test_older_attempts_are_graded_after_everybodys_newest(room):
     room.configure(attempts="best")
     room.enrol(busy=RIGHT, other=WRONG)
