@@ -101,10 +101,10 @@ static bool examine_task(Doctor *doctor, Workshop *workshop, const char *name, E
     return true;
 }
 
-static void examine_cluster(Doctor *doctor, const Course *course) {
+static void examine_cluster(Doctor *doctor, Workshop *workshop) {
     static const Tone tones[] = {
         [SLURM_FINE] = TONE_GOOD, [SLURM_NOTABLE] = TONE_OPEN, [SLURM_BROKEN] = TONE_BAD};
-    SlurmFindings findings = slurm_survey(doctor->arena, course);
+    SlurmFindings findings = slurm_survey(doctor->arena, workshop);
     VEC_EACH (found, &findings) {
         finding(doctor, tones[found->health], found->topic, found->text);
         doctor->troubled = doctor->troubled || found->health == SLURM_BROKEN;
@@ -124,7 +124,7 @@ static bool run(Status *status, Call *call, Error *error) {
     for (size_t i = 0; can_run && done && i < course->task_names.count; i++)
         done = examine_task(&doctor, &workshop, course->task_names.items[i], error);
     if (done && course->slurm.is_used)
-        examine_cluster(&doctor, course);
+        examine_cluster(&doctor, &workshop);
     call->interruption = workshop.interruption;
     *status = doctor.troubled ? STATUS_INCOMPLETE : STATUS_DONE;
     return done;

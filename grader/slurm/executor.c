@@ -115,7 +115,7 @@ bool executor_slurm(Plan *plan, const Batch *batch, const ProgressSink *sink, Er
                          .progress.total = batch->count};
     campaign.folder =
         arena_format(&campaign.arena, "%s/slurm/%s", campaign.store->folder, plan->task->name);
-    campaign.shapes = shapes_of(&campaign.arena, plan->task);
+    campaign.shapes = shapes_of(&campaign.arena, plan);
     pool_init(&campaign.signals);
     if (!take_folder(&campaign, error) || !edition_digest(&campaign.edition, plan, error) ||
         !list_the_work(&campaign, sink, error) || !arrays_adopt(&campaign, error) ||

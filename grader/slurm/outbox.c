@@ -9,12 +9,14 @@
 static const double HOLD_SECONDS = 0.5;
 
 Outbox outbox_open(const char *drafts, const char *results) {
-    // A blocked SIGCONT still wakes the process, and stays pending as a trace.
-    sigset_t wake;
-    sigemptyset(&wake);
-    sigaddset(&wake, SIGCONT);
-    sigprocmask(SIG_BLOCK, &wake, NULL);
-    sigtimedwait(&wake, NULL, &(struct timespec){0});
+    // Slurm sends SIGTSTP, SIGSTOP a little later, and SIGCONT. Blocked, the first and the last
+    // stay pending as a trace, and SIGCONT still wakes the process.
+    sigset_t traces;
+    sigemptyset(&traces);
+    sigaddset(&traces, SIGTSTP);
+    sigaddset(&traces, SIGCONT);
+    sigprocmask(SIG_BLOCK, &traces, NULL);
+    sigtimedwait(&traces, NULL, &(struct timespec){0});
     return (Outbox){.drafts = drafts, .results = results};
 }
 
@@ -28,7 +30,7 @@ static bool is_pending(int signal) {
 }
 
 bool outbox_saw_suspension(void) {
-    return is_pending(SIGCONT);
+    return is_pending(SIGTSTP) || is_pending(SIGCONT);
 }
 
 bool outbox_add(Outbox *outbox, const Digest *unit, Evidence *parcel, Error *error) {
@@ -49,7 +51,7 @@ bool outbox_flush(Outbox *outbox, bool all, Error *error) {
             break;
         if (left > 0)
             clock_sleep(left);
-        if (is_pending(SIGCONT) || is_pending(SIGTERM) || is_pending(SIGINT))
+        if (outbox_saw_suspension() || is_pending(SIGTERM) || is_pending(SIGINT))
             break;
         if (rename(next->draft, next->path) != 0)
             return fail_errno(error, "cannot write %s", next->path);

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "base/units.h"
-#include "batch/plan.h"
 #include "execute/job.h"
 
 // Runs of up to this many cores share a shape, and so do those of up to four times as many, and
@@ -33,7 +32,8 @@ static int gpus_for(const Task *task, const Run *run) {
     return settings->max_gpus && settings->max_gpus < gpus ? settings->max_gpus : gpus;
 }
 
-static Shape shape_of_run(const Task *task, const Run *run) {
+static Shape shape_of_run(const Task *task, const RunPlan *here) {
+    const Run *run = here->run;
     const SlurmSettings *settings = &task->course->slurm;
     int nodes = run->nodes ? run->nodes : 1, ranks = (run->ranks + nodes - 1) / nodes;
     Shape shape = {.nodes = nodes,
@@ -42,6 +42,7 @@ static Shape shape_of_run(const Task *task, const Run *run) {
                    .timed = run->speed != NULL};
     RunPlan planned = {.run = run, .limits = run->limits, .real_gpus = shape.gpus};
     plan_widen_limits(&planned, task);
+    planned.limits.memory += (size_t)run->ranks * here->kit->toolchain->allowance.memory;
     // On several nodes, each rank has a box with the run's limit.
     size_t memory = planned.limits.memory * (size_t)(run->nodes ? ranks : 1);
     shape.memory =
@@ -59,10 +60,11 @@ static Shape *find_alike(const Shapes *shapes, const Shape *wanted) {
     return NULL;
 }
 
-Shapes shapes_of(Arena *arena, const Task *task) {
+Shapes shapes_of(Arena *arena, const Plan *plan) {
+    const Task *task = plan->task;
     Shapes shapes = {0};
     for (size_t i = 0; i < task->runs.count; i++) {
-        Shape wanted = shape_of_run(task, &task->runs.items[i]);
+        Shape wanted = shape_of_run(task, &plan->runs[i]);
         Shape *shape = find_alike(&shapes, &wanted);
         if (!shape) {
             shape = VEC_ADD(arena, &shapes);

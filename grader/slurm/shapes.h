@@ -3,8 +3,7 @@
 #ifndef SLURM_SHAPES_H
 #define SLURM_SHAPES_H
 
-#include "base/json.h"
-#include "course/task.h"
+#include "batch/plan.h"
 #include "slurm/tools.h"
 
 typedef struct {
@@ -20,7 +19,7 @@ typedef struct {
 typedef VEC(Shape) Shapes;
 
 // By their first run. Cores and memory are what the runs would like.
-Shapes shapes_of(Arena *arena, const Task *task);
+Shapes shapes_of(Arena *arena, const Plan *plan);
 // Cuts that down to what a node has.
 void shape_fit(Shape *shape, const SlurmSettings *settings, NodeSize node);
 // "2 nodes with 4 cores, 1 GPU and 2.5 GiB"

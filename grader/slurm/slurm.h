@@ -21,6 +21,6 @@ typedef struct {
 typedef VEC(SlurmFinding) SlurmFindings;
 
 // Whether the cluster answers, and would take the jobs of each task. Submits nothing.
-SlurmFindings slurm_survey(Arena *arena, const Course *course);
+SlurmFindings slurm_survey(Arena *arena, Workshop *workshop);
 
 #endif

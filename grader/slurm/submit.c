@@ -142,9 +142,10 @@ static Strings sbatch_command(Arena *arena, const Campaign *campaign, const Arra
 
 static bool skip_shape(Campaign *campaign, size_t number, Error *error) {
     Shape *shape = &campaign->shapes.items[number];
-    shape->obstacle =
-        arena_format(&campaign->arena, "the cluster has no place for a job of %s (%s)",
-                     shape_describe(&campaign->arena, shape), error_text(error));
+    shape->obstacle = arena_format(
+        &campaign->arena, "the cluster has no place for a job of %s (%s)%s",
+        shape_describe(&campaign->arena, shape), error_text(error),
+        shape->gpus ? "; see \"gres\", \"gpu_partition\" and \"max_gpus\" in course.yaml" : "");
     slurm_say("%s", shape->obstacle);
     VEC_EACH (unit, &campaign->units)
         if ((*unit)->shape == number && is_waiting(*unit) && !unit_recall(campaign, *unit, error))

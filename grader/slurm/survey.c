@@ -79,14 +79,16 @@ static SlurmHealth try_shape(Buf *text, Survey *survey, Shape *shape) {
 }
 
 // A task that cannot be loaded is reported by those who examine this machine.
-static void survey_task(Survey *survey, const char *name) {
+static void survey_task(Survey *survey, Workshop *workshop, const char *name) {
     SCOPED(error_dispose) Error ignored = {0};
     SCOPED(buf_dispose) Buf text = {0};
     const Task *task;
-    if (!task_load(&task, survey->arena, survey->course, name, &ignored))
+    Plan *plan;
+    if (!task_load(&task, survey->arena, survey->course, name, &ignored) ||
+        !plan_make(&plan, workshop, task, &ignored))
         return;
     SlurmHealth worst = SLURM_FINE;
-    Shapes shapes = shapes_of(survey->arena, task);
+    Shapes shapes = shapes_of(survey->arena, plan);
     VEC_EACH (shape, &shapes) {
         SlurmHealth health = try_shape(&text, survey, shape);
         worst = health > worst ? health : worst;
@@ -94,13 +96,14 @@ static void survey_task(Survey *survey, const char *name) {
     find(survey, worst, name, buf_text(&text));
 }
 
-SlurmFindings slurm_survey(Arena *arena, const Course *course) {
+SlurmFindings slurm_survey(Arena *arena, Workshop *workshop) {
+    const Course *course = workshop->course;
     Survey survey = {.arena = arena, .course = course};
     if (!survey_controller(&survey))
         return survey.findings;
     if (course->slurm.multi_node)
         survey_mpi_plugin(&survey);
     VEC_EACH (name, &course->task_names)
-        survey_task(&survey, *name);
+        survey_task(&survey, workshop, *name);
     return survey.findings;
 }

@@ -150,6 +150,11 @@ static void keep_to_the_allocation(Workshop *workshop, const Order *order) {
     workshop->options.jobs = machine->cores;
 }
 
+// An array's folder is STATE/slurm/TASK/NAME.
+static const char *state_folder_of(Arena *arena, const char *folder) {
+    return path_folder(arena, path_folder(arena, path_folder(arena, folder)));
+}
+
 static bool set_up(Shift *shift, Error *error) {
     Arena *arena = &shift->arena;
     const Order *order = shift->order;
@@ -164,7 +169,7 @@ static bool set_up(Shift *shift, Error *error) {
                                .no_shortcuts = order->no_shortcuts,
                                .may_emulate = course->emulate_gpus,
                                .keeps_grades = true,
-                               .guest_of = path_folder(arena, path_folder(arena, jobs)),
+                               .guest_of = state_folder_of(arena, shift->folder),
                                .guest_scratch = shift->folder,
                                .nodes = order->nodes};
     if (!workshop_open(workshop, course, &options, error))
@@ -172,7 +177,8 @@ static bool set_up(Shift *shift, Error *error) {
     keep_to_the_allocation(workshop, order);
     workshop->machine.lends_search_paths = order->has_modules;
     workshop->machine.mounts = course->slurm.mounts;
-    workshop->machine.course_root = path_folder(arena, options.guest_of);
+    // As the login node spells it, since the state folder may be a link to elsewhere.
+    workshop->machine.course_root = path_folder(arena, state_folder_of(arena, order->folder));
     VEC_EACH (mask, &order->masks)
         workshop_mask(workshop, *mask);
     shift->selected = arena_alloc(arena, task->runs.count * sizeof(bool));
@@ -191,7 +197,8 @@ static bool check_sandbox(Shift *shift, Error *error) {
     return survey.works || fail(error, "%s", survey.problem);
 }
 
-static bool work_shift(const char *folder, const Order *order, const Chunk *chunk, Error *error) {
+static bool work_shift(bool *suspended, const char *folder, const Order *order, const Chunk *chunk,
+                       Error *error) {
     SCOPED(shift_dispose) Shift shift = {.folder = folder, .order = order, .shared = json_object()};
     const char *results = path_join(&shift.arena, folder, "results");
     shift.outbox = outbox_open(NULL, results);
@@ -205,9 +212,12 @@ static bool work_shift(const char *folder, const Order *order, const Chunk *chun
         return false;
     shift.outbox.drafts = shift.workshop.scratch[SCOPE_COURSE].path;
     Intake intake = {shift.todo.count, prepare, finish, &shift};
-    return queue_work_off(&shift.workshop, &intake, &(ProgressSink){publish, &shift}, error) &&
-           outbox_flush(&shift.outbox, true, error) &&
-           (shift.outbox.published == shift.todo.count || fail(error, "the job was suspended"));
+    bool done =
+        queue_work_off(&shift.workshop, &intake, &(ProgressSink){publish, &shift}, error) &&
+        outbox_flush(&shift.outbox, true, error) &&
+        (shift.outbox.published == shift.todo.count || fail(error, "the job was suspended"));
+    *suspended = !done && !shift.workshop.interruption && outbox_saw_suspension();
+    return done;
 }
 
 static bool check_order(const Order *order, size_t index, Error *error) {
@@ -233,9 +243,10 @@ bool slurm_work(const char *folder, size_t index, Error *error) {
     if (!order_read(&order, &arena, whole, error) || !check_order(&order, index, error))
         return false;
     // The clock ran on while the job was suspended, so all that is not published is done anew.
-    while (!work_shift(whole, &order, &order.chunks.items[index], error))
-        if (!outbox_saw_suspension() || error->kind == ERROR_INPUT ||
-            string_starts_with(error_text(error), "interrupted"))
-            return false;
-    return true;
+    for (;;) {
+        bool suspended = false;
+        bool done = work_shift(&suspended, whole, &order, &order.chunks.items[index], error);
+        if (!suspended)
+            return done;
+    }
 }
