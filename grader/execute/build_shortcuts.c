@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 
 // Raise this when the job's files would no longer be what they are today.
-enum { SHORTCUTS_REVISION = 1 };
+enum { SHORTCUTS_REVISION = 2 };
 
 typedef struct {
     Box box;
@@ -122,6 +122,14 @@ static bool is_prebuilt(const Toolchain *toolchain, const char *header) {
     return false;
 }
 
+// A header's static objects are the framed unit's to construct, and must not be made twice.
+static bool drop_constructors(Trial *trial) {
+    Strings argv = {0};
+    strings_add_each(trial->box.arena, &argv, "env", "objcopy", "--remove-section=.init_array*",
+                     "--remove-section=.fini_array*", SHORTCUT_OBJECT, (char *)NULL);
+    return succeeds(NULL, trial, &argv);
+}
+
 // After `#pragma interface`, GCC still inlines a file's functions but leaves their out-of-line
 // copies and its classes' tables to the one unit with `#pragma implementation`. The pragma goes by
 // the file's name, which a line mark can give without a change to the file.
@@ -137,8 +145,9 @@ static bool prebuild(Buf *interfaces, Trial *trial, const Strings *headers, Byte
     buf_add(&unit, preamble);
     return interfaces->size &&
            compiles(NULL, trial, &(Strings){0},
-                    arena_format(trial->box.arena, "-c %s -o " SHORTCUT_OBJECT,
-                                 put_source(trial, "prebuilt", buf_bytes(&unit))));
+                    arena_format(trial->box.arena, "-fno-lto -c %s -o " SHORTCUT_OBJECT,
+                                 put_source(trial, "prebuilt", buf_bytes(&unit)))) &&
+           drop_constructors(trial);
 }
 
 static void precompile(Trial *trial, const Strings *headers, Bytes preamble, const char *linker) {
