@@ -20,8 +20,8 @@ from typing import Any
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "tests/support"))
 
-from classroom import RIGHT, Classroom  # noqa: E402
-from git_servers import answering_server, git_backend, make_repository  # noqa: E402
+import classroom  # type: ignore[import]  # noqa: E402
+import git_servers  # type: ignore[import]  # noqa: E402
 
 TARGET_SECONDS_FOR_500 = 10
 TOKEN = "sample-token"
@@ -42,7 +42,7 @@ def remembering(serve: Any) -> Any:
 
 
 def enrol(room: Any, server: Any, count: int) -> None:
-    model = make_repository(room.folder / "model", RIGHT, bare=True)
+    model = git_servers.make_repository(room.folder / "model", classroom.RIGHT, bare=True)
     for student in (f"s{number:04}" for number in range(count)):
         shutil.copytree(model, room.repository(student))
         room.rows[student] = [student, "", server.url(student), ""]
@@ -94,10 +94,10 @@ def main() -> int:
     parser.add_argument("--live", action="store_true", help="start git for every request")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="pargrade-bench-") as folder:
-        room = Classroom(folder)
-        serve = git_backend(room.root / "repos", TOKEN)
+        room = classroom.Classroom(folder)
+        serve = git_servers.git_backend(room.root / "repos", TOKEN)
         answer = serve if arguments.live else remembering(serve)
-        with answering_server(answer, arguments.tls) as server:
+        with git_servers.answering_server(answer, arguments.tls) as server:
             return 0 if measure(arguments, room, server) else 1
 
 
