@@ -86,8 +86,11 @@ static bool select_runs(const bool **out, Call *call, const Task *task, Error *e
 }
 
 static bool check_in_kit(Call *call, Error *error) {
-    const char *course = call_value(call, &option_course);
-    return (course ? kit_is_at(course) : kit_find_above(&call->arena) != NULL) ||
+    const char *named = call_value(call, &option_course);
+    const Course *course = NULL;
+    if (named && !open_course(&course, call, true, error))
+        return false;
+    return (course ? kit_around(&call->arena, course) : kit_find_above(&call->arena)) ||
            fail_input(error, "too few arguments; usage: pargrade test TASK SUBMISSION (only in a "
                              "kit may they be left out; see --help)");
 }
