@@ -2,7 +2,10 @@
 extends: shared/jvm
 install: pargrade-frameworks spark
 locate: [bash, "{share}/toolchains/locate/java.sh", hadoop]
-run_flags: ["-Dpargrade.threads={threads}"]
+run_flags:
+  # Most of a run is start-up, which the optimising compiler only makes dearer.
+  - -XX:TieredStopAtLevel=1
+  - "-Dpargrade.threads={threads}"
 allowance: {time: 30s, memory: 384MiB, processes: 128}
 empty_program: |
   import java.nio.file.Files;

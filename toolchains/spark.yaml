@@ -2,6 +2,8 @@ extends: shared/jvm
 install: pargrade-frameworks spark
 locate: [bash, "{share}/toolchains/locate/java.sh", spark]
 run_flags:
+  # Most of a run is start-up, which the optimising compiler only makes dearer.
+  - -XX:TieredStopAtLevel=1
   - "-Dspark.master=local[{threads}]"
   - -Dspark.app.name=pargrade
   - -Dspark.driver.host=127.0.0.1

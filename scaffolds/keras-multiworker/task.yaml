@@ -1,0 +1,9 @@
+title: Training a Keras model on several workers
+language: tensorflow
+head: head.py
+foot: foot.py
+submit: answer.py
+starter: starter.py
+starter_verdict: rule_violation
+timeout: 30s
+require: [MultiWorkerMirroredStrategy]

@@ -1,0 +1,9 @@
+title: TF-ICF in Spark
+language: spark
+head: head.java
+foot: foot.java
+submit: TfIcf.java
+starter: starter.java
+starter_verdict: wrong_answer
+timeout: 30s
+forbid: [parallelize*, collectAsMap, countByKey, countByValue, toLocalIterator]

@@ -1,0 +1,11 @@
+title: TF-ICF with a master and workers
+language: c
+uses: [mpi]
+head: head.c
+foot: foot.c
+submit: answer.c
+starter: starter.c
+starter_verdict: wrong_answer
+timeout: 10s
+synchronous_sends: true
+forbid: [MPI_Bcast, MPI_Allgather, MPI_Allgatherv, MPI_Allreduce, MPI_Alltoall, MPI_Alltoallv]

@@ -1,0 +1,1 @@
+../tf-icf/generate.c
