@@ -74,7 +74,7 @@ def measure(arguments: argparse.Namespace, room: Any, server: Any) -> bool:
     enrol(room, server, count)
     collected = seconds_in(watch(program, room, settings, "0s"), "repositories in")
     before = cpu_of_children()
-    log = watch(program, room, settings, f"{target:.0f}s")
+    log = watch(program, room, settings, f"{max(target, 10):.0f}s")
     cpu = cpu_of_children() - before
     polled, swept = seconds_in(log, "repositories in"), seconds_in(log, "over after")
     rows = room.sql("SELECT count(*) FROM fetches")[0][0]
