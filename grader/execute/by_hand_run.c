@@ -92,8 +92,10 @@ bool by_hand_run(HandRun *out, Arena *arena, const HandBuild *build, const HandB
         .plain = arena_format(arena, "%s && %s <%s)", head,
                               run_line(arena, &start, start.command, &order->input->args), input)};
     if (for_debugger) {
+        // gdb exits with its last command's status, and `bt` fails after a normal end.
         strings_add_each(arena, &debugged, "gdb", "-q", "-batch", "-d", for_debugger->sources,
-                         "-ex", "run", "-ex", "bt", "--args", for_debugger->program, (char *)NULL);
+                         "-ex", "run", "-ex", "bt", "-ex", "echo", "--args", for_debugger->program,
+                         (char *)NULL);
         out->debugged = arena_format(arena, "%s && %s <%s)", head,
                                      run_line(arena, &start, debugged, &order->input->args), input);
     }
