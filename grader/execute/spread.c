@@ -25,12 +25,15 @@ static Strings environment_for(const Box *box, const SandboxCommand *command,
     strings_add_each(arena, &own, "OMPI_MCA_btl=self,tcp", "OMPI_MCA_coll=^sm,han,hcoll,ucc",
                      "OMPI_MCA_orte_tmpdir_base=/tmp", "PMIX_MCA_gds=hash", "PMIX_GDS_MODULE=hash",
                      "PMIX_SECURITY_MODE=native", "PMIX_MCA_psec=native", (char *)NULL);
+    // Version 4 takes itself for a lone process unless it sees signs of Slurm.
     if (toolchain_has(order->toolchain, "mpi4"))
-        strings_add_each(arena, &own, "OMPI_MCA_ess=pmi", "OMPI_MCA_osc=pt2pt", (char *)NULL);
+        strings_add_each(arena, &own, "OMPI_MCA_schizo=^jsm,flux,singularity", "SLURM_NODELIST=box",
+                         "SLURM_JOBID=1", "SLURM_STEP_ID=0", "OMPI_MCA_osc=pt2pt", (char *)NULL);
     if (order->cluster->network)
         *VEC_ADD(arena, &own) =
             arena_format(arena, "OMPI_MCA_btl_tcp_if_include=%s", order->cluster->network);
-    strings_add_all(arena, &own, &command->environment);
+    VEC_EACH (setting, &command->environment)
+        spread_add_setting(&own, arena, *setting);
     return own;
 }
 

@@ -74,6 +74,13 @@ bool spread_read_brief(Brief *out, Arena *arena, const char *folder, Error *erro
     return (out->rank_variable && out->arguments) || fail(error, "%s/brief is damaged", folder);
 }
 
+void spread_add_setting(Strings *environment, Arena *arena, const char *setting) {
+    VEC_EACH (other, environment)
+        if (strncmp(*other, setting, strcspn(setting, "=") + 1) == 0)
+            return;
+    strings_add(arena, environment, setting);
+}
+
 int spread_count(const char *folder, const char *prefix) {
     SCOPED(arena_dispose) Arena arena = {0};
     SCOPED(error_dispose) Error ignored = {0};

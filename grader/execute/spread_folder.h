@@ -30,6 +30,8 @@ typedef struct {
 bool spread_write_brief(const char *folder, const Brief *brief, Error *error);
 bool spread_read_brief(Brief *out, Arena *arena, const char *folder, Error *error);
 
+// Adds NAME=value unless the name has a value.
+void spread_add_setting(Strings *environment, Arena *arena, const char *setting);
 // How many names start with `prefix`. Unlike a look for one file, NFS never answers it from memory.
 int spread_count(const char *folder, const char *prefix);
 bool spread_signal(const char *folder, const char *name, Error *error);

@@ -78,7 +78,6 @@ static bool await_all(const Keeper *keeper, const char *kind, Error *error) {
     return true;
 }
 
-// The brief's own variables go first, since the first of a name is the one that counts.
 static bool take_ticket(Keeper *keeper, Error *error) {
     SCOPED(buf_dispose) Buf ticket = {0};
     Arena *arena = &keeper->arena;
@@ -91,7 +90,7 @@ static bool take_ticket(Keeper *keeper, Error *error) {
         return fail(error, "Slurm put rank %d on %s, and then on %s", keeper->rank, word,
                     keeper->node);
     for (word += strlen(word) + 1; word < end; word += strlen(word) + 1)
-        strings_add(arena, environment, word);
+        spread_add_setting(environment, arena, word);
     strings_add(arena, environment,
                 arena_format(arena, "%s=%d", keeper->brief.rank_variable, keeper->rank));
     return true;
