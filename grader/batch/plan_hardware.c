@@ -136,7 +136,8 @@ void plan_widen_limits(RunPlan *out, const Task *task) {
 static bool plan_hosted(RunPlan *out, Plan *plan, Error *error) {
     Workshop *workshop = plan->workshop;
     const Run *run = out->run;
-    bool on_gpus = run->gpus && !(run->gpus_optional && workshop->options.must_emulate);
+    bool wants_cpu = run->speed || workshop->options.must_emulate;
+    bool on_gpus = run->gpus && !(run->gpus_optional && wants_cpu);
     if (on_gpus)
         assign_gpus(out, workshop);
     if (!choose_kit(out, plan, on_gpus, error))

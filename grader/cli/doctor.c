@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "batch/checkup.h"
+#include "course/language.h"
 #include "sandbox/sandbox.h"
 #include "slurm/slurm.h"
 
@@ -71,6 +72,23 @@ static void examine_machine(Doctor *doctor, Machine *machine) {
     doctor->troubled = doctor->troubled || machine->gpus_out_of_order;
 }
 
+// A file with a fault is passed over here; it is reported with the tasks that use it.
+static void examine_runtime(const Doctor *doctor, Workshop *workshop, const char *name) {
+    SCOPED(error_dispose) Error ignored = {0};
+    const Language *language;
+    const Toolchain *toolchain;
+    if (!language_load(&language, doctor->arena, workshop->course, name, &ignored) ||
+        !language->is_hosted ||
+        !toolchain_load(&toolchain, &workshop->machine, workshop->course, name, &(Strings){0},
+                        &ignored))
+        return;
+    if (toolchain->problem)
+        finding(doctor, TONE_OPEN, name, toolchain->problem);
+    else if (toolchain->runtime)
+        finding(doctor, TONE_GOOD, name,
+                arena_format(doctor->arena, "runs from %s", toolchain->runtime));
+}
+
 static bool examine_task(Doctor *doctor, Workshop *workshop, const char *name, Error *error) {
     const Task *task;
     Plan *plan;
@@ -120,6 +138,8 @@ static bool run(Status *status, Call *call, Error *error) {
         return false;
     bool can_run = workshop.options.unsandboxed || examine_sandbox(&doctor);
     examine_machine(&doctor, &workshop.machine);
+    VEC_EACH (language, &course->languages)
+        examine_runtime(&doctor, &workshop, *language);
     bool done = true;
     for (size_t i = 0; can_run && done && i < course->task_names.count; i++)
         done = examine_task(&doctor, &workshop, course->task_names.items[i], error);

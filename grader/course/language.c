@@ -43,6 +43,19 @@ static bool same_content(const char *left, const char *right) {
            bytes_equal(buf_bytes(&first), buf_bytes(&second));
 }
 
+// A course that compiles Java or Python to executables with a file of its own keeps doing so.
+static void drop_bundled_if_replaced(Nodes *files, size_t first, size_t end) {
+    const Node *own = files->items[files->count - 1];
+    bool is_hosted = false;
+    for (size_t i = first; i < end; i++)
+        is_hosted |= node_get(files->items[i], "run") != NULL;
+    if (!is_hosted || !node_get(own, "sources") || !node_get(own, "compiler"))
+        return;
+    for (size_t i = end; i < files->count; i++)
+        files->items[first++] = files->items[i];
+    files->count = first;
+}
+
 static bool add_named(const Walk *walk, const char *name, const Node *asker, int depth,
                       Error *error) {
     Arena *arena = walk->arena;
@@ -54,9 +67,16 @@ static bool add_named(const Walk *walk, const char *name, const Node *asker, int
         return asker ? fail_at(error, asker, "there is no %s to extend", file)
                      : fail(error, "%s is missing; install pargrade again", bundled);
     bool differs = has_own && !same_content(own, bundled);
+    Nodes *files = &walk->language->files;
+    size_t first = files->count;
     if (has_bundled && !add_file(walk, bundled, bundled, depth, error))
         return false;
-    return !differs || add_file(walk, own, file, depth, error);
+    size_t end = files->count;
+    if (differs && !add_file(walk, own, file, depth, error))
+        return false;
+    if (differs)
+        drop_bundled_if_replaced(files, first, end);
+    return true;
 }
 
 // The key is one feature, or several joined by "+".

@@ -51,7 +51,11 @@ static void read_event(Symptoms *symptoms, const json_t *event) {
     const char *kind = json_get_text(event, "event");
     if (string_equal(kind, "unobserved"))
         symptoms->unobserved = json_get_text(event, "text");
-    symptoms->has_trouble = symptoms->has_trouble || string_equal(kind, "gpu_trouble");
+    // A framework does not say how much it was refused, or by which memory.
+    if (json_get_bool(event, "out_of_memory"))
+        symptoms->least_shortage = 0;
+    symptoms->has_trouble = symptoms->has_trouble || string_equal(kind, "gpu_trouble") ||
+                            json_get_bool(event, "out_of_memory");
     symptoms->went_wrong = symptoms->went_wrong || symptoms->has_trouble || symptoms->unobserved ||
                            string_equal(kind, "finding") || string_equal(kind, "warning");
     if (json_object_get(event, "megabytes"))

@@ -113,7 +113,8 @@ static bool holds_any(Bytes text, const Strings *signs) {
     return false;
 }
 
-static json_t *event_of(const Trace *trace, const Toolchain *toolchain, const json_t *rank) {
+static json_t *event_of(const Trace *trace, const RunOrder *order, const json_t *rank) {
+    const Toolchain *toolchain = order->toolchain;
     json_t *event = json_object();
     SCOPED(buf_dispose) Buf text = {0};
     bool ended = json_object_get(rank, "status"), crashed = json_object_get(rank, "signal");
@@ -126,7 +127,8 @@ static json_t *event_of(const Trace *trace, const Toolchain *toolchain, const js
     json_put_text(event, "text", buf_text(&text));
     // Java's text comes first, and what follows it is of no help.
     json_put_bool(event, "says_all", trace->innermost_first);
-    json_put_bool(event, "lost_peer", holds_any(trace->text, &toolchain->lost_peer));
+    json_put_bool(event, "lost_peer",
+                  order->ranks > 1 && holds_any(trace->text, &toolchain->lost_peer));
     json_put_bool(event, "out_of_memory", holds_any(trace->text, &toolchain->out_of_memory));
     return event;
 }
@@ -143,6 +145,5 @@ void observe_trace(json_t *rank, Arena *arena, const RunOrder *order, Bytes stan
         read_line(&reading, line);
     close_trace(&reading);
     if (reading.best.student || reading.best.scaffold)
-        json_array_append_new(json_put_array(rank, "events"),
-                              event_of(&reading.best, order->toolchain, rank));
+        json_array_append_new(json_put_array(rank, "events"), event_of(&reading.best, order, rank));
 }

@@ -9,6 +9,8 @@ enum { MAX_ENDING_SIZE = 256, MAX_PATH = 64 };
 
 // What the other ranks get, to finish what they are printing, after one crashed or walked out.
 static const double GRACE_AFTER_CRASH = 0.05, GRACE_AFTER_EARLY_EXIT = 1;
+// The first worker to end may only have lost a peer whose own ending is not on record yet.
+static const double GRACE_AFTER_WORKER_FAILED = 0.5;
 static const double EARLY_EXIT_CHECK_INTERVAL = 0.25;
 
 json_t *read_rank_ending(Sandbox *sandbox, int rank) {
@@ -62,7 +64,7 @@ static bool should_stop(Sandbox *sandbox, void *context) {
         if (json_object_get(ending, "signal"))
             stop_within(supervisor, now + GRACE_AFTER_CRASH);
         if (supervisor->ends_on_failure && json_get_integer(ending, "status"))
-            stop_within(supervisor, now + GRACE_AFTER_CRASH);
+            stop_within(supervisor, now + GRACE_AFTER_WORKER_FAILED);
     }
     if (ended == supervisor->ranks || (supervisor->stop_at > 0 && now >= supervisor->stop_at))
         return true;

@@ -87,17 +87,26 @@ static Failure describe_finding(const Suspect *suspect, const json_t *finding, d
     return (Failure){text, time, deadlock ? VERDICT_DEADLOCK : VERDICT_RUNTIME_ERROR, false};
 }
 
+static const char *describe_loss(const Suspect *suspect) {
+    size_t number;
+    const json_t *rank;
+    json_array_foreach (facts_ranks(suspect->hearing), number, rank)
+        if (json_object_get(rank, "status") && !json_get_integer(rank, "status"))
+            return arena_format(suspect->arena,
+                                "lost contact with another rank (rank %zu had finished): ", number);
+    return "lost contact with another rank: ";
+}
+
 // A worker that lost its peer can end before the peer does, so it comes after all others.
 static Failure describe_exception(const Suspect *suspect, const json_t *exception, double time) {
     static const double AFTER_ALL_OTHERS = 1e12;
     bool lost_peer = json_get_bool(exception, "lost_peer");
     bool is_full = json_get_bool(exception, "out_of_memory");
-    const char *text =
-        arena_format(suspect->arena, "%s: %s%s", place_of(suspect, exception),
-                     lost_peer ? "another rank ended while this one still needed it: "
-                     : is_full ? "out of memory: "
-                               : "",
-                     facts_text(exception, "text"));
+    const char *text = arena_format(suspect->arena, "%s: %s%s", place_of(suspect, exception),
+                                    lost_peer ? describe_loss(suspect)
+                                    : is_full ? "out of memory: "
+                                              : "",
+                                    facts_text(exception, "text"));
     return (Failure){text, lost_peer ? time + AFTER_ALL_OTHERS : time,
                      is_full ? VERDICT_MEMORY_LIMIT : VERDICT_RUNTIME_ERROR,
                      !lost_peer && !json_get_bool(exception, "says_all")};

@@ -71,7 +71,8 @@ static bool fits_limits(Layout *layout, const Part *part) {
     Arena *arena = layout->hand_in->arena;
     const SnapshotEntry *entry = part->origin.entry;
     bool is_framed = part->submit && (part->submit->head || part->submit->foot);
-    size_t limit = is_framed ? FRAMED_FILE_LIMIT : SOURCE_FILE_LIMIT;
+    bool is_script = dialect_of(part->place) != DIALECT_NONE;
+    size_t limit = is_framed || is_script ? FRAMED_FILE_LIMIT : SOURCE_FILE_LIMIT;
     layout->text_size += entry->size;
     if (entry->size > limit)
         refuse(layout->hand_in, SPLICE_COMPILE_ERROR,

@@ -2,6 +2,9 @@
 
 #include <fnmatch.h>
 
+// Of the student's own functions that fit one pattern; it bounds the work on a contrived file.
+enum { OWN_NAME_LIMIT = 200 };
+
 typedef struct {
     Arena *arena;
     Script script;
@@ -65,7 +68,7 @@ static bool is_use(const Search *search, const Statement *statement, size_t inde
     VEC_EACH (name, own)
         if (bytes_are(word->text, *name))
             return false;
-    if (!defines(search, word->text))
+    if (own->count == OWN_NAME_LIMIT || !defines(search, word->text))
         return true;
     *VEC_ADD(search->arena, own) = token_text(search->arena, word);
     return false;

@@ -122,6 +122,7 @@ static void fit_runtime(Fitting *fitting) {
         use_program(fitting, *program);
         strings_add(arena, &fitting->located, path_folder(arena, *program));
     }
+    toolchain->runtime = fitting->located.count ? fitting->located.items[0] : NULL;
     VEC_EACH (version, &located.version)
         hasher_add_text(&fitting->versions, *version);
     VEC_EACH (setting, &located.variable)

@@ -37,6 +37,7 @@ typedef struct {
     const char *name;
     Strings features;    // mpi, openmp, address, emulated, ...
     const char *problem; // why this machine cannot use it, with the way out; else NULL
+    const char *runtime; // the folder of the first program that `locate` chose, or NULL
     bool times_gpus;     // the toolkit has what it takes to measure GPU time
     Digest platform;     // of the versions of its programs and of Open MPI
     Digest identity;     // of the platform and all below

@@ -150,3 +150,16 @@ def test_a_bad_toolchain_names_its_line(course, toolchain, says):
     course.add_task({"language": "ours", "submit": "a.py"}, [{"name": "a", "expect": []}])
     outcome = course.run("test", "task", course.hand_in({"a.py": "pass"}))
     assert outcome.status == 2 and says in outcome.errors, outcome
+
+
+def test_doctor_names_each_runtime_or_the_way_to_get_it(course):
+    output = course.write({"course.yaml": ""}).run("doctor", env={"PARGRADE_FRAMEWORKS": "none"})
+    lines = {line.split()[1]: line for line in output.output.splitlines() if line[0] != " "}
+    assert lines["python"].endswith("runs from /usr/bin") and output.status == 0
+    assert lines["pytorch"].endswith("(pargrade-frameworks pytorch)")
+
+
+def test_a_courses_own_compiler_for_a_bundled_name_stands_alone(course):
+    course.write({"toolchains/python.yaml": "sources: [.c]\ncompiler: [gcc]"})
+    course.add_task({"language": "python", "submit": "a.c"}, [{"name": "a", "exit": 4}])
+    assert course.test({"a.c": "int main(void) { return 4; }"})["verdict"] == "passed"
