@@ -6,7 +6,7 @@ import pytest
 from courses import SOURCE, environment
 
 
-@pytest.mark.parametrize("task", ["max-pooling", "derivative"])
+@pytest.mark.parametrize("task", ["max-pooling", "derivative", "tf-icf"])
 def test_the_task_verifies(course, task):
     outcome = course.add_bundled(task).run("verify", task)
     assert outcome.status == 0, outcome.output
