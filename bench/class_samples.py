@@ -81,7 +81,8 @@ REDUCTION = Task(
 
 PLANTED = {
     "deadlock": "MPI_Recv(&sample_number, 1, MPI_INT, 0, 99, MPI_COMM_WORLD, MPI_STATUS_IGNORE);",
-    "runtime_error": "*(volatile int *)0 = sample_number;",
+    # Not address 0, a store to which GCC may drop.
+    "runtime_error": "*(volatile int *)8 = sample_number;",
     "compile_error": "undeclared = sample_number;",
 }
 

@@ -1,5 +1,7 @@
 #include "store/query.h"
 
+#include <string.h>
+
 static const char *way_out(int status) {
     switch (status) {
     case SQLITE_CORRUPT:
@@ -24,7 +26,26 @@ bool query_fail(Store *store, int status, Error *error) {
                 way_out(status));
 }
 
+static sqlite3_stmt *take_statement(Store *store, size_t place) {
+    sqlite3_stmt *statement = store->statements[place];
+    memmove(store->statements + place, store->statements + place + 1,
+            (--store->statement_count - place) * sizeof(sqlite3_stmt *));
+    return statement;
+}
+
+// The one that has gone unused the longest makes room.
+static void keep_statement(Store *store, sqlite3_stmt *statement) {
+    sqlite3_reset(statement);
+    sqlite3_clear_bindings(statement);
+    if (store->statement_count == STORE_KEPT_STATEMENTS)
+        sqlite3_finalize(take_statement(store, 0));
+    store->statements[store->statement_count++] = statement;
+}
+
 Query query_start(Store *store, const char *sql) {
+    for (size_t place = 0; place < store->statement_count; place++)
+        if (string_equal(sqlite3_sql(store->statements[place]), sql))
+            return (Query){store, take_statement(store, place), SQLITE_OK, 0};
     Query query = {.store = store};
     query.status = sqlite3_prepare_v2(store->database, sql, -1, &query.statement, NULL);
     return query;
@@ -90,7 +111,8 @@ bool query_finish(Query *query, Error *error) {
         query_next(query);
     bool done = query->status == SQLITE_DONE || query->status == SQLITE_ROW ||
                 query_fail(query->store, query->status, error);
-    sqlite3_finalize(query->statement);
+    if (query->statement)
+        keep_statement(query->store, query->statement);
     return done;
 }
 

@@ -59,6 +59,8 @@ bool store_open(Store *out, Arena *arena, const char *folder, StoreKind kind, Er
 }
 
 void store_dispose(Store *store) {
+    while (store->statement_count)
+        sqlite3_finalize(store->statements[--store->statement_count]);
     sqlite3_close(store->database);
     store->database = NULL;
 }

@@ -5,8 +5,13 @@
 #include "base/hash.h"
 #include "evidence/evidence.h"
 
+enum { STORE_KEPT_STATEMENTS = 32 };
+
 typedef struct {
     struct sqlite3 *database;
+    // Compiled and not in use. Compiling a statement takes longer than running it.
+    struct sqlite3_stmt *statements[STORE_KEPT_STATEMENTS];
+    size_t statement_count;
     const char *folder;
     bool durable;
     bool damaged;          // set when a call fails for that reason
