@@ -183,7 +183,10 @@ static bool perform(Evidence *out, const void *context, const Site *site, Error 
     const Cores any = {0};
     if (!run_once(out, order, site, &any, error))
         return false;
-    if (!json_get_bool(out->facts, "failed_early") || (evidence_contended(out) && !site->patient))
+    // On several nodes, any failure may be the network's.
+    bool in_doubt = json_get_bool(out->facts, "failed_early") ||
+                    (order->nodes && !json_get_bool(out->facts, "clean"));
+    if (!in_doubt || (evidence_contended(out) && !site->patient))
         return true;
     RunOrder empty = run_order_for_empty_program(order);
     SCOPED(evidence_dispose) Evidence control = evidence_new();

@@ -22,9 +22,10 @@ static Strings environment_for(const Box *box, const SandboxCommand *command,
                                const RunOrder *order) {
     Arena *arena = box->arena;
     Strings own = {0};
-    strings_add_each(arena, &own, "OMPI_MCA_btl=self,tcp", "OMPI_MCA_coll=^sm,han,hcoll,ucc",
-                     "OMPI_MCA_orte_tmpdir_base=/tmp", "PMIX_MCA_gds=hash", "PMIX_GDS_MODULE=hash",
-                     "PMIX_SECURITY_MODE=native", "PMIX_MCA_psec=native", (char *)NULL);
+    strings_add_each(arena, &own, "PARGRADE_SPREAD=1", "OMPI_MCA_btl=self,tcp",
+                     "OMPI_MCA_coll=^sm,han,hcoll,ucc", "OMPI_MCA_orte_tmpdir_base=/tmp",
+                     "PMIX_MCA_gds=hash", "PMIX_GDS_MODULE=hash", "PMIX_SECURITY_MODE=native",
+                     "PMIX_MCA_psec=native", (char *)NULL);
     // Version 4 takes itself for a lone process unless it sees signs of Slurm.
     if (toolchain_has(order->toolchain, "mpi4"))
         strings_add_each(arena, &own, "OMPI_MCA_schizo=^jsm,flux,singularity", "SLURM_NODELIST=box",

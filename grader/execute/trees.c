@@ -18,12 +18,18 @@ bool tree_of_files(Spliced *out, Arena *arena, const TaskFiles *files, const Str
 
 Spliced tree_of_empty_program(Arena *arena, const Toolchain *toolchain) {
     static const char serial[] = "int main(void) { return 0; }\n";
-    static const char parallel[] = "#define OMPI_SKIP_MPICXX 1\n"
-                                   "#include <mpi.h>\n"
-                                   "int main(int argc, char **argv) {\n"
-                                   "    MPI_Init(&argc, &argv);\n"
-                                   "    return MPI_Finalize();\n"
-                                   "}\n";
+    // Ranks on several nodes may well start although no message gets from one to another.
+    static const char parallel[] =
+        "#define OMPI_SKIP_MPICXX 1\n"
+        "#include <mpi.h>\n"
+        "#include <stdlib.h>\n"
+        "static char sent[4096], received[4096];\n"
+        "int main(int argc, char **argv) {\n"
+        "    MPI_Init(&argc, &argv);\n"
+        "    if (getenv(\"PARGRADE_SPREAD\"))\n"
+        "        MPI_Alltoall(sent, 1, MPI_CHAR, received, 1, MPI_CHAR, MPI_COMM_WORLD);\n"
+        "    return MPI_Finalize();\n"
+        "}\n";
     const char *in_c = toolchain_has(toolchain, "mpi") ? parallel : serial;
     Bytes text = bytes_of(toolchain->empty_program ? toolchain->empty_program : in_c);
     Spliced tree = {.folder = "", .tree = digest_of(text)};
