@@ -52,6 +52,16 @@ def room(tmp_path):
     return room
 
 
+def test_a_team_is_named_but_a_teammate_is_not(room):
+    rows = ["first,Sample One,repos/0,blue", "second,Sample Two,repos/0,blue", "alone,,repos/1,"]
+    room.roster.write_text("\n".join(["id,name,repo,team", *rows]))
+    room.grade()
+    folder = report(room, status=[0])
+    page = words(body(folder / "students/first.html"))
+    assert "first · team blue" in page and "second" not in page and "Two" not in page
+    assert "second Sample Two blue 4 passed" in words(section(folder / "index.html", "students"))
+
+
 def test_hostile_ids_get_safe_and_distinct_files(room):
     ids = ["A", "../a", "a/", ".", "..", "con", "index", "é", "e\u0301", "-rf", "x" * 150, "a b"]
     for student in ids:

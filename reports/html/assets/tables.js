@@ -7,7 +7,7 @@
 const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
 
 /** @param {HTMLTableCellElement} cell */
-function valueOf(cell) {
+function sortKey(cell) {
     const given = cell.dataset.value;
     if (given === undefined) return (cell.textContent || "").trim();
     return given === "" || Number.isNaN(Number(given)) ? given : Number(given);
@@ -34,7 +34,7 @@ function sortBy(table, heading) {
     for (const sorted of table.querySelectorAll("[aria-sort]")) sorted.removeAttribute("aria-sort");
     heading.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
     const body = table.tBodies[0];
-    const rows = [...body.rows].map((row) => ({ row, key: valueOf(row.cells[heading.cellIndex]) }));
+    const rows = [...body.rows].map((row) => ({ row, key: sortKey(row.cells[heading.cellIndex]) }));
     rows.sort((left, right) => compare(left.key, right.key, direction));
     body.append(...rows.map(({ row }) => row));
 }

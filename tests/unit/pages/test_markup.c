@@ -63,8 +63,9 @@ static void only_the_tasks_own_pictures_are_embedded(void **state) {
 }
 
 static void an_axis_covers_any_values_with_few_marks(void **state) {
-    static const double ranges[][2] = {{0, 0},          {5, 5},        {-3, -3},     {-1e99, 1e99},
-                                       {1e15, 1e15 + 1}, {1e-99, 1e99}, {0.3, 0.31}, {1e-300, 2e-300}};
+    static const double ranges[][2] = {{0, 0},        {5, 5},           {-3, -3},
+                                       {-1e99, 1e99}, {1e15, 1e15 + 1}, {1e-99, 1e99},
+                                       {0.3, 0.31},   {1e-300, 2e-300}};
     for (size_t i = 0; i < 3 * COUNT_OF(ranges); i++) {
         const double *range = ranges[i / 3];
         PlotAxis declared = {.label = "x", .scale = (AxisScale)(i % 3)};
@@ -73,7 +74,8 @@ static void an_axis_covers_any_values_with_few_marks(void **state) {
         Axis axis = axis_fit(&((Scratch *)*state)->arena, &declared, range[0], range[1], 5, false);
         assert_in_range(axis.ticks.count, 2, 8);
         assert_true(axis.ticks.items[0].value <= range[0] + 1e-9 * fabs(range[0]));
-        assert_true(axis.ticks.items[axis.ticks.count - 1].value >= range[1] - 1e-9 * fabs(range[1]));
+        assert_true(axis.ticks.items[axis.ticks.count - 1].value >=
+                    range[1] - 1e-9 * fabs(range[1]));
         assert_string_not_equal(axis.ticks.items[0].text, axis.ticks.items[1].text);
     }
 }
