@@ -6,6 +6,9 @@ prefers_gpus: true
 launcher: [python3, -m, torch.distributed.run, --standalone, --local-addr=127.0.0.1,
            "--nproc-per-node={ranks}", --max-restarts=0, --no-python, --]
 rank_variable: RANK
+environment:
+  # Without it torchrun prints a notice. Ranks get their own.
+  OMP_NUM_THREADS: "1"
 rank_environment:
   GLOO_SOCKET_IFNAME: lo
 allowance: {time: 30s, memory: 512MiB, processes: 64}

@@ -192,6 +192,10 @@ static bool perform(Evidence *out, const void *context, const Site *site, Error 
     SCOPED(evidence_dispose) Evidence control = evidence_new();
     if (!run_once(&control, &empty, site, &any, error))
         return false;
+    if (evidence_contended(&control) && !site->patient) {
+        json_put_bool(out->facts, "contended", true);
+        return true;
+    }
     if (!json_get_bool(control.facts, "clean"))
         return fail_to_launch(&control, site, "not even an empty program runs here", error);
     if (json_get_bool(out->facts, "launch_in_doubt")) {

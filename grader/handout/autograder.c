@@ -6,7 +6,7 @@
 
 static bool check_can_grade(const Task *task, Error *error) {
     VEC_EACH (run, &task->runs)
-        if (run->gpus && !task->course->emulate_gpus)
+        if (run->gpus && !run->gpus_optional && !task->course->emulate_gpus)
             return fail_input(error,
                               "%s needs a GPU, which Gradescope's machines lack; \"gpus: {emulate: "
                               "true}\" in course.yaml lets grades come from CUDA on the CPU",
