@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(pargrade VERSION 0.1.0 LANGUAGES C)
+project(pargrade VERSION 0.2.0 LANGUAGES C)
 
 option(PARGRADE_WERROR "Treat compiler warnings as errors" OFF)
 option(PARGRADE_SANITIZE "Build the grader with ASan and UBSan" OFF)
@@ -17,12 +17,13 @@ include(cmake/Modules.cmake)
 # Every folder with a CMakeLists.txt is a module; pargrade_module() states what it may include.
 file(GLOB module_lists CONFIGURE_DEPENDS grader/*/CMakeLists.txt reports/CMakeLists.txt
      reports/*/CMakeLists.txt sandbox/CMakeLists.txt sandbox/inside/*/CMakeLists.txt)
+file(GLOB packaging_list packaging/CMakeLists.txt)
 if(BUILD_TESTING)
   enable_testing()
   include(cmake/Testing.cmake)
   file(GLOB test_lists CONFIGURE_DEPENDS tests/*/CMakeLists.txt tests/unit/*/CMakeLists.txt)
 endif()
-foreach(list IN LISTS module_lists test_lists)
+foreach(list IN LISTS module_lists packaging_list test_lists)
   get_filename_component(folder ${list} DIRECTORY)
   add_subdirectory(${folder})
 endforeach()

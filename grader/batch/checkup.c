@@ -37,16 +37,22 @@ static bool try_launch(Checkup *out, Plan *plan, const RunPlan *run, Error *erro
     }
 }
 
-bool checkup_task(Checkup *out, Plan *plan, Error *error) {
-    const RunPlan *first = NULL;
-    *out = (Checkup){0};
+Checkup checkup_plan(const Plan *plan) {
+    Checkup checkup = {0};
     for (size_t i = 0; i < plan->task->runs.count; i++) {
         const RunPlan *run = &plan->runs[i];
         const char *obstacle = run->skipped ? run->skipped : run->run->speed ? run->untimed : NULL;
-        out->possible += !obstacle;
-        out->obstacle = out->obstacle ? out->obstacle : obstacle;
-        out->emulated = out->emulated || run->emulated;
-        first = first || run->skipped ? first : run;
+        checkup.possible += !obstacle;
+        checkup.obstacle = checkup.obstacle ? checkup.obstacle : obstacle;
+        checkup.emulated = checkup.emulated || run->emulated;
     }
-    return !first || try_launch(out, plan, first, error);
+    return checkup;
+}
+
+bool checkup_task(Checkup *out, Plan *plan, Error *error) {
+    *out = checkup_plan(plan);
+    for (size_t i = 0; i < plan->task->runs.count; i++)
+        if (!plan->runs[i].skipped)
+            return try_launch(out, plan, &plan->runs[i], error);
+    return true;
 }

@@ -11,6 +11,8 @@ typedef struct {
     bool broken; // the tools are there, but do not work
 } Checkup;
 
+// From the plan alone; nothing is built or run.
+Checkup checkup_plan(const Plan *plan);
 bool checkup_task(Checkup *out, Plan *plan, Error *error);
 
 #endif

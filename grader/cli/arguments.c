@@ -1,6 +1,7 @@
 #include "cli/arguments.h"
 
 #include "base/text.h"
+#include "cli/catalogue.h"
 
 #include <string.h>
 
@@ -8,8 +9,6 @@ const Option option_course = {"--course", "-C", "COURSE",
                               "the course's folder (default: the current one or a parent)"};
 const Option option_help = {"--help", "-h", NULL, "show this help"};
 const Option option_version = {"--version", NULL, NULL, "show the version"};
-
-typedef VEC(const Option *) Options;
 
 Strings call_values(Call *call, const Option *option) {
     Strings values = {0};
@@ -36,13 +35,13 @@ static bool fail_unknown(Call *call, const char *what, const char *word, const S
                       call->command ? call->command->name : "", call->command ? " " : "");
 }
 
-static Options known_options(Call *call) {
+Options command_options(Arena *arena, const Command *command) {
     Options options = {0};
-    *VEC_ADD(&call->arena, &options) = &option_course;
-    *VEC_ADD(&call->arena, &options) = &option_help;
-    *VEC_ADD(&call->arena, &options) = &option_version;
-    for (size_t i = 0; call->command && call->command->options[i]; i++)
-        *VEC_ADD(&call->arena, &options) = call->command->options[i];
+    *VEC_ADD(arena, &options) = &option_course;
+    *VEC_ADD(arena, &options) = &option_help;
+    *VEC_ADD(arena, &options) = &option_version;
+    for (size_t i = 0; command && command->options[i]; i++)
+        *VEC_ADD(arena, &options) = command->options[i];
     return options;
 }
 
@@ -52,7 +51,7 @@ static bool parse_option(Call *call, char ***words, Error *error) {
     size_t length = word[1] == '-' ? strcspn(word, "=") : 2;
     const char *name = arena_copy(&call->arena, word, length);
     const char *value = word[length] ? word + length + (word[length] == '=') : NULL;
-    Options options = known_options(call);
+    Options options = command_options(&call->arena, call->command);
     Strings names = {0};
     VEC_EACH (known, &options) {
         const Option *option = *known;
@@ -74,22 +73,17 @@ static bool parse_option(Call *call, char ***words, Error *error) {
     return fail_unknown(call, "option", word[1] == '-' ? name : word, &names, error);
 }
 
-static bool parse_command(Call *call, const Command *const *commands, const char *word,
-                          Error *error) {
-    Strings names = {0};
+static bool parse_command(Call *call, const char *word, Error *error) {
+    Strings names = command_names(&call->arena);
     if (string_equal(word, "help")) {
         *VEC_ADD(&call->arena, &call->settings) = (Setting){&option_help, ""};
         return true;
     }
-    for (; *commands; commands++) {
-        strings_add(&call->arena, &names, (*commands)->name);
-        if (string_equal((*commands)->name, word))
-            call->command = *commands;
-    }
+    call->command = command_named(word);
     return call->command || fail_unknown(call, "command", word, &names, error);
 }
 
-bool arguments_parse(Call *call, const Command *const *commands, char **words, Error *error) {
+bool arguments_parse(Call *call, char **words, Error *error) {
     bool options_ended = false;
     for (; *words; words++) {
         bool is_option = !options_ended && (*words)[0] == '-' && (*words)[1];
@@ -98,7 +92,7 @@ bool arguments_parse(Call *call, const Command *const *commands, char **words, E
         else if (!is_option && call->command)
             strings_add(&call->arena, &call->operands, *words);
         else if (is_option ? !parse_option(call, &words, error)
-                           : !parse_command(call, commands, *words, error))
+                           : !parse_command(call, *words, error))
             return false;
     }
     const Command *command = call->command;

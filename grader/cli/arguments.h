@@ -6,10 +6,16 @@
 
 extern const Option option_course, option_help, option_version;
 
-// `commands` is NULL-ended. `call->command` stays NULL if none was named.
-bool arguments_parse(Call *call, const Command *const *commands, char **words, Error *error);
+typedef VEC(const Option *) Options;
 
-void help_write_overview(const Command *const *commands);
+// Those of every command, and then its own. `command` may be NULL.
+Options command_options(Arena *arena, const Command *command);
+// `call->command` stays NULL if none was named.
+bool arguments_parse(Call *call, char **words, Error *error);
+
+extern const char HELP_PURPOSE[], HELP_USAGE[], HELP_EXIT_STATUS[];
+
+void help_write_overview(void);
 void help_write_command(const Command *command);
 
 #endif

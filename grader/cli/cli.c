@@ -3,17 +3,8 @@
 
 #include <signal.h>
 
-static const Command *const commands[] = {
-    &command_doctor,     &command_init,         &command_new,        &command_record,
-    &command_import,     &command_test,         &command_verify,     &command_kit,
-    &command_autograder, &command_grade,        &command_watch,      &command_status,
-    &command_show,       &command_pick,         &command_extend,     &command_excuse,
-    &command_adjust,     &command_mark,         &command_fix,        &command_redate,
-    &command_undo,       &command_replay,       &command_archive,    &command_export,
-    &command_report,     &command_slurm_worker, &command_slurm_rank, NULL};
-
 static bool dispatch(Status *status, Call *call, char **words, Error *error) {
-    if (!arguments_parse(call, commands, words, error))
+    if (!arguments_parse(call, words, error))
         return false;
     bool help = call_value(call, &option_help);
     if (call_value(call, &option_version))
@@ -23,7 +14,7 @@ static bool dispatch(Status *status, Call *call, char **words, Error *error) {
     else if (call->command)
         return call->command->run(status, call, error);
     else
-        help_write_overview(commands);
+        help_write_overview();
     if (!call->command && !help && !call_value(call, &option_version))
         *status = STATUS_BAD_INPUT;
     return true;

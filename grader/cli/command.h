@@ -36,20 +36,10 @@ typedef struct Command {
     const char *name, *operands; // "TASK SUBMISSION"
     size_t least, most;          // operands
     const char *summary, *description, *examples;
-    bool is_internal;             // pargrade calls it itself, so the overview leaves it out
     const Option *const *options; // NULL-ended
     // False is an error, whose kind decides the exit status.
     bool (*run)(Status *status, Call *call, Error *error);
 } Command;
-
-extern const Command command_doctor, command_test, command_verify, command_grade, command_pick,
-    command_status, command_show, command_export, command_report;
-extern const Command command_extend, command_excuse, command_adjust, command_mark, command_fix,
-    command_redate, command_undo, command_replay, command_archive;
-extern const Command command_slurm_worker, command_slurm_rank;
-extern const Command command_init, command_new, command_record, command_import;
-extern const Command command_watch;
-extern const Command command_kit, command_autograder;
 
 // The last value given; "" for a switch; NULL if the option was not given.
 const char *call_value(const Call *call, const Option *option);

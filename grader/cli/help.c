@@ -1,8 +1,16 @@
 #include "cli/arguments.h"
 
 #include "base/text.h"
+#include "cli/catalogue.h"
 
 #include <stdio.h>
+
+const char HELP_PURPOSE[] =
+    "pargrade grades parallel programs: MPI, OpenMP, CUDA, NCCL, Spark and others.";
+const char HELP_USAGE[] = "pargrade [-C COURSE] COMMAND [OPTIONS]";
+const char HELP_EXIT_STATUS[] =
+    "0 done; 1 `test`, `verify` or `replay` found a failure; 2 a bad call or course\n"
+    "file; 3 incomplete, because a run was skipped or the grader or a host was at fault.";
 
 static void write_option(const Option *option) {
     SCOPED(string_dispose)
@@ -12,12 +20,13 @@ static void write_option(const Option *option) {
     printf("  %-22s %s\n", spelling, option->help);
 }
 
-void help_write_overview(const Command *const *commands) {
-    puts("pargrade grades parallel programs: MPI, OpenMP, CUDA and NCCL.\n\n"
-         "Usage: pargrade [-C COURSE] COMMAND [OPTIONS]\n\nCommands:");
-    for (; *commands; commands++)
-        if (!(*commands)->is_internal)
-            printf("  %-8s %s\n", (*commands)->name, (*commands)->summary);
+void help_write_overview(void) {
+    printf("%s\n\nUsage: %s\n", HELP_PURPOSE, HELP_USAGE);
+    for (const CommandGroup *group = COMMAND_GROUPS; group->heading; group++) {
+        printf("\n%s:\n", group->heading);
+        for (const Command *const *command = group->commands; *command; command++)
+            printf("  %-10s  %s\n", (*command)->name, (*command)->summary);
+    }
     puts("\nOptions:");
     write_option(&option_course);
     write_option(&option_help);
@@ -25,9 +34,8 @@ void help_write_overview(const Command *const *commands) {
     puts("\nExamples:\n"
          "  pargrade test max-pooling answer.cpp\n"
          "  pargrade grade max-pooling --roster roster.csv\n"
-         "  pargrade grade --help\n\n"
-         "Exit status: 0 done; 1 `test` or `verify` found a failure; 2 a bad call or course file;\n"
-         "3 incomplete, because a run was skipped or the grader or a host was at fault.");
+         "  pargrade grade --help");
+    printf("\nExit status: %s\n", HELP_EXIT_STATUS);
 }
 
 void help_write_command(const Command *command) {

@@ -23,7 +23,6 @@ const Command command_slurm_rank = {
         "A worker of `grade --executor slurm` calls it.",
     .examples = "srun --mpi=pmix pargrade slurm-rank FOLDER --ticket\n"
                 "srun --mpi=none pargrade slurm-rank FOLDER",
-    .is_internal = true,
     .options = (const Option *const[]){&option_ticket, NULL},
     .run = run,
 };

@@ -25,7 +25,6 @@ const Command command_slurm_worker = {
         "folder for `grade` to record. Call it yourself only to see why a job fails on a node.",
     .examples = "pargrade slurm-worker .pargrade/slurm/pool/pargrade-pool-0123456789abcdef 0\n"
                 "srun pargrade slurm-worker .pargrade/slurm/pool/pargrade-pool-0123456789abcdef 3",
-    .is_internal = true,
     .options = (const Option *const[]){NULL},
     .run = run,
 };

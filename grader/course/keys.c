@@ -12,10 +12,10 @@ static const struct {
     const char *const *keys;
 } SECTIONS[] = {
     [SECTION_TASK] = {"at the top level of task.yaml",
-                      KEYS("title", "language", "uses", "submit", "main", "head", "foot", "also",
-                           "folder", "supplied", "build", "library", "starter", "starter_verdict",
-                           "kit_library", "kit_checkers", "require", "forbid", RUN_SETTINGS,
-                           BUILD_SETTINGS)},
+                      KEYS("title", "topic", "language", "uses", "submit", "main", "head", "foot",
+                           "also", "folder", "supplied", "build", "library", "starter",
+                           "starter_verdict", "kit_library", "kit_checkers", "require", "forbid",
+                           RUN_SETTINGS, BUILD_SETTINGS)},
     [SECTION_TEST] = {"in a test in tests.yaml, in line with its name",
                       KEYS("name", "ranks", "nodes", "threads", "gpus", "params", "points",
                            "hidden", "visibility", "plots", "args", "stdin", "files", "generate",

@@ -105,6 +105,7 @@ static bool read_task(Loader *loader, Error *error) {
         return fail_input(error, "%s/task.yaml is missing", loader->scaffold.shown);
     if (!(check_section(root, SECTION_TASK, error) &&
           node_string(&task->title, node_get(root, "title"), error) &&
+          node_string(&task->topic, node_get(root, "topic"), error) &&
           read_toolchain(task, loader->arena, root, error) &&
           settings_start(&settings, task, loader->arena, task->course->defaults, error) &&
           settings_read(&settings, loader->arena, task, root, error)))

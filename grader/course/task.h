@@ -135,6 +135,7 @@ typedef struct {
 typedef struct {
     const Course *course;
     const char *name, *title, *language;
+    const char *topic; // or NULL
     bool uses_mpi, uses_openmp, uses_nccl;
     Strings uses; // those three, and what else the toolchain offers
     // From the toolchain's files: see course/language.h. Workers are ranks without MPI.

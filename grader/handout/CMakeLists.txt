@@ -2,7 +2,7 @@ pargrade_module(handout USES pg_author pg_batch PkgConfig::yaml)
 
 # What pargrade is built from, for machines that must build it themselves: an autograder's, and CI's.
 # It goes to students, so it has none of the tasks.
-foreach(part CMakeLists.txt cmake grader reports sandbox scripts toolchains)
+foreach(part CMakeLists.txt LICENSE cmake grader reports sandbox scripts toolchains)
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/pargrade/source)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${part} ${PROJECT_BINARY_DIR}/share/pargrade/source/${part}
        SYMBOLIC)

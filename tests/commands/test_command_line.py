@@ -13,8 +13,7 @@ import pytest
 from classroom import BROKEN, CRASHING, RIGHT, TESTS, WRONG, answer, path_without
 from courses import SOURCE, environment, pargrade, write_files
 
-CLI = "".join(path.read_text() for path in sorted(SOURCE.glob("grader/cli/*.c")))
-COMMANDS = re.findall(r'Command command_\w+ = {\s+\.name = "([a-z]+)"', CLI)
+COMMANDS = re.findall(r"^  ([a-z]+)  ", pargrade("--help").output, re.M)
 SECOND = {**TESTS[0], "name": "second", "hidden": True, "points": 5}
 
 
