@@ -1,0 +1,81 @@
+"""A class whose `grade` goes to a scratch cluster."""
+
+import contextlib
+import shutil
+
+from classroom import Classroom, answer, wait_until
+from courses import environment
+from git_servers import Executable, write_files
+
+SLOW = answer("usleep(1500000); return 2 * n;")
+
+
+def sample(number):
+    """A right answer that differs from all others."""
+    return answer(f"return 2 * n + (n == {number + 100});")
+
+
+def grades(results):
+    """What must not depend on where a class was graded."""
+    keys = ("verdict", "score", "max_score", "earned", "complete", "ran", "message")
+    return {
+        student: (
+            [result[key] for key in keys],
+            [
+                (run["label"], run["verdict"], run["score"], run["message"])
+                for run in result["runs"]
+            ],
+        )
+        for student, result in results.items()
+    }
+
+
+class ClusterRoom(Classroom):
+    def __init__(self, folder, cluster):
+        super().__init__(folder)
+        self.cluster = cluster
+        self.variables = dict(cluster.settings)
+        self.first_job = cluster.last_job()
+        self.use_slurm()
+
+    def use_slurm(self, **settings):
+        self.configure(executor="slurm", slurm={"poll": "300ms", **settings})
+
+    def run(self, *words, env=None, **options):
+        return super().run(*words, env={**self.variables, **(env or {})}, **options)
+
+    @contextlib.contextmanager
+    def grading(self):
+        words = ("grade", "task", "--roster", self.roster)
+        with self.started(*words, env=environment(**self.variables), text=True) as process:
+            yield process
+
+    def jobs(self, fields="%i", states="all"):
+        return self.cluster.jobs(fields, states, self.first_job)
+
+    def arrays(self):
+        return sorted(set(self.jobs("%F")))
+
+    def await_jobs(self, state):
+        wait_until(lambda: self.jobs(states=state))
+        return self.jobs(states=state)
+
+    def await_an_empty_queue(self):
+        wait_until(lambda: not self.jobs(states="PENDING,RUNNING,COMPLETING,SUSPENDED"))
+
+    def wrap(self, command, script):
+        """Puts a script before one of Slurm's commands, which it can call as $real."""
+        text = f"#!/bin/bash\nreal={shutil.which(command)}\n{script}\n"
+        write_files(self.folder / "bin", {command: Executable(text)})
+        self.variables["PATH"] = f"{self.folder}/bin:{environment()['PATH']}"
+
+    def unwrap(self):
+        del self.variables["PATH"]
+
+    def leftovers(self):
+        return sorted(path.name for path in (self.state / "slurm" / "task").iterdir())
+
+    def clear_the_queue(self):
+        if left := self.jobs(states="PENDING,RUNNING,SUSPENDED"):
+            self.cluster.ask("scancel", *left)
+        self.cluster.set_partition("UP")
