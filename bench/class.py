@@ -82,9 +82,10 @@ class Bench:
             show("pargrade", grading.whole)
         ratio = script.seconds / grading.whole.seconds
         self.judge("ratio", f"{ratio:.2f}", str(target), ratio >= target)
-        self.show_costs(grading, script.seconds)
         if self.profiles:
-            print_profile(recording)
+            print_profile(recording)  # perf's own time would count as the grader's
+        else:
+            self.show_costs(grading, script.seconds)
         results = room.results()
         self.check(
             disagreements(script.output, results) + undeserved(room.verdicts, results),
@@ -166,7 +167,7 @@ def parse_options() -> argparse.Namespace:
     add = parser.add_argument
     add("rows", nargs="*", metavar="ROW", default=list(ROWS))
     add("-n", "--students", type=int, default=100, metavar="N", help="default: 100")
-    add("--profile", action="store_true", help="also list CPU time by program; needs perf")
+    add("--profile", action="store_true", help="list CPU time by program, with perf")
     options = parser.parse_args()
     options.program = Path(os.environ.get("PARGRADE_BUILD") or ROOT / "build") / "bin/pargrade"
     for row in set(options.rows) - set(ROWS):

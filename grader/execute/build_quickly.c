@@ -75,7 +75,7 @@ static bool use_precompiled_header(Attempt *attempt, Error *error) {
     VEC_EACH (unit, &attempt->units) {
         const TreeFile *file = build_file_of_unit(attempt->order->tree, *unit);
         Bytes preamble = file ? preamble_of(file) : bytes_of("");
-        if (preamble.size &&
+        if (file && preamble.size &&
             string_ends_with(header, arena_copy(attempt->box->arena, preamble.data, preamble.size)))
             return compile_framed(attempt, unit, file, error);
     }

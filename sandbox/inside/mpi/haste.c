@@ -11,7 +11,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#define EXPORTED __attribute__((visibility("default")))
 #define TOPOLOGY_SOURCES "HWLOC_COMPONENTS"
 
 enum { LONGEST_NAP = 1000, MILLION = 1000000 };
@@ -51,7 +50,7 @@ void haste_set_ending(bool now) {
 // Ranks that wait for the others to start wake ten thousand times a second, on the cores that the
 // others need.
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the C library's are reserved
-EXPORTED int usleep(useconds_t length) {
+int usleep(useconds_t length) {
     if (starting && length < LONGEST_NAP)
         length = LONGEST_NAP;
     return nanosleep(&(struct timespec){length / MILLION, length % MILLION * 1000L}, NULL);
@@ -61,7 +60,7 @@ EXPORTED int usleep(useconds_t length) {
 // second would wait 40 ms for the first to be acknowledged. inside/nodelay does the launcher's
 // side. NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the C library's are
 // reserved
-EXPORTED int connect(int socket, __CONST_SOCKADDR_ARG address, socklen_t size) {
+int connect(int socket, __CONST_SOCKADDR_ARG address, socklen_t size) {
     if (starting && OMPI_MAJOR_VERSION == 4)
         setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     __typeof__(connect) *real = dlsym(RTLD_NEXT, "connect");
@@ -70,7 +69,7 @@ EXPORTED int connect(int socket, __CONST_SOCKADDR_ARG address, socklen_t size) {
 
 // Unloading each of the components costs more than leaving them all to the exit.
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the C library's are reserved
-EXPORTED int dlclose(void *library) {
+int dlclose(void *library) {
     if (ending)
         return 0;
     __typeof__(dlclose) *real = dlsym(RTLD_NEXT, "dlclose");
