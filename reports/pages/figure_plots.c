@@ -25,7 +25,8 @@ static Strings split(Arena *arena, Bytes line, const char *separator) {
 }
 
 static const char *cell_in(const Strings *cells, int column) {
-    return column && (size_t)column <= cells->count ? cells->items[column - 1] : "";
+    bool exists = cells->items && column > 0 && (size_t)column <= cells->count;
+    return exists ? cells->items[column - 1] : "";
 }
 
 // NULL when the chart is full.

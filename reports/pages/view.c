@@ -35,7 +35,7 @@ static const char *without_paths(const View *view, const char *text, bool is_abo
                            edition->class.course_path};
     for (size_t i = 0; i < COUNT_OF(known); i++)
         if (known[i] && known[i][0] == '/' && strchr(known[i] + 1, '/'))
-            text = replaced(view->arena, text, known[i], "...");
+            text = replaced(view->arena, text, known[i], i ? "..." : "your hand-in");
     return is_about_machine ? without_folders(view->arena, text) : text;
 }
 
