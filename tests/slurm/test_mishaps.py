@@ -14,10 +14,41 @@ from slurm_cluster import needs_slurm
 pytestmark = needs_slurm
 
 
+# A right answer that waits until the test lets it go, and says so by its process's name.
+PATIENT = {
+    "answer.c": f"""
+void (*signal(int, void (*)(int)))(int);
+int prctl(int, ...);
+static volatile int may_go;
+static void let_go(int number) {{ may_go = number; }}
+int twice(int n) {{
+    signal({int(signal.SIGUSR1)}, let_go);
+    prctl(15 /* PR_SET_NAME */, "patient");
+    while (!may_go) usleep(10000);
+    return 2 * n;
+}}
+"""
+}
+
+
 def finish(process, status=0):
     said = process.communicate(timeout=PATIENCE)[1]
     assert process.returncode == status, said
     return said
+
+
+def patient_programs(room):
+    named = {pid for pid, (_, _, name) in processes().items() if name == "patient"}
+    return named and named & room.cluster.steps()
+
+
+def let_finish(room, process):
+    def has_ended():
+        room.cluster.kill(patient_programs(room), signal.SIGUSR1)
+        return process.poll() is not None
+
+    wait_until(has_ended)
+    return finish(process)
 
 
 def assert_graded_once(room, **scores):
@@ -27,12 +58,7 @@ def assert_graded_once(room, **scores):
 
 def await_program(room):
     """Returns when a student's program runs in a job."""
-
-    def runs():
-        table = processes()
-        return any(table.get(pid, "???")[2] == "program" for pid in room.cluster.steps())
-
-    wait_until(runs)
+    wait_until(lambda: patient_programs(room))
     return room.jobs(states="RUNNING")[0]
 
 
@@ -42,35 +68,37 @@ def await_submission(process):
 
 
 def test_a_cancelled_job_is_submitted_again(room):
-    room.enrol(slow=SLOW, wrong=WRONG)
+    room.set_task(timeout=PATIENCE)
+    room.enrol(slow=PATIENT, wrong=WRONG)
     with room.grading() as process:
         room.cluster.ask("scancel", await_program(room))
-        assert "ended early as CANCELLED" in finish(process)
+        assert "ended early as CANCELLED" in let_finish(room, process)
     assert_graded_once(room, slow=10, wrong=0)
 
 
 @pytest.mark.slow
 def test_a_suspension_is_not_the_programs_time(room):
-    room.set_task(timeout="3s")
-    room.enrol(slow=SLOW)
+    room.set_task(timeout="10s")
+    room.enrol(slow=PATIENT)
     with room.grading() as process:
         job = await_program(room)
         room.cluster.ask("scontrol", "suspend", job)
         wait_until(lambda: room.jobs(states="SUSPENDED"))
         with pytest.raises(subprocess.TimeoutExpired):
-            process.wait(5)
+            process.wait(13)
         room.cluster.ask("scontrol", "resume", job)
-        finish(process)
+        let_finish(room, process)
     assert_graded_once(room, slow=10)
     assert len(room.arrays()) == 1
 
 
 @pytest.mark.slow
 def test_a_requeued_job_counts_once(room):
-    room.enrol(right=RIGHT, slow=SLOW)
+    room.set_task(timeout=PATIENCE)
+    room.enrol(right=RIGHT, slow=PATIENT)
     with room.grading() as process:
         room.cluster.ask("scontrol", "requeue", await_program(room))
-        finish(process)
+        let_finish(room, process)
     assert_graded_once(room, right=10, slow=10)
     assert len(room.arrays()) == 1
 
@@ -80,8 +108,9 @@ def test_a_requeued_job_counts_once(room):
 )
 def test_a_dead_node_loses_nothing(room, requeue):
     cluster = room.cluster
+    room.set_task(timeout=PATIENCE)
     room.use_slurm(options=[requeue])
-    room.enrol(slow=SLOW)
+    room.enrol(slow=PATIENT)
     with room.grading() as process:
         await_program(room)
         [node] = room.jobs("%N")
@@ -89,7 +118,7 @@ def test_a_dead_node_loses_nothing(room, requeue):
         cluster.kill(cluster.steps(node))
         try:
             cluster.ask("scontrol", "update", f"NodeName={node}", "State=DOWN", "Reason=dead")
-            finish(process)
+            let_finish(room, process)
         finally:
             cluster.start_node(node)
             cluster.ask("scontrol", "update", f"NodeName={node}", "State=RESUME", check=False)

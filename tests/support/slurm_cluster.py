@@ -250,7 +250,7 @@ class Cluster:
     def listening(self):
         return listening_addresses({daemon.pid for daemon in self.daemons.values()} | self.steps())
 
-    def kill(self, pids):
+    def kill(self, pids, how=signal.SIGKILL):
         for pid in pids:
             with contextlib.suppress(ProcessLookupError):
-                os.kill(pid, signal.SIGKILL)
+                os.kill(pid, how)
