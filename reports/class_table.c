@@ -253,7 +253,7 @@ static void write_alerts(const Terminal *terminal, const ClassTable *table, cons
 }
 
 bool class_table_is_settled(const ClassTable *table) {
-    return !table->open && !table->stale && !table->provisional;
+    return !table->open && !table->stale && !table->provisional && !table->outdated;
 }
 
 void class_table_write_summary(const Terminal *terminal, const ClassTable *table,

@@ -1,10 +1,9 @@
 #include "cli/class_setup.h"
 
 #include "batch/class.h"
+#include "cli/class_summary.h"
 #include "cli/executors.h"
-#include "cli/graded.h"
 #include "reports/changes.h"
-#include "store/decisions.h"
 
 static const Option option_no_fetch = {"--no-fetch", NULL, NULL,
                                        "grade the stored snapshots and contact no repository"};
@@ -22,45 +21,6 @@ static bool collect_and_grade(ClassSetup *setup, Executor *executor, const Previ
     line = progress_line_start(stderr, "grading");
     return class_grade(setup->plan, &setup->class,
                        &(ClassWork){.executor = executor, .preview = preview}, &sink, error);
-}
-
-// Extensions are given before there is a roster to check their ids against.
-static bool remark_on_stray_extensions(Store *store, const Task *task, const Class *class,
-                                       Error *error) {
-    SCOPED(arena_dispose) Arena arena = {0};
-    Decisions decisions;
-    Strings strays = {0};
-    if (!decisions_of(&decisions, &arena, store, task->name, NULL, error))
-        return false;
-    VEC_EACH (decision, &decisions)
-        if (decision->kind == DECISION_EXTENSION && !decision->undone &&
-            !member_named(class, decision->student))
-            strings_add(&arena, &strays, decision->student);
-    remark_on_students("given an extension, but not in the roster", &strays);
-    return true;
-}
-
-static bool summarize(Status *status, Store *store, const Task *task, const Class *class,
-                      Error *error) {
-    SCOPED(class_table_dispose) ClassTable table = {0};
-    int64_t first;
-    if (!remark_on_stray_extensions(store, task, class, error) ||
-        !tabulate_class(&table, store, task, class, error) ||
-        !records_first_collection(&first, store, task->name, error))
-        return false;
-    Terminal terminal = terminal_of(stdout);
-    class_table_write(&terminal, &table, task->name);
-    if (table.late_by_sight && first > course_schedule(task->course, task->name)->due)
-        terminal_write(
-            &terminal, TONE_OPEN,
-            "\nThe first collection came after the due time, so all work counts as late.\n"
-            "Lateness goes by when pargrade first saw the work, as a commit's date can be forged.\n"
-            "  - Move \"due\" in course.yaml to after that collection, or\n"
-            "  - trust the commits' dates this once: give the task `late: {by: commit}`, or\n"
-            "  - date each hand-in from the host's log with `pargrade redate`.\n"
-            "Next time, start `pargrade watch` before the due time.\n");
-    *status = class_table_is_settled(&table) ? STATUS_DONE : STATUS_INCOMPLETE;
-    return true;
 }
 
 static void note_change(size_t member, const json_t *before, const json_t *after, void *changes) {
@@ -90,7 +50,8 @@ static bool run(Status *status, Call *call, Error *error) {
                     ? preview_class(status, &setup, executor, error)
                     : class_setup_begin_pass(&setup, error) &&
                           collect_and_grade(&setup, executor, NULL, error) &&
-                          summarize(status, store, setup.plan->task, &setup.class, error);
+                          write_class_summary(status, SUMMARY_UNDER_TABLE, store, setup.plan->task,
+                                              &setup.class, error);
     call->interruption = setup.workshop.interruption;
     return done;
 }

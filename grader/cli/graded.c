@@ -55,17 +55,6 @@ bool read_shown_result(json_t **out, const Call *call, Store *store, const Task 
     return true;
 }
 
-bool tabulate_class(ClassTable *table, Store *store, const Task *task, const Class *class,
-                    Error *error) {
-    VEC_EACH (member, &class->members) {
-        SCOPED(json_dispose) json_t *result = NULL;
-        if (!class_result(&result, store, task, class, member, error))
-            return false;
-        class_table_add(table, result);
-    }
-    return true;
-}
-
 void error_unknown_student(Error *error, Call *call, const char *id, const Strings *known) {
     const char *near = text_closest(id, known->items, known->count);
     error_set(error, ERROR_INPUT, "the roster that was graded has no student with the id \"%s\"%s",

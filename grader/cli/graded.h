@@ -3,7 +3,7 @@
 #define CLI_GRADED_H
 
 #include "cli/common.h"
-#include "reports/class_table.h"
+#include "reports/terminal.h"
 
 typedef struct {
     const Task *task;
@@ -22,8 +22,6 @@ bool open_graded_class(Store *store, Class *class, Call *call, const Task *task,
 bool read_shown_result(json_t **out, const Call *call, Store *store, const Task *task,
                        const Class *class, const Member *member, Error *error);
 
-bool tabulate_class(ClassTable *table, Store *store, const Task *task, const Class *class,
-                    Error *error);
 // Says so if course.yaml has other dates or rules than the task was last graded with.
 bool remark_on_changed_policy(Store *store, const Task *task, Error *error);
 // NULL if there is none.

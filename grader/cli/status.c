@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "batch/class.h"
+#include "cli/class_summary.h"
 #include "cli/file_list.h"
 #include "store/history.h"
 
@@ -29,7 +30,7 @@ static void write_dates(Arena *arena, const Course *course, const char *task) {
     putchar('\n');
 }
 
-static bool write_task(bool *settled, Arena *arena, Store *store, const GradedTask *graded,
+static bool write_task(Status *status, Arena *arena, Store *store, const GradedTask *graded,
                        Error *error) {
     const Task *task = graded->task;
     Terminal terminal = terminal_of(stdout);
@@ -43,12 +44,8 @@ static bool write_task(bool *settled, Arena *arena, Store *store, const GradedTa
                                        course_format_time(arena, task->course, time), user)
                         : ": not graded");
     write_dates(arena, task->course, task->name);
-    SCOPED(class_table_dispose) ClassTable table = {0};
-    if (!tabulate_class(&table, store, task, &graded->class, error))
-        return false;
-    class_table_write_summary(&terminal, &table, task->name);
-    *settled = *settled && class_table_is_settled(&table) && !table.outdated;
-    return remark_on_changed_policy(store, task, error);
+    return write_class_summary(status, SUMMARY_ALONE, store, task, &graded->class, error) &&
+           remark_on_changed_policy(store, task, error);
 }
 
 static bool run(Status *status, Call *call, Error *error) {
@@ -58,12 +55,12 @@ static bool run(Status *status, Call *call, Error *error) {
     if (!open_course(&course, call, false, error) ||
         !open_graded_tasks(&graded, &store, call, course, &call->operands, error))
         return false;
-    bool settled = true;
+    *status = STATUS_DONE;
     Strings shown = {0};
     VEC_EACH (one, &graded) {
         fputs(shown.count ? "\n" : "", stdout);
         strings_add(&call->arena, &shown, one->task->name);
-        if (!write_task(&settled, &call->arena, &store, one, error) ||
+        if (!write_task(status, &call->arena, &store, one, error) ||
             (call_value(call, &option_files) && !write_everyones_files(&store, one, error)))
             return false;
     }
@@ -75,7 +72,6 @@ static bool run(Status *status, Call *call, Error *error) {
         write_dates(&call->arena, course, *name);
         gap = "";
     }
-    *status = settled ? STATUS_DONE : STATUS_INCOMPLETE;
     return true;
 }
 

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "cli/class_setup.h"
+#include "cli/class_summary.h"
 #include "cli/enrolment.h"
 #include "cli/graded.h"
 #include "course/dates.h"
@@ -77,14 +78,8 @@ static bool after_round(Store *store, const Reading *reading, void *context, Err
 
 static bool conclude(Store *store, const Reading *reading, void *context, Error *error) {
     Watcher *watcher = context;
-    SCOPED(class_table_dispose) ClassTable table = {0};
-    if (!tabulate_class(&table, store, reading->task, &reading->class, error))
-        return false;
-    Terminal terminal = terminal_of(stdout);
-    class_table_write_summary(&terminal, &table, reading->task->name);
-    if (table.open || table.stale)
-        watcher->status = STATUS_INCOMPLETE;
-    return true;
+    return write_class_summary(&watcher->status, SUMMARY_ALONE, store, reading->task,
+                               &reading->class, error);
 }
 
 static bool read_duration(double *out, Call *call, const Option *option, double least, double most,

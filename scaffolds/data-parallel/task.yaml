@@ -1,4 +1,5 @@
 title: Data-parallel training with an NCCL all-reduce
+topic: all-reduce of gradients
 language: cuda
 uses: [mpi, nccl]
 head: head.cu

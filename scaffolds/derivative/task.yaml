@@ -1,4 +1,5 @@
 title: A derivative with halo exchange
+topic: halo exchange
 language: c
 uses: [mpi]
 head: head.c

@@ -1,4 +1,5 @@
 title: A running integral by parallel scan
+topic: parallel scan
 language: cuda
 head: head.cu
 foot: foot.cu

@@ -1,4 +1,5 @@
 title: Max-pooling by submatrix scattering
+topic: derived datatypes, scatter and gather
 language: c++
 uses: [mpi]
 head: head.cpp

@@ -1,4 +1,5 @@
 title: Minimum, maximum, sum and average by parallel reduction
+topic: parallel reduction
 language: cuda
 head: head.cu
 foot: foot.cu

@@ -1,4 +1,5 @@
 title: Skeletons for a vector spread over several GPUs
+topic: vectors over several GPUs
 language: cuda
 head: head.cu
 foot: foot.cu
