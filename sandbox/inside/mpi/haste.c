@@ -62,9 +62,9 @@ int usleep(useconds_t length) {
 // reserved
 int connect(int socket, __CONST_SOCKADDR_ARG address, socklen_t size) {
     if (starting && OMPI_MAJOR_VERSION == 4)
-        setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+        setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     __typeof__(connect) *real = dlsym(RTLD_NEXT, "connect");
-    return real(socket, address, size);
+    return real(fd, addr, len);
 }
 
 // Unloading each of the components costs more than leaving them all to the exit.
