@@ -11,7 +11,7 @@ void sample_write(Scratch *scratch, const char *task, const char *tests) {
         "testcases/sum/input.txt", "testcases/sum/sum.txt",   "testcases/sum/gen.c",
         "testcases/sum/check.py",  "testcases/sum/data/a.txt"};
     for (size_t i = 0; i < COUNT_OF(files); i++)
-        scratch_write(scratch, files[i], "42\n");
+        scratch_write(scratch, files[i], string_ends_with(files[i], ".yaml") ? "{}\n" : "42\n");
     scratch_write(scratch, TASK_FILE, task ? task : MPI_TASK);
     scratch_write(scratch, TESTS_FILE, tests ? tests : "- {name: small, exit: 0}\n");
 }
