@@ -144,7 +144,10 @@ static void guard_against(Guard *guard, Part *part, const MacroLine *macro) {
     if (strings_contain(&guard->handled, name) || outline_defines(&guard->allowed[0], name) ||
         outline_defines(&guard->allowed[1], name))
         return;
-    if (is_scaffolds_macro(guard, name) || word_is_among(bytes_of(name), CONTROL_WORDS)) {
+    bool is_constant =
+        strings_contain(&guard->declared, name) && !strings_contain(&guard->called, name);
+    if (is_constant || is_scaffolds_macro(guard, name) ||
+        word_is_among(bytes_of(name), CONTROL_WORDS)) {
         restore(guard, name);
     } else if (!macro->removes && strings_contain(&guard->called, name)) {
         if (guard->offences->count == REPLACED_LIMIT || may_be_removed(guard, part, macro)) {
@@ -153,8 +156,6 @@ static void guard_against(Guard *guard, Part *part, const MacroLine *macro) {
         } else {
             *VEC_ADD(guard->arena, guard->offences) = (Offence){part, macro};
         }
-    } else if (strings_contain(&guard->declared, name)) {
-        restore(guard, name);
     }
 }
 

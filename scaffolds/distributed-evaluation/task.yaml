@@ -1,4 +1,5 @@
 title: Evaluating a classifier on several GPUs, with NCCL send and receive
+topic: NCCL send and receive
 language: cuda
 uses: [mpi, nccl]
 head: head.cu

@@ -1,4 +1,5 @@
 title: Evolving a classifier with a genetic algorithm
+topic: repeatable randomness on a GPU
 language: cuda
 head: head.cu
 foot: foot.cu

@@ -1,4 +1,5 @@
 title: Four graph algorithms from one sparse matrix-vector product
+topic: a generic sparse matrix-vector product
 language: cuda
 head: head.cu
 foot: foot.cu

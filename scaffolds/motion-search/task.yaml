@@ -1,4 +1,5 @@
 title: Motion estimation for video, coarse to fine
+topic: block matching, coarse to fine
 language: cuda
 head: head.cu
 foot: foot.cu

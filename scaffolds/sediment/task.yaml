@@ -1,4 +1,5 @@
 title: "Sand and mud in a basin: two coupled stencils"
+topic: fusing coupled stencils
 language: cuda
 head: head.cu
 foot: foot.cu

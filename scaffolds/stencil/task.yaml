@@ -1,4 +1,5 @@
 title: Stencils in one, two and three dimensions
+topic: tiles and halos in shared memory
 language: cuda
 head: head.cu
 foot: foot.cu

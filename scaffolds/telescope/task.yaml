@@ -1,4 +1,5 @@
 title: Imaging for a radio telescope, batch after batch
+topic: MPI and CUDA against a deadline
 language: cuda
 uses: [mpi]
 head: head.cu

@@ -1,4 +1,5 @@
 title: Counting the triangles of a graph
+topic: irregular work on graphs
 language: cuda
 head: head.cu
 foot: foot.cu

@@ -78,14 +78,15 @@ int main(int argc, char **argv) {
     nx = atoi(argv[3]);
     ny = atoi(argv[4]);
     const int steps = atoi(argv[2]), count = nx * ny;
-    alpha = malloc(sizeof(double) * 6 * count);
+    // With a gap, the arrays' rows do not all compete for the same cache sets.
+    const size_t room = count + 72;
+    alpha = malloc(sizeof(double) * 6 * room);
     mkdir("expected", 0777);
     FILE *expected = fopen("expected/basin.txt", "w");
     if (!alpha || !expected)
         return 1;
-    beta = alpha + count;
-    const State states[2] = {{beta + count, beta + 2 * count},
-                             {beta + 3 * count, beta + 4 * count}};
+    beta = alpha + room;
+    const State states[2] = {{beta + room, beta + 2 * room}, {beta + 3 * room, beta + 4 * room}};
 
     long double mass = 0;
     for (int i = 0; i < count; i++) {

@@ -55,7 +55,7 @@ def test_a_cadence_that_the_reference_misses_is_no_zero(course):
 
 
 def test_input_is_held_back_until_the_answer_is_out(course):
-    run = time_it(course, f"scanf(\" \"); {ANSWER}", timeout="2s")
+    run = time_it(course, f'scanf(" "); {ANSWER}', timeout="2s")
     if run["verdict"] == "internal_error" and "quiet" in run["message"]:
         pytest.skip("the machine is too busy to tell a timeout")
     check(run, "timeout", "0 of 3 batches answered")
