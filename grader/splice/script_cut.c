@@ -152,7 +152,7 @@ static const char *describe_edit(const Cutter *cutter, const Text *part, size_t 
 static const char *find_edit(const Cutter *cutter) {
     size_t count = cutter->file.code.count, start = shared_start(cutter, 0);
     size_t end = shared_end(cutter), foot = cutter->foot.code.count;
-    if (cutter->file.script.unclosed)
+    if (!count || cutter->file.script.unclosed)
         return NULL;
     if (!cutter->from && start < cutter->head.code.count && resembles(cutter, &cutter->head))
         return describe_edit(cutter, &cutter->head, start, start);

@@ -109,3 +109,13 @@ def test_ranks_share_a_card_only_if_the_course_says_so(course):
     course.add_task({**CUDA, "uses": ["mpi"]}, [{"name": "four", "ranks": 4, "expect": SUM}])
     result = course.test({"answer.cu": PRINTS_ITS_CARDS}, env=with_cards(course, TWO))
     expect(result, "skipped", "needs 4 GPUs", "share: true")
+
+
+def test_python_workers_share_a_card_without_a_toolkit(course):
+    course.write({"course.yaml": "gpus: {share: true}"})
+    seen = {"regex": r"\AGPU-aa rank-0\nGPU-aa rank-1\n\z"}
+    task = {"language": "python", "uses": ["workers"], "submit": "a.py"}
+    course.add_task(task, [{"name": "cards", "ranks": 2, "gpus": "ranks", "expect": [seen]}])
+    program = "from os import environ as e\nprint(e['CUDA_VISIBLE_DEVICES'], e['NCCL_HOSTID'])"
+    result = course.test({"a.py": program}, "--no-sandbox", env=with_cards(course, TWO[:1]))
+    assert result["verdict"] == "passed" and result["runs"][0]["shared_gpu"], result

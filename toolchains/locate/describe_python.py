@@ -32,6 +32,14 @@ def library_folders() -> Set[str]:
     return {os.path.dirname(path) for path in paths if not is_under(path, own)}
 
 
+def describe_libraries() -> None:
+    for folder in sorted(library_folders()):
+        print("mount", folder)
+    # The module has just found the driver and its own libraries with this.
+    if os.environ.get("LD_LIBRARY_PATH"):
+        print(f"variable LD_LIBRARY_PATH={os.environ['LD_LIBRARY_PATH']}")
+
+
 def describe_packages(folder: str) -> None:
     """Installing or removing a package renames its record, so a change shows in the keys."""
     records = [name for name in os.listdir(folder) if name.endswith("-info")]
@@ -47,8 +55,8 @@ def describe_module(name: str, on_gpu: bool) -> None:
     # After pip install --user, or with PYTHONPATH.
     if folder not in site.getsitepackages():
         print(f"mount {folder}\nvariable PYTHONPATH={folder}")
-    for libraries in sorted(library_folders()) if on_gpu else []:
-        print("mount", libraries)
+    if on_gpu:
+        describe_libraries()
 
 
 if __name__ == "__main__":
