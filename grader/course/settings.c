@@ -39,8 +39,17 @@ static bool checks_gpu(const Strings *sanitize) {
     return strings_contain(sanitize, "memcheck") || strings_contain(sanitize, "racecheck");
 }
 
+static bool checks_threads(const Strings *sanitize) {
+    return strings_contain(sanitize, "races");
+}
+
+static bool can_check_threads(const Task *task) {
+    return task->uses_openmp && !task_is_cuda(task);
+}
+
 static bool read_sanitize(Strings *out, Arena *arena, const Node *node, Error *error) {
-    static const char *const names[] = {"address", "undefined", "memcheck", "racecheck", NULL};
+    static const char *const names[] = {"address",  "undefined", "races",
+                                        "memcheck", "racecheck", NULL};
     if (!node)
         return true;
     *out = (Strings){0};
@@ -60,6 +69,8 @@ static bool read_sanitize(Strings *out, Arena *arena, const Node *node, Error *e
             strings_add(arena, out, names[index]);
     }
     strings_sort(out);
+    if (checks_threads(out) && out->count > 1)
+        return fail_at(error, node, "races runs alone; give it its own test");
     return !checks_gpu(out) || out->count == 1 ||
            fail_at(error, node, "memcheck and racecheck each run alone; give each its own test");
 }
@@ -110,6 +121,10 @@ static bool check_fits_task(const Run *run, const Task *task, const Node *node, 
         if (string_starts_with(*call, "MPI_") &&
             !check_uses_mpi(task, node_get(node, "require"), *call, error))
             return false;
+    if (checks_threads(&run->sanitize) && !can_check_threads(task))
+        return fail_at(error, node_get(node, "sanitize"),
+                       "races is for C and C++ with \"uses: [openmp]\" in task.yaml; for CUDA, "
+                       "write racecheck");
     return (!run->sanitize.count || check_is_native(task, node_get(node, "sanitize"), error)) &&
            (!run->synchronous_sends || check_uses_mpi(task, node_get(node, "synchronous_sends"),
                                                       "synchronous_sends", error)) &&
@@ -152,7 +167,8 @@ bool settings_start(Run *run, Task *task, Arena *arena, const Node *defaults, Er
     run->require_kernel &= task_is_cuda(task);
     if (task->is_hosted)
         task->flags = task->link_flags = (Strings){0};
-    if (task->is_hosted || (checks_gpu(&run->sanitize) && !task_is_cuda(task)))
+    if (task->is_hosted || (checks_gpu(&run->sanitize) && !task_is_cuda(task)) ||
+        (checks_threads(&run->sanitize) && !can_check_threads(task)))
         run->sanitize = (Strings){0};
     return true;
 }

@@ -118,7 +118,7 @@ typedef struct {
     const Traffic *traffic;
     bool require_kernel, synchronous_sends;
     int repeat;       // at least 1
-    Strings sanitize; // sorted; of address, undefined, memcheck, racecheck
+    Strings sanitize; // sorted; of address, undefined, races, memcheck, racecheck
     const Speed *speed;
     bool needs_real_gpu;
     Plots plots;

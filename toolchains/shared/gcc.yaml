@@ -33,3 +33,16 @@ when:
     debug_flags: [-fsanitize=undefined, -fno-sanitize-recover=all]
     rank_environment:
       UBSAN_OPTIONS: print_stacktrace=1:symbolize=0
+  races:
+    debug_flags:
+      # Past the driver, which would link ThreadSanitizer's own runtime.
+      - -Wp,-fsanitize=thread
+      - -Wno-tsan
+      - -U__SANITIZE_THREAD__
+      # These would read what the source does not, and so make up races.
+      - -fno-tree-loop-im
+      - -fno-hoist-adjacent-loads
+    link_flags: ["{lent}/bin/libpargrade-races.so"]
+    preload: ["{lent}/bin/libpargrade-races.so"]
+    # A thread that waits must be seen to sleep.
+    rank_environment: {OMP_WAIT_POLICY: passive}
