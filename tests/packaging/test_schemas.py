@@ -79,8 +79,8 @@ def test_each_section_has_the_keys_that_pargrade_lists(tmp_path, kind, path, odd
     room.add_task(task, [{**TESTS[0], **(odd if kind == "tests" else {})}])
     room.configure(**(odd if kind == "course" else {}))
     message = room.run("verify", "task").errors.splitlines()[0]
-    listed = set(re.findall(r"\w+", message.split('zzz"')[1])) - {"expected", "one", "or"}
+    listed = set(message.split("the choices are: ")[1].split(", "))
     section = SCHEMAS[f"{kind}.schema.json"]
     for step in filter(None, path.split("/")):
         section = section[step]
-    assert listed | {"of"} == set(section["properties"]) | {"of"}, message
+    assert listed == set(section["properties"])
