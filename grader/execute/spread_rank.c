@@ -178,9 +178,10 @@ static void add_files(Evidence *report, Keeper *keeper) {
     for (size_t i = 0; i < COUNT_OF(logs); i++)
         add_file(report, keeper, arena_format(arena, "log/rank-%d.%s", keeper->rank, logs[i]),
                  &room, true);
-    VEC_EACH (name, &brief->wanted_files)
-        add_file(report, keeper, path_join(arena, "work", *name),
-                 &(size_t){brief->policy.output + 1}, true);
+    VEC_EACH (name, &brief->wanted_files) {
+        room = brief->policy.output + 1;
+        add_file(report, keeper, path_join(arena, "work", *name), &room, true);
+    }
     Strings names = {0};
     sandbox_list(&names, arena, keeper->sandbox, "work", most);
     bool complete = names.count < most;
