@@ -3,7 +3,8 @@
 extern const Command command_doctor, command_tasks, command_init, command_new, command_record,
     command_import, command_verify, command_kit, command_autograder;
 extern const Command command_test;
-extern const Command command_grade, command_watch, command_status, command_show, command_replay;
+extern const Command command_grade, command_watch, command_status, command_show, command_similarity,
+    command_replay;
 extern const Command command_pick, command_extend, command_excuse, command_adjust, command_mark,
     command_fix, command_redate, command_undo;
 extern const Command command_export, command_report, command_archive;
@@ -17,8 +18,8 @@ const CommandGroup COMMAND_GROUPS[] = {
      COMMANDS(&command_doctor, &command_tasks, &command_init, &command_new, &command_record,
               &command_import, &command_verify, &command_kit, &command_autograder)},
     {"For students", COMMANDS(&command_test)},
-    {"Grading a class",
-     COMMANDS(&command_grade, &command_watch, &command_status, &command_show, &command_replay)},
+    {"Grading a class", COMMANDS(&command_grade, &command_watch, &command_status, &command_show,
+                                 &command_similarity, &command_replay)},
     {"Changing grades", COMMANDS(&command_pick, &command_extend, &command_excuse, &command_adjust,
                                  &command_mark, &command_fix, &command_redate, &command_undo)},
     {"Giving results out", COMMANDS(&command_export, &command_report, &command_archive)},

@@ -1,0 +1,1 @@
+pargrade_module(similarity USES pg_pages)

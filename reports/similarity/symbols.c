@@ -1,0 +1,129 @@
+#include "similarity/symbols.h"
+
+#include "similarity/words.h"
+#include "splice/lexer.h"
+
+enum { CODE_NAME, CODE_LITERAL, CODE_TYPE, FIRST_OTHER_CODE };
+
+// A statement's words.
+typedef struct {
+    const Word *first, *end;
+} Phrase;
+
+// Starts with both ends at the first word. The last word of a file ends a statement.
+static bool next_phrase(Phrase *phrase, const Words *words) {
+    if (!words->count || phrase->end == words->items + words->count)
+        return false;
+    phrase->first = phrase->end;
+    while (!phrase->end->ends_statement)
+        phrase->end++;
+    phrase->end++;
+    return true;
+}
+
+static bool is_called(const Word *word) {
+    return !word->ends_statement && word_is(word + 1, "(");
+}
+
+static bool defines_function(Phrase phrase) {
+    if (word_is(phrase.first, "def") || word_is(phrase.first, "class"))
+        return true;
+    if (!word_is(phrase.end - 1, "{") ||
+        word_is_among(phrase.first->spelling->text, "if else for while switch try catch case"))
+        return false;
+    const Word *word = phrase.first;
+    while (word < phrase.end && !is_called(word) && !word_is(word, "="))
+        word++;
+    return word < phrase.end && word > phrase.first && word->spelling->role == ROLE_NAME &&
+           !word_is(word - 1, ".");
+}
+
+// It has a keyword, a call or two different names.
+static bool does_something(Phrase phrase) {
+    const Spelling *name = NULL;
+    for (const Word *word = phrase.first; word < phrase.end; word++) {
+        Role role = word->spelling->role;
+        if (role == ROLE_KEYWORD ||
+            (role == ROLE_NAME && (is_called(word) || (name && name != word->spelling))))
+            return true;
+        name = role == ROLE_NAME ? word->spelling : name;
+    }
+    return false;
+}
+
+static void study_names(const Words *words) {
+    for (Phrase phrase = {words->items, words->items}; next_phrase(&phrase, words);) {
+        bool defines = defines_function(phrase), is_live = does_something(phrase);
+        for (const Word *word = phrase.first; word < phrase.end; word++) {
+            word->spelling->is_live |= is_live;
+            word->spelling->is_own |=
+                defines || !is_called(word) || (word > phrase.first && word_is(word - 1, "define"));
+        }
+    }
+}
+
+static bool is_idle(Phrase phrase) {
+    for (const Word *word = phrase.first; word < phrase.end; word++)
+        if (word->spelling->role >= ROLE_KEYWORD && word->spelling->is_live)
+            return false;
+    return true;
+}
+
+static uint32_t code_of(const Spelling *spelling) {
+    if (spelling->role == ROLE_NAME && spelling->is_own)
+        return CODE_NAME;
+    return spelling->role == ROLE_LITERAL ? CODE_LITERAL
+           : spelling->role == ROLE_TYPE  ? CODE_TYPE
+                                          : spelling->hash | FIRST_OTHER_CODE;
+}
+
+// Formatters add a comma before a closing bracket, and `unsigned long` is one type.
+static bool is_left_out(const Symbols *symbols, const Word *word) {
+    Role role = word->spelling->role;
+    return role == ROLE_NOISE ||
+           (role == ROLE_TYPE && symbols->count &&
+            symbols->items[symbols->count - 1].code == CODE_TYPE) ||
+           (word_is(word, ",") && !word->ends_statement &&
+            word_is_among(word[1].spelling->text, ") ] }"));
+}
+
+static Symbol *add_symbol(Symbols *symbols, Arena *arena, const Word *word) {
+    Spelling *spelling = word->spelling;
+    Symbol *symbol = VEC_ADD(arena, symbols);
+    *symbol = (Symbol){.code = code_of(spelling), .start = word->start, .end = word->end};
+    if (symbol->code == CODE_NAME && spelling->last_use)
+        symbol->distance = (uint32_t)(symbols->count - spelling->last_use);
+    spelling->last_use = symbols->count;
+    return symbol;
+}
+
+static void add_file(Symbols *symbols, Arena *arena, const Words *words, size_t file, Idle idle) {
+    bool opens_unit = true;
+    for (Phrase phrase = {words->items, words->items}; next_phrase(&phrase, words);) {
+        if (idle == IDLE_DROPPED && is_idle(phrase))
+            continue;
+        opens_unit |= defines_function(phrase);
+        for (const Word *word = phrase.first; word < phrase.end; word++) {
+            if (is_left_out(symbols, word))
+                continue;
+            Symbol *symbol = add_symbol(symbols, arena, word);
+            symbol->file = (uint32_t)file;
+            symbol->opens_unit = opens_unit;
+            opens_unit = false;
+        }
+    }
+}
+
+Symbols symbols_read(Arena *arena, const Excerpts *files, Idle idle) {
+    SCOPED(arena_dispose) Arena scratch = {0};
+    Vocabulary *vocabulary = arena_alloc(&scratch, sizeof *vocabulary);
+    Words *words = arena_alloc(&scratch, (files->count + 1) * sizeof *words);
+    Symbols symbols = {0};
+    for (size_t i = 0; i < files->count; i++) {
+        words[i] = words_read(&scratch, vocabulary, &files->items[i]);
+        study_names(&words[i]);
+    }
+    for (size_t i = 0; i < files->count; i++)
+        add_file(&symbols, arena, &words[i], i, idle);
+    return symbols;
+}
