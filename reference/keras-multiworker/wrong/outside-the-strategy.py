@@ -1,6 +1,6 @@
-# Applies the gradients without strategy.run, which mirrored variables do not allow.
-# expect: runtime_error
-# says: rank 0 at answer.py:\d+
+# Applies the gradients without strategy.run, so they are not summed over the workers.
+# expect: wrong_answer
+# says: output of rank 0: row 1
 
 
 def make_strategy():
