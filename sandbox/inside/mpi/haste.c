@@ -60,7 +60,7 @@ int usleep(useconds_t length) {
 // second would wait 40 ms for the first to be acknowledged. inside/nodelay does the launcher's
 // side. NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the C library's are
 // reserved
-int connect(int socket, __CONST_SOCKADDR_ARG address, socklen_t size) {
+int connect(int fd, __CONST_SOCKADDR_ARG addr, socklen_t len) {
     if (starting && OMPI_MAJOR_VERSION == 4)
         setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     __typeof__(connect) *real = dlsym(RTLD_NEXT, "connect");
