@@ -58,8 +58,7 @@ int usleep(useconds_t length) {
 
 // A rank talks to its launcher over TCP. In MPI_Finalize it sends two messages in a row, and the
 // second would wait 40 ms for the first to be acknowledged. inside/nodelay does the launcher's
-// side. NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the C library's are
-// reserved
+// side.
 int connect(int fd, __CONST_SOCKADDR_ARG addr, socklen_t len) {
     if (starting && OMPI_MAJOR_VERSION == 4)
         setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
