@@ -23,7 +23,7 @@ EditorsLoader.add_constructor("tag:yaml.org,2002:timestamp", EditorsLoader.const
 def faults(kind, text):
     schema = SCHEMAS[f"{kind}.schema.json"]
     jsonschema.Draft7Validator.check_schema(schema)
-    resolver = jsonschema.RefResolver("", schema, store=SCHEMAS)
+    resolver = jsonschema.RefResolver((FOLDER / f"{kind}.schema.json").as_uri(), schema)
     validator = jsonschema.Draft7Validator(schema, resolver=resolver)
     return [fault.message for fault in validator.iter_errors(yaml.load(text, EditorsLoader))]
 
