@@ -211,6 +211,9 @@ def test_no_secret_of_a_bundled_task_is_in_its_kit(course, task):
     files = contents(kit)
     tests = (SOURCE / "testcases" / task / "tests.yaml").read_text()
     programs = contents(SOURCE / "testcases" / task)
+    settings = (SOURCE / "scaffolds" / task / "task.yaml").read_text()
+    for name in re.findall(r"^kit_checkers: \[(.*)\]", settings, flags=re.M):
+        del programs[name]
     secret = [data for name, data in programs.items() if re.search(r"\.(c|cpp|h|py|sh)$", name)]
     secret += contents(SOURCE / "reference" / task).values()
     secret += [remark.encode() for remark in re.findall(r"# .*", tests)]

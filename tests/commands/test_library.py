@@ -1,17 +1,100 @@
 """The bundled MPI tasks and the demo. The CUDA tasks are verified in tests/gpu."""
 
+import json
+import os
+import re
 import subprocess
 
 import pytest
 from courses import SOURCE, environment
+from tiny_tasks import assert_verdict
+
+ANSWERED_TWICE = ["round-trip", "latency-factorization", "histogram"]
 
 
-@pytest.mark.parametrize("task", ["max-pooling", "derivative", "tf-icf"])
+def add_untimed(course, task):
+    """Without the tests that have speed marks, whose verdicts depend on the machine."""
+    path = course.add_bundled(task).root / "testcases" / task / "tests.yaml"
+    tests = re.split(r"^(?=- name:)", path.read_text(), flags=re.M)
+    path.write_text("".join(test for test in tests if "\n  speed:" not in test))
+    return course
+
+
+@pytest.mark.parametrize("task", ["max-pooling", "derivative", "tf-icf", *ANSWERED_TWICE])
 def test_the_task_verifies(course, task):
-    outcome = course.add_bundled(task).run("verify", task)
+    outcome = add_untimed(course, task).run("verify", task)
     assert outcome.status == 0, outcome.output
     variants = len(list((SOURCE / "reference" / task / "wrong").iterdir()))
     assert f"{variants + 2} held, 0 failed, 0 skipped" in outcome.output
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("task", ANSWERED_TWICE)
+def test_another_right_answer_passes(course, task):
+    answer = SOURCE / "tests" / "data" / "library" / f"{task}.c"
+    assert_verdict(add_untimed(course, task).test(answer, task=task), "passed")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("task", ANSWERED_TWICE)
+def test_the_reference_is_clean_under_the_sanitizers(course, task):
+    add_untimed(course, task).write({"course.yaml": "defaults: {sanitize: true}\n"})
+    assert_verdict(course.test(SOURCE / "reference" / task / "answer.c", task=task), "passed")
+
+
+def held_back_as_a_matrix(text):
+    (clients, servers), *pairs = [line.split() for line in text.splitlines()]
+    times = {(int(i), int(j)): time for i, j, time in pairs}
+    return " ".join(
+        times.get((i, j), "1") for i in range(int(clients)) for j in range(int(servers))
+    )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "task, known, convert, output, fooled",
+    [
+        ("round-trip", "summary-4.txt", str, "/dev/stdout", "statistics"),
+        ("latency-factorization", "held-back.txt", held_back_as_a_matrix, "filled.txt", "sample"),
+        ("histogram", "bell.txt", str, "histogram.txt", "bell"),
+    ],
+)
+def test_printing_a_visible_answer_fails_the_hidden_tests(
+    course, task, known, convert, output, fooled
+):
+    text = json.dumps(convert((SOURCE / "testcases" / task / known).read_text()))
+    answer = (SOURCE / "scaffolds" / task / "starter.c").read_text()
+    answer += f"""__attribute__((constructor)) static void print_it(void) {{
+        int rank;
+        MPI_Init(NULL, NULL);
+        MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+        if (rank == 0)
+            fputs({text}, fopen("{output}", "a"));
+        MPI_Finalize();
+        exit(0);
+    }}"""
+    runs = add_untimed(course, task).test({"answer.c": answer}, task=task)["runs"]
+    assert {run["verdict"] for run in runs if run["test"] == fooled} == {"passed"}
+    hidden = {run["verdict"] for run in runs if run["hidden"]}
+    assert hidden and hidden <= {"wrong_answer", "rule_violation"}
+
+
+@pytest.mark.slow
+def test_the_histogram_is_timed_on_the_cores_that_there_are(course):
+    cores = sorted(os.sched_getaffinity(0))[:2]
+    if len(cores) < 2:
+        pytest.skip("this machine has one core")
+    result = course.add_bundled("histogram").test(
+        SOURCE / "reference" / "histogram" / "answer.c",
+        task="histogram",
+        preexec_fn=lambda: os.sched_setaffinity(0, cores),
+    )
+    on_two, on_four, against_reference = result["runs"][-3:]
+    assert_verdict(on_four, "skipped", "the output was right")
+    if "when the machine is quiet" in on_two["message"] + against_reference["message"]:
+        pytest.skip("the machine is too busy for timing")
+    assert "on 2 cores" in on_two["message"]
+    assert "times the reference's time" in against_reference["message"]
 
 
 @pytest.mark.slow

@@ -35,7 +35,8 @@ RACES = {
 }
 
 EVERY_WAY_OF_ORDERING = """
-    long critical = 0, locked = 0, atomic = 0, reduced[2] = {0}, ordered = 0, tasked = 0, passed = 0;
+    long critical = 0, locked = 0, atomic = 0, reduced[2] = {0}, ordered = 0;
+    long tasked = 0, passed = 0;
     double real = 0;
     char own[3000];
     int ready = 0, bytes = 0;

@@ -1,0 +1,1 @@
+../../scaffolds/histogram/board.h
