@@ -19,6 +19,10 @@ IMPORT = "import java.util.stream.IntStream;\n"
 RIGHT = "static int twice(int n) {\n    return IntStream.of(n, n).sum();\n}\n"
 
 
+def slow(*case):
+    return pytest.param(*case, marks=pytest.mark.slow)
+
+
 def grade(course, answer, **settings):
     course.add_task({**TASK, **settings}, TESTS, scaffold={"head.java": HEAD, "foot.java": FOOT})
     return course.test({"Twice.java": answer})
@@ -41,13 +45,13 @@ def test_an_answer_may_bring_imports(course, answer):
     "answer, verdict, says",
     [
         ("\nimport java.utl.Map;\n" + RIGHT, "compile_error", "Twice.java:2: error: package"),
-        (IMPORT + RIGHT[:-2], "compile_error", "Twice.java:2: a { is never closed"),
+        slow(IMPORT + RIGHT[:-2], "compile_error", "Twice.java:2: a { is never closed"),
         (
             IMPORT + RIGHT.replace("n, n", 'n, Integer.parseInt("x")'),
             "runtime_error",
             'Twice.java:3: java.lang.NumberFormatException: For input string: "x"',
         ),
-        (
+        slow(
             "static int twice(int n) {\n    return new long[1 << 26].length;\n}",
             "memory_limit",
             "Twice.java:2: out of memory",
@@ -65,6 +69,7 @@ def test_a_failure_names_the_students_line(course, answer, verdict, says):
     assert result["verdict"] == verdict and says in result["message"], result["message"]
 
 
+@pytest.mark.slow
 def test_a_whole_program_ends_when_main_throws_whatever_its_package(course):
     course.add_task({"language": "java", "submit": "Main.java", "timeout": "300s"}, TESTS)
     program = """package hw1;
