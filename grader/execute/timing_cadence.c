@@ -24,8 +24,9 @@ static double slowest_of(const Evidence *run) {
 static bool run_rounds(Evidence *out, RunOrder order, const char *done, const Site *site,
                        Error *error) {
     // A GPU's driver has threads of its own.
-    Cores cores =
-        order.real_gpus ? (Cores){0} : machine_pick_cores(site->arena, order.ranks * order.threads);
+    Cores cores = {0};
+    if (!order.real_gpus)
+        cores = machine_pick_cores(site->arena, order.ranks * order.threads);
     order.batch_done = done;
     double best = INFINITY;
     for (int round = 0; round < ROUNDS && best > 0; round++) {
