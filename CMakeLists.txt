@@ -3,6 +3,7 @@ project(pargrade VERSION 0.2.0 LANGUAGES C)
 
 option(PARGRADE_WERROR "Treat compiler warnings as errors" OFF)
 option(PARGRADE_SANITIZE "Build the grader with ASan and UBSan" OFF)
+option(PARGRADE_FUZZ "Link tests/fuzz with libFuzzer; see scripts/fuzz" OFF)
 option(BUILD_TESTING "Build the tests" ON)
 
 if(NOT CMAKE_BUILD_TYPE)

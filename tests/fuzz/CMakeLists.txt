@@ -1,0 +1,22 @@
+# Each fuzz_NAME.c is a libFuzzer target. Without PARGRADE_FUZZ it is a test that reads the inputs in
+# tests/data/fuzz/NAME once: the seeds, and whatever has been found.
+file(GLOB sources CONFIGURE_DEPENDS fuzz_*.c)
+foreach(source IN LISTS sources)
+  get_filename_component(target ${source} NAME_WE)
+  string(REGEX REPLACE "^fuzz_" "" name ${target})
+  add_executable(${target} ${source} input.c)
+  # The emulator's compiler is another program, with some of the grader's names.
+  if(name STREQUAL cuda)
+    target_link_libraries(${target} PRIVATE cuda_cpu_parts)
+  else()
+    target_link_libraries(${target} PRIVATE pg_author pg_download pg_similarity probe_forgery)
+  endif()
+  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/testbin)
+  pargrade_checked(${target})
+  if(PARGRADE_FUZZ)
+    target_link_options(${target} PRIVATE -fsanitize=fuzzer)
+  else()
+    target_sources(${target} PRIVATE once.c)
+    add_test(NAME fuzz.${name} COMMAND ${target} ${PROJECT_SOURCE_DIR}/tests/data/fuzz/${name})
+  endif()
+endforeach()
