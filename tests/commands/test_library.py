@@ -84,7 +84,9 @@ def test_the_histogram_is_timed_on_the_cores_that_there_are(course):
     cores = sorted(os.sched_getaffinity(0))[:2]
     if len(cores) < 2:
         pytest.skip("this machine has one core")
-    result = course.add_bundled("histogram").test(
+    tests = course.add_bundled("histogram").root / "testcases" / "histogram" / "tests.yaml"
+    tests.write_text(tests.read_text().replace("hidden: true", "hidden: false"))
+    result = course.test(
         SOURCE / "reference" / "histogram" / "answer.c",
         task="histogram",
         preexec_fn=lambda: os.sched_setaffinity(0, cores),

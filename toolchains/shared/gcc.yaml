@@ -42,7 +42,7 @@ when:
       # These would read what the source does not, and so make up races.
       - -fno-tree-loop-im
       - -fno-hoist-adjacent-loads
-    link_flags: ["{lent}/bin/libpargrade-races.so"]
+    link_flags: ["{lent}/bin/libpargrade-races.so", -Xlinker, "-rpath={lent}/bin"]
     preload: ["{lent}/bin/libpargrade-races.so"]
     # A thread that waits must be seen to sleep.
     rank_environment: {OMP_WAIT_POLICY: passive}
