@@ -46,7 +46,7 @@ bool open_graded_tasks(GradedTasks *out, Store *store, Call *call, const Course 
 bool read_shown_result(json_t **out, const Call *call, Store *store, const Task *task,
                        const Class *class, const Member *member, Error *error) {
     int64_t released;
-    if (!releases_time(&released, store, task->name, error) ||
+    if (!releases_time(&released, store, task->name, member->id, error) ||
         !class_result(out, store, task, class, member, error))
         return false;
     provenance_remove_all(*out);

@@ -109,7 +109,8 @@ static bool fail_to_fetch(Remote *remote, Error *error) {
     text_escape_line(&shown, bytes_trim(hidden), KIB / 2);
     Cause cause = cause_of(complaint);
     remote->trouble = cause.trouble;
-    return fail(error, "cannot fetch: %s; %s", buf_text(&shown), cause.advice);
+    return fail(error, "cannot %s: %s; %s", remote->pushing ? "push" : "fetch", buf_text(&shown),
+                cause.advice);
 }
 
 static bool trust_authorities(Error *error) {
@@ -140,7 +141,9 @@ static bool try_to_connect(Remote *remote) {
     // There are no rewriting rules, and libgit2 1.5 loses 40 KiB each time that it looks for them.
     create.flags = GIT_REMOTE_CREATE_SKIP_INSTEADOF;
     return git_remote_create_with_opts(&remote->connection, url, &create) == 0 &&
-           git_remote_connect_ext(remote->connection, GIT_DIRECTION_FETCH, &connect) == 0;
+           git_remote_connect_ext(remote->connection,
+                                  remote->pushing ? GIT_DIRECTION_PUSH : GIT_DIRECTION_FETCH,
+                                  &connect) == 0;
 }
 
 // libgit2 does not say which host asks for a password. So it may first follow redirects within
@@ -210,6 +213,44 @@ bool remote_download(Remote *remote, const Head *head, const SourceLimits *limit
     git_fetch_options options = options_of(remote);
     remote->limits = limits;
     return git_remote_download(remote->connection, &(git_strarray){&wanted, 1}, &options) == 0 ||
+           fail_to_fetch(remote, error);
+}
+
+static int note_refusal(const char *name, const char *refusal, void *context) {
+    (void)name;
+    Remote *remote = context;
+    if (refusal)
+        error_set(&remote->stop, ERROR_SYSTEM,
+                  "the host refused the branch (%s); check its rules for branches",
+                  text_shown(&remote->arena,
+                             credentials_hide(&remote->arena, &remote->credentials, refusal)));
+    return 0;
+}
+
+// What is pushed is private, so it follows no redirect to another host.
+static bool connect_to_push(Remote *remote) {
+    Credentials *credentials = &remote->credentials;
+    credentials->offered -= credentials->offered > 0; // the last one let us in
+    remote->pushing = true;
+    remote->redirects = GIT_REMOTE_REDIRECT_NONE;
+    return credentials->location->kind == LOCATION_SSH ? connect_trying_each_key(remote)
+                                                       : try_to_connect(remote);
+}
+
+bool remote_push(Remote *remote, const char *name, Error *error) {
+    if (!connect_to_push(remote))
+        return fail_to_fetch(remote, error) ||
+               fail(error, "%s; a push also needs the right to write", error_text(error));
+    char *wanted = arena_format(&remote->arena, "%s:%s", name, name);
+    git_fetch_options shared = options_of(remote);
+    git_push_options options;
+    git_push_options_init(&options, GIT_PUSH_OPTIONS_VERSION);
+    options.callbacks = shared.callbacks;
+    options.callbacks.push_update_reference = note_refusal;
+    options.proxy_opts = shared.proxy_opts;
+    options.follow_redirects = shared.follow_redirects;
+    return (git_remote_upload(remote->connection, &(git_strarray){&wanted, 1}, &options) == 0 &&
+            !remote->stop.message.size) ||
            fail_to_fetch(remote, error);
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     git_repository *clone;
     git_remote *connection;
     git_remote_redirect_t redirects;
+    bool pushing;
     Error stop; // why a callback ended the conversation
     HostTrouble trouble;
     bool *has_authorities; // set once they are loaded, which holds for the whole process
@@ -24,6 +25,8 @@ bool remote_connect(Remote *remote, const Location *location, const FetchRequest
 bool remote_list_heads(Heads *out, Arena *arena, Remote *remote, Error *error);
 // Brings one head into `remote->clone`. Beyond the limits it is an input error.
 bool remote_download(Remote *remote, const Head *head, const SourceLimits *limits, Error *error);
+// Moves the host's reference `name` to that of `remote->clone`, and never by force.
+bool remote_push(Remote *remote, const char *name, Error *error);
 void remote_dispose(Remote *remote);
 
 #endif

@@ -4,12 +4,14 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "source/push.h"
 
 #include <errno.h>
 #include <sys/stat.h>
 
 enum { MAX_BRANCHES_SHOWN = 10 };
 static const char BRANCHES[] = "refs/heads/";
+static const char FEEDBACK[] = "refs/heads/" FEEDBACK_BRANCHES;
 
 const char *repository_complaint(void) {
     const git_error *last = git_error_last();
@@ -56,16 +58,53 @@ static bool fail_to_choose(const Heads *heads, Error *error) {
                 heads->count, buf_text(&list), names.count < heads->count ? ", ..." : "");
 }
 
-bool heads_choose(const Head **out, const Heads *heads, Error *error) {
+const Head *heads_find(const Heads *heads, const char *name) {
+    VEC_EACH (head, heads)
+        if (string_equal(head->name, name))
+            return head;
+    return NULL;
+}
+
+bool heads_may_hold_work(const Heads *heads, const Head *head) {
+    if (!string_equal(head->name, "HEAD"))
+        return !string_starts_with(head->name, FEEDBACK);
+    VEC_EACH (other, heads)
+        if (string_starts_with(other->name, FEEDBACK) &&
+            git_oid_equal(&other->commit, &head->commit))
+            return false;
+    return true;
+}
+
+static bool choose_among(const Head **out, const Heads *heads, Error *error) {
     static const char *const preferred[] = {"HEAD", "refs/heads/main", "refs/heads/master"};
     for (size_t i = 0; i < COUNT_OF(preferred); i++)
-        VEC_EACH (head, heads)
-            if (string_equal(head->name, preferred[i])) {
-                *out = head;
-                return true;
-            }
+        if ((*out = heads_find(heads, preferred[i])))
+            return true;
     *out = heads->count ? heads->items : NULL;
     return heads->count <= 1 || fail_to_choose(heads, error);
+}
+
+bool heads_choose(const Head **out, const Heads *heads, Error *error) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    Heads candidates = {0};
+    const Head *chosen;
+    VEC_EACH (head, heads)
+        if (heads_may_hold_work(heads, head))
+            *VEC_ADD(&arena, &candidates) = *head;
+    if (!choose_among(&chosen, &candidates, error))
+        return false;
+    *out = chosen ? heads_find(heads, chosen->name) : NULL;
+    return true;
+}
+
+bool repository_head_starts_with(git_repository *repository, const char *prefix) {
+    git_reference *head = NULL;
+    const char *target = git_reference_lookup(&head, repository, "HEAD") == 0
+                             ? git_reference_symbolic_target(head)
+                             : NULL;
+    bool starts = target && string_starts_with(target, prefix);
+    git_reference_free(head);
+    return starts;
 }
 
 bool repository_is_work_tree(const char *path) {
@@ -116,7 +155,7 @@ static bool check_loose_branches(Arena *arena, git_repository *repository, Error
 static bool list_heads(Heads *heads, Arena *arena, git_repository *repository, Error *error) {
     if (!add_reference(heads, arena, repository, "HEAD", error))
         return false;
-    if (heads->count)
+    if (heads->count && !repository_head_starts_with(repository, FEEDBACK))
         return true;
     git_strarray names = {0};
     bool listed =

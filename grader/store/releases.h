@@ -4,9 +4,11 @@
 
 #include "store/store.h"
 
-// The last word counts, so a release can be taken back. None is removed.
-bool releases_set(Store *store, const char *task, bool released, const char *user, Error *error);
-// When the task was released; 0 if it is not.
-bool releases_time(int64_t *out, Store *store, const char *task, Error *error);
+// A NULL `student` is the whole class. The last word counts, so a release can be taken back. None
+// is removed.
+bool releases_set(Store *store, const char *task, const char *student, bool released,
+                  const char *user, Error *error);
+// When the task was released to the student, alone or with the class; 0 if it is not.
+bool releases_time(int64_t *out, Store *store, const char *task, const char *student, Error *error);
 
 #endif

@@ -49,7 +49,7 @@ static const char *const steps[] = {
     "ALTER TABLE results ADD COLUMN time INTEGER;"
     "ALTER TABLE results ADD COLUMN fetch INTEGER;"
     "CREATE TABLE releases ("
-    "  number INTEGER PRIMARY KEY, task TEXT NOT NULL,"
+    "  number INTEGER PRIMARY KEY, task TEXT NOT NULL, student TEXT,"
     "  time INTEGER NOT NULL, user TEXT NOT NULL, released INTEGER NOT NULL);"
     "CREATE TABLE decisions ("
     "  number INTEGER PRIMARY KEY, task TEXT NOT NULL, student TEXT NOT NULL,"

@@ -3,6 +3,7 @@
 #include "batch/class.h"
 #include "pages/figures.h"
 #include "pages/parts.h"
+#include "store/releases.h"
 
 #include <math.h>
 
@@ -93,15 +94,19 @@ static void read_sources(Dossier *dossier) {
 bool dossier_open(Dossier *out, const Edition *edition, const Member *member, Error *error) {
     const Task *task = edition->task;
     *out = (Dossier){.edition = edition, .member = member};
-    if (!class_result(&out->result, edition->store, task, &edition->class, member, error))
+    int64_t released;
+    if (!class_result(&out->result, edition->store, task, &edition->class, member, error) ||
+        !releases_time(&released, edition->store, task->name, member->id, error))
         return false;
+    out->released =
+        edition->hidden == HIDDEN_AS_RELEASED ? released != 0 : edition->hidden == HIDDEN_OPEN;
     Quota shown = {0}, withheld = {0};
     size_t index;
     const json_t *run;
     json_array_foreach (json_object_get(out->result, "runs"), index, run) {
         Exhibit *exhibit = VEC_ADD(&out->arena, &out->exhibits);
         exhibit->run = present_run(task, index, json_get_text(run, "label"));
-        exhibit->withheld = result_is_withheld(run, task, edition->released);
+        exhibit->withheld = result_is_withheld(run, task, out->released);
         if (!fill_exhibit(exhibit, exhibit->withheld ? &withheld : &shown, edition, run, error))
             return false;
     }

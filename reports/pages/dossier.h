@@ -18,6 +18,7 @@ typedef struct {
     const Edition *edition;
     const Member *member;
     json_t *result;
+    bool released;         // hidden tests are open to this student
     VEC(Exhibit) exhibits; // one for each run
     Excerpts sources;
     bool sources_lost; // the snapshot cannot be read

@@ -14,7 +14,7 @@ bool edition_open(Edition *out, Store *store, const Task *task, Error *error) {
     int64_t released;
     if (!records_class(&out->class, arena, store, task->name, error) ||
         !history_last_pass(&out->graded, &grader, arena, store, task->name, error) ||
-        !releases_time(&released, store, task->name, error))
+        !releases_time(&released, store, task->name, NULL, error))
         return false;
     out->released = released != 0;
     return records_secret(&out->secret, arena, store, task->name, error) &&

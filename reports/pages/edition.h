@@ -13,7 +13,9 @@ typedef struct {
     Class class;
     Theme theme;
     Html statement;
-    bool released; // as stored; a preview may set it before the first dossier is opened
+    bool released; // to the whole class
+    // Whether students' pages show hidden tests. It may be set before a dossier is opened.
+    enum { HIDDEN_AS_RELEASED, HIDDEN_OPEN, HIDDEN_CLOSED } hidden;
     int64_t graded;
     const char *secret;
 } Edition;

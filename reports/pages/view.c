@@ -63,7 +63,7 @@ static void clean_for_student(const View *view) {
     const Edition *edition = view->dossier->edition;
     json_t *notes = json_object_get(view->result, "notes"), *item;
     size_t index;
-    result_disclose(view->result, edition->task, edition->released);
+    result_disclose(view->result, edition->task, view->dossier->released);
     clean_message(view, view->result);
     json_array_foreach (view->runs, index, item)
         clean_message(view, item);
