@@ -7,7 +7,7 @@ extern const Command command_grade, command_watch, command_status, command_show,
     command_replay;
 extern const Command command_pick, command_extend, command_excuse, command_adjust, command_mark,
     command_fix, command_redate, command_undo;
-extern const Command command_export, command_report, command_archive;
+extern const Command command_export, command_report, command_release, command_archive;
 extern const Command command_complete, command_manual_page, command_slurm_worker,
     command_slurm_rank;
 
@@ -22,7 +22,8 @@ const CommandGroup COMMAND_GROUPS[] = {
                                  &command_similarity, &command_replay)},
     {"Changing grades", COMMANDS(&command_pick, &command_extend, &command_excuse, &command_adjust,
                                  &command_mark, &command_fix, &command_redate, &command_undo)},
-    {"Giving results out", COMMANDS(&command_export, &command_report, &command_archive)},
+    {"Giving results out",
+     COMMANDS(&command_export, &command_report, &command_release, &command_archive)},
     {NULL,
      COMMANDS(&command_complete, &command_manual_page, &command_slurm_worker, &command_slurm_rank)},
     {NULL, NULL},

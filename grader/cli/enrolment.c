@@ -168,3 +168,25 @@ bool enrolment_recall(Class *class, Call *call, Store *store, const Task *task, 
     enrolment_remark_on_leavers(&call->arena, &stored, class);
     return true;
 }
+
+Roster roster_of_class(Arena *arena, const Class *stored) {
+    Roster roster = {0};
+    VEC_EACH (member, &stored->members) {
+        bool named = !member->team && string_starts_with(member->location, DOWNLOAD_LOCATION ":");
+        Student *student = VEC_ADD(arena, &roster.students);
+        *student =
+            (Student){member->id, member->name, .folder = member->folder, .team = member->team,
+                      .download = named ? strchr(member->location, ':') + 1 : ""};
+        *VEC_ADD(arena, &student->keys) = member->id;
+    }
+    return roster;
+}
+
+bool worksheet_load(Roster *out, Arena *arena, const char *path, Error *error) {
+    return roster_load(out, arena, path, &(RosterPatterns){.no_repositories = true}, error) &&
+           (out->is_worksheet ||
+            fail_input(error,
+                       "%s is not a Moodle grading worksheet in English or German; get one from "
+                       "the assignment's submissions, with \"Download grading worksheet\"",
+                       path));
+}

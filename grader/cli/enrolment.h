@@ -21,5 +21,9 @@ const char *enrolment_path(Arena *arena, const char *path);
 const char *enrolment_remembered_path(Arena *arena, const Class *stored, const Task *task);
 void enrolment_remark_on_leavers(Arena *arena, const Class *before, const Class *now);
 void enrolment_remark_on_groups(const Roster *roster);
+// Without a roster's file, the class is who it was, each with the hand-in that they had.
+Roster roster_of_class(Arena *arena, const Class *stored);
+// Moodle's grading worksheet; any other list is an input error.
+bool worksheet_load(Roster *out, Arena *arena, const char *path, Error *error);
 
 #endif

@@ -62,20 +62,6 @@ static bool read_downloaded(int64_t *out, const Call *call, const Course *course
     return start <= now || fail_input(error, "--downloaded: %s has not come yet", text);
 }
 
-// Without a roster's file, the class is who it was, each with the hand-in that they had.
-static Roster roster_of(Arena *arena, const Class *stored) {
-    Roster roster = {0};
-    VEC_EACH (member, &stored->members) {
-        bool named = !member->team && string_starts_with(member->location, DOWNLOAD_LOCATION ":");
-        Student *student = VEC_ADD(arena, &roster.students);
-        *student =
-            (Student){member->id, member->name, .folder = member->folder, .team = member->team,
-                      .download = named ? strchr(member->location, ':') + 1 : ""};
-        *VEC_ADD(arena, &student->keys) = member->id;
-    }
-    return roster;
-}
-
 // The path is "" for a class that downloads alone have made.
 static bool read_roster(FromDownload *from, const char **path, Call *call, const Task *task,
                         const Class *stored, Error *error) {
@@ -89,7 +75,7 @@ static bool read_roster(FromDownload *from, const char **path, Call *call, const
         return enrolment_load(&from->roster, arena, task, *path, true, error);
     if (**path)
         remark("%s is gone, so the class is taken as it last read", *path);
-    from->roster = roster_of(arena, stored);
+    from->roster = roster_of_class(arena, stored);
     return true;
 }
 
@@ -105,13 +91,7 @@ static bool read_worksheet(const Roster **out, FromDownload *from, Call *call, E
         return true;
     Roster *worksheet = arena_alloc(&call->arena, sizeof *worksheet);
     *out = worksheet;
-    return roster_load(worksheet, &call->arena, path, &(RosterPatterns){.no_repositories = true},
-                       error) &&
-           (worksheet->is_worksheet ||
-            fail_input(error,
-                       "%s is not a Moodle grading worksheet in English or German; get one from "
-                       "the assignment's submissions, with \"Download grading worksheet\"",
-                       path));
+    return worksheet_load(worksheet, &call->arena, path, error);
 }
 
 // A column of groups may hold tutorial groups, whose members must not share one's work.

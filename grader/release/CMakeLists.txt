@@ -1,0 +1,1 @@
+pargrade_module(release USES pg_download pg_pages)

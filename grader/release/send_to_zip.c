@@ -1,0 +1,23 @@
+#include "release/send.h"
+
+#include "source/packer.h"
+
+static bool pack(Packer *packer, const Edition *edition, const Address *address, Error *error) {
+    SCOPED(bundle_dispose) Bundle bundle = {0};
+    SCOPED(string_dispose) char *page = xformat("%s" PAGE_NAME, address->place);
+    SCOPED(string_dispose) char *text = xformat("%sfeedback.txt", address->place);
+    return bundle_make(&bundle, edition, address, error) &&
+           packer_add(packer, page, buf_bytes(&bundle.page), false, error) &&
+           packer_add(packer, text, buf_bytes(&bundle.text), false, error);
+}
+
+bool send_to_zip(const Edition *edition, const Addresses *addresses, const char *path,
+                 Error *error) {
+    SCOPED(packer_dispose) Packer packer = {0};
+    if (!packer_start(&packer, path, 0600, error))
+        return false;
+    VEC_EACH (address, addresses)
+        if (address->place && !pack(&packer, edition, address, error))
+            return false;
+    return packer_finish(&packer, error);
+}
