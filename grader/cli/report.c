@@ -7,6 +7,14 @@
 static const Option option_output = {"--output", "-o", "FOLDER",
                                      "where the pages go; it is made if need be"};
 
+static const char *describe_release(Arena *arena, const ReportSummary *summary) {
+    if (!summary->released)
+        return "hidden tests give only a verdict";
+    return summary->released == summary->students
+               ? "the task is released"
+               : arena_format(arena, "hidden tests are open to %zu of them", summary->released);
+}
+
 static void say_where(Call *call, const char *folder, const ReportSummary *summary) {
     Terminal terminal = terminal_of(stdout);
     Arena *arena = &call->arena;
@@ -14,8 +22,7 @@ static void say_where(Call *call, const char *folder, const ReportSummary *summa
     buf_format(&text, "for staff      %s\n", path_join(arena, folder, REPORT_INDEX));
     buf_format(&text, "to hand out    %s/  (%zu page%s, each for its own student; %s)\n",
                path_join(arena, folder, REPORT_STUDENTS), summary->students,
-               text_plural(summary->students),
-               summary->released ? "the task is released" : "hidden tests give only a verdict");
+               text_plural(summary->students), describe_release(arena, summary));
     if (summary->has_leaderboard)
         buf_format(&text, "to publish     %s\n", path_join(arena, folder, REPORT_LEADERBOARD));
     terminal_write_block(&terminal, "", buf_text(&text));

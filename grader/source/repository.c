@@ -68,11 +68,11 @@ const Head *heads_find(const Heads *heads, const char *name) {
 bool heads_may_hold_work(const Heads *heads, const Head *head) {
     if (!string_equal(head->name, "HEAD"))
         return !string_starts_with(head->name, FEEDBACK);
+    bool on_feedback = false, on_work = false;
     VEC_EACH (other, heads)
-        if (string_starts_with(other->name, FEEDBACK) &&
-            git_oid_equal(&other->commit, &head->commit))
-            return false;
-    return true;
+        if (other != head && git_oid_equal(&other->commit, &head->commit))
+            *(string_starts_with(other->name, FEEDBACK) ? &on_feedback : &on_work) = true;
+    return on_work || !on_feedback;
 }
 
 static bool choose_among(const Head **out, const Heads *heads, Error *error) {

@@ -23,7 +23,7 @@ typedef VEC(Head) Heads;
 void heads_add(Arena *arena, Heads *heads, const char *name, const git_oid *commit);
 // NULL if there is none of that name.
 const Head *heads_find(const Heads *heads, const char *name);
-// False for a feedback branch, and for a HEAD that is on one.
+// False for a feedback branch, and for a HEAD whose commit only such branches have.
 bool heads_may_hold_work(const Heads *heads, const Head *head);
 // HEAD; if that is unborn, the only branch, or main, or master. NULL if there are none at all.
 // Only those that may hold work count.

@@ -11,11 +11,13 @@ static bool shelve_student(Shelf *shelf, const Dossier *dossier, Audience audien
                      error);
 }
 
-static bool write_student(Shelf *shelf, Overview *overview, const Member *member, Error *error) {
+static bool write_student(size_t *released, Shelf *shelf, Overview *overview, const Member *member,
+                          Error *error) {
     SCOPED(dossier_dispose) Dossier dossier = {0};
     if (!dossier_open(&dossier, overview->edition, member, error))
         return false;
     overview_add(overview, &dossier);
+    *released += dossier.released;
     return shelve_student(shelf, &dossier, FOR_STUDENT, error) &&
            shelve_student(shelf, &dossier, FOR_STAFF, error);
 }
@@ -38,14 +40,15 @@ bool report_write(ReportSummary *out, Store *store, const Task *task, const char
     SCOPED(arena_dispose) Arena arena = {0};
     SCOPED(edition_dispose) Edition edition = {0};
     Shelf shelf;
+    size_t released = 0;
     if (!edition_open(&edition, store, task, error) ||
         !shelf_open(&shelf, &arena, folder, task->name, error))
         return false;
     SCOPED(overview_dispose) Overview overview = overview_start(&arena, &edition);
     VEC_EACH (member, &edition.class.members)
-        if (!write_student(&shelf, &overview, member, error))
+        if (!write_student(&released, &shelf, &overview, member, error))
             return false;
-    *out = (ReportSummary){edition.class.members.count, overview.unsettled, edition.released,
+    *out = (ReportSummary){edition.class.members.count, overview.unsettled, released,
                            leaderboard_is_public(&overview.board)};
     return write_class(&shelf, &overview, error) && shelf_clear_the_rest(&shelf, error);
 }

@@ -13,7 +13,8 @@
 typedef struct {
     size_t students;
     size_t unsettled; // whose score is open, provisional or out of date
-    bool released, has_leaderboard;
+    size_t released;  // who see their hidden tests
+    bool has_leaderboard;
 } ReportSummary;
 
 // Brings the folder up to date with what is stored, and may be called again and again: it only

@@ -81,7 +81,8 @@ def test_a_bundle_holds_only_what_its_student_may_know(hidden, opening):
 def test_some_students_only_and_taking_it_back(hidden):
     assert sorted(bundles(hidden, "a")) == ["a/feedback.html", "a/feedback.txt"]
     assert released_to(hidden) == {"a"}
-    pages = samples.report(hidden) / "students"
+    pages = hidden.folder / "report/students"
+    assert "open to 1 of them" in hidden.run("report", "task", "-o", pages.parent).output
     assert [HIDDEN_DETAIL in (pages / f"{who}.html").read_text() for who in "ab"] == [True, False]
     release(hidden, "--yes")
     release(hidden, "--undo")

@@ -66,7 +66,7 @@ def serving(room, way):
     else:
         with http_server(root, TOKEN, tls=True) as server:
             room.configure(git={"token_variable": "SAMPLE_TOKEN", "token_hosts": ["localhost"]})
-            yield server.base, {"SAMPLE_TOKEN": TOKEN, "SSL_CERT_FILE": server.authority}
+            yield server.base, {"SAMPLE_TOKEN": TOKEN, "GIT_SSL_CAINFO": server.authority}
 
 
 @pytest.mark.parametrize("way", ["local", "https", "ssh"])
@@ -122,6 +122,17 @@ def test_a_students_commits_are_kept_and_the_branch_is_no_hand_in(room, way):
         git(repository, "update-ref", "-d", "refs/heads/main")
         room.grade(env=env)
     assert room.sql("SELECT outcome FROM fetches ORDER BY number")[-1] == ("empty",)
+
+
+def test_the_default_branch_counts_even_if_it_was_pushed_as_a_feedback_branch(room):
+    repository = make_repository(room.folder / "host/a", WRONG)
+    git(repository, "checkout", "--quiet", "-b", "develop")
+    commit_files(repository, RIGHT)
+    git(repository, "branch", BRANCH)
+    with http_server(room.folder / "host") as server:
+        room.list("a", server.url("a"))
+        room.grade()
+    assert room.column("score") == {"a": 10}
 
 
 def test_a_teams_branch_holds_nothing_of_one_member(room):
