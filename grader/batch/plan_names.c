@@ -57,25 +57,6 @@ static bool came_with_mpi_4(const char *name) {
     return string_ends_with(name, "_init") || string_ends_with(name, "_c");
 }
 
-// "scaffolds/pool/task.yaml:7:11"
-static const char *place_of(Arena *arena, const Task *task, const char *name) {
-    const char *files[] = {arena_format(arena, "scaffolds/%s/task.yaml", task->name),
-                           arena_format(arena, "testcases/%s/tests.yaml", task->name)};
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
-        SCOPED(buf_dispose) Buf text = {0};
-        SCOPED(error_dispose) Error ignored = {0};
-        fs_read(&text, path_join(arena, task->course->root, files[i]), MAX_HEADER, &ignored);
-        size_t number = 1;
-        for (Bytes line, rest = buf_bytes(&text); bytes_next_line(&line, &rest); number++) {
-            const char *copy = arena_copy(arena, line.data, line.size);
-            for (const char *at = strstr(copy, name); at; at = strstr(at + 1, name))
-                if (!is_word_character(at[strlen(name)]))
-                    return arena_format(arena, "%s:%zu:%td", files[i], number, at - copy + 1);
-        }
-    }
-    return files[0];
-}
-
 // Each list is read when it is first wanted.
 typedef struct {
     Arena *arena;
@@ -96,7 +77,7 @@ static bool check_name(Plan *plan, KnownNames *all, const char *name, Error *err
     // A newer CUDA may have names that we lack, so there only a near miss is refused.
     return (!near && !of_mpi) ||
            fail_input(error, "%s: there is no function \"%s\"; %s",
-                      place_of(arena, plan->task, name), text_shown(arena, name),
+                      task_place_of_call(plan->task, name), text_shown(arena, name),
                       near ? arena_format(arena, "did you mean \"%s\"?", near)
                            : "write it as mpi.h does, or end it in * for several");
 }

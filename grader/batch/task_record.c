@@ -16,8 +16,8 @@ static bool is_an_editors_note(const char *path) {
     return path_name(path)[0] == '.' && string_starts_with(path_extension(path), ".sw");
 }
 
-static bool list_folder(Strings *out, Arena *arena, const char *root, const char *folder,
-                        Error *error) {
+bool task_record_list_folder(Strings *out, Arena *arena, const char *root, const char *folder,
+                             Error *error) {
     Strings names = {0};
     const char *path = path_join(arena, root, folder);
     if (fs_is_folder(path) && !fs_list_tree(&names, arena, path, error))
@@ -32,9 +32,9 @@ bool task_record_list(Strings *out, Arena *arena, const char *root, const char *
                       Error *error) {
     static const char *const parts[] = {"scaffolds", "testcases", "reference"};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
-        if (!list_folder(out, arena, root, path_join(arena, parts[i], task), error))
+        if (!task_record_list_folder(out, arena, root, path_join(arena, parts[i], task), error))
             return false;
-    return list_folder(out, arena, root, "toolchains", error);
+    return task_record_list_folder(out, arena, root, "toolchains", error);
 }
 
 // {name: [digest, executable]}. A file that cannot be read has no part in a grade either.

@@ -4,6 +4,9 @@
 
 #include "batch/plan.h"
 
+// Appends a folder's files, if it exists, relative to `root` and without editors' swap files.
+bool task_record_list_folder(Strings *out, Arena *arena, const char *root, const char *folder,
+                             Error *error);
 // Appends the files of the task's three folders and the course's toolchains, relative to `root`.
 bool task_record_list(Strings *out, Arena *arena, const char *root, const char *task, Error *error);
 

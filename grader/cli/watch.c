@@ -7,6 +7,7 @@
 #include "cli/class_setup.h"
 #include "cli/class_summary.h"
 #include "cli/enrolment.h"
+#include "cli/executors.h"
 #include "cli/graded.h"
 #include "course/dates.h"
 #include "pages/report.h"
@@ -129,6 +130,7 @@ static bool read_order(WatchOrder *out, Call *call, Error *error) {
     if (!read_duration(&out->interval, call, &option_interval, 0.1, DAY, error) ||
         !read_duration(&limit, call, &option_sweep_limit, 1, HOUR, error) ||
         !open_course(&out->course, call, false, error) ||
+        !choose_executor(&out->executor, call, out->course, error) ||
         !read_until(&out->until, call, out->course, error) ||
         !open_workshop(&workshop, call, out->course, (WorkshopOptions){.keeps_grades = true},
                        error))
@@ -165,8 +167,9 @@ const Command command_watch = {
     .examples = "pargrade watch max-pooling --roster roster.csv\n"
                 "nohup pargrade watch max-pooling derivative --interval 5min >> watch.log &\n"
                 "pargrade watch max-pooling --until '2026-11-01 08:00' --report pages",
-    .options = (const Option *const[]){&option_roster, &option_interval, &option_sweep_limit,
-                                       &option_until, &option_report, &option_jobs,
-                                       &option_no_shortcuts, &option_no_sandbox, NULL},
+    .options =
+        (const Option *const[]){&option_roster, &option_interval, &option_sweep_limit,
+                                &option_until, &option_report, &option_executor, &option_jobs,
+                                &option_no_shortcuts, &option_no_sandbox, NULL},
     .run = run,
 };

@@ -134,7 +134,24 @@ static bool check_fits_task(const Run *run, const Task *task, const Node *node, 
             check_is_cuda(task, node_get(node, "sanitize"), run->sanitize.items[0], error));
 }
 
-bool settings_read(Run *run, Arena *arena, const Task *task, const Node *node, Error *error) {
+static void note_places(Task *task, Arena *arena, const Node *calls) {
+    Nodes items = node_items(arena, calls);
+    VEC_EACH (item, &items)
+        *VEC_ADD(arena, &task->named_calls) =
+            (NamedCall){(*item)->text, arena_format(arena, "%s:%zu:%zu", (*item)->document->name,
+                                                    (*item)->start.line, (*item)->start.column)};
+}
+
+const char *task_place_of_call(const Task *task, const char *name) {
+    VEC_EACH (call, &task->named_calls)
+        if (string_equal(call->name, name))
+            return call->place;
+    return task->name;
+}
+
+bool settings_read(Run *run, Arena *arena, Task *task, const Node *node, Error *error) {
+    note_places(task, arena, node_get(node, "require"));
+    note_places(task, arena, node_get(node, "forbid"));
     return read_options(run, arena, node, error) &&
            read_calls(&run->require, arena, node_get(node, "require"), &run->forbid, error) &&
            read_calls(&run->forbid, arena, node_get(node, "forbid"), &run->require, error) &&

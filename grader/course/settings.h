@@ -9,7 +9,7 @@
 bool task_is_cuda(const Task *task);
 
 // Reads a mapping's settings over those in `run`, whose lists are replaced and never changed.
-bool settings_read(Run *run, Arena *arena, const Task *task, const Node *node, Error *error);
+bool settings_read(Run *run, Arena *arena, Task *task, const Node *node, Error *error);
 // Reads the flags and the build's limits over those in `task`.
 bool settings_read_build(Task *task, Arena *arena, const Node *node, Error *error);
 // The built-in settings with the course's `defaults` over them, less what the task has no use for.

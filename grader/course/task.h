@@ -132,6 +132,11 @@ typedef struct {
     const char *says;    // a pattern that the message must hold, or NULL
 } Variant;
 
+// Where `require` or `forbid` names a function.
+typedef struct {
+    const char *name, *place;
+} NamedCall;
+
 typedef struct {
     const Course *course;
     const char *name, *title, *language;
@@ -147,6 +152,7 @@ typedef struct {
     TaskFiles supplied; // build files among them
     Strings flags, link_flags;
     Strings forbid; // what task.yaml forbids, which every run's list holds too
+    VEC(NamedCall) named_calls;
     BuildRecipe build;
     Limits build_limits;
     TaskFiles library;      // sources in reference/TASK/ to link against, with their headers
@@ -162,5 +168,7 @@ typedef struct {
 // The task lives in the arena. Any fault is an input error with file:line:column.
 bool task_load(const Task **out, Arena *arena, const Course *course, const char *name,
                Error *error);
+// "scaffolds/pool/task.yaml:7:11", for a name in any run's `require` or `forbid`.
+const char *task_place_of_call(const Task *task, const char *name);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "base/units.h"
+#include "batch/task_record.h"
 #include "course/document.h"
 #include "store/records.h"
 
@@ -42,31 +43,6 @@ static const char *course_file_for(Arena *arena, const Course *course) {
     return buf_finish(&text, arena);
 }
 
-static bool is_an_editors_note(const char *path) {
-    return path_name(path)[0] == '.' && string_starts_with(path_extension(path), ".sw");
-}
-
-static bool add_names(Strings *out, Arena *arena, const char *root, const char *folder,
-                      Error *error) {
-    Strings names = {0};
-    const char *path = path_join(arena, root, folder);
-    if (fs_is_folder(path) && !fs_list_tree(&names, arena, path, error))
-        return false;
-    VEC_EACH (name, &names)
-        if (!is_an_editors_note(*name))
-            *VEC_ADD(arena, out) = path_join(arena, folder, *name);
-    return true;
-}
-
-static bool list_task(Strings *out, Arena *arena, const char *root, const Task *task,
-                      Error *error) {
-    static const char *const parts[] = {"scaffolds", "testcases", "reference"};
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        if (!add_names(out, arena, root, path_join(arena, parts[i], task->name), error))
-            return false;
-    return add_names(out, arena, root, "toolchains", error);
-}
-
 static bool hash_files(Hasher *hasher, const char *root, const Strings *names, Error *error) {
     VEC_EACH (name, names) {
         SCOPED(arena_dispose) Arena arena = {0};
@@ -87,7 +63,7 @@ bool edition_of_pargrade(Digest *out, Error *error) {
     Strings names = {0};
     strings_add(&arena, &names, "/proc/self/exe");
     for (size_t i = 0; i < COUNT_OF(folders); i++)
-        if (!add_names(&names, &arena, prefix, folders[i], error))
+        if (!task_record_list_folder(&names, &arena, prefix, folders[i], error))
             return false;
     if (!hash_files(&hasher, prefix, &names, error))
         return false;
@@ -115,7 +91,7 @@ static bool digest_at(Digest *out, const char *root, const Plan *plan, Error *er
     Strings names = {0};
     const char *secret;
     Digest program;
-    if (!list_task(&names, &arena, root, plan->task, error) ||
+    if (!task_record_list(&names, &arena, root, plan->task->name, error) ||
         !hash_files(&hasher, root, &names, error) || !edition_of_pargrade(&program, error) ||
         !records_secret(&secret, &arena, &workshop->stores[SCOPE_COURSE], plan->task->name, error))
         return false;
@@ -186,7 +162,7 @@ bool edition_freeze(const char *folder, const Plan *plan, const Digest *digest, 
     if (fs_is_folder(folder))
         return true;
     fs_remove_tree(draft);
-    if (!list_task(&names, &arena, course->root, plan->task, error) ||
+    if (!task_record_list(&names, &arena, course->root, plan->task->name, error) ||
         !fs_write(path_join(&arena, draft, "course.yaml"),
                   bytes_of(course_file_for(&arena, course)), 0640, error))
         return false;

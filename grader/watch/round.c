@@ -127,11 +127,15 @@ static bool grade_lane(Round *round, Error *error) {
     // While this waited for the lock, a `grade` may have worked from newer files.
     if (pass != round->class->pass)
         return true;
-    ClassWork work = {.chosen = chosen, .most_attempts = round->lane != LANE_CHORES};
+    ClassWork work = {.executor = round->watch->order->executor,
+                      .chosen = chosen,
+                      .most_attempts = round->lane != LANE_CHORES};
     round->slice = slice_for(round->plan->task);
     round->progressed_at = clock_seconds();
-    return class_grade(round->plan, round->class, &work, &(ProgressSink){give_way_in_time, round},
-                       error) ||
+    // On a cluster the time goes into waiting in its queue, which giving way would only repeat.
+    ProgressSink sink = {give_way_in_time, round};
+    return class_grade(round->plan, round->class, &work,
+                       work.executor == executor_local ? &sink : NULL, error) ||
            round->gave_way;
 }
 

@@ -34,6 +34,7 @@ typedef struct {
     double interval;     // between two polls of a repository
     int64_t sweep_limit; // in seconds
     int64_t until;       // 0 for the last closing time
+    Executor *executor;
     WatchHooks hooks;
 } WatchOrder;
 

@@ -4,16 +4,8 @@ import shutil
 
 import pytest
 from classroom import DAY, RIGHT, WRONG, nothing_can_run
-from git_servers import (
-    Link,
-    down_server,
-    git,
-    hanging_server,
-    http_server,
-    make_repository,
-    ssh_server,
-    write_files,
-)
+from courses import Link, write_files
+from git_servers import down_server, git, hanging_server, http_server, make_repository, ssh_server
 
 TOKEN = "sample-token-0123"
 

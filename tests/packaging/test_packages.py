@@ -29,7 +29,8 @@ def test_the_manual_page_has_every_command_and_flag():
 
 def in_bash(words):
     script = f"""source {COMPLETION}/pargrade.bash
-        COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); _pargrade "$1"; printf '%s\\n' "${{COMPREPLY[@]}}" """
+        COMP_WORDS=("$@") COMP_CWORD=$(($# - 1))
+        _pargrade "$1"; printf '%s\\n' "${{COMPREPLY[@]}}" """
     return ["bash", "-c", script, "bash", *words]
 
 

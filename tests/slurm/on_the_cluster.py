@@ -4,8 +4,7 @@ import contextlib
 import shutil
 
 from classroom import Classroom, answer, wait_until
-from courses import environment
-from git_servers import Executable, write_files
+from courses import Executable, environment, write_files
 
 SLOW = answer("usleep(1500000); return 2 * n;")
 

@@ -5,8 +5,7 @@ import shutil
 
 import pytest
 from classroom import BROKEN, CRASHING, RIGHT, TESTS, WRONG, Classroom, answer, path_without
-from courses import OPEN_MPI_5, needs_open_mpi_5
-from git_servers import Executable, write_files
+from courses import OPEN_MPI_5, Executable, needs_open_mpi_5, write_files
 from on_the_cluster import grades, sample
 from programs import mpi_program, mpi_task
 from slurm_cluster import ARRAY_LIMIT, needs_slurm
@@ -175,3 +174,11 @@ def test_bad_settings_are_refused_with_their_place(room, settings, words):
     room.write({"course.yaml": json.dumps(settings)})
     said = room.run("grade", "task")
     assert said.status == 2 and "course.yaml:1:" in said.errors and words in said.errors
+
+
+def test_watch_grades_on_the_cluster(room):
+    room.enrol(right=RIGHT, wrong=WRONG)
+    login = {"PATH": path_without(room.folder / "login", "gcc", "cc", "bwrap")}
+    outcome = room.run("watch", "task", "--roster", room.roster, "--until", "0s", env=login)
+    assert outcome.status == 0, outcome
+    assert room.column("score") == {"right": 10, "wrong": 0} and len(room.arrays()) == 1

@@ -6,6 +6,7 @@ import subprocess
 import time
 
 import pytest
+from courses import write_files
 from git_servers import (
     COMMIT_TIME,
     answering_server,
@@ -20,7 +21,6 @@ from git_servers import (
     redirecting_server,
     ssh_agent,
     ssh_server,
-    write_files,
 )
 
 FILES = {"answer.c": "int x;\n"}

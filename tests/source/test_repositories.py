@@ -4,7 +4,8 @@ import os
 import subprocess
 
 import pytest
-from git_servers import COMMIT_TIME, commit_files, git, http_server, make_repository, write_files
+from courses import write_files
+from git_servers import COMMIT_TIME, commit_files, git, http_server, make_repository
 
 FILES = {"answer.c": "int x;\n", "main": "a file named like a branch\n"}
 

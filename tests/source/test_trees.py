@@ -6,7 +6,8 @@ import tarfile
 import zipfile
 
 import pytest
-from git_servers import Executable, Link, make_repository, write_files
+from courses import Executable, Link, write_files
+from git_servers import make_repository
 
 MIB = 1 << 20
 POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 12\n"

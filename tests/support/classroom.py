@@ -10,8 +10,8 @@ import subprocess
 import time
 from pathlib import Path
 
-from courses import PARGRADE, Course, environment
-from git_servers import Executable, commit_files, make_repository, write_files
+from courses import PARGRADE, Course, Executable, environment, write_files
+from git_servers import commit_files, make_repository
 
 DAY = 24 * 60 * 60
 PATIENCE = 300

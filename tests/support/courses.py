@@ -21,12 +21,30 @@ needs_open_mpi_5 = pytest.mark.skipif(
 )
 
 
+@dataclass
+class Link:
+    target: str
+
+
+@dataclass
+class Executable:
+    text: str
+
+
 def write_files(folder, files):
-    """Writes {name: text or bytes} below the folder, and returns the folder."""
+    """Writes {path: text, bytes, Link or Executable} under `folder`; None removes a file."""
+    Path(folder).mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
-        path = Path(folder) / name
+        path = Path(folder, name)
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        path.unlink(missing_ok=True)
+        if isinstance(content, Link):
+            path.symlink_to(content.target)
+        elif isinstance(content, Executable):
+            path.write_text(content.text)
+            path.chmod(0o755)
+        elif content is not None:
+            path.write_bytes(content.encode() if isinstance(content, str) else content)
     return Path(folder)
 
 

@@ -20,19 +20,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import pytest
+from courses import write_files
 
 COMMIT_TIME = 1_700_000_000
 START_TIMEOUT = 60
-
-
-@dataclass
-class Link:
-    target: str
-
-
-@dataclass
-class Executable:
-    text: str
 
 
 def _environment(**more):
@@ -56,23 +47,6 @@ def git(folder, *arguments, when=COMMIT_TIME, stdin=None):
     names = {f"GIT_{who}_{k}": v for who in ("AUTHOR", "COMMITTER") for k, v in identity.items()}
     printed = _run("git", "-C", folder, *arguments, env=_environment(**names), stdin=stdin)
     return printed.decode().strip()
-
-
-def write_files(folder, files):
-    """Writes {path: text, bytes, Link or Executable} under `folder`; None removes a file."""
-    Path(folder).mkdir(parents=True, exist_ok=True)
-    for name, content in files.items():
-        path = Path(folder, name)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.unlink(missing_ok=True)
-        if isinstance(content, Link):
-            path.symlink_to(content.target)
-        elif isinstance(content, Executable):
-            path.write_text(content.text)
-            path.chmod(0o755)
-        elif content is not None:
-            path.write_bytes(content.encode() if isinstance(content, str) else content)
-    return Path(folder)
 
 
 def commit_files(repository, files, when=COMMIT_TIME):
