@@ -44,7 +44,7 @@ static void add_pair(Html *html, Arena *arena, const Pair *pair, size_t rank) {
     }
     html_add(html,
              "<td class=\"num\" data-value=\"%zu\">%zu<td class=\"remarks\">%s"
-             "<td><a href=\"%s\">side by side</a>",
+             "<td class=\"num\"><a href=\"%s\">side by side</a>",
              pair->prints, pair->prints, pair_remark(arena, pair), page_of(arena, pair));
 }
 
@@ -62,7 +62,7 @@ static void add_pairs(Html *html, Arena *arena, const Ranking *ranking) {
     begin_table(html, "Pairs");
     html_add(html, "<table id=\"pairs\" data-sortable><thead><tr><th class=\"num place\">#"
                    "<th class=\"num\">score<th>first<th>second<th class=\"num\">fingerprints"
-                   "<th>remarks<th>page</thead><tbody>");
+                   "<th>remarks<th class=\"num\">page</thead><tbody>");
     for (size_t i = 0; i < ranking->pairs.count; i++)
         add_pair(html, arena, &ranking->pairs.items[i], i + 1);
     end_table(html);

@@ -149,10 +149,12 @@ void pair_page_write(Html *html, Arena *arena, const Ranking *ranking, const Pai
              ranking->corpus->task->name, work_label(arena, pair->works[0]),
              work_label(arena, pair->works[1]), pair_remark(arena, pair));
     add_tiles(html, arena, ranking, pair);
-    html_add(html, "<p class=\"muted\">Marked passages have the same tokens, whatever their names, "
-                   "literals, comments and layout. Given code, and what most of the class shares, "
-                   "is not marked. A passage's number leads to its counterpart.</p>"
-                   "<section class=\"pair\">");
+    html_add(
+        html,
+        "<p class=\"muted\">Marked passages have the same tokens, whatever their names, "
+        "literals, comments and layout. Given code, and what most of the class shares, "
+        "is marked only where it borders on them. A passage's number leads to its counterpart.</p>"
+        "<section class=\"pair\">");
     for (int side = 0; side < 2; side++)
         add_pane(html, arena, pair, alignment, side);
     html_add(html, "</section>");

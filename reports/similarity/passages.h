@@ -23,7 +23,7 @@ typedef struct {
     VEC(Passage) passages; // in the first one's order; none overlaps another on either side
 } Alignment;
 
-// Reads both hand-ins again. Given and common code is in no passage.
+// Reads both hand-ins again. Given and common prints make no passage.
 bool alignment_find(Alignment *out, Arena *arena, const Ranking *ranking, const Pair *pair,
                     Error *error);
 

@@ -30,13 +30,16 @@ static int compare_prints(const void *left, const void *right) {
 }
 
 void prints_make_set(Prints *prints) {
+    Posting *sorted = xresize(NULL, prints->count + 1, sizeof *sorted);
     size_t kept = 0;
-    if (prints->count)
-        qsort(prints->items, prints->count, sizeof(Print), compare_prints);
-    VEC_EACH (print, prints)
-        if (*print != (kept ? prints->items[kept - 1] : NO_PRINT))
-            prints->items[kept++] = *print;
+    for (size_t i = 0; i < prints->count; i++)
+        sorted[i] = posting_of(prints->items[i], i);
+    postings_sort(sorted, prints->count);
+    for (size_t i = 0; i < prints->count; i++)
+        if (posting_print(sorted[i]) != (kept ? prints->items[kept - 1] : NO_PRINT))
+            prints->items[kept++] = posting_print(sorted[i]);
     prints->count = kept;
+    free(sorted);
 }
 
 Prints prints_without(Arena *arena, const Prints *set, const Prints *unwanted) {
@@ -68,11 +71,22 @@ bool prints_nearly_equal(const Prints *left, const Prints *right) {
     return apart <= seen / 4;
 }
 
-static int compare_postings(const void *left, const void *right) {
-    Posting one = *(const Posting *)left, other = *(const Posting *)right;
-    return (one > other) - (one < other);
+static void sort_by_byte(Posting *to, const Posting *from, size_t count, int shift) {
+    size_t places[UINT8_MAX + 2] = {0};
+    for (size_t i = 0; i < count; i++)
+        places[(uint8_t)(from[i] >> shift) + 1]++;
+    for (size_t byte = 1; byte <= UINT8_MAX; byte++)
+        places[byte] += places[byte - 1];
+    for (size_t i = 0; i < count; i++)
+        to[places[(uint8_t)(from[i] >> shift)]++] = from[i];
 }
 
+// By radix, because qsort would take a fifth of the whole command's time.
 void postings_sort(Posting *postings, size_t count) {
-    qsort(postings, count, sizeof *postings, compare_postings);
+    Posting *spare = xalloc((count + 1) * sizeof *spare);
+    for (int shift = 32; shift < 64; shift += 16) {
+        sort_by_byte(spare, postings, count, shift);
+        sort_by_byte(postings, spare, count, shift + 8);
+    }
+    free(spare);
 }

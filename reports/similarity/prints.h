@@ -21,7 +21,7 @@ bool prints_hold(const Prints *set, Print print);
 // Whether the sets have three quarters of their union in common, judged by a sample.
 bool prints_nearly_equal(const Prints *left, const Prints *right);
 
-// A print and a number that goes with it, which sort in that order.
+// A print and a number that goes with it.
 typedef uint64_t Posting;
 
 static inline Posting posting_of(Print print, size_t number) {
@@ -36,6 +36,7 @@ static inline uint32_t posting_number(Posting posting) {
     return (uint32_t)posting;
 }
 
+// By print; equal ones keep their order.
 void postings_sort(Posting *postings, size_t count);
 
 #endif

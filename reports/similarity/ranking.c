@@ -100,7 +100,7 @@ static void score(Contest *contest, size_t first, size_t second, Amount shared) 
 static void score_row(Contest *contest, size_t first, const Seats *seats, Amount *shared) {
     memset(shared, 0, contest->count * sizeof *shared);
     VEC_EACH (seat, seats) {
-        Bundle *bundle = &contest->rarity.bundles.items[*seat];
+        Bundle *bundle = contest->rarity.bundles.items[*seat];
         for (; bundle->count && bundle->holders[0] <= first; bundle->count--)
             bundle->holders++;
         Amount amount = bundle->amount;
@@ -115,10 +115,10 @@ static void score_row(Contest *contest, size_t first, const Seats *seats, Amount
 
 static const Seats *find_seats(const Contest *contest) {
     Seats *seats = arena_alloc(contest->arena, (contest->count + 1) * sizeof *seats);
-    const Bundle *bundles = contest->rarity.bundles.items;
+    Bundle *const *bundles = contest->rarity.bundles.items;
     for (uint32_t i = 0; i < contest->rarity.bundles.count; i++)
-        for (size_t j = 0; j < bundles[i].count; j++)
-            *VEC_ADD(contest->arena, &seats[bundles[i].holders[j]]) = i;
+        for (size_t j = 0; j < bundles[i]->count; j++)
+            *VEC_ADD(contest->arena, &seats[bundles[i]->holders[j]]) = i;
     return seats;
 }
 
@@ -155,16 +155,17 @@ static int median_percent(const Contest *contest) {
 }
 
 static void list_groups(Ranking *ranking, Arena *arena, const Contest *contest) {
+    Group *groups = arena_alloc(contest->arena, (contest->count + 1) * sizeof *groups);
+    size_t count = 0;
     for (const OwnWork *work = contest->works; work < contest->works + contest->count; work++) {
         Standing *root = root_of(contest, work);
         if (root->size < SMALLEST_GROUP)
             continue;
-        if (!root->group) {
-            *VEC_ADD(arena, &ranking->groups) = (Group){0};
-            root->group = ranking->groups.count;
-        }
-        *VEC_ADD(arena, &ranking->groups.items[root->group - 1]) = work;
+        root->group = root->group ? root->group : ++count;
+        *VEC_ADD(arena, &groups[root->group - 1]) = work;
     }
+    for (size_t i = 0; i < count; i++)
+        *VEC_ADD(arena, &ranking->groups) = groups[i];
 }
 
 // A large group must not crowd the other pairs out.

@@ -7,13 +7,8 @@
 enum { FEWEST_FOR_COMMON = 8 };
 enum { WEIGHT_UNIT = 64, SLICES = 256, CHAINS = 1 << 16 };
 
-typedef struct Link {
-    size_t bundle;
-    struct Link *next;
-} Link;
-
 typedef struct {
-    Arena *arena, *scratch;
+    Arena *arena;
     const Corpus *corpus;
     Rarity rarity;
     // Near copies have one vote between them, so that a ring cannot make its code common.
@@ -22,7 +17,7 @@ typedef struct {
     Print *last_vote; // by voter
     size_t *cursors;  // by work: its first print that is not counted yet
     uint32_t *holders;
-    Link **chains; // the bundles, by a hash of their holders
+    Bundle **chains; // the bundles, by a hash of their holders
 } Count;
 
 static void find_voters(Count *count) {
@@ -59,17 +54,14 @@ static Bundle *bundle_of(Count *count, size_t holders) {
     uint64_t hash = 0;
     for (size_t i = 0; i < holders; i++)
         hash = (hash + count->holders[i] + 1) * 0x9E3779B97F4A7C15U;
-    Link **chain = &count->chains[(hash >> 40) % CHAINS];
-    for (const Link *link = *chain; link; link = link->next) {
-        Bundle *bundle = &count->rarity.bundles.items[link->bundle];
+    Bundle **chain = &count->chains[(hash >> 40) % CHAINS];
+    for (Bundle *bundle = *chain; bundle; bundle = bundle->next)
         if (bundle->count == holders && memcmp(bundle->holders, count->holders, size) == 0)
             return bundle;
-    }
-    *chain = arena_copy(count->scratch, &(Link){count->rarity.bundles.count, *chain}, sizeof(Link));
-    Bundle *bundle = VEC_ADD(count->arena, &count->rarity.bundles);
-    bundle->holders = arena_copy(count->arena, count->holders, size);
-    bundle->count = (uint32_t)holders;
-    return bundle;
+    Bundle fresh = {arena_copy(count->arena, count->holders, size), (uint32_t)holders,
+                    .next = *chain};
+    *chain = arena_copy(count->arena, &fresh, sizeof fresh);
+    return *VEC_ADD(count->arena, &count->rarity.bundles) = *chain;
 }
 
 static void add_print(Amount *amount, uint32_t weight) {
@@ -99,8 +91,7 @@ static void count_slice(Count *count, Print last) {
         for (size_t *at = &count->cursors[i]; *at < prints->count && prints->items[*at] <= last;)
             *VEC_ADD(&arena, &postings) = posting_of(prints->items[(*at)++], i);
     }
-    if (postings.count)
-        postings_sort(postings.items, postings.count);
+    postings_sort(postings.items, postings.count);
     for (size_t at = 0; at < postings.count;) {
         Print print = posting_print(postings.items[at]);
         size_t holders = 0;
@@ -114,14 +105,14 @@ Rarity rarity_count(Arena *arena, const Corpus *corpus) {
     SCOPED(arena_dispose) Arena scratch = {0};
     size_t room = corpus->works.count + 1;
     Count count = {.arena = arena,
-                   .scratch = &scratch,
+
                    .corpus = corpus,
                    .rarity.totals = arena_alloc(arena, room * sizeof(Amount)),
                    .voter = arena_alloc(&scratch, room * sizeof(size_t)),
                    .last_vote = arena_alloc(&scratch, room * sizeof(Print)),
                    .cursors = arena_alloc(&scratch, room * sizeof(size_t)),
                    .holders = arena_alloc(&scratch, room * sizeof(uint32_t)),
-                   .chains = arena_alloc(&scratch, CHAINS * sizeof(Link *))};
+                   .chains = arena_alloc(&scratch, CHAINS * sizeof(Bundle *))};
     find_voters(&count);
     for (uint64_t slice = 1; slice <= SLICES; slice++)
         count_slice(&count, (Print)((slice << 32) / SLICES - 1));

@@ -10,14 +10,15 @@ typedef struct {
 } Amount;
 
 // The prints that have the very same holders. Hundreds of copies of one answer make one bundle.
-typedef struct {
+typedef struct Bundle {
     const uint32_t *holders; // indices of works, rising; two or more
     uint32_t count;
     Amount amount;
+    struct Bundle *next; // with the same hash of its holders
 } Bundle;
 
 typedef struct {
-    VEC(Bundle) bundles;
+    VEC(Bundle *) bundles;
     Amount *totals; // by work, without the common prints
     Prints common;  // a set
 } Rarity;
