@@ -45,6 +45,7 @@ static const char *note_on(Arena *arena, const json_t *result) {
     static const char *const flags[][2] = {{"late", "[late] "},
                                            {"late_uncertain", "[uncertain] "},
                                            {"unmarked", "[unmarked] "},
+                                           {"other_files_late", "[other files late] "},
                                            {"fixed_snapshot", "[fixed] "},
                                            {"stale", "[stale] "},
                                            {"answer_gone", "[earlier work] "},
@@ -243,7 +244,7 @@ static void write_alerts(const Terminal *terminal, const ClassTable *table, cons
     alert(terminal, table->answer_gone, "the answer is gone, so their earlier work was graded.");
     alert(terminal, table->changed_after_closing,
           "changes first seen after the task closed were not graded. If they were made in time, "
-          "move \"closes\" in course.yaml.");
+          "move \"closes\" in course.yaml, or use `pargrade redate` or `extend` for one student.");
     alert(terminal, table->ambiguous.count,
           "several files could be the answer. List them, then choose:");
     for (size_t i = 0; i < table->ambiguous.count && i < LISTED; i++)

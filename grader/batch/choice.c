@@ -147,6 +147,24 @@ static void remark_on_closing(Chooser *chooser, const FetchRecord *graded) {
                             when(chooser, chooser->terms->closes)));
 }
 
+// Only the files that a task asks for are dated, but staff may mark a report beside them.
+static void remark_on_other_files(Chooser *chooser, const FetchRecord *graded) {
+    const Terms *terms = chooser->terms;
+    const FetchRecord *first = chooser->sightings.history.items;
+    if (!terms->policy.rubric.count || !terms->due || !graded->snapshot)
+        return;
+    while (!string_equal(first->snapshot, graded->snapshot))
+        first++;
+    int64_t time = sightings_date_fetch(&chooser->sightings, first).earliest;
+    if (time > terms->due + terms->policy.grace &&
+        time > chooser->choice->attempts.items[0].dating.latest)
+        remark(chooser, "other_files_late",
+               arena_format(chooser->scratch,
+                            "other files: files beside the answer changed %s, after the due time; "
+                            "no penalty is taken for that",
+                            when(chooser, time)));
+}
+
 static void choose_among_those_in_time(Chooser *chooser) {
     const FetchRecord *graded = last_with_an_answer(chooser);
     if (graded->snapshot)
@@ -161,6 +179,7 @@ static void choose_among_those_in_time(Chooser *chooser) {
                             "stale: graded as collected %s, because the last fetch gave: %s",
                             when(chooser, graded->time), chooser->last->message));
     remark_on_closing(chooser, graded);
+    remark_on_other_files(chooser, graded);
 }
 
 // A platform or staff know when the work came. A repository may have held other work in time.

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "batch/crew.h"
+#include "batch/gaps.h"
 
 #include <stdlib.h>
 
@@ -170,6 +171,8 @@ static bool take_news(Collection *collection, Error *error) {
 
 bool collect_class(Workshop *workshop, const char *task, const Class *class,
                    const ProgressSink *sink, Error *error) {
+    if (!gaps_record(&workshop->stores[SCOPE_COURSE], workshop->course, task, class, error))
+        return false;
     SCOPED(collection_dispose)
     Collection collection = {.workshop = workshop,
                              .store = &workshop->stores[SCOPE_COURSE],

@@ -35,7 +35,7 @@ bool column_open(Column *out, Call *call, Error *error) {
         out->total ? out->total->max_score : first->max_score + policy_rubric_points(&policy);
     gather_members(out);
     VEC_EACH (graded, &out->tasks)
-        if (!remark_on_changed_policy(&out->store, graded->task, error))
+        if (!remark_on_changed_policy(&out->status, &out->store, graded->task, error))
             return false;
     return true;
 }

@@ -10,6 +10,7 @@ typedef struct {
     const char *name, *title; // the title may be NULL
     const Total *total;       // NULL for a task
     double max_score;         // as the course's files have it now
+    Status status;            // incomplete if course.yaml has changed in a way that bears on scores
     Store store;
     GradedTasks tasks;
     Class class;    // everyone in any of their rosters

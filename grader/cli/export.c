@@ -25,7 +25,7 @@ static bool keep_one_student(Class *class, Call *call, const ExportFormat *forma
 }
 
 typedef struct {
-    size_t open, outdated, provisional;
+    size_t open, outdated, provisional, stale;
 } Unfinished;
 
 static Status remark_on_unfinished(const Unfinished *unfinished, const Column *column) {
@@ -40,12 +40,15 @@ static Status remark_on_unfinished(const Unfinished *unfinished, const Column *c
                "work, "
                "a pick or a decision came after it; run `pargrade grade %s`",
                unfinished->outdated, text_plural(unfinished->outdated), task);
+    if (unfinished->stale)
+        remark("%zu score%s may be of older work, because the last fetch failed", unfinished->stale,
+               text_plural(unfinished->stale));
     if (unfinished->provisional)
         remark("%zu score%s may be too high, because it is not known when the work came; "
                "`pargrade status` says whose, and `pargrade redate` settles it",
                unfinished->provisional, text_plural(unfinished->provisional));
     return unfinished->open || unfinished->outdated || unfinished->provisional ? STATUS_INCOMPLETE
-                                                                               : STATUS_DONE;
+                                                                               : column->status;
 }
 
 static bool write_results(Status *status, Call *call, const ExportFormat *format, Error *error) {
@@ -66,6 +69,7 @@ static bool write_results(Status *status, Call *call, const ExportFormat *format
             return false;
         unfinished.open += !result_is_complete(result);
         unfinished.outdated += json_get_bool(result, "outdated");
+        unfinished.stale += json_get_bool(result, "stale");
         unfinished.provisional += json_get_bool(result, "provisional");
         format->add(stdout, result, i);
     }

@@ -217,6 +217,6 @@ bool export_gradebook(Status *status, Call *call, GradebookKind kind, Error *err
     SCOPED(buf_dispose) Buf file = {0};
     gradebook_write(&file, &filling.book);
     fwrite(file.data, 1, file.size, stdout);
-    *status = report(&filling);
+    *status = report(&filling) == STATUS_DONE ? column.status : STATUS_INCOMPLETE;
     return true;
 }

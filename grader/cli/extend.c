@@ -1,5 +1,6 @@
 #include "cli/deciding.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 
 static const Option option_until = {"--until", NULL, "DATE",
@@ -33,7 +34,7 @@ static bool read_due_time(int64_t *out, Desk *desk, Error *error) {
 
 static bool run(Status *status, Call *call, Error *error) {
     SCOPED(desk_dispose) Desk desk = {0};
-    Decision decision = {.kind = DECISION_EXTENSION};
+    Decision decision = {.kind = DECISION_EXTENSION, .item = call_value(call, &option_by)};
     if (!desk_open(&desk, call, false, error) || !read_due_time(&decision.date, &desk, error))
         return false;
     for (size_t i = 1; i < call->operands.count; i++) {
@@ -42,7 +43,12 @@ static bool run(Status *status, Call *call, Error *error) {
             return false;
         desk_queue(&desk, decision);
     }
-    return desk_record(status, &desk, error);
+    if (!desk_record(status, &desk, error))
+        return false;
+    if (decision.date > clock_unix_time())
+        printf("Work counts from when it is collected, so `watch` must be running at that time, or "
+               "`grade` just before it.\n");
+    return true;
 }
 
 const Command command_extend = {

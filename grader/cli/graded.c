@@ -62,11 +62,13 @@ void error_unknown_student(Error *error, Call *call, const char *id, const Strin
               near ? arena_format(&call->arena, "; did you mean \"%s\"?", near) : "");
 }
 
-bool remark_on_changed_policy(Store *store, const Task *task, Error *error) {
-    bool changed;
-    if (!policy_has_changed(&changed, store, task->course, task->name, error))
+bool remark_on_changed_policy(Status *status, Store *store, const Task *task, Error *error) {
+    PolicyChange change;
+    if (!policy_compare(&change, store, task->course, task->name, error))
         return false;
-    if (changed)
+    if (change == POLICY_CHANGES_SCORES)
+        *status = STATUS_INCOMPLETE;
+    if (change != POLICY_SAME)
         remark("course.yaml has other dates or rules for %s than it was graded with; `pargrade "
                "grade %s --no-fetch` applies them",
                task->name, task->name);

@@ -22,8 +22,9 @@ bool open_graded_class(Store *store, Class *class, Call *call, const Task *task,
 bool read_shown_result(json_t **out, const Call *call, Store *store, const Task *task,
                        const Class *class, const Member *member, Error *error);
 
-// Says so if course.yaml has other dates or rules than the task was last graded with.
-bool remark_on_changed_policy(Store *store, const Task *task, Error *error);
+// Says so if course.yaml has other dates or rules than the task was last graded with, and makes
+// `*status` incomplete if a penalty, a rubric or the best attempt is involved.
+bool remark_on_changed_policy(Status *status, Store *store, const Task *task, Error *error);
 // NULL if there is none.
 const Member *member_named(const Class *class, const char *id);
 bool find_member(const Member **out, Call *call, const Class *class, const char *id, Error *error);

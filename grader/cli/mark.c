@@ -14,7 +14,8 @@ typedef struct {
     Desk desk;
     Policy policy;
     Strings items;
-    json_t *said; // the points that this call gives, by hand-in and item
+    json_t *said;   // the points that this call gives, by hand-in and item
+    bool is_repeat; // the mark that was checked last is among those already
 } Marking;
 
 static void marking_dispose(Marking *marking) {
@@ -72,23 +73,30 @@ static bool write_sheet(Marking *marking, Error *error) {
     return true;
 }
 
+static bool check_mark(Marking *marking, const Member *member, const SheetMark *mark,
+                       Error *error) {
+    const RubricItem *item = &marking->policy.rubric.items[mark->item];
+    if (mark->points < 0 || mark->points > item->points)
+        return fail_input(error, "%s gives from 0 to %g points, not %g", item->name, item->points,
+                          mark->points);
+    SCOPED(string_dispose)
+    char *key = xformat("%zu %s %s", mark->item, member->team ? "team" : "id",
+                        member->team ? member->team : member->id);
+    if (json_object_get(marking->said, key) && json_get_number(marking->said, key) != mark->points)
+        return fail_input(error, "an earlier row gives %s %g for %s; make the rows agree",
+                          member->team ? "this team" : "this student",
+                          json_get_number(marking->said, key), item->name);
+    marking->is_repeat = json_object_get(marking->said, key);
+    json_put_number(marking->said, key, mark->points);
+    return true;
+}
+
 static bool queue_mark(Marking *marking, const Member *member, const SheetMark *mark,
                        Error *error) {
     Desk *desk = &marking->desk;
     Arena *arena = &desk->call->arena;
     const RubricItem *item = &marking->policy.rubric.items[mark->item];
     SCOPED(json_dispose) json_t *result = NULL;
-    if (mark->points < 0 || mark->points > item->points)
-        return fail_input(error, "%s gives from 0 to %g points, not %g", item->name, item->points,
-                          mark->points);
-    const char *key = arena_format(arena, "%zu %s %s", mark->item, member->team ? "team" : "id",
-                                   member->team ? member->team : member->id);
-    if (json_object_get(marking->said, key))
-        return json_get_number(marking->said, key) == mark->points ||
-               fail_input(error, "an earlier row gives %s %g for %s; keep one mark",
-                          member->team ? "this team" : "this student",
-                          json_get_number(marking->said, key), item->name);
-    json_put_number(marking->said, key, mark->points);
     if (!class_result(&result, &desk->store, desk->task, &desk->class, member, error))
         return false;
     const char *snapshot = json_get_text(result, "snapshot");
@@ -111,10 +119,12 @@ static bool queue_if_changed(Marking *marking, const SheetMark *mark, Error *err
     if (!member && mark->id[0] == '\'')
         member = member_named(&desk->class, mark->id + 1);
     if ((!member && !find_member(&member, desk->call, &desk->class, mark->id, error)) ||
+        !check_mark(marking, member, mark, error) ||
         !terms_for(&terms, &arena, marking, member, error))
         return false;
-    if (rubric_mark(&points, &terms, &marking->policy.rubric.items[mark->item]) &&
-        points == mark->points)
+    if (marking->is_repeat ||
+        (rubric_mark(&points, &terms, &marking->policy.rubric.items[mark->item]) &&
+         points == mark->points))
         return true;
     if (!mark->reason && !call_value(desk->call, &option_why))
         return fail_input(error, "this mark has no reason; fill in the row's \"" MARKS_REASON
@@ -156,7 +166,7 @@ static bool queue_operands(Marking *marking, Error *error) {
     }
     return find_member(&member, call, &desk->class, call->operands.items[1], error) &&
            desk_read_points(&mark.points, desk, "a mark", call->operands.items[3], error) &&
-           queue_mark(marking, member, &mark, error);
+           check_mark(marking, member, &mark, error) && queue_mark(marking, member, &mark, error);
 }
 
 static bool run(Status *status, Call *call, Error *error) {

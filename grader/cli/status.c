@@ -45,7 +45,7 @@ static bool write_task(Status *status, Arena *arena, Store *store, const GradedT
                         : ": not graded");
     write_dates(arena, task->course, task->name);
     return write_class_summary(status, SUMMARY_ALONE, store, task, &graded->class, error) &&
-           remark_on_changed_policy(store, task, error);
+           remark_on_changed_policy(status, store, task, error);
 }
 
 static bool run(Status *status, Call *call, Error *error) {

@@ -47,15 +47,22 @@ void late_note_add(json_t *result, const Pricing *pricing, const Entry *entry) {
                            dating->earliest <= terms->closes;
     bool provisional = may_be_shut_out || least.share != most.share || least.spent != most.spent;
     bool uncertain = provisional || (most.days && !least.days && dating->by != DATED_BY_MARK);
+    Pricing wary = *pricing;
+    wary.days_left = pricing->days_surely_left;
+    bool days_in_doubt = price_at(&wary, entry, dating->earliest).charge.share > least.share;
     json_put_bool(result, "late", most.days > 0);
-    json_put_bool(result, "late_uncertain", uncertain);
-    json_put_bool(result, "provisional", provisional);
+    json_put_bool(result, "late_uncertain", uncertain || days_in_doubt);
+    json_put_bool(result, "provisional", provisional || days_in_doubt);
     json_put_integer(result, "late_days", least.days);
     json_put_integer(result, "late_days_used", least.spent);
     if (most.days)
         add_note(result, arena_format(terms->arena, "late: %s", describe_dating(terms, dating)));
     if (uncertain)
         note_doubt(result, terms, dating);
+    if (days_in_doubt)
+        add_note(
+            result,
+            "uncertain: an earlier task, whose date is not known, may have used these late days");
     if (least.spent)
         add_note(result,
                  arena_format(terms->arena, "late days: %d used here, %d of %d left", least.spent,

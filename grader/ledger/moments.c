@@ -13,12 +13,14 @@ static bool list_due_times(Times *out, Arena *arena, Store *store, const Policy 
         return false;
     *VEC_ADD(arena, out) = policy->due;
     VEC_EACH (decision, &decisions) {
-        bool is_new = decision->kind == DECISION_EXTENSION && !decision->undone &&
-                      decision->date > policy->due;
+        if (decision->kind != DECISION_EXTENSION || decision->undone)
+            continue;
+        int64_t due = terms_extended_due(policy, decision);
+        bool is_new = due > policy->due;
         VEC_EACH (known, out)
-            is_new = is_new && *known != decision->date;
+            is_new = is_new && *known != due;
         if (is_new)
-            *VEC_ADD(arena, out) = decision->date;
+            *VEC_ADD(arena, out) = due;
     }
     return true;
 }

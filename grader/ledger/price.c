@@ -46,9 +46,9 @@ Price price_at(const Pricing *pricing, const Entry *entry, int64_t time) {
 static bool beats(const Entry *entry, Price price, const Entry *best, Price best_price) {
     if (fabs(price.worth - best_price.worth) > SAME_POINTS)
         return price.worth > best_price.worth;
-    if (entry->open != best->open)
-        return best->open;
-    return price.charge.days < best_price.charge.days;
+    if (price.charge.days != best_price.charge.days)
+        return price.charge.days < best_price.charge.days;
+    return best->open && !entry->open;
 }
 
 size_t price_choose(const Pricing *pricing, const Entries *entries) {
@@ -93,7 +93,11 @@ static int days_left_after(const Policy *policy, int used) {
     return policy->late_days > used ? policy->late_days - used : 0;
 }
 
-static bool add_days_used(int *used, Terms *terms, Error *error) {
+typedef struct {
+    int least, most;
+} DaysUsed;
+
+static bool add_days_used(DaysUsed *used, Terms *terms, Error *error) {
     SCOPED(json_dispose) json_t *result = NULL;
     Basis basis;
     Entries entries;
@@ -103,27 +107,31 @@ static bool add_days_used(int *used, Terms *terms, Error *error) {
     if (result && entries_take(&entries, terms->arena, result) &&
         !terms_last(terms, DECISION_EXCUSAL, NULL)) {
         const Entry *entry = &entries.entries.items[entries.chosen];
-        Pricing pricing = {.terms = terms, .days_left = days_left_after(&terms->policy, *used)};
-        *used += price_at(&pricing, entry, entry->dating.earliest).charge.spent;
+        Pricing pricing = {.terms = terms,
+                           .days_left = days_left_after(&terms->policy, used->least)};
+        used->least += price_at(&pricing, entry, entry->dating.earliest).charge.spent;
+        pricing.days_left = days_left_after(&terms->policy, used->most);
+        used->most += price_at(&pricing, entry, entry->dating.latest).charge.spent;
     }
     return true;
 }
 
 bool pricing_start(Pricing *out, const Terms *terms, double test_points, const Entries *entries,
                    Error *error) {
-    *out = (Pricing){terms, test_points + policy_rubric_points(&terms->policy), 0};
+    *out = (Pricing){terms, test_points + policy_rubric_points(&terms->policy), 0, 0};
     bool may_be_late = false;
     VEC_EACH (entry, &entries->entries)
         may_be_late = may_be_late || entry->dating.latest > terms->due;
     if (!may_be_late || !terms->due || !terms->policy.late_days)
         return true;
     TermsList earlier = {0};
-    int used = 0;
+    DaysUsed used = {0};
     if (!list_earlier_tasks(&earlier, terms, error))
         return false;
     VEC_EACH (other, &earlier)
         if (!add_days_used(&used, other, error))
             return false;
-    out->days_left = days_left_after(&terms->policy, used);
+    out->days_left = days_left_after(&terms->policy, used.least);
+    out->days_surely_left = days_left_after(&terms->policy, used.most);
     return true;
 }

@@ -8,8 +8,9 @@
 
 typedef struct {
     const Terms *terms;
-    double max_score; // of the tests and the rubric
-    int days_left;    // of the student's late days, before this task
+    double max_score;     // of the tests and the rubric
+    int days_left;        // of the student's late days, before this task
+    int days_surely_left; // if earlier work whose date is uncertain came as late as it can have
 } Pricing;
 
 typedef struct {
@@ -23,7 +24,8 @@ bool pricing_start(Pricing *out, const Terms *terms, double test_points, const E
                    Error *error);
 // As if it was handed in at `time`.
 Price price_at(const Pricing *pricing, const Entry *entry, int64_t time);
-// The one worth most. It is an open one only if that could beat all that are finished.
+// The one worth most, and of those the least late. It is an open one only if that could beat all
+// that are finished.
 size_t price_choose(const Pricing *pricing, const Entries *entries);
 
 // What staff have given for an item, up to its maximum; NULL if it has no mark.

@@ -91,12 +91,12 @@ static void add_dates(const Tally *tally) {
     json_put_time(tally->result, "due", terms->due);
     // The reason may be private, and a team's pages would show it.
     if (extension)
-        add_note(tally,
-                 arena_format(terms->arena, "extended: until %s%s",
-                              date_format(terms->arena, terms->policy.timezone, extension->date),
-                              string_equal(extension->student, terms->student)
-                                  ? ""
-                                  : ", as for the whole team"));
+        add_note(tally, arena_format(terms->arena, "extended: until %s%s",
+                                     date_format(terms->arena, terms->policy.timezone,
+                                                 terms_extended_due(&terms->policy, extension)),
+                                     string_equal(extension->student, terms->student)
+                                         ? ""
+                                         : ", as for the whole team"));
 }
 
 static void finish(Tally *tally, double max_score) {

@@ -60,8 +60,13 @@ bool policy_recall(Policy *out, Arena *arena, Store *store, const Course *course
     return true;
 }
 
-bool policy_has_changed(bool *out, Store *store, const Course *course, const char *task,
-                        Error *error) {
+static bool bears_on_scores(const json_t *policy) {
+    return json_object_get(policy, "scale") || json_object_get(policy, "rubric") ||
+           json_get_bool(policy, "best_attempt");
+}
+
+bool policy_compare(PolicyChange *out, Store *store, const Course *course, const char *task,
+                    Error *error) {
     Policy policy = course_policy(course, task);
     SCOPED(json_dispose) json_t *stored = NULL;
     SCOPED(json_dispose) json_t *present = describe(&policy);
@@ -72,6 +77,9 @@ bool policy_has_changed(bool *out, Store *store, const Course *course, const cha
     if (stored)
         json_write(&before, stored, JSON_COMPACT);
     json_write(&now, present, JSON_COMPACT);
-    *out = stored && !string_equal(buf_text(&before), buf_text(&now));
+    *out = string_equal(buf_text(&before), buf_text(&now))       ? POLICY_SAME
+           : bears_on_scores(stored) || bears_on_scores(present) ? POLICY_CHANGES_SCORES
+           : stored                                              ? POLICY_CHANGES_DATES
+                                                                 : POLICY_SAME;
     return true;
 }

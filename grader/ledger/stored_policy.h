@@ -9,8 +9,11 @@ bool policy_store(Store *store, int64_t pass, const Policy *policy, Error *error
 // That of the task's last `grade`; one without dates or rules if there is none.
 bool policy_recall(Policy *out, Arena *arena, Store *store, const Course *course, const char *task,
                    Error *error);
-// Whether course.yaml says something else now. False if none was stored.
-bool policy_has_changed(bool *out, Store *store, const Course *course, const char *task,
-                        Error *error);
+
+typedef enum { POLICY_SAME, POLICY_CHANGES_DATES, POLICY_CHANGES_SCORES } PolicyChange;
+
+// What course.yaml says now, against what was stored.
+bool policy_compare(PolicyChange *out, Store *store, const Course *course, const char *task,
+                    Error *error);
 
 #endif

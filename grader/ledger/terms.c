@@ -15,6 +15,14 @@ int64_t terms_closing(const Policy *policy, int64_t due) {
     return moved > due + policy->grace ? moved : due + policy->grace;
 }
 
+int64_t terms_extended_due(const Policy *policy, const Decision *extension) {
+    Span span;
+    int64_t moved = extension->item && span_parse(&span, extension->item)
+                        ? span_end(policy->timezone, policy->due, span)
+                        : 0;
+    return moved > extension->date ? moved : extension->date;
+}
+
 static bool is_replaced(const Terms *terms, const Decision *extension) {
     VEC_EACH (other, &terms->decisions)
         if (other > extension && other->kind == DECISION_EXTENSION &&
@@ -27,9 +35,9 @@ static bool is_replaced(const Terms *terms, const Decision *extension) {
 static void extend(Terms *terms) {
     int64_t due = terms->policy.due;
     VEC_EACH (decision, &terms->decisions) {
-        if (decision->kind == DECISION_EXTENSION && decision->date > due &&
-            !is_replaced(terms, decision)) {
-            due = decision->date;
+        if (decision->kind == DECISION_EXTENSION &&
+            terms_extended_due(&terms->policy, decision) > due && !is_replaced(terms, decision)) {
+            due = terms_extended_due(&terms->policy, decision);
             terms->extension = decision;
         }
     }

@@ -21,6 +21,8 @@ typedef struct {
 bool terms_complete(Terms *out, Error *error);
 // The last one in force of a kind, or NULL. `item` is for marks.
 const Decision *terms_last(const Terms *terms, DecisionKind kind, const char *item);
+// One that was given as so many days moves with the task's due time, but never back.
+int64_t terms_extended_due(const Policy *policy, const Decision *extension);
 // An extension moves the closing time with the due time, and grace is never cut short.
 int64_t terms_closing(const Policy *policy, int64_t due);
 

@@ -84,6 +84,7 @@ static bool check_member(const Check *check, const Member *member, Error *error)
 
 bool readiness_check(Readiness *out, Store *store, const Task *task, const Recipients *recipients,
                      bool opening, Error *error) {
+    PolicyChange change;
     Arena *arena = recipients->arena;
     Check check = {
         out, task, recipients, {arena, store, task->course, .task = task->name}, opening};
@@ -92,8 +93,9 @@ bool readiness_check(Readiness *out, Store *store, const Task *task, const Recip
         .standings = arena_alloc(arena, (recipients->class->members.count + 1) * sizeof(char *))};
     list_tests(out, arena, task);
     if (!policy_recall(policy, arena, store, task->course, task->name, error) ||
-        !policy_has_changed(&out->policy_changed, store, task->course, task->name, error))
+        !policy_compare(&change, store, task->course, task->name, error))
         return false;
+    out->policy_changed = change != POLICY_SAME;
     out->never_closes =
         opening && out->hidden.count && !policy->closes && !(policy->due && policy->scale.count);
     VEC_EACH (member, &recipients->class->members)

@@ -4,6 +4,8 @@
 #include "store/query.h"
 #include "store/records.h"
 
+#define TEAM "(SELECT team FROM students WHERE task = ?1 AND id = ?2)"
+
 static const char *const kind_names[DECISION_COUNT] = {"extension",  "date",  "fix",     "mark",
                                                        "adjustment", "score", "excusal", "undo"};
 
@@ -18,7 +20,8 @@ bool decisions_add(Decision *decision, Arena *arena, Store *store, const char *t
     Query query = query_about_student(
         store,
         "INSERT INTO decisions (task, student, time, user, reason, kind, item, snapshot, fixed, "
-        "points, date, undoes) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), nullif(?, 0))",
+        "points, date, undoes, team) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), "
+        "nullif(?, 0), " TEAM ")",
         task, decision->student);
     query_integer(&query, decision->time);
     query_text(&query, decision->user);
@@ -38,7 +41,9 @@ bool decisions_add(Decision *decision, Arena *arena, Store *store, const char *t
 
 #define SELECT_DECISIONS                                                                           \
     "SELECT number, time, student, user, reason, kind, item, snapshot, fixed, points, date, "      \
-    "undoes FROM decisions WHERE task = ?1 AND "
+    "undoes, team = " TEAM ", team IS NULL OR " TEAM " IS NULL FROM decisions "
+
+enum { SAME_TEAM = 12, WITHOUT_TEAM };
 
 static Decision decision_in(Query *query, Arena *arena) {
     Decision decision = {.number = query_get_integer(query, 0),
@@ -69,20 +74,31 @@ static bool undo(Decisions *decisions, int64_t number) {
     return false;
 }
 
+// A mark is about one team's work, and stays with that team when its members change. A team has
+// the other shared decisions of its present members, and keeps those of former ones.
+static bool holds_for(const Decision *decision, Query *row, const char *student) {
+    bool own = string_equal(decision->student, student);
+    if (decision->kind == DECISION_MARK)
+        return query_get_integer(row, SAME_TEAM) || (own && query_get_integer(row, WITHOUT_TEAM));
+    return own || decision_is_shared(decision->kind);
+}
+
 bool decisions_of(Decisions *out, Arena *arena, Store *store, const char *task, const char *student,
                   Error *error) {
-    static const char of_task[] = SELECT_DECISIONS "?2 IS NULL ORDER BY number";
+    static const char of_task[] = SELECT_DECISIONS "WHERE task = ?1 ORDER BY number";
     static const char of_team[] = SELECT_DECISIONS
-        "student IN (SELECT ?2 UNION ALL SELECT id FROM students WHERE task = ?1 AND position IS "
-        "NOT NULL AND team = (SELECT team FROM students WHERE task = ?1 AND id = ?2)) "
-        "ORDER BY number";
+        "WHERE number IN (WITH near AS (SELECT number FROM decisions WHERE task = ?1 AND student "
+        "IN "
+        "(SELECT ?2 UNION ALL SELECT id FROM students WHERE task = ?1 AND position IS NOT NULL AND "
+        "team = " TEAM ") UNION SELECT number FROM decisions WHERE task = ?1 AND team = " TEAM ") "
+        "SELECT * FROM near UNION SELECT number FROM decisions WHERE undoes IN near) ORDER BY "
+        "number";
     *out = (Decisions){0};
     Query query = query_about_student(store, student ? of_team : of_task, task, student);
     while (query_next(&query)) {
         Decision decision = decision_in(&query, arena);
         if (decision.kind == DECISION_UNDO ? undo(out, decision.undoes)
-                                           : !student || decision_is_shared(decision.kind) ||
-                                                 string_equal(decision.student, student))
+                                           : !student || holds_for(&decision, &query, student))
             *VEC_ADD(arena, out) = decision;
     }
     return query_finish(&query, error);

@@ -5,7 +5,7 @@
 #include "store/store.h"
 
 typedef enum {
-    DECISION_EXTENSION,  // `date` is the new due time
+    DECISION_EXTENSION,  // `date` is the new due time; `item` is how much later, if so given
     DECISION_DATE,       // the work in `snapshot` was handed in at `date`
     DECISION_FIX,        // `fixed` is graded in place of `snapshot`, less `points`
     DECISION_MARK,       // `points` for the rubric's `item`, given on `snapshot`

@@ -42,6 +42,19 @@ bool polling_last_pass(int64_t *out, Store *store, const char *task, Error *erro
     return read_integer(out, query, error);
 }
 
+bool polling_set_finished(Store *store, const char *task, bool finished, Error *error) {
+    Query query = query_start(store, "INSERT OR REPLACE INTO watches VALUES (?, ?)");
+    query_text(&query, task);
+    query_integer(&query, finished);
+    return query_finish(&query, error);
+}
+
+bool polling_is_watched(int64_t *unfinished, Store *store, const char *task, Error *error) {
+    Query query = query_start(store, "SELECT NOT finished FROM watches WHERE task = ?");
+    query_text(&query, task);
+    return read_integer(unfinished, query, error);
+}
+
 bool polling_foreign_writes(int64_t *out, Store *store, Error *error) {
     return read_integer(out, query_start(store, "PRAGMA data_version"), error);
 }

@@ -48,13 +48,17 @@ static const char *const steps[] = {
     "ALTER TABLE fetches ADD COLUMN pass INTEGER;"
     "ALTER TABLE results ADD COLUMN time INTEGER;"
     "ALTER TABLE results ADD COLUMN fetch INTEGER;"
+    "CREATE TABLE watches (task TEXT PRIMARY KEY, finished INTEGER NOT NULL);"
     "CREATE TABLE releases ("
     "  number INTEGER PRIMARY KEY, task TEXT NOT NULL, student TEXT,"
     "  time INTEGER NOT NULL, user TEXT NOT NULL, released INTEGER NOT NULL);"
     "CREATE TABLE decisions ("
     "  number INTEGER PRIMARY KEY, task TEXT NOT NULL, student TEXT NOT NULL,"
     "  time INTEGER NOT NULL, user TEXT NOT NULL, reason TEXT NOT NULL, kind TEXT NOT NULL,"
-    "  item TEXT, points REAL, date INTEGER, snapshot TEXT, fixed TEXT, undoes INTEGER);"
+    "  item TEXT, points REAL, date INTEGER, snapshot TEXT, fixed TEXT, undoes INTEGER,"
+    "  team TEXT COLLATE NOCASE);"
+    "CREATE INDEX decisions_by_undoing ON decisions (undoes);"
+    "CREATE INDEX decisions_by_team ON decisions (task, team);"
     "CREATE INDEX decisions_by_student ON decisions (task, student, number);",
 };
 

@@ -36,6 +36,12 @@ static Digest look_at_files(const Watch *watch, const Watched *watched) {
     Hasher hasher = hasher_start();
     add_file(&hasher, path_join(&arena, root, "course.yaml"));
     add_file(&hasher, watched->reading.class.roster_path);
+    const char *teams =
+        watched->reading.task
+            ? course_whereabouts(watched->reading.task->course, watched->name).teams.text
+            : NULL;
+    if (teams)
+        add_file(&hasher, path_join(&arena, root, teams));
     add_tree(&hasher, &arena, path_join(&arena, root, "toolchains"));
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         add_tree(&hasher, &arena, arena_format(&arena, "%s/%s/%s", root, parts[i], watched->name));

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/units.h"
 #include "batch/collect.h"
+#include "batch/gaps.h"
 #include "ledger/terms.h"
 #include "watch/journal.h"
 #include "watch/log.h"
@@ -113,8 +114,7 @@ bool sweep_record_gaps(Watch *watch, Watched *watched, Error *error) {
         if (!moment)
             continue;
         FetchRecord gap =
-            failure(moment, arena_format(&arena, "pargrade was not watching this repository at %s",
-                                         log_time(&arena, watched, moment)));
+            failure(moment, arena_format(&arena, GAP_MESSAGE, log_time(&arena, watched, moment)));
         gap.last_time = watched->horizon;
         journal_add(&watch->journal, watched, *target, gap, NEWS_NONE);
         (*target)->next_poll = 0;

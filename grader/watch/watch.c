@@ -75,7 +75,8 @@ static bool open_watch(Watch *watch, Error *error) {
         if (!add_task(watch, *name, error))
             return false;
     VEC_EACH (watched, &watch->tasks) {
-        if (!reading_first(watch, watched, error))
+        if (!reading_first(watch, watched, error) ||
+            !polling_set_finished(&watch->store, watched->name, false, error))
             return false;
         log_start(watch, watched);
     }
@@ -183,7 +184,8 @@ static bool conclude(Watch *watch, Error *error) {
     const WatchHooks *hooks = &watch->order->hooks;
     VEC_EACH (watched, &watch->tasks) {
         log_event(watched, "the watch is over");
-        if (!hooks->conclude(&watch->store, &watched->reading, hooks->context, error))
+        if (!polling_set_finished(&watch->store, watched->name, true, error) ||
+            !hooks->conclude(&watch->store, &watched->reading, hooks->context, error))
             return false;
     }
     VEC_EACH (watched, &watch->tasks)

@@ -8,7 +8,7 @@ import json
 import pytest
 from classroom import BROKEN, RIGHT, SCAFFOLD, TASK, TESTS, WRONG, Classroom, answer
 from courses import SOURCE, write_files
-from deadlines import DAY, DUE, collect, decide, set_policy
+from deadlines import DAY, DUE, collect, decide, iso, set_policy
 
 RUBRIC = {"rubric": {"style": 2, "report": 3}}
 
@@ -108,6 +108,35 @@ def test_marks_go_out_and_come_back_as_a_sheet(room):
         path.write_text(f"id,style\n{row}\n")
         errors = decide(room, "mark", "--from", path, status=2).errors
         assert "marks.csv:2:" in errors and says in errors
+
+
+def test_a_team_keeps_its_mark_and_extension_when_a_member_leaves(room):
+    room.enrol(x=RIGHT, y=answer("return n + n;"))
+    rows = "id,repo,team\na,repos/{0},{0}\nb,repos/x,x\nc,repos/y,y\n"
+    room.roster.write_text(rows.format("x"))
+    set_policy(room, task={"rubric": {"style": 4}})
+    room.grade(status=3)
+    decide(room, "mark", "a", "style", "4")
+    decide(room, "mark", "c", "style", "1")
+    decide(room, "extend", "a", "--by", "1d")
+    path = room.folder / "marks.csv"
+    path.write_text("id,style\na,4\nb,2\n")
+    assert "make the rows agree" in decide(room, "mark", "--from", path, status=2).errors
+    room.roster.write_text(rows.format("y"))
+    room.grade()
+    assert room.column("score") == {"a": 11, "b": 14, "c": 11}
+    assert set(room.column("due").values()) == {iso(DUE + DAY)}
+    decide(room, "undo", "1")
+    assert room.column("score") == {"a": 11, "b": None, "c": 11}
+
+
+def test_a_report_that_changes_after_the_due_time_is_pointed_out(room):
+    room.enrol(one=RIGHT, two=RIGHT)
+    collect(room, DUE - DAY)
+    room.push("one", {"report.md": "late"})
+    set_policy(room, task=RUBRIC)
+    assert room.grade(status=3).output.count("[other files late]") == 1
+    assert room.column("other_files_late") == {"one": True, "two": None}
 
 
 def test_a_fix_is_graded_with_the_students_date_until_other_work_comes(room):

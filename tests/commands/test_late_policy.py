@@ -5,6 +5,7 @@ import shutil
 import pytest
 from classroom import RIGHT, SCAFFOLD, TASK, TESTS, WRONG, answer, nothing_can_run
 from deadlines import DAY, DUE, HOUR, MINUTE, collect, decide, iso, moment, set_policy
+from watching import watching
 
 TWO_TESTS = [{"name": "any", "points": 6, "expect": [{"regex": "^4"}]}, {**TESTS[0], "points": 4}]
 NEARLY = answer("return 41;")
@@ -87,7 +88,7 @@ def test_a_new_policy_counts_from_the_next_grade_and_can_be_previewed(room):
     assert scores(room) == [10, 10]
     set_policy(room, late={"penalty": "50%"})
     exported = room.run("export", "task")
-    assert exported.status == 0 and "other dates or rules" in exported.errors
+    assert exported.status == 3 and "other dates or rules" in exported.errors
     assert "0 up, 1 down, 1 unchanged" in room.grade("--no-fetch", "--preview").output
     assert list(room.column("score").values()) == [10, 10]
     assert scores(room) == [10, 5] and not room.run("export", "task").errors
@@ -225,9 +226,59 @@ def test_an_outage_across_the_deadline_costs_nothing_until_staff_date_the_work(r
     assert scores(room) == [5, 5] and not room.column("late_uncertain")["down"]
     decide(room, "redate", "down", iso(DUE - MINUTE))
     assert scores(room) == [10, 5] and not room.column("late")["down"]
-    room.push("down", answer("return n + n;"))
+    commit = room.push("down", answer("return n + n;"))
     room.grade()
     assert room.column("score")["down"] == 5
+    assert commit[:10] in decide(room, "redate", "down", iso(DUE), status=2).errors
+    decide(room, "redate", "down", iso(DUE), "--commit", commit[:7])
+    assert scores(room) == [10, 5]
+
+
+def test_doubt_about_an_earlier_tasks_late_days_reaches_the_next(room):
+    room.add_task(TASK, TESTS, name="first", scaffold=SCAFFOLD)
+    first = DUE - 30 * DAY
+    room.list("one", "repos/one")
+    collect(room, first, "first")
+    room.enrol(one=RIGHT)
+    collect(room, first + DAY, "first")
+    collect(room, DUE + DAY)
+    tasks = {"task": {"due": iso(DUE)}, "first": {"due": iso(first)}}
+    room.configure(late={"penalty": "50%", "days": 1}, tasks=tasks)
+    assert room.run("grade", "first", "--no-fetch").status == 3
+    assert scores(room, status=3) == [10] and room.column("provisional") == {"one": True}
+    decide(room, "redate", "one", iso(first + HOUR), task="first")
+    room.run("grade", "first", "--no-fetch")
+    assert scores(room) == [5]
+
+
+def test_an_extension_by_days_follows_the_due_time(room):
+    hand_in(room, by=4 * DAY, until=4 * DAY)
+    set_policy(room, late={"penalty": "50%"})
+    decide(room, "extend", "by", "--by", "2d")
+    decide(room, "extend", "until", "--until", iso(DUE + 2 * DAY))
+    set_policy(room, due=DUE + 3 * DAY, late={"penalty": "50%"})
+    assert scores(room) == [10, 5]
+
+
+def test_watch_spends_no_late_day_on_an_attempt_that_is_no_better(room):
+    room.enrol(one=RIGHT)
+    collect(room, DUE - DAY)
+    room.push("one", answer("return n + n;"))
+    collect(room, DUE + HOUR)
+    set_policy(room, late={"penalty": "50%", "days": 1}, attempts="best")
+    assert room.run("watch", "task", "--until", "0s").status == 0
+    assert room.column("late_days_used") == {"one": 0} and room.column("score") == {"one": 10}
+
+
+def test_grade_after_a_watch_that_died_knows_of_the_gap(room):
+    room.enrol(one=WRONG)
+    with watching(room) as watch:
+        watch.wait_for("new commit")
+    room.sql("UPDATE fetches SET time = ?, last_time = NULL", DUE - HOUR)
+    room.push("one", RIGHT)
+    set_policy(room, late={"penalty": "50%"})
+    room.grade(status=3)
+    assert room.column("score") == {"one": 10} and room.column("provisional") == {"one": True}
 
 
 @pytest.mark.parametrize(
