@@ -1,4 +1,5 @@
 title: Training a Keras model on several workers
+topic: data-parallel training
 language: tensorflow
 head: head.py
 foot: foot.py

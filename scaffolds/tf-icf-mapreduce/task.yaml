@@ -1,4 +1,5 @@
 title: TF-ICF in MapReduce
+topic: chained MapReduce jobs
 language: hadoop
 head: head.java
 foot: foot.java

@@ -1,4 +1,5 @@
 title: TF-ICF in Spark
+topic: transformations in stages
 language: spark
 head: head.java
 foot: foot.java

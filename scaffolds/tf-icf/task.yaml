@@ -1,4 +1,5 @@
 title: TF-ICF with a master and workers
+topic: master and workers, non-blocking calls
 language: c
 uses: [mpi]
 head: head.c

@@ -1,4 +1,5 @@
 title: Testing a PyTorch model on several ranks
+topic: sharded testing, send and receive
 language: pytorch
 head: head.py
 foot: foot.py

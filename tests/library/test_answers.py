@@ -1,31 +1,15 @@
-"""The bundled MPI tasks and the demo. The CUDA tasks are verified in tests/gpu."""
+"""Other answers to the bundled MPI tasks, their timing, and the demo."""
 
 import json
 import os
-import re
 import subprocess
 
 import pytest
+from bundled import add_untimed
 from courses import SOURCE, environment
 from tiny_tasks import assert_verdict
 
 ANSWERED_TWICE = ["round-trip", "latency-factorization", "histogram"]
-
-
-def add_untimed(course, task):
-    """Without the tests that have speed marks, whose verdicts depend on the machine."""
-    path = course.add_bundled(task).root / "testcases" / task / "tests.yaml"
-    tests = re.split(r"^(?=- name:)", path.read_text(), flags=re.M)
-    path.write_text("".join(test for test in tests if "\n  speed:" not in test))
-    return course
-
-
-@pytest.mark.parametrize("task", ["max-pooling", "derivative", "tf-icf", *ANSWERED_TWICE])
-def test_the_task_verifies(course, task):
-    outcome = add_untimed(course, task).run("verify", task)
-    assert outcome.status == 0, outcome.output
-    variants = len(list((SOURCE / "reference" / task / "wrong").iterdir()))
-    assert f"{variants + 2} held, 0 failed, 0 skipped" in outcome.output
 
 
 @pytest.mark.slow
@@ -33,13 +17,6 @@ def test_the_task_verifies(course, task):
 def test_another_right_answer_passes(course, task):
     answer = SOURCE / "tests" / "data" / "library" / f"{task}.c"
     assert_verdict(add_untimed(course, task).test(answer, task=task), "passed")
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("task", ANSWERED_TWICE)
-def test_the_reference_is_clean_under_the_sanitizers(course, task):
-    add_untimed(course, task).write({"course.yaml": "defaults: {sanitize: true}\n"})
-    assert_verdict(course.test(SOURCE / "reference" / task / "answer.c", task=task), "passed")
 
 
 def held_back_as_a_matrix(text):

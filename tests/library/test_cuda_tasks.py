@@ -1,26 +1,18 @@
-"""The larger bundled CUDA tasks verify, emulated and on a card."""
+"""The bundled CUDA tasks verify, emulated and on a card."""
 
 import re
 
 import pytest
+from bundled import tasks_in
 from courses import SOURCE
-from gpu_tasks import BOTH, NO_GPU
+from gpu_tasks import BOTH, GPUS, NO_GPU
 
 # How many of each task's runs are timed, and so need a card.
-TIMED_RUNS = {
-    "stencil": 3,
-    "sediment": 1,
-    "triangles": 1,
-    "graph-spmv": 0,
-    "genetic": 0,
-    "motion-search": 1,
-    "distributed-evaluation": 0,
-    "telescope": 1,
-}
+TIMED_RUNS = {"stencil": 3, "sediment": 1, "triangles": 1, "motion-search": 1, "telescope": 1}
 
 
 @pytest.mark.parametrize("device", BOTH)
-@pytest.mark.parametrize("task", TIMED_RUNS)
+@pytest.mark.parametrize("task", tasks_in("cuda"))
 def test_the_task_verifies(course, task, device):
     course.add_bundled(task).write({"course.yaml": "gpus: {share: true}"})
     emulated = device == "emulated"
@@ -31,6 +23,9 @@ def test_the_task_verifies(course, task, device):
     # Only right answers are left open, and only by their timed runs.
     variants = (SOURCE / "reference" / task / "wrong").iterdir()
     slow = [f"wrong/{path.name}" for path in variants if "expect: too_slow" in path.read_text()]
-    right = ["reference", *slow] if emulated and TIMED_RUNS[task] else []
-    left_open = re.findall(rf"^skipped +{task}: (\S+) +(\d+) of", outcome.output, re.MULTILINE)
-    assert dict(left_open) == {name: str(TIMED_RUNS[task]) for name in right}
+    expected = {}
+    if emulated and task in TIMED_RUNS:
+        expected = dict.fromkeys(["reference", *slow], str(TIMED_RUNS[task]))
+    left_open = dict(re.findall(rf"^skipped +{task}: (\S+) +(\d+) of", outcome.output, re.M))
+    # One process cannot make several cards out of one.
+    assert left_open == expected or (task == "skeletons" and not emulated and GPUS < 4)
