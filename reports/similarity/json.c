@@ -1,5 +1,6 @@
 #include "similarity/output.h"
 
+#include "base/vec.h"
 #include "similarity/passages.h"
 
 static const char *const STATES[] = {[WORK_COMPARED] = "compared",

@@ -1,5 +1,6 @@
 #include "similarity/output.h"
 
+#include "base/vec.h"
 #include "html/page.h"
 #include "pages/parts.h"
 #include "pages/report.h"

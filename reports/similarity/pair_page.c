@@ -1,5 +1,6 @@
 #include "similarity/pair_page.h"
 
+#include "base/vec.h"
 #include "pages/parts.h"
 #include "pages/report.h"
 #include "similarity/output.h"

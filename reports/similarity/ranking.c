@@ -105,8 +105,8 @@ static void score_row(Contest *contest, size_t first, const Seats *seats, Amount
             bundle->holders++;
         Amount amount = bundle->amount;
         for (const uint32_t *at = bundle->holders, *end = at + bundle->count; at < end; at++) {
-            shared[*at].prints += amount.prints;
-            shared[*at].weight += amount.weight;
+            Amount *sum = &shared[*at];
+            *sum = (Amount){sum->prints + amount.prints, sum->weight + amount.weight};
         }
     }
     for (size_t second = first + 1; second < contest->count; second++)
