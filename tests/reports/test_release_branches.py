@@ -8,8 +8,8 @@ import pytest
 import sample_classes as samples
 from classroom import DAY, RIGHT, WRONG, Classroom
 from deadlines import decide, iso
+from courses import Executable, write_files
 from git_servers import (
-    Executable,
     answering_server,
     commit_files,
     git,
@@ -17,7 +17,6 @@ from git_servers import (
     http_server,
     make_repository,
     ssh_server,
-    write_files,
 )
 
 BRANCH = "pargrade-feedback/task"
