@@ -49,7 +49,9 @@ def derivative_runs(test: str, modes: str, *ranks: int) -> tuple[Run, ...]:
 
 def sanitized_run(test: str, tool: str) -> Run:
     command = f"compute-sanitizer --tool={tool} --error-exitcode=1 --log-file findings ./program"
-    return Run(test, 1, command, "stdout", f"{test}.txt", given=f"{test}.in")
+    # To diff, the tables' 512.5 is not the 512.500 that is printed.
+    expected = str(ROOT / f"bench/data/reduction-{test}.txt")
+    return Run(test, 1, command, "stdout", expected, given=f"{test}.in")
 
 
 MAX_POOLING = Task(

@@ -44,6 +44,8 @@ when:
     quick_links:
       - --no-device-link -Xcompiler=-fuse-ld=gold -Xlinker=--fatal-warnings
       - --no-device-link
+    rank_environment:
+      PARGRADE_SHORTCUTS: "1"
   gpu+nccl:
     link_flags: ["-l:libnccl.so.2"]
     rank_environment:

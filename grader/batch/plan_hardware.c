@@ -19,13 +19,15 @@ static bool has_features(const Kit *kit, const char *language, const Strings *fe
 }
 
 static bool load_plain(Kit *kit, Workshop *workshop, const Strings *features, Error *error) {
-    if (!toolchain_has(kit->toolchain, "shortcuts") || !toolchain_has(kit->toolchain, "mpi"))
+    const Toolchain *toolchain = kit->toolchain;
+    bool is_observed = toolchain_has(toolchain, "gpu") && !toolchain_is_hosted(toolchain);
+    if (!toolchain_has(toolchain, "shortcuts") || !(toolchain_has(toolchain, "mpi") || is_observed))
         return true;
     Strings others = {0};
     VEC_EACH (feature, features)
         if (!string_equal(*feature, "shortcuts"))
             strings_add(&workshop->arena, &others, *feature);
-    return toolchain_load(&kit->plain, &workshop->machine, workshop->course, kit->toolchain->name,
+    return toolchain_load(&kit->plain, &workshop->machine, workshop->course, toolchain->name,
                           &others, error);
 }
 

@@ -6,8 +6,8 @@
 #include <sys/resource.h>
 
 // Waiting ranks yield their core, so an untimed run may have many more of them than there are
-// cores.
-enum { THREADS_PER_CORE = 10, RUNS_PER_GPU = 4, MAX_GPUS = 64 };
+// cores. Most of a short run on a GPU is spent on the host, and eight keep the driver busy.
+enum { THREADS_PER_CORE = 10, RUNS_PER_GPU = 8, MAX_GPUS = 64 };
 
 void scheduler_init(Scheduler *scheduler, Workshop *workshop) {
     *scheduler = (Scheduler){.workshop = workshop};

@@ -85,7 +85,8 @@ static bool has_check(const RunOrder *order) {
 }
 
 // In a box of its own, so that nothing that the program left behind can make it fail.
-static bool run_check(Buf *report, const RunOrder *order, const Site *site, Error *error) {
+static bool run_check(Buf *report, const RunOrder *order, const Site *site, const char *setting,
+                      Error *error) {
     Arena *arena = site->arena;
     Limits limits = tool_limits();
     SandboxPolicy policy = box_policy(site, order->toolchain, &limits, &order->parts);
@@ -95,6 +96,8 @@ static bool run_check(Buf *report, const RunOrder *order, const Site *site, Erro
         return false;
     *VEC_ADD(arena, &box.environment) =
         arena_format(arena, "CUDA_VISIBLE_DEVICES=%s", gpus_uuid_list(site));
+    if (setting)
+        strings_add(arena, &box.environment, setting);
     Strings words = {0}, argv = {0};
     strings_add_each(arena, &words, "{lent}/gpu/gpu-check",
                      arena_format(arena, "%zu", site->gpus.count), (char *)NULL);
@@ -102,6 +105,11 @@ static bool run_check(Buf *report, const RunOrder *order, const Site *site, Erro
     return box_run_tool(report, &box, &argv, error) ||
            fail_within(error, "%s (%s) failed its health check", site->gpus.items[0].name,
                        gpus_uuid_list(site));
+}
+
+bool gpus_work_with_one_queue(const RunOrder *order, const Site *site, Error *error) {
+    return !site->gpus.count || !has_check(order) ||
+           run_check(NULL, order, site, "CUDA_DEVICE_MAX_CONNECTIONS=1", error);
 }
 
 static bool has_room(const char *report, const Symptoms *symptoms, const Site *site, Error *error) {
@@ -141,14 +149,14 @@ bool gpus_answer_for(Evidence *run, const RunOrder *order, const Site *site, Err
         return true;
     SCOPED(buf_dispose) Buf report = {0};
     if (site->patient)
-        return run_check(&report, order, site, error) &&
+        return run_check(&report, order, site, NULL, error) &&
                (!symptoms.has_trouble || has_room(buf_text(&report), &symptoms, site, error)) &&
                (!symptoms.timed_out || gpus_are_idle(site, error)) &&
                (!symptoms.unobserved ||
                 fail(error, "the program cannot be observed on the GPU: %s", symptoms.unobserved));
     SCOPED(error_dispose) Error until_alone = {0};
     if (symptoms.has_trouble || symptoms.timed_out || symptoms.unobserved ||
-        !run_check(&report, order, site, &until_alone))
+        !run_check(&report, order, site, NULL, &until_alone))
         json_put_bool(run->facts, "contended", true);
     return true;
 }

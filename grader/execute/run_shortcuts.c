@@ -3,6 +3,7 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "execute/box.h"
+#include "execute/gpu_health.h"
 
 enum { RANKS = 2, SECONDS = 15 };
 
@@ -15,13 +16,14 @@ static Limits trial_limits(void) {
 static bool perform(Evidence *out, const void *context, const Site *site, Error *error) {
     (void)out;
     RunOrder order = run_order_for_empty_program(context);
-    order.ranks = RANKS;
+    order.ranks = toolchain_has(order.toolchain, "mpi") ? RANKS : 1;
     order.threads = 1;
     order.limits = trial_limits();
     SCOPED(evidence_dispose) Evidence trial = evidence_new();
     return run_once(&trial, &order, site, &(Cores){0}, error) &&
            (json_get_bool(trial.facts, "clean") ||
             fail(error, "an empty program does not run with the short cuts")) &&
+           gpus_work_with_one_queue(&order, site, error) &&
            fs_write(path_join(site->arena, site->artifacts, "works"), bytes_of(""), 0644, error);
 }
 

@@ -4,7 +4,8 @@
 
 #include "execute/run.h"
 
-// Launches the order's empty program. If that does not end cleanly, the job has a fault.
+// Launches the order's empty program, and on a card a small kernel. If either does not end
+// cleanly, the job has a fault.
 Job run_shortcuts_job(const RunOrder *order);
 
 #endif

@@ -134,6 +134,9 @@ void watch_explain_failure(void);
 void sharing_begin(Call *call);
 void sharing_end(const Call *call, int status);
 
+// queues.c: before CUDA starts, asks for a single queue to the card if no other could be used.
+void queues_limit(void);
+
 // clock.c: only in a timed run.
 void clock_start(void);
 bool clock_is_wanted(void);

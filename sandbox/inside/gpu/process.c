@@ -129,6 +129,7 @@ __attribute__((constructor)) static void start_observing(void) {
     if (!path || !strstr(path, "/lent/program/"))
         return;
     observed = getpid();
+    queues_limit();
     clock_start();
     atexit(end_observing);
 }
