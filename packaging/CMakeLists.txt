@@ -31,6 +31,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION education)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
     "bubblewrap, gcc, g++, libc6-dev, binutils, openmpi-bin, libopenmpi-dev, python3, tzdata")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, make, cmake, mold")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, make, cmake")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "default-jdk-headless, gdb, slurm-client")
 include(CPack)

@@ -85,9 +85,6 @@ static bool use_precompiled_header(Attempt *attempt, Error *error) {
 bool build_quickly(bool *built, Evidence *out, Buf *log, Box *box, const BuildOrder *order,
                    Error *error) {
     Attempt attempt = {box, order, build_units(box->arena, order), .log = log, .going_well = true};
-    strings_split(box->arena, &attempt.link, text_of(&attempt, SHORTCUT_LINK), " ");
-    if (attempt.link.count)
-        strings_add(box->arena, &attempt.taken, "linker");
     Strings argv;
     if (!use_precompiled_header(&attempt, error) ||
         (attempt.taken.count && attempt.going_well &&

@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 
 // Raise this when the job's files would no longer be what they are today.
-enum { SHORTCUTS_REVISION = 2 };
+enum { SHORTCUTS_REVISION = 3 };
 
 typedef struct {
     Box box;
@@ -27,7 +27,7 @@ static bool redirects_includes(const Strings *flags) {
 }
 
 static Bytes preamble_to_compile(const BuildOrder *order) {
-    if (!order->toolchain->precompile.count || redirects_includes(&order->flags))
+    if (redirects_includes(&order->flags))
         return bytes_of("");
     VEC_EACH (unit, &order->tree->units) {
         const TreeFile *file = build_file_of_unit(order->tree, *unit);
@@ -38,8 +38,8 @@ static Bytes preamble_to_compile(const BuildOrder *order) {
 }
 
 bool build_has_shortcuts(const BuildOrder *order) {
-    return order->recipe.tool == BUILD_COMPILER &&
-           (order->toolchain->quick_links.count || order->toolchain->precompile.count);
+    return order->recipe.tool == BUILD_COMPILER && order->toolchain->precompile.count &&
+           preamble_to_compile(order).size;
 }
 
 static bool put(Trial *trial, const char *name, Bytes content) {
@@ -93,13 +93,6 @@ static bool makes_a_working_program(Trial *trial, const char *words) {
     return succeeds(NULL, trial, &argv) && succeeds(NULL, trial, &program);
 }
 
-static const char *choose_linker(Trial *trial) {
-    VEC_EACH (choice, &trial->order->toolchain->quick_links)
-        if (makes_a_working_program(trial, *choice))
-            return *choice;
-    return "";
-}
-
 // The compiler prints a rule for make.
 static bool list_headers(Strings *out, Trial *trial, Bytes preamble) {
     Arena *arena = trial->box.arena;
@@ -150,13 +143,13 @@ static bool prebuild(Buf *interfaces, Trial *trial, const Strings *headers, Byte
            drop_constructors(trial);
 }
 
-static void precompile(Trial *trial, const Strings *headers, Bytes preamble, const char *linker) {
+static void precompile(Trial *trial, const Strings *headers, Bytes preamble) {
     SCOPED(buf_dispose) Buf header = {0};
     bool prebuilt = prebuild(&header, trial, headers, preamble);
     buf_resize(&header, prebuilt ? header.size : 0);
     buf_add(&header, preamble);
-    const char *use = arena_format(trial->box.arena, "-include " SHORTCUT_HEADER " %s %s",
-                                   prebuilt ? SHORTCUT_OBJECT : "", linker);
+    const char *use = arena_format(trial->box.arena, "-include " SHORTCUT_HEADER " %s",
+                                   prebuilt ? SHORTCUT_OBJECT : "");
     if (put(trial, SHORTCUT_HEADER, buf_bytes(&header)) &&
         compiles(NULL, trial, &trial->order->toolchain->precompile,
                  SHORTCUT_HEADER " -o " SHORTCUT_PRECOMPILED) &&
@@ -196,17 +189,15 @@ static bool perform(Evidence *out, const void *context, const Site *site, Error 
     Bytes preamble = preamble_to_compile(order);
     Strings headers = {0};
     trial.failed = !box_open(&trial.box, site, order->toolchain, &limits, &policy, error);
-    const char *linker = trial.failed ? "" : choose_linker(&trial);
     bool listed = !trial.failed && preamble.size && list_headers(&headers, &trial, preamble);
     VEC_EACH (header, &headers)
         json_array_append_new(json_put_array(out->facts, "headers"), json_text(*header));
     Digest stamp = stamp_of(json_object_get(out->facts, "headers"));
     json_put_text(out->facts, "stamp", stamp.hex);
     if (listed)
-        precompile(&trial, &headers, preamble, linker);
-    bool done = put(&trial, SHORTCUT_LINK, bytes_of(linker)) && keep(&trial, SHORTCUT_LINK);
+        precompile(&trial, &headers, preamble);
     box_dispose(&trial.box);
-    return done;
+    return !trial.failed;
 }
 
 Job build_shortcuts_job(const BuildOrder *order) {

@@ -18,7 +18,7 @@ HEAD = """#define NDEBUG
 #include <cstdlib>
 int twice(int n);
 """
-ALL = {"linker", "precompiled"}
+ALL = {"precompiled"}
 
 
 def add_task(course, head=HEAD, **settings):
@@ -97,7 +97,7 @@ def test_builds_with_and_without_give_the_same_results(course):
     assert "answer.cpp:2" in results["crash"][1][1]
     assert "the compiler had warned" in results["warned"][1][1]
     assert "undefined reference to `other()'" in results["undefined"][0][1]
-    assert taken.count(ALL) == len(taken) - 1, "only the linker's warning needs the plain way"
+    assert taken.count(ALL) == len(taken)
 
 
 def test_launches_with_and_without_give_the_same_results(course):
@@ -130,32 +130,44 @@ def test_the_mpi_bindings_with_and_without_give_the_same_results(course):
     assert taken.count(ALL | {"prebuilt"}) == len(taken) - 1, "all but the generator"
 
 
-@pytest.mark.parametrize(
-    "change, left",
-    [
-        ({"quick_links": ["-fuse-ld=absent"]}, {"precompiled"}),
-        ({"quick_links": ["-fuse-ld=absent", "-fuse-ld=bfd"]}, ALL),
-        ({"quick_links": ["-Wl,--entry=0"]}, {"precompiled"}),  # links, but nothing runs
-        ({"precompile": ["--absent"]}, {"linker"}),
-    ],
-)
-def test_a_short_cut_that_fails_its_check_is_left_out(course, change, left):
-    add_task(course).write({"toolchains/c++.yaml": json.dumps({"when": {"shortcuts": change}})})
-    assert shortcuts_of_a_right_answer(course) == left
+def test_short_cuts_move_no_variable(course):
+    answer = """double zeroed[64];
+int given[5] = {1};
+extern char __executable_start, _end;
+int twice(int n) {
+    char *start = &__executable_start;
+    fprintf(stderr, "at %td %td %td %td\\n", (char *)zeroed - start, (char *)given - start,
+            (char *)&stderr - start, &_end - start);
+    exit(n);
+}
+"""
+    results, taken = compare_both_ways(add_task(course), {"ann": (answer, "runtime_error")})
+    assert re.search(r"at \d+ \d+ \d+ \d+", results["ann"][1][1]) and taken == [ALL]
 
 
-@pytest.mark.parametrize("name", ["link-flags", "head.h.gch"])
-def test_a_short_cut_that_breaks_later_fails_no_build(course, name):
+def test_a_library_under_flags_links_as_it_does_the_plain_way(course):
+    answer = twice("n += omp_get_thread_num();", 'extern "C" int omp_get_thread_num();\n')
+    add_task(course, flags=["-Wl,--as-needed", "-lgomp"])
+    compare_both_ways(course, {"ann": (answer, "compile_error")})
+
+
+def test_a_short_cut_that_fails_its_check_is_left_out(course):
+    broken = {"when": {"shortcuts": {"precompile": ["--absent"]}}}
+    add_task(course).write({"toolchains/c++.yaml": json.dumps(broken)})
+    assert shortcuts_of_a_right_answer(course) == set()
+
+
+def test_a_short_cut_that_breaks_later_fails_no_build(course):
     own = {"XDG_CACHE_HOME": course.folder / "cache"}
     assert shortcuts_of_a_right_answer(add_task(course), env=own) == ALL
-    (path,) = (course.folder / "cache").rglob(name)
+    (path,) = (course.folder / "cache").rglob("head.h.gch")
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 3])
     assert verdicts(grade(course, {"other": twice(";")}, env=own))["other"] == "passed"
     assert set() in builds(course)
 
 
 def test_flags_that_let_the_students_files_stand_in_for_headers_precompile_nothing(course):
-    assert shortcuts_of_a_right_answer(add_task(course, flags=["-I."])) == {"linker"}
+    assert shortcuts_of_a_right_answer(add_task(course, flags=["-I."])) == set()
 
 
 def add_installed_header(course, text):
@@ -182,7 +194,7 @@ struct Scale { virtual int of(int n) { return %d * made * n; } };
 
 def test_a_header_that_cannot_be_prebuilt_is_compiled_as_ever(course):
     own = add_installed_header(course, "int defined_in_a_header;\n")
-    assert shortcuts_of_a_right_answer(course, env=own) == {"linker"}
+    assert shortcuts_of_a_right_answer(course, env=own) == set()
 
 
 def test_runs_are_launched_the_plain_way_where_the_short_cuts_fail(course):

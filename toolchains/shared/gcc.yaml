@@ -15,11 +15,6 @@ preload: ["{lent}/bin/libpargrade-witness.so"]
 rank_environment:
   OMP_NUM_THREADS: "{threads}"
 when:
-  shortcuts:
-    # What a linker has to say is left to the usual one, whose words the judge knows.
-    quick_links:
-      - -fuse-ld=gold -Wl,--fatal-warnings
-      - -fuse-ld=mold -Wl,--fatal-warnings,--no-fork,--no-threads
   openmp:
     flags: [-fopenmp]
     link_flags: [-fopenmp]
