@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     VEC(Item) items;
     Strings others; // such as links
-    size_t folders, archives, canvas, moodle, anonymous;
+    size_t folders, archives, plain_archives, canvas, moodle, anonymous;
     const Item *folder; // the last
 } Level;
 
@@ -41,9 +41,12 @@ static void count_items(Level *level, Arena *arena) {
         FileName readings[2];
         level->folder = item->is_folder ? item : level->folder;
         level->folders += item->is_folder;
-        level->archives += !item->is_folder && upload_is_archive_name(item->name);
+        bool is_archive = !item->is_folder && upload_is_archive_name(item->name);
+        bool is_canvas = !item->is_folder && canvas_file_name(readings, arena, item->name);
+        level->archives += is_archive;
+        level->plain_archives += is_archive && !is_canvas;
         level->anonymous += canvas_is_anonymous(item->name);
-        level->canvas += !item->is_folder && canvas_file_name(readings, arena, item->name);
+        level->canvas += is_canvas;
         level->moodle += moodle_file_name(readings, arena, item->name);
     }
 }
@@ -69,10 +72,13 @@ static bool read_level(Level *out, Arena *arena, const char *folder, Error *erro
     return true;
 }
 
+// One student's "ann_2026_10_31.zip" reads like Canvas's, but the others' archives do not.
 static Layout layout_of(const Level *level) {
     if (level->moodle)
         return LAYOUT_MOODLE;
-    return level->canvas && level->canvas >= level->folders ? LAYOUT_CANVAS : LAYOUT_FOLDERS;
+    return level->canvas && level->canvas >= level->folders + level->plain_archives
+               ? LAYOUT_CANVAS
+               : LAYOUT_FOLDERS;
 }
 
 static bool is_known(const Sorting *sorting, const char *key) {

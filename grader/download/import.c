@@ -74,6 +74,14 @@ static FetchRecord choose(Arena *arena, FetchRecord one, FetchRecord other,
 static FetchRecord absence(Arena *arena, const Import *import, const Student *student) {
     const Delivery *suspect =
         import->owners_are_sure ? NULL : owners_suspect(&import->download, student);
+    const char *stray = owners_suspect_stray(&import->download, student);
+    if (!suspect && stray)
+        return (FetchRecord){.outcome = "failed",
+                             .message = arena_format(
+                                 arena,
+                                 "\"%s\" in the download is not read as a hand-in, but may be this "
+                                 "student's; name it like the others, or remove it",
+                                 stray)};
     if (!suspect)
         return (FetchRecord){.outcome = "empty", .message = "the download holds no hand-in"};
     return (FetchRecord){

@@ -90,13 +90,17 @@ static bool numbers_hold(const Search *search, Identified by_key, Identified by_
                                   (agreed && agreed == by_key.found));
 }
 
-// A group's number is not a participant's, so its name comes first.
+// A group's number is not a participant's, though it may equal one. So its name comes first, and
+// among groups a number counts only with the participant's name.
 static void assign_by_worksheet(const Search *search, const Roster *worksheet) {
     Identified rows = identify_by_key(search->arena, worksheet, &search->keys);
     Identified groups = find_teams(search, worksheet);
     Identified people = identify_students(search->arena, search->roster, worksheet);
     for (size_t i = 0; i < search->keys.count; i++) {
-        const Student *row = groups.students[i] ? groups.students[i] : rows.students[i];
+        const Student *row = rows.students[i];
+        if (groups.students[i] ||
+            (groups.found && row && !name_resembles(row->name, search->names.items[i])))
+            row = groups.students[i];
         search->download->deliveries.items[i].submitted = row ? row->submitted : NULL;
         rows.students[i] = row ? people.students[row - worksheet->students.items] : NULL;
     }
@@ -151,12 +155,22 @@ void owners_enrol(Roster *roster, Arena *arena, const Download *download) {
     }
 }
 
+static bool may_be_of(const Student *student, const char *label) {
+    return !student->download[0] && (name_resembles(student->name, label) ||
+                                     (student->team && strcasestr(label, student->team)) ||
+                                     (strlen(student->id) >= 3 && strcasestr(label, student->id)));
+}
+
 const Delivery *owners_suspect(const Download *download, const Student *student) {
     VEC_EACH (delivery, &download->deliveries)
-        if (!delivery->owner && !student->download[0] &&
-            (name_resembles(student->name, delivery->label) ||
-             (student->team && strcasestr(delivery->label, student->team)) ||
-             (strlen(student->id) >= 3 && strcasestr(delivery->label, student->id))))
+        if (!delivery->owner && may_be_of(student, delivery->label))
             return delivery;
+    return NULL;
+}
+
+const char *owners_suspect_stray(const Download *download, const Student *student) {
+    VEC_EACH (stray, &download->strays)
+        if (may_be_of(student, *stray))
+            return *stray;
     return NULL;
 }

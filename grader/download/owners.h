@@ -16,5 +16,7 @@ Owners owners_find(Download *download, Arena *arena, const Roster *roster, const
 void owners_enrol(Roster *roster, Arena *arena, const Download *download);
 // A hand-in without an owner that may be this student's, or NULL.
 const Delivery *owners_suspect(const Download *download, const Student *student);
+// Likewise an entry that is no hand-in, such as a folder that was added to a platform's files.
+const char *owners_suspect_stray(const Download *download, const Student *student);
 
 #endif

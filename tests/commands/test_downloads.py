@@ -169,6 +169,25 @@ def test_moodles_groups_in_both_spellings(room, files):
     assert list(room.column("score").values()) == [10, 10, 0]
 
 
+def test_an_unknown_groups_number_is_no_participants(room):
+    sheet = worksheet(dict.fromkeys([1, 2, 3], EARLY), {1: "Red", 2: "Red", 3: "Blue"})
+    files = {**moodle(7, BAD, "Red"), **moodle(3, GOOD, "Green")}
+    assert "Green_3" in grade(room, files, "--worksheet", listed(room, sheet)).errors
+    assert room.column("score")["3@example.org"] == 0
+
+
+def test_a_folder_added_to_a_platforms_files_is_no_zero(room):
+    files = {"one_101_9_answer.c": GOOD, "two_102_8_answer.c": GOOD, "103/answer.c": GOOD}
+    grade(room, files, "--roster", listed(room, GRADEBOOK), status=3)
+    assert room.column("score") == {"101": 10, "102": 10, "103": None, "104": 0}
+
+
+def test_one_dated_archive_does_not_make_a_canvas_download(room):
+    files = dict.fromkeys(["ann.zip", "bob.zip", "cyd_2026_10_31.zip"], zipped(RIGHT))
+    grade(room, files, "--roster", listed(room, "id\nann\nbob\ncyd\n"), status=3)
+    assert room.column("score") == {"ann": 10, "bob": 10, "cyd": None}
+
+
 def test_an_old_worksheet_does_not_date_new_work(room):
     room.configure(**DUE)
     roster = listed(room, "id,email\na,1@example.org\n")
