@@ -27,6 +27,7 @@ struct Part {
     const char *before, *after; // directives to plant around the answer, or NULL
     Excerpt lifted;             // lines of the answer that go into the head
     int lifted_after;           // this line of it
+    Excerpt before_lifting;     // all of the answer, if `lifted` has a name
     Strings names;              // by which the compiler may come to know it
     Parts includes;
 };

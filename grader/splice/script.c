@@ -34,6 +34,10 @@ bool statement_ends_with(const Script *script, const Statement *statement, const
     return last->kind == TOKEN_MARK && token_is(last, mark);
 }
 
+bool statement_is_string(const Script *script, const Statement *statement) {
+    return statement->count == 1 && script_token(script, statement->first)->kind == TOKEN_STRING;
+}
+
 static bool sees(const Scanner *scanner, const char *text) {
     return bytes_start_with(bytes_slice(scanner->text, scanner->at, scanner->text.size), text);
 }

@@ -36,5 +36,7 @@ Script script_read(Arena *arena, Bytes text, Dialect dialect);
 // An empty token outside the script, so that neighbours need no bounds checks.
 const Token *script_token(const Script *script, size_t index);
 bool statement_ends_with(const Script *script, const Statement *statement, const char *mark);
+// As a docstring is.
+bool statement_is_string(const Script *script, const Statement *statement);
 
 #endif

@@ -10,13 +10,14 @@ static const double CLOSE_RESEMBLANCE = 0.6;
 typedef struct {
     const Excerpt *excerpt;
     Script script;
-    Statements code; // without imports
+    Statements code; // without imports, and the docstring at the top
 } Text;
 
 typedef struct {
     Arena *arena;
     bool is_python;
     Text head, foot, file;
+    size_t ahead;    // how many statements in `file.code` come before the head's copy
     size_t from, to; // the answer's statements in `file.code`
 } Cutter;
 
@@ -28,7 +29,8 @@ void script_blank(char *text, size_t start, size_t end) {
 static Text text_of(Arena *arena, const Excerpt *excerpt, Dialect dialect) {
     Text text = {.excerpt = excerpt, .script = script_read(arena, excerpt->text, dialect)};
     VEC_EACH (statement, &text.script.statements)
-        if (!statement->is_import && !statement->is_package)
+        if (!statement->is_import && !statement->is_package &&
+            (statement->first || !statement_is_string(&text.script, statement)))
             *VEC_ADD(arena, &text.code) = *statement;
     return text;
 }
@@ -46,12 +48,12 @@ static bool is_same(const Cutter *cutter, const Statement *ours, const Statement
            (!cutter->is_python || !joined || indent_step(ours) == indent_step(theirs));
 }
 
-// How many of the head's statements, from number `first` on, begin the file.
+// How many of the head's statements, from number `first` on, follow what is ahead in the file.
 static size_t shared_start(const Cutter *cutter, size_t first) {
     const Statements *head = &cutter->head.code, *file = &cutter->file.code;
     size_t count = 0;
-    while (first + count < head->count && count < file->count &&
-           is_same(cutter, &head->items[first + count], &file->items[count], count))
+    while (first + count < head->count && cutter->ahead + count < file->count &&
+           is_same(cutter, &head->items[first + count], &file->items[cutter->ahead + count], count))
         count++;
     return count;
 }
@@ -108,6 +110,24 @@ static bool ends_with_foot(const Cutter *cutter) {
            copy->indent.size <= file->items[cutter->from].indent.size;
 }
 
+static void find_foot(Cutter *cutter) {
+    cutter->to = cutter->file.code.count - (ends_with_foot(cutter) ? cutter->foot.code.count : 0);
+}
+
+// Helpers are often written above the function or class that the head leaves open.
+static void find_head_further_on(Cutter *cutter) {
+    const Statements *file = &cutter->file.code;
+    for (cutter->ahead = 1; cutter->ahead < cutter->to; cutter->ahead++) {
+        size_t count = file->items[cutter->ahead].indent.size ? 0 : copied_head(cutter);
+        if (count && cutter->ahead + count <= cutter->to) {
+            cutter->from = cutter->ahead + count;
+            find_foot(cutter);
+            return;
+        }
+    }
+    cutter->ahead = 0;
+}
+
 static bool holds(const Statements *list, size_t from, const Statement *wanted) {
     for (size_t i = from; i < list->count; i++)
         if (list->items[i].hash == wanted->hash)
@@ -161,6 +181,10 @@ static const char *find_edit(const Cutter *cutter) {
     return NULL;
 }
 
+static size_t end_of_lead(const Cutter *cutter) {
+    return cutter->ahead ? cutter->file.code.items[cutter->ahead].start : 0;
+}
+
 static Bytes without_copies(const Cutter *cutter) {
     const Statements *code = &cutter->file.code;
     Bytes text = cutter->file.excerpt->text;
@@ -168,6 +192,7 @@ static Bytes without_copies(const Cutter *cutter) {
     size_t head_end = cutter->from ? code->items[cutter->from - 1].end : 0;
     VEC_EACH (statement, &cutter->file.script.statements)
         if (statement->end <= head_end &&
+            (statement->start < code->items[0].start || statement->start >= end_of_lead(cutter)) &&
             (!statement->is_import || holds(&cutter->head.script.statements, 0, statement)))
             script_blank(copy, statement->start, statement->end);
     if (cutter->to < code->count)
@@ -175,7 +200,8 @@ static Bytes without_copies(const Cutter *cutter) {
     return (Bytes){copy, text.size};
 }
 
-Cut script_cut(Arena *arena, const Frame *frame, const Excerpt *file, Dialect dialect) {
+Cut script_cut(size_t *lead, Arena *arena, const Frame *frame, const Excerpt *file,
+               Dialect dialect) {
     Cutter cutter = {.arena = arena,
                      .is_python = dialect == DIALECT_PYTHON,
                      .head = text_of(arena, &frame->head, dialect),
@@ -183,8 +209,12 @@ Cut script_cut(Arena *arena, const Frame *frame, const Excerpt *file, Dialect di
                      .file = text_of(arena, file, dialect)};
     const Script *script = &cutter.file.script;
     cutter.from = copied_head(&cutter);
-    cutter.to = cutter.file.code.count - (ends_with_foot(&cutter) ? cutter.foot.code.count : 0);
+    find_foot(&cutter);
     Cut cut = {.answer = *file, .edit = find_edit(&cutter)};
+    if (cutter.is_python && !cutter.from && !cut.edit && cutter.to &&
+        !cutter.file.code.items[0].indent.size && script_wanted_indent(arena, frame).size)
+        find_head_further_on(&cutter);
+    *lead = end_of_lead(&cutter);
     cut.answer.text = without_copies(&cutter);
     if (script->unclosed)
         cut.hint =

@@ -27,10 +27,10 @@ static bool find_closing_comment(Bytes *indent, Bytes head, const Statement *las
 
 static bool is_docstring(const Script *head, const Statement *last) {
     return last > head->statements.items && statement_ends_with(head, last - 1, ":") &&
-           last->count == 1 && script_token(head, last->first)->kind == TOKEN_STRING;
+           statement_is_string(head, last);
 }
 
-static Bytes wanted_indent(Arena *arena, const Frame *frame) {
+Bytes script_wanted_indent(Arena *arena, const Frame *frame) {
     Script head = script_read(arena, frame->head.text, DIALECT_PYTHON);
     Script foot = script_read(arena, frame->foot.text, DIALECT_PYTHON);
     const Statement *last = last_of(&head);
@@ -94,5 +94,6 @@ void script_indent(HandIn *hand_in, Part *part) {
     if (last && !script.unclosed && statement_ends_with(&script, last, ":"))
         give_hint(hand_in, arena_format(arena, "%s: the block that this line opens is empty",
                                         excerpt_where(arena, &part->source, last->line)));
-    part->source.text = moved(hand_in, &part->source, &script, wanted_indent(arena, &part->frame));
+    part->source.text =
+        moved(hand_in, &part->source, &script, script_wanted_indent(arena, &part->frame));
 }

@@ -168,8 +168,10 @@ static bool lay_out(Spliced *out, Arena *arena, HandIn *hand_in, const Found *fo
     VEC_EACH (part, &layout.parts) {
         Dialect dialect = (*part)->origin.entry ? dialect_of((*part)->place) : DIALECT_NONE;
         if (dialect != DIALECT_NONE) {
-            script_find_uses(&out->named, arena, &(*part)->source, dialect, &forbidden);
-            script_find_uses(&out->named, arena, &(*part)->source, dialect, &required);
+            const Excerpt *text =
+                (*part)->lifted.name ? &(*part)->before_lifting : &(*part)->source;
+            script_find_uses(&out->named, arena, text, dialect, &forbidden);
+            script_find_uses(&out->named, arena, text, dialect, &required);
         }
         if (!(*part)->is_code || !(*part)->origin.entry)
             continue;

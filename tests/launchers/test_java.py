@@ -41,6 +41,14 @@ def test_an_answer_may_bring_imports(course, answer):
     assert result["verdict"] == "passed", result["message"]
 
 
+@pytest.mark.slow
+def test_rules_see_the_imports_that_are_moved(course):
+    result = grade(
+        course, "import java.util.concurrent.*;\n" + IMPORT + RIGHT, forbid=["concurrent"]
+    )
+    assert result["verdict"] == "rule_violation" and "Twice.java:1" in result["message"]
+
+
 @pytest.mark.parametrize(
     "answer, verdict, says",
     [

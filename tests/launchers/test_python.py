@@ -38,6 +38,9 @@ RIGHT = {
         "    ", "\t"
     ),
     "the whole file and an import": "import math\n" + HEAD + "    return math.isqrt(4) * n" + FOOT,
+    "the whole file and a docstring": '"""Mine."""\n' + HEAD + indented(BODY) + FOOT,
+    "a star import": "from math import *\n" + HEAD + "    return isqrt(4) * n" + FOOT,
+    "a future import": "from __future__ import annotations\n" + BODY,
     "with the foot": indented(BODY) + FOOT,
 }
 
@@ -56,6 +59,23 @@ def test_an_answer_is_taken_as_people_write_it(course, kind):
         ("def f(n):\n    m = n\n    # yours\n", "print(f(21))\n", "return m + n\n"),
         ("def one():\n    return 1\n", "print(f(21))\n", "    def f(n):\n        return 2 * n\n"),
         ("N = 21\ndef f(n):\n", "print(f(N))\n", "def f(n):\n    return 2 * n\n"),
+        # Imports and helpers above the open block are the module's.
+        (
+            "import dataclasses\n@dataclasses.dataclass\nclass S:\n",
+            "print(S().f(21))\n",
+            "import math\ndef f(self, n):\n    return math.isqrt(4) * n\n",
+        ),
+        (
+            "def f(n):\n",
+            "print(f(21))\n",
+            "import math\ndef g(n):\n    # twice\n    return math.isqrt(4) * n\n"
+            "def f(n):\n    return g(n)\nprint(f(21))\n",
+        ),
+        (
+            "from __future__ import division\n",
+            "print(f(21))\n",
+            '"""Mine."""\nfrom __future__ import annotations\ndef f(n: Any):\n    return 2 * n\n',
+        ),
         # The answer's last line is the foot's by chance.
         ("m = 40\n", "m += 1\n", "import atexit\natexit.register(lambda: print(m))\nm += 1\n"),
     ],
