@@ -17,6 +17,11 @@ pargrade_share(schemas ${CMAKE_CURRENT_SOURCE_DIR}/schemas)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/pargrade)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION share/doc/pargrade)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/doc/pargrade RENAME copyright)
+# So that the manual's links to the tasks' statements and the licence hold where it is installed.
+file(CREATE_LINK ../../pargrade/library/scaffolds ${CMAKE_CURRENT_BINARY_DIR}/scaffolds SYMBOLIC)
+file(CREATE_LINK copyright ${CMAKE_CURRENT_BINARY_DIR}/LICENSE SYMBOLIC)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/scaffolds ${CMAKE_CURRENT_BINARY_DIR}/LICENSE
+        DESTINATION share/doc/pargrade)
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The pargrade authors")

@@ -109,3 +109,9 @@ def test_two_graders_share_a_course(program, room):
         os.chown(folder, 0, 0)
         folder.chmod(0o700)
     assert "neither read nor replaced" in room.grade(status=3, **options, **ORDINARY).output
+
+
+def test_the_manuals_links_out_of_its_folder_hold(program):
+    manual = program.resolve().parents[1] / "share/doc/pargrade"
+    assert (manual / "LICENSE").is_file()
+    assert (manual / "scaffolds/max-pooling/README.md").is_file()
