@@ -49,7 +49,8 @@ def test_show_gives_the_feedback_and_the_history_in_order(room):
     room.grade()
     room.grade()
     room.let_pass(DAY)
-    room.sql("UPDATE passes SET time = time - ?", DAY)
+    for table in "passes", "results":
+        room.sql(f"UPDATE {table} SET time = time - ?", DAY)
     room.push("one", {**WRONG, "notes/\x1b[2Jplan.txt": "x"})
     room.grade()
     output = room.run("show", "one", "--files").output
