@@ -177,6 +177,8 @@ static void write_summary(const Terminal *terminal, const ClassTable *table) {
     if (scored)
         fprintf(terminal->stream, "; mean %.2f of %g", table->total / (double)scored,
                 table->max_score);
+    if (scored && scored + table->excused < count)
+        fprintf(terminal->stream, " among the %zu with a score", scored);
     if (table->late)
         fprintf(terminal->stream, "; %zu late", table->late);
     fputc('\n', terminal->stream);

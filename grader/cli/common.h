@@ -11,6 +11,9 @@
 extern const Option option_jobs, option_no_sandbox, option_no_shortcuts, option_emulate,
     option_show_hidden;
 
+// What a command that goes over all tasks says where there is none.
+#define NO_TASK_YET "this course has no task yet; make one with `pargrade new TASK`"
+
 // With `or_library`, the bundled tasks stand in where there is no course.
 bool open_course(const Course **out, Call *call, bool or_library, Error *error);
 // The task that the first operand names.

@@ -59,7 +59,8 @@ void error_unknown_student(Error *error, Call *call, const char *id, const Strin
     const char *near = text_closest(id, known->items, known->count);
     error_set(error, ERROR_INPUT, "the roster that was graded has no student with the id \"%s\"%s",
               text_shown(&call->arena, id),
-              near ? arena_format(&call->arena, "; did you mean \"%s\"?", near) : "");
+              near ? arena_format(&call->arena, "; did you mean \"%s\"?", near)
+                   : "; `pargrade export TASK` lists the ids");
 }
 
 bool remark_on_changed_policy(Status *status, Store *store, const Task *task, Error *error) {

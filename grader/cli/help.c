@@ -4,6 +4,9 @@
 #include "cli/catalogue.h"
 
 #include <stdio.h>
+#include <string.h>
+
+enum { SPELLING_WIDTH = 22 };
 
 const char HELP_PURPOSE[] =
     "pargrade grades parallel programs: MPI, OpenMP, CUDA, NCCL, Spark and others.";
@@ -17,7 +20,10 @@ static void write_option(const Option *option) {
     char *spelling =
         xformat("%s%s%s %s", option->alias ? option->alias : "  ", option->alias ? ", " : "  ",
                 option->name, option->value ? option->value : "");
-    printf("  %-22s %s\n", spelling, option->help);
+    if (strlen(spelling) > SPELLING_WIDTH)
+        printf("  %s\n  %*s %s\n", spelling, SPELLING_WIDTH, "", option->help);
+    else
+        printf("  %-*s %s\n", SPELLING_WIDTH, spelling, option->help);
 }
 
 void help_write_overview(void) {

@@ -22,10 +22,18 @@ static bool open_graded_snapshot(Snapshot *out, Call *call, Store *store, const 
 
 static void list_candidates(Arena *arena, const Snapshot *snapshot, const Task *task) {
     const char *extension = path_extension(task->submit.items[0].name);
-    VEC_EACH (entry, &snapshot->entries)
+    size_t listed = 0;
+    VEC_EACH (entry, &snapshot->entries) {
         if (string_equal(path_extension(entry->path), extension) ||
-            string_ends_with(entry->path, ".ipynb"))
+            string_ends_with(entry->path, ".ipynb")) {
             puts(text_shown(arena, entry->path));
+            listed++;
+        }
+    }
+    if (!listed)
+        remark("no file in the hand-in is of the same kind as %s; `pargrade show STUDENT --files` "
+               "lists them all",
+               task->submit.items[0].name);
 }
 
 static bool holds(const Snapshot *snapshot, const char *path) {
@@ -69,7 +77,8 @@ static bool run(Status *status, Call *call, Error *error) {
         return true;
     }
     if (path && !holds(&snapshot, path))
-        return fail_input(error, "the hand-in of %s holds no %s; leave PATH out to list its files",
+        return fail_input(error,
+                          "the hand-in of %s holds no %s; leave PATH out to list the candidates",
                           member->id, text_shown(&call->arena, path));
     if (!records_set_pick(&store, task->name, member->id, path, error))
         return false;

@@ -95,15 +95,28 @@ static bool write_student(Viewer *viewer, const Task *task, const Class *class,
             write_file_list(terminal, "", &viewer->store, result, error));
 }
 
+// Every other command names the task first.
+static bool check_order(Call *call, const Course *course, Error *error) {
+    const char *const *words = call->operands.items;
+    if (call->operands.count != 2 || !strings_contain(&course->task_names, words[0]) ||
+        strings_contain(&course->task_names, words[1]))
+        return true;
+    return fail_input(error, "the student comes first here: `pargrade show %s %s`",
+                      text_shown(&call->arena, words[1]), text_shown(&call->arena, words[0]));
+}
+
 static bool run(Status *status, Call *call, Error *error) {
     const Course *course;
     SCOPED(viewer_dispose) Viewer viewer = {.call = call, .terminal = terminal_of(stdout)};
     GradedTasks graded = {0};
     Strings names = {call->operands.items + 1, call->operands.count - 1, 0}, ids = {0};
     const char *id = call->operands.items[0];
-    if (!open_course(&course, call, false, error) ||
+    if (!open_course(&course, call, false, error) || !check_order(call, course, error) ||
         !open_graded_tasks(&graded, &viewer.store, call, course, &names, error))
         return false;
+    if (!graded.count)
+        return fail_input(error,
+                          "no task has been graded yet; run `pargrade grade TASK --roster FILE`");
     size_t shown = 0;
     VEC_EACH (one, &graded) {
         VEC_EACH (member, &one->class.members) {

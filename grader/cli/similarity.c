@@ -14,7 +14,7 @@ enum { DEFAULT_TOP = 25, MOST_TOP = 10000 };
 static const Option option_output = {"--output", "-o", "FOLDER",
                                      "write pages there, with each pair side by side"};
 static const Option option_json = {"--json", NULL, NULL, "print the ranking as JSON"};
-static const Option option_top = {"--top", NULL, "N", "list at most N pairs; default: 25"};
+static const Option option_top = {"--top", NULL, "N", "list at most N pairs (default: 25)"};
 static const Option option_against = {"--against", NULL, "PATH",
                                       "also compare with this one answer; may be repeated"};
 static const Option option_against_each = {"--against-each", NULL, "FOLDER",

@@ -64,6 +64,8 @@ static bool run(Status *status, Call *call, Error *error) {
             (call_value(call, &option_files) && !write_everyones_files(&store, one, error)))
             return false;
     }
+    if (!course->task_names.count)
+        puts(NO_TASK_YET);
     const char *gap = shown.count ? "\n" : "";
     VEC_EACH (name, &course->task_names) {
         if (call->operands.count || strings_contain(&shown, *name))

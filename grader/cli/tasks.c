@@ -139,7 +139,7 @@ static bool run(Status *status, Call *call, Error *error) {
     else if (course->task_names.count)
         write_table(arena, list);
     else
-        puts("This course has no task yet. `pargrade tasks --bundled` lists those to start from.");
+        puts(NO_TASK_YET "\n`pargrade tasks --bundled` lists those to start from");
     *status = STATUS_DONE;
     return true;
 }

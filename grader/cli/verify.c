@@ -104,7 +104,7 @@ typedef VEC(const Task *) Tasks;
 static bool load_tasks(Tasks *out, Call *call, const Course *course, Error *error) {
     const Strings *names = call->operands.count ? &call->operands : &course->task_names;
     if (!names->count)
-        return fail_input(error, "%s has no tasks; each needs scaffolds/TASK/task.yaml",
+        return fail_input(error, NO_TASK_YET ", or write %s/scaffolds/TASK/task.yaml",
                           course->root);
     VEC_EACH (name, names) {
         const Task **task = VEC_ADD(&call->arena, out);

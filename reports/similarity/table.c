@@ -89,8 +89,10 @@ void ranking_write_table(const Terminal *terminal, const Ranking *ranking) {
         add_names(&text, &arena, arena_format(&arena, "group %zu", i + 1),
                   &ranking->groups.items[i]);
     add_caveats(&text, &arena, ranking->corpus);
-    buf_format(&text, "%s compared; the median pair scores %d%%\n",
-               counted(&arena, ranking->compared, "hand-in"), ranking->median_percent);
+    buf_format(&text, "%s compared", counted(&arena, ranking->compared, "hand-in"));
+    if (ranking->compared > 1)
+        buf_format(&text, "; the median pair scores %d%%", ranking->median_percent);
+    buf_add_text(&text, "\n");
     if (ranking->pairs.count)
         buf_add_text(&text, "A score is evidence for a person to weigh, and changes no grade.\n");
     terminal_write_block(terminal, "", buf_text(&text));

@@ -7,6 +7,9 @@ timezone: @TIMEZONE@
 # tasks:
 #   first-task: {opens: 2030-10-22, due: 2030-10-31 20:00, closes: 2030-11-07}
 
+# What late work costs. Without a penalty it loses nothing.
+# late: {grace: 15min, penalty: 10% per day, days: 3}
+
 # Settings for every task. A task's or a test's own setting wins.
 # defaults: {timeout: 20s, memory: 1GiB, flags: [-Wall]}
 

@@ -84,7 +84,7 @@ def test_the_examples_in_course_yaml_are_valid(course):
     path = course.root / "course.yaml"
     lines = path.read_text().splitlines()
     examples = [line[2:] for line in lines if line.startswith("#") and line.endswith(("}", ":"))]
-    assert len(examples) == 5
+    assert len(examples) == 6
     assert course.run("new", "first-task").status == 0
     path.write_text("\n".join(examples))
     assert course.run("new", "second-task").status == 0
