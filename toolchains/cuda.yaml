@@ -40,10 +40,6 @@ when:
           - [gcc, -O2, -w, -shared, -fPIC, -D_GNU_SOURCE, -I., "-I{cuda_include}", "{sources}", wrappers.c, -ldl, -lpthread, -o, out/observer.so]
           - [nvcc, "-arch={gpu_arch}", gpu/check.cu, -o, out/gpu-check]
   gpu+shortcuts:
-    # Code that needs the device linker fails to link without it, and is then built the plain way.
-    quick_links:
-      - --no-device-link -Xcompiler=-fuse-ld=gold -Xlinker=--fatal-warnings
-      - --no-device-link
     rank_environment:
       PARGRADE_SHORTCUTS: "1"
   gpu+nccl:

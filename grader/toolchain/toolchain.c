@@ -5,6 +5,7 @@
 #include "toolchain/cuda.h"
 #include "toolchain/description.h"
 #include "toolchain/locate.h"
+#include "toolchain/processor.h"
 #include "toolchain/search_paths.h"
 
 #include <stdlib.h>
@@ -173,13 +174,14 @@ static void fit_programs(Fitting *fitting) {
 static Digest build_identity_of(const Toolchain *toolchain) {
     Hasher hasher = hasher_start();
     hasher_add_text(&hasher, toolchain->platform.hex);
-    const Strings *lists[] = {&toolchain->sources,     &toolchain->mounts,
-                              &toolchain->compiler,    &toolchain->flags,
-                              &toolchain->debug_flags, &toolchain->link_flags,
-                              &toolchain->quick_links, &toolchain->precompile,
-                              &toolchain->prebuilt,    &toolchain->environment};
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
+    const Strings *lists[] = {
+        &toolchain->sources,    &toolchain->mounts,      &toolchain->compiler,
+        &toolchain->flags,      &toolchain->debug_flags, &toolchain->link_flags,
+        &toolchain->precompile, &toolchain->prebuilt,    &toolchain->environment};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
         hasher_add_strings(&hasher, lists[i]);
+        hasher_add_processor(&hasher, lists[i], THIS_PROCESSOR);
+    }
     VEC_EACH (shim, &toolchain->shims) {
         hasher_add_text(&hasher, shim->name);
         hasher_add_strings(&hasher, &shim->command);

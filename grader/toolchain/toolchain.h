@@ -48,8 +48,8 @@ typedef struct {
     const char *install;
     const char *empty_program; // its source; NULL where C will do
     Strings compiler, flags, debug_flags, link_flags;
-    Strings quick_links, precompile, prebuilt; // short cuts; see execute/build_shortcuts.h
-    Strings environment;                       // NAME=value, for builds and launchers
+    Strings precompile, prebuilt; // short cuts; see execute/build_shortcuts.h
+    Strings environment;          // NAME=value, for builds and launchers
     Strings locate, class_path;
     Strings run; // starts a product that is a folder; empty where it is an executable
     Strings run_flags;

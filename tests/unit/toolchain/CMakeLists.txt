@@ -1,0 +1,1 @@
+pargrade_unit_tests(toolchain USES pg_toolchain)
