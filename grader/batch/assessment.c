@@ -101,7 +101,7 @@ static bool need_speed(Ruling *out, Errand *errand, const Assessment *assessment
                        const Launch *launch, const Built *built) {
     const RunPlan *plan = launch->plan;
     const Speed *speed = plan->run->speed;
-    bool by_reference = speed->by == SPEED_BY_REFERENCE || speed->by == SPEED_BY_CADENCE;
+    bool by_reference = speed_needs_reference(speed->by);
     if (plan->untimed) {
         *out = ruling_of(errand->arena, VERDICT_SKIPPED, "the output was right, but %s",
                          plan->untimed);

@@ -3,8 +3,13 @@
 #include "base/fs.h"
 #include "handout/autograder.h"
 #include "handout/parcel.h"
+#include "source/replacing.h"
 
 static const Option option_output = {"--output", "-o", "FILE", "the .zip to write"};
+
+static const ArchiveKind AUTOGRADER = {
+    "an autograder that pargrade wrote",
+    (const char *const[]){"run_autograder", "task", "pargrade.tar.gz", NULL}, NULL};
 
 static bool run(Status *status, Call *call, Error *error) {
     const char *target = call_value(call, &option_output);
@@ -15,7 +20,7 @@ static bool run(Status *status, Call *call, Error *error) {
     *status = STATUS_DONE;
     if (!target || !string_ends_with(target, ".zip") || fs_is_folder(target))
         return fail_input(error, "Gradescope takes a zip file; name it, as in -o autograder.zip");
-    if (!open_task(&task, call, true, error) ||
+    if (!check_may_replace(target, &AUTOGRADER, error) || !open_task(&task, call, true, error) ||
         !open_workshop(&workshop, call, task->course, (WorkshopOptions){.may_emulate = true},
                        error) ||
         !plan_make(&plan, &workshop, task, error) || !autograder_make(&draft, plan, error) ||

@@ -71,6 +71,10 @@ static bool write_results(Status *status, Call *call, const ExportFormat *format
         unfinished.outdated += json_get_bool(result, "outdated");
         unfinished.stale += json_get_bool(result, "stale");
         unfinished.provisional += json_get_bool(result, "provisional");
+        if (platform_format(format->name))
+            prepare_for_platform(result, call,
+                                 &(Places){column.class.members.items[i].location,
+                                           column.course->root, column.class.course_path});
         format->add(stdout, result, i);
     }
     export_end(stdout, format);

@@ -49,6 +49,8 @@ static void report(const StudentKit *kit, const char *target) {
     buf_format(&text, "Wrote the kit of %s to %s: %zu test%s (%zu recorded).\n", kit->task->name,
                target, kit->tests, text_plural(kit->tests), kit->recorded_tests);
     buf_format(&text, "  hidden: %g of %g points\n", kit->hidden_points, kit->task->max_score);
+    if (kit->rubric_points > 0)
+        buf_format(&text, "  marked by staff: %g more\n", kit->rubric_points);
     VEC_EACH (gap, &kit->gaps)
         buf_format(&text, "  %s: %s, %g of %g points: %s\n", gap->runs ? "not judged" : "left out",
                    gap->test, gap->points, kit->task->max_score, gap->reason);

@@ -102,7 +102,7 @@ static bool address_zip(Release *release, DownloadPaths paths, Error *error) {
     Download download = {0};
     if (path && string_equal(path_resolve(arena, path), path_resolve(arena, release->zip)))
         return fail_input(error, "%s is the download itself; give -o another name", release->zip);
-    if (!choose_layout(release, &download, path, error))
+    if (!send_check_zip(release->zip, error) || !choose_layout(release, &download, path, error))
         return false;
     if (release->layout == LAYOUT_FOLDERS)
         release->in_zip = addresses_plain(&release->recipients);

@@ -75,13 +75,25 @@ static Status status_of(const Call *call, const json_t *result) {
                : STATUS_INCOMPLETE;
 }
 
+static double rubric_points(const Subject *subject) {
+    Policy policy = course_policy(subject->task->course, subject->task->name);
+    return subject->record ? json_get_number(subject->record, "rubric_points")
+                           : policy_rubric_points(&policy);
+}
+
 static void conclude(Session *session, json_t *result) {
+    const Subject *subject = &session->subject;
     if (!call_value(session->call, &option_show_hidden))
         result_hide(result);
-    if (session->subject.record)
-        self_test_add_gaps(result, session->subject.record);
-    if (session->subject.record || !result_is_complete(result))
+    if (subject->record)
+        self_test_add_gaps(result, subject->record);
+    if (subject->record || !result_is_complete(result))
         self_test_count(result);
+    if (rubric_points(subject) > 0)
+        json_put_number(result, "rubric_points", rubric_points(subject));
+    if (platform_format(session->format))
+        prepare_for_platform(result, session->call,
+                             &(Places){subject->location, subject->task->course->root, NULL});
     session->status = status_of(session->call, result);
     print_result(session, result);
 }
@@ -154,8 +166,13 @@ static bool test_hand_in(Session *session, Error *error) {
 }
 
 // A platform that gets no result records a zero, so it is told that the score is open.
-static void print_fault(const Session *session) {
+static void print_fault(const Session *session, Error *error) {
     Call *call = session->call;
+    // The cause may quote tests.yaml.
+    if (errors_reach_platform() && !call_value(call, &option_show_hidden))
+        error_set(error, error->kind,
+                  "the cause is left out, because a student may read this; staff see it with "
+                  "2>FILE or --show-hidden");
     Run whole = {.test = "grading", .label = "grading"};
     Task task = {.name = call->operands.count == 2 ? call->operands.items[0] : "task",
                  .runs = {&whole, 1, 1}};
@@ -171,7 +188,7 @@ static bool run(Status *status, Call *call, Error *error) {
         return false;
     bool done = test_hand_in(&session, error);
     if (!done && platform_format(session.format))
-        print_fault(&session);
+        print_fault(&session, error);
     *status = session.status;
     return done;
 }

@@ -9,6 +9,9 @@ void write_untested(const json_t *result) {
         printf("points not tested: %s hidden, %s skipped\n",
                points_text(&arena, result, "hidden_points"),
                points_text(&arena, result, "skipped_points"));
+    if (json_object_get(result, "rubric_points"))
+        printf("points that staff mark by hand: up to %s more\n",
+               points_text(&arena, result, "rubric_points"));
 }
 
 static void write_command(const Terminal *terminal, const char *heading, const char *command) {

@@ -78,6 +78,10 @@ typedef enum {
     SPEED_BY_CADENCE,    // the slowest batch's time over the time that a batch may take
 } SpeedMeasure;
 
+static inline bool speed_needs_reference(SpeedMeasure by) {
+    return by == SPEED_BY_REFERENCE || by == SPEED_BY_CADENCE;
+}
+
 typedef struct {
     double measure, share; // the share of the run's points, from 0 to 1
 } SpeedMark;

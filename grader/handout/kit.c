@@ -146,6 +146,9 @@ static const char *describe_gaps(const StudentKit *kit) {
                    kit->task->max_score, gap->runs ? "runs, but cannot pass here" : "is left out",
                    gap->reason);
     buf_add_text(&text, text.size ? "" : "- Every test of the task is in this kit.\n");
+    if (kit->rubric_points > 0)
+        buf_format(&text, "- Staff mark up to %g more by hand, beside the tests' %g points.\n",
+                   kit->rubric_points, kit->task->max_score);
     return buf_finish(&text, kit->draft.arena);
 }
 
@@ -175,6 +178,7 @@ static void add_record(StudentKit *kit) {
     json_t *gaps = json_put_array(record, "gaps"), *files = json_object();
     json_put_text(record, "task", kit->task->name);
     json_put_number(record, "hidden_points", kit->hidden_points);
+    json_put_number(record, "rubric_points", kit->rubric_points);
     VEC_EACH (gap, &kit->gaps)
         json_array_append_new(gaps, json_pack("{sososfsb}", "test", json_text(gap->test), "reason",
                                               json_text(gap->reason), "points", gap->points, "runs",
@@ -191,7 +195,10 @@ static void add_record(StudentKit *kit) {
 
 bool kit_make(StudentKit *out, Workshop *workshop, const Task *task, Workflows workflows,
               Error *error) {
-    *out = (StudentKit){.draft = {.arena = &workshop->arena}, .task = task};
+    Policy policy = course_policy(task->course, task->name);
+    *out = (StudentKit){.draft = {.arena = &workshop->arena},
+                        .task = task,
+                        .rubric_points = policy_rubric_points(&policy)};
     TaskFiles scaffold = {0};
     if (!find_solution(out, error) || !list_scaffold(&scaffold, out, error) ||
         !add_scaffold(out, &scaffold, error) || !add_task_file(out, &scaffold, error) ||
@@ -200,6 +207,6 @@ bool kit_make(StudentKit *out, Workshop *workshop, const Task *task, Workflows w
         !add_guides(out, workflows, error))
         return false;
     add_record(out);
-    kit_note_shared_files(out);
-    return kit_check_for_solution(out, &out->draft, "the kit", error);
+    return kit_check_shared_files(out, error) &&
+           kit_check_for_solution(out, &out->draft, "the kit", error);
 }

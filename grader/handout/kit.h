@@ -20,7 +20,7 @@ typedef struct {
     TaskFiles solution; // the reference's files, which must not get out
     VEC(Gap) gaps;
     size_t tests, recorded_tests;
-    double hidden_points;
+    double hidden_points, rubric_points;
 } StudentKit;
 
 typedef struct {
@@ -49,8 +49,9 @@ const char *kit_place(const StudentKit *kit, const char *part, const char *name)
 // Fails if the files hold all of the solution. `where` is for the message.
 bool kit_check_for_solution(const StudentKit *kit, const Draft *files, const char *where,
                             Error *error);
-// Notes each file of a hidden test that a visible one brought in.
-void kit_note_shared_files(StudentKit *kit);
+// Notes each file of a hidden test that a visible one brought in. Fails if it brought in a
+// generator, a secret checker or tests.yaml.
+bool kit_check_shared_files(StudentKit *kit, Error *error);
 // The record of the kit in that folder. A damaged one is an input error.
 bool kit_read_record(json_t **out, const char *folder, Error *error);
 

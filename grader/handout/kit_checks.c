@@ -49,29 +49,6 @@ bool kit_check_for_solution(const StudentKit *kit, const Draft *files, const cha
                                 where, first);
 }
 
-static void note_if_carried(StudentKit *kit, const Run *run, const char *path) {
-    const char *folder = task_folder(kit->draft.arena, kit->task, "testcases");
-    const char *name = path && path_is_under(path, folder) ? path + strlen(folder) + 1 : NULL;
-    if (name && draft_find(&kit->draft, kit_place(kit, "testcases", name)))
-        draft_note(&kit->draft, "%s is in the kit for a visible test, though \"%s\" uses it too.",
-                   name, run->test);
-}
-
-void kit_note_shared_files(StudentKit *kit) {
-    Arena *arena = kit->draft.arena;
-    const char *folder = task_folder(arena, kit->task, "testcases");
-    VEC_EACH (run, &kit->task->runs) {
-        if (!run->hidden)
-            continue;
-        note_if_carried(kit, run, run->input);
-        VEC_EACH (file, &run->files)
-            note_if_carried(kit, run, file->path);
-        VEC_EACH (expectation, &run->expectations)
-            if (expectation->source && !expectation_is_made(expectation))
-                note_if_carried(kit, run, path_join(arena, folder, expectation->source));
-    }
-}
-
 static bool test_in(json_t **result, const StudentKit *kit, Workshop *workshop, const char *folder,
                     Error *error) {
     SCOPED(workshop_dispose) Workshop own = {0};

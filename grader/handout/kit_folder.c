@@ -8,6 +8,7 @@
 #include "course/kit.h"
 #include "handout/parcel.h"
 #include "source/packer.h"
+#include "source/replacing.h"
 
 #include <sys/stat.h>
 
@@ -41,6 +42,12 @@ static bool check_outside_course(Arena *arena, const Course *course, const char 
     return true;
 }
 
+static bool check_archive(Arena *arena, const Task *task, const char *target, Error *error) {
+    const char *holds[] = {path_join(arena, task->name, KIT_COURSE "/" KIT_RECORD), NULL};
+    ArchiveKind kind = {arena_format(arena, "a kit of %s", task->name), holds, NULL};
+    return check_may_replace(target, &kind, error);
+}
+
 bool kit_check_target(Arena *arena, const Task *task, const char *target, Error *error) {
     SCOPED(json_dispose) json_t *record = NULL;
     if (!check_outside_course(arena, task->course, target, error))
@@ -50,6 +57,8 @@ bool kit_check_target(Arena *arena, const Task *task, const char *target, Error 
                           "%s is in the way; -o takes a folder, or a file that ends in .zip, "
                           ".tar.gz, .tgz or .tar",
                           target);
+    if (is_archive_name(target))
+        return check_archive(arena, task, target, error);
     if (!kit_is_at(target))
         return true;
     return kit_read_record(&record, target, error) &&

@@ -276,7 +276,7 @@ static bool add_test(Nodes *tests, Test *test, Error *error) {
         set(test, "args", seeded_node(test->arena, node_get(test->node, "args")));
     // A student has one machine.
     set(test, "nodes", NULL);
-    if (test->runs->speed && test->runs->speed->by == SPEED_BY_REFERENCE) {
+    if (test->runs->speed && speed_needs_reference(test->runs->speed->by)) {
         set(test, "speed", NULL);
         test->unjudged = "its speed is measured against the reference, which is not in the kit";
     }

@@ -2,6 +2,7 @@
 #include "judge/result.h"
 
 #include "base/text.h"
+#include "judge/facts.h"
 
 static bool same_count(const json_t *left, const json_t *right, const char *key) {
     return json_get_integer(left, key) == json_get_integer(right, key);
@@ -48,11 +49,18 @@ static void relabel(json_t *run, size_t number, size_t cases) {
     json_put_text(run, "label", buf_text(&label));
 }
 
+// The plan's reasons are about the machine. The others depend on the input, and may quote it.
+static bool was_skipped_by_plan(const json_t *run) {
+    const char *message = json_get_text(run, "message");
+    return result_verdict(run) == VERDICT_SKIPPED && message &&
+           !strstr(message, SKIP_UNSUPPORTED) && !strstr(message, SKIP_MEMORY) &&
+           !strstr(message, SKIP_SPAWN);
+}
+
 static void withhold(json_t *run) {
     SCOPED(arena_dispose) Arena arena = {0};
     Verdict verdict = result_verdict(run);
-    // Why a run was skipped is about the machine, and gives nothing of the test away.
-    if (verdict != VERDICT_SKIPPED)
+    if (!was_skipped_by_plan(run))
         json_put_text(run, "message",
                       verdict == VERDICT_PASSED
                           ? ""

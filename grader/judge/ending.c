@@ -43,10 +43,11 @@ static bool describe_resource_limit(Ruling *out, Arena *arena, const Hearing *he
         return false;
     const char *limit = facts_limit(arena, hearing->observation->facts);
     if (string_equal(kind, "memory") && hearing->emulated)
-        *out = ruling_of(arena, VERDICT_SKIPPED,
-                         "with CUDA on the CPU, device memory counts too, and the program then "
-                         "needs more than the memory limit of %s; this needs a real GPU",
-                         limit);
+        *out =
+            ruling_of(arena, VERDICT_SKIPPED,
+                      SKIP_MEMORY ", and the program then "
+                                  "needs more than the memory limit of %s; this needs a real GPU",
+                      limit);
     else if (string_equal(kind, "memory"))
         *out = ruling_of(arena, VERDICT_MEMORY_LIMIT,
                          "the program used more than the memory limit of %s%s", limit,
@@ -88,9 +89,7 @@ Ruling judge_ending(Arena *arena, const Hearing *hearing) {
     if (feature)
         return ruling_of(arena, VERDICT_SKIPPED, NEEDS_REAL_GPU, feature);
     if (tried_to_spawn(hearing))
-        return ruling_of(
-            arena, VERDICT_SKIPPED,
-            "pargrade cannot run programs that start further ranks with MPI_Comm_spawn");
+        return ruling_of(arena, VERDICT_SKIPPED, SKIP_SPAWN);
     if (describe_resource_limit(&ruling, arena, hearing) ||
         describe_first_failure(&ruling, arena, hearing))
         return ruling;

@@ -4,7 +4,11 @@
 
 #include "judge/judge.h"
 
-#define NEEDS_REAL_GPU "CUDA on the CPU does not support %s; this needs a real GPU"
+// Every reason to skip a run for what its program did holds one of these, by which it is withheld.
+#define SKIP_UNSUPPORTED "CUDA on the CPU does not support "
+#define SKIP_MEMORY "with CUDA on the CPU, device memory counts too"
+#define SKIP_SPAWN "pargrade cannot run programs that start further ranks with MPI_Comm_spawn"
+#define NEEDS_REAL_GPU SKIP_UNSUPPORTED "%s; this needs a real GPU"
 
 const json_t *facts_ranks(const Hearing *hearing);
 // The rank's first event of a kind, or NULL.

@@ -8,6 +8,8 @@
 
 #define PAGE_NAME "feedback.html"
 
+// Fails if a zip at `path` would replace anything but earlier feedback.
+bool send_check_zip(const char *path, Error *error);
 bool send_to_zip(const Edition *edition, const Addresses *addresses, const char *path,
                  Error *error);
 
