@@ -35,6 +35,7 @@ bool deadlock_watch_poll(DeadlockWatch *watch, double now);
 //     warnings: [{text, frames}]
 //     messages_sent, bytes_sent, messages_received, collectives
 //     sizes: [bytes], sizes_complete, sent_to: [{rank, messages, bytes}]
+//     parts_to: as sent_to, for collectives
 //   deadlock: {cause}                                    absent without one
 json_t *probe_report(const ProbeSource *source, const DeadlockWatch *watch);
 

@@ -91,6 +91,7 @@ static bool read_tables(RankRecord *out, Reader *reader) {
     out->requests = READ_TABLE(reader, requests, header->request_count);
     out->sizes = READ_TABLE(reader, sizes, header->size_count);
     out->sent_to = READ_TABLE(reader, sent_to, (size_t)traffic_count(reader->ranks));
+    out->parts_to = READ_TABLE(reader, parts_to, (size_t)traffic_count(reader->ranks));
     return !reader->failed;
 }
 

@@ -19,7 +19,7 @@ typedef struct {
     const RecordChannel *channels;
     const Operation *requests;
     const uint64_t *sizes;
-    const RecordTraffic *sent_to; // as long as traffic_count() says
+    const RecordTraffic *sent_to, *parts_to; // as long as traffic_count() says
 } RankRecord;
 
 typedef struct {

@@ -102,22 +102,27 @@ static void put_sizes(json_t *rank, const RankRecord *record) {
                   record->state != RECORD_DAMAGED && !(record->header.gaps & GAP_SIZES));
 }
 
+static void put_flows(json_t *rank, const char *key, const RecordTraffic *flows, int ranks) {
+    json_t *list = json_put_array(rank, key);
+    for (int peer = 0; flows && peer < traffic_count(ranks); peer++) {
+        if (!flows[peer].messages)
+            continue;
+        json_t *entry = json_object();
+        json_put_integer(entry, "rank", peer);
+        json_put_integer(entry, "messages", bounded(flows[peer].messages));
+        json_put_integer(entry, "bytes", bounded(flows[peer].bytes));
+        json_array_append_new(list, entry);
+    }
+}
+
 static void put_traffic(json_t *rank, const RankRecord *record, int ranks) {
     const RecordHeader *header = &record->header;
     json_put_integer(rank, "messages_sent", bounded(header->messages_sent));
     json_put_integer(rank, "bytes_sent", bounded(header->bytes_sent));
     json_put_integer(rank, "messages_received", bounded(header->messages_received));
     json_put_integer(rank, "collectives", bounded(header->collectives));
-    json_t *list = json_put_array(rank, "sent_to");
-    for (int peer = 0; record->sent_to && peer < traffic_count(ranks); peer++) {
-        if (!record->sent_to[peer].messages)
-            continue;
-        json_t *entry = json_object();
-        json_put_integer(entry, "rank", peer);
-        json_put_integer(entry, "messages", bounded(record->sent_to[peer].messages));
-        json_put_integer(entry, "bytes", bounded(record->sent_to[peer].bytes));
-        json_array_append_new(list, entry);
-    }
+    put_flows(rank, "sent_to", record->sent_to, ranks);
+    put_flows(rank, "parts_to", record->parts_to, ranks);
 }
 
 // One warning for each call site.

@@ -92,8 +92,10 @@ void add_traffic(Html *html, const Scene *scene) {
     map.width = map.side <= MOST_WITH_SIZES ? 62 : 31;
     map.height = map.side <= MOST_WITH_SIZES ? 36 : 24;
     const json_t *rank;
-    json_array_foreach (scene_ranks(scene), number, rank)
+    json_array_foreach (scene_ranks(scene), number, rank) {
         add_flows(&map, number, json_object_get(json_object_get(rank, "mpi"), "sent_to"));
+        add_flows(&map, number, json_object_get(json_object_get(rank, "mpi"), "parts_to"));
+    }
     if (map.total.messages <= 0)
         return;
     html_add(html,
@@ -101,7 +103,9 @@ void add_traffic(Html *html, const Scene *scene) {
              "</span></summary><figure>",
              scene->verdict == VERDICT_PASSED ? " open" : "", describe(scene->arena, map.total));
     add_grid(html, &map);
-    html_add(html, "<figcaption>Point-to-point messages; collective calls are not counted.");
+    html_add(html, "<figcaption>Point-to-point messages, and each part of a rooted collective, "
+                   "all-gather or all-to-all as one message from its source to its destination. "
+                   "Other collectives are not counted.");
     if (map.block > 1)
         html_add(html, " Each row and column stands for %zu ranks.", map.block);
     html_add(html, "</figcaption></figure></details>\n");

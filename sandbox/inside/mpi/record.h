@@ -150,6 +150,7 @@ typedef struct {
     RecordHeader header;
     RecordName names[RECORD_FUNCTIONS]; // of the functions that were called
     RecordTraffic sent_to[RECORD_RANKS];
+    RecordTraffic parts_to[RECORD_RANKS]; // in collectives
     uint64_t sizes[RECORD_SIZES];
     RecordSite sites[RECORD_SITES];
     RecordCommunicator communicators[RECORD_COMMUNICATORS];
