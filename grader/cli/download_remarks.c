@@ -22,7 +22,7 @@ bool remark_on_owners(const FromDownload *from, Owners owners, Error *error) {
                           "class. Check that it is this task's download, and give as the roster "
                           "Canvas's gradebook, this assignment's Moodle worksheet, or a list whose "
                           "ids are the folders' names",
-                          from->paths.path, unowned.items[0]);
+                          from->paths.path, unowned.count ? unowned.items[0] : "");
     remark_on_list(&download->strays, "entry of the download is no hand-in, and is not graded",
                    "entries of the download are no hand-ins, and are not graded");
     remark_on_list(&unowned, "hand-in matches nobody, and is not graded",

@@ -113,8 +113,8 @@ void release_write_doubts(const Release *release, bool stopping) {
         [DOUBT_OUTDATED] = "with an outdated score (grade again)",
         [DOUBT_STALE] = "whose last fetch failed (grade again)",
         [DOUBT_PROVISIONAL] = "with a provisional score (`pargrade redate` settles it)",
-        [DOUBT_CAN_HAND_IN] = "who can still hand in, and would learn the hidden tests (wait, or "
-                              "give --keep-hidden)"};
+        [DOUBT_CAN_HAND_IN] = ("who can still hand in, and would learn the hidden tests (wait, or "
+                               "give --keep-hidden)")};
     Arena *arena = &release->call->arena;
     const Readiness *readiness = &release->readiness;
     const Strings *others = &readiness->others_can_hand_in;

@@ -161,11 +161,15 @@ static bool may_be_of(const Student *student, const char *label) {
                                      (strlen(student->id) >= 3 && strcasestr(label, student->id)));
 }
 
+// A team can be renamed to anything, so any hand-in without an owner may be theirs.
 const Delivery *owners_suspect(const Download *download, const Student *student) {
-    VEC_EACH (delivery, &download->deliveries)
+    const Delivery *any = NULL;
+    VEC_EACH (delivery, &download->deliveries) {
         if (!delivery->owner && may_be_of(student, delivery->label))
             return delivery;
-    return NULL;
+        any = any || delivery->owner ? any : delivery;
+    }
+    return student->team && !student->download[0] ? any : NULL;
 }
 
 const char *owners_suspect_stray(const Download *download, const Student *student) {

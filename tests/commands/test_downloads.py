@@ -172,8 +172,8 @@ def test_moodles_groups_in_both_spellings(room, files):
 def test_an_unknown_groups_number_is_no_participants(room):
     sheet = worksheet(dict.fromkeys([1, 2, 3], EARLY), {1: "Red", 2: "Red", 3: "Blue"})
     files = {**moodle(7, BAD, "Red"), **moodle(3, GOOD, "Green")}
-    assert "Green_3" in grade(room, files, "--worksheet", listed(room, sheet)).errors
-    assert room.column("score")["3@example.org"] == 0
+    assert "Green_3" in grade(room, files, "--worksheet", listed(room, sheet), status=3).errors
+    assert room.column("score")["3@example.org"] is None
 
 
 def test_a_folder_added_to_a_platforms_files_is_no_zero(room):
