@@ -62,10 +62,10 @@ class Bench:
     def show_costs(self, grading: Grading, script_seconds: float) -> None:
         total, floor = grading.whole.cpu_seconds, grading.command_cpu / CORES
         print(f"  {'floor':16} {floor:.2f} s, which would be {script_seconds / floor:.2f} times")
+        own, boxes = 1 - grading.sandbox_cpu / total, grading.sandbox_cpu - grading.command_cpu
         print(
-            f"  {'sandboxes':16} {(grading.sandbox_cpu - grading.command_cpu) / total:.1%} of CPU"
+            f"  {'sandboxes':16} {boxes / total:.1%} of CPU, {own + boxes / total:.1%} with own CPU"
         )
-        own = 1 - grading.sandbox_cpu / total
         self.judge("own CPU", f"{own:.1%}", f"under {OWN_SHARE_TARGET:.0%}", own < OWN_SHARE_TARGET)
         print(f"  {'own memory':16} {grading.whole.peak_megabytes:.0f} MB")
 

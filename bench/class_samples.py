@@ -71,6 +71,8 @@ DERIVATIVE = Task(
     runs=derivative_runs("blocking", "blocking gather", 2, 3, 8)
     + derivative_runs("nonblocking", "nonblocking manual", 2, 4)
     + derivative_runs("one-rank", "blocking manual", 1),
+    first_call="void exchange_halos(const Block *block, bool blocking) {\n",
+    slip=("*last = &block->f[block->count]", "*last = &block->f[block->count - 1]"),
 )
 REDUCTION = Task(
     name="reduction",

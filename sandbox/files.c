@@ -7,12 +7,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/openat2.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
@@ -69,18 +67,9 @@ bool sandbox_put_file(Sandbox *sandbox, const char *path, const char *host_path,
     return finish_put(sandbox, path, count == 0, (size_t)status.st_size, error);
 }
 
-// Watchers ask often for files that are not there yet. One call settles that, where Linux has it.
-static bool is_plainly_absent(int root, const char *path) {
-    struct open_how how = {.flags = O_PATH | O_CLOEXEC,
-                           .resolve = RESOLVE_BENEATH | RESOLVE_NO_SYMLINKS};
-    SCOPED(fd_dispose) int handle = (int)syscall(SYS_openat2, root, path, &how, sizeof how);
-    return handle < 0 && errno == ENOENT;
-}
-
 int sandbox_open(Sandbox *sandbox, const char *path) {
-    int root = sandbox->views[VIEW_ROOT];
-    if (path_stays_inside(path) && !is_plainly_absent(root, path))
-        return tree_open(root, path, S_IFREG);
+    if (path_stays_inside(path))
+        return tree_open_file(sandbox->views[VIEW_ROOT], path);
     errno = ENOENT;
     return -1;
 }

@@ -3,9 +3,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <linux/openat2.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 static int close_and_pass(int fd, int result) {
@@ -15,11 +17,8 @@ static int close_and_pass(int fd, int result) {
     return result;
 }
 
-int tree_open_entry(int folder, const char *name, mode_t type) {
-    // The handle pins the entry, so what is checked is what gets opened.
-    int handle = openat(folder, name, O_PATH | O_NOFOLLOW | O_CLOEXEC);
-    if (handle < 0)
-        return -1;
+// The handle pins the entry, so what is checked is what gets opened. It is closed.
+static int open_handle(int handle, mode_t type) {
     struct stat status;
     if (fstat(handle, &status) != 0 || (status.st_mode & S_IFMT) != type) {
         errno = ELOOP;
@@ -31,6 +30,11 @@ int tree_open_entry(int folder, const char *name, mode_t type) {
     if ((status.st_mode & needed) != needed)
         chmod(path, (status.st_mode & ACCESSPERMS) | needed);
     return close_and_pass(handle, open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+}
+
+int tree_open_entry(int folder, const char *name, mode_t type) {
+    int handle = openat(folder, name, O_PATH | O_NOFOLLOW | O_CLOEXEC);
+    return handle < 0 ? -1 : open_handle(handle, type);
 }
 
 static int step_down(int folder, const char *step, size_t length, bool make) {
@@ -60,6 +64,15 @@ int tree_open(int root, const char *path, mode_t type) {
     const char *name;
     int folder = tree_open_parent(&name, root, path, false);
     return folder < 0 ? -1 : close_and_pass(folder, tree_open_entry(folder, name, type));
+}
+
+int tree_open_file(int root, const char *path) {
+    struct open_how how = {.flags = O_PATH | O_CLOEXEC,
+                           .resolve = RESOLVE_BENEATH | RESOLVE_NO_SYMLINKS};
+    int handle = (int)syscall(SYS_openat2, root, path, &how, sizeof how);
+    if (handle >= 0)
+        return open_handle(handle, S_IFREG);
+    return errno == ENOENT ? -1 : tree_open(root, path, S_IFREG);
 }
 
 DIR *tree_listing(int folder, const char *name) {

@@ -13,6 +13,9 @@ enum { TREE_MAX_DEPTH = 64 };
 int tree_open_entry(int folder, const char *name, mode_t type);
 // The same for a relative path.
 int tree_open(int root, const char *path, mode_t type);
+// The same for a file, which watchers ask for often: in one walk, where Linux has that and no
+// folder on the way is closed.
+int tree_open_file(int root, const char *path);
 // Opens the folder that holds a relative path's last step, to which `name` then points. With
 // `make`, missing folders are made, in place of whatever has their name.
 int tree_open_parent(const char **name, int root, const char *path, bool make);

@@ -21,8 +21,7 @@ void build_note_uses(Evidence *out, const NameUses *uses) {
 static void note_uses(Evidence *out, const BuildOrder *order, Bytes preprocessed) {
     SCOPED(arena_dispose) Arena arena = {0};
     NameUses uses = {0};
-    splice_find_uses(&uses, &arena, preprocessed, &order->looked_for, &order->tree->student_names);
-    splice_find_macro_uses(&uses, &arena, preprocessed, &order->looked_for, order->tree);
+    splice_find_uses(&uses, &arena, preprocessed, &order->looked_for, order->tree);
     build_note_uses(out, &uses);
 }
 

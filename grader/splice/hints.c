@@ -25,6 +25,8 @@ static const char *odd_character_in(Bytes word) {
 }
 
 static const char *odd_character_hint(Arena *arena, const Excerpt *answer) {
+    if (!odd_character_in(answer->text))
+        return NULL;
     Lexer lexer = lexer_start(arena, answer->text);
     for (Token token; lexer_next(&token, &lexer);) {
         bool is_code = token.kind == TOKEN_WORD || token.kind == TOKEN_NUMBER;

@@ -1,6 +1,5 @@
 #include "splice/lexer.h"
 
-#include <ctype.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -10,12 +9,13 @@ static bool is_blank(int byte) {
     return byte == ' ' || byte == '\t' || byte == '\f' || byte == '\v' || byte == '\r' || !byte;
 }
 
-static bool is_word_byte(int byte) {
-    return byte >= 0x80 || byte == '_' || byte == '$' || (byte != END && isalnum(byte));
-}
-
 static bool is_digit(int byte) {
     return byte >= '0' && byte <= '9';
+}
+
+static bool is_word_byte(int byte) {
+    return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || byte == '_' ||
+           is_digit(byte) || byte >= 0x80 || byte == '$';
 }
 
 // GCC also joins lines when blanks follow the backslash.
@@ -31,16 +31,31 @@ static size_t skip_splices(Bytes text, size_t at) {
     return at;
 }
 
-static int peek(const Lexer *lexer, int ahead) {
+static int peek_past_splices(const Lexer *lexer, int ahead) {
     size_t at = skip_splices(lexer->text, lexer->at);
     for (; ahead && at < lexer->text.size; ahead--)
         at = skip_splices(lexer->text, at + 1);
     return at < lexer->text.size ? (unsigned char)lexer->text.data[at] : END;
 }
 
-static void advance(Lexer *lexer, size_t count) {
-    for (; count; count--) {
+// Nearly every byte is one, and then no splice has to be looked for.
+static inline bool at_plain_byte(const Lexer *lexer) {
+    return lexer->at < lexer->text.size && lexer->text.data[lexer->at] != '\\';
+}
+
+static inline int peek(const Lexer *lexer, int ahead) {
+    return !ahead && at_plain_byte(lexer) ? (unsigned char)lexer->text.data[lexer->at]
+                                          : peek_past_splices(lexer, ahead);
+}
+
+static inline void pass_splices(Lexer *lexer) {
+    if (!at_plain_byte(lexer))
         lexer->at = skip_splices(lexer->text, lexer->at);
+}
+
+static inline void advance(Lexer *lexer, size_t count) {
+    for (; count; count--) {
+        pass_splices(lexer);
         lexer->at += lexer->at < lexer->text.size;
     }
 }
@@ -60,9 +75,11 @@ static bool take(Lexer *lexer, const char *text) {
 }
 
 static int present_line(Lexer *lexer) {
-    for (; lexer->counted < lexer->at; lexer->counted++)
-        lexer->line += lexer->text.data[lexer->counted] == '\n';
-    return lexer->line;
+    int line = lexer->line;
+    for (size_t at = lexer->counted; at < lexer->at; at++)
+        line += lexer->text.data[at] == '\n';
+    lexer->counted = lexer->at;
+    return lexer->line = line;
 }
 
 static bool at_line_end(const Lexer *lexer) {
@@ -79,7 +96,7 @@ static void run_to_end(Lexer *lexer, const char *what, int line) {
 static void skip_block_comment(Lexer *lexer) {
     int line = present_line(lexer);
     while (peek(lexer, 0) != END) {
-        if (take(lexer, "*/"))
+        if (peek(lexer, 0) == '*' && take(lexer, "*/"))
             return;
         advance(lexer, 1);
     }
@@ -101,7 +118,7 @@ static void skip_space(Lexer *lexer) {
             while (!at_line_end(lexer))
                 advance(lexer, 1);
         } else {
-            lexer->at = skip_splices(lexer->text, lexer->at);
+            pass_splices(lexer);
             return;
         }
     }
@@ -152,8 +169,8 @@ static void skip_number(Lexer *lexer) {
 }
 
 static Bytes spelling(const Lexer *lexer, size_t start) {
-    Bytes text = bytes_slice(lexer->text, start, lexer->at);
-    if (!memchr(text.data, '\n', text.size))
+    Bytes text = {lexer->text.data + start, lexer->at - start};
+    if (text.size == 1 || !memchr(text.data, '\n', text.size))
         return text;
     char *joined = arena_alloc(lexer->arena, text.size);
     size_t size = 0;
@@ -178,6 +195,8 @@ static Bytes read_mark(Lexer *lexer) {
                                            {"%:", "#"},  {"?\?=", "#"}};
     size_t start = lexer->at;
     char first = lexer->text.data[start];
+    if (first == '(' || first == ')' || first == ',' || first == ';' || first == '*')
+        return (Bytes){lexer->text.data + lexer->at++, 1};
     bool opens_template = first == '<' && comes_next(lexer, "<::") && !comes_next(lexer, "<::>");
     for (size_t i = 0; i < COUNT_OF(marks) && !opens_template; i++)
         if (marks[i][0][0] == first && take(lexer, marks[i][0]))
@@ -226,19 +245,18 @@ bool lexer_next(Token *out, Lexer *lexer) {
     lexer->in_directive |= out->kind == TOKEN_DIRECTIVE;
     lexer->header_may_follow =
         lexer->in_directive &&
-        (token_is_among(out, "include include_next import embed __has_include") ||
+        ((out->kind == TOKEN_WORD &&
+          token_is_among(out, "include include_next import embed __has_include")) ||
          (lexer->header_may_follow && token_is(out, "(")));
     return true;
 }
 
-bool token_is(const Token *token, const char *text) {
-    return bytes_are(token->text, text);
-}
-
 bool word_is_among(Bytes word, const char *list) {
     while (*list) {
-        size_t length = strcspn(list, " ");
-        if (bytes_equal(word, (Bytes){list, length}))
+        size_t length = 0;
+        while (list[length] && list[length] != ' ')
+            length++;
+        if (length == word.size && bytes_equal(word, (Bytes){list, length}))
             return true;
         list += length + (list[length] == ' ');
     }

@@ -5,6 +5,8 @@
 
 #include "base/buf.h"
 
+#include <string.h>
+
 typedef enum {
     TOKEN_WORD,
     TOKEN_NUMBER,
@@ -37,7 +39,12 @@ Lexer lexer_start(Arena *arena, Bytes text);
 // False at the end of the text.
 bool lexer_next(Token *out, Lexer *lexer);
 
-bool token_is(const Token *token, const char *text);
+// Inline, so that a comparison with a literal costs next to nothing.
+static inline bool token_is(const Token *token, const char *text) {
+    size_t size = strlen(text);
+    return token->text.size == size && (!size || memcmp(token->text.data, text, size) == 0);
+}
+
 // `list` holds words with one space between them.
 bool token_is_among(const Token *token, const char *list);
 bool word_is_among(Bytes word, const char *list);

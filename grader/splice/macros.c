@@ -159,6 +159,13 @@ static void guard_against(Guard *guard, Part *part, const MacroLine *macro) {
     }
 }
 
+static bool holds_students_macros(const Parts *parts) {
+    VEC_EACH (part, parts)
+        if (part_is_students(*part) && (*part)->outline.macros.count)
+            return true;
+    return false;
+}
+
 static bool guard_foot(Offences *offences, const Layout *layout, Part *answer, Error *error) {
     Arena *arena = layout->hand_in->arena;
     Bytes starter, reference;
@@ -168,9 +175,12 @@ static bool guard_foot(Offences *offences, const Layout *layout, Part *answer, E
     Guard guard = {.arena = arena,
                    .answer = answer,
                    .reached = reached_from(arena, answer),
-                   .allowed = {outline_of(arena, starter), outline_of(arena, reference)},
                    .offences = offences};
-    note_foot(&guard);
+    if (holds_students_macros(&guard.reached)) {
+        guard.allowed[0] = outline_of(arena, starter);
+        guard.allowed[1] = outline_of(arena, reference);
+        note_foot(&guard);
+    }
     VEC_EACH (part, &guard.reached)
         if (part_is_students(*part))
             VEC_EACH (macro, &(*part)->outline.macros)

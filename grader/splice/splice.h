@@ -57,15 +57,12 @@ bool splice_nothing(Spliced *out, Arena *arena, const Task *task, Error *error);
 bool splice_rule_in_log(Buf *message, Bytes log);
 
 // Copies a unit that was preprocessed in the folder `called_in`, with the files of a tree that lies
-// at `root` under the names that the two functions below expect. Both paths are absolute.
+// at `root` under the names that the function below expects. Both paths are absolute.
 void splice_rename_marks(Buf *out, Bytes preprocessed, const char *called_in, const char *root,
                          const Spliced *tree);
-// Finds uses of the functions `names` in a unit that went through the preprocessor (cc -E).
+// Finds uses of the functions `names` in a unit that went through the preprocessor (cc -E), also of
+// those that a system header turned into macros (isalpha, toupper).
 void splice_find_uses(NameUses *out, Arena *arena, Bytes preprocessed, const Strings *names,
-                      const Strings *student_names);
-// Adds the uses of `names` that a system header turned into macros (isalpha, toupper), which the
-// unit alone cannot tell from a macro's inner calls.
-void splice_find_macro_uses(NameUses *out, Arena *arena, Bytes preprocessed, const Strings *names,
-                            const Spliced *spliced);
+                      const Spliced *spliced);
 
 #endif

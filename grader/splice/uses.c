@@ -149,19 +149,6 @@ static void find_pattern(NameUses *out, Arena *arena, Search *search) {
             add_use(out, arena, search->pattern, at->file, at->token.line);
 }
 
-void splice_find_uses(NameUses *out, Arena *arena, Bytes preprocessed, const Strings *names,
-                      const Strings *student_names) {
-    SCOPED(arena_dispose) Arena scratch = {0};
-    Unit unit = unit_read(&scratch, preprocessed, names, student_names);
-    VEC_EACH (name, names) {
-        Search search = {.arena = &scratch,
-                         .unit = &unit,
-                         .pattern = *name,
-                         .is_qualified = strstr(*name, "::") != NULL};
-        find_pattern(out, arena, &search);
-    }
-}
-
 void find_written_calls(NameUses *out, Arena *arena, const Excerpt *source,
                         const Strings *patterns) {
     SCOPED(arena_dispose) Arena scratch = {0};
@@ -191,12 +178,17 @@ static bool was_expanded(const Unit *unit, const NameUse *call) {
     return expanded;
 }
 
-void splice_find_macro_uses(NameUses *out, Arena *arena, Bytes preprocessed, const Strings *names,
-                            const Spliced *spliced) {
-    if (!spliced->written.count)
-        return;
+void splice_find_uses(NameUses *out, Arena *arena, Bytes preprocessed, const Strings *names,
+                      const Spliced *spliced) {
     SCOPED(arena_dispose) Arena scratch = {0};
     Unit unit = unit_read(&scratch, preprocessed, names, &spliced->student_names);
+    VEC_EACH (name, names) {
+        Search search = {.arena = &scratch,
+                         .unit = &unit,
+                         .pattern = *name,
+                         .is_qualified = strstr(*name, "::") != NULL};
+        find_pattern(out, arena, &search);
+    }
     VEC_EACH (call, &spliced->written)
         if (strings_contain(names, call->name) && was_expanded(&unit, call))
             add_use(out, arena, call->name, call->file, call->line);

@@ -91,7 +91,8 @@ static void read_sources(Dossier *dossier) {
                           picked || !folder[0] ? picked : folder, &error));
 }
 
-bool dossier_open(Dossier *out, const Edition *edition, const Member *member, Error *error) {
+static bool open_with(Dossier *out, const Edition *edition, const Member *member, Quota spent,
+                      Error *error) {
     const Task *task = edition->task;
     *out = (Dossier){.edition = edition, .member = member};
     int64_t released;
@@ -100,7 +101,7 @@ bool dossier_open(Dossier *out, const Edition *edition, const Member *member, Er
         return false;
     out->released =
         edition->hidden == HIDDEN_AS_RELEASED ? released != 0 : edition->hidden == HIDDEN_OPEN;
-    Quota shown = {0}, withheld = {0};
+    Quota shown = spent, withheld = spent;
     size_t index;
     const json_t *run;
     json_array_foreach (json_object_get(out->result, "runs"), index, run) {
@@ -110,6 +111,30 @@ bool dossier_open(Dossier *out, const Edition *edition, const Member *member, Er
         if (!fill_exhibit(exhibit, exhibit->withheld ? &withheld : &shown, edition, run, error))
             return false;
     }
+    return true;
+}
+
+bool dossier_open(Dossier *out, const Edition *edition, const Member *member, Error *error) {
+    if (!open_with(out, edition, member, (Quota){0}, error))
+        return false;
     read_sources(out);
+    return true;
+}
+
+static bool has_only_passed(const json_t *result) {
+    size_t index;
+    const json_t *run;
+    json_array_foreach (json_object_get(result, "runs"), index, run)
+        if (result_verdict(run) != VERDICT_PASSED)
+            return false;
+    return result_verdict(result) == VERDICT_PASSED;
+}
+
+bool dossier_open_briefly(Dossier *out, const Edition *edition, const Member *member,
+                          Error *error) {
+    if (!open_with(out, edition, member, (Quota){MOST_FAILED, MOST_PASSED, MOST_PLOTTED}, error))
+        return false;
+    if (!has_only_passed(out->result))
+        read_sources(out);
     return true;
 }

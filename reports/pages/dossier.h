@@ -25,6 +25,8 @@ typedef struct {
 } Dossier;
 
 bool dossier_open(Dossier *out, const Edition *edition, const Member *member, Error *error);
+// Only what the class's pages use: no details or plots, and sources only if something failed.
+bool dossier_open_briefly(Dossier *out, const Edition *edition, const Member *member, Error *error);
 void dossier_dispose(Dossier *dossier);
 
 #endif

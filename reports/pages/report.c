@@ -1,25 +1,16 @@
 #include "pages/report.h"
 
 #include "pages/class_page.h"
-#include "pages/shelf.h"
-#include "pages/student_page.h"
+#include "pages/press.h"
 
-static bool shelve_student(Shelf *shelf, const Dossier *dossier, Audience audience, Error *error) {
-    SCOPED(buf_dispose) Buf page = {0};
-    student_page_render(&page, dossier, audience);
-    return shelf_put(shelf, student_page_path(shelf->arena, dossier->member->id, audience), &page,
-                     error);
-}
-
-static bool write_student(size_t *released, Shelf *shelf, Overview *overview, const Member *member,
-                          Error *error) {
+static bool survey_student(size_t *released, Overview *overview, const Member *member,
+                           Error *error) {
     SCOPED(dossier_dispose) Dossier dossier = {0};
-    if (!dossier_open(&dossier, overview->edition, member, error))
+    if (!dossier_open_briefly(&dossier, overview->edition, member, error))
         return false;
     overview_add(overview, &dossier);
     *released += dossier.released;
-    return shelve_student(shelf, &dossier, FOR_STUDENT, error) &&
-           shelve_student(shelf, &dossier, FOR_STAFF, error);
+    return true;
 }
 
 // The index comes last, so that none of its links leads nowhere.
@@ -44,11 +35,13 @@ bool report_write(ReportSummary *out, Store *store, const Task *task, const char
     if (!edition_open(&edition, store, task, error) ||
         !shelf_open(&shelf, &arena, folder, task->name, error))
         return false;
+    SCOPED(press_dispose) Press press = press_start(&shelf, &edition);
     SCOPED(overview_dispose) Overview overview = overview_start(&arena, &edition);
     VEC_EACH (member, &edition.class.members)
-        if (!write_student(&released, &shelf, &overview, member, error))
+        if (!survey_student(&released, &overview, member, error))
             return false;
     *out = (ReportSummary){edition.class.members.count, overview.unsettled, released,
                            leaderboard_is_public(&overview.board)};
-    return write_class(&shelf, &overview, error) && shelf_clear_the_rest(&shelf, error);
+    return press_finish(&press, error) && write_class(&shelf, &overview, error) &&
+           shelf_clear_the_rest(&shelf, error);
 }

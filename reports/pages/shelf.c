@@ -75,12 +75,16 @@ bool shelf_open(Shelf *out, Arena *arena, const char *folder, const char *task, 
     return make_folder(out, error) && check_replaceable(&index, out, REPORT_INDEX, error);
 }
 
+void shelf_expect(Shelf *shelf, const char *name) {
+    strings_add(shelf->arena, &shelf->written, name);
+}
+
 bool shelf_put(Shelf *shelf, const char *name, Buf *page, Error *error) {
     SCOPED(buf_dispose) Buf present = {0};
     if (!check_replaceable(&present, shelf, name, error))
         return false;
     buf_add_text(page, seal_of(shelf, name));
-    strings_add(shelf->arena, &shelf->written, name);
+    shelf_expect(shelf, name);
     return bytes_equal(buf_bytes(&present), buf_bytes(page)) ||
            fs_write(path_join(shelf->arena, shelf->folder, name), buf_bytes(page), shelf->mode,
                     error);

@@ -18,6 +18,8 @@ typedef struct {
 bool shelf_open(Shelf *out, Arena *arena, const char *folder, const char *task, Error *error);
 // Seals the page. `name` is relative to the folder.
 bool shelf_put(Shelf *shelf, const char *name, Buf *page, Error *error);
+// For a page that another process puts.
+void shelf_expect(Shelf *shelf, const char *name);
 // Removes the pages of earlier reports that were not put again.
 bool shelf_clear_the_rest(Shelf *shelf, Error *error);
 

@@ -90,8 +90,7 @@ static const char *uses_in(Fixture *fixture, const char *forbidden, const char *
     put(fixture, name, answer);
     Bytes unit = bytes_of(in_tree(fixture, arena_format(arena, "gcc -O2 -E %s", name)));
     NameUses uses = {0};
-    splice_find_uses(&uses, arena, unit, &run->forbid, &fixture->spliced.student_names);
-    splice_find_macro_uses(&uses, arena, unit, &run->forbid, &fixture->spliced);
+    splice_find_uses(&uses, arena, unit, &run->forbid, &fixture->spliced);
     Strings found = {0};
     VEC_EACH (use, &uses)
         strings_add(arena, &found,
