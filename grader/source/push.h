@@ -43,6 +43,6 @@ Push source_push(Arena *arena, const PushRequest *request);
 
 // The same for all spellings of one repository's address, as far as they tell. NULL for a place on
 // this machine that is there, and is no git repository.
-const char *source_repository_key(Arena *arena, const char *location);
+const char *source_repository_key(Arena *arena, const char *text);
 
 #endif

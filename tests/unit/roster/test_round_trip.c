@@ -98,8 +98,8 @@ static void any_class_comes_back(void **state) {
                       roster_load(&roster, dice.arena, path, &(RosterPatterns){0}, &scratch->error),
                   &scratch->error);
         assert_int_equal(roster.students.count, count);
-        for (size_t i = 0; i < count; i++) {
-            const Student *student = &roster.students.items[i];
+        VEC_EACH (student, &roster.students) {
+            size_t i = (size_t)(student - roster.students.items);
             assert_string_equal(student->id, rows[1 + i][ID]);
             assert_string_equal(student->name, rows[1 + i][NAME]);
             assert_string_equal(student->repo, rows[1 + i][REPO]);
