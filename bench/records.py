@@ -17,9 +17,9 @@ from typing import Any
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "tests/support"))
 
-from classroom import TESTS, Classroom, answer  # noqa: E402
-from courses import PARGRADE, environment  # noqa: E402
-from deadlines import DAY, DUE, collect, decide, set_policy  # noqa: E402
+import classroom  # type: ignore[import]  # noqa: E402
+import courses  # type: ignore[import]  # noqa: E402
+import deadlines  # type: ignore[import]  # noqa: E402
 
 MODELS, ATTEMPTS, RUNS = 10, 10, 12
 TARGET_SECONDS, TARGET_MEGABYTES = 2, 200
@@ -29,18 +29,18 @@ CALLS = ["status", "export task --format csv", "export task --format json"]
 
 
 def grade_models(room: Any) -> None:
-    room.set_task([{**TESTS[0], "params": {"n": list(range(RUNS))}}])
+    room.set_task([{**classroom.TESTS[0], "params": {"n": list(range(RUNS))}}])
     room.enrol(**{f"m{number}": {"README.md": ""} for number in range(MODELS)})
     late = {"penalty": "10% per day", "days": 1}
-    set_policy(room, timezone="America/New_York", late=late, attempts="best")
+    deadlines.set_policy(room, timezone="America/New_York", late=late, attempts="best")
     for attempt in range(ATTEMPTS):
         for number, student in enumerate(room.rows):
             value = 42 if number == attempt and number % 3 else attempt
-            room.push(student, answer(f"return {value} + 0 * n;"))
-        collect(room, DUE + (attempt - 6) * DAY)
+            room.push(student, classroom.answer(f"return {value} + 0 * n;"))
+        deadlines.collect(room, deadlines.DUE + (attempt - 6) * deadlines.DAY)
     room.grade("--no-fetch")
-    decide(room, "adjust", "m1", "--points", "1")
-    decide(room, "extend", "m8", "--by", "1d")
+    deadlines.decide(room, "adjust", "m1", "--points", "1")
+    deadlines.decide(room, "extend", "m8", "--by", "1d")
 
 
 def copy_records(room: Any, first: int, last: int) -> None:
@@ -63,9 +63,13 @@ def measure(room: Any, call: str) -> tuple[float, float]:
     figures = []
     for _ in range(3):
         started = time.monotonic()
-        words = ["/usr/bin/time", "-f", "%M", PARGRADE, "-C", room.root, *call.split()]
+        words = ["/usr/bin/time", "-f", "%M", courses.PARGRADE, "-C", room.root, *call.split()]
         done = subprocess.run(
-            words, env=environment(), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True
+            words,
+            env=courses.environment(),
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            check=True,
         )
         figures.append((time.monotonic() - started, int(done.stderr.split()[-1]) * 1024 / 1e6))
     return min(seconds for seconds, _ in figures), max(memory for _, memory in figures)
@@ -78,7 +82,7 @@ def main() -> int:
     if not os.path.exists("/usr/bin/time"):
         sys.exit("this needs GNU time: apt install time")
     with tempfile.TemporaryDirectory(prefix="pargrade-bench-") as folder:
-        room = Classroom(folder)
+        room = classroom.Classroom(folder)
         grade_models(room)
         copy_records(room, 1, count // 5 - 1)
         fifth = {call: measure(room, call)[0] for call in CALLS}

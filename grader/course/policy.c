@@ -33,7 +33,8 @@ bool span_parse(Span *out, const char *text) {
     if ((seconds == 0 && !parse_duration(&seconds, text)) || seconds < 1 ||
         seconds > (double)MOST_LATE_DAYS * DAY)
         return false;
-    *out = by_calendar ? (Span){.days = (int)(seconds / DAY)} : (Span){.seconds = (int64_t)seconds};
+    out->days = by_calendar ? (int)(seconds / DAY) : 0;
+    out->seconds = by_calendar ? 0 : (int64_t)seconds;
     return true;
 }
 

@@ -116,7 +116,9 @@ static void fill_lists(Toolchain *toolchain, Arena *arena) {
 static void fit_runtime(Fitting *fitting) {
     Toolchain *toolchain = fitting->toolchain;
     Arena *arena = fitting->machine->arena;
-    Located located = toolchain->problem ? (Located){0} : locate(arena, &toolchain->locate);
+    Located located = {0};
+    if (!toolchain->problem)
+        located = locate(arena, &toolchain->locate);
     VEC_EACH (lack, &located.missing)
         note_missing(toolchain, arena, *lack);
     VEC_EACH (program, &located.program) {

@@ -227,8 +227,7 @@ void class_page_render(Buf *out, Overview *overview) {
     add_header(&body, overview);
     contents_write(&body, &contents);
     html_add(&body, "<footer>Graded by pargrade.</footer>");
-    page_render(
-        out, &overview->edition->theme,
-        &(Page){arena_format(overview->arena, "%s · class report", overview->edition->task->title),
-                &body, true});
+    const char *title =
+        arena_format(overview->arena, "%s · class report", overview->edition->task->title);
+    page_render(out, &overview->edition->theme, &(Page){title, &body, true});
 }

@@ -78,8 +78,7 @@ void student_page_render(Buf *out, const Dossier *dossier, Audience audience) {
     add_header(&body, &view);
     contents_write(&body, &contents);
     html_add(&body, "<footer>Graded by pargrade.</footer>");
-    page_render(out, &edition->theme,
-                &(Page){arena_format(&arena, "%s · %s%s", dossier->member->id, edition->task->title,
-                                     view.for_staff ? " · for staff" : ""),
-                        &body, false});
+    const char *title = arena_format(&arena, "%s · %s%s", dossier->member->id, edition->task->title,
+                                     view.for_staff ? " · for staff" : "");
+    page_render(out, &edition->theme, &(Page){title, &body, false});
 }

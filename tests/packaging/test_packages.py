@@ -76,7 +76,7 @@ def test_tasks_says_what_this_machine_can_run(room):
     pooling = next(task for task in bundled if task["name"] == "max-pooling")
     assert (pooling["needs"], pooling["here"]) == ("c++, mpi", "yes")
     without_mpi = room.run("tasks", "--bundled", env={"PARGRADE_MPI": room.folder}).output
-    assert re.search(r"^max-pooling .* no$", without_mpi, re.M) and "Open MPI" in without_mpi
+    assert re.search(r"^max-pooling .* no$", without_mpi, re.M) and "mpicc" in without_mpi
 
 
 def test_a_broken_task_hides_no_other(tmp_path):
