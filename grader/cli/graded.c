@@ -6,6 +6,7 @@
 #include "judge/result.h"
 #include "ledger/stored_policy.h"
 #include "store/releases.h"
+#include "store/results.h"
 
 // Reading makes no state folder.
 static bool read_class(Class *out, Store *store, Call *call, const Course *course, const char *task,
@@ -45,6 +46,7 @@ bool open_graded_tasks(GradedTasks *out, Store *store, Call *call, const Course 
 
 bool read_shown_result(json_t **out, const Call *call, Store *store, const Task *task,
                        const Class *class, const Member *member, Error *error) {
+    SCOPED(read_hold_dispose) ReadHold hold = read_hold_start(store);
     int64_t released;
     if (!releases_time(&released, store, task->name, member->id, error) ||
         !class_result(out, store, task, class, member, error))

@@ -11,15 +11,14 @@
 
 enum { MINUTE = 60, HOUR = 3600, DAY = 86400 };
 
-static struct tm local_time(const char *zone, int64_t time, char *abbreviation, size_t size) {
+static struct tm read_local_time(const char *zone, int64_t time, char *abbreviation, size_t size) {
     const char *present = getenv("TZ");
     SCOPED(string_dispose) char *saved = present ? xstrdup(present) : NULL;
     setenv("TZ", zone, 1);
     tzset();
     struct tm fields = {0};
     localtime_r(&(time_t){time}, &fields);
-    if (abbreviation)
-        snprintf(abbreviation, size, "%s", fields.tm_zone ? fields.tm_zone : "");
+    snprintf(abbreviation, size, "%s", fields.tm_zone ? fields.tm_zone : "");
     if (saved)
         setenv("TZ", saved, 1);
     else
@@ -28,8 +27,28 @@ static struct tm local_time(const char *zone, int64_t time, char *abbreviation, 
     return fields;
 }
 
+enum { REMEMBERED = 251, ZONE_SIZE = 64, ABBREVIATION_SIZE = 16 };
+
+typedef struct {
+    char zone[ZONE_SIZE], abbreviation[ABBREVIATION_SIZE];
+    int64_t time;
+    struct tm fields;
+} LocalTime;
+
+// Each change of TZ reads a file, and a class asks about the same few due times again and again.
+static const LocalTime *local_time(const char *zone, int64_t time) {
+    static LocalTime remembered[REMEMBERED];
+    LocalTime *known = &remembered[(uint64_t)time % REMEMBERED];
+    if (known->time != time || !string_equal(known->zone, zone)) {
+        known->fields = read_local_time(zone, time, known->abbreviation, ABBREVIATION_SIZE);
+        known->time = time;
+        snprintf(known->zone, ZONE_SIZE, "%s", zone);
+    }
+    return known;
+}
+
 static long offset_at(const char *zone, int64_t time) {
-    return local_time(zone, time, NULL, 0).tm_gmtoff;
+    return local_time(zone, time)->fields.tm_gmtoff;
 }
 
 // Where the clocks skip or repeat that time of day, the later reading counts.
@@ -43,10 +62,10 @@ int64_t date_add_days(const char *zone, int64_t time, int days) {
 }
 
 const char *date_format(Arena *arena, const char *zone, int64_t time) {
-    char abbreviation[16], text[64] = "";
-    struct tm fields = local_time(zone, time, abbreviation, sizeof abbreviation);
-    strftime(text, sizeof text, "%Y-%m-%d %H:%M:%S", &fields);
-    return arena_format(arena, "%s %s", text, abbreviation);
+    char text[64] = "";
+    const LocalTime *local = local_time(zone, time);
+    strftime(text, sizeof text, "%Y-%m-%d %H:%M:%S", &local->fields);
+    return arena_format(arena, "%s %s", text, local->abbreviation);
 }
 
 static const char *zone_folder(void) {
@@ -140,8 +159,7 @@ static bool resolve(int64_t *out, const char *text, const WrittenDate *date, con
 }
 
 static bool is_called(const char *zone, int64_t time, const char *name) {
-    char known[16];
-    local_time(zone, time, known, sizeof known);
+    const char *known = local_time(zone, time)->abbreviation;
     // ET is EST or EDT, whichever holds.
     return string_equal(name, known) ||
            (strlen(name) == 2 && strlen(known) == 3 && name[0] == known[0] && name[1] == known[2] &&

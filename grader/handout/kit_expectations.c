@@ -89,7 +89,7 @@ static const Node *rewritten(const TestDraft *test, const Item *item) {
     if (!expectation_is_made(first))
         return node;
     const char *key = first->checker ? "answer" : first->kind == MATCH_TABLE ? "table" : "text";
-    const char *name = test_draft_recorded_name(test, NULL, answer_name(test, item, "{rank}"));
+    const char *name = test_draft_recorded_name(test, answer_name(test, item, "{rank}"));
     node = node_with(arena, node_with(arena, node, "generated", NULL), "reference", NULL);
     return node_with(arena, node, key, node_of_text(arena, name));
 }

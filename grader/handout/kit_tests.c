@@ -74,11 +74,10 @@ static bool add_recorded_inputs(TestDraft *test, Error *error) {
                             error))
             return false;
     }
-    const Node *files = node_with(
-        arena, NULL, "from", node_of_text(arena, test_draft_recorded_name(test, NULL, "files")));
+    const Node *files = node_with(arena, NULL, "from",
+                                  node_of_text(arena, test_draft_recorded_name(test, "files")));
     test_draft_set(test, "generate", NULL);
-    test_draft_set(test, "stdin",
-                   node_of_text(arena, test_draft_recorded_name(test, NULL, "input.txt")));
+    test_draft_set(test, "stdin", node_of_text(arena, test_draft_recorded_name(test, "input.txt")));
     test_draft_set(test, "files",
                    has_files ? node_with(arena, files, "to", node_of_text(arena, ".")) : NULL);
     return true;

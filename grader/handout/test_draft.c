@@ -28,26 +28,30 @@ const Node *seeded_node(Arena *arena, const Node *node) {
     return copy;
 }
 
-const char *test_draft_recorded_name(const TestDraft *test, const Run *run, const char *name) {
+// With placeholders unless it is `filled`.
+static const char *name_for(const TestDraft *test, const Run *run, bool filled, const char *name) {
     static const char *const axes[] = {"ranks", "threads", "gpus"};
     Buf path = {0};
     buf_format(&path, "recorded-%zu/", test->kit->tests + 1);
     for (size_t i = 0; i < COUNT_OF(axes); i++) {
-        if (node_get(test->node, axes[i]) && run)
+        if (node_get(test->node, axes[i]) && filled)
             buf_format(&path, "%s=%d/", axes[i], (int[]){run->ranks, run->threads, run->gpus}[i]);
         else if (node_get(test->node, axes[i]))
             buf_format(&path, "%s={%s}/", axes[i], axes[i]);
     }
-    VEC_EACH (param, &(run ? run : test->runs)->params)
-        buf_format(&path, run ? "%s=%s/" : "%s={%s}/", param->name,
-                   run ? param->value : param->name);
+    VEC_EACH (param, &run->params)
+        buf_format(&path, filled ? "%s=%s/" : "%s={%s}/", param->name,
+                   filled ? param->value : param->name);
     buf_add_text(&path, name);
     return buf_finish(&path, test->arena);
 }
 
+const char *test_draft_recorded_name(const TestDraft *test, const char *name) {
+    return name_for(test, test->runs, false, name);
+}
+
 const char *test_draft_recorded_place(const TestDraft *test, size_t run, const char *name) {
-    return kit_place(test->kit, "testcases",
-                     test_draft_recorded_name(test, &test->runs[run], name));
+    return kit_place(test->kit, "testcases", name_for(test, &test->runs[run], true, name));
 }
 
 void test_draft_set(TestDraft *test, const char *key, const Node *value) {

@@ -20,8 +20,8 @@ typedef struct {
 Strings seeded_words(Arena *arena, const Strings *words);
 const Node *seeded_node(Arena *arena, const Node *node);
 
-// A recorded file's name in tests.yaml; with placeholders if `run` is NULL.
-const char *test_draft_recorded_name(const TestDraft *test, const Run *run, const char *name);
+// A recorded file's name in tests.yaml, with placeholders.
+const char *test_draft_recorded_name(const TestDraft *test, const char *name);
 // Its place in the kit, for the run with that number.
 const char *test_draft_recorded_place(const TestDraft *test, size_t run, const char *name);
 // A NULL `value` removes the key.

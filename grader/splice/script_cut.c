@@ -191,7 +191,7 @@ static Bytes without_copies(const Cutter *cutter) {
     char *copy = arena_copy(cutter->arena, text.data, text.size);
     size_t head_end = cutter->from ? code->items[cutter->from - 1].end : 0;
     VEC_EACH (statement, &cutter->file.script.statements)
-        if (statement->end <= head_end &&
+        if (cutter->from && statement->end <= head_end &&
             (statement->start < code->items[0].start || statement->start >= end_of_lead(cutter)) &&
             (!statement->is_import || holds(&cutter->head.script.statements, 0, statement)))
             script_blank(copy, statement->start, statement->end);

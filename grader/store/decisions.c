@@ -83,9 +83,17 @@ static bool holds_for(const Decision *decision, Query *row, const char *student)
     return own || decision_is_shared(decision->kind);
 }
 
+static bool is_in_a_team(bool *out, Store *store, const char *task, const char *student,
+                         Error *error) {
+    Query query = query_about_student(store, "SELECT " TEAM " IS NOT NULL", task, student);
+    *out = query_next(&query) && query_get_integer(&query, 0);
+    return query_finish(&query, error);
+}
+
 bool decisions_of(Decisions *out, Arena *arena, Store *store, const char *task, const char *student,
                   Error *error) {
     static const char of_task[] = SELECT_DECISIONS "WHERE task = ?1 ORDER BY number";
+    static const char own[] = SELECT_DECISIONS "WHERE task = ?1 AND student = ?2 ORDER BY number";
     static const char of_team[] = SELECT_DECISIONS
         "WHERE number IN (WITH near AS (SELECT number FROM decisions WHERE task = ?1 AND student "
         "IN "
@@ -94,7 +102,14 @@ bool decisions_of(Decisions *out, Arena *arena, Store *store, const char *task, 
         "SELECT * FROM near UNION SELECT number FROM decisions WHERE undoes IN near) ORDER BY "
         "number";
     *out = (Decisions){0};
-    Query query = query_about_student(store, student ? of_team : of_task, task, student);
+    bool in_a_team;
+    if (!is_in_a_team(&in_a_team, store, task, student, error))
+        return false;
+    Query query = query_about_student(store,
+                                      !student    ? of_task
+                                      : in_a_team ? of_team
+                                                  : own,
+                                      task, student);
     while (query_next(&query)) {
         Decision decision = decision_in(&query, arena);
         if (decision.kind == DECISION_UNDO ? undo(out, decision.undoes)

@@ -8,6 +8,23 @@ static json_t *json_in(Query *query, int column) {
     return json_loadb(text.data, text.size, 0, NULL);
 }
 
+static bool run(Store *store, const char *sql) {
+    SCOPED(error_dispose) Error ignored = {0};
+    Query query = query_start(store, sql);
+    return query_finish(&query, &ignored);
+}
+
+// Without it the same is read, only more slowly, so a failure is left for the reading to report.
+ReadHold read_hold_start(Store *store) {
+    return (ReadHold){sqlite3_get_autocommit(store->database) && run(store, "BEGIN") ? store
+                                                                                     : NULL};
+}
+
+void read_hold_dispose(ReadHold *hold) {
+    if (hold->store)
+        run(hold->store, "COMMIT");
+}
+
 bool records_put_result(Store *store, const char *task, const char *student, Basis basis,
                         const json_t *result, Error *error) {
     static const char *const confirm_or_add[] = {

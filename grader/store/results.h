@@ -9,6 +9,15 @@ typedef struct {
     int64_t pass, pick, fetch;
 } Basis;
 
+// Until the hold is disposed of, all that is read is of one moment and takes the lock once. Writers
+// wait meanwhile, so nothing slow belongs in it.
+typedef struct {
+    Store *store; // NULL if a transaction was open already
+} ReadHold;
+
+ReadHold read_hold_start(Store *store);
+void read_hold_dispose(ReadHold *hold);
+
 // A result that differs from the last one is added; none is overwritten.
 bool records_put_result(Store *store, const char *task, const char *student, Basis basis,
                         const json_t *result, Error *error);

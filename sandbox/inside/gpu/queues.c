@@ -43,7 +43,7 @@ static bool program_keeps_one_order(void) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     const char *names = (const char *)(table < program->l_addr ? table + program->l_addr : table);
     bool shares_runtime = false;
-    for (size_t at = 0; at < size; at += strlen(names + at) + 1) {
+    for (size_t at = 0; names && at < size; at += strlen(names + at) + 1) {
         if (!keeps_one_order(names + at))
             return false;
         shares_runtime = shares_runtime || strstr(names + at, "libcudart.");
