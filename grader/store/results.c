@@ -1,11 +1,11 @@
 #include "store/results.h"
 
 #include "base/clock.h"
+#include "base/compact_json.h"
 #include "store/query.h"
 
 static json_t *json_in(Query *query, int column) {
-    Bytes text = query_get_bytes(query, column);
-    return json_loadb(text.data, text.size, 0, NULL);
+    return compact_json_read(query_get_bytes(query, column));
 }
 
 static bool run(Store *store, const char *sql) {
