@@ -18,7 +18,7 @@ bool class_result(json_t **out, Store *store, const Task *task, const Class *cla
                   const Member *member, Error *error) {
     SCOPED(json_dispose) json_t *stored = NULL;
     SCOPED(arena_dispose) Arena arena = {0};
-    SCOPED(read_hold_dispose) ReadHold hold = read_hold_start(store);
+    HOLD_FOR_READING(store);
     Terms terms = {&arena, store, task->course, task->name, .student = member->id};
     Basis basis;
     Pick pick;

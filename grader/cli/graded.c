@@ -46,7 +46,7 @@ bool open_graded_tasks(GradedTasks *out, Store *store, Call *call, const Course 
 
 bool read_shown_result(json_t **out, const Call *call, Store *store, const Task *task,
                        const Class *class, const Member *member, Error *error) {
-    SCOPED(read_hold_dispose) ReadHold hold = read_hold_start(store);
+    HOLD_FOR_READING(store);
     int64_t released;
     if (!releases_time(&released, store, task->name, member->id, error) ||
         !class_result(out, store, task, class, member, error))

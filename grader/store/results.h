@@ -17,6 +17,8 @@ typedef struct {
 
 ReadHold read_hold_start(Store *store);
 void read_hold_dispose(ReadHold *hold);
+#define HOLD_FOR_READING(store)                                                                    \
+    SCOPED(read_hold_dispose) __attribute__((unused)) ReadHold hold = read_hold_start(store)
 
 // A result that differs from the last one is added; none is overwritten.
 bool records_put_result(Store *store, const char *task, const char *student, Basis basis,
