@@ -14,7 +14,7 @@ typedef struct {
 
 // "style", or as the sheet is written, "style (of 5)".
 static bool names_item(const char *heading, const char *item) {
-    const char *limit = strstr(heading, " (of ");
+    const char *limit = strcasestr(heading, " (of ");
     return heading_same(bytes_of(heading), bytes_of(item)) ||
            (limit && heading_same((Bytes){heading, (size_t)(limit - heading)}, bytes_of(item)));
 }

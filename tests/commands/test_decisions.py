@@ -95,7 +95,7 @@ def test_marks_go_out_and_come_back_as_a_sheet(room):
     blank = room.run("mark", "task").output
     assert blank == "id,name,style (of 2),report (of 3),why\n007,,,,\n'=b,,,,\n"
     path = room.folder / "marks.csv"
-    saved = "id;name;Style (of 2);report;Why;room\r\n007;;1,5;3;schön;A\r\n'=b;;2;;;B\r\n"
+    saved = "id;name;STYLE (OF 2);report;Why;room\r\n007;;1,5;3;schön;A\r\n'=b;;2;;;B\r\n"
     path.write_bytes(saved.encode("cp1252"))
     refused = room.run("mark", "task", "--from", path)
     assert refused.status == 2 and "marks.csv:3:6: this mark has no reason" in refused.errors
