@@ -1,7 +1,6 @@
 #include "batch/assessment.h"
 
 #include "batch/needs.h"
-#include "execute/timing.h"
 #include "judge/result.h"
 
 struct RunState {
@@ -97,30 +96,16 @@ static bool need_correctness(Ruling *out, Errand *errand, Assessment *assessment
     return ready;
 }
 
-static bool need_speed(Ruling *out, Errand *errand, const Assessment *assessment,
+static bool need_marks(Ruling *out, Errand *errand, const Assessment *assessment,
                        const Launch *launch, const Built *built) {
-    const RunPlan *plan = launch->plan;
-    const Speed *speed = plan->run->speed;
-    bool by_reference = speed_needs_reference(speed->by);
-    if (plan->untimed) {
+    if (launch->plan->untimed) {
         *out = ruling_of(errand->arena, VERDICT_SKIPPED, "the output was right, but %s",
-                         plan->untimed);
+                         launch->plan->untimed);
         return true;
     }
-    Executable reference;
-    TimingOrder order = {launch->order, launch->order, by_reference, speed->done};
-    if (by_reference && !need_reference(&reference, errand, plan->kit))
-        return false;
-    if (by_reference)
-        order.yardstick.program = &reference;
-    else
-        order.yardstick.ranks = order.yardstick.threads = 1;
-    Job job = timing_job(&order);
     SCOPED(finding_dispose) Finding timed = {0};
-    if (!need_job(&timed, errand, &job, assessment->scope) ||
-        !need_ruling(out, errand, launch, &timed.evidence, built->facts, assessment->scope))
+    if (!need_speed(out, &timed, errand, launch, built->facts, assessment->scope))
         return false;
-    *out = judge_timed_run(errand->arena, plan->run, &timed.evidence, out);
     note_provenance(out, assessment, &timed);
     if (assessment->shows_output)
         out->transcript = judge_transcript(errand->arena, &timed.evidence);
@@ -146,7 +131,7 @@ static bool need_run(Ruling *out, Errand *errand, Assessment *assessment, size_t
         out->message = arena_format(errand->arena, "%s\nthe compiler had warned: %s", out->message,
                                     built->warning);
     return !plan->run->speed || out->verdict != VERDICT_PASSED ||
-           need_speed(out, errand, assessment, &launch, built);
+           need_marks(out, errand, assessment, &launch, built);
 }
 
 static const char *why_skipped(const Assessment *assessment, size_t index) {

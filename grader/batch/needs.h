@@ -54,6 +54,9 @@ bool need_answer(Standard *out, Errand *errand, const Launch *launch,
 // Judges an observation, getting the reference's output and the checkers' decisions as needed.
 bool need_ruling(Ruling *out, Errand *errand, const Launch *launch, const Evidence *observation,
                  const json_t *build_facts, Scope scope);
+// The speed marks of a run that was right, with the evidence of its timing.
+bool need_speed(Ruling *out, Finding *timed, Errand *errand, const Launch *launch,
+                const json_t *build_facts, Scope scope);
 // A crash, a limit or a broken rule counts only if the task's reference gets through the same run.
 bool need_control(Errand *errand, const Launch *launch, const Ruling *ruling);
 #define REFERENCE_FAILS "the task's own reference fails this run (%s); run `pargrade verify`"

@@ -15,7 +15,7 @@ typedef struct {
     Spliced empty_program;
 } Kit;
 
-// A generator or a checker.
+// A generator, a checker or a serial program.
 typedef struct {
     const Kit *kit; // NULL for a script
     Spliced tree;
@@ -33,7 +33,7 @@ typedef struct {
     Limits limits;
     RunInput input; // but for what a generator adds
     Strings wanted_files;
-    const HelperPlan *generator;
+    const HelperPlan *generator, *serial;
     const HelperPlan **checkers; // by expectation; NULL where it has none
 } RunPlan;
 

@@ -89,7 +89,8 @@ bool plan_data(RunPlan *out, Plan *plan, const char *secret, Error *error) {
             !plan_helper(&out->checkers[i], plan, expectation->checker, &variables, error))
             return false;
     }
-    return plan_input(&out->input, arena, run, &variables, error) &&
+    return (!run->serial || plan_helper(&out->serial, plan, run->serial, &variables, error)) &&
+           plan_input(&out->input, arena, run, &variables, error) &&
            (!run->generator ||
             plan_helper(&out->generator, plan, run->generator, &variables, error));
 }

@@ -138,20 +138,24 @@ static bool read_cadence(Speed *speed, const Node *node, Error *error) {
 static bool read_measure(Speed *speed, Loader *loader, const Node *node, Error *error) {
     const Node *by = node_get(node, "by");
     const Node *stray = node_get(node, node_get(node, "every") ? "every" : "done");
+    const Node *program = node_get(node, "program");
+    if (speed->by == SPEED_BY_SERIAL && !node_require(&program, node, "program", error))
+        return false;
+    if (speed->by != SPEED_BY_SERIAL && program)
+        return fail_at(error, program->key, "program goes with `by: serial`");
     if (speed->by == SPEED_BY_CADENCE)
         return check_has_reference(loader, by, error) && read_cadence(speed, node, error);
     if (stray)
         return fail_at(error, stray->key, "%s goes with `by: cadence`", stray->name);
-    return (speed->by != SPEED_BY_REFERENCE || check_has_reference(loader, by, error)) &&
+    return (!speed_needs_reference(speed->by) || check_has_reference(loader, by, error)) &&
            read_work(speed, loader->arena, node_get(node, "work"), error);
 }
 
 bool load_speed(Run *run, Loader *loader, const Node *node, Error *error) {
-    static const char *const measures[] = {[SPEED_BY_REFERENCE] = "reference",
-                                           [SPEED_BY_SPEEDUP] = "speedup",
-                                           [SPEED_BY_EFFICIENCY] = "efficiency",
-                                           [SPEED_BY_CADENCE] = "cadence",
-                                           NULL};
+    static const char *const measures[] = {
+        [SPEED_BY_REFERENCE] = "reference",   [SPEED_BY_SPEEDUP] = "speedup",
+        [SPEED_BY_EFFICIENCY] = "efficiency", [SPEED_BY_CADENCE] = "cadence",
+        [SPEED_BY_SERIAL] = "serial",         NULL};
     if (!node)
         return true;
     if (run->sanitize.count || run->repeat > 1)

@@ -1,10 +1,11 @@
-// What a run is given: arguments, standard input, files and a generator.
+// What a run is given: arguments, standard input, files and a generator; and its serial program.
 #include "base/fs.h"
 #include "base/path.h"
 #include "course/diagnose.h"
 #include "course/loader.h"
 
 enum { BYTES_FOR_A_FILE = 256 };
+static const char *const COMPILED[] = {".c", ".cpp", ".cc", NULL};
 
 static bool add_includes(TaskProgram *program, Loader *loader, const Node *node, Error *error) {
     SCOPED(arena_dispose) Arena scratch = {0};
@@ -26,7 +27,6 @@ static bool add_includes(TaskProgram *program, Loader *loader, const Node *node,
 bool load_program(const TaskProgram **out, const Scope *scope, const Node *node,
                   const char *default_argument, Error *error) {
     static const char *const keys[] = {"program", "args", NULL};
-    static const char *const compiled[] = {".c", ".cpp", ".cc", NULL};
     static const char *const scripts[] = {".py", ".sh", NULL};
     const Node *source = node, *args = node_get(node, "args");
     if (node->kind == NODE_MAPPING &&
@@ -41,7 +41,7 @@ bool load_program(const TaskProgram **out, const Scope *scope, const Node *node,
     if (!args && default_argument)
         strings_add(scope->loader->arena, &program->args, default_argument);
     const char *extension = path_extension(program->source.name);
-    if (names_contain(compiled, extension))
+    if (names_contain(COMPILED, extension))
         return add_includes(program, scope->loader, source, error);
     return names_contain(scripts, extension) ||
            fail_at(error, source, "a %s program must end in .c, .cpp, .cc, .py or .sh", node->name);
@@ -86,6 +86,16 @@ static bool read_files(TaskFiles *files, const Scope *scope, const Node *node, E
     return files_check_distinct(files, node, error);
 }
 
+static bool load_serial(Run *run, const Scope *scope, const Node *node, Error *error) {
+    if (!node)
+        return true;
+    if (node->kind != NODE_SCALAR)
+        return fail_at(error, node, "a serial program is named alone; it gets the test's args");
+    if (!names_contain(COMPILED, path_extension(node->text)))
+        return fail_at(error, node, "a serial program must end in .c, .cpp or .cc");
+    return load_program(&run->serial, scope, node, NULL, error);
+}
+
 bool load_inputs(Run *run, Loader *loader, const Node *test, Error *error) {
     Scope scope = {loader, run, ALL_RANKS};
     const Node *input = node_get(test, "stdin"), *generate = node_get(test, "generate");
@@ -95,5 +105,6 @@ bool load_inputs(Run *run, Loader *loader, const Node *test, Error *error) {
     run->input = file.path;
     return fill_arguments(&run->args, &scope, node_get(test, "args"), error) &&
            read_files(&run->files, &scope, node_get(test, "files"), error) &&
+           load_serial(run, &scope, node_get(node_get(test, "speed"), "program"), error) &&
            (!generate || load_program(&run->generator, &scope, generate, "{seed}", error));
 }

@@ -54,7 +54,7 @@ bool fill_file(TaskFile *out, const Scope *scope, const Node *node, Error *error
 // Counts memory against the bound on a task's size.
 bool charge(Loader *loader, const Node *node, size_t bytes, Error *error);
 
-// inputs.c: arguments, standard input, files and the generator.
+// inputs.c: arguments, standard input, files, the generator and the serial program.
 bool load_inputs(Run *run, Loader *loader, const Node *test, Error *error);
 // `default_argument` may be NULL.
 bool load_program(const TaskProgram **out, const Scope *scope, const Node *node,

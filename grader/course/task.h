@@ -35,7 +35,7 @@ typedef struct {
     bool student_files; // the student's own Makefile or CMakeLists.txt
 } BuildRecipe;
 
-// A generator or a checker: one source file or script in testcases/TASK/.
+// A generator, a checker or a serial program: one source file or script in testcases/TASK/.
 typedef struct {
     TaskFile source;
     TaskFiles includes; // the headers beside it
@@ -76,10 +76,11 @@ typedef enum {
     SPEED_BY_SPEEDUP,    // the time on one rank and one thread over the time in this shape
     SPEED_BY_EFFICIENCY, // the speed-up over ranks x threads
     SPEED_BY_CADENCE,    // the slowest batch's time over the time that a batch may take
+    SPEED_BY_SERIAL,     // the time of a serial program over the time of this run
 } SpeedMeasure;
 
 static inline bool speed_needs_reference(SpeedMeasure by) {
-    return by == SPEED_BY_REFERENCE || by == SPEED_BY_CADENCE;
+    return by == SPEED_BY_REFERENCE || by == SPEED_BY_CADENCE || by == SPEED_BY_SERIAL;
 }
 
 typedef struct {
@@ -124,6 +125,7 @@ typedef struct {
     int repeat;       // at least 1
     Strings sanitize; // sorted; of address, undefined, races, memcheck, racecheck
     const Speed *speed;
+    const TaskProgram *serial; // that the speed is measured against, or NULL
     bool needs_real_gpu;
     Plots plots;
 } Run;

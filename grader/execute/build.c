@@ -158,7 +158,7 @@ Job build_job(const BuildOrder *order) {
     hasher_add_text(&key, order->tree->folder);
     hasher_add_strings(&key, &order->tree->units);
     hasher_add_strings(&key, &order->flags);
-    hasher_add_processor(&key, &order->flags, THIS_PROCESSOR);
+    hasher_add_native_processor(&key, &order->flags, THIS_PROCESSOR);
     hasher_add_strings(&key, &order->link_flags);
     hasher_add_strings(&key, &order->looked_for);
     hasher_add_number(&key, order->recipe.tool);

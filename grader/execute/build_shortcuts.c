@@ -207,7 +207,7 @@ Job build_shortcuts_job(const BuildOrder *order) {
     hasher_add_number(&key, SHORTCUTS_REVISION);
     hasher_add_text(&key, order->toolchain->for_builds.hex);
     hasher_add_strings(&key, &order->flags);
-    hasher_add_processor(&key, &order->flags, THIS_PROCESSOR);
+    hasher_add_native_processor(&key, &order->flags, THIS_PROCESSOR);
     hasher_add(&key, preamble_to_compile(order));
     return (Job){.key = hasher_finish(&key),
                  .perform = perform,

@@ -1,44 +1,9 @@
 #include "execute/timing.h"
 
-#include "base/clock.h"
-
-#include <math.h>
-
-enum { MIN_ROUNDS = 3, MAX_ROUNDS = 12 };
-// No further round starts after this many seconds.
-static const double BUDGET = 60;
-// Two times agree within this share, or within this many seconds.
-static const double AGREEMENT = 0.03, RESOLUTION = 0.005;
-// A best time of which more than this share was lost to other processes is no measurement.
-static const double DISTURBANCE = 0.1;
-
-// Noise only ever adds time, so the best of several is the estimate, once a second one confirms it.
-typedef struct {
-    RunOrder order;
-    double best, second, lost;
-} Series;
+#include "execute/timing_series.h"
+#include "toolchain/processor.h"
 
 enum { TIMED, YARDSTICK, TIMED_LAUNCH, YARDSTICK_LAUNCH, SERIES_COUNT };
-
-static bool is_disturbed(const Series *series) {
-    return series->lost > fmax(DISTURBANCE * series->best, 10 * RESOLUTION);
-}
-
-static bool is_stable(const Series *series) {
-    return series->second - series->best <= fmax(AGREEMENT * series->best, RESOLUTION) &&
-           !is_disturbed(series);
-}
-
-// Returns whether this is the best time so far.
-static bool add_sample(Series *series, const Evidence *run) {
-    double seconds = json_get_number(run->facts, "seconds");
-    series->second = fmin(series->second, fmax(series->best, seconds));
-    if (seconds >= series->best)
-        return false;
-    series->best = seconds;
-    series->lost = json_get_number(run->facts, "lost_seconds");
-    return true;
-}
 
 bool timing_ended_as(const Evidence *run, const Evidence *other) {
     size_t number;
@@ -59,14 +24,12 @@ void timing_keep(Evidence *out, Evidence *run) {
 static bool run_round(bool *program_failed, Evidence *out, Series *all, const TimingOrder *order,
                       const Site *site, Error *error) {
     for (int i = 0; i < SERIES_COUNT; i++) {
-        const RunOrder *launch = &all[i].order;
-        Cores cores = machine_pick_cores(site->arena, launch->ranks * launch->threads);
         SCOPED(evidence_dispose) Evidence run = evidence_new();
-        if (!run_once(&run, launch, site, &cores, error))
+        if (!series_launch(&run, &all[i], site, error))
             return false;
         bool students = i == TIMED || (i == YARDSTICK && !order->yardstick_is_ours);
         if (timing_ended_as(&run, i == YARDSTICK ? out : NULL)) {
-            if (add_sample(&all[i], &run) && i == TIMED)
+            if (series_add(&all[i], &run) && i == TIMED)
                 timing_keep(out, &run);
         } else if (students && !json_get_bool(run.facts, "launch_in_doubt")) {
             json_put_bool(run.facts, "is_yardstick", i == YARDSTICK);
@@ -92,30 +55,26 @@ static bool perform(Evidence *out, const void *context, const Site *site, Error 
     if (goes_by_gpu_time(order))
         return timing_on_gpus(out, order, site, error);
     Series all[SERIES_COUNT] = {
-        [TIMED] = {order->timed, INFINITY, INFINITY, 0},
-        [YARDSTICK] = {order->yardstick, INFINITY, INFINITY, 0},
-        [TIMED_LAUNCH] = {run_order_for_empty_program(&order->timed), INFINITY, INFINITY, 0},
-        [YARDSTICK_LAUNCH] = {run_order_for_empty_program(&order->yardstick), INFINITY, INFINITY,
-                              0}};
-    double deadline = clock_seconds() + BUDGET;
+        [TIMED] = series_of(order->timed),
+        [YARDSTICK] = series_of(order->yardstick),
+        [TIMED_LAUNCH] = series_of(run_order_for_empty_program(&order->timed)),
+        [YARDSTICK_LAUNCH] = series_of(run_order_for_empty_program(&order->yardstick))};
+    Rounds rounds = rounds_start();
     bool stable = false, program_failed = false;
-    int rounds = 0;
-    while (rounds < MIN_ROUNDS || (!stable && rounds < MAX_ROUNDS && clock_seconds() < deadline)) {
+    for (; rounds_go_on(&rounds, stable); rounds.done++) {
         if (!run_round(&program_failed, out, all, order, site, error))
             return false;
         if (program_failed)
             return true;
-        rounds++;
-        stable = is_stable(&all[TIMED]) && is_stable(&all[YARDSTICK]);
+        stable = series_is_stable(&all[TIMED]) && series_is_stable(&all[YARDSTICK]);
     }
-    if (is_disturbed(&all[TIMED]) || is_disturbed(&all[YARDSTICK]))
-        return fail(error, "other processes kept using the cores while the program was timed; "
-                           "grade again when the machine is quiet");
+    if (!series_check_quiet(&all[TIMED], error) || !series_check_quiet(&all[YARDSTICK], error))
+        return false;
     json_object_set_new(out->facts, "timing",
                         json_pack("{sfsfsisb}", "seconds", all[TIMED].best - all[TIMED_LAUNCH].best,
                                   "yardstick_seconds",
                                   all[YARDSTICK].best - all[YARDSTICK_LAUNCH].best, "rounds",
-                                  rounds, "stable", stable));
+                                  rounds.done, "stable", stable));
     return true;
 }
 
@@ -132,6 +91,8 @@ Job timing_job(const TimingOrder *order) {
     hasher_add_text(&key, yardstick.key.hex);
     if (order->batch_done)
         hasher_add_text(&key, order->batch_done);
+    if (order->holds_for_one_processor)
+        hasher_add_processor(&key, THIS_PROCESSOR);
     job.key = hasher_finish(&key);
     job.perform = perform;
     job.suffices = suffices;

@@ -8,12 +8,15 @@ typedef struct {
     RunOrder timed;
     RunOrder yardstick; // the reference in the same shape, or the same program on one core
     bool yardstick_is_ours;
-    const char *batch_done; // for a cadence: the pattern of the line that answers a batch
+    bool holds_for_one_processor; // it is set against a time that another job takes
+    const char *batch_done;       // for a cadence: the pattern of the line that answers a batch
 } TimingOrder;
 
 // The evidence is that of the fastest timed run, so that its output is judged too, and "timing".
 // A run that did not end cleanly comes back in its place, without "timing".
 Job timing_job(const TimingOrder *order);
+// The same for a program by itself, on this model of processor.
+Job timing_serial_job(const RunOrder *order);
 
 // Private to this folder. Whether every rank ended by itself, and as cleanly as in `other`, if any.
 bool timing_ended_as(const Evidence *run, const Evidence *other);

@@ -77,7 +77,8 @@ static bool check_run(const Survey *survey, const Run *run, Error *error) {
                            error))
             return false;
     }
-    return check_program(survey, run, run->generator, "a generator", error);
+    return check_program(survey, run, run->generator, "a generator", error) &&
+           check_program(survey, run, run->serial, "a serial program", error);
 }
 
 bool kit_check_shared_files(StudentKit *kit, Error *error) {

@@ -100,7 +100,10 @@ static bool add_test(Nodes *tests, TestDraft *test, Error *error) {
     test_draft_set(test, "nodes", NULL);
     if (test->runs->speed && speed_needs_reference(test->runs->speed->by)) {
         test_draft_set(test, "speed", NULL);
-        test->unjudged = "its speed is measured against the reference, which is not in the kit";
+        test->unjudged =
+            test->runs->serial
+                ? "its speed is measured against a serial program, which is not in the kit"
+                : "its speed is measured against the reference, which is not in the kit";
     }
     if (!(test->runs->generator ? add_recorded_inputs(test, error)
                                 : add_given_inputs(test, error)) ||

@@ -111,6 +111,7 @@ static bool add_toolchains(Draft *draft, const char *folder, const Task *task, E
     strings_add(arena, &wanted, task->language);
     VEC_EACH (run, &task->runs) {
         want_for_program(&wanted, arena, run->generator);
+        want_for_program(&wanted, arena, run->serial);
         VEC_EACH (expectation, &run->expectations)
             want_for_program(&wanted, arena, expectation->checker);
     }

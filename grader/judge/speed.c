@@ -21,6 +21,11 @@ static double share_on_scale(const Speed *speed, double measure) {
     return marks[speed->scale.count - 1].share;
 }
 
+// In whole percent.
+static double marks_on_scale(const Speed *speed, double measure) {
+    return round(100 * share_on_scale(speed, measure)) / 100;
+}
+
 static const char *describe_scale(Arena *arena, const Speed *speed) {
     Buf text = {0};
     VEC_EACH (mark, &speed->scale)
@@ -42,7 +47,7 @@ static const char *describe_rate(Arena *arena, const Speed *speed, double second
 
 static Ruling award(Arena *arena, const Speed *speed, double measure, double seconds,
                     const char *text) {
-    double share = round(100 * share_on_scale(speed, measure)) / 100;
+    double share = marks_on_scale(speed, measure);
     text = arena_format(arena, "%s%s", describe_rate(arena, speed, seconds), text);
     Ruling ruling = share >= 1 ? ruling_of(arena, VERDICT_PASSED, "%s", text)
                                : ruling_of(arena, VERDICT_TOO_SLOW,
@@ -53,21 +58,36 @@ static Ruling award(Arena *arena, const Speed *speed, double measure, double sec
     return ruling;
 }
 
+static const char *describe_host_work(Arena *arena, const json_t *timing) {
+    double host = json_get_number(timing, "host_seconds");
+    return host > 0 ? arena_format(arena, ", with %.3f ms of extra work on the CPU,", 1e3 * host)
+                    : "";
+}
+
+static Ruling too_little_gpu_time(Arena *arena, const Run *run) {
+    return ruling_of(arena, VERDICT_INTERNAL_ERROR,
+                     "the reference keeps the GPU busy for under %g ms, too little to time; "
+                     "give the test \"%s\" a larger input",
+                     1e3 * SHORTEST_REFERENCE_GPU_TIME, run->test);
+}
+
+static Ruling too_little_time(Arena *arena, const Run *run, const char *program) {
+    return ruling_of(arena, VERDICT_INTERNAL_ERROR,
+                     "%s takes under %g s beyond its launch, too little to time; "
+                     "give the test \"%s\" a larger input",
+                     program, SHORTEST_REFERENCE_TIME, run->test);
+}
+
 static Ruling judge_gpu_speed(Arena *arena, const Run *run, const json_t *timing) {
     double seconds = json_get_number(timing, "seconds");
-    double host = json_get_number(timing, "host_seconds");
     double yardstick = json_get_number(timing, "yardstick_seconds");
     if (yardstick < SHORTEST_REFERENCE_GPU_TIME)
-        return ruling_of(arena, VERDICT_INTERNAL_ERROR,
-                         "the reference keeps the GPU busy for under %g ms, too little to time; "
-                         "give the test \"%s\" a larger input",
-                         1e3 * SHORTEST_REFERENCE_GPU_TIME, run->test);
-    const char *extra =
-        host > 0 ? arena_format(arena, ", with %.3f ms of extra work on the CPU,", 1e3 * host) : "";
+        return too_little_gpu_time(arena, run);
     return award(arena, run->speed, seconds / yardstick, seconds,
                  arena_format(arena,
                               "%.2f times the reference's GPU time (%.3f ms%s against %.3f ms)",
-                              seconds / yardstick, 1e3 * seconds, extra, 1e3 * yardstick));
+                              seconds / yardstick, 1e3 * seconds, describe_host_work(arena, timing),
+                              1e3 * yardstick));
 }
 
 static Ruling judge_speed(Arena *arena, const Run *run, const json_t *timing) {
@@ -79,11 +99,7 @@ static Ruling judge_speed(Arena *arena, const Run *run, const json_t *timing) {
     const char *text;
     if (speed->by == SPEED_BY_REFERENCE) {
         if (yardstick < SHORTEST_REFERENCE_TIME)
-            return ruling_of(
-                arena, VERDICT_INTERNAL_ERROR,
-                "the reference takes under %g s beyond its launch, too little to time; "
-                "give the test \"%s\" a larger input",
-                SHORTEST_REFERENCE_TIME, run->test);
+            return too_little_time(arena, run, "the reference");
         measure = seconds / yardstick;
         text = arena_format(arena, "%.2f times the reference's time (%.3f s against %.3f s)",
                             measure, seconds, yardstick);
@@ -96,6 +112,31 @@ static Ruling judge_speed(Arena *arena, const Run *run, const json_t *timing) {
         }
     }
     return award(arena, speed, measure, seconds, text);
+}
+
+// The reference's own speed-up shows whether the scale can be reached on this machine.
+static Ruling judge_against_serial(Arena *arena, const Run *run, const json_t *timing,
+                                   double serial) {
+    bool on_gpu = json_get_bool(timing, "on_gpu");
+    double shortest = on_gpu ? SHORTEST_REFERENCE_GPU_TIME : SHORTEST_TIME;
+    double seconds = fmax(json_get_number(timing, "seconds"), shortest);
+    double reference = fmax(json_get_number(timing, "yardstick_seconds"), shortest);
+    if (serial < SHORTEST_REFERENCE_TIME)
+        return too_little_time(arena, run, "the serial program");
+    const char *time = on_gpu ? arena_format(arena, "%.3f ms of GPU time%s", 1e3 * seconds,
+                                             describe_host_work(arena, timing))
+                              : arena_format(arena, "%.3f s", seconds);
+    Ruling ruling =
+        award(arena, run->speed, serial / seconds, seconds,
+              arena_format(arena, "a speed-up of %.2f over the serial program (%s against %.3f s)",
+                           serial / seconds, time, serial));
+    if (ruling.share < 1 && marks_on_scale(run->speed, serial / reference) < 1)
+        return ruling_of(
+            arena, VERDICT_INTERNAL_ERROR,
+            "the reference itself has a speed-up of only %.2f over the serial program "
+            "here, short of full marks; fit the scale of the test \"%s\" to this machine",
+            serial / reference, run->test);
+    return ruling;
 }
 
 static Ruling judge_cadence(Arena *arena, const Speed *speed, const json_t *facts) {
@@ -137,14 +178,21 @@ static const char *describe_manner(Arena *arena, const json_t *facts) {
     return json_get_bool(facts, "is_yardstick") ? " on one core" : "";
 }
 
+static Ruling judge_timing(Arena *arena, const Run *run, const json_t *facts,
+                           double serial_seconds) {
+    const json_t *timing = json_object_get(facts, "timing");
+    if (run->speed->by == SPEED_BY_CADENCE)
+        return judge_cadence(arena, run->speed, facts);
+    if (run->speed->by == SPEED_BY_SERIAL)
+        return judge_against_serial(arena, run, timing, serial_seconds);
+    return json_get_bool(timing, "on_gpu") ? judge_gpu_speed(arena, run, timing)
+                                           : judge_speed(arena, run, timing);
+}
+
 Ruling judge_timed_run(Arena *arena, const Run *run, const Evidence *timed,
-                       const Ruling *correctness) {
-    const json_t *timing = json_object_get(timed->facts, "timing");
-    if (correctness->verdict == VERDICT_PASSED && timing) {
-        Ruling ruling = run->speed->by == SPEED_BY_CADENCE
-                            ? judge_cadence(arena, run->speed, timed->facts)
-                        : json_get_bool(timing, "on_gpu") ? judge_gpu_speed(arena, run, timing)
-                                                          : judge_speed(arena, run, timing);
+                       const Ruling *correctness, double serial_seconds) {
+    if (correctness->verdict == VERDICT_PASSED && json_object_get(timed->facts, "timing")) {
+        Ruling ruling = judge_timing(arena, run, timed->facts, serial_seconds);
         ruling.warnings = correctness->warnings;
         return ruling;
     }

@@ -22,9 +22,7 @@ static bool tells_model(const char *line) {
     return false;
 }
 
-void hasher_add_processor(Hasher *hasher, const Strings *flags, const char *cpuinfo) {
-    if (!asks_for_native(flags))
-        return;
+void hasher_add_processor(Hasher *hasher, const char *cpuinfo) {
     SCOPED(arena_dispose) Arena arena = {0};
     SCOPED(buf_dispose) Buf text = {0};
     SCOPED(fd_dispose) int fd = open(cpuinfo, O_RDONLY | O_CLOEXEC);
@@ -37,4 +35,9 @@ void hasher_add_processor(Hasher *hasher, const Strings *flags, const char *cpui
     VEC_EACH (line, &lines)
         if (tells_model(*line))
             hasher_add_text(hasher, *line);
+}
+
+void hasher_add_native_processor(Hasher *hasher, const Strings *flags, const char *cpuinfo) {
+    if (asks_for_native(flags))
+        hasher_add_processor(hasher, cpuinfo);
 }

@@ -1,4 +1,4 @@
-// What is compiled with a flag like -march=native may not run on another processor.
+// For keys: a time, or what is compiled with -march=native, holds for one kind of processor.
 #ifndef TOOLCHAIN_PROCESSOR_H
 #define TOOLCHAIN_PROCESSOR_H
 
@@ -7,8 +7,9 @@
 
 #define THIS_PROCESSOR "/proc/cpuinfo"
 
-// If a flag says "=native", adds the model and the features that the file `cpuinfo` gives for its
-// first processor. Otherwise it adds nothing.
-void hasher_add_processor(Hasher *hasher, const Strings *flags, const char *cpuinfo);
+// Adds the model and the features that the file `cpuinfo` gives for its first processor.
+void hasher_add_processor(Hasher *hasher, const char *cpuinfo);
+// Only if a flag says "=native".
+void hasher_add_native_processor(Hasher *hasher, const Strings *flags, const char *cpuinfo);
 
 #endif

@@ -182,7 +182,7 @@ static Digest build_identity_of(const Toolchain *toolchain) {
         &toolchain->precompile, &toolchain->prebuilt,    &toolchain->environment};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         hasher_add_strings(&hasher, lists[i]);
-        hasher_add_processor(&hasher, lists[i], THIS_PROCESSOR);
+        hasher_add_native_processor(&hasher, lists[i], THIS_PROCESSOR);
     }
     VEC_EACH (shim, &toolchain->shims) {
         hasher_add_text(&hasher, shim->name);

@@ -9,8 +9,10 @@ enum { MOST_CARDS = 12 };
 
 typedef VEC(const Exhibit *) Timings;
 
+// A cadence's yardstick is the time of one batch, which a whole run cannot be set against.
 static bool has_timing(const Exhibit *exhibit) {
-    return exhibit && exhibit->seconds > 0 && exhibit->yardstick > 0;
+    return exhibit && exhibit->seconds > 0 && exhibit->yardstick > 0 &&
+           exhibit->run->speed->by != SPEED_BY_CADENCE;
 }
 
 static bool same_work(const Run *left, const Run *right) {
@@ -23,7 +25,7 @@ static bool same_work(const Run *left, const Run *right) {
 }
 
 static bool goes_by_gpus(const Run *run) {
-    return run->gpus && run->speed->by == SPEED_BY_REFERENCE;
+    return run->gpus && speed_needs_reference(run->speed->by);
 }
 
 static double workers_of(const Run *run) {
@@ -70,7 +72,7 @@ static void add_ideal(Chart *chart, double least, double most) {
 static void add_curves(Html *html, Arena *arena, const Timings *timings, const Exhibit *smallest,
                        double most) {
     const Run *run = smallest->run;
-    bool by_reference = run->speed->by == SPEED_BY_REFERENCE;
+    bool by_reference = speed_needs_reference(run->speed->by);
     Chart chart = {.arena = arena,
                    .title = "Speed-up",
                    .caption = arena_format(arena, "%s; 1 is %s", name_of_work(arena, run),
@@ -101,7 +103,7 @@ static void add_work(Html *html, Arena *arena, const Timings *timings, const Exh
         smallest = workers_of((*each)->run) < workers_of(smallest->run) ? *each : smallest;
         most = fmax(most, workers_of((*each)->run));
     }
-    if (smallest->run->speed->by != SPEED_BY_REFERENCE || most > workers_of(smallest->run))
+    if (!speed_needs_reference(smallest->run->speed->by) || most > workers_of(smallest->run))
         add_curves(html, arena, timings, smallest, most);
     else
         VEC_EACH (each, timings)

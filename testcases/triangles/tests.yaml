@@ -25,8 +25,16 @@
   generate: {program: generate.c, args: ["{seed}", 3001, 1025, 6]}
   expect: *count
 
+- name: speed-up
+  points: 2
+  emulate: false
+  args: binary
+  generate: {program: generate.c, args: ["{seed}", 200003, 8000009, 4, binary]}
+  expect: *count
+  speed: {by: serial, program: serial.c, scale: {5: 0%, 50: 100%}}
+
 - name: timed
-  points: 4
+  points: 2
   emulate: false
   args: binary
   generate: {program: generate.c, args: ["{seed}", 200003, 8000009, 4, binary]}

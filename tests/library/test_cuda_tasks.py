@@ -8,7 +8,7 @@ from courses import SOURCE
 from gpu_tasks import BOTH, GPUS, NO_GPU
 
 # How many of each task's runs are timed, and so need a card.
-TIMED_RUNS = {"stencil": 3, "sediment": 1, "triangles": 1, "motion-search": 1, "telescope": 1}
+TIMED_RUNS = {"stencil": 3, "sediment": 1, "triangles": 2, "motion-search": 1, "telescope": 1}
 
 
 @pytest.mark.parametrize("device", BOTH)

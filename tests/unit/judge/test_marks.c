@@ -15,7 +15,35 @@ static Ruling timed(Arena *arena, SpeedMeasure by, double seconds, double yardst
     Evidence evidence = {.facts = json_pack("{s{sfsf}}", "timing", "seconds", seconds,
                                             "yardstick_seconds", yardstick)};
     Ruling right = ruling_passed();
-    return judge_timed_run(arena, &run, &evidence, &right);
+    return judge_timed_run(arena, &run, &evidence, &right, 0);
+}
+
+static Ruling against_serial(Arena *arena, bool on_gpu, double seconds, double reference,
+                             double serial) {
+    SpeedMark marks[] = {{10, 0}, {50, 1}};
+    Speed speed = {.by = SPEED_BY_SERIAL, .scale = {marks, COUNT_OF(marks), 0}};
+    Run run = {.test = "sample", .ranks = 1, .threads = 1, .speed = &speed};
+    SCOPED(evidence_dispose)
+    Evidence evidence = {.facts = json_pack("{s{sfsfsb}}", "timing", "seconds", seconds,
+                                            "yardstick_seconds", reference, "on_gpu", on_gpu)};
+    Ruling right = ruling_passed();
+    return judge_timed_run(arena, &run, &evidence, &right, serial);
+}
+
+static void a_gpu_is_set_against_the_serial_time_to_the_millisecond(void **state) {
+    Ruling ruling = against_serial(&((Scratch *)*state)->arena, true, 0.004, 0.001, 0.12);
+    assert_float_equal(ruling.share, 0.5, 1e-9);
+    assert_contains(
+        ruling.message,
+        "a speed-up of 30.00 over the serial program (4.000 ms of GPU time against 0.120 s)");
+}
+
+static void a_speed_up_that_the_reference_misses_marks_nobody_down(void **state) {
+    Arena *arena = &((Scratch *)*state)->arena;
+    assert_int_equal(against_serial(arena, false, 1, 0.5, 30).verdict, VERDICT_TOO_SLOW);
+    assert_int_equal(against_serial(arena, false, 1, 0.7, 30).verdict, VERDICT_INTERNAL_ERROR);
+    assert_int_equal(against_serial(arena, false, 0.5, 0.7, 30).verdict, VERDICT_PASSED);
+    assert_contains(against_serial(arena, true, 0.004, 0.0002, 0.04).message, "too little to time");
 }
 
 static void shares_follow_the_scale_and_stay_level_beyond_it(void **state) {
@@ -73,6 +101,8 @@ static void thirds_add_up_and_an_open_run_leaves_the_score_null(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(shares_follow_the_scale_and_stay_level_beyond_it),
+        SCRATCH_TEST(a_gpu_is_set_against_the_serial_time_to_the_millisecond),
+        SCRATCH_TEST(a_speed_up_that_the_reference_misses_marks_nobody_down),
         SCRATCH_TEST(efficiency_is_the_speed_up_for_each_core),
         SCRATCH_TEST(a_reference_too_quick_to_time_marks_nobody_down),
         SCRATCH_TEST(a_repeat_that_we_failed_is_not_flakiness),

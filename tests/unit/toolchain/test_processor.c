@@ -7,7 +7,7 @@ static Digest key_of(Scratch *scratch, const char *flag, const char *cpuinfo) {
     Strings flags = {0};
     Hasher hasher = hasher_start();
     strings_add_each(&scratch->arena, &flags, "-O2", flag, (char *)NULL);
-    hasher_add_processor(&hasher, &flags, path);
+    hasher_add_native_processor(&hasher, &flags, path);
     return hasher_finish(&hasher);
 }
 
