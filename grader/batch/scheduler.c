@@ -6,8 +6,9 @@
 #include <sys/resource.h>
 
 // Waiting ranks yield their core, so an untimed run may have many more of them than there are
-// cores. Most of a short run on a GPU is spent on the host, and eight keep the driver busy.
-enum { THREADS_PER_CORE = 10, RUNS_PER_GPU = 8, MAX_GPUS = 64 };
+// cores. Most of a short run on a GPU is spent on the host, and eight ranks keep the
+// driver busy. More only make each other slow, until they time out.
+enum { THREADS_PER_CORE = 10, RANKS_PER_GPU = 8, MAX_GPUS = 64 };
 
 void scheduler_init(Scheduler *scheduler, Workshop *workshop) {
     *scheduler = (Scheduler){.workshop = workshop};
@@ -38,14 +39,14 @@ static int gpu_load(const Scheduler *scheduler, size_t gpu) {
     int load = 0;
     VEC_EACH (booking, &scheduler->bookings)
         if (booking->busy && (booking->gpus & bit(gpu)))
-            load += booking->gpus_alone ? RUNS_PER_GPU : 1;
+            load += booking->gpus_alone ? RANKS_PER_GPU : booking->ranks_per_gpu;
     return load;
 }
 
 // The least busy ones.
 static bool book_gpus(Booking *booking, const Scheduler *scheduler, int wanted) {
     size_t count = wanted ? machine_gpus(&scheduler->workshop->machine)->count : 0;
-    for (int load = 0; load < (booking->gpus_alone ? 1 : RUNS_PER_GPU); load++) {
+    for (int load = 0; load < (booking->gpus_alone ? 1 : RANKS_PER_GPU); load++) {
         for (size_t gpu = 0; wanted && gpu < count && gpu < MAX_GPUS; gpu++) {
             if (gpu_load(scheduler, gpu) == load) {
                 booking->gpus |= bit(gpu);
@@ -207,6 +208,7 @@ bool scheduler_obtain(Finding *out, Arena *arena, Scheduler *scheduler, const Jo
               (Booking){.key = tried ? again : first,
                         .scope = scope,
                         .threads = job->threads,
+                        .ranks_per_gpu = job->ranks_per_gpu,
                         .memory = job->memory,
                         .busy = true,
                         .alone = tried || job->needs_machine_alone,

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     Digest key;
     Scope scope;
-    int threads;
+    int threads, ranks_per_gpu;
     size_t memory;
     uint64_t gpus; // a bit for each that it was assigned
     bool busy, alone, gpus_alone;

@@ -37,7 +37,7 @@ typedef struct {
 
     int threads; // that may be busy at once
     size_t memory;
-    int gpus;
+    int gpus, ranks_per_gpu;
     bool needs_machine_alone, needs_gpus_alone;
 } Job;
 

@@ -244,5 +244,6 @@ Job run_job(const RunOrder *order) {
                  .order = order,
                  .threads = order->ranks * order->threads,
                  .memory = limits.memory,
-                 .gpus = order->real_gpus};
+                 .gpus = order->real_gpus,
+                 .ranks_per_gpu = order->real_gpus ? (order->ranks - 1) / order->real_gpus + 1 : 0};
 }

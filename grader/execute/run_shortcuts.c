@@ -36,5 +36,6 @@ Job run_shortcuts_job(const RunOrder *order) {
                  .order = order,
                  .threads = RANKS,
                  .memory = limits.memory,
-                 .gpus = order->real_gpus};
+                 .gpus = order->real_gpus,
+                 .ranks_per_gpu = 1};
 }
