@@ -1,6 +1,7 @@
 #include "cli/common.h"
 
 #include "base/text.h"
+#include "course/kit.h"
 #include "judge/result.h"
 #include "judge/variant.h"
 #include "reports/feedback.h"
@@ -103,6 +104,9 @@ typedef VEC(const Task *) Tasks;
 
 static bool load_tasks(Tasks *out, Call *call, const Course *course, Error *error) {
     const Strings *names = call->operands.count ? &call->operands : &course->task_names;
+    if (kit_around(&call->arena, course))
+        return fail_input(error,
+                          "a kit has no reference to verify; `pargrade test` tests your work");
     if (!names->count)
         return fail_input(error, NO_TASK_YET ", or write %s/scaffolds/TASK/task.yaml",
                           course->root);

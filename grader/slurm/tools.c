@@ -45,7 +45,8 @@ static Strings tool_environment(Arena *arena) {
                                         "MODULEPATH",
                                         "SBATCH_ACCOUNT",
                                         "SBATCH_QOS",
-                                        "PARGRADE_LIMITER"};
+                                        "PARGRADE_LIMITER",
+                                        "PARGRADE_FRAMEWORKS"};
     Strings environment = {0};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (getenv(names[i]))

@@ -109,9 +109,9 @@ def add_secretive(course):
     )
 
 
-def make_kit(course, *flags, task="task", name="kit"):
+def make_kit(course, *flags, task="task", name="kit", **options):
     kit = course.folder / name
-    made = course.run("kit", task, "-o", kit, *flags)
+    made = course.run("kit", task, "-o", kit, *flags, **options)
     assert made.status == 0, made
     return kit
 

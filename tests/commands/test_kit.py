@@ -1,5 +1,7 @@
 """`kit`: what it carries, what it must not, and what a self-test in it says."""
 
+import functools
+import os
 import re
 import shutil
 import sqlite3
@@ -207,7 +209,9 @@ def long_lines(files):
 @pytest.mark.slow
 @pytest.mark.parametrize("task", BUNDLED)
 def test_no_secret_of_a_bundled_task_is_in_its_kit(course, task):
-    kit = make_kit(course.add_bundled(task), "--emulate", task=task)
+    # On one core no speed-up is timed, which would need a quiet machine.
+    one_core = functools.partial(os.sched_setaffinity, 0, {min(os.sched_getaffinity(0))})
+    kit = make_kit(course.add_bundled(task), "--emulate", task=task, preexec_fn=one_core)
     files = contents(kit)
     tests = (SOURCE / "testcases" / task / "tests.yaml").read_text()
     programs = contents(SOURCE / "testcases" / task)
@@ -239,3 +243,9 @@ def test_a_hidden_tests_file_in_a_visible_tests_folder_is_pointed_out(course):
     add_plain(course, tests, testcases={"data/b.txt": "1"})
     made = course.run("kit", "task", "-o", course.folder / "kit")
     assert 'data/b.txt is in the kit for a visible test, though "b" uses it too' in made.output
+
+
+def test_verify_in_a_kit_points_to_test(course):
+    add_plain(course, [{"name": "a", "expect": []}])
+    outcome = pargrade("verify", cwd=make_kit(course))
+    assert outcome.status == 2 and "`pargrade test` tests your work" in outcome.errors
