@@ -1,6 +1,7 @@
 #include "batch/choice.h"
 
 #include "batch/sightings.h"
+#include "judge/result.h"
 
 typedef struct {
     Choice *choice;
@@ -239,13 +240,11 @@ static void remark_on_lapsed_fix(const Chooser *chooser) {
 bool choice_make(Choice *out, Arena *arena, const Terms *terms, const Task *task,
                  const Member *member, const char *picked, Error *error) {
     *out = (Choice){0};
-    Chooser chooser = {
-        .choice = out,
-        .kept = arena,
-        .scratch = terms->arena,
-        .terms = terms,
-        .sightings = {terms, task,
-                      .within = picked || !member->folder[0] ? picked : member->folder}};
+    Chooser chooser = {.choice = out,
+                       .kept = arena,
+                       .scratch = terms->arena,
+                       .terms = terms,
+                       .sightings = {terms, task, .within = member_within(member, picked)}};
     if (!records_fetches(&chooser.sightings.history, terms->arena, terms->store, task->name,
                          member->id, error))
         return false;
@@ -271,9 +270,9 @@ void choice_describe(json_t *result, const Choice *choice, const Attempt *attemp
         json_put_time(result, "handed_in", attempt->dating.latest);
     if (attempt->fix)
         json_put_text(result, "fixed_snapshot", attempt->submission.snapshot.hex);
-    json_t *notes = json_put_array(result, "notes");
+    json_put_array(result, "notes");
     VEC_EACH (said, &choice->remarks) {
         json_put_bool(result, said->flag, true);
-        json_array_append_new(notes, json_text(said->text));
+        result_add_note(result, said->text);
     }
 }

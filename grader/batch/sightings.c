@@ -57,11 +57,17 @@ static int64_t earlier_of(int64_t one, int64_t other) {
     return one < other ? one : other;
 }
 
+// What a watch finds may have come at any time since its look before. That matters only where a
+// due time was put between the two afterwards, since it sweeps at those that it knows.
+static int64_t start_of_doubt(const FetchRecord *fetch) {
+    return fetch->previous_look ? earlier_of(fetch->previous_look + 1, fetch->time) : fetch->time;
+}
+
 // Had the failed fetches just before it worked, the first of them might have seen the same.
-static int64_t start_of_outage(const Sightings *sightings, const FetchRecord *fetch) {
-    int64_t start = fetch->time;
+static int64_t earliest_arrival(const Sightings *sightings, const FetchRecord *fetch) {
+    int64_t start = start_of_doubt(fetch);
     while (fetch > sightings->history.items && fetch_failed(--fetch))
-        start = earlier_of(start, fetch->time);
+        start = earlier_of(start, start_of_doubt(fetch));
     return start;
 }
 
@@ -79,7 +85,7 @@ static Dating date_by_record(const Sightings *sightings, const FetchRecord *fetc
     }
     if (policy->by_commit && committed > 0 && committed < seen)
         return (Dating){committed, committed, DATED_BY_COMMIT, committed};
-    return (Dating){start_of_outage(sightings, fetch), seen, DATED_BY_SIGHT, committed};
+    return (Dating){earliest_arrival(sightings, fetch), seen, DATED_BY_SIGHT, committed};
 }
 
 Dating sightings_date_fetch(Sightings *sightings, const FetchRecord *fetch) {

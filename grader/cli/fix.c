@@ -36,9 +36,8 @@ static bool open_hand_in(Mending *mending, Error *error) {
     const char *fixed = json_get_text(result, "fixed_snapshot");
     if (own) {
         mending->own = arena_strdup(mending->arena, own);
-        mending->within = picked              ? arena_strdup(mending->arena, picked)
-                          : member->folder[0] ? member->folder
-                                              : NULL;
+        mending->within =
+            member_within(member, picked ? arena_strdup(mending->arena, picked) : NULL);
     }
     return !digest_parse(&id, fixed ? fixed : own) ||
            snapshot_open(&mending->graded, mending->arena, mending->desk.store.objects, &id, error);

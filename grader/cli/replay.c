@@ -47,7 +47,7 @@ static bool read_record(Replay *replay, Error *error) {
     const char *picked = json_get_text(replay->recorded, "picked");
     replay->pass = basis.pass;
     if (own)
-        replay->within = picked || !member->folder[0] ? picked : member->folder;
+        replay->within = member_within(member, picked);
     return digest_parse(&replay->snapshot, fixed ? fixed : own) ||
            fail_input(error, "no work of %s has been graded, so there is nothing to run again",
                       text_shown(&call->arena, member->id));

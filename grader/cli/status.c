@@ -5,6 +5,7 @@
 #include "cli/class_summary.h"
 #include "cli/file_list.h"
 #include "store/history.h"
+#include "store/releases.h"
 
 static const Option option_files = {"--files", NULL, NULL,
                                     "also list the files that were found for each student"};
@@ -34,15 +35,18 @@ static bool write_task(Status *status, Arena *arena, Store *store, const GradedT
                        Error *error) {
     const Task *task = graded->task;
     Terminal terminal = terminal_of(stdout);
-    int64_t time;
+    int64_t time, released;
     const char *user;
-    if (!history_last_pass(&time, &user, arena, store, task->name, error))
+    if (!history_last_pass(&time, &user, arena, store, task->name, error) ||
+        !releases_time(&released, store, task->name, NULL, error))
         return false;
     terminal_write(&terminal, TONE_HEADING, task->name);
     terminal_write(&terminal, TONE_PLAIN,
                    user ? arena_format(arena, ": graded %s by %s",
                                        course_format_time(arena, task->course, time), user)
                         : ": not graded");
+    if (released)
+        printf("; released %s", course_format_time(arena, task->course, released));
     write_dates(arena, task->course, task->name);
     return write_class_summary(status, SUMMARY_ALONE, store, task, &graded->class, error) &&
            remark_on_changed_policy(status, store, task, error);

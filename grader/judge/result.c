@@ -97,3 +97,7 @@ json_t *result_of_runs(const Task *task, const Ruling *rulings) {
 json_t *result_without_runs(const Task *task, const Ruling *ruling) {
     return describe_result(task, ruling, 0);
 }
+
+void result_add_note(json_t *result, const char *text) {
+    json_array_append_new(json_put_array(result, "notes"), json_text(text));
+}

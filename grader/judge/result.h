@@ -19,6 +19,8 @@ void result_disclose(json_t *result, const Task *task, bool released);
 // The same for a new result, before any release.
 void result_hide(json_t *result);
 
+void result_add_note(json_t *result, const char *text);
+
 // To six decimals, so that thirds add up to the whole. It is never -0.
 double result_rounded(double points);
 Verdict result_verdict(const json_t *result_or_run);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "course/dates.h"
+#include "judge/result.h"
 
 static const char *when(const Terms *terms, int64_t time) {
     return date_format(terms->arena, terms->policy.timezone, time);
@@ -23,19 +24,16 @@ static const char *describe_dating(const Terms *terms, const Dating *dating) {
     return buf_finish(&text, terms->arena);
 }
 
-static void add_note(json_t *result, const char *text) {
-    json_array_append_new(json_put_array(result, "notes"), json_text(text));
-}
-
 static void note_doubt(json_t *result, const Terms *terms, const Dating *dating) {
-    add_note(result,
-             dating->by == DATED_BY_MARK
-                 ? "uncertain: the platform does not say how late; it counts as just after the due "
-                   "time until staff date it"
-                 : arena_format(terms->arena,
-                                "uncertain: the repository could not be read from %s until %s; the "
-                                "work counts from the earlier time until staff date it",
-                                when(terms, dating->earliest), when(terms, dating->latest)));
+    result_add_note(
+        result,
+        dating->by == DATED_BY_MARK
+            ? "uncertain: the platform does not say how late; it counts as just after the due "
+              "time until staff date it"
+            : arena_format(terms->arena,
+                           "uncertain: the repository was not read from %s until %s; the "
+                           "work counts from the earlier time until staff date it",
+                           when(terms, dating->earliest), when(terms, dating->latest)));
 }
 
 void late_note_add(json_t *result, const Pricing *pricing, const Entry *entry) {
@@ -56,17 +54,18 @@ void late_note_add(json_t *result, const Pricing *pricing, const Entry *entry) {
     json_put_integer(result, "late_days", least.days);
     json_put_integer(result, "late_days_used", least.spent);
     if (most.days)
-        add_note(result, arena_format(terms->arena, "late: %s", describe_dating(terms, dating)));
+        result_add_note(result,
+                        arena_format(terms->arena, "late: %s", describe_dating(terms, dating)));
     if (uncertain)
         note_doubt(result, terms, dating);
     if (days_in_doubt)
-        add_note(
+        result_add_note(
             result,
             "uncertain: an earlier task, whose date is not known, may have used these late days");
     if (least.spent)
-        add_note(result,
-                 arena_format(terms->arena, "late days: %d used here, %d of %d left", least.spent,
-                              pricing->days_left - least.spent, terms->policy.late_days));
+        result_add_note(result, arena_format(terms->arena, "late days: %d used here, %d of %d left",
+                                             least.spent, pricing->days_left - least.spent,
+                                             terms->policy.late_days));
 }
 
 const char *late_note_charge(const Terms *terms, Charge charge) {

@@ -29,10 +29,6 @@ static json_t *add_line(Tally *tally, const char *kind, double points, const cha
     return line;
 }
 
-static void add_note(const Tally *tally, const char *text) {
-    json_array_append_new(json_put_array(tally->result, "notes"), json_text(text));
-}
-
 // What has no mark is not a zero, unless there is nothing to mark.
 static void add_rubric_item(Tally *tally, const RubricItem *item, bool absent) {
     Arena *arena = tally->terms->arena;
@@ -49,7 +45,8 @@ static void add_rubric_item(Tally *tally, const RubricItem *item, bool absent) {
     }
     if (mark && mark->snapshot &&
         !string_equal(mark->snapshot, json_get_text(tally->result, "snapshot")))
-        add_note(tally, arena_format(arena,
+        result_add_note(tally->result,
+                        arena_format(arena,
                                      "marked earlier: the hand-in has changed since %s was "
                                      "marked",
                                      item->name));
@@ -91,7 +88,8 @@ static void add_dates(const Tally *tally) {
     json_put_time(tally->result, "due", terms->due);
     // The reason may be private, and a team's pages would show it.
     if (extension)
-        add_note(tally, arena_format(terms->arena, "extended: until %s%s",
+        result_add_note(tally->result,
+                        arena_format(terms->arena, "extended: until %s%s",
                                      date_format(terms->arena, terms->policy.timezone,
                                                  terms_extended_due(&terms->policy, extension)),
                                      string_equal(extension->student, terms->student)
@@ -104,7 +102,7 @@ static void finish(Tally *tally, double max_score) {
     json_t *result = tally->result;
     if (excusal) {
         make_final(tally);
-        add_note(tally, "excused: this task does not count");
+        result_add_note(tally->result, "excused: this task does not count");
         json_put_integer(result, "late_days_used", 0);
     }
     json_put_bool(result, "excused", excusal);

@@ -8,7 +8,7 @@ static bool same(const char *left, const char *right) {
 
 static void add_fetch(History *history, Arena *arena, const FetchRecord *fetch) {
     Happening *last = history->count ? &history->items[history->count - 1] : NULL;
-    int64_t last_time = fetch->last_time > fetch->time ? fetch->last_time : fetch->time;
+    int64_t last_time = fetch_last_look(fetch);
     if (last && last->fetch.handed_in == fetch->handed_in &&
         same(last->fetch.marked, fetch->marked) && same(last->fetch.location, fetch->location) &&
         same(last->fetch.outcome, fetch->outcome) && same(last->fetch.snapshot, fetch->snapshot) &&

@@ -11,7 +11,7 @@ bool polling_note(bool *added, Store *store, const char *task, const char *stude
         "AND commit_id IS ?9 AND pass IS NOT NULL "
         "AND number = (SELECT number FROM fetches" LAST_OF_STUDENT ")",
         task, student);
-    query_integer(&query, fetch->last_time ? fetch->last_time : fetch->time);
+    query_integer(&query, fetch_last_look(fetch));
     query_integer(&query, fetch->time);
     query_text(&query, fetch->location);
     query_text(&query, fetch->outcome);

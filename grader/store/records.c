@@ -117,8 +117,9 @@ bool records_add_fetch(Store *store, const char *task, const char *student,
     Query query = query_about_student(
         store,
         "INSERT INTO fetches (task, student, location, time, ended, outcome, message, snapshot, "
-        "commit_id, commit_time, last_time, handed_in, marked, pass) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), nullif(?, 0), ?, nullif(?, 0))",
+        "commit_id, commit_time, last_time, handed_in, marked, pass, previous_look) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), nullif(?, 0), ?, nullif(?, 0), "
+        "nullif(?, 0))",
         task, student);
     query_text(&query, fetch->location);
     query_integer(&query, fetch->time);
@@ -132,19 +133,20 @@ bool records_add_fetch(Store *store, const char *task, const char *student,
     query_integer(&query, fetch->handed_in);
     query_text(&query, fetch->marked);
     query_integer(&query, fetch->pass);
+    query_integer(&query, fetch->previous_look);
     return query_finish(&query, error);
 }
 
 bool records_fetches(FetchRecords *out, Arena *arena, Store *store, const char *task,
                      const char *student, Error *error) {
     *out = (FetchRecords){0};
-    Query query =
-        query_about_student(store,
-                            "SELECT location, time, outcome, message, snapshot, commit_id, "
-                            "commit_time, last_time, handed_in, marked, pass, number "
-                            "FROM fetches WHERE task = ? AND student = ? "
-                            "ORDER BY number",
-                            task, student);
+    Query query = query_about_student(
+        store,
+        "SELECT location, time, outcome, message, snapshot, commit_id, "
+        "commit_time, last_time, handed_in, marked, pass, number, previous_look "
+        "FROM fetches WHERE task = ? AND student = ? "
+        "ORDER BY number",
+        task, student);
     while (query_next(&query))
         *VEC_ADD(arena, out) =
             (FetchRecord){query_get_text(&query, arena, 0), query_get_integer(&query, 1),
@@ -152,7 +154,8 @@ bool records_fetches(FetchRecords *out, Arena *arena, Store *store, const char *
                           query_get_text(&query, arena, 4), query_get_text(&query, arena, 5),
                           query_get_integer(&query, 6),     query_get_integer(&query, 7),
                           query_get_integer(&query, 8),     query_get_text(&query, arena, 9),
-                          query_get_integer(&query, 10),    query_get_integer(&query, 11)};
+                          query_get_integer(&query, 10),    query_get_integer(&query, 11),
+                          query_get_integer(&query, 12)};
     return query_finish(&query, error);
 }
 

@@ -20,6 +20,11 @@ typedef struct {
     const char *team; // NULL for a student who works alone
 } Member;
 
+// Where in a hand-in the answer is: the pick, else the roster's folder, else NULL.
+static inline const char *member_within(const Member *member, const char *picked) {
+    return picked || !member->folder[0] ? picked : member->folder;
+}
+
 typedef struct {
     const char *roster_path; // absolute; NULL if the task was never graded
     const char *course_path; // where the course lay then
@@ -37,12 +42,17 @@ typedef struct {
     const char *outcome; // ok, empty, refused or failed
     const char *message, *snapshot, *commit;
     int64_t commit_time;
-    int64_t last_time;  // of the last poll that found the same; 0 if there was none
-    int64_t handed_in;  // the time in a learning platform's export; 0 if there is none
-    const char *marked; // a platform's word without a time: "late", "on_time" or NULL
-    int64_t pass;       // that is to grade it; 0 for a preview's
-    int64_t number;     // set when it is read
+    int64_t last_time;     // of the last poll that found the same; 0 if there was none
+    int64_t handed_in;     // the time in a learning platform's export; 0 if there is none
+    const char *marked;    // a platform's word without a time: "late", "on_time" or NULL
+    int64_t pass;          // that is to grade it; 0 for a preview's
+    int64_t number;        // set when it is read
+    int64_t previous_look; // for a watch's, when it had last looked; else 0
 } FetchRecord;
+
+static inline int64_t fetch_last_look(const FetchRecord *fetch) {
+    return fetch->last_time > fetch->time ? fetch->last_time : fetch->time;
+}
 
 typedef VEC(FetchRecord) FetchRecords;
 

@@ -60,6 +60,8 @@ static const char *const steps[] = {
     "CREATE INDEX decisions_by_undoing ON decisions (undoes);"
     "CREATE INDEX decisions_by_team ON decisions (task, team);"
     "CREATE INDEX decisions_by_student ON decisions (task, student, number);",
+
+    "ALTER TABLE fetches ADD COLUMN previous_look INTEGER;",
 };
 
 static bool read_version(int64_t *out, Store *store, Error *error) {

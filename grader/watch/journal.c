@@ -33,7 +33,7 @@ static void add_entry(Journal *journal, JournalEntry entry) {
     FetchRecord *record = &entry.record;
     JournalEntry *last = last_entry(journal, entry.watched, entry.student);
     if (last && says_the_same(&last->record, record)) {
-        last->record.last_time = record->last_time ? record->last_time : record->time;
+        last->record.last_time = fetch_last_look(record);
         return;
     }
     const char **texts[] = {&entry.student, &record->location, &record->message, &record->snapshot,
@@ -45,7 +45,8 @@ static void add_entry(Journal *journal, JournalEntry entry) {
 
 void journal_add(Journal *journal, Watched *watched, Target *target, FetchRecord record,
                  Newsworthiness news) {
-    target->looked = record.last_time ? record.last_time : record.time;
+    record.previous_look = target->looked;
+    target->looked = fetch_last_look(&record);
     record.pass = watched->reading.class.pass;
     VEC_EACH (member, &target->members) {
         record.location = (*member)->location;

@@ -64,62 +64,42 @@ bool watched_has_ended(const Watched *watched) {
            !watched->sweep.moment && (!is_open(watched) || all_were_tried(watched));
 }
 
-static FetchRecord failure(int64_t time, const char *message) {
-    return collect_record(&(Fetch){.outcome = FETCH_FAILED, .message = message}, time);
-}
-
 void sweep_miss(Watch *watch, Watched *watched, Target *target, int64_t moment) {
     SCOPED(arena_dispose) Arena arena = {0};
     const char *message = arena_format(&arena, "the sweep of %s did not reach it within %s",
                                        log_time(&arena, watched, moment),
                                        format_duration(&arena, (double)watch->order->sweep_limit));
-    journal_add(&watch->journal, watched, target, failure(moment, message), NEWS_OF_OUTCOME);
+    Fetch failure = {.outcome = FETCH_FAILED, .message = message};
+    journal_add(&watch->journal, watched, target, collect_record(&failure, moment),
+                NEWS_OF_OUTCOME);
     watched->sweep.missed++;
 }
 
-typedef VEC(int64_t) Moments;
-
-static bool list_unseen_moments(Moments *out, Arena *arena, Watch *watch, const Watched *watched,
-                                Error *error) {
-    int64_t moment = watched->horizon;
+static int64_t oldest_look(const Watched *watched) {
+    int64_t oldest = watched->horizon;
     VEC_EACH (target, &watched->targets)
-        moment = (*target)->looked < moment ? (*target)->looked : moment;
-    while (next_moment(&moment, watch, watched, moment, error)) {
-        if (!moment || moment > watched->horizon)
-            return true;
-        *VEC_ADD(arena, out) = moment;
-    }
-    return false;
-}
-
-// 0 if it has missed none.
-static int64_t first_unseen(const Moments *moments, const Target *target) {
-    if (target->owed || target->busy || !target->repo[0])
-        return 0;
-    VEC_EACH (moment, moments)
-        if (*moment > target->looked)
-            return *moment;
-    return 0;
+        oldest = (*target)->looked < oldest ? (*target)->looked : oldest;
+    return oldest;
 }
 
 bool sweep_record_gaps(Watch *watch, Watched *watched, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
-    Moments moments = {0};
+    Gaps gaps = {.arena = &arena, .course = watched->reading.task->course};
     size_t count = 0;
     int64_t earliest = watched->horizon;
-    if (!list_unseen_moments(&moments, &arena, watch, watched, error))
+    if (!gaps_list(&gaps, &watch->store, watched->name, oldest_look(watched), watched->horizon,
+                   error))
         return false;
     VEC_EACH (target, &watched->targets) {
-        int64_t moment = first_unseen(&moments, *target);
-        if (!moment)
+        FetchRecord gap;
+        if ((*target)->owed || (*target)->busy || !(*target)->repo[0] ||
+            !gaps_first_missed(&gap, &gaps, (*target)->looked))
             continue;
-        FetchRecord gap =
-            failure(moment, arena_format(&arena, GAP_MESSAGE, log_time(&arena, watched, moment)));
         gap.last_time = watched->horizon;
         journal_add(&watch->journal, watched, *target, gap, NEWS_NONE);
         (*target)->next_poll = 0;
         (*target)->tried = false;
-        earliest = moment < earliest ? moment : earliest;
+        earliest = gap.time < earliest ? gap.time : earliest;
         count++;
     }
     if (count)

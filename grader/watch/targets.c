@@ -56,7 +56,7 @@ static Targets group_members(Reading *reading) {
 static int64_t last_look(const FetchRecords *history, const char *location) {
     int64_t last = 0;
     VEC_EACH (fetch, history) {
-        int64_t time = fetch->last_time > fetch->time ? fetch->last_time : fetch->time;
+        int64_t time = fetch_last_look(fetch);
         if (time > last && string_equal(fetch->location, location))
             last = time;
     }

@@ -1,36 +1,39 @@
 """The state folder: its released format, and what happens when it is damaged or full."""
 
 import contextlib
-import json
 import resource
 import shutil
 import signal
-import sqlite3
 import subprocess
 
 import pytest
 from classroom import RIGHT, WRONG, answer
-from courses import PARGRADE, SOURCE, pargrade
+from courses import PARGRADE, pargrade
 
-FIXTURE = SOURCE / "tests/data/state-v1"
+FORMATS = [1, 2]
 HISTORY = ["tasks", "passes", "fetches", "picks"]
 
 
 @pytest.fixture
 def released(room):
-    """A course whose state was written in format 1. The fixture must never be made anew."""
-    shutil.copytree(FIXTURE / "course", room.root, dirs_exist_ok=True)
-    shutil.copytree(FIXTURE / "objects", room.state / "objects")
-    with contextlib.closing(sqlite3.connect(room.state / "state.db")) as database:
-        database.executescript((FIXTURE / "state.sql").read_text())
+    room.restore(1)
     return room
 
 
-def test_format_1_exports_as_it_did(released):
-    results = released.results("--show-hidden")
-    for student in json.loads((FIXTURE / "export.json").read_text())["students"]:
+@pytest.mark.parametrize("state_format", FORMATS)
+def test_a_released_format_exports_as_it_did(room, state_format):
+    students = room.restore(state_format)
+    results = room.results("--show-hidden")
+    for student in students:
         assert student.items() <= results.pop(student["id"]).items()
     assert not results
+
+
+def test_format_2_is_graded_again_with_staffs_decisions(room):
+    scores = {student["id"]: student["score"] for student in room.restore(2)}
+    room.grade("--no-fetch")
+    assert room.column("score") == scores and scores["fixed"] == 7.2
+    assert "; released 2026-12-25" in room.run("status").output
 
 
 def test_format_1_is_graded_again_with_its_history_and_no_repository(released):
@@ -44,14 +47,16 @@ def test_format_1_is_graded_again_with_its_history_and_no_repository(released):
         assert rows and rows <= set(released.sql(f"SELECT * FROM {table}"))
 
 
-def test_a_new_database_has_the_schema_that_format_1_is_brought_to(released):
+@pytest.mark.parametrize("state_format", FORMATS)
+def test_a_new_database_has_the_schema_that_an_old_one_is_brought_to(room, state_format):
     def schema():
-        return sorted(released.sql("SELECT name, sql FROM sqlite_master"))
+        return sorted(room.sql("SELECT name, sql FROM sqlite_master"))
 
-    released.results()
+    room.restore(state_format)
+    room.results()
     upgraded = schema()
-    shutil.rmtree(released.state)
-    released.test({"README.md": ""})
+    shutil.rmtree(room.state)
+    room.test({"README.md": ""})
     assert schema() == upgraded
 
 

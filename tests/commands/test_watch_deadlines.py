@@ -157,3 +157,23 @@ def test_an_extension_given_meanwhile_gets_its_sweep(room):
         watch.stop()
     assert history(room, "only")[-1] == ("ok", due)
     assert lateness(room) == {"only": (10, False, False)}
+
+
+def test_a_due_time_that_is_put_between_two_polls_leaves_the_lateness_uncertain(room):
+    room.enrol(one=WRONG)
+    room.configure(late={"penalty": "50%"}, tasks={"task": {"due": "2020-01-01"}})
+    with watching(room, interval="3s") as watch:
+        watch.wait_for("polled 1 repositor")
+        room.push("one", RIGHT)
+        wait_for_scores(room, one=5)
+        watch.stop()
+    [(before, seen)] = room.sql("SELECT previous_look, time FROM fetches ORDER BY number")[-1:]
+    if seen - before < 2:
+        pytest.skip("the machine was too busy to keep the polls apart")
+    for due, expected in [
+        (before, (5, True, False)),
+        (before + 1, (10, True, True)),
+        (seen, (10, False, False)),
+    ]:
+        assert room.run("extend", "task", "one", "--until", date(due), "--why", "ill").status == 0
+        assert lateness(room) == {"one": expected}

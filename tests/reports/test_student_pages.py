@@ -1,15 +1,12 @@
 """What a student's page shows, and what it never holds."""
 
-import contextlib
 import json
 import re
 import shutil
-import sqlite3
 
 import pytest
 import sample_classes as samples
 from classroom import Classroom, nothing_can_run
-from courses import SOURCE
 from sample_classes import body, enrol, products, release, report, section, words
 
 
@@ -126,11 +123,8 @@ def test_a_generated_table_is_found_again_and_may_be_gone(tmp_path):
 
 
 def test_results_of_state_format_1_have_their_messages_and_code(tmp_path):
-    fixture, room = SOURCE / "tests/data/state-v1", Classroom(tmp_path)
-    shutil.copytree(fixture / "course", room.root, dirs_exist_ok=True)
-    shutil.copytree(fixture / "objects", room.state / "objects")
-    with contextlib.closing(sqlite3.connect(room.state / "state.db")) as database:
-        database.executescript((fixture / "state.sql").read_text())
+    room = Classroom(tmp_path)
+    room.restore(1)
     pages = report(room)
     assert "int twice" in section(pages / "students/picked.html", "code")
     stale = words(body(pages / "students/stale.html"))

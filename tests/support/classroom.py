@@ -10,7 +10,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from courses import PARGRADE, Course, Executable, environment, write_files
+from courses import PARGRADE, SOURCE, Course, Executable, environment, write_files
 from git_servers import commit_files, make_repository
 
 DAY = 24 * 60 * 60
@@ -168,7 +168,17 @@ class Classroom(Course):
 
     def let_pass(self, seconds):
         """Moves every fetch so far that much into the past."""
-        self.sql("UPDATE fetches SET time = time - ?1, ended = ended - ?1", seconds)
+        moves = [f"{name} = {name} - ?1" for name in ("time", "ended", "previous_look")]
+        self.sql(f"UPDATE fetches SET {', '.join(moves)}", seconds)
+
+    def restore(self, state_format):
+        """Becomes the course that a release left in that format, and returns its export."""
+        fixture = SOURCE / f"tests/data/state-v{state_format}"
+        shutil.copytree(fixture / "course", self.root, dirs_exist_ok=True)
+        shutil.copytree(fixture / "objects", self.state / "objects")
+        with contextlib.closing(sqlite3.connect(self.state / "state.db")) as database:
+            database.executescript((fixture / "state.sql").read_text())
+        return json.loads((fixture / "export.json").read_text())["students"]
 
     def move_to(self, root):
         self.root = Path(shutil.move(self.root, root))

@@ -1,0 +1,3 @@
+int main(void) {
+    printf("%d\n", twice(21));
+}

@@ -1,0 +1,1 @@
+[{"name": "twice", "points": 10, "expect": [{"regex": "^42$"}]}]
