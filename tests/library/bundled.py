@@ -22,5 +22,5 @@ def add_untimed(course, task):
 
 
 def reference_of(task):
-    [path] = (SOURCE / "reference" / task).glob("answer.*")
+    [path] = [path for path in (SOURCE / "reference" / task).iterdir() if path.is_file()]
     return path

@@ -1,12 +1,11 @@
-"""Other answers to the bundled MPI tasks, their timing, and the demo."""
+"""Other answers to the bundled tasks, and their timing."""
 
 import json
 import os
-import subprocess
 
 import pytest
 from bundled import add_untimed
-from courses import SOURCE, environment
+from courses import SOURCE
 from tiny_tasks import assert_verdict
 
 ANSWERED_TWICE = ["round-trip", "latency-factorization", "histogram"]
@@ -74,18 +73,3 @@ def test_the_histogram_is_timed_on_the_cores_that_there_are(course):
         pytest.skip("the machine is too busy for timing")
     assert "on 2 cores" in on_two["message"]
     assert "times the reference's time" in against_reference["message"]
-
-
-@pytest.mark.slow
-def test_the_demo_grades_its_class(tmp_path):
-    done = subprocess.run(
-        [SOURCE / "scripts" / "demo", tmp_path / "build"],
-        env=environment(TMPDIR=tmp_path),
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 0, done.stderr
-    assert (
-        "8 students: 2 passed, 1 wrong answer, 1 compile error, 1 runtime error, 1 timeout, "
-        "1 deadlock, 1 missing"
-    ) in done.stdout

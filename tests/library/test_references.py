@@ -9,6 +9,7 @@ from gpu_tasks import GPUS, needs_gpu
 
 pytestmark = pytest.mark.slow
 ON_THE_CPU, ON_A_CARD = tasks_in("c", "c++"), tasks_in("cuda")
+HOSTED = tasks_in("spark", "hadoop", "tensorflow", "pytorch")
 
 
 def assert_passes(course, task, **settings):
@@ -16,13 +17,15 @@ def assert_passes(course, task, **settings):
     path.write_text(re.sub(r"^  (sanitize|repeat):.*\n", "", path.read_text(), flags=re.M))
     course.write({"course.yaml": json.dumps({"defaults": settings, "gpus": {"share": True}})})
     runs = course.test(reference_of(task), "--show-hidden", task=task)["runs"]
+    if "pargrade-frameworks" in runs[0]["message"]:
+        pytest.skip("scripts/frameworks installs what this needs")
     # One process cannot make several cards out of one.
     possible = [run for run in runs if not (run["ranks"] == 1 and run["gpus"] > GPUS > 0)]
     assert possible and not [run for run in possible if run["verdict"] != "passed"]
 
 
 @pytest.mark.parametrize(
-    "task", [*ON_THE_CPU, *(pytest.param(t, marks=needs_gpu) for t in ON_A_CARD)]
+    "task", [*ON_THE_CPU, *HOSTED, *(pytest.param(t, marks=needs_gpu) for t in ON_A_CARD)]
 )
 def test_twenty_times_out_of_twenty(course, task):
     assert_passes(course, task, repeat=20)

@@ -14,6 +14,10 @@ def test_the_demo_ends_with_a_report_that_works(tmp_path):
         output = subprocess.check_output(
             [SOURCE / "scripts/demo", BUILD / "demo"], env=environment(TMPDIR=tmp_path), text=True
         )
+        assert (
+            "10 students: 2 passed, 2 wrong answer, 1 compile error, 1 runtime error, 1 timeout, "
+            "2 deadlock, 1 missing"
+        ) in output
         index = Path(output.splitlines()[-1].strip().removeprefix("file://"))
         for page in index.parent.rglob("*.html"):
             browser.get(page.as_uri())
