@@ -14,10 +14,10 @@
   expect:
     - table: example.txt
 
-- name: large # all positive, with a sum beyond 32 bits
+- name: large # both signs, a sum beyond 32 bits, and more than 1024 blocks of 512
   hidden: true
   points: 4
-  generate: {program: generate.c, args: ["{seed}", "300007", "1", "2147483647"]}
+  generate: {program: generate.c, args: ["{seed}", "600011", "-1000000000", "2147483647"]}
   expect:
     - {table: summary.txt, generated: true}
 
