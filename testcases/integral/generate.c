@@ -1,5 +1,7 @@
 // Usage: generate SEED POINTS
 // Prints random samples, and writes their running trapezoid integral to expected/fn.txt.
+// The samples ride on a tall cosine, whose integral rises and then cancels: sums in float lose what
+// is left.
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,7 +20,7 @@ int main(int argc, char **argv) {
 
     double before = 0, integral = 0;
     for (int i = 0; i < points; i++) {
-        const double f = (lrand48() % 20001 - 9000) / 1000.0;
+        const double f = (round(1e7 * cos(i * dx)) + lrand48() % 20001 - 9000) / 1000;
         printf("%.3f\n", f);
         if (i > 0)
             integral += (before + f) * dx / 2;

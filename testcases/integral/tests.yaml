@@ -14,9 +14,9 @@
   expect:
     - {file: fn-100.dat, table: cos-100.txt, tolerance: 1e-4}
 
-- name: random # 70001 is more than 256 blocks of 256
+- name: random # 270001 is more than 512 blocks of 512
   hidden: true
-  params: {n: [2, 1025, 70001]}
+  params: {n: [2, 1025, 270001]}
   points: 6
   args: ["{n}", "-"]
   generate: {program: generate.c, args: ["{seed}", "{n}"]}
