@@ -1,6 +1,6 @@
 namespace scaffold {
 
-constexpr int MOST_PRINTED = 100000, SUMS = 1024, THREADS = 256;
+constexpr int MOST_PRINTED = 100000, SUMS = 1024, FOOT_THREADS = 256;
 
 __host__ __device__ inline uint32_t scramble(uint32_t bits) {
     bits = (bits ^ bits >> 16) * 0x7feb352du;
@@ -21,7 +21,7 @@ static void draw_weights(float *weights, int count, uint32_t seed, float total) 
 }
 
 __global__ void fill(float *cells, int count, uint32_t seed) {
-    for (int i = blockIdx.x * THREADS + threadIdx.x; i < count; i += gridDim.x * THREADS)
+    for (int i = blockIdx.x * FOOT_THREADS + threadIdx.x; i < count; i += gridDim.x * FOOT_THREADS)
         cells[i] = 2 * noise(seed, i) - 1;
 }
 
@@ -29,7 +29,7 @@ __global__ void fill(float *cells, int count, uint32_t seed) {
 __global__ void add_up(const float *cells, int count, double *sums) {
     double sum = 0;
 #pragma unroll 8
-    for (int i = blockIdx.x * THREADS + threadIdx.x; i < count; i += SUMS * THREADS)
+    for (int i = blockIdx.x * FOOT_THREADS + threadIdx.x; i < count; i += SUMS * FOOT_THREADS)
         sum += scramble(i) & 1 ? cells[i] : -cells[i];
     for (int lanes = 16; lanes > 0; lanes /= 2)
         sum += __shfl_down_sync(~0u, sum, lanes);
@@ -41,7 +41,7 @@ static void print_sums(const float *cells, int count) {
     double *sums, copy[SUMS];
     CHECK(cudaMalloc(&sums, sizeof copy));
     CHECK(cudaMemset(sums, 0, sizeof copy));
-    add_up<<<SUMS, THREADS>>>(cells, count, sums);
+    add_up<<<SUMS, FOOT_THREADS>>>(cells, count, sums);
     CHECK(cudaMemcpy(copy, sums, sizeof copy, cudaMemcpyDeviceToHost));
     CHECK(cudaFree(sums));
     for (int i = 0; i < SUMS; i++)
@@ -94,7 +94,7 @@ int main(int argc, char **argv) {
     float *grids[2];
     for (float *&grid : grids)
         CHECK(cudaMalloc(&grid, sizeof(float) * count));
-    scaffold::fill<<<count / 4096 + 1, scaffold::THREADS>>>(grids[0], count, seed);
+    scaffold::fill<<<count / 4096 + 1, scaffold::FOOT_THREADS>>>(grids[0], count, seed);
     for (int step = 0; step < steps; step++) {
         CHECK(cudaDeviceSynchronize());
         scaffold::step(grids[step % 2], grids[1 - step % 2], dimensions, n, seed);
