@@ -1,6 +1,6 @@
 namespace scaffold {
 
-constexpr int MOST_PRINTED = 100000, SUMS = 1024, THREADS = 256;
+constexpr int MOST_PRINTED = 100000, SUMS = 1024, FOOT_THREADS = 256;
 
 __host__ __device__ inline uint32_t scramble(uint32_t bits) {
     bits = (bits ^ bits >> 16) * 0x7feb352du;
@@ -15,7 +15,8 @@ __device__ inline double noise(uint32_t seed, uint32_t index) {
 
 // A rough slope, sandy at its top.
 __global__ void fill(State state, double *alpha, double *beta, int nx, int count, uint32_t seed) {
-    for (int i = blockIdx.x * THREADS + threadIdx.x; i < count; i += gridDim.x * THREADS) {
+    for (int i = blockIdx.x * FOOT_THREADS + threadIdx.x; i < count;
+         i += gridDim.x * FOOT_THREADS) {
         const double inland = 1 - (i % nx + 0.5) / nx;
         state.h[i] = 1 + 0.5 * inland + 0.4 * noise(seed, i);
         state.s[i] = 0.2 + 0.3 * inland + 0.3 * noise(seed + 1, i);
@@ -28,7 +29,7 @@ __global__ void fill(State state, double *alpha, double *beta, int nx, int count
 __global__ void add_up(State state, int count, double *sums) {
     double mine[3] = {};
 #pragma unroll 4
-    for (int i = blockIdx.x * THREADS + threadIdx.x; i < count; i += SUMS * THREADS) {
+    for (int i = blockIdx.x * FOOT_THREADS + threadIdx.x; i < count; i += SUMS * FOOT_THREADS) {
         const double sign = scramble(i) & 1 ? 1 : -1;
         mine[0] += state.h[i];
         mine[1] += sign * state.h[i];
@@ -52,7 +53,7 @@ static void print_sums(State state, int count) {
     double *sums, mass = 0;
     CHECK(cudaMalloc(&sums, sizeof(double) * 3 * SUMS));
     CHECK(cudaMemset(sums, 0, sizeof(double) * 3 * SUMS));
-    add_up<<<SUMS, THREADS>>>(state, count, sums);
+    add_up<<<SUMS, FOOT_THREADS>>>(state, count, sums);
     const std::vector<double> copy = to_host(sums, 3 * SUMS);
     CHECK(cudaFree(sums));
     for (int i = 0; i < SUMS; i++)
@@ -87,8 +88,8 @@ int main(int argc, char **argv) {
     const Basin basin = {nx, ny, arrays[0], arrays[1]};
     const State states[2] = {{arrays[2], arrays[3]}, {arrays[4], arrays[5]}};
 
-    scaffold::fill<<<count / 2048 + 1, scaffold::THREADS>>>(states[0], arrays[0], arrays[1], nx,
-                                                            count, atoi(argv[1]));
+    scaffold::fill<<<count / 2048 + 1, scaffold::FOOT_THREADS>>>(states[0], arrays[0], arrays[1],
+                                                                 nx, count, atoi(argv[1]));
     for (int step = 0; step < steps; step++) {
         CHECK(cudaDeviceSynchronize());
         ::advance(basin, states[step % 2], states[1 - step % 2]);

@@ -1,5 +1,7 @@
 // Uses the cell's own mobility at all four faces, so what one cell loses is not what the next
-// gains. expect: wrong_answer says: row 1, cell 2
+// gains.
+// expect: wrong_answer
+// says: row 1, cell 2
 
 __device__ double mobility(const Basin &basin, const State &now, int c) {
     return basin.alpha[c] * now.s[c] + basin.beta[c] * (1 - now.s[c]);
