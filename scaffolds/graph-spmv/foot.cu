@@ -9,8 +9,12 @@ constexpr int SOURCE = 0, ROUNDS = 10;
 struct Largest {
     using Value = long long;
     long long scale;
-    __device__ Value zero() const { return LLONG_MIN; }
-    __device__ Value add(Value a, Value b) const { return a > b ? a : b; }
+    __device__ Value zero() const {
+        return LLONG_MIN;
+    }
+    __device__ Value add(Value a, Value b) const {
+        return a > b ? a : b;
+    }
     __device__ Value multiply(int row, int weight, int2 x) const {
         return row - scale * weight * x.x - x.y;
     }
@@ -77,7 +81,7 @@ static void run_product(Matrix graph) {
     for (int vertex = 0; vertex < graph.size; vertex++)
         x.push_back(make_int2(1 + vertex % 7, vertex));
     long long *y = to_device(std::vector<long long>(graph.size, 77));
-    const int2 *input = to_device(x);
+    const int2 *input = scaffold::to_device(x); // the answer may have a to_device too
     spmv(graph, Largest{1000000000}, input, y);
     print_integers(y, graph.size, LLONG_MIN);
 }
