@@ -1,10 +1,12 @@
-// Usage: generate SEED INDIVIDUALS SAMPLES FEATURES
+// Usage: generate SEED INDIVIDUALS SAMPLES FEATURES [JOB]
 // Prints samples of a random linear rule. Writes to expected/ what the three operators must give,
 // computed serially, and further samples of the same rule that the program never sees.
+// The job "fitness" is by far the slowest, and gets an eighth of the individuals.
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 enum { MAX_GENE = 100, MAX_FEATURES = 16, TOURNAMENT = 3, HELD_BACK = 2000 };
@@ -104,12 +106,12 @@ static FILE *create(const char *path) {
 }
 
 int main(int argc, char **argv) {
-    if (argc != 5 || (features = atoi(argv[4])) > MAX_FEATURES)
+    if (argc < 5 || argc > 6 || (features = atoi(argv[4])) > MAX_FEATURES)
         return 2;
     srand48(atol(argv[1]));
     // The program is given this seed, so it must not be the one that made the rule.
     seed = lrand48() % 1000;
-    size = atoi(argv[2]);
+    size = atoi(argv[2]) / (argc == 6 && !strcmp(argv[5], "fitness") ? 8 : 1);
     const int count = atoi(argv[3]);
     Sample *samples = calloc(count, sizeof *samples);
     if (!samples)

@@ -15,13 +15,13 @@
   expect: &accurate
     - {checker: {program: check.c, args: [90]}, answer: held-back.txt, generated: true}
 
-- name: random
+- name: random # more individuals or samples than a block has threads
   hidden: true
   params: {job: [fitness, selection, crossover]}
   points: 3
   args: ["{job}"]
   sanitize: racecheck
-  generate: {program: generate.c, args: ["{seed}", 131, 1031, 16]}
+  generate: {program: generate.c, args: ["{seed}", 1051, 1031, 16, "{job}"]}
   expect:
     - {table: "{job}.txt", generated: true}
 
