@@ -1,8 +1,10 @@
 # generate.c takes SEED WIDTH HEIGHT FRAMES RANGE. The committed tables are its serial full search's.
+# With this seed, best vectors lie at both ends of the range, across and down. Some change if the
+# differences are squared, or if a macroblock's last row or column is left out.
 - name: full
   points: 2
   args: full
-  generate: {program: generate.c, args: [1, 80, 48, 2, 7]}
+  generate: {program: generate.c, args: [2598, 80, 48, 4, 7]}
   sanitize: racecheck
   expect:
     - table: full.txt
