@@ -8,12 +8,12 @@
     - not_regex: '^shard.*'
     - table: example.txt
 
-- name: random
+- name: random # a shard has more samples than a block has threads
   hidden: true
   ranks: 4
   gpus: ranks
   points: 4
-  generate: {program: generate.c, args: ["{seed}", 2503, 19, 13]}
+  generate: {program: generate.c, args: ["{seed}", 4507, 19, 13]}
   expect: &matrix
     - {table: confusion.txt, generated: true}
 
