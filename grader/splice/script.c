@@ -38,6 +38,11 @@ bool statement_is_string(const Script *script, const Statement *statement) {
     return statement->count == 1 && script_token(script, statement->first)->kind == TOKEN_STRING;
 }
 
+bool statement_is_docstring(const Script *script, const Statement *statement) {
+    return statement_is_string(script, statement) &&
+           (!statement->first || statement_ends_with(script, statement - 1, ":"));
+}
+
 static bool sees(const Scanner *scanner, const char *text) {
     return bytes_start_with(bytes_slice(scanner->text, scanner->at, scanner->text.size), text);
 }
@@ -154,11 +159,35 @@ static void add_token(Scanner *scanner, Token token) {
     scanner->in_statement = scanner->is_python || scanner->depth || !is_mark(&token, "; { }");
 }
 
+// The last token of the annotation that begins at `token` in a function's first line; NULL if none
+// does.
+static const Token *end_of_annotation(const Token *token, const Token *end, int depth) {
+    bool of_result = !depth && is_mark(token, "-") && token + 1 < end && is_mark(token + 1, ">");
+    if (!of_result && !(depth == 1 && is_mark(token, ":")))
+        return NULL;
+    for (int inner = 0; token + 1 < end; token++) {
+        if (!inner && is_mark(token + 1, of_result ? ":" : ", = )"))
+            break;
+        inner += is_mark(token + 1, "( [ {") - is_mark(token + 1, ") ] }");
+    }
+    return token;
+}
+
 static void describe(Statement *statement, const Script *script, bool is_python) {
     const Token *first = script_token(script, statement->first);
-    for (const Token *token = first; token < first + statement->count; token++) {
+    const Token *end = first + statement->count;
+    bool is_function =
+        is_python && token_is(first, "def") && statement_ends_with(script, statement, ":");
+    int depth = 0;
+    for (const Token *token = first; token < end; token++) {
+        const Token *last = is_function ? end_of_annotation(token, end, depth) : NULL;
+        if (last) {
+            token = last;
+            continue;
+        }
+        depth += is_mark(token, "( [ {") - is_mark(token, ") ] }");
         // Formatters add a comma before a closing bracket.
-        if (!is_mark(token, ",") || !is_mark(token + 1, ") ] }"))
+        if (!is_mark(token, ",") || token + 1 == end || !is_mark(token + 1, ") ] }"))
             statement->hash = hash_more(hash_more(statement->hash, token->text),
                                         bytes_of(token->kind == TOKEN_STRING ? "\"" : " "));
         statement->is_landmark |=

@@ -16,7 +16,7 @@ typedef struct {
     size_t start, end;
     int line;
     Bytes indent;  // the blanks that its first line begins with
-    uint64_t hash; // the same whatever the layout, the comments and the kind of quotes
+    uint64_t hash; // the same whatever the layout, comments, quotes and parameters' types
     int braces;    // opened less closed, in Java
     bool is_import, is_package;
     bool is_landmark; // a definition or the like, which two authors do not write alike by chance
@@ -36,7 +36,8 @@ Script script_read(Arena *arena, Bytes text, Dialect dialect);
 // An empty token outside the script, so that neighbours need no bounds checks.
 const Token *script_token(const Script *script, size_t index);
 bool statement_ends_with(const Script *script, const Statement *statement, const char *mark);
-// As a docstring is.
 bool statement_is_string(const Script *script, const Statement *statement);
+// A string that begins the text or a block.
+bool statement_is_docstring(const Script *script, const Statement *statement);
 
 #endif

@@ -10,7 +10,7 @@ static const double CLOSE_RESEMBLANCE = 0.6;
 typedef struct {
     const Excerpt *excerpt;
     Script script;
-    Statements code; // without imports, and the docstring at the top
+    Statements code; // without imports and docstrings
 } Text;
 
 typedef struct {
@@ -30,7 +30,7 @@ static Text text_of(Arena *arena, const Excerpt *excerpt, Dialect dialect) {
     Text text = {.excerpt = excerpt, .script = script_read(arena, excerpt->text, dialect)};
     VEC_EACH (statement, &text.script.statements)
         if (!statement->is_import && !statement->is_package &&
-            (statement->first || !statement_is_string(&text.script, statement)))
+            !statement_is_docstring(&text.script, statement))
             *VEC_ADD(arena, &text.code) = *statement;
     return text;
 }
@@ -185,11 +185,25 @@ static size_t end_of_lead(const Cutter *cutter) {
     return cutter->ahead ? cutter->file.code.items[cutter->ahead].start : 0;
 }
 
+// If the head ends with a docstring, one in that place of the file belongs to its copy.
+static size_t end_of_head(const Cutter *cutter) {
+    if (!cutter->from)
+        return 0;
+    const Script *head = &cutter->head.script, *file = &cutter->file.script;
+    const Statement *last = &cutter->file.code.items[cutter->from - 1];
+    if (statement_is_docstring(head, &head->statements.items[head->statements.count - 1]))
+        VEC_EACH (statement, &file->statements)
+            if (statement->first == last->first + last->count &&
+                statement_is_docstring(file, statement))
+                return statement->end;
+    return last->end;
+}
+
 static Bytes without_copies(const Cutter *cutter) {
     const Statements *code = &cutter->file.code;
     Bytes text = cutter->file.excerpt->text;
     char *copy = arena_copy(cutter->arena, text.data, text.size);
-    size_t head_end = cutter->from ? code->items[cutter->from - 1].end : 0;
+    size_t head_end = end_of_head(cutter);
     VEC_EACH (statement, &cutter->file.script.statements)
         if (cutter->from && statement->end <= head_end &&
             (statement->start < code->items[0].start || statement->start >= end_of_lead(cutter)) &&

@@ -45,6 +45,7 @@ void script_fit(HandIn *hand_in, Part *part) {
         refuse(hand_in, SPLICE_COMPILE_ERROR, "%s", cut.edit);
     give_hint(hand_in, cut.hint);
     if (dialect == DIALECT_PYTHON) {
+        script_refuse_repetition(hand_in, part);
         if (part->frame.head.name)
             script_lift(arena, part, lead);
         script_indent(hand_in, part);

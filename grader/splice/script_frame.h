@@ -14,6 +14,8 @@ Cut script_cut(size_t *lead, Arena *arena, const Frame *frame, const Excerpt *fi
 Bytes script_wanted_indent(Arena *arena, const Frame *frame);
 // Takes a Python answer's first imports, and all before `lead`, out of the head's open block.
 void script_lift(Arena *arena, Part *part, size_t lead);
+// Refuses a Python answer that would only define the head's open function again, inside it.
+void script_refuse_repetition(HandIn *hand_in, const Part *part);
 // Takes the statements out of the answer, to stand after that line of the head.
 void script_move_into_head(Arena *arena, Part *part, const Statements *statements, int line);
 // Moves a Python answer to the wanted indentation.

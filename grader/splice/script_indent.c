@@ -25,11 +25,6 @@ static bool find_closing_comment(Bytes *indent, Bytes head, const Statement *las
     return found;
 }
 
-static bool is_docstring(const Script *head, const Statement *last) {
-    return last > head->statements.items && statement_ends_with(head, last - 1, ":") &&
-           statement_is_string(head, last);
-}
-
 Bytes script_wanted_indent(Arena *arena, const Frame *frame) {
     Script head = script_read(arena, frame->head.text, DIALECT_PYTHON);
     Script foot = script_read(arena, frame->foot.text, DIALECT_PYTHON);
@@ -42,7 +37,8 @@ Bytes script_wanted_indent(Arena *arena, const Frame *frame) {
                    ? indent
                    : bytes_of(arena_format(arena, "%.*s    ", (int)last->indent.size,
                                            last->indent.data));
-    return !find_closing_comment(&indent, frame->head.text, last) && is_docstring(&head, last)
+    return !find_closing_comment(&indent, frame->head.text, last) &&
+                   statement_is_docstring(&head, last)
                ? last->indent
                : indent;
 }
