@@ -74,6 +74,10 @@ static bool check_known(Arena *arena, const char *what, const char *name, const 
                       text_shown(arena, name), buf_text(&list));
 }
 
+bool template_names(Strings *out, Arena *arena, Error *error) {
+    return fs_list(out, arena, path_installed(arena, TEMPLATES "/tasks"), error);
+}
+
 bool draft_from_template(Draft *draft, const char *name, Error *error) {
     Arena *arena = draft->arena;
     const char *tasks = path_installed(arena, TEMPLATES "/tasks");
@@ -81,7 +85,7 @@ bool draft_from_template(Draft *draft, const char *name, Error *error) {
     Strings names = {0};
     draft_note(draft,
                "This is a sample to make your own; its solution is published with pargrade.");
-    return fs_list(&names, arena, tasks, error) &&
+    return template_names(&names, arena, error) &&
            check_known(arena, "template", name, &names, error) &&
            copy_parts(draft, path_installed(arena, TEMPLATES "/shared"), "", &replacement, error) &&
            copy_parts(draft, path_join(arena, tasks, name), "", &replacement, error);

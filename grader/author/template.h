@@ -6,6 +6,7 @@
 
 // The files of a new course that `root` lacks. With `zone` NULL it has this machine's time zone.
 bool draft_course(Draft *out, Arena *arena, const char *root, const char *zone, Error *error);
+bool template_names(Strings *out, Arena *arena, Error *error);
 bool draft_from_template(Draft *draft, const char *name, Error *error);
 // `course` is the one that the copy is for.
 bool draft_from_library(Draft *draft, const Course *course, const char *name, Error *error);

@@ -32,11 +32,18 @@ typedef struct {
     int interruption; // the signal to end with, once all is cleaned up
 } Call;
 
+// The words that an option takes, for the shells' completion.
+typedef struct {
+    const Option *option;
+    const char *const *words; // NULL-ended
+} Choices;
+
 typedef struct Command {
     const char *name, *operands; // "TASK SUBMISSION"
     size_t least, most;          // operands
     const char *summary, *description, *examples;
     const Option *const *options; // NULL-ended
+    const Choices *choices;       // for one of them, or NULL
     // False is an error, whose kind decides the exit status.
     bool (*run)(Status *status, Call *call, Error *error);
 } Command;

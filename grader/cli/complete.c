@@ -1,11 +1,15 @@
 // Candidates for the shells' completion.
 #include "cli/arguments.h"
 
+#include "author/template.h"
 #include "base/fs.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/catalogue.h"
 #include "cli/graded.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     Call *call;
@@ -79,19 +83,42 @@ static void offer_students(const Line *line, const Course *course) {
     }
 }
 
-static void offer_operands(const Line *line) {
+// The shell has not yet put the home folder in place of a "~".
+static const char *course_folder(const Line *line) {
+    const char *home = getenv("HOME");
+    return home && line->course && string_starts_with(line->course, "~/")
+               ? path_join(&line->call->arena, home, line->course + strlen("~/"))
+               : line->course;
+}
+
+// `kind` is the word that stands for it in the help.
+static void offer_kind(const Line *line, const char *kind) {
     Arena *arena = &line->call->arena;
     SCOPED(error_dispose) Error ignored = {0};
-    const char *kind = operand_kind(line), *folder = line->course;
+    const char *folder = course_folder(line);
+    bool bundled = string_equal(kind, "BUNDLED");
     const Course *course;
-    if (!folder && !course_is_at_hand())
+    Strings templates = {0};
+    if (string_equal(kind, "TEMPLATE") && template_names(&templates, arena, &ignored))
+        offer_all(line, &templates);
+    if (bundled || (!folder && !course_is_at_hand()))
         folder = path_installed(arena, "share/pargrade/library");
     if (!course_load(&course, arena, folder, &ignored))
         return;
-    if (string_equal(kind, "TASK"))
+    if (bundled || string_equal(kind, "TASK"))
         offer_all(line, &course->task_names);
-    if (string_equal(kind, "STUDENT"))
+    if (string_equal(kind, "STUDENT") || string_equal(kind, "ID"))
         offer_students(line, course);
+}
+
+static void offer_values(const Line *line) {
+    const Choices *choices = line->command ? line->command->choices : NULL;
+    if (!choices || choices->option != line->awaiting) {
+        offer_kind(line, line->awaiting->value);
+        return;
+    }
+    for (const char *const *word = choices->words; *word; word++)
+        offer(line, *word);
 }
 
 static bool run(Status *status, Call *call, Error *error) {
@@ -102,13 +129,13 @@ static bool run(Status *status, Call *call, Error *error) {
     Options options = command_options(&call->arena, line.command);
     Strings names = command_names(&call->arena);
     *status = STATUS_DONE;
-    if (line.awaiting)
-        return true;
-    if (line.begun[0] == '-') {
+    if (line.awaiting) {
+        offer_values(&line);
+    } else if (line.begun[0] == '-') {
         VEC_EACH (option, &options)
             offer(&line, (*option)->name);
     } else if (line.command) {
-        offer_operands(&line);
+        offer_kind(&line, operand_kind(&line));
     } else {
         offer_all(&line, &names);
     }

@@ -5,6 +5,7 @@
 
 const Option option_executor = {"--executor", NULL, "NAME",
                                 "where to build and run: local or slurm (default: course.yaml's)"};
+const Choices executor_choices = {&option_executor, (const char *const[]){"local", "slurm", NULL}};
 
 bool choose_executor(Executor **out, Call *call, const Course *course, Error *error) {
     const char *name = call_value(call, &option_executor);

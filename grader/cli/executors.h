@@ -6,6 +6,7 @@
 #include "cli/command.h"
 
 extern const Option option_executor;
+extern const Choices executor_choices;
 
 // By --executor, or else by course.yaml.
 bool choose_executor(Executor **out, Call *call, const Course *course, Error *error);

@@ -7,6 +7,8 @@
 
 static const Option option_format = {
     "--format", "-f", "FORMAT", "csv (default), json, canvas, moodle, gradescope, autolab, junit"};
+static const char *const formats[] = {"json",       "csv",     "canvas", "moodle",
+                                      "gradescope", "autolab", "junit",  NULL};
 static const Option option_student = {"--student", NULL, "ID",
                                       "this student only; gradescope and autolab need it"};
 
@@ -97,11 +99,9 @@ static bool check_options(const Call *call, const char *format, bool fills, Erro
 }
 
 static bool run(Status *status, Call *call, Error *error) {
-    static const char *const known[] = {"json",       "csv",     "canvas", "moodle",
-                                        "gradescope", "autolab", "junit",  NULL};
     const char *given = call_value(call, &option_format), *name = given ? given : "csv";
     bool canvas = string_equal(name, "canvas"), fills = canvas || string_equal(name, "moodle");
-    if (!check_format(call, name, known, error) || !check_options(call, name, fills, error))
+    if (!check_format(call, name, formats, error) || !check_options(call, name, fills, error))
         return false;
     if (fills)
         return export_gradebook(status, call, canvas ? GRADEBOOK_CANVAS : GRADEBOOK_MOODLE, error);
@@ -127,5 +127,6 @@ const Command command_export = {
     .options =
         (const Option *const[]){&option_format, &option_student, &option_into, &option_column,
                                 &option_match, &option_scale, &option_show_hidden, NULL},
+    .choices = &(const Choices){&option_format, formats},
     .run = run,
 };

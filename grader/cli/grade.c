@@ -73,5 +73,6 @@ const Command command_grade = {
         (const Option *const[]){&option_roster, &option_from, &option_worksheet, &option_downloaded,
                                 &option_no_fetch, &option_preview, &option_executor, &option_jobs,
                                 &option_no_shortcuts, &option_no_sandbox, NULL},
+    .choices = &executor_choices,
     .run = run,
 };

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "batch/recording.h"
 
-static const Option option_template = {"--template", NULL, "NAME",
+static const Option option_template = {"--template", NULL, "TEMPLATE",
                                        "c, c++, mpi (the default), openmp or cuda"};
 static const Option option_from = {"--from", NULL, "BUNDLED", "copy one of the bundled tasks"};
 static const Option option_solution = {"--solution", NULL, "FILE",

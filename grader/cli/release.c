@@ -197,5 +197,6 @@ const Command command_release = {
         (const Option *const[]){&option_output, &option_platform, &option_participants,
                                 &option_push, &option_on_top, &option_except, &option_keep_hidden,
                                 &option_undo, &option_force, &option_yes, NULL},
+    .choices = &platform_choices,
     .run = run,
 };

@@ -10,6 +10,9 @@
 
 const Option option_platform = {"--for", NULL, "PLATFORM",
                                 "moodle, canvas or plain (default: where the download came from)"};
+static const char *const platforms[] = {
+    [LAYOUT_FOLDERS] = "plain", [LAYOUT_CANVAS] = "canvas", [LAYOUT_MOODLE] = "moodle", NULL};
+const Choices platform_choices = {&option_platform, platforms};
 const Option option_participants = {"--worksheet", NULL, "FILE",
                                     "Moodle's grading worksheet, for the participants' numbers"};
 
@@ -61,15 +64,13 @@ static bool open_download(Download *out, Release *release, const char *path, Err
 }
 
 static bool choose_layout(Release *release, Download *download, const char *path, Error *error) {
-    static const char *const names[] = {
-        [LAYOUT_FOLDERS] = "plain", [LAYOUT_CANVAS] = "canvas", [LAYOUT_MOODLE] = "moodle"};
     const char *given = call_value(release->call, &option_platform);
     size_t named = 0;
     if (!given && call_value(release->call, &option_participants))
-        given = names[LAYOUT_MOODLE];
-    while (given && named < COUNT_OF(names) && !string_equal(given, names[named]))
+        given = platforms[LAYOUT_MOODLE];
+    while (given && platforms[named] && !string_equal(given, platforms[named]))
         named++;
-    if (named == COUNT_OF(names))
+    if (!platforms[named])
         return fail_input(error, "--for takes moodle, canvas or plain, not \"%s\"",
                           text_shown(&release->call->arena, given));
     bool needs_download = path && (!given || named == LAYOUT_CANVAS);

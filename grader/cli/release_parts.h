@@ -8,6 +8,7 @@
 #include "store/scratch.h"
 
 extern const Option option_platform, option_participants;
+extern const Choices platform_choices;
 
 // Must not move.
 typedef struct {

@@ -12,6 +12,7 @@
 static const Option option_json = {"--json", NULL, NULL, "print the result as JSON"};
 static const Option option_format = {"--format", "-f", "FORMAT",
                                      "text (default), json, gradescope, autolab or junit"};
+static const char *const formats[] = {"text", "json", "gradescope", "autolab", "junit", NULL};
 static const Option option_show_output = {"--show-output", NULL, NULL,
                                           "include what each rank printed, and how it ended"};
 static const Option option_pick = {"--pick", NULL, "PATH",
@@ -36,11 +37,10 @@ static void session_dispose(Session *session) {
 }
 
 static bool find_format(const char **out, Call *call, Error *error) {
-    static const char *const known[] = {"text", "json", "gradescope", "autolab", "junit", NULL};
     const char *name = call_value(call, &option_format);
     bool json = call_value(call, &option_json);
     *out = name ? name : json ? "json" : "text";
-    return check_format(call, *out, known, error) &&
+    return check_format(call, *out, formats, error) &&
            (!json || string_equal(*out, "json") ||
             fail_input(error, "--json is --format json; give only one of them"));
 }
@@ -214,5 +214,6 @@ const Command command_test = {
                                        &option_allow_skipped, &option_pick, &option_show_output,
                                        &option_show_hidden, &option_emulate, &option_jobs,
                                        &option_no_shortcuts, &option_no_sandbox, NULL},
+    .choices = &(const Choices){&option_format, formats},
     .run = run,
 };

@@ -171,5 +171,6 @@ const Command command_watch = {
         (const Option *const[]){&option_roster, &option_interval, &option_sweep_limit,
                                 &option_until, &option_report, &option_executor, &option_jobs,
                                 &option_no_shortcuts, &option_no_sandbox, NULL},
+    .choices = &executor_choices,
     .run = run,
 };

@@ -54,6 +54,12 @@ def room(tmp_path_factory):
     [
         (["ex"], ["extend", "excuse", "export"]),
         (["slurm"], []),
+        (["new", "x", "--from", "tf-icf-"], ["tf-icf-spark", "tf-icf-mapreduce"]),
+        (["new", "x", "--template", "c"], ["c", "c++", "cuda"]),
+        (["export", "task", "-f", "c"], ["csv", "canvas"]),
+        (["watch", "--executor", ""], ["local", "slurm"]),
+        (["release", "--for", ""], ["plain", "canvas", "moodle"]),
+        (["-C", "~/course", "export", "task", "--student", "s"], ["s1", "s2"]),
         (["grade", "--pre"], ["--preview"]),
         (["verify", "max"], ["max-pooling"]),
         (["-C", "course", "grade", "-j", "2", ""], ["task"]),
@@ -63,7 +69,8 @@ def room(tmp_path_factory):
     ],
 )
 def test_completion(room, shell, words, expected):
-    offered = output_of(*shell([PARGRADE, *words]), cwd=room.folder, env=environment()).stdout
+    settings = environment(HOME=room.folder)
+    offered = output_of(*shell([PARGRADE, *words]), cwd=room.folder, env=settings).stdout
     assert sorted(offered.split()) == sorted(expected)
 
 
