@@ -47,7 +47,7 @@ typedef struct {
     const char *marked;    // a platform's word without a time: "late", "on_time" or NULL
     int64_t pass;          // that is to grade it; 0 for a preview's
     int64_t number;        // set when it is read
-    int64_t previous_look; // for a watch's, when it had last looked; else 0
+    int64_t previous_look; // of a watch, if that was shortly before; else 0
 } FetchRecord;
 
 static inline int64_t fetch_last_look(const FetchRecord *fetch) {

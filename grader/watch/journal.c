@@ -45,7 +45,6 @@ static void add_entry(Journal *journal, JournalEntry entry) {
 
 void journal_add(Journal *journal, Watched *watched, Target *target, FetchRecord record,
                  Newsworthiness news) {
-    record.previous_look = target->looked;
     target->looked = fetch_last_look(&record);
     record.pass = watched->reading.class.pass;
     VEC_EACH (member, &target->members) {

@@ -7,6 +7,8 @@
 #include "watch/log.h"
 #include "watch/sweep.h"
 
+#include <limits.h>
+
 // After so many seconds, the poll of a failing repository no longer gives way to the others.
 enum { PATIENCE_OF_THE_FAILING = 10 };
 
@@ -58,6 +60,11 @@ static Newsworthiness remember(Target *target, const Fetch *fetch) {
     return !same ? NEWS_OF_WORK : target->failures ? NEWS_OF_OUTCOME : NEWS_NONE;
 }
 
+// After a longer pause nobody was watching, and the first sighting counts, as with `grade`.
+static bool was_watched(const Watch *watch, const Target *target, int64_t date) {
+    return (double)(date - target->looked) <= 2 * back_off(watch->order->interval, UINT_MAX);
+}
+
 static void take(Watch *watch, const Look *look, const Fetch *fetch) {
     Target *target = look->target;
     bool failed = fetch->outcome == FETCH_FAILED;
@@ -68,8 +75,9 @@ static void take(Watch *watch, const Look *look, const Fetch *fetch) {
         sweep_miss(watch, look->watched, target, date);
         date = fetch->read_at;
     }
-    journal_add(&watch->journal, look->watched, target, collect_record(fetch, date),
-                remember(target, fetch));
+    FetchRecord record = collect_record(fetch, date);
+    record.previous_look = was_watched(watch, target, date) ? target->looked : 0;
+    journal_add(&watch->journal, look->watched, target, record, remember(target, fetch));
     learn_about_host(watch, look, fetch);
     // One that is refused would be downloaded again at every poll.
     target->failures = failed || fetch->outcome == FETCH_REFUSED ? target->failures + 1 : 0;

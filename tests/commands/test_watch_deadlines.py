@@ -177,3 +177,16 @@ def test_a_due_time_that_is_put_between_two_polls_leaves_the_lateness_uncertain(
     ]:
         assert room.run("extend", "task", "one", "--until", date(due), "--why", "ill").status == 0
         assert lateness(room) == {"one": expected}
+
+
+def test_work_from_a_long_pause_between_watches_dates_from_its_sighting(room):
+    room.enrol(one=WRONG)
+    due = int(time.time()) - 36 * 3600
+    room.configure(late={"penalty": "20%"}, tasks={"task": {"due": date(due)}})
+    room.grade()
+    room.let_pass(24 * 3600)
+    room.push("one", RIGHT)
+    with watching(room) as watch:
+        wait_for_scores(room, one=8)
+        watch.stop()
+    assert room.column("late_days") == {"one": 2}
