@@ -52,7 +52,7 @@ static bool need_serial_order(RunOrder *out, Errand *errand, const RunOrder *par
 }
 
 // Timed once for the whole class, so that everybody is held against the same figure.
-static bool need_serial_time(double *out, Errand *errand, const Launch *parallel) {
+static bool need_serial_time(TimingOrder *out, Errand *errand, const Launch *parallel) {
     const HelperPlan *serial = parallel->plan->serial;
     RunOrder order;
     if (!need_serial_order(&order, errand, &parallel->order, serial))
@@ -66,7 +66,9 @@ static bool need_serial_time(double *out, Errand *errand, const Launch *parallel
     if (!need_job(&timed, errand, &job, SCOPE_COURSE) ||
         !need_ruling(&ruling, errand, &launch, &timed.evidence, NULL, SCOPE_COURSE))
         return false;
-    *out = json_get_number(json_object_get(timed.evidence.facts, "timing"), "seconds");
+    out->serial_key = job.key;
+    out->serial_seconds =
+        json_get_number(json_object_get(timed.evidence.facts, "timing"), "seconds");
     // Its message may quote a secret source or a hidden answer.
     return ruling.verdict == VERDICT_PASSED ||
            errand_fail(errand,
@@ -79,16 +81,13 @@ bool need_speed(Ruling *out, Finding *timed, Errand *errand, const Launch *launc
                 const json_t *build_facts, Scope scope) {
     const RunPlan *plan = launch->plan;
     const Speed *speed = plan->run->speed;
-    double serial_seconds = 0;
-    if (plan->serial && !need_serial_time(&serial_seconds, errand, launch))
-        return false;
     Executable reference;
     TimingOrder order = {.timed = launch->order,
                          .yardstick = launch->order,
                          .yardstick_is_ours = speed_needs_reference(speed->by),
-                         .holds_for_one_processor = plan->serial != NULL,
                          .batch_done = speed->done};
-    if (order.yardstick_is_ours && !need_reference(&reference, errand, plan->kit))
+    if ((plan->serial && !need_serial_time(&order, errand, launch)) ||
+        (order.yardstick_is_ours && !need_reference(&reference, errand, plan->kit)))
         return false;
     if (order.yardstick_is_ours)
         order.yardstick.program = &reference;
@@ -98,6 +97,6 @@ bool need_speed(Ruling *out, Finding *timed, Errand *errand, const Launch *launc
     if (!need_job(timed, errand, &job, scope) ||
         !need_ruling(out, errand, launch, &timed->evidence, build_facts, scope))
         return false;
-    *out = judge_timed_run(errand->arena, plan->run, &timed->evidence, out, serial_seconds);
+    *out = judge_timed_run(errand->arena, plan->run, &timed->evidence, out);
     return true;
 }

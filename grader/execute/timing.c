@@ -1,7 +1,6 @@
 #include "execute/timing.h"
 
 #include "execute/timing_series.h"
-#include "toolchain/processor.h"
 
 enum { TIMED, YARDSTICK, TIMED_LAUNCH, YARDSTICK_LAUNCH, SERIES_COUNT };
 
@@ -48,12 +47,7 @@ static bool goes_by_gpu_time(const TimingOrder *order) {
     return order->timed.real_gpus && order->yardstick_is_ours;
 }
 
-static bool perform(Evidence *out, const void *context, const Site *site, Error *error) {
-    const TimingOrder *order = context;
-    if (order->batch_done)
-        return timing_of_cadence(out, order, site, error);
-    if (goes_by_gpu_time(order))
-        return timing_on_gpus(out, order, site, error);
+static bool time_on_cores(Evidence *out, const TimingOrder *order, const Site *site, Error *error) {
     Series all[SERIES_COUNT] = {
         [TIMED] = series_of(order->timed),
         [YARDSTICK] = series_of(order->yardstick),
@@ -78,6 +72,18 @@ static bool perform(Evidence *out, const void *context, const Site *site, Error 
     return true;
 }
 
+static bool perform(Evidence *out, const void *context, const Site *site, Error *error) {
+    const TimingOrder *order = context;
+    if (order->batch_done)
+        return timing_of_cadence(out, order, site, error);
+    if (!(goes_by_gpu_time(order) ? timing_on_gpus : time_on_cores)(out, order, site, error))
+        return false;
+    json_t *timing = json_object_get(out->facts, "timing");
+    if (timing && order->serial_key.hex[0])
+        json_put_number(timing, "serial_seconds", order->serial_seconds);
+    return true;
+}
+
 static bool suffices(const Evidence *evidence, const void *context) {
     const TimingOrder *order = context;
     return run_job(&order->timed).suffices(evidence, &order->timed);
@@ -91,8 +97,8 @@ Job timing_job(const TimingOrder *order) {
     hasher_add_text(&key, yardstick.key.hex);
     if (order->batch_done)
         hasher_add_text(&key, order->batch_done);
-    if (order->holds_for_one_processor)
-        hasher_add_processor(&key, THIS_PROCESSOR);
+    if (order->serial_key.hex[0])
+        hasher_add_text(&key, order->serial_key.hex);
     job.key = hasher_finish(&key);
     job.perform = perform;
     job.suffices = suffices;

@@ -8,8 +8,11 @@ typedef struct {
     RunOrder timed;
     RunOrder yardstick; // the reference in the same shape, or the same program on one core
     bool yardstick_is_ours;
-    bool holds_for_one_processor; // it is set against a time that another job takes
-    const char *batch_done;       // for a cadence: the pattern of the line that answers a batch
+    const char *batch_done; // for a cadence: the pattern of the line that answers a batch
+    // Of the serial program's timing, if any. Its time is kept with this one's, as Slurm's jobs
+    // each take their own.
+    Digest serial_key;
+    double serial_seconds;
 } TimingOrder;
 
 // The evidence is that of the fastest timed run, so that its output is judged too, and "timing".

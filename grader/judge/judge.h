@@ -47,9 +47,8 @@ bool judge_needs_calls(const Run *run);
 // One ruling from those of a run's repetitions, of which number N had the timing seed N.
 Ruling judge_repeats(Arena *arena, const Ruling *rulings, size_t count);
 // Speed marks from a timing's evidence. `correctness` is judge_run's ruling on that evidence.
-// `serial_seconds` counts for `by: serial` only.
 Ruling judge_timed_run(Arena *arena, const Run *run, const Evidence *timed,
-                       const Ruling *correctness, double serial_seconds);
+                       const Ruling *correctness);
 
 // The ruling on a build that failed. `hint` goes before the compiler's own words.
 Ruling judge_failed_build(Arena *arena, const Evidence *build, const char *hint, bool emulated);

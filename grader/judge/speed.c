@@ -115,8 +115,8 @@ static Ruling judge_speed(Arena *arena, const Run *run, const json_t *timing) {
 }
 
 // The reference's own speed-up shows whether the scale can be reached on this machine.
-static Ruling judge_against_serial(Arena *arena, const Run *run, const json_t *timing,
-                                   double serial) {
+static Ruling judge_against_serial(Arena *arena, const Run *run, const json_t *timing) {
+    double serial = json_get_number(timing, "serial_seconds");
     bool on_gpu = json_get_bool(timing, "on_gpu");
     double shortest = on_gpu ? SHORTEST_REFERENCE_GPU_TIME : SHORTEST_TIME;
     double seconds = fmax(json_get_number(timing, "seconds"), shortest);
@@ -178,21 +178,20 @@ static const char *describe_manner(Arena *arena, const json_t *facts) {
     return json_get_bool(facts, "is_yardstick") ? " on one core" : "";
 }
 
-static Ruling judge_timing(Arena *arena, const Run *run, const json_t *facts,
-                           double serial_seconds) {
+static Ruling judge_timing(Arena *arena, const Run *run, const json_t *facts) {
     const json_t *timing = json_object_get(facts, "timing");
     if (run->speed->by == SPEED_BY_CADENCE)
         return judge_cadence(arena, run->speed, facts);
     if (run->speed->by == SPEED_BY_SERIAL)
-        return judge_against_serial(arena, run, timing, serial_seconds);
+        return judge_against_serial(arena, run, timing);
     return json_get_bool(timing, "on_gpu") ? judge_gpu_speed(arena, run, timing)
                                            : judge_speed(arena, run, timing);
 }
 
 Ruling judge_timed_run(Arena *arena, const Run *run, const Evidence *timed,
-                       const Ruling *correctness, double serial_seconds) {
+                       const Ruling *correctness) {
     if (correctness->verdict == VERDICT_PASSED && json_object_get(timed->facts, "timing")) {
-        Ruling ruling = judge_timing(arena, run, timed->facts, serial_seconds);
+        Ruling ruling = judge_timing(arena, run, timed->facts);
         ruling.warnings = correctness->warnings;
         return ruling;
     }

@@ -41,6 +41,7 @@ static void read_timing(Exhibit *exhibit, const json_t *run, const Evidence *evi
         return;
     exhibit->seconds = json_get_number(json_get_bool(timing, "on_gpu") ? timing : run, "seconds");
     exhibit->yardstick = fmax(json_get_number(timing, "yardstick_seconds"), 0);
+    exhibit->serial = json_get_number(timing, "serial_seconds");
 }
 
 static bool add_detail(Exhibit *exhibit, const Scene *scene, Error *error) {

@@ -11,6 +11,7 @@ typedef struct {
     Html detail, plots;
     bool has_both_sides;       // the detail shows what was expected and what came
     double seconds, yardstick; // of a run that was timed for speed marks; else 0
+    double serial;             // likewise, if it was set against a serial program
 } Exhibit;
 
 typedef struct {

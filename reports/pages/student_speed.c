@@ -11,7 +11,7 @@ typedef VEC(const Exhibit *) Timings;
 
 // A cadence's yardstick is the time of one batch, which a whole run cannot be set against.
 static bool has_timing(const Exhibit *exhibit) {
-    return exhibit && exhibit->seconds > 0 && exhibit->yardstick > 0 &&
+    return exhibit && exhibit->seconds > 0 && (exhibit->yardstick > 0 || exhibit->serial > 0) &&
            exhibit->run->speed->by != SPEED_BY_CADENCE;
 }
 
@@ -25,7 +25,7 @@ static bool same_work(const Run *left, const Run *right) {
 }
 
 static bool goes_by_gpus(const Run *run) {
-    return run->gpus && speed_needs_reference(run->speed->by);
+    return run->gpus && run->speed->by == SPEED_BY_REFERENCE;
 }
 
 static double workers_of(const Run *run) {
@@ -48,13 +48,15 @@ static void add_bar(Html *html, Arena *arena, const char *who, double seconds, d
 }
 
 static void add_times(Html *html, Arena *arena, const Exhibit *timing) {
-    double longest = fmax(timing->seconds, timing->yardstick);
+    double longest = fmax(fmax(timing->seconds, timing->yardstick), timing->serial);
     html_add(html,
-             "<div class=\"card\"><h3>Time against the reference</h3><p class=\"muted\">%s</p>"
+             "<div class=\"card\"><h3>Time against the %s</h3><p class=\"muted\">%s</p>"
              "<table class=\"rates\">",
-             timing->run->label);
+             timing->serial > 0 ? "serial program" : "reference", timing->run->label);
     add_bar(html, arena, "Your program", timing->seconds, longest, "own");
     add_bar(html, arena, "Reference", timing->yardstick, longest, "none");
+    if (timing->serial > 0)
+        add_bar(html, arena, "Serial program", timing->serial, longest, "none");
     html_add(html, "</table></div>\n");
 }
 
@@ -72,7 +74,7 @@ static void add_ideal(Chart *chart, double least, double most) {
 static void add_curves(Html *html, Arena *arena, const Timings *timings, const Exhibit *smallest,
                        double most) {
     const Run *run = smallest->run;
-    bool by_reference = speed_needs_reference(run->speed->by);
+    bool by_reference = run->speed->by == SPEED_BY_REFERENCE;
     Chart chart = {.arena = arena,
                    .title = "Speed-up",
                    .caption = arena_format(arena, "%s; 1 is %s", name_of_work(arena, run),
@@ -103,7 +105,9 @@ static void add_work(Html *html, Arena *arena, const Timings *timings, const Exh
         smallest = workers_of((*each)->run) < workers_of(smallest->run) ? *each : smallest;
         most = fmax(most, workers_of((*each)->run));
     }
-    if (!speed_needs_reference(smallest->run->speed->by) || most > workers_of(smallest->run))
+    SpeedMeasure by = smallest->run->speed->by;
+    if (!speed_needs_reference(by) ||
+        (by == SPEED_BY_REFERENCE && most > workers_of(smallest->run)))
         add_curves(html, arena, timings, smallest, most);
     else
         VEC_EACH (each, timings)

@@ -1,5 +1,6 @@
 """Speed marks against a serial program. The programs sleep, so the ratios are far apart."""
 
+import json
 import sqlite3
 
 import pytest
@@ -28,8 +29,12 @@ def test_the_class_is_held_against_one_timing_of_the_serial_program(course):
     assert (fast["score"], slow["score"], slow["verdict"]) == (4, 0, "too_slow")
     assert "over the serial program" in slow["message"]
     database = sqlite3.connect(course.root / ".pargrade" / "state.db")
-    timings = [f for (f,) in database.execute("SELECT facts FROM evidence") if '"timing"' in f]
-    assert sorted("yardstick_seconds" in facts for facts in timings) == [False, True, True]
+    facts = [json.loads(text) for (text,) in database.execute("SELECT facts FROM evidence")]
+    timings = [one["timing"] for one in facts if "timing" in one]
+    (serial,) = [timing["seconds"] for timing in timings if "serial_seconds" not in timing]
+    assert [timing["serial_seconds"] for timing in timings if "rounds" in timing] == [serial] * 2
+    assert course.run("report", "task", "-o", course.folder / "pages").status == 0
+    assert ">Serial program<" in (course.folder / "pages/students/400.html").read_text()
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ static Ruling timed(Arena *arena, SpeedMeasure by, double seconds, double yardst
     Evidence evidence = {.facts = json_pack("{s{sfsf}}", "timing", "seconds", seconds,
                                             "yardstick_seconds", yardstick)};
     Ruling right = ruling_passed();
-    return judge_timed_run(arena, &run, &evidence, &right, 0);
+    return judge_timed_run(arena, &run, &evidence, &right);
 }
 
 static Ruling against_serial(Arena *arena, bool on_gpu, double seconds, double reference,
@@ -24,10 +24,11 @@ static Ruling against_serial(Arena *arena, bool on_gpu, double seconds, double r
     Speed speed = {.by = SPEED_BY_SERIAL, .scale = {marks, COUNT_OF(marks), 0}};
     Run run = {.test = "sample", .ranks = 1, .threads = 1, .speed = &speed};
     SCOPED(evidence_dispose)
-    Evidence evidence = {.facts = json_pack("{s{sfsfsb}}", "timing", "seconds", seconds,
-                                            "yardstick_seconds", reference, "on_gpu", on_gpu)};
+    Evidence evidence = {.facts = json_pack("{s{sfsfsfsb}}", "timing", "serial_seconds", serial,
+                                            "seconds", seconds, "yardstick_seconds", reference,
+                                            "on_gpu", on_gpu)};
     Ruling right = ruling_passed();
-    return judge_timed_run(arena, &run, &evidence, &right, serial);
+    return judge_timed_run(arena, &run, &evidence, &right);
 }
 
 static void a_gpu_is_set_against_the_serial_time_to_the_millisecond(void **state) {
