@@ -14,7 +14,7 @@
   points: 2
   args: ["100", nonblocking, manual]
   require: [MPI_Isend, MPI_Irecv]
-  forbid: [MPI_Send, MPI_Recv, MPI_Sendrecv, MPI_Gather, MPI_Gatherv]
+  forbid: [MPI_Send, MPI_Recv, MPI_Sendrecv, MPI_Gather*, MPI_Igather*, MPI_Reduce]
   expect:
     - not_regex: '^wrong halo: .*'
     - {file: fn-100.dat, table: sin-100.txt, tolerance: 2e-6}
@@ -22,7 +22,7 @@
 - name: one-rank
   points: 1
   args: ["100", blocking, manual]
-  forbid: [MPI_Isend, MPI_Irecv, MPI_Gather, MPI_Gatherv]
+  forbid: [MPI_Isend, MPI_Irecv, MPI_Gather*, MPI_Igather*, MPI_Reduce]
   expect:
     - not_regex: '^wrong halo: .*'
     - {file: fn-100.dat, table: sin-100.txt, tolerance: 2e-6}
@@ -34,7 +34,7 @@
   args: ["5003", blocking, manual, "-"]
   generate: {program: generate.c, args: ["{seed}", "5003"]}
   require: [MPI_Send, MPI_Recv]
-  forbid: [MPI_Isend, MPI_Irecv, MPI_Gather, MPI_Gatherv]
+  forbid: [MPI_Isend, MPI_Irecv, MPI_Gather*, MPI_Igather*, MPI_Reduce]
   expect:
     - not_regex: '^wrong halo: .*'
     - {file: fn-5003.dat, table: fn.txt, generated: true, tolerance: 2e-6}
@@ -58,7 +58,7 @@
   args: ["5", nonblocking, manual, "-"]
   generate: {program: generate.c, args: ["{seed}", "5"]}
   require: [MPI_Isend, MPI_Irecv]
-  forbid: [MPI_Send, MPI_Recv, MPI_Sendrecv, MPI_Gather, MPI_Gatherv]
+  forbid: [MPI_Send, MPI_Recv, MPI_Sendrecv, MPI_Gather*, MPI_Igather*, MPI_Reduce]
   expect:
     - not_regex: '^wrong halo: .*'
     - {file: fn-5.dat, table: fn.txt, generated: true, tolerance: 2e-6}
