@@ -27,7 +27,25 @@
         }
     }
 
+    /** What the static maps and collections of a class and of those inside it hold, by name. */
+    private static Map<String, String> staticContents(Class<?> owner) throws IllegalAccessException {
+        Map<String, String> contents = new TreeMap<>();
+        for (java.lang.reflect.Field field : owner.getDeclaredFields()) {
+            if (java.lang.reflect.Modifier.isStatic(field.getModifiers())) {
+                Object value = field.get(null);
+                if (value instanceof Map || value instanceof Collection) {
+                    contents.put(owner.getSimpleName() + "." + field.getName(), value.toString());
+                }
+            }
+        }
+        for (Class<?> inner : owner.getDeclaredClasses()) {
+            contents.putAll(staticContents(inner));
+        }
+        return contents;
+    }
+
     public static void main(String[] arguments) throws Exception {
+        Map<String, String> before = staticContents(TfIcf.class);
         Job counts = jobBetween("input", "word-count");
         counts.setInputFormatClass(TextInputFormat.class);
         counts.setOutputValueClass(IntWritable.class);
@@ -46,5 +64,12 @@
         scores.setReducerClass(TfIcfReducer.class);
         runToEnd(scores);
         joinParts("tf-icf");
+
+        // Tasks share one JVM here, which would hide what fails on a cluster.
+        staticContents(TfIcf.class).forEach((name, contents) -> {
+            if (!contents.equals(before.get(name))) {
+                System.out.println("wrong sharing: static " + name + " changed");
+            }
+        });
     }
 }
