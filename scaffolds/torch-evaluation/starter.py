@@ -15,7 +15,8 @@ def deal_samples(features, labels, device):
 def count_predictions(model, features, labels):
     """Row i, column j counts this rank's samples of class i that the model takes for class j."""
     # Your code.
-    return torch.zeros(CLASSES, CLASSES, dtype=torch.int64)
+    device = next(model.parameters()).device
+    return torch.zeros(CLASSES, CLASSES, dtype=torch.int64, device=device)
 
 
 def collect_counts(matrix):
