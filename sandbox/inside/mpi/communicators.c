@@ -122,7 +122,8 @@ void collective_begin(MPI_Comm comm, int root) {
 void collective_end(int result, MPI_Comm comm, const MPI_Request *request, const MPI_Comm *made) {
     if (call_checked(result) != MPI_SUCCESS)
         return;
-    Transfer transfer = {this_thread.call->operations[0], communicator_find(comm)};
+    Transfer transfer = {.operation = this_thread.call->operations[0],
+                         .slot = communicator_find(comm)};
     const Operation *operation = &transfer.operation;
     if (request) {
         record_lock();

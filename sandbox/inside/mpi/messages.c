@@ -27,7 +27,7 @@ Transfer transfer_of(OperationKind kind, MPI_Comm comm, int peer, int tag, uint6
         .site = this_thread.call->site,
         .kind = kind,
     };
-    return (Transfer){operation, slot};
+    return (Transfer){.operation = operation, .slot = slot};
 }
 
 static RecordChannel *find_channel(uint64_t communicator, int peer, int tag) {

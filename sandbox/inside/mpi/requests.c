@@ -9,6 +9,7 @@ typedef struct {
     MPI_Request handle;
     const MPI_Request *place;
     int slot, next;
+    SendBuffer buffer;
 } Followed;
 
 static Followed followed[RECORD_REQUESTS];
@@ -44,7 +45,12 @@ void request_add(const Transfer *transfer, const MPI_Request *request) {
         return;
     }
     record->requests[position] = transfer->operation;
-    followed[position] = (Followed){*request, request, transfer->slot, 0};
+    followed[position] = (Followed){*request, request, transfer->slot, 0, transfer->buffer};
+    // Of requests with one handle, it is not known which a call completes.
+    if (request_find(*request, request) >= 0) {
+        request_release_buffer(*request);
+        followed[position].buffer.size = 0;
+    }
     size_t bucket = bucket_of(*request);
     int *link =
         buckets[bucket].first ? &followed[buckets[bucket].last - 1].next : &buckets[bucket].first;
@@ -80,6 +86,13 @@ int request_find(MPI_Request handle, const MPI_Request *place) {
     return oldest;
 }
 
+// Only the oldest of equal handles can still have its buffer.
+void request_release_buffer(MPI_Request handle) {
+    int position = request_find(handle, NULL);
+    if (position >= 0)
+        followed[position].buffer.size = 0;
+}
+
 static void forget_handle(int position) {
     size_t bucket = bucket_of(followed[position].handle);
     int *link = &buckets[bucket].first, before = 0;
@@ -111,8 +124,9 @@ void request_end(MPI_Request handle, const MPI_Request *place, const MPI_Status 
     if (position < 0 || record->requests[position].flags & OPERATION_INACTIVE)
         return;
     Operation *operation = &record->requests[position];
+    buffer_check(&followed[position].buffer);
     if (!was_cancelled(operation, status))
-        transfer_end(&(Transfer){*operation, followed[position].slot}, status);
+        transfer_end(&(Transfer){.operation = *operation, .slot = followed[position].slot}, status);
     else if (operation->kind == OPERATION_SEND)
         record->header.gaps |= GAP_MESSAGES;
     if (operation->flags & OPERATION_PERSISTENT)
@@ -125,7 +139,7 @@ static void start_persistent(const MPI_Request *request) {
     int position = request_find(*request, request);
     if (position < 0)
         return;
-    Transfer transfer = {record->requests[position], followed[position].slot};
+    Transfer transfer = {.operation = record->requests[position], .slot = followed[position].slot};
     if (!(transfer.operation.flags & OPERATION_INACTIVE))
         record->header.gaps |= GAP_MESSAGES;
     transfer.operation.flags &= ~OPERATION_INACTIVE;
@@ -149,7 +163,8 @@ static int follow_new_handles(int result, int count, const MPI_Request *before,
         int position = before[i] == requests[i] ? -1 : request_find(before[i], &requests[i]);
         if (position < 0)
             continue;
-        Transfer transfer = {record->requests[position], followed[position].slot};
+        Transfer transfer = {.operation = record->requests[position],
+                             .slot = followed[position].slot};
         remove_request(position);
         request_add(&transfer, &requests[i]);
     }

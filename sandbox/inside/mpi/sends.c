@@ -50,6 +50,8 @@ static int send_with_request(Mode mode, bool persistent, Message message, MPI_Re
     int result = (persistent ? PERSISTENT : IMMEDIATE)[mode](message.buffer, message.count,
                                                              message.type, message.peer,
                                                              message.tag, message.comm, request);
+    if (result == MPI_SUCCESS && !persistent && message.peer != MPI_PROC_NULL)
+        send.buffer = buffer_note(message.buffer, send.operation.bytes, message.type);
     return request_follow(result, &send, persistent, request);
 }
 

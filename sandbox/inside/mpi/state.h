@@ -63,12 +63,26 @@ int communicator_find(MPI_Comm comm);
 // PEER_NONE for MPI_PROC_NULL and for a rank that the communicator lacks.
 int communicator_world_rank(int slot, int local);
 
+// ---- buffers.c
+
+// The start of what a send was given. Its size is 0 if it is not to be checked.
+typedef struct {
+    const void *start;
+    size_t size;
+    uint64_t hash;
+} SendBuffer;
+
+SendBuffer buffer_note(const void *start, uint64_t bytes, MPI_Datatype type);
+// Warns if it has changed.
+void buffer_check(const SendBuffer *buffer);
+
 // ---- messages.c
 
 // A point-to-point operation, and what is needed to follow it to its end.
 typedef struct {
     Operation operation;
     int slot;
+    SendBuffer buffer;
 } Transfer;
 
 Transfer transfer_of(OperationKind kind, MPI_Comm comm, int peer, int tag, uint64_t bytes);
@@ -85,6 +99,8 @@ int request_follow(int result, Transfer *transfer, bool persistent, const MPI_Re
 void request_add(const Transfer *transfer, const MPI_Request *request);
 // -1 for a request that is not followed. `place` is where the program keeps the handle.
 int request_find(MPI_Request handle, const MPI_Request *place);
+// The program may use the buffer of this request from now on.
+void request_release_buffer(MPI_Request handle);
 void request_end(MPI_Request handle, const MPI_Request *place, const MPI_Status *status);
 
 // ---- waits.c
