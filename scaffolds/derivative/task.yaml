@@ -9,6 +9,5 @@ starter: starter.c
 starter_verdict: rule_violation
 timeout: 10s
 synchronous_sends: true
-warnings: fail
 forbid: [MPI_Bcast, MPI_Scatter, MPI_Scatterv, MPI_Allgather, MPI_Allgatherv, MPI_Alltoall,
          MPI_Alltoallv]

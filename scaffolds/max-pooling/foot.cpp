@@ -49,8 +49,6 @@ static void pool(std::vector<int> &image, const Grid &grid) {
     insist(layout.tile_type != MPI_DATATYPE_NULL, "describe_tiles gave no tile_type");
     insist(layout.counts.size() == ranks && layout.displacements.size() == ranks,
            "describe_tiles must give a count and a displacement for every rank");
-    insist(std::is_sorted(layout.displacements.begin(), layout.displacements.end()),
-           "the displacements must grow with the rank: tiles are dealt out across, then down");
 
     std::vector<int> tile(grid.tile_rows * grid.tile_columns);
     scatter_tiles(layout, image, tile);

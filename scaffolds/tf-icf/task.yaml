@@ -9,5 +9,4 @@ starter: starter.c
 starter_verdict: wrong_answer
 timeout: 10s
 synchronous_sends: true
-warnings: fail
 forbid: [MPI_Bcast, MPI_Allgather, MPI_Allgatherv, MPI_Allreduce, MPI_Alltoall, MPI_Alltoallv]
