@@ -2,7 +2,9 @@
 
 import re
 
+import pytest
 from courses import SOURCE
+from gpu_tasks import GPUS
 
 
 def tasks_in(*languages):
@@ -24,3 +26,12 @@ def add_untimed(course, task):
 def reference_of(task):
     [path] = [path for path in (SOURCE / "reference" / task).iterdir() if path.is_file()]
     return path
+
+
+def assert_all_pass(result):
+    runs = result["runs"]
+    if result["verdict"] == "skipped" and "pargrade-frameworks" in result["message"]:
+        pytest.skip("scripts/frameworks installs what this needs")
+    # One process cannot make several cards out of one.
+    possible = [run for run in runs if not (run["ranks"] == 1 and run.get("gpus", 0) > GPUS > 0)]
+    assert possible and not [run for run in possible if run["verdict"] != "passed"], result

@@ -4,18 +4,30 @@ import json
 import os
 
 import pytest
-from bundled import add_untimed
+from bundled import add_untimed, assert_all_pass, reference_of
 from courses import SOURCE
+from gpu_tasks import NO_GPU, needs_gpu
 from tiny_tasks import assert_verdict
 
-ANSWERED_TWICE = ["round-trip", "latency-factorization", "histogram"]
+# Each was written from the task's statement alone.
+ANSWERS = sorted((SOURCE / "tests/data/library").iterdir())
+CASES = [
+    *(pytest.param(path, NO_GPU, id=path.stem) for path in ANSWERS),
+    *(
+        pytest.param(path, {}, id=f"{path.stem}-on-a-card", marks=needs_gpu)
+        for path in ANSWERS
+        if path.suffix == ".cu" or path.stem == "torch-evaluation"
+    ),
+]
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("task", ANSWERED_TWICE)
-def test_another_right_answer_passes(course, task):
-    answer = SOURCE / "tests" / "data" / "library" / f"{task}.c"
-    assert_verdict(add_untimed(course, task).test(answer, task=task), "passed")
+@pytest.mark.parametrize("answer, env", CASES)
+def test_another_right_answer_passes(course, answer, env):
+    task = answer.stem
+    add_untimed(course, task).write({"course.yaml": "gpus: {share: true}"})
+    hand_in = {reference_of(task).name: answer.read_text()}
+    assert_all_pass(course.test(hand_in, "--show-hidden", task=task, env=env))
 
 
 def held_back_as_a_matrix(text):

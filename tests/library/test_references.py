@@ -4,8 +4,8 @@ import json
 import re
 
 import pytest
-from bundled import add_untimed, reference_of, tasks_in
-from gpu_tasks import GPUS, needs_gpu
+from bundled import add_untimed, assert_all_pass, reference_of, tasks_in
+from gpu_tasks import needs_gpu
 
 pytestmark = pytest.mark.slow
 ON_THE_CPU, ON_A_CARD = tasks_in("c", "c++"), tasks_in("cuda")
@@ -16,12 +16,7 @@ def assert_passes(course, task, **settings):
     path = add_untimed(course, task).root / "testcases" / task / "tests.yaml"
     path.write_text(re.sub(r"^  (sanitize|repeat):.*\n", "", path.read_text(), flags=re.M))
     course.write({"course.yaml": json.dumps({"defaults": settings, "gpus": {"share": True}})})
-    runs = course.test(reference_of(task), "--show-hidden", task=task)["runs"]
-    if "pargrade-frameworks" in runs[0]["message"]:
-        pytest.skip("scripts/frameworks installs what this needs")
-    # One process cannot make several cards out of one.
-    possible = [run for run in runs if not (run["ranks"] == 1 and run["gpus"] > GPUS > 0)]
-    assert possible and not [run for run in possible if run["verdict"] != "passed"]
+    assert_all_pass(course.test(reference_of(task), "--show-hidden", task=task))
 
 
 @pytest.mark.parametrize(
