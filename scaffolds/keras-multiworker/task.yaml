@@ -8,3 +8,4 @@ starter: starter.py
 starter_verdict: rule_violation
 timeout: 30s
 require: [MultiWorkerMirroredStrategy]
+forbid: [model.fit]
