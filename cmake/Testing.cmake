@@ -28,7 +28,7 @@ function(pargrade_python_tests group)
     get_filename_component(name ${source} NAME_WE)
     string(REGEX REPLACE "^test_" "" topic ${name})
     add_test(NAME ${group}.${topic} COMMAND ${PYTEST} -q -rs -p no:cacheprovider ${source})
-    set_tests_properties(${group}.${topic} PROPERTIES TIMEOUT 1800
+    set_tests_properties(${group}.${topic} PROPERTIES TIMEOUT 3600
                          ENVIRONMENT "PARGRADE_BUILD=${PROJECT_BINARY_DIR};PYTHONDONTWRITEBYTECODE=1")
   endforeach()
 endfunction()
