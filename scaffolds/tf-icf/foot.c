@@ -2,9 +2,9 @@
 typedef struct {
     Tally *items;
     int count, room;
-} TallyList;
+} ScaffoldList;
 
-static void list_append(TallyList *list, const char *word) {
+static void scaffold_list_append(ScaffoldList *list, const char *word) {
     if (list->count == list->room) {
         list->room = 2 * list->room + 64;
         list->items = realloc(list->items, sizeof(Tally) * list->room);
@@ -13,49 +13,51 @@ static void list_append(TallyList *list, const char *word) {
     snprintf(list->items[list->count++].word, WORD_SIZE, "%s", word);
 }
 
-static int order_by_word(const void *left, const void *right) {
+static int scaffold_order_by_word(const void *left, const void *right) {
     return strcmp(((const Tally *)left)->word, ((const Tally *)right)->word);
 }
 
 // Sorts the list, and leaves one tally for each word.
-static void list_condense(TallyList *list) {
+static void scaffold_list_condense(ScaffoldList *list) {
     int kept = 0;
     if (list->count)
-        qsort(list->items, list->count, sizeof(Tally), order_by_word);
+        qsort(list->items, list->count, sizeof(Tally), scaffold_order_by_word);
     for (int i = 0; i < list->count; i++)
-        if (kept && order_by_word(&list->items[kept - 1], &list->items[i]) == 0)
+        if (kept && scaffold_order_by_word(&list->items[kept - 1], &list->items[i]) == 0)
             list->items[kept - 1].count++;
         else
             list->items[kept++] = list->items[i];
     list->count = kept;
 }
 
-static FILE *open_document(int number) {
+static FILE *scaffold_open_document(int number) {
     char path[32];
     snprintf(path, sizeof path, "input/doc%d", number);
     return fopen(path, "r");
 }
 
-static int documents_in_corpus(void) {
+static int scaffold_documents_in_corpus(void) {
     int documents = 0;
-    for (FILE *file; documents < MAX_DOCUMENTS && (file = open_document(documents + 1)); documents++)
+    for (FILE *file; documents < MAX_DOCUMENTS && (file = scaffold_open_document(documents + 1));
+         documents++)
         fclose(file);
     return documents;
 }
 
 // Returns the document's length in words.
-static int read_document(TallyList *words, int number) {
-    FILE *file = open_document(number);
+static int scaffold_read_document(ScaffoldList *words, int number) {
+    FILE *file = scaffold_open_document(number);
     for (char word[WORD_SIZE]; fscanf(file, "%31s", word) == 1;)
-        list_append(words, word);
+        scaffold_list_append(words, word);
     fclose(file);
     const int length = words->count;
-    list_condense(words);
+    scaffold_list_condense(words);
     return length;
 }
 
-// Says what is wrong with the deal, drops the numbers of no document, and returns how many are left.
-static int check_deal(int rank, int ranks, int documents, int *mine, int count) {
+// Says what is wrong with the deal, drops the numbers of no document, and returns how many are
+// left.
+static int scaffold_check_deal(int rank, int ranks, int documents, int *mine, int count) {
     const int least = rank ? documents / (ranks - 1) : 0;
     const int most = rank ? (documents + ranks - 2) / (ranks - 1) : 0;
     int takers[MAX_DOCUMENTS + 1] = {0}, kept = 0;
@@ -74,23 +76,23 @@ static int check_deal(int rank, int ranks, int documents, int *mine, int count) 
     return kept;
 }
 
-static Score *score_documents(int *total, const int *mine, int count, int documents,
-                              MPI_Comm workers) {
-    TallyList *words = calloc(count + 1, sizeof *words), containing = {0};
+static Score *scaffold_score_documents(int *total, const int *mine, int count, int documents,
+                                       MPI_Comm workers) {
+    ScaffoldList *words = calloc(count + 1, sizeof *words), containing = {0};
     int lengths[MAX_DOCUMENTS];
     for (int i = 0; i < count; i++) {
-        lengths[i] = read_document(&words[i], mine[i]);
+        lengths[i] = scaffold_read_document(&words[i], mine[i]);
         for (int w = 0; w < words[i].count; w++)
-            list_append(&containing, words[i].items[w].word);
+            scaffold_list_append(&containing, words[i].items[w].word);
     }
     Score *scores = calloc(containing.count + 1, sizeof *scores);
-    list_condense(&containing);
+    scaffold_list_condense(&containing);
     exchange_tallies(containing.items, containing.count, workers);
     for (int i = 0; i < count; i++) {
         for (int w = 0; w < words[i].count; w++) {
             const Tally *here = &words[i].items[w];
-            const Tally *everywhere =
-                bsearch(here, containing.items, containing.count, sizeof(Tally), order_by_word);
+            const Tally *everywhere = bsearch(here, containing.items, containing.count,
+                                              sizeof(Tally), scaffold_order_by_word);
             Score *score = &scores[(*total)++];
             memcpy(score->word, here->word, WORD_SIZE);
             score->document = mine[i];
@@ -104,7 +106,7 @@ static Score *score_documents(int *total, const int *mine, int count, int docume
     return scores;
 }
 
-static void write_scores(const Score *scores, int count) {
+static void scaffold_write_scores(const Score *scores, int count) {
     FILE *file = fopen("output.txt", "w");
     for (int i = 0; i < count; i++)
         fprintf(file, "doc%d@%.31s\t%.16f\n", scores[i].document, scores[i].word, scores[i].value);
@@ -123,15 +125,16 @@ int main(int argc, char **argv) {
     MPI_Comm workers;
     MPI_Comm_split(MPI_COMM_WORLD, rank ? 0 : MPI_UNDEFINED, rank, &workers);
 
-    int documents = rank == 0 ? documents_in_corpus() : 0;
+    int documents = rank == 0 ? scaffold_documents_in_corpus() : 0;
     int count = deal_documents(documents, mine);
     MPI_Bcast(&documents, 1, MPI_INT, 0, MPI_COMM_WORLD);
-    count = check_deal(rank, ranks, documents, mine, count);
+    count = scaffold_check_deal(rank, ranks, documents, mine, count);
     int scored = 0, total = 0;
-    Score *scores = rank ? score_documents(&scored, mine, count, documents, workers) : NULL;
+    Score *scores =
+        rank ? scaffold_score_documents(&scored, mine, count, documents, workers) : NULL;
     Score *all = collect_scores(scores, scored, &total);
     if (rank == 0)
-        write_scores(all, total);
+        scaffold_write_scores(all, total);
     free(all);
     free(scores);
     if (rank)
