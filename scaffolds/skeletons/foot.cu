@@ -89,7 +89,8 @@ static int grid_for(const Part &part) { return part.count / BLOCK_SIZE + 1; }
 static void project(Vector &rays, const Vector &images, int side) {
     for (size_t p = 0; p < rays.parts.size(); p++) {
         CHECK(cudaSetDevice(rays.parts[p].device));
-        project_part<<<grid_for(rays.parts[p]), BLOCK_SIZE>>>(rays.parts[p], images.parts[p], side);
+        const int grid = scaffold::grid_for(rays.parts[p]);
+        scaffold::project_part<<<grid, BLOCK_SIZE>>>(rays.parts[p], images.parts[p], side);
     }
 }
 
@@ -97,7 +98,8 @@ static void project(Vector &rays, const Vector &images, int side) {
 static void smear(Vector &images, const Vector &rays, int side) {
     for (size_t p = 0; p < rays.parts.size(); p++) {
         CHECK(cudaSetDevice(rays.parts[p].device));
-        smear_part<<<grid_for(images.parts[p]), BLOCK_SIZE>>>(images.parts[p], rays.parts[p], side);
+        const int grid = scaffold::grid_for(images.parts[p]);
+        scaffold::smear_part<<<grid, BLOCK_SIZE>>>(images.parts[p], rays.parts[p], side);
     }
 }
 
@@ -133,26 +135,26 @@ static Result reconstruct(const std::vector<double> &measurements, int side, int
     Vector copies(pixels, Distribution::Copy, parts);
     Vector measured(rays, Distribution::Block, parts), guessed(rays, Distribution::Block, parts);
     Vector compared(rays, Distribution::Block, parts);
-    upload(measured, measurements);
-    upload(image, std::vector<double>(pixels, 1.0));
+    scaffold::upload(measured, measurements);
+    scaffold::upload(image, std::vector<double>(pixels, 1.0));
 
     Result result;
     const auto start = std::chrono::steady_clock::now();
     for (int i = 0; i < ITERATIONS; i++) {
         ::blocks_to_copies(copies, image);
         result.mass[i] = ::reduce(copies, Plus(), 0.0);
-        project(guessed, copies, side);
+        scaffold::project(guessed, copies, side);
         ::zip(compared, measured, guessed, SquaredGap());
         result.misfit[i] = ::reduce(compared, Plus(), 0.0);
         ::zip(compared, measured, guessed, Over());
-        smear(copies, compared, side);
+        scaffold::smear(copies, compared, side);
         ::map(copies, copies, Scale{1.0 / DIRECTIONS});
         ::sum_copies_to_blocks(gains, copies);
         ::zip(image, image, gains, Times());
         result.darkest[i] = ::reduce(image, Smaller(), INFINITY);
         CHECK(cudaGetLastError());
     }
-    result.image = download(image);
+    result.image = scaffold::download(image);
     result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     return result;
 }
