@@ -24,16 +24,27 @@ static const Statement *open_definition(const Script *head, size_t indent) {
     return NULL;
 }
 
-// NULL also if code follows that might call it.
+static bool only_declares(const Script *script, const Statement *statement) {
+    return defined_name(script, statement).size || statement->is_import ||
+           statement_is_string(script, statement) ||
+           token_is(script_token(script, statement->first), "@");
+}
+
+static bool assigns(const Script *script, const Statement *statement) {
+    return token_is(script_token(script, statement->first + 1), "=");
+}
+
+// NULL also if the answer has code that might call it, or do the work without it.
 static const Statement *idle_namesake(const Script *answer, Bytes name) {
     const Statement *found = NULL;
     VEC_EACH (statement, &answer->statements) {
-        Bytes defined = defined_name(answer, statement);
-        if (found && statement->indent.size <= found->indent.size && !defined.size &&
-            !token_is(script_token(answer, statement->first), "@"))
+        size_t margin = answer->statements.items[0].indent.size;
+        if (statement->indent.size > margin)
+            continue;
+        if (statement->indent.size < margin ||
+            !(only_declares(answer, statement) || (!found && assigns(answer, statement))))
             return NULL;
-        if (!found && bytes_equal(defined, name) &&
-            statement->indent.size <= answer->statements.items[0].indent.size)
+        if (!found && bytes_equal(defined_name(answer, statement), name))
             found = statement;
     }
     return found;

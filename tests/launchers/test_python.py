@@ -47,6 +47,8 @@ RIGHT = {
     "a helper above the def": "def add(a):\n    return a + a\ndef twice(n):\n    return add(n)\n",
     "the whole file with its body at the margin": HEAD + BODY + FOOT,
     "an inner namesake": "def twice(a, b):\n    return a + b\nreturn twice(n, n)\n",
+    "a namesake left over": BODY + "def twice(m):\n    pass\n",
+    "a namesake that replaces it": "    pass\ndef twice(m):\n    return 2 * m\n",
     "with the foot": indented(BODY) + FOOT,
 }
 
@@ -103,7 +105,11 @@ def test_the_head_says_where_the_answer_stands(course, head, foot, answer):
         ("import json\nreturn json.loads('{')\n", "runtime_error", "answer.py:2: json.decoder"),
         ("import ctypes\nctypes.string_at(0)\n", "runtime_error", "crashed at answer.py:2"),
         ("m = n\nreturn bytes(1 << 50)\n", "memory_limit", "answer.py:2: out of memory"),
-        ("\ndef twice(m):\n    return 2 * m\n", "compile_error", "answer.py:2: your code already"),
+        (
+            "k = 2\ndef twice(m):\n    return 2 * m\n",
+            "compile_error",
+            "answer.py:2: your code already",
+        ),
         ("def twice(n): return 2 * n\n", "compile_error", "head.py:4  def twice(n):"),
         ("", "wrong_answer", "None"),
         (
