@@ -103,7 +103,7 @@ bool draft_from_library(Draft *draft, const Course *course, const char *name, Er
     const Task *original;
     Replacement replacement = {arena_format(arena, "pargrade test %s", name),
                                arena_format(arena, "pargrade test %s", draft->task), ".md"};
-    if (!course_load(&library, arena, path_installed(arena, "share/pargrade/library"), error) ||
+    if (!course_load(&library, arena, path_of_library(arena), error) ||
         !check_known(arena, "bundled task", name, &library->task_names, error) ||
         !task_load(&original, arena, library, name, error))
         return false;

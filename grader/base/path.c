@@ -68,3 +68,14 @@ char *path_installed(Arena *arena, const char *relative) {
     const char *prefix = program ? path_folder(arena, path_folder(arena, program)) : "/usr";
     return path_join(arena, prefix, relative);
 }
+
+char *path_of_library(Arena *arena) {
+    return path_installed(arena, "share/pargrade/library");
+}
+
+const char *path_expand_home(Arena *arena, const char *path) {
+    const char *home = getenv("HOME");
+    return path && home && string_starts_with(path, "~/")
+               ? path_join(arena, home, path + strlen("~/"))
+               : path;
+}

@@ -17,9 +17,13 @@ bool path_stays_inside(const char *path);
 bool path_is_under(const char *path, const char *folder);
 // Absolute, with links resolved; NULL when it does not exist.
 char *path_resolve(Arena *arena, const char *path);
+// With $HOME in place of the "~" of a leading "~/"; any other path, and NULL, as it is.
+const char *path_expand_home(Arena *arena, const char *path);
 // The program `name` in the colon-separated `search` list (NULL: $PATH); NULL when absent.
 char *path_find_program(Arena *arena, const char *name, const char *search);
 // `relative` ("share/pargrade/...", "libexec/pargrade/...") under the running program's prefix.
 char *path_installed(Arena *arena, const char *relative);
+// The course of the bundled tasks.
+char *path_of_library(Arena *arena);
 
 #endif

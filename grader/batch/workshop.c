@@ -100,7 +100,7 @@ void workshop_mask_course(Workshop *workshop, const char *root) {
 
 static void mask_secrets(Workshop *workshop) {
     workshop_mask_course(workshop, workshop->course->root);
-    workshop_mask_course(workshop, path_installed(&workshop->arena, "share/pargrade/library"));
+    workshop_mask_course(workshop, path_of_library(&workshop->arena));
     for (int scope = 0; scope < SCOPE_COUNT; scope++)
         workshop_mask(workshop, workshop->stores[scope].folder);
 }

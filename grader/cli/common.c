@@ -39,17 +39,13 @@ void remark_on_students(const char *text, const Strings *students) {
                buf_text(&list));
 }
 
-static const char *library_folder(Arena *arena) {
-    return path_installed(arena, "share/pargrade/library");
-}
-
 bool open_course(const Course **out, Call *call, bool or_library, Error *error) {
     const char *folder = call_value(call, &option_course);
     const char *kit = folder ? folder : kit_find_above(&call->arena);
     if (or_library && kit && kit_is_at(kit))
         folder = path_join(&call->arena, kit, KIT_COURSE);
     if (!folder && or_library && !course_is_at_hand()) {
-        folder = library_folder(&call->arena);
+        folder = path_of_library(&call->arena);
         remark("no course here or above, so the bundled tasks are used; -C COURSE names another");
     }
     return course_load(out, &call->arena, folder, error);
@@ -76,7 +72,7 @@ bool open_workshop(Workshop *out, Call *call, const Course *course, WorkshopOpti
     options.course_is_ours =
         !options.keeps_grades &&
         (kit_around(arena, course) ||
-         string_equal(course->root, path_resolve(arena, library_folder(arena))));
+         string_equal(course->root, path_resolve(arena, path_of_library(arena))));
     if (options.unsandboxed)
         remark("--no-sandbox: hand-ins are built and run %s",
                sandbox_changes_users() ? "as other users, with your network"

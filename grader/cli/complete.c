@@ -8,9 +8,6 @@
 #include "cli/catalogue.h"
 #include "cli/graded.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 typedef struct {
     Call *call;
     const char *begun; // the word under the cursor
@@ -83,32 +80,34 @@ static void offer_students(const Line *line, const Course *course) {
     }
 }
 
-// The shell has not yet put the home folder in place of a "~".
-static const char *course_folder(const Line *line) {
-    const char *home = getenv("HOME");
-    return home && line->course && string_starts_with(line->course, "~/")
-               ? path_join(&line->call->arena, home, line->course + strlen("~/"))
-               : line->course;
+// NULL if there is none to read. The shell has not yet expanded a "~" in its folder.
+static const Course *course_of(const Line *line, bool bundled) {
+    Arena *arena = &line->call->arena;
+    SCOPED(error_dispose) Error ignored = {0};
+    const char *folder = bundled || (!line->course && !course_is_at_hand())
+                             ? path_of_library(arena)
+                             : path_expand_home(arena, line->course);
+    const Course *course;
+    return course_load(&course, arena, folder, &ignored) ? course : NULL;
 }
 
 // `kind` is the word that stands for it in the help.
 static void offer_kind(const Line *line, const char *kind) {
-    Arena *arena = &line->call->arena;
-    SCOPED(error_dispose) Error ignored = {0};
-    const char *folder = course_folder(line);
     bool bundled = string_equal(kind, "BUNDLED");
-    const Course *course;
-    Strings templates = {0};
-    if (string_equal(kind, "TEMPLATE") && template_names(&templates, arena, &ignored))
-        offer_all(line, &templates);
-    if (bundled || (!folder && !course_is_at_hand()))
-        folder = path_installed(arena, "share/pargrade/library");
-    if (!course_load(&course, arena, folder, &ignored))
-        return;
-    if (bundled || string_equal(kind, "TASK"))
-        offer_all(line, &course->task_names);
-    if (string_equal(kind, "STUDENT") || string_equal(kind, "ID"))
-        offer_students(line, course);
+    if (string_equal(kind, "TEMPLATE")) {
+        SCOPED(error_dispose) Error ignored = {0};
+        Strings templates = {0};
+        if (template_names(&templates, &line->call->arena, &ignored))
+            offer_all(line, &templates);
+    } else if (bundled || string_equal(kind, "TASK")) {
+        const Course *course = course_of(line, bundled);
+        if (course)
+            offer_all(line, &course->task_names);
+    } else if (string_equal(kind, "STUDENT") || string_equal(kind, "ID")) {
+        const Course *course = course_of(line, false);
+        if (course)
+            offer_students(line, course);
+    }
 }
 
 static void offer_values(const Line *line) {

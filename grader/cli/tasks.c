@@ -128,7 +128,7 @@ static bool run(Status *status, Call *call, Error *error) {
     json_t *list = json_put_array(page, "tasks");
     if (!open_course(&course, call, true, error) ||
         (call_value(call, &option_bundled) &&
-         !course_load(&course, arena, path_installed(arena, "share/pargrade/library"), error)) ||
+         !course_load(&course, arena, path_of_library(arena), error)) ||
         !open_workshop(&workshop, call, course, (WorkshopOptions){.may_emulate = true}, error))
         return false;
     VEC_EACH (name, &course->task_names)

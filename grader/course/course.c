@@ -133,13 +133,11 @@ static bool read_schedules(Course *course, const Folder *root, const Node *tasks
 
 // A place on this machine, which need not exist until it is used.
 static bool read_place(const char **out, const Folder *root, const Node *node, Error *error) {
-    const char *text = NULL, *home = getenv("HOME");
+    const char *text = NULL;
     if (!node_string(&text, node, error))
         return false;
-    if (text && home && string_starts_with(text, "~/"))
-        text = path_join(root->arena, home, text + strlen("~/"));
     if (text)
-        *out = folder_path(root, text);
+        *out = folder_path(root, path_expand_home(root->arena, text));
     return true;
 }
 

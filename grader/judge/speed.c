@@ -64,13 +64,6 @@ static const char *describe_host_work(Arena *arena, const json_t *timing) {
                     : "";
 }
 
-static Ruling too_little_gpu_time(Arena *arena, const Run *run) {
-    return ruling_of(arena, VERDICT_INTERNAL_ERROR,
-                     "the reference keeps the GPU busy for under %g ms, too little to time; "
-                     "give the test \"%s\" a larger input",
-                     1e3 * SHORTEST_REFERENCE_GPU_TIME, run->test);
-}
-
 static Ruling too_little_time(Arena *arena, const Run *run, const char *program) {
     return ruling_of(arena, VERDICT_INTERNAL_ERROR,
                      "%s takes under %g s beyond its launch, too little to time; "
@@ -82,7 +75,10 @@ static Ruling judge_gpu_speed(Arena *arena, const Run *run, const json_t *timing
     double seconds = json_get_number(timing, "seconds");
     double yardstick = json_get_number(timing, "yardstick_seconds");
     if (yardstick < SHORTEST_REFERENCE_GPU_TIME)
-        return too_little_gpu_time(arena, run);
+        return ruling_of(arena, VERDICT_INTERNAL_ERROR,
+                         "the reference keeps the GPU busy for under %g ms, too little to time; "
+                         "give the test \"%s\" a larger input",
+                         1e3 * SHORTEST_REFERENCE_GPU_TIME, run->test);
     return award(arena, run->speed, seconds / yardstick, seconds,
                  arena_format(arena,
                               "%.2f times the reference's GPU time (%.3f ms%s against %.3f ms)",

@@ -102,8 +102,8 @@ bool decisions_of(Decisions *out, Arena *arena, Store *store, const char *task, 
         "SELECT * FROM near UNION SELECT number FROM decisions WHERE undoes IN near) ORDER BY "
         "number";
     *out = (Decisions){0};
-    bool in_a_team;
-    if (!is_in_a_team(&in_a_team, store, task, student, error))
+    bool in_a_team = false;
+    if (student && !is_in_a_team(&in_a_team, store, task, student, error))
         return false;
     Query query = query_about_student(store,
                                       !student    ? of_task

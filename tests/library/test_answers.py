@@ -9,7 +9,6 @@ from courses import SOURCE
 from gpu_tasks import NO_GPU, needs_gpu
 from tiny_tasks import assert_verdict
 
-# Each was written from the task's statement alone.
 ANSWERS = sorted((SOURCE / "tests/data/library").iterdir())
 CASES = [
     *(pytest.param(path, NO_GPU, id=path.stem) for path in ANSWERS),

@@ -47,10 +47,8 @@ void request_add(const Transfer *transfer, const MPI_Request *request) {
     record->requests[position] = transfer->operation;
     followed[position] = (Followed){*request, request, transfer->slot, 0, transfer->buffer};
     // Of requests with one handle, it is not known which a call completes.
-    if (request_find(*request, request) >= 0) {
-        request_release_buffer(*request);
+    if (request_release_buffer(*request))
         followed[position].buffer.size = 0;
-    }
     size_t bucket = bucket_of(*request);
     int *link =
         buckets[bucket].first ? &followed[buckets[bucket].last - 1].next : &buckets[bucket].first;
@@ -87,10 +85,11 @@ int request_find(MPI_Request handle, const MPI_Request *place) {
 }
 
 // Only the oldest of equal handles can still have its buffer.
-void request_release_buffer(MPI_Request handle) {
+bool request_release_buffer(MPI_Request handle) {
     int position = request_find(handle, NULL);
     if (position >= 0)
         followed[position].buffer.size = 0;
+    return position >= 0;
 }
 
 static void forget_handle(int position) {

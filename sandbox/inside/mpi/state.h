@@ -99,8 +99,8 @@ int request_follow(int result, Transfer *transfer, bool persistent, const MPI_Re
 void request_add(const Transfer *transfer, const MPI_Request *request);
 // -1 for a request that is not followed. `place` is where the program keeps the handle.
 int request_find(MPI_Request handle, const MPI_Request *place);
-// The program may use the buffer of this request from now on.
-void request_release_buffer(MPI_Request handle);
+// The program may use the buffer of this request from now on. Returns whether it is followed.
+bool request_release_buffer(MPI_Request handle);
 void request_end(MPI_Request handle, const MPI_Request *place, const MPI_Status *status);
 
 // ---- waits.c
