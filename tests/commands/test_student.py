@@ -132,9 +132,9 @@ def test_the_kept_commands_of_a_bundled_task_work(tmp_path, task):
         assert done.returncode == 0, done.stderr
 
 
-PYTHON = (
-    "import os, sys\nprint(os.environ['RANK'] + sys.stdin.read() + os.environ['MASTER_PORT'])\n"
-)
+PYTHON = """import os, sys
+sys.stdout.write(os.environ['RANK'] + sys.stdin.read() + os.environ['MASTER_PORT'] + '\\n')
+"""
 JAVA = "class Main { public static void main(String[] w) { System.out.println(w[0]); } }\n"
 
 
