@@ -10,7 +10,7 @@ import pytest
 from classroom import RIGHT, WRONG, answer
 from courses import PARGRADE, pargrade
 
-FORMATS = [1, 2]
+FORMATS = [1, 2, 3]
 HISTORY = ["tasks", "passes", "fetches", "picks"]
 
 

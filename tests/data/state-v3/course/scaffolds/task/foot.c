@@ -1,0 +1,1 @@
+int main(void) { printf("%d\n", twice(21)); }

@@ -1,0 +1,2 @@
+int printf(const char *, ...);
+int usleep(unsigned);

@@ -1,0 +1,1 @@
+{"language": "c", "head": "head.c", "foot": "foot.c", "submit": "answer.c"}

@@ -1,0 +1,1 @@
+[{"name": "twice", "points": 6, "expect": [{"regex": "^42$"}]}, {"name": "secret", "points": 4, "visibility": "hidden", "params": {"n": [1, 2]}, "expect": [{"regex": "^42$"}]}]
