@@ -16,8 +16,8 @@ include(cmake/Libraries.cmake)
 include(cmake/Modules.cmake)
 
 # Every folder with a CMakeLists.txt is a module; pargrade_module() states what it may include.
-file(GLOB module_lists CONFIGURE_DEPENDS grader/*/CMakeLists.txt reports/CMakeLists.txt
-     reports/*/CMakeLists.txt sandbox/CMakeLists.txt sandbox/inside/*/CMakeLists.txt)
+file(GLOB_RECURSE module_lists CONFIGURE_DEPENDS grader/CMakeLists.txt reports/CMakeLists.txt
+     sandbox/CMakeLists.txt)
 file(GLOB packaging_list packaging/CMakeLists.txt)
 if(BUILD_TESTING)
   enable_testing()

@@ -3,7 +3,7 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "batch/class.h"
+#include "class/class.h"
 #include "judge/provenance.h"
 #include "reports/export.h"
 #include "source/packer.h"
@@ -76,7 +76,7 @@ static bool add_grades(Archiver *archiver, const GradedTask *graded, const Expor
 // The database is copied first, so every snapshot that it names is there when the objects follow.
 static bool add_state(Archiver *archiver, Error *error) {
     Arena *arena = &archiver->call->arena;
-    const char *folder = workshop_state_folder(arena, archiver->course);
+    const char *folder = runner_state_folder(arena, archiver->course);
     GradedTasks graded = {0};
     if (!fs_exists(folder))
         return true;

@@ -1,8 +1,8 @@
 #include "cli/common.h"
 
 #include "base/fs.h"
-#include "handout/autograder.h"
-#include "handout/parcel.h"
+#include "kit/autograder.h"
+#include "kit/packing.h"
 #include "source/replacing.h"
 
 static const Option option_output = {"--output", "-o", "FILE", "the .zip to write"};
@@ -16,14 +16,13 @@ static bool run(Status *status, Call *call, Error *error) {
     const Task *task;
     Plan *plan;
     Draft draft;
-    SCOPED(workshop_dispose) Workshop workshop = {0};
+    SCOPED(runner_dispose) Runner runner = {0};
     *status = STATUS_DONE;
     if (!target || !string_ends_with(target, ".zip") || fs_is_folder(target))
         return fail_input(error, "Gradescope takes a zip file; name it, as in -o autograder.zip");
     if (!check_may_replace(target, &AUTOGRADER, error) || !open_task(&task, call, true, error) ||
-        !open_workshop(&workshop, call, task->course, (WorkshopOptions){.may_emulate = true},
-                       error) ||
-        !plan_make(&plan, &workshop, task, error) || !autograder_make(&draft, plan, error) ||
+        !open_runner(&runner, call, task->course, (RunnerOptions){.may_emulate = true}, error) ||
+        !plan_make(&plan, &runner, task, error) || !autograder_make(&draft, plan, error) ||
         !draft_write_archive(&draft, target, "", 0600, error))
         return false;
     Terminal terminal = terminal_of(stdout);

@@ -9,7 +9,7 @@ extern const Option option_roster;
 
 // Starts as {.lock = -1}, and must not move once it is open.
 typedef struct {
-    Workshop workshop;
+    Runner runner;
     Class class; // no pass is begun for it yet
     FromDownload from;
     Plan *plan;

@@ -1,6 +1,6 @@
 #include "cli/class_summary.h"
 
-#include "batch/class.h"
+#include "class/class.h"
 #include "cli/graded.h"
 #include "reports/class_table.h"
 #include "store/decisions.h"

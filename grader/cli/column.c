@@ -1,7 +1,7 @@
 #include "cli/column.h"
 
-#include "ledger/terms.h"
-#include "ledger/total.h"
+#include "grades/terms.h"
+#include "grades/total.h"
 
 static void gather_members(Column *column) {
     SCOPED(json_dispose) json_t *seen = json_object();

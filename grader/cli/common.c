@@ -57,8 +57,8 @@ bool open_task(const Task **out, Call *call, bool or_library, Error *error) {
            task_load(out, &call->arena, course, call->operands.items[0], error);
 }
 
-bool open_workshop(Workshop *out, Call *call, const Course *course, WorkshopOptions options,
-                   Error *error) {
+bool open_runner(Runner *out, Call *call, const Course *course, RunnerOptions options,
+                 Error *error) {
     Arena *arena = &call->arena;
     const char *jobs = call_value(call, &option_jobs);
     int64_t count = 0;
@@ -77,7 +77,7 @@ bool open_workshop(Workshop *out, Call *call, const Course *course, WorkshopOpti
         remark("--no-sandbox: hand-ins are built and run %s",
                sandbox_changes_users() ? "as other users, with your network"
                                        : "with all your rights");
-    return workshop_open(out, course, &options, error);
+    return runner_open(out, course, &options, error);
 }
 
 const char *find_given_path(Call *call, const Course *course, const char *path) {

@@ -2,7 +2,7 @@
 #ifndef CLI_COMMON_H
 #define CLI_COMMON_H
 
-#include "batch/queue.h"
+#include "assess/queue.h"
 #include "cli/command.h"
 #include "course/task.h"
 #include "reports/progress.h"
@@ -19,8 +19,8 @@ bool open_course(const Course **out, Call *call, bool or_library, Error *error);
 // The task that the first operand names.
 bool open_task(const Task **out, Call *call, bool or_library, Error *error);
 // Reads the options that say how to work. `options` brings the command's own choices.
-bool open_workshop(Workshop *out, Call *call, const Course *course, WorkshopOptions options,
-                   Error *error);
+bool open_runner(Runner *out, Call *call, const Course *course, RunnerOptions options,
+                 Error *error);
 
 // A path as the user gave it, which is tried in the current folder and then in the course's.
 const char *find_given_path(Call *call, const Course *course, const char *path);

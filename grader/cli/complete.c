@@ -65,7 +65,7 @@ static void offer_students(const Line *line, const Course *course) {
     SCOPED(error_dispose) Error ignored = {0};
     SCOPED(store_dispose) Store store = {0};
     SCOPED(json_dispose) json_t *offered = json_object();
-    const char *folder = workshop_state_folder(arena, course);
+    const char *folder = runner_state_folder(arena, course);
     if (!fs_exists(folder) || !store_open(&store, arena, folder, STORE_DURABLE, &ignored))
         return;
     VEC_EACH (task, &course->task_names) {

@@ -2,9 +2,9 @@
 
 #include "base/text.h"
 #include "base/units.h"
-#include "batch/class.h"
+#include "class/class.h"
 #include "course/dates.h"
-#include "ledger/decision_text.h"
+#include "grades/decision_text.h"
 
 #include <math.h>
 
@@ -20,8 +20,7 @@ bool desk_open(Desk *out, Call *call, bool graded, Error *error) {
     if (graded)
         return open_graded_class(&out->store, &out->class, call, out->task, error);
     return store_open(&out->store, &call->arena,
-                      workshop_state_folder(&call->arena, out->task->course), STORE_DURABLE,
-                      error) &&
+                      runner_state_folder(&call->arena, out->task->course), STORE_DURABLE, error) &&
            records_class(&out->class, &call->arena, &out->store, out->task->name, error);
 }
 

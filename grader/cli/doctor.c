@@ -2,10 +2,10 @@
 
 #include "base/text.h"
 #include "base/units.h"
-#include "batch/checkup.h"
 #include "course/language.h"
 #include "sandbox/sandbox.h"
 #include "slurm/slurm.h"
+#include "trial/checkup.h"
 
 #include <string.h>
 
@@ -73,13 +73,13 @@ static void examine_machine(Doctor *doctor, Machine *machine) {
 }
 
 // A file with a fault is passed over here; it is reported with the tasks that use it.
-static void examine_runtime(const Doctor *doctor, Workshop *workshop, const char *name) {
+static void examine_runtime(const Doctor *doctor, Runner *runner, const char *name) {
     SCOPED(error_dispose) Error ignored = {0};
     const Language *language;
     const Toolchain *toolchain;
-    if (!language_load(&language, doctor->arena, workshop->course, name, &ignored) ||
+    if (!language_load(&language, doctor->arena, runner->course, name, &ignored) ||
         !language->is_hosted ||
-        !toolchain_load(&toolchain, &workshop->machine, workshop->course, name, &(Strings){0},
+        !toolchain_load(&toolchain, &runner->machine, runner->course, name, &(Strings){0},
                         &ignored))
         return;
     if (toolchain->problem)
@@ -89,12 +89,12 @@ static void examine_runtime(const Doctor *doctor, Workshop *workshop, const char
                 arena_format(doctor->arena, "runs from %s", toolchain->runtime));
 }
 
-static bool examine_task(Doctor *doctor, Workshop *workshop, const char *name, Error *error) {
+static bool examine_task(Doctor *doctor, Runner *runner, const char *name, Error *error) {
     const Task *task;
     Plan *plan;
     Checkup checkup;
-    if (!task_load(&task, doctor->arena, workshop->course, name, error) ||
-        !plan_make(&plan, workshop, task, error)) {
+    if (!task_load(&task, doctor->arena, runner->course, name, error) ||
+        !plan_make(&plan, runner, task, error)) {
         finding(doctor, TONE_BAD, name, error_text(error));
         doctor->troubled = true;
         return true;
@@ -102,7 +102,7 @@ static bool examine_task(Doctor *doctor, Workshop *workshop, const char *name, E
     if (!checkup_task(&checkup, plan, error))
         return false;
     const char *emulation = !checkup.emulated ? ""
-                            : workshop->course->emulate_gpus
+                            : runner->course->emulate_gpus
                                 ? ", with CUDA emulated"
                                 : ", with CUDA emulated\n`grade` skips them unless course.yaml "
                                   "says \"gpus: {emulate: true}\"";
@@ -119,10 +119,10 @@ static bool examine_task(Doctor *doctor, Workshop *workshop, const char *name, E
     return true;
 }
 
-static void examine_cluster(Doctor *doctor, Workshop *workshop) {
+static void examine_cluster(Doctor *doctor, Runner *runner) {
     static const Tone tones[] = {
         [SLURM_FINE] = TONE_GOOD, [SLURM_NOTABLE] = TONE_OPEN, [SLURM_BROKEN] = TONE_BAD};
-    SlurmFindings findings = slurm_survey(doctor->arena, workshop);
+    SlurmFindings findings = slurm_survey(doctor->arena, runner);
     VEC_EACH (found, &findings) {
         finding(doctor, tones[found->health], found->topic, found->text);
         doctor->troubled = doctor->troubled || found->health == SLURM_BROKEN;
@@ -132,20 +132,20 @@ static void examine_cluster(Doctor *doctor, Workshop *workshop) {
 static bool run(Status *status, Call *call, Error *error) {
     Doctor doctor = {terminal_of(stdout), &call->arena, false};
     const Course *course;
-    SCOPED(workshop_dispose) Workshop workshop = {0};
+    SCOPED(runner_dispose) Runner runner = {0};
     if (!open_course(&course, call, true, error) ||
-        !open_workshop(&workshop, call, course, (WorkshopOptions){.may_emulate = true}, error))
+        !open_runner(&runner, call, course, (RunnerOptions){.may_emulate = true}, error))
         return false;
-    bool can_run = workshop.options.unsandboxed || examine_sandbox(&doctor);
-    examine_machine(&doctor, &workshop.machine);
+    bool can_run = runner.options.unsandboxed || examine_sandbox(&doctor);
+    examine_machine(&doctor, &runner.machine);
     VEC_EACH (language, &course->languages)
-        examine_runtime(&doctor, &workshop, *language);
+        examine_runtime(&doctor, &runner, *language);
     bool done = true;
     for (size_t i = 0; can_run && done && i < course->task_names.count; i++)
-        done = examine_task(&doctor, &workshop, course->task_names.items[i], error);
+        done = examine_task(&doctor, &runner, course->task_names.items[i], error);
     if (done && course->slurm.is_used)
-        examine_cluster(&doctor, &workshop);
-    call->interruption = workshop.interruption;
+        examine_cluster(&doctor, &runner);
+    call->interruption = runner.interruption;
     *status = doctor.troubled ? STATUS_INCOMPLETE : STATUS_DONE;
     return done;
 }

@@ -2,7 +2,7 @@
 #ifndef CLI_EXECUTORS_H
 #define CLI_EXECUTORS_H
 
-#include "batch/executor.h"
+#include "assess/executor.h"
 #include "cli/command.h"
 
 extern const Option option_executor;

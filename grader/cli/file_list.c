@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
-#include "source/snapshot.h"
+#include "snapshot/snapshot.h"
 
 bool write_file_list(const Terminal *terminal, const char *heading, const Store *store,
                      const json_t *result, Error *error) {

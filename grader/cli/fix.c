@@ -1,11 +1,11 @@
 #include "cli/deciding.h"
 
+#include "assess/attempt.h"
 #include "author/line_diff.h"
 #include "base/fs.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "batch/attempt.h"
-#include "source/copy_out.h"
+#include "snapshot/copy_out.h"
 #include "source/fetch.h"
 
 static const Option option_copy_to = {"--copy-to", NULL, "FOLDER",

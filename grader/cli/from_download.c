@@ -154,18 +154,18 @@ static bool read_into(FromDownload *from, Class *class, Call *call, const Task *
            remark_on_times(from, class, error);
 }
 
-bool from_download_read(FromDownload *from, Class *class, Call *call, Workshop *workshop,
+bool from_download_read(FromDownload *from, Class *class, Call *call, Runner *runner,
                         const Task *task, Error *error) {
     char *scratch;
     *class = (Class){.course_path = task->course->root};
-    from->import = (Import){task->course, task->name, &workshop->stores[SCOPE_COURSE],
-                            .roster = &from->roster};
+    from->import =
+        (Import){task->course, task->name, &runner->stores[SCOPE_COURSE], .roster = &from->roster};
     if (!from->stored_only && !fs_exists(from->paths.path)) {
         remark("%s is gone, so the work is graded as it was stored", from->paths.path);
         from->stored_only = true;
     }
-    if (!fs_make_temporary(&scratch, &call->arena, workshop->scratch[SCOPE_COURSE].path,
-                           "download-", error))
+    if (!fs_make_temporary(&scratch, &call->arena, runner->scratch[SCOPE_COURSE].path, "download-",
+                           error))
         return false;
     bool read = read_into(from, class, call, task, scratch, error);
     fs_remove_tree(scratch);

@@ -21,7 +21,7 @@ typedef struct {
 bool from_download_choose(FromDownload *from, Call *call, Store *store, const Task *task,
                           Error *error);
 // Reads the roster and the download, and makes the snapshots. Records nothing.
-bool from_download_read(FromDownload *from, Class *class, Call *call, Workshop *workshop,
+bool from_download_read(FromDownload *from, Class *class, Call *call, Runner *runner,
                         const Task *task, Error *error);
 // Begins a transaction, for the class's pass to commit.
 bool from_download_remember(const FromDownload *from, Store *store, const Task *task, Error *error);

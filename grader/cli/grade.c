@@ -1,6 +1,6 @@
 #include "cli/class_setup.h"
 
-#include "batch/class.h"
+#include "class/class.h"
 #include "cli/class_summary.h"
 #include "cli/executors.h"
 #include "reports/changes.h"
@@ -45,14 +45,14 @@ static bool run(Status *status, Call *call, Error *error) {
     if (!class_setup_open(&setup, call, call->operands.items[0], error) ||
         !choose_executor(&executor, call, setup.plan->task->course, error))
         return false;
-    Store *store = &setup.workshop.stores[SCOPE_COURSE];
+    Store *store = &setup.runner.stores[SCOPE_COURSE];
     bool done = call_value(call, &option_preview)
                     ? preview_class(status, &setup, executor, error)
                     : class_setup_begin_pass(&setup, error) &&
                           collect_and_grade(&setup, executor, NULL, error) &&
                           write_class_summary(status, SUMMARY_UNDER_TABLE, store, setup.plan->task,
                                               &setup.class, error);
-    call->interruption = setup.workshop.interruption;
+    call->interruption = setup.runner.interruption;
     return done;
 }
 

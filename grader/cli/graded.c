@@ -2,16 +2,16 @@
 
 #include "base/fs.h"
 #include "base/text.h"
-#include "batch/class.h"
+#include "class/class.h"
+#include "grades/stored_policy.h"
 #include "judge/result.h"
-#include "ledger/stored_policy.h"
 #include "store/releases.h"
 #include "store/results.h"
 
 // Reading makes no state folder.
 static bool read_class(Class *out, Store *store, Call *call, const Course *course, const char *task,
                        Error *error) {
-    const char *folder = workshop_state_folder(&call->arena, course);
+    const char *folder = runner_state_folder(&call->arena, course);
     *out = (Class){0};
     if (!fs_exists(folder))
         return true;

@@ -17,12 +17,12 @@ static bool run(Status *status, Call *call, Error *error) {
     SauceOrder order = {.path = find_given_path(call, course, call->operands.items[1]),
                         .language = call_value(call, &option_language)};
     SauceTimes times;
-    SCOPED(rehearsal_dispose) Rehearsal rehearsal = {0};
+    SCOPED(staged_draft_dispose) StagedDraft staged = {0};
     if (!read_counts(&order.counts.ranks, call, &option_ranks, error) ||
         !read_counts(&order.counts.threads, call, &option_threads, error) ||
         !draft_from_sauce(&draft, &times, &order, error))
         return false;
-    if (!rehearsal_open(&rehearsal, &draft, course, error))
+    if (!staged_draft_open(&staged, &draft, course, error))
         return fail_within(error, "%s would make a task with a fault, so none was made",
                            order.path);
     if (!draft_write(&draft, course->root, error))

@@ -1,8 +1,8 @@
 #include "cli/common.h"
 
 #include "base/text.h"
-#include "handout/kit.h"
 #include "judge/result.h"
+#include "kit/kit.h"
 #include "reports/feedback.h"
 
 static const Option option_output = {"--output", "-o", "FOLDER",
@@ -82,16 +82,15 @@ static bool run(Status *status, Call *call, Error *error) {
     Workflows workflows;
     StudentKit kit;
     SCOPED(json_dispose) json_t *result = NULL;
-    SCOPED(workshop_dispose) Workshop workshop = {0};
+    SCOPED(runner_dispose) Runner runner = {0};
     if (!target || !target[0])
         return fail_input(error, "say where the kit goes: -o FOLDER, or -o FILE.zip");
-    bool made = read_workflows(&workflows, call, error) && open_task(&task, call, true, error) &&
-                kit_check_target(&call->arena, task, target, error) &&
-                open_workshop(&workshop, call, task->course, (WorkshopOptions){.may_emulate = true},
-                              error) &&
-                kit_make(&kit, &workshop, task, workflows, error) &&
-                kit_try(&result, &kit, &workshop, error);
-    call->interruption = workshop.interruption;
+    bool made =
+        read_workflows(&workflows, call, error) && open_task(&task, call, true, error) &&
+        kit_check_target(&call->arena, task, target, error) &&
+        open_runner(&runner, call, task->course, (RunnerOptions){.may_emulate = true}, error) &&
+        kit_make(&kit, &runner, task, workflows, error) && kit_try(&result, &kit, &runner, error);
+    call->interruption = runner.interruption;
     return made && deliver(status, &kit, result, target, error);
 }
 

@@ -1,9 +1,9 @@
 #include "cli/deciding.h"
 
 #include "base/text.h"
-#include "batch/class.h"
-#include "ledger/price.h"
-#include "ledger/stored_policy.h"
+#include "class/class.h"
+#include "grades/price.h"
+#include "grades/stored_policy.h"
 #include "reports/export.h"
 #include "roster/marks.h"
 

@@ -3,7 +3,7 @@
 #include "author/solution.h"
 #include "author/template.h"
 #include "base/text.h"
-#include "batch/recording.h"
+#include "trial/recording.h"
 
 static const Option option_template = {"--template", NULL, "TEMPLATE",
                                        "c, c++, mpi (the default), openmp or cuda"};
@@ -77,15 +77,15 @@ static bool finish_starter(const Assessment *assessment, void *context, Error *e
            fail(error, "cannot try the starter: %s", json_get_text(assessment->result, "message"));
 }
 
-static bool try_out(Draft *draft, Workshop *workshop, Error *error) {
-    SCOPED(rehearsal_dispose) Rehearsal rehearsal = {0};
+static bool try_out(Draft *draft, Runner *runner, Error *error) {
+    SCOPED(staged_draft_dispose) StagedDraft staged = {0};
     Trial trial = {.draft = draft};
-    return rehearsal_open(&rehearsal, draft, workshop->course, error) &&
-           plan_make(&trial.plan, workshop, rehearsal.task, error) &&
+    return staged_draft_open(&staged, draft, runner->course, error) &&
+           plan_make(&trial.plan, runner, staged.task, error) &&
            add_tables(draft, trial.plan, error) &&
-           rehearsal_open(&rehearsal, draft, workshop->course, error) &&
-           plan_make(&trial.plan, workshop, rehearsal.task, error) &&
-           queue_work_off(workshop,
+           staged_draft_open(&staged, draft, runner->course, error) &&
+           plan_make(&trial.plan, runner, staged.task, error) &&
+           queue_work_off(runner,
                           &(Intake){.count = 1,
                                     .prepare = prepare_starter,
                                     .finish = finish_starter,
@@ -98,14 +98,13 @@ static bool cut_solution(Draft *draft, Call *call, const Course *course, Error *
     Solution solution = {.path = find_given_path(call, course, call_value(call, &option_solution)),
                          .input = input ? find_given_path(call, course, input) : NULL,
                          .arguments = call_value(call, &option_args)};
-    SCOPED(workshop_dispose) Workshop workshop = {0};
-    bool done =
-        read_counts(&solution.counts.ranks, call, &option_ranks, error) &&
-        read_counts(&solution.counts.threads, call, &option_threads, error) &&
-        draft_from_solution(draft, &solution, error) &&
-        open_workshop(&workshop, call, course, (WorkshopOptions){.may_emulate = true}, error) &&
-        try_out(draft, &workshop, error);
-    call->interruption = workshop.interruption;
+    SCOPED(runner_dispose) Runner runner = {0};
+    bool done = read_counts(&solution.counts.ranks, call, &option_ranks, error) &&
+                read_counts(&solution.counts.threads, call, &option_threads, error) &&
+                draft_from_solution(draft, &solution, error) &&
+                open_runner(&runner, call, course, (RunnerOptions){.may_emulate = true}, error) &&
+                try_out(draft, &runner, error);
+    call->interruption = runner.interruption;
     return done;
 }
 
@@ -120,12 +119,12 @@ static bool fill(Draft *draft, Call *call, const Course *course, Error *error) {
 static bool run(Status *status, Call *call, Error *error) {
     const Course *course;
     Draft draft;
-    SCOPED(rehearsal_dispose) Rehearsal rehearsal = {0};
+    SCOPED(staged_draft_dispose) StagedDraft staged = {0};
     if (!check_options(call, error) || !open_draft(&draft, &course, call, error) ||
-        !fill(&draft, call, course, error) || !rehearsal_open(&rehearsal, &draft, course, error) ||
+        !fill(&draft, call, course, error) || !staged_draft_open(&staged, &draft, course, error) ||
         !draft_write(&draft, course->root, error))
         return false;
-    if (string_equal(rehearsal.task->language, "cuda") && !course->emulate_gpus)
+    if (string_equal(staged.task->language, "cuda") && !course->emulate_gpus)
         draft_note(&draft, "Without a GPU, `grade` needs `gpus: {emulate: true}` in course.yaml.");
     report_draft(&draft, course->root,
                  arena_format(&call->arena,

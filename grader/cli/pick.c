@@ -2,8 +2,8 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "batch/class.h"
-#include "source/snapshot.h"
+#include "class/class.h"
+#include "snapshot/snapshot.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #include "author/line_diff.h"
 #include "base/fs.h"
 #include "base/text.h"
-#include "batch/recording.h"
+#include "trial/recording.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -120,15 +120,14 @@ static bool conclude(Status *status, Call *call, const Recording *recording, Err
 static bool run(Status *status, Call *call, Error *error) {
     const Task *task;
     Strings only = call_values(call, &option_only);
-    SCOPED(workshop_dispose) Workshop workshop = {0};
+    SCOPED(runner_dispose) Runner runner = {0};
     Plan *plan;
     Recording recording;
-    bool made = load_task(&task, call, error) && check_tests(&call->arena, task, &only, error) &&
-                open_workshop(&workshop, call, task->course, (WorkshopOptions){.may_emulate = true},
-                              error) &&
-                plan_make(&plan, &workshop, task, error) &&
-                recording_make(&recording, plan, &only, error);
-    call->interruption = workshop.interruption;
+    bool made =
+        load_task(&task, call, error) && check_tests(&call->arena, task, &only, error) &&
+        open_runner(&runner, call, task->course, (RunnerOptions){.may_emulate = true}, error) &&
+        plan_make(&plan, &runner, task, error) && recording_make(&recording, plan, &only, error);
+    call->interruption = runner.interruption;
     return made && conclude(status, call, &recording, error);
 }
 

@@ -112,12 +112,12 @@ static bool mark(Release *release, Error *error) {
     return store_commit(&release->store, error);
 }
 
-static bool push_all(Push *pushes, Release *release, const Edition *edition, Error *error) {
+static bool push_all(Push *pushes, Release *release, const TaskReport *task_report, Error *error) {
     Call *call = release->call;
     if (!release_open_scratch(release, error))
         return false;
     SCOPED(progress_line_dispose) ProgressLine line = progress_line_start(stderr, "pushing");
-    Dispatch dispatch = {edition, release->scratch.path, call_value(call, &option_on_top),
+    Dispatch dispatch = {task_report, release->scratch.path, call_value(call, &option_on_top),
                          progress_sink(&line), 0};
     bool done = send_to_branches(pushes, &call->arena, &dispatch, &release->repositories, error);
     call->interruption = dispatch.interruption;
@@ -127,21 +127,21 @@ static bool push_all(Push *pushes, Release *release, const Edition *edition, Err
 // The mark comes after the zip, which may fail and has shown nobody anything, and before the
 // first push, which cannot be taken back.
 static bool act(Status *status, Release *release, Error *error) {
-    SCOPED(edition_dispose) Edition edition = {0};
+    SCOPED(task_report_dispose) TaskReport task_report = {0};
     Push *pushes =
         arena_alloc(&release->call->arena, (release->repositories.count + 1) * sizeof *pushes);
     if ((release->zip || release->pushing) &&
-        !edition_open(&edition, &release->store, release->task, error))
+        !task_report_open(&task_report, &release->store, release->task, error))
         return false;
-    edition.hidden = release->opening ? HIDDEN_OPEN : HIDDEN_CLOSED;
-    if ((release->zip && !send_to_zip(&edition, &release->in_zip, release->zip, error)) ||
+    task_report.hidden = release->opening ? HIDDEN_OPEN : HIDDEN_CLOSED;
+    if ((release->zip && !send_to_zip(&task_report, &release->in_zip, release->zip, error)) ||
         ((release->opening || release->undoing) && !mark(release, error)))
         return false;
     release_write_tests(release, true);
     if (release->zip && !release_write_zip(release))
         *status = STATUS_INCOMPLETE;
     fflush(stdout);
-    if (release->pushing && !push_all(pushes, release, &edition, error))
+    if (release->pushing && !push_all(pushes, release, &task_report, error))
         return false;
     if (release->pushing && !release_write_pushes(release, pushes))
         *status = STATUS_INCOMPLETE;

@@ -1,10 +1,10 @@
 #include "cli/graded.h"
 
+#include "assess/attempt.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "batch/attempt.h"
-#include "batch/task_record.h"
 #include "judge/result.h"
+#include "plan/task_record.h"
 #include "reports/feedback.h"
 #include "store/results.h"
 
@@ -16,7 +16,7 @@ typedef struct {
     const Task *task; // as it is now
     Store store;
     ScratchFolder scratch;
-    Workshop workshop; // in a copy of the course, where nothing has been run
+    Runner runner; // in a copy of the course, where nothing has been run
     Plan *plan;
     Digest snapshot;
     const char *within;
@@ -27,7 +27,7 @@ typedef struct {
 static void replay_dispose(Replay *replay) {
     json_decref(replay->recorded);
     json_decref(replay->replayed);
-    workshop_dispose(&replay->workshop);
+    runner_dispose(&replay->runner);
     scratch_folder_dispose(&replay->scratch);
     store_dispose(&replay->store);
 }
@@ -76,18 +76,18 @@ static bool load_copy(const Task **out, Replay *replay, Error *error) {
 static bool set_up(Replay *replay, Error *error) {
     Call *call = replay->call;
     bool emulated = json_get_bool(replay->recorded, "emulated");
-    WorkshopOptions options = {
+    RunnerOptions options = {
         .keeps_grades = true, .may_emulate = emulated, .must_emulate = emulated};
     const Task *task;
     const char *secret;
     if (!load_copy(&task, replay, error) ||
-        !open_workshop(&replay->workshop, call, task->course, options, error) ||
+        !open_runner(&replay->runner, call, task->course, options, error) ||
         !records_secret(&secret, &call->arena, &replay->store, task->name, error) ||
-        !records_set_secret(&replay->workshop.stores[SCOPE_COURSE], task->name, secret, error))
+        !records_set_secret(&replay->runner.stores[SCOPE_COURSE], task->name, secret, error))
         return false;
-    workshop_mask_course(&replay->workshop, replay->task->course->root);
-    workshop_mask(&replay->workshop, replay->store.folder);
-    return plan_make(&replay->plan, &replay->workshop, task, error);
+    runner_mask_course(&replay->runner, replay->task->course->root);
+    runner_mask(&replay->runner, replay->store.folder);
+    return plan_make(&replay->plan, &replay->runner, task, error);
 }
 
 static bool prepare(Assessment *assessment, void *context, Error *error) {
@@ -148,9 +148,8 @@ static bool run(Status *status, Call *call, Error *error) {
     if (!open_task(&replay.task, call, false, error) || !read_record(&replay, error) ||
         !set_up(&replay, error))
         return false;
-    bool done =
-        queue_work_off(&replay.workshop, &(Intake){1, prepare, finish, &replay}, NULL, error);
-    call->interruption = replay.workshop.interruption;
+    bool done = queue_work_off(&replay.runner, &(Intake){1, prepare, finish, &replay}, NULL, error);
+    call->interruption = replay.runner.interruption;
     if (!done)
         return false;
     if (!call_value(call, &option_show_hidden))

@@ -1,10 +1,10 @@
 #include "cli/graded.h"
 
 #include "base/text.h"
-#include "batch/class.h"
+#include "class/class.h"
 #include "cli/file_list.h"
+#include "grades/decision_text.h"
 #include "judge/result.h"
-#include "ledger/decision_text.h"
 #include "reports/feedback.h"
 #include "store/history.h"
 
@@ -23,8 +23,8 @@ static void viewer_dispose(Viewer *viewer) {
     store_dispose(&viewer->store);
 }
 
-static const char *describe_fetch(Arena *arena, const Course *course, const Happening *happening) {
-    const FetchRecord *fetch = &happening->fetch;
+static const char *describe_fetch(Arena *arena, const Course *course, const Event *event) {
+    const FetchRecord *fetch = &event->fetch;
     Buf text = {0};
     if (fetch->commit)
         buf_format(&text, "saw commit %.10s, dated %s, in %s", fetch->commit,
@@ -39,25 +39,25 @@ static const char *describe_fetch(Arena *arena, const Course *course, const Happ
     if (string_equal(fetch->marked, "late"))
         buf_add_text(&text, ", marked late");
     if (fetch->last_time > fetch->time)
-        buf_format(&text, " (until %s)", course_format_time(arena, course, happening->last_time));
-    else if (happening->repeats)
-        buf_format(&text, " (and %zu more time%s, until %s)", happening->repeats,
-                   text_plural(happening->repeats),
-                   course_format_time(arena, course, happening->last_time));
+        buf_format(&text, " (until %s)", course_format_time(arena, course, event->last_time));
+    else if (event->repeats)
+        buf_format(&text, " (and %zu more time%s, until %s)", event->repeats,
+                   text_plural(event->repeats),
+                   course_format_time(arena, course, event->last_time));
     return buf_finish(&text, arena);
 }
 
-static const char *describe(Arena *arena, const Course *course, const Happening *happening) {
-    if (happening->kind == HAPPENED_FETCH)
-        return describe_fetch(arena, course, happening);
-    if (happening->kind == HAPPENED_DECISION)
-        return decision_text(arena, course, happening->decision);
-    if (happening->kind == HAPPENED_PICK)
-        return happening->text ? arena_format(arena, "%s picked %s", happening->user,
-                                              text_shown(arena, happening->text))
-                               : arena_format(arena, "%s took the pick back", happening->user);
-    SCOPED(json_dispose) json_t *result = json_loads(happening->text, 0, NULL);
-    return arena_format(arena, "%s graded: %s", happening->user, standing_text(arena, result));
+static const char *describe(Arena *arena, const Course *course, const Event *event) {
+    if (event->kind == EVENT_FETCH)
+        return describe_fetch(arena, course, event);
+    if (event->kind == EVENT_DECISION)
+        return decision_text(arena, course, event->decision);
+    if (event->kind == EVENT_PICK)
+        return event->text ? arena_format(arena, "%s picked %s", event->user,
+                                          text_shown(arena, event->text))
+                           : arena_format(arena, "%s took the pick back", event->user);
+    SCOPED(json_dispose) json_t *result = json_loads(event->text, 0, NULL);
+    return arena_format(arena, "%s graded: %s", event->user, standing_text(arena, result));
 }
 
 static bool write_history(Viewer *viewer, const Task *task, const Member *member, Error *error) {
@@ -66,11 +66,11 @@ static bool write_history(Viewer *viewer, const Task *task, const Member *member
     if (!history_of(&history, arena, &viewer->store, task->name, member->id, error))
         return false;
     terminal_write(&viewer->terminal, TONE_HEADING, "\nhistory\n");
-    VEC_EACH (happening, &history)
+    VEC_EACH (event, &history)
         terminal_write_block(&viewer->terminal, "  ",
                              arena_format(arena, "%s  %s",
-                                          course_format_time(arena, task->course, happening->time),
-                                          describe(arena, task->course, happening)));
+                                          course_format_time(arena, task->course, event->time),
+                                          describe(arena, task->course, event)));
     return true;
 }
 

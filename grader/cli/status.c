@@ -1,7 +1,7 @@
 #include "cli/graded.h"
 
 #include "base/text.h"
-#include "batch/class.h"
+#include "class/class.h"
 #include "cli/class_summary.h"
 #include "cli/file_list.h"
 #include "store/history.h"

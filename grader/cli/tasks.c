@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "batch/checkup.h"
+#include "trial/checkup.h"
 
 static const Option option_bundled = {"--bundled", NULL, NULL,
                                       "list the bundled tasks, even inside a course"};
@@ -42,15 +42,15 @@ static const char *describe_chances(Arena *arena, const Checkup *checkup, size_t
 }
 
 // A task with a fault is listed with it, so that it hides none of the others.
-static json_t *describe_task(Workshop *workshop, const char *name) {
-    Arena *arena = &workshop->arena;
+static json_t *describe_task(Runner *runner, const char *name) {
+    Arena *arena = &runner->arena;
     SCOPED(error_dispose) Error error = {0};
     json_t *entry = json_object();
     const Task *task;
     Plan *plan;
     json_put_text(entry, "name", name);
-    if (!task_load(&task, arena, workshop->course, name, &error) ||
-        !plan_make(&plan, workshop, task, &error)) {
+    if (!task_load(&task, arena, runner->course, name, &error) ||
+        !plan_make(&plan, runner, task, &error)) {
         json_put_text(entry, "here", "broken");
         json_put_text(entry, "obstacle", error_text(&error));
         return entry;
@@ -122,17 +122,17 @@ static void write_table(Arena *arena, const json_t *list) {
 static bool run(Status *status, Call *call, Error *error) {
     Arena *arena = &call->arena;
     const Course *course;
-    SCOPED(workshop_dispose) Workshop workshop = {0};
+    SCOPED(runner_dispose) Runner runner = {0};
     SCOPED(json_dispose) json_t *page = json_object();
     SCOPED(buf_dispose) Buf text = {0};
     json_t *list = json_put_array(page, "tasks");
     if (!open_course(&course, call, true, error) ||
         (call_value(call, &option_bundled) &&
          !course_load(&course, arena, path_of_library(arena), error)) ||
-        !open_workshop(&workshop, call, course, (WorkshopOptions){.may_emulate = true}, error))
+        !open_runner(&runner, call, course, (RunnerOptions){.may_emulate = true}, error))
         return false;
     VEC_EACH (name, &course->task_names)
-        json_array_append_new(list, describe_task(&workshop, *name));
+        json_array_append_new(list, describe_task(&runner, *name));
     json_write(&text, page, JSON_INDENT(2));
     if (call_value(call, &option_json))
         puts(buf_text(&text));

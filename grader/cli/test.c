@@ -2,12 +2,12 @@
 
 #include "base/fs.h"
 #include "base/path.h"
-#include "batch/trial_watch.h"
 #include "cli/formats.h"
 #include "course/kit.h"
-#include "handout/self_test.h"
 #include "judge/result.h"
+#include "kit/self_test.h"
 #include "reports/feedback.h"
+#include "trial/trial_watch.h"
 
 static const Option option_json = {"--json", NULL, NULL, "print the result as JSON"};
 static const Option option_format = {"--format", "-f", "FORMAT",
@@ -155,13 +155,13 @@ static bool test_hand_in(Session *session, Error *error) {
                    .within = call_value(call, &option_pick),
                    .selected = subject->selected,
                    .shows_output = call_value(call, &option_show_output)};
-    SCOPED(workshop_dispose) Workshop workshop = {0};
-    bool done = open_workshop(&workshop, call, subject->task->course,
-                              (WorkshopOptions){.may_emulate = true}, error) &&
-                plan_make(&trial.plan, &workshop, subject->task, error) &&
+    SCOPED(runner_dispose) Runner runner = {0};
+    bool done = open_runner(&runner, call, subject->task->course,
+                            (RunnerOptions){.may_emulate = true}, error) &&
+                plan_make(&trial.plan, &runner, subject->task, error) &&
                 (watches ? trial_watch(&trial, &(Audience){begin_round, end_round, session}, error)
                          : test_once(session, &trial, error));
-    call->interruption = workshop.interruption;
+    call->interruption = runner.interruption;
     return done;
 }
 

@@ -2,8 +2,8 @@
 #ifndef CLI_TEST_PARTS_H
 #define CLI_TEST_PARTS_H
 
-#include "batch/keeping.h"
 #include "cli/common.h"
+#include "trial/keeping.h"
 
 extern const Option option_test_only, option_test_visible, option_test_ranks, option_test_threads,
     option_test_gpus, option_test_param;

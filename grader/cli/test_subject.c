@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "cli/arguments.h"
 #include "course/kit.h"
-#include "handout/kit.h"
+#include "kit/kit.h"
 
 const Option option_test_only = {"--only", NULL, "TEST",
                                  "run this test and skip the others; may be repeated"};

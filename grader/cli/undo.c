@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
-#include "ledger/decision_text.h"
+#include "grades/decision_text.h"
 
 static void list(Desk *desk, const Decisions *decisions) {
     Arena *arena = &desk->call->arena;

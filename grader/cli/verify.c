@@ -82,15 +82,14 @@ static bool finish(const Assessment *assessment, void *context, Error *error) {
 }
 
 static void add_specimen(Verification *verification, Plan *plan, const Variant *variant) {
-    *VEC_ADD(&plan->workshop->arena, &verification->specimens) = (Specimen){plan, *variant, NULL};
+    *VEC_ADD(&plan->runner->arena, &verification->specimens) = (Specimen){plan, *variant, NULL};
     size_t width = terminal_width_of(plan->task->name) + terminal_width_of(variant->name) + 2;
     verification->name_width = width > verification->name_width ? width : verification->name_width;
 }
 
-static bool add_task(Verification *verification, Workshop *workshop, const Task *task,
-                     Error *error) {
+static bool add_task(Verification *verification, Runner *runner, const Task *task, Error *error) {
     Plan *plan;
-    if (!plan_make(&plan, workshop, task, error))
+    if (!plan_make(&plan, runner, task, error))
         return false;
     add_specimen(verification, plan, &(Variant){"reference", task->reference, "passed", NULL});
     if (task->starter)
@@ -125,21 +124,21 @@ static bool load_tasks(Tasks *out, Call *call, const Course *course, Error *erro
 static bool run(Status *status, Call *call, Error *error) {
     const Course *course;
     Tasks tasks = {0};
-    SCOPED(workshop_dispose) Workshop workshop = {0};
+    SCOPED(runner_dispose) Runner runner = {0};
     SCOPED(verification_dispose)
     Verification verification = {.terminal = terminal_of(stdout),
                                  .progress = progress_line_start(stderr, "verifying")};
     if (!open_course(&course, call, true, error) || !load_tasks(&tasks, call, course, error) ||
-        !open_workshop(&workshop, call, course, (WorkshopOptions){.may_emulate = true}, error))
+        !open_runner(&runner, call, course, (RunnerOptions){.may_emulate = true}, error))
         return false;
     VEC_EACH (task, &tasks)
-        if (!add_task(&verification, &workshop, *task, error))
+        if (!add_task(&verification, &runner, *task, error))
             return false;
     Intake intake = {verification.specimens.count, prepare, finish, &verification};
     ProgressSink sink = progress_sink(&verification.progress);
-    bool done = queue_work_off(&workshop, &intake,
+    bool done = queue_work_off(&runner, &intake,
                                verification.progress.terminal.interactive ? &sink : NULL, error);
-    call->interruption = workshop.interruption;
+    call->interruption = runner.interruption;
     if (!done)
         return false;
     const size_t *tally = verification.tally;

@@ -110,12 +110,12 @@ static bool read_until(int64_t *out, Call *call, const Course *course, Error *er
 }
 
 // A bad task or option is refused now, and not by the first round.
-static bool add_task(WatchOrder *order, Workshop *workshop, Call *call, const char *name,
+static bool add_task(WatchOrder *order, Runner *runner, Call *call, const char *name,
                      Error *error) {
     const Task *task;
     Plan *plan;
-    if (!task_load(&task, &workshop->arena, order->course, name, error) ||
-        !plan_make(&plan, workshop, task, error))
+    if (!task_load(&task, &runner->arena, order->course, name, error) ||
+        !plan_make(&plan, runner, task, error))
         return false;
     if (!strings_contain(&order->tasks, task->name))
         strings_add(&call->arena, &order->tasks, task->name);
@@ -123,7 +123,7 @@ static bool add_task(WatchOrder *order, Workshop *workshop, Call *call, const ch
 }
 
 static bool read_order(WatchOrder *out, Call *call, Error *error) {
-    SCOPED(workshop_dispose) Workshop workshop = {0};
+    SCOPED(runner_dispose) Runner runner = {0};
     double limit;
     if (string_equal(call_value(call, &option_report), ""))
         return fail_input(error, "--report needs a folder for the pages");
@@ -132,12 +132,11 @@ static bool read_order(WatchOrder *out, Call *call, Error *error) {
         !open_course(&out->course, call, false, error) ||
         !choose_executor(&out->executor, call, out->course, error) ||
         !read_until(&out->until, call, out->course, error) ||
-        !open_workshop(&workshop, call, out->course, (WorkshopOptions){.keeps_grades = true},
-                       error))
+        !open_runner(&runner, call, out->course, (RunnerOptions){.keeps_grades = true}, error))
         return false;
     out->sweep_limit = (int64_t)limit;
     VEC_EACH (name, &call->operands)
-        if (!add_task(out, &workshop, call, *name, error))
+        if (!add_task(out, &runner, call, *name, error))
             return false;
     return true;
 }

@@ -1,1 +1,1 @@
-pargrade_module(judge USES pg_course pg_evidence pg_match)
+pargrade_module(judge USES pg_course pg_model pg_match)

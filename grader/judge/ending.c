@@ -3,19 +3,19 @@
 #include "base/text.h"
 #include "base/units.h"
 
-static const char *unsupported_feature(const Hearing *hearing) {
+static const char *unsupported_feature(const ObservedRun *observed) {
     size_t number;
     const json_t *rank;
-    json_array_foreach (facts_ranks(hearing), number, rank)
-        if (hearing->emulated && facts_event(rank, "unsupported"))
+    json_array_foreach (facts_ranks(observed), number, rank)
+        if (observed->emulated && facts_event(rank, "unsupported"))
             return facts_text(facts_event(rank, "unsupported"), "feature");
     return NULL;
 }
 
-static bool tried_to_spawn(const Hearing *hearing) {
+static bool tried_to_spawn(const ObservedRun *observed) {
     size_t number;
     const json_t *rank;
-    json_array_foreach (facts_ranks(hearing), number, rank) {
+    json_array_foreach (facts_ranks(observed), number, rank) {
         const json_t *error = json_object_get(json_object_get(rank, "mpi"), "error");
         if (string_starts_with(facts_text(error, "text"), "MPI_Comm_spawn"))
             return true;
@@ -23,11 +23,11 @@ static bool tried_to_spawn(const Hearing *hearing) {
     return false;
 }
 
-static Ruling describe_flood(Arena *arena, const Hearing *hearing, const char *limit) {
+static Ruling describe_flood(Arena *arena, const ObservedRun *observed, const char *limit) {
     SCOPED(buf_dispose) Buf start = {0};
-    for (size_t rank = 0; rank < json_array_size(facts_ranks(hearing)) && !start.size; rank++) {
+    for (size_t rank = 0; rank < json_array_size(facts_ranks(observed)) && !start.size; rank++) {
         Bytes line,
-            text = evidence_get(hearing->observation, evidence_stream_name(arena, false, rank));
+            text = evidence_get(observed->observation, evidence_stream_name(arena, false, rank));
         if (bytes_next_line(&line, &text))
             text_escape_line(&start, line, 80);
     }
@@ -37,12 +37,12 @@ static Ruling describe_flood(Arena *arena, const Hearing *hearing, const char *l
 }
 
 // A program that runs into one of these often crashes as well, and the limit is the cause.
-static bool describe_resource_limit(Ruling *out, Arena *arena, const Hearing *hearing) {
-    const char *kind = json_get_text(hearing->observation->facts, "limit");
+static bool describe_resource_limit(Ruling *out, Arena *arena, const ObservedRun *observed) {
+    const char *kind = json_get_text(observed->observation->facts, "limit");
     if (!kind || string_equal(kind, "timeout"))
         return false;
-    const char *limit = facts_limit(arena, hearing->observation->facts);
-    if (string_equal(kind, "memory") && hearing->emulated)
+    const char *limit = facts_limit(arena, observed->observation->facts);
+    if (string_equal(kind, "memory") && observed->emulated)
         *out =
             ruling_of(arena, VERDICT_SKIPPED,
                       SKIP_MEMORY ", and the program then "
@@ -51,9 +51,9 @@ static bool describe_resource_limit(Ruling *out, Arena *arena, const Hearing *he
     else if (string_equal(kind, "memory"))
         *out = ruling_of(arena, VERDICT_MEMORY_LIMIT,
                          "the program used more than the memory limit of %s%s", limit,
-                         hearing->run->ranks > 1 ? " (all ranks together)" : "");
+                         observed->run->ranks > 1 ? " (all ranks together)" : "");
     else if (string_equal(kind, "output"))
-        *out = describe_flood(arena, hearing, limit);
+        *out = describe_flood(arena, observed, limit);
     else if (string_equal(kind, "disk"))
         *out = ruling_of(arena, VERDICT_OUTPUT_LIMIT,
                          "the program wrote more files than the disk limit of %s allows", limit);
@@ -63,8 +63,8 @@ static bool describe_resource_limit(Ruling *out, Arena *arena, const Hearing *he
     return true;
 }
 
-static Ruling describe_standstill(Arena *arena, const Hearing *hearing) {
-    const json_t *facts = hearing->observation->facts;
+static Ruling describe_standstill(Arena *arena, const ObservedRun *observed) {
+    const json_t *facts = observed->observation->facts;
     const json_t *deadlock = json_object_get(facts, "deadlock");
     SCOPED(buf_dispose) Buf message = {0};
     if (deadlock)
@@ -72,41 +72,42 @@ static Ruling describe_standstill(Arena *arena, const Hearing *hearing) {
     else
         buf_format(&message, "the program was still running after the time limit of %s",
                    facts_limit(arena, facts));
-    describe_whereabouts(&message, arena, hearing);
-    if (!deadlock && hearing->emulated)
+    describe_whereabouts(&message, arena, observed);
+    if (!deadlock && observed->emulated)
         buf_add_text(&message,
                      "\nCUDA on the CPU is far slower than a GPU, where this may end in time");
     return ruling_of(arena, deadlock ? VERDICT_DEADLOCK : VERDICT_TIMEOUT, "%s",
                      buf_text(&message));
 }
 
-Ruling judge_ending(Arena *arena, const Hearing *hearing) {
-    const json_t *facts = hearing->observation->facts, *rank;
-    const char *feature = unsupported_feature(hearing);
+Ruling judge_ending(Arena *arena, const ObservedRun *observed) {
+    const json_t *facts = observed->observation->facts, *rank;
+    const char *feature = unsupported_feature(observed);
     Ruling ruling;
-    if (evidence_fault(hearing->observation))
-        return ruling_of(arena, VERDICT_INTERNAL_ERROR, "%s", evidence_fault(hearing->observation));
+    if (evidence_fault(observed->observation))
+        return ruling_of(arena, VERDICT_INTERNAL_ERROR, "%s",
+                         evidence_fault(observed->observation));
     if (feature)
         return ruling_of(arena, VERDICT_SKIPPED, NEEDS_REAL_GPU, feature);
-    if (tried_to_spawn(hearing))
+    if (tried_to_spawn(observed))
         return ruling_of(arena, VERDICT_SKIPPED, SKIP_SPAWN);
-    if (describe_resource_limit(&ruling, arena, hearing) ||
-        describe_first_failure(&ruling, arena, hearing))
+    if (describe_resource_limit(&ruling, arena, observed) ||
+        describe_first_failure(&ruling, arena, observed))
         return ruling;
-    bool exited = ended_by_allowed_exit(hearing);
+    bool exited = ended_by_allowed_exit(observed);
     if (json_object_get(facts, "limit") || (json_object_get(facts, "deadlock") && !exited))
-        return describe_standstill(arena, hearing);
+        return describe_standstill(arena, observed);
     if (exited)
         return ruling_passed();
     size_t number;
-    json_array_foreach (facts_ranks(hearing), number, rank)
+    json_array_foreach (facts_ranks(observed), number, rank)
         if (!json_object_get(rank, "status"))
             return ruling_of(arena, VERDICT_RUNTIME_ERROR,
                              "%s did not finish: another rank left early, or the program killed "
                              "its own launcher",
-                             facts_who(arena, hearing, number));
-    if (hearing->run->exit > 0)
+                             facts_who(arena, observed, number));
+    if (observed->run->exit > 0)
         return ruling_of(arena, VERDICT_RUNTIME_ERROR,
-                         "the program exited with code 0; expected %d", hearing->run->exit);
+                         "the program exited with code 0; expected %d", observed->run->exit);
     return ruling_passed();
 }

@@ -4,8 +4,8 @@
 
 enum { MAX_WARNINGS = 12 };
 
-const json_t *facts_ranks(const Hearing *hearing) {
-    return json_object_get(hearing->observation->facts, "ranks");
+const json_t *facts_ranks(const ObservedRun *observed) {
+    return json_object_get(observed->observation->facts, "ranks");
 }
 
 const json_t *facts_event(const json_t *rank, const char *kind) {
@@ -17,12 +17,12 @@ const json_t *facts_event(const json_t *rank, const char *kind) {
     return NULL;
 }
 
-static bool has_ranks(const Hearing *hearing) {
-    return hearing->task->uses_mpi || hearing->task->has_workers;
+static bool has_ranks(const ObservedRun *observed) {
+    return observed->task->uses_mpi || observed->task->has_workers;
 }
 
-const char *facts_who(Arena *arena, const Hearing *hearing, size_t rank) {
-    return has_ranks(hearing) ? arena_format(arena, "rank %zu", rank) : "the program";
+const char *facts_who(Arena *arena, const ObservedRun *observed, size_t rank) {
+    return has_ranks(observed) ? arena_format(arena, "rank %zu", rank) : "the program";
 }
 
 const char *facts_at(Arena *arena, const json_t *located) {
@@ -30,10 +30,11 @@ const char *facts_at(Arena *arena, const json_t *located) {
     return where ? arena_format(arena, " at %s", where) : "";
 }
 
-const char *facts_place(Arena *arena, const Hearing *hearing, size_t rank, const json_t *located) {
-    if (!has_ranks(hearing) && json_get_text(located, "where"))
+const char *facts_place(Arena *arena, const ObservedRun *observed, size_t rank,
+                        const json_t *located) {
+    if (!has_ranks(observed) && json_get_text(located, "where"))
         return json_get_text(located, "where");
-    return arena_format(arena, "%s%s", facts_who(arena, hearing, rank), facts_at(arena, located));
+    return arena_format(arena, "%s%s", facts_who(arena, observed, rank), facts_at(arena, located));
 }
 
 const char *facts_text(const json_t *object, const char *key) {
@@ -50,27 +51,27 @@ const char *facts_limit(Arena *arena, const json_t *facts) {
 }
 
 // Ranks that share a warning are named once, by the first of them.
-static void add_warning(Strings *out, Strings *seen, Arena *arena, const Hearing *hearing,
+static void add_warning(Strings *out, Strings *seen, Arena *arena, const ObservedRun *observed,
                         size_t rank, const json_t *warning) {
     const char *text =
         arena_format(arena, "%s: %s", facts_at(arena, warning), facts_text(warning, "text"));
     if (out->count >= MAX_WARNINGS || strings_contain(seen, text))
         return;
     strings_add(arena, seen, text);
-    *VEC_ADD(arena, out) = arena_format(arena, "%s: %s", facts_place(arena, hearing, rank, warning),
-                                        facts_text(warning, "text"));
+    *VEC_ADD(arena, out) = arena_format(
+        arena, "%s: %s", facts_place(arena, observed, rank, warning), facts_text(warning, "text"));
 }
 
-Strings collect_warnings(Arena *arena, const Hearing *hearing) {
+Strings collect_warnings(Arena *arena, const ObservedRun *observed) {
     Strings warnings = {0}, seen = {0};
     size_t number, index;
     const json_t *rank, *item;
-    json_array_foreach (facts_ranks(hearing), number, rank) {
+    json_array_foreach (facts_ranks(observed), number, rank) {
         json_array_foreach (json_object_get(json_object_get(rank, "mpi"), "warnings"), index, item)
-            add_warning(&warnings, &seen, arena, hearing, number, item);
+            add_warning(&warnings, &seen, arena, observed, number, item);
         json_array_foreach (json_object_get(rank, "events"), index, item)
             if (string_equal(json_get_text(item, "event"), "warning"))
-                add_warning(&warnings, &seen, arena, hearing, number, item);
+                add_warning(&warnings, &seen, arena, observed, number, item);
     }
     return warnings;
 }

@@ -10,28 +10,29 @@
 #define SKIP_SPAWN "pargrade cannot run programs that start further ranks with MPI_Comm_spawn"
 #define NEEDS_REAL_GPU SKIP_UNSUPPORTED "%s; this needs a real GPU"
 
-const json_t *facts_ranks(const Hearing *hearing);
+const json_t *facts_ranks(const ObservedRun *observed);
 // The rank's first event of a kind, or NULL.
 const json_t *facts_event(const json_t *rank, const char *kind);
 // "rank 2", or "the program" where there are no ranks to speak of.
-const char *facts_who(Arena *arena, const Hearing *hearing, size_t rank);
+const char *facts_who(Arena *arena, const ObservedRun *observed, size_t rank);
 // " at answer.c:14", or "" when the place is not known.
 const char *facts_at(Arena *arena, const json_t *located);
 // "rank 2 at answer.c:14"; without ranks, just "answer.c:14".
-const char *facts_place(Arena *arena, const Hearing *hearing, size_t rank, const json_t *located);
+const char *facts_place(Arena *arena, const ObservedRun *observed, size_t rank,
+                        const json_t *located);
 // A text that the grader or the probe made; "" when absent.
 const char *facts_text(const json_t *object, const char *key);
 // "10 s", "1 GiB" or "256": the limit that was hit.
 const char *facts_limit(Arena *arena, const json_t *facts);
 
 // A line for each rank: where it was when the run was stopped.
-void describe_whereabouts(Buf *out, Arena *arena, const Hearing *hearing);
+void describe_whereabouts(Buf *out, Arena *arena, const ObservedRun *observed);
 // The failure of the rank that failed first; false if none did.
-bool describe_first_failure(Ruling *out, Arena *arena, const Hearing *hearing);
+bool describe_first_failure(Ruling *out, Arena *arena, const ObservedRun *observed);
 // Whether a rank ended the whole run with an exit code that the test allows.
-bool ended_by_allowed_exit(const Hearing *hearing);
+bool ended_by_allowed_exit(const ObservedRun *observed);
 // A line for each broken rule. Unless the run `finished`, what it has not done is no fault yet.
-void describe_broken_rules(Buf *out, Arena *arena, const Hearing *hearing, bool finished);
-Strings collect_warnings(Arena *arena, const Hearing *hearing);
+void describe_broken_rules(Buf *out, Arena *arena, const ObservedRun *observed, bool finished);
+Strings collect_warnings(Arena *arena, const ObservedRun *observed);
 
 #endif

@@ -3,8 +3,8 @@
 #define JUDGE_JUDGE_H
 
 #include "course/task.h"
-#include "evidence/evidence.h"
 #include "judge/verdict.h"
+#include "model/evidence.h"
 
 // What one of a run's expectations is held against.
 typedef struct {
@@ -22,12 +22,12 @@ typedef struct {
     const json_t *build_facts;
     const Standard *standards; // one for each expectation
     bool emulated;
-} Hearing;
+} ObservedRun;
 
 // How it ended, then the rules, then the output.
-Ruling judge_run(Arena *arena, const Hearing *hearing);
+Ruling judge_run(Arena *arena, const ObservedRun *observed);
 // Only how it ended.
-Ruling judge_ending(Arena *arena, const Hearing *hearing);
+Ruling judge_ending(Arena *arena, const ObservedRun *observed);
 
 // The output or file that an expectation reads. If there is none, `problem` says why.
 bool judge_subject(Buf *out, Ruling *problem, Arena *arena, const Expectation *expectation,

@@ -36,11 +36,11 @@ static void look_through(Calls *calls, const json_t *list, const char *pattern) 
     }
 }
 
-static Calls find_calls(const Hearing *hearing, const char *pattern) {
+static Calls find_calls(const ObservedRun *observed, const char *pattern) {
     Calls calls = {0};
     size_t number;
     const json_t *rank;
-    json_array_foreach (facts_ranks(hearing), number, rank) {
+    json_array_foreach (facts_ranks(observed), number, rank) {
         const json_t *mpi = json_object_get(rank, "mpi");
         look_through(&calls, json_object_get(mpi, "calls"), pattern);
         look_through(&calls, json_object_get(rank, "events"), pattern);
@@ -50,33 +50,33 @@ static Calls find_calls(const Hearing *hearing, const char *pattern) {
     return calls;
 }
 
-static const json_t *find_use(const Hearing *hearing, const char *name) {
+static const json_t *find_use(const ObservedRun *observed, const char *name) {
     size_t index;
     const json_t *use;
-    json_array_foreach (json_object_get(hearing->build_facts, "uses"), index, use)
+    json_array_foreach (json_object_get(observed->build_facts, "uses"), index, use)
         if (string_equal(json_get_text(use, "name"), name))
             return use;
     return NULL;
 }
 
 // A call that a test forbids may well stand in a branch for another, which a self-test may lack.
-static void check_forbidden(Buf *out, Arena *arena, const Hearing *hearing, const char *name) {
-    const json_t *call = find_calls(hearing, name).by_student, *use = find_use(hearing, name);
-    bool everywhere = strings_contain(&hearing->task->forbid, name);
+static void check_forbidden(Buf *out, Arena *arena, const ObservedRun *observed, const char *name) {
+    const json_t *call = find_calls(observed, name).by_student, *use = find_use(observed, name);
+    bool everywhere = strings_contain(&observed->task->forbid, name);
     if (call || (use && (everywhere || !judge_sees_calls_of(name))))
         buf_format(out, "%s is forbidden in this %s, but is %s%s\n",
                    facts_text(call ? call : use, "name"), everywhere ? "task" : "test",
                    call ? "called" : "used", facts_at(arena, call ? call : use));
 }
 
-static void check_required(Buf *out, const Hearing *hearing, const char *name) {
+static void check_required(Buf *out, const ObservedRun *observed, const char *name) {
     bool kernel = string_equal(name, KERNEL_LAUNCH);
     if (!kernel && !judge_sees_calls_of(name)) {
-        if (!find_use(hearing, name))
+        if (!find_use(observed, name))
             buf_format(out, "%s is required, but your code does not use it\n", name);
         return;
     }
-    Calls calls = find_calls(hearing, name);
+    Calls calls = find_calls(observed, name);
     if (calls.by_student || calls.in_doubt)
         return;
     if (kernel)
@@ -86,10 +86,10 @@ static void check_required(Buf *out, const Hearing *hearing, const char *name) {
                    calls.by_scaffold ? " (the scaffold's calls do not count)" : "");
 }
 
-static bool was_sent(const Hearing *hearing, int64_t size) {
+static bool was_sent(const ObservedRun *observed, int64_t size) {
     size_t number, index;
     const json_t *rank, *sent;
-    json_array_foreach (facts_ranks(hearing), number, rank) {
+    json_array_foreach (facts_ranks(observed), number, rank) {
         const json_t *mpi = json_object_get(rank, "mpi");
         if (json_get_bool(mpi, "initialized") && !json_get_bool(mpi, "sizes_complete"))
             return true;
@@ -107,12 +107,12 @@ static void check_bounds(Buf *out, const char *what, int64_t total, int64_t leas
                    total < least ? least : most);
 }
 
-static void check_traffic(Buf *out, const Hearing *hearing, const Traffic *traffic) {
+static void check_traffic(Buf *out, const ObservedRun *observed, const Traffic *traffic) {
     int64_t messages = 0, bytes = 0;
     size_t number;
     const json_t *rank;
     bool named_idle_rank = false;
-    json_array_foreach (facts_ranks(hearing), number, rank) {
+    json_array_foreach (facts_ranks(observed), number, rank) {
         const json_t *mpi = json_object_get(rank, "mpi");
         bool took_part = json_get_integer(mpi, "messages_sent") ||
                          json_get_integer(mpi, "messages_received") ||
@@ -121,30 +121,30 @@ static void check_traffic(Buf *out, const Hearing *hearing, const Traffic *traff
         if (__builtin_add_overflow(messages, json_get_integer(mpi, "messages_sent"), &messages) ||
             __builtin_add_overflow(bytes, json_get_integer(mpi, "bytes_sent"), &bytes))
             messages = bytes = INT64_MAX;
-        if (traffic->every_rank && !took_part && hearing->run->ranks > 1 && !named_idle_rank) {
+        if (traffic->every_rank && !took_part && observed->run->ranks > 1 && !named_idle_rank) {
             buf_format(out, "every rank must take part, but rank %zu neither sent nor received\n",
                        number);
             named_idle_rank = true;
         }
     }
     VEC_EACH (size, &traffic->sizes)
-        if (!was_sent(hearing, *size))
+        if (!was_sent(observed, *size))
             buf_format(out, "a message of %" PRId64 " bytes is required, but none was sent\n",
                        *size);
     check_bounds(out, "messages", messages, traffic->min_messages, traffic->max_messages);
     check_bounds(out, "bytes", bytes, traffic->min_bytes, traffic->max_bytes);
 }
 
-void describe_broken_rules(Buf *out, Arena *arena, const Hearing *hearing, bool finished) {
-    const Run *run = hearing->run;
+void describe_broken_rules(Buf *out, Arena *arena, const ObservedRun *observed, bool finished) {
+    const Run *run = observed->run;
     VEC_EACH (name, &run->forbid)
-        check_forbidden(out, arena, hearing, *name);
+        check_forbidden(out, arena, observed, *name);
     if (!finished)
         return;
     VEC_EACH (name, &run->require)
-        check_required(out, hearing, *name);
+        check_required(out, observed, *name);
     if (run->require_kernel)
-        check_required(out, hearing, KERNEL_LAUNCH);
+        check_required(out, observed, KERNEL_LAUNCH);
     if (run->traffic)
-        check_traffic(out, hearing, run->traffic);
+        check_traffic(out, observed, run->traffic);
 }

@@ -91,9 +91,9 @@ static void add_paragraph(Buf *message, const char *text, bool first_line_only) 
     buf_add(message, (Bytes){text, first_line_only ? strcspn(text, "\n") : strlen(text)});
 }
 
-static void note_unmet(Provenance *provenance, const Hearing *hearing, size_t index) {
-    const Expectation *expectation = &hearing->run->expectations.items[index];
-    const Standard *standard = &hearing->standards[index];
+static void note_unmet(Provenance *provenance, const ObservedRun *observed, size_t index) {
+    const Expectation *expectation = &observed->run->expectations.items[index];
+    const Standard *standard = &observed->standards[index];
     if (provenance->unmet || expectation->checker ||
         (expectation->kind != MATCH_TABLE && expectation->kind != MATCH_TEXT))
         return;
@@ -103,18 +103,18 @@ static void note_unmet(Provenance *provenance, const Hearing *hearing, size_t in
 }
 
 // One expectation that surely fails settles it, whatever became of the others.
-static Ruling judge_output(Provenance *provenance, Arena *arena, const Hearing *hearing) {
+static Ruling judge_output(Provenance *provenance, Arena *arena, const ObservedRun *observed) {
     Ruling undecided = ruling_passed();
     Verdict verdict = VERDICT_PASSED;
     SCOPED(buf_dispose) Buf message = {0};
-    for (size_t i = 0; i < hearing->run->expectations.count; i++) {
-        Ruling one = judge_expectation(arena, &hearing->run->expectations.items[i],
-                                       &hearing->standards[i], hearing->observation);
+    for (size_t i = 0; i < observed->run->expectations.count; i++) {
+        Ruling one = judge_expectation(arena, &observed->run->expectations.items[i],
+                                       &observed->standards[i], observed->observation);
         if (one.verdict == VERDICT_INTERNAL_ERROR && undecided.verdict == VERDICT_PASSED)
             undecided = one;
         if (one.verdict == VERDICT_INTERNAL_ERROR || one.verdict == VERDICT_PASSED)
             continue;
-        note_unmet(provenance, hearing, i);
+        note_unmet(provenance, observed, i);
         add_paragraph(&message, one.message, verdict != VERDICT_PASSED);
         verdict = verdict == VERDICT_PASSED ? one.verdict : verdict;
     }
@@ -130,31 +130,31 @@ static bool expects_some_output(const Run *run) {
     return false;
 }
 
-static bool made_any_output(Arena *arena, const Hearing *hearing) {
-    for (size_t rank = 0; rank < json_array_size(facts_ranks(hearing)); rank++)
-        if (evidence_get(hearing->observation, evidence_stream_name(arena, false, rank)).size)
+static bool made_any_output(Arena *arena, const ObservedRun *observed) {
+    for (size_t rank = 0; rank < json_array_size(facts_ranks(observed)); rank++)
+        if (evidence_get(observed->observation, evidence_stream_name(arena, false, rank)).size)
             return true;
-    return json_object_get(hearing->observation->facts, "written") != NULL;
+    return json_object_get(observed->observation->facts, "written") != NULL;
 }
 
-Ruling judge_run(Arena *arena, const Hearing *hearing) {
-    const Run *run = hearing->run;
-    Ruling ending = judge_ending(arena, hearing);
+Ruling judge_run(Arena *arena, const ObservedRun *observed) {
+    const Run *run = observed->run;
+    Ruling ending = judge_ending(arena, observed);
     if (!verdict_is_final(ending.verdict))
         return ending;
     for (size_t i = 0; i < run->expectations.count; i++)
-        if (hearing->standards[i].voids_the_run)
-            return ruling_of(arena, VERDICT_INTERNAL_ERROR, "%s", hearing->standards[i].fault);
+        if (observed->standards[i].voids_the_run)
+            return ruling_of(arena, VERDICT_INTERNAL_ERROR, "%s", observed->standards[i].fault);
     bool finished = ending.verdict == VERDICT_PASSED;
     Strings warnings = {0};
     if (finished)
-        warnings = collect_warnings(arena, hearing);
+        warnings = collect_warnings(arena, observed);
     SCOPED(buf_dispose) Buf rules = {0};
-    describe_broken_rules(&rules, arena, hearing, finished);
+    describe_broken_rules(&rules, arena, observed, finished);
     for (size_t i = 0; run->warnings_fail && i < warnings.count; i++)
         buf_format(&rules, "%s (this task allows no warnings)\n", warnings.items[i]);
     Provenance provenance = {0};
-    Ruling output = judge_output(&provenance, arena, hearing);
+    Ruling output = judge_output(&provenance, arena, observed);
 
     Verdict verdict = !finished    ? ending.verdict
                       : rules.size ? VERDICT_RULE_VIOLATION
@@ -167,7 +167,7 @@ Ruling judge_run(Arena *arena, const Hearing *hearing) {
     else if (finished && (verdict_is_final(output.verdict) || !rules.size))
         add_paragraph(&message, output.message, false);
     else if (output.verdict == VERDICT_WRONG_ANSWER && ending.verdict != VERDICT_OUTPUT_LIMIT &&
-             made_any_output(arena, hearing))
+             made_any_output(arena, observed))
         add_paragraph(&message, arena_format(arena, "the output until then: %s", output.message),
                       true);
 
@@ -175,6 +175,6 @@ Ruling judge_run(Arena *arena, const Hearing *hearing) {
     if (!run->warnings_fail)
         ruling.warnings = warnings;
     ruling.provenance = provenance;
-    ruling.seconds = json_get_number(hearing->observation->facts, "seconds");
+    ruling.seconds = json_get_number(observed->observation->facts, "seconds");
     return ruling;
 }

@@ -42,8 +42,8 @@ static int wider(int width, const char *text) {
     return (int)strlen(text) > width ? (int)strlen(text) : width;
 }
 
-void describe_whereabouts(Buf *out, Arena *arena, const Hearing *hearing) {
-    const json_t *ranks = facts_ranks(hearing);
+void describe_whereabouts(Buf *out, Arena *arena, const ObservedRun *observed) {
+    const json_t *ranks = facts_ranks(observed);
     size_t count = json_array_size(ranks), first = 0;
     VEC(Row) rows = {0};
     int ranks_width = 0, where_width = 0;
@@ -56,7 +56,7 @@ void describe_whereabouts(Buf *out, Arena *arena, const Hearing *hearing) {
             continue;
         }
         first = number;
-        row.ranks = facts_who(arena, hearing, number);
+        row.ranks = facts_who(arena, observed, number);
         *VEC_ADD(arena, &rows) = row;
     }
     VEC_EACH (row, &rows) {

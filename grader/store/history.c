@@ -7,7 +7,7 @@ static bool same(const char *left, const char *right) {
 }
 
 static void add_fetch(History *history, Arena *arena, const FetchRecord *fetch) {
-    Happening *last = history->count ? &history->items[history->count - 1] : NULL;
+    Event *last = history->count ? &history->items[history->count - 1] : NULL;
     int64_t last_time = fetch_last_look(fetch);
     if (last && last->fetch.handed_in == fetch->handed_in &&
         same(last->fetch.marked, fetch->marked) && same(last->fetch.location, fetch->location) &&
@@ -17,27 +17,27 @@ static void add_fetch(History *history, Arena *arena, const FetchRecord *fetch) 
         last->last_time = last_time;
         return;
     }
-    *VEC_ADD(arena, history) = (Happening){
-        .kind = HAPPENED_FETCH, .time = fetch->time, .fetch = *fetch, .last_time = last_time};
+    *VEC_ADD(arena, history) =
+        (Event){.kind = EVENT_FETCH, .time = fetch->time, .fetch = *fetch, .last_time = last_time};
 }
 
 // Each row is a time, a user and a text.
-static bool add_rows(History *history, Arena *arena, Query query, HappeningKind kind,
-                     const char *task, const char *student, Error *error) {
+static bool add_rows(History *history, Arena *arena, Query query, EventKind kind, const char *task,
+                     const char *student, Error *error) {
     query_text(&query, task);
     query_text(&query, student);
     while (query_next(&query))
-        *VEC_ADD(arena, history) = (Happening){.kind = kind,
-                                               .time = query_get_integer(&query, 0),
-                                               .user = query_get_text(&query, arena, 1),
-                                               .text = query_get_text(&query, arena, 2)};
+        *VEC_ADD(arena, history) = (Event){.kind = kind,
+                                           .time = query_get_integer(&query, 0),
+                                           .user = query_get_text(&query, arena, 1),
+                                           .text = query_get_text(&query, arena, 2)};
     return query_finish(&query, error);
 }
 
 // Stable, as times are whole seconds.
 static void sort_by_time(History *history) {
     for (size_t i = 1; i < history->count; i++) {
-        Happening moved = history->items[i];
+        Event moved = history->items[i];
         size_t place = i;
         for (; place && history->items[place - 1].time > moved.time; place--)
             history->items[place] = history->items[place - 1];
@@ -65,12 +65,12 @@ bool history_of(History *out, Arena *arena, Store *store, const char *task, cons
         return false;
     VEC_EACH (fetch, &fetches)
         add_fetch(out, arena, fetch);
-    if (!add_rows(out, arena, query_start(store, picks), HAPPENED_PICK, task, student, error) ||
-        !add_rows(out, arena, query_start(store, results), HAPPENED_RESULT, task, student, error))
+    if (!add_rows(out, arena, query_start(store, picks), EVENT_PICK, task, student, error) ||
+        !add_rows(out, arena, query_start(store, results), EVENT_RESULT, task, student, error))
         return false;
     VEC_EACH (decision, &decisions)
         *VEC_ADD(arena, out) =
-            (Happening){.kind = HAPPENED_DECISION, .time = decision->time, .decision = decision};
+            (Event){.kind = EVENT_DECISION, .time = decision->time, .decision = decision};
     sort_by_time(out);
     return true;
 }

@@ -5,10 +5,10 @@
 #include "store/decisions.h"
 #include "store/records.h"
 
-typedef enum { HAPPENED_FETCH, HAPPENED_PICK, HAPPENED_RESULT, HAPPENED_DECISION } HappeningKind;
+typedef enum { EVENT_FETCH, EVENT_PICK, EVENT_RESULT, EVENT_DECISION } EventKind;
 
 typedef struct {
-    HappeningKind kind;
+    EventKind kind;
     int64_t time;
     const char *user; // who picked or graded
     const char *text; // the path picked (NULL: taken back), or the result as JSON
@@ -16,9 +16,9 @@ typedef struct {
     FetchRecord fetch;
     size_t repeats;    // further fetches in a row that found the same
     int64_t last_time; // of those, and of polls
-} Happening;
+} Event;
 
-typedef VEC(Happening) History;
+typedef VEC(Event) History;
 
 // Oldest first.
 bool history_of(History *out, Arena *arena, Store *store, const char *task, const char *student,

@@ -3,7 +3,7 @@
 #define STORE_STORE_H
 
 #include "base/hash.h"
-#include "evidence/evidence.h"
+#include "model/evidence.h"
 
 enum { STORE_KEPT_STATEMENTS = 32 };
 

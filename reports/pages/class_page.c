@@ -49,7 +49,7 @@ static void add_tiles(Html *html, Overview *overview) {
     VEC_EACH (score, &overview->scores)
         mean += *score / (double)count;
     html_add(html, "<div class=\"tiles\">");
-    add_count(html, arena, "", overview->edition->class.members.count, "students");
+    add_count(html, arena, "", overview->task_report->class.members.count, "students");
     add_count(html, arena, "good", overview->verdicts[VERDICT_PASSED], "passed every test");
     add_average(html, overview, mean, "mean");
     add_average(html, overview, median, "median");
@@ -60,7 +60,7 @@ static void add_tiles(Html *html, Overview *overview) {
 
 static void add_histogram(Html *html, const Overview *overview) {
     size_t counts[BARS] = {0};
-    size_t unscored = overview->edition->class.members.count - overview->scores.count;
+    size_t unscored = overview->task_report->class.members.count - overview->scores.count;
     double most = overview->max_score > 0 ? overview->max_score : 1;
     VEC_EACH (score, &overview->scores)
         counts[(size_t)fmin(fmax(*score / most * BARS + 1e-6, 0), BARS - 1)]++;
@@ -196,16 +196,16 @@ static void add_leaderboard(Html *html, Overview *overview) {
 }
 
 static void add_header(Html *html, const Overview *overview) {
-    const Edition *edition = overview->edition;
+    const TaskReport *task_report = overview->task_report;
     html_add(
         html,
         "<p class=\"banner part\"><b>For staff.</b> This folder holds everyone's grades and the "
         "hidden tests. Hand each student only their own file from " REPORT_STUDENTS "/.</p>\n"
         "<header class=\"top\"><div><p class=\"kicker\">Class report · %s</p><h1>%s</h1>"
         "<p class=\"lede\">Graded %s · %s</p></div></header>\n",
-        edition->task->name, edition->task->title,
-        course_format_time(overview->arena, edition->task->course, edition->graded),
-        edition->released ? "released" : "not released");
+        task_report->task->name, task_report->task->title,
+        course_format_time(overview->arena, task_report->task->course, task_report->graded),
+        task_report->released ? "released" : "not released");
 }
 
 void class_page_render(Buf *out, Overview *overview) {
@@ -228,6 +228,6 @@ void class_page_render(Buf *out, Overview *overview) {
     contents_write(&body, &contents);
     html_add(&body, "<footer>Graded by pargrade.</footer>");
     const char *title =
-        arena_format(overview->arena, "%s · class report", overview->edition->task->title);
-    page_render(out, &overview->edition->theme, &(Page){title, &body, true});
+        arena_format(overview->arena, "%s · class report", overview->task_report->task->title);
+    page_render(out, &overview->task_report->theme, &(Page){title, &body, true});
 }

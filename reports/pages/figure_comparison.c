@@ -10,24 +10,24 @@ enum { CELL_BYTES = 60, LINE_BYTES = 240 };
 #define LARGEST_ANSWER (64 * MIB)
 
 // What cannot be found stays empty, and then fails the test of its digest.
-static bool read_expected(Buf *out, const Scene *scene, const Expectation *expectation,
+static bool read_expected(Buf *out, const RunEvidence *run_evidence, const Expectation *expectation,
                           Error *error) {
     SCOPED(evidence_dispose) Evidence reference = {0};
     SCOPED(error_dispose) Error ignored = {0};
-    Store *store = scene->edition->store;
-    const Digest *origin = &scene->provenance.origin;
+    Store *store = run_evidence->task_report->store;
+    const Digest *origin = &run_evidence->provenance.origin;
     Ruling absent;
     if (expectation->origin == EXPECT_GENERATED)
         fs_read(out,
-                arena_format(scene->arena, "%s/%s/expected/%s", store->artifacts, origin->hex,
-                             expectation->source),
+                arena_format(run_evidence->arena, "%s/%s/expected/%s", store->artifacts,
+                             origin->hex, expectation->source),
                 LARGEST_ANSWER, &ignored);
     else if (expectation->origin != EXPECT_REFERENCE)
         buf_add(out, expectation->expected);
     else if (!store_find_evidence(&reference, store, origin, error))
         return false;
     if (reference.facts)
-        judge_subject(out, &absent, scene->arena, expectation, &reference);
+        judge_subject(out, &absent, run_evidence->arena, expectation, &reference);
     return true;
 }
 
@@ -94,31 +94,34 @@ static void add_marks(Html *html, Arena *arena, const Marks *marks,
     html_add(html, "</p>\n");
 }
 
-bool add_comparison(bool *shown, Html *html, const Scene *scene, Error *error) {
+bool add_comparison(bool *shown, Html *html, const RunEvidence *run_evidence, Error *error) {
     SCOPED(buf_dispose) Buf expected = {0};
     SCOPED(buf_dispose) Buf actual = {0};
-    size_t unmet = scene->provenance.unmet;
+    size_t unmet = run_evidence->provenance.unmet;
     *shown = false;
-    if (!unmet || (scene->verdict != VERDICT_WRONG_ANSWER && scene->verdict != VERDICT_FLAKY &&
-                   scene->verdict != VERDICT_RULE_VIOLATION))
+    if (!unmet ||
+        (run_evidence->verdict != VERDICT_WRONG_ANSWER && run_evidence->verdict != VERDICT_FLAKY &&
+         run_evidence->verdict != VERDICT_RULE_VIOLATION))
         return true;
-    const Expectation *expectation = scene->run && unmet <= scene->run->expectations.count
-                                         ? &scene->run->expectations.items[unmet - 1]
-                                         : NULL;
-    if (expectation && !read_expected(&expected, scene, expectation, error))
+    const Expectation *expectation =
+        run_evidence->run && unmet <= run_evidence->run->expectations.count
+            ? &run_evidence->run->expectations.items[unmet - 1]
+            : NULL;
+    if (expectation && !read_expected(&expected, run_evidence, expectation, error))
         return false;
     Digest standard =
         expectation ? judge_standard_digest(expectation, buf_bytes(&expected)) : (Digest){0};
     Ruling absent;
     Marks marks = {0};
-    if (!expectation || !digest_equal(&standard, &scene->provenance.standard))
+    if (!expectation || !digest_equal(&standard, &run_evidence->provenance.standard))
         html_add(html, "<p class=\"muted\">What this run was compared with has changed since, or "
                        "is no longer on record. The next grading shows both sides again.</p>");
     else
-        *shown = judge_subject(&actual, &absent, scene->arena, expectation, scene->evidence) &&
-                 match_marks(&marks, scene->arena, expectation->kind, buf_bytes(&expected),
+        *shown = judge_subject(&actual, &absent, run_evidence->arena, expectation,
+                               run_evidence->evidence) &&
+                 match_marks(&marks, run_evidence->arena, expectation->kind, buf_bytes(&expected),
                              buf_bytes(&actual), &expectation->options);
     if (*shown)
-        add_marks(html, scene->arena, &marks, expectation);
+        add_marks(html, run_evidence->arena, &marks, expectation);
     return true;
 }

@@ -8,8 +8,9 @@
 
 enum { MOST_RANKS = 16, BYTES_OF_FAILED = 32 * KIB, BYTES_OF_PASSED = 4 * KIB, LEAST_BYTES = 512 };
 
-static Bytes stream_of(const Scene *scene, size_t rank, bool standard_error) {
-    return evidence_get(scene->evidence, evidence_stream_name(scene->arena, standard_error, rank));
+static Bytes stream_of(const RunEvidence *run_evidence, size_t rank, bool standard_error) {
+    return evidence_get(run_evidence->evidence,
+                        evidence_stream_name(run_evidence->arena, standard_error, rank));
 }
 
 // At the start of a line if one is near, and never inside a character.
@@ -55,10 +56,11 @@ static const char *ending_of(Arena *arena, const json_t *rank) {
     return "was stopped";
 }
 
-static void add_rank(Html *html, const Scene *scene, size_t number, size_t room) {
-    Arena *arena = scene->arena;
-    const json_t *ranks = scene_ranks(scene);
-    Bytes output = stream_of(scene, number, false), errors = stream_of(scene, number, true);
+static void add_rank(Html *html, const RunEvidence *run_evidence, size_t number, size_t room) {
+    Arena *arena = run_evidence->arena;
+    const json_t *ranks = run_evidence_ranks(run_evidence);
+    Bytes output = stream_of(run_evidence, number, false),
+          errors = stream_of(run_evidence, number, true);
     html_add(html,
              "<details class=\"more\"><summary>%s <span class=\"muted\">· %s · %s</span></summary>",
              json_array_size(ranks) > 1 ? arena_format(arena, "Output of rank %zu", number)
@@ -70,24 +72,26 @@ static void add_rank(Html *html, const Scene *scene, size_t number, size_t room)
     html_add(html, "</details>\n");
 }
 
-void add_output(Html *html, const Scene *scene) {
-    size_t count = json_array_size(scene_ranks(scene));
+void add_output(Html *html, const RunEvidence *run_evidence) {
+    size_t count = json_array_size(run_evidence_ranks(run_evidence));
     VEC(size_t) speakers = {0};
     for (size_t number = 0; number < count; number++)
-        if (stream_of(scene, number, false).size || stream_of(scene, number, true).size)
-            *VEC_ADD(scene->arena, &speakers) = number;
+        if (stream_of(run_evidence, number, false).size ||
+            stream_of(run_evidence, number, true).size)
+            *VEC_ADD(run_evidence->arena, &speakers) = number;
     if (!speakers.count) {
         html_add(html, "<p class=\"muted\">The program printed nothing.</p>");
         return;
     }
     size_t shown = speakers.count < MOST_RANKS ? speakers.count : MOST_RANKS;
-    size_t room = (scene->verdict == VERDICT_PASSED ? BYTES_OF_PASSED : BYTES_OF_FAILED) / shown;
+    size_t room =
+        (run_evidence->verdict == VERDICT_PASSED ? BYTES_OF_PASSED : BYTES_OF_FAILED) / shown;
     for (size_t i = 0; i < shown; i++)
-        add_rank(html, scene, speakers.items[i], room > LEAST_BYTES ? room : LEAST_BYTES);
+        add_rank(html, run_evidence, speakers.items[i], room > LEAST_BYTES ? room : LEAST_BYTES);
     if (shown < speakers.count)
         html_add(html, "<p class=\"muted\">The output of %s is left out.</p>",
-                 counted(scene->arena, speakers.count - shown, "more rank"));
+                 counted(run_evidence->arena, speakers.count - shown, "more rank"));
     else if (shown < count)
         html_add(html, "<p class=\"muted\">%s printed nothing.</p>",
-                 counted(scene->arena, count - shown, "other rank"));
+                 counted(run_evidence->arena, count - shown, "other rank"));
 }

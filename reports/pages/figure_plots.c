@@ -73,25 +73,26 @@ static size_t read_points(Chart *chart, const Plot *plot, Bytes text) {
     return left_out;
 }
 
-static void add_plot(Html *html, const Scene *scene, const Plot *plot) {
+static void add_plot(Html *html, const RunEvidence *run_evidence, const Plot *plot) {
     SCOPED(buf_dispose) Buf text = {0};
-    Chart chart = {.arena = scene->arena, .title = plot->title, .x = plot->x, .y = plot->y};
+    Chart chart = {.arena = run_evidence->arena, .title = plot->title, .x = plot->x, .y = plot->y};
     Ruling absent;
-    judge_subject(&text, &absent, scene->arena,
-                  &(Expectation){.file = plot->file, .rank = plot->rank}, scene->evidence);
+    judge_subject(&text, &absent, run_evidence->arena,
+                  &(Expectation){.file = plot->file, .rank = plot->rank}, run_evidence->evidence);
     size_t left_out = read_points(&chart, plot, buf_bytes(&text));
-    chart.caption = left_out ? arena_format(scene->arena, "%s; %zu further points are left out",
-                                            scene->label, left_out)
-                             : scene->label;
+    chart.caption = left_out
+                        ? arena_format(run_evidence->arena, "%s; %zu further points are left out",
+                                       run_evidence->label, left_out)
+                        : run_evidence->label;
     bool has_points = false;
     VEC_EACH (series, &chart.series)
         has_points = has_points || series->points.count;
     // A run that failed has its own message.
-    if (has_points || scene->verdict == VERDICT_PASSED)
+    if (has_points || run_evidence->verdict == VERDICT_PASSED)
         chart_write(html, &chart);
 }
 
-void add_plots(Html *html, const Scene *scene) {
-    VEC_EACH (plot, &scene->run->plots)
-        add_plot(html, scene, plot);
+void add_plots(Html *html, const RunEvidence *run_evidence) {
+    VEC_EACH (plot, &run_evidence->run->plots)
+        add_plot(html, run_evidence, plot);
 }

@@ -83,16 +83,16 @@ static void add_grid(Html *html, const Map *map) {
     html_add(html, "</svg>");
 }
 
-void add_traffic(Html *html, const Scene *scene) {
-    size_t count = json_array_size(scene_ranks(scene)), number;
+void add_traffic(Html *html, const RunEvidence *run_evidence) {
+    size_t count = json_array_size(run_evidence_ranks(run_evidence)), number;
     if (count < 2)
         return;
-    Map map = {.arena = scene->arena, .block = (count + MOST_SIDE - 1) / MOST_SIDE};
+    Map map = {.arena = run_evidence->arena, .block = (count + MOST_SIDE - 1) / MOST_SIDE};
     map.side = (count + map.block - 1) / map.block;
     map.width = map.side <= MOST_WITH_SIZES ? 62 : 31;
     map.height = map.side <= MOST_WITH_SIZES ? 36 : 24;
     const json_t *rank;
-    json_array_foreach (scene_ranks(scene), number, rank) {
+    json_array_foreach (run_evidence_ranks(run_evidence), number, rank) {
         add_flows(&map, number, json_object_get(json_object_get(rank, "mpi"), "sent_to"));
         add_flows(&map, number, json_object_get(json_object_get(rank, "mpi"), "parts_to"));
     }
@@ -101,7 +101,8 @@ void add_traffic(Html *html, const Scene *scene) {
     html_add(html,
              "<details class=\"more\"%s><summary>Traffic between ranks <span class=\"muted\">· %s"
              "</span></summary><figure>",
-             scene->verdict == VERDICT_PASSED ? " open" : "", describe(scene->arena, map.total));
+             run_evidence->verdict == VERDICT_PASSED ? " open" : "",
+             describe(run_evidence->arena, map.total));
     add_grid(html, &map);
     html_add(html, "<figcaption>Point-to-point messages, and each part of a rooted collective, "
                    "all-gather or all-to-all as one message from its source to its destination. "

@@ -170,12 +170,13 @@ static void add_graph(Html *html, const Graph *graph) {
     html_add(html, "</svg>");
 }
 
-void add_waits(Html *html, const Scene *scene) {
-    size_t all = json_array_size(scene_ranks(scene)), ranks = all < MOST_RANKS ? all : MOST_RANKS;
-    Graph graph = {.arena = scene->arena, .ranks = ranks, .count = ranks};
+void add_waits(Html *html, const RunEvidence *run_evidence) {
+    size_t all = json_array_size(run_evidence_ranks(run_evidence)),
+           ranks = all < MOST_RANKS ? all : MOST_RANKS;
+    Graph graph = {.arena = run_evidence->arena, .ranks = ranks, .count = ranks};
     bool any = false, cycle = false;
     for (size_t i = 0; i < ranks; i++) {
-        read_rank(&graph, &graph.nodes[i], json_array_get(scene_ranks(scene), i));
+        read_rank(&graph, &graph.nodes[i], json_array_get(run_evidence_ranks(run_evidence), i));
         any = any || graph.nodes[i].targets;
     }
     if (!any)

@@ -3,31 +3,31 @@
 #define PAGES_FIGURES_H
 
 #include "judge/verdict.h"
-#include "pages/edition.h"
+#include "pages/task_report.h"
 
 typedef struct {
     Arena *arena;
-    const Edition *edition;
+    const TaskReport *task_report;
     const Run *run; // NULL if the task no longer has it
     const char *label;
     Verdict verdict;
     const Evidence *evidence;
     Provenance provenance;
-} Scene;
+} RunEvidence;
 
-static inline const json_t *scene_ranks(const Scene *scene) {
-    return json_object_get(scene->evidence->facts, "ranks");
+static inline const json_t *run_evidence_ranks(const RunEvidence *run_evidence) {
+    return json_object_get(run_evidence->evidence->facts, "ranks");
 }
 
 // Expected and actual, side by side. False if the store fails.
-bool add_comparison(bool *shown, Html *html, const Scene *scene, Error *error);
+bool add_comparison(bool *shown, Html *html, const RunEvidence *run_evidence, Error *error);
 // Who waits for whom.
-void add_waits(Html *html, const Scene *scene);
+void add_waits(Html *html, const RunEvidence *run_evidence);
 // Who sent how much to whom.
-void add_traffic(Html *html, const Scene *scene);
+void add_traffic(Html *html, const RunEvidence *run_evidence);
 // What each rank printed, and how it ended.
-void add_output(Html *html, const Scene *scene);
+void add_output(Html *html, const RunEvidence *run_evidence);
 // Those that the test declares.
-void add_plots(Html *html, const Scene *scene);
+void add_plots(Html *html, const RunEvidence *run_evidence);
 
 #endif

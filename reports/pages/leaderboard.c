@@ -9,31 +9,31 @@
 
 enum { MOST_COLUMNS = 6 };
 
-Leaderboard leaderboard_start(Arena *arena, const Edition *edition) {
-    Leaderboard board = {.arena = arena, .edition = edition};
-    VEC_EACH (run, &edition->task->runs)
+Leaderboard leaderboard_start(Arena *arena, const TaskReport *task_report) {
+    Leaderboard board = {.arena = arena, .task_report = task_report};
+    VEC_EACH (run, &task_report->task->runs)
         if (run->speed)
             *VEC_ADD(arena, &board.runs) =
-                (TimedRun){run, run->result_only || (run->hidden && !edition->released)};
+                (TimedRun){run, run->result_only || (run->hidden && !task_report->released)};
     return board;
 }
 
-void leaderboard_add(Leaderboard *board, const Dossier *dossier) {
-    if (!board->runs.count || json_get_bool(dossier->result, "excused"))
+void leaderboard_add(Leaderboard *board, const StudentReport *student_report) {
+    if (!board->runs.count || json_get_bool(student_report->result, "excused"))
         return;
-    Entrant entrant = {dossier->member,
-                       edition_alias(board->arena, board->edition, dossier->member),
+    Entrant entrant = {student_report->member,
+                       task_report_alias(board->arena, board->task_report, student_report->member),
                        arena_alloc(board->arena, board->runs.count * sizeof(double)), 0};
     VEC_EACH (other, &board->entrants)
         if (string_equal(other->member->team, entrant.member->team) &&
             string_equal(other->alias, entrant.alias))
             return;
-    VEC_EACH (exhibit, &dossier->exhibits) {
-        for (size_t i = 0; exhibit->seconds > 0 && i < board->runs.count; i++) {
-            if (board->runs.items[i].run != exhibit->run)
+    VEC_EACH (run_detail, &student_report->run_details) {
+        for (size_t i = 0; run_detail->seconds > 0 && i < board->runs.count; i++) {
+            if (board->runs.items[i].run != run_detail->run)
                 continue;
-            entrant.seconds[i] = exhibit->seconds;
-            board->runs.items[i].withheld |= exhibit->withheld;
+            entrant.seconds[i] = run_detail->seconds;
+            board->runs.items[i].withheld |= run_detail->withheld;
         }
     }
     *VEC_ADD(board->arena, &board->entrants) = entrant;
@@ -148,7 +148,7 @@ void leaderboard_write(Html *html, Leaderboard *board) {
 
 void leaderboard_render(Buf *out, Leaderboard *board) {
     SCOPED(html_dispose) Html body = {0};
-    const char *title = board->edition->task->title;
+    const char *title = board->task_report->task->title;
     html_add(
         &body,
         "<header class=\"top\"><div><p class=\"kicker\">%s</p><h1>Leaderboard</h1>"
@@ -159,6 +159,6 @@ void leaderboard_render(Buf *out, Leaderboard *board) {
         title);
     add_table(&body, board, false);
     html_add(&body, "</section></main><footer>Timed by pargrade.</footer>");
-    page_render(out, &board->edition->theme,
+    page_render(out, &board->task_report->theme,
                 &(Page){arena_format(board->arena, "Leaderboard · %s", title), &body, true});
 }

@@ -2,7 +2,7 @@
 #ifndef PAGES_LEADERBOARD_H
 #define PAGES_LEADERBOARD_H
 
-#include "pages/dossier.h"
+#include "pages/student_report.h"
 
 typedef struct {
     const Member *member; // the first of a team
@@ -18,13 +18,13 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    const Edition *edition;
+    const TaskReport *task_report;
     VEC(TimedRun) runs;
     VEC(Entrant) entrants;
 } Leaderboard;
 
-Leaderboard leaderboard_start(Arena *arena, const Edition *edition);
-void leaderboard_add(Leaderboard *board, const Dossier *dossier);
+Leaderboard leaderboard_start(Arena *arena, const TaskReport *task_report);
+void leaderboard_add(Leaderboard *board, const StudentReport *student_report);
 // Whether there is a timed run whose times students may see.
 bool leaderboard_is_public(const Leaderboard *board);
 // For staff: over all timed runs, and with who is who.

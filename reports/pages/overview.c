@@ -29,13 +29,13 @@ static const struct {
     {"unsandboxed", "no sandbox", "part", "These were graded without a sandbox"},
 };
 
-Overview overview_start(Arena *arena, const Edition *edition) {
+Overview overview_start(Arena *arena, const TaskReport *task_report) {
     Overview overview = {.arena = arena,
-                         .edition = edition,
+                         .task_report = task_report,
                          .mistakes.arena = arena,
                          .concerns.arena = arena,
-                         .board = leaderboard_start(arena, edition)};
-    VEC_EACH (member, &edition->class.members)
+                         .board = leaderboard_start(arena, task_report)};
+    VEC_EACH (member, &task_report->class.members)
         overview.has_teams = overview.has_teams || (member->team && member->team[0]);
     return overview;
 }
@@ -83,7 +83,7 @@ static const char *without_locations(Arena *arena, const char *line) {
     return buf_finish(&kept, arena);
 }
 
-static void file_failure(Overview *overview, Arena *arena, const Dossier *dossier,
+static void file_failure(Overview *overview, Arena *arena, const StudentReport *student_report,
                          const json_t *ruled) {
     Verdict verdict = result_verdict(ruled);
     const char *message = text_of(ruled, "message");
@@ -93,42 +93,42 @@ static void file_failure(Overview *overview, Arena *arena, const Dossier *dossie
                    .example = message};
     if (!verdict_is_final(verdict)) {
         groups_join(&overview->concerns, without_locations(arena, words.title), &words,
-                    dossier->member);
+                    student_report->member);
     } else if (verdict != VERDICT_PASSED && verdict != VERDICT_MISSING) {
-        Mistake mistake = mistake_of(arena, ruled, &dossier->sources);
+        Mistake mistake = mistake_of(arena, ruled, &student_report->sources);
         words.title = mistake.summary;
         words.where = mistake.where;
-        groups_join(&overview->mistakes, mistake.key, &words, dossier->member);
+        groups_join(&overview->mistakes, mistake.key, &words, student_report->member);
     }
 }
 
 // One mistake fails many runs, so only the first run with each verdict is filed.
-static void file_failures(Overview *overview, Arena *arena, const Dossier *dossier) {
+static void file_failures(Overview *overview, Arena *arena, const StudentReport *student_report) {
     bool seen[VERDICT_COUNT] = {0};
     size_t index;
     const json_t *run;
-    if (!json_get_bool(dossier->result, "ran")) {
-        file_failure(overview, arena, dossier, dossier->result);
+    if (!json_get_bool(student_report->result, "ran")) {
+        file_failure(overview, arena, student_report, student_report->result);
         return;
     }
-    json_array_foreach (json_object_get(dossier->result, "runs"), index, run) {
+    json_array_foreach (json_object_get(student_report->result, "runs"), index, run) {
         if (!seen[result_verdict(run)])
-            file_failure(overview, arena, dossier, run);
+            file_failure(overview, arena, student_report, run);
         seen[result_verdict(run)] = true;
     }
 }
 
 // Returns whether there is any.
-static bool file_flags(Overview *overview, const Dossier *dossier) {
+static bool file_flags(Overview *overview, const StudentReport *student_report) {
     bool any = false;
     for (size_t i = 0; i < COUNT_OF(FLAGS); i++) {
-        if (!has_flag(dossier->result, FLAGS[i].key))
+        if (!has_flag(student_report->result, FLAGS[i].key))
             continue;
         any = true;
         groups_join(
             &overview->concerns, FLAGS[i].key,
             &(Group){.badge = FLAGS[i].badge, .tone = FLAGS[i].tone, .title = FLAGS[i].advice},
-            dossier->member);
+            student_report->member);
     }
     return any;
 }
@@ -145,9 +145,10 @@ static void add_remarks(Html *html, Arena *arena, const json_t *result) {
         html_text(html, bytes_of(first_line(arena, text_of(result, "message"))), NOTE_BYTES);
 }
 
-static void add_row(Overview *overview, Arena *arena, const Dossier *dossier, bool of_concern) {
-    const json_t *result = dossier->result;
-    const Member *member = dossier->member;
+static void add_row(Overview *overview, Arena *arena, const StudentReport *student_report,
+                    bool of_concern) {
+    const json_t *result = student_report->result;
+    const Member *member = student_report->member;
     Html *html = &overview->rows;
     bool scored = json_is_number(json_object_get(result, "score"));
     html_add(html, "<tr data-tags=\"%s%s%s\"><th scope=\"row\">",
@@ -167,13 +168,13 @@ static void add_row(Overview *overview, Arena *arena, const Dossier *dossier, bo
     html_add(html, "</td></tr>\n");
 }
 
-void overview_add(Overview *overview, const Dossier *dossier) {
+void overview_add(Overview *overview, const StudentReport *student_report) {
     SCOPED(arena_dispose) Arena arena = {0};
-    const json_t *result = dossier->result;
+    const json_t *result = student_report->result;
     overview->max_score = fmax(overview->max_score, json_get_number(result, "max_score"));
     if (json_get_bool(result, "excused")) {
         overview->excused++;
-        add_row(overview, &arena, dossier, false);
+        add_row(overview, &arena, student_report, false);
         return;
     }
     overview->verdicts[result_verdict(result)]++;
@@ -184,8 +185,8 @@ void overview_add(Overview *overview, const Dossier *dossier) {
         *VEC_ADD(overview->arena, &overview->scores) = json_get_number(result, "score");
     if (json_get_bool(result, "ran"))
         count_runs(overview, result);
-    file_failures(overview, &arena, dossier);
-    leaderboard_add(&overview->board, dossier);
-    add_row(overview, &arena, dossier,
-            file_flags(overview, dossier) || !result_is_complete(result));
+    file_failures(overview, &arena, student_report);
+    leaderboard_add(&overview->board, student_report);
+    add_row(overview, &arena, student_report,
+            file_flags(overview, student_report) || !result_is_complete(result));
 }

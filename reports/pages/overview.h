@@ -1,4 +1,4 @@
-// What the class's page needs of each student, gathered one dossier at a time.
+// What the class's page needs of each student, gathered one student report at a time.
 #ifndef PAGES_OVERVIEW_H
 #define PAGES_OVERVIEW_H
 
@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    const Edition *edition;
+    const TaskReport *task_report;
     Html rows; // of the class table
     bool has_teams;
     size_t verdicts[VERDICT_COUNT]; // of those who are not excused
@@ -27,8 +27,8 @@ typedef struct {
     Leaderboard board;
 } Overview;
 
-Overview overview_start(Arena *arena, const Edition *edition);
+Overview overview_start(Arena *arena, const TaskReport *task_report);
 void overview_dispose(Overview *overview);
-void overview_add(Overview *overview, const Dossier *dossier);
+void overview_add(Overview *overview, const StudentReport *student_report);
 
 #endif

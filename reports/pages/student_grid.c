@@ -72,7 +72,7 @@ static void add_badge(Html *html, const View *view, size_t index, bool has_colum
     const json_t *run = json_array_get(view->runs, index);
     const char *more = distinction(run, has_column);
     Verdict verdict = result_verdict(run);
-    bool linked = view_exhibit(view, index) != NULL;
+    bool linked = view_run_detail(view, index) != NULL;
     html_add(html, "<%s class=\"badge %s\"", linked ? "a" : "span", tone_class(verdict));
     if (linked)
         html_add(html, " href=\"#run-%zu\"", index + 1);
@@ -96,7 +96,7 @@ static void add_points(Html *html, const View *view, size_t first, size_t end) {
 static void add_test(Html *html, const View *view, const Shapes *shapes, size_t first, size_t end) {
     const json_t *run = json_array_get(view->runs, first);
     html_add(html, "<tr><th scope=\"row\">%s", text_of(run, "test"));
-    if (view->dossier->exhibits.items[first].withheld)
+    if (view->student_report->run_details.items[first].withheld)
         html_add(html, " <span class=\"badge\">hidden</span>");
     html_add(html, "</th>");
     for (size_t column = 0; column < shapes->count || !column; column++) {
@@ -135,7 +135,7 @@ void add_grid(Html *html, const View *view) {
     for (size_t first = 0, end; first < json_array_size(view->runs); first = end) {
         end = end_of_test(view, first);
         add_test(html, view, &shapes, first, end);
-        withheld = withheld || !view_exhibit(view, first);
+        withheld = withheld || !view_run_detail(view, first);
     }
     end_table(html);
     if (withheld)

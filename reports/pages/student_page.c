@@ -13,15 +13,16 @@ static void add_banner(Html *html, const View *view) {
         "<p class=\"banner part\"><b>For staff.</b> This page shows hidden tests in full. Hand "
         "out <a href=\"../%s\">the student's own page</a> instead. "
         "<a class=\"screen\" href=\"../" REPORT_INDEX "\">Back to the class</a></p>\n",
-        student_page_path(view->arena, view->dossier->member->id, FOR_STUDENT));
+        student_page_path(view->arena, view->student_report->member->id, FOR_STUDENT));
 }
 
 static void add_header(Html *html, const View *view) {
-    const Member *member = view->dossier->member;
+    const Member *member = view->student_report->member;
     const char *team = json_get_text(view->result, "team");
     html_add(html,
              "<header class=\"top\"><div><p class=\"kicker\">%s</p><h1>%s</h1><p class=\"lede\">",
-             view->dossier->edition->task->title, member->name[0] ? member->name : member->id);
+             view->student_report->task_report->task->title,
+             member->name[0] ? member->name : member->id);
     if (member->name[0])
         html_add(html, "<bdi>%s</bdi>%s", member->id, team ? " · " : "");
     if (team)
@@ -40,9 +41,9 @@ static void add_header(Html *html, const View *view) {
 static void add_measurements(Html *html, const View *view) {
     SCOPED(html_dispose) Html cards = {0};
     add_speed(&cards, view);
-    for (size_t i = 0; i < view->dossier->exhibits.count; i++)
-        if (view_exhibit(view, i))
-            html_append(&cards, &view_exhibit(view, i)->plots);
+    for (size_t i = 0; i < view->student_report->run_details.count; i++)
+        if (view_run_detail(view, i))
+            html_append(&cards, &view_run_detail(view, i)->plots);
     if (!cards.markup.size)
         return;
     html_add(html, "<div class=\"columns\">");
@@ -52,10 +53,10 @@ static void add_measurements(Html *html, const View *view) {
 
 static void add_task(Html *html, const View *view) {
     if (!view->for_staff)
-        add_statement(html, &view->dossier->edition->statement);
+        add_statement(html, &view->student_report->task_report->statement);
 }
 
-void student_page_render(Buf *out, const Dossier *dossier, Audience audience) {
+void student_page_render(Buf *out, const StudentReport *student_report, Audience audience) {
     static const struct {
         const char *id, *title;
         void (*add)(Html *, const View *);
@@ -64,10 +65,10 @@ void student_page_render(Buf *out, const Dossier *dossier, Audience audience) {
         {"feedback", "Feedback", add_runs}, {"measurements", "Measurements", add_measurements},
         {"code", "Code", add_sources},      {"task", "The task", add_task}};
     SCOPED(arena_dispose) Arena arena = {0};
-    SCOPED(view_dispose) View view = view_of(&arena, dossier, audience);
+    SCOPED(view_dispose) View view = view_of(&arena, student_report, audience);
     SCOPED(contents_dispose) Contents contents = {0};
     SCOPED(html_dispose) Html body = {0};
-    const Edition *edition = dossier->edition;
+    const TaskReport *task_report = student_report->task_report;
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
         Html content = {0};
         sections[i].add(&content, &view);
@@ -78,7 +79,8 @@ void student_page_render(Buf *out, const Dossier *dossier, Audience audience) {
     add_header(&body, &view);
     contents_write(&body, &contents);
     html_add(&body, "<footer>Graded by pargrade.</footer>");
-    const char *title = arena_format(&arena, "%s · %s%s", dossier->member->id, edition->task->title,
-                                     view.for_staff ? " · for staff" : "");
-    page_render(out, &edition->theme, &(Page){title, &body, false});
+    const char *title =
+        arena_format(&arena, "%s · %s%s", student_report->member->id, task_report->task->title,
+                     view.for_staff ? " · for staff" : "");
+    page_render(out, &task_report->theme, &(Page){title, &body, false});
 }

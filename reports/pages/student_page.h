@@ -2,14 +2,14 @@
 #ifndef PAGES_STUDENT_PAGE_H
 #define PAGES_STUDENT_PAGE_H
 
-#include "pages/dossier.h"
+#include "pages/student_report.h"
 
 typedef enum {
     FOR_STUDENT, // may be handed to its student
     FOR_STAFF,   // with all detail, and links within the report's folder
 } Audience;
 
-void student_page_render(Buf *out, const Dossier *dossier, Audience audience);
+void student_page_render(Buf *out, const StudentReport *student_report, Audience audience);
 // Within the report's folder; it is also a relative URL.
 const char *student_page_path(Arena *arena, const char *id, Audience audience);
 

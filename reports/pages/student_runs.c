@@ -31,12 +31,13 @@ static bool has_warnings(const json_t *run) {
     return json_array_size(json_object_get(run, "warnings")) > 0;
 }
 
-static void add_summary(Html *html, const View *view, const json_t *run, const Exhibit *exhibit) {
+static void add_summary(Html *html, const View *view, const json_t *run,
+                        const RunDetail *run_detail) {
     html_add(html, "<summary><h3>%s</h3>", text_of(run, "label"));
     add_verdict(html, result_verdict(run));
     if (has_warnings(run))
         html_add(html, "<span class=\"badge part\">warning</span>");
-    if (exhibit->withheld)
+    if (run_detail->withheld)
         html_add(html, "<span class=\"badge\">hidden</span>");
     html_add(html, "<span class=\"num\">");
     if (json_object_get(run, "seconds"))
@@ -50,17 +51,18 @@ static void add_summary(Html *html, const View *view, const json_t *run, const E
 
 static void add_run(Html *html, const View *view, size_t index, bool needs_reading, bool open) {
     const json_t *run = json_array_get(view->runs, index), *warning;
-    const Exhibit *exhibit = view_exhibit(view, index);
+    const RunDetail *run_detail = view_run_detail(view, index);
     size_t number;
     html_add(html, "<details class=\"card%s\" id=\"run-%zu\"%s>", needs_reading ? "" : " screen",
              index + 1, open ? " open" : "");
-    add_summary(html, view, run, exhibit);
+    add_summary(html, view, run, run_detail);
     const char *message = text_of(run, "message");
-    add_message(html, exhibit->has_both_sides ? without_excerpts(view->arena, message) : message);
+    add_message(html,
+                run_detail->has_both_sides ? without_excerpts(view->arena, message) : message);
     json_array_foreach (json_object_get(run, "warnings"), number, warning)
         html_add(html, "<p class=\"note part\"><b>Warning.</b> %s</p>", json_string_value(warning));
-    html_append(html, &exhibit->detail);
-    if (!exhibit->detail.markup.size && !message[0] && !has_warnings(run))
+    html_append(html, &run_detail->detail);
+    if (!run_detail->detail.markup.size && !message[0] && !has_warnings(run))
         html_add(html, "<p class=\"muted\">Everything held.</p>");
     html_add(html, "</details>\n");
 }
@@ -72,7 +74,7 @@ static void add_some_runs(Html *html, const View *view, bool needs_reading) {
     const json_t *run;
     json_array_foreach (view->runs, index, run) {
         Verdict verdict = result_verdict(run);
-        if (!view_exhibit(view, index) ||
+        if (!view_run_detail(view, index) ||
             (verdict != VERDICT_PASSED || has_warnings(run)) != needs_reading)
             continue;
         bool open = needs_reading && !shown[verdict] && opened < MOST_OPEN;

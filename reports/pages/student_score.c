@@ -34,7 +34,7 @@ static void add_notes(Html *html, const View *view) {
 static void add_entry(Html *html, const View *view, const json_t *entry, bool is_first) {
     Arena *arena = view->arena;
     const char *points = points_text(arena, entry, "points"), *by = json_get_text(entry, "by");
-    const char *at = time_of(arena, view->dossier->edition->task->course, entry, "at");
+    const char *at = time_of(arena, view->student_report->task_report->task->course, entry, "at");
     double value = json_get_number(entry, "points");
     html_add(html, "<tr><th scope=\"row\" class=\"sentence\">%s", text_of(entry, "text"));
     if (by || at)
@@ -81,16 +81,16 @@ static const char *lateness(const View *view) {
 }
 
 static bool is_timed(const View *view) {
-    for (size_t i = 0; i < view->dossier->exhibits.count; i++)
-        if (view_exhibit(view, i) && view_exhibit(view, i)->seconds > 0)
+    for (size_t i = 0; i < view->student_report->run_details.count; i++)
+        if (view_run_detail(view, i) && view_run_detail(view, i)->seconds > 0)
             return true;
     return false;
 }
 
 static void add_facts(Html *html, const View *view) {
     SCOPED(html_dispose) Html facts = {0};
-    const Dossier *dossier = view->dossier;
-    const Course *course = dossier->edition->task->course;
+    const StudentReport *student_report = view->student_report;
+    const Course *course = student_report->task_report->task->course;
     Arena *arena = view->arena;
     add_fact(&facts, "Due", time_of(arena, course, view->result, "due"));
     add_fact(&facts, "First seen", time_of(arena, course, view->result, "first_seen"));
@@ -105,9 +105,9 @@ static void add_facts(Html *html, const View *view) {
     add_fact(&facts, "Chosen by staff", json_get_text(view->result, "picked"));
     if (is_timed(view))
         add_fact(&facts, "On the leaderboard",
-                 edition_alias(arena, dossier->edition, dossier->member));
+                 task_report_alias(arena, student_report->task_report, student_report->member));
     if (view->for_staff)
-        add_fact(&facts, "From", dossier->member->location);
+        add_fact(&facts, "From", student_report->member->location);
     if (!facts.markup.size)
         return;
     html_add(html, "<div class=\"card\"><dl>");

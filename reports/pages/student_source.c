@@ -49,7 +49,7 @@ static void read_remarks(Remarks *remarks, const View *view, const char *message
         const char *line = arena_copy(view->arena, row.data, row.size);
         Remark remark = {.is_error =
                              is_error && !strstr(line, ": warning: ") && !strstr(line, ": note: ")};
-        if (!place_find(&remark.place, view->arena, line, &view->dossier->sources))
+        if (!place_find(&remark.place, view->arena, line, &view->student_report->sources))
             continue;
         remark.text = without_place(view->arena, line, &remark.place);
         if (has_room(remarks, &remark))
@@ -125,12 +125,12 @@ static void add_file(Html *html, size_t *room, Arena *arena, const Remarks *rema
 }
 
 void add_sources(Html *html, const View *view) {
-    const Excerpts *sources = &view->dossier->sources;
+    const Excerpts *sources = &view->student_report->sources;
     Remarks remarks = find_remarks(view);
     size_t room = MOST_LINES;
     if (json_get_text(view->result, "fixed_snapshot"))
         html_add(html, "<p class=\"muted\">This is the hand-in as staff mended it.</p>");
-    if (view->dossier->sources_lost)
+    if (view->student_report->sources_lost)
         html_add(html, "<p class=\"muted\">The stored copy of this hand-in cannot be read.</p>");
     for (size_t i = 0; i < sources->count && i < MOST_FILES; i++)
         add_file(html, &room, view->arena, &remarks, &sources->items[i]);

@@ -7,12 +7,13 @@
 
 enum { MOST_CARDS = 12 };
 
-typedef VEC(const Exhibit *) Timings;
+typedef VEC(const RunDetail *) Timings;
 
 // A cadence's yardstick is the time of one batch, which a whole run cannot be set against.
-static bool has_timing(const Exhibit *exhibit) {
-    return exhibit && exhibit->seconds > 0 && (exhibit->yardstick > 0 || exhibit->serial > 0) &&
-           exhibit->run->speed->by != SPEED_BY_CADENCE;
+static bool has_timing(const RunDetail *run_detail) {
+    return run_detail && run_detail->seconds > 0 &&
+           (run_detail->yardstick > 0 || run_detail->serial > 0) &&
+           run_detail->run->speed->by != SPEED_BY_CADENCE;
 }
 
 static bool same_work(const Run *left, const Run *right) {
@@ -47,7 +48,7 @@ static void add_bar(Html *html, Arena *arena, const char *who, double seconds, d
     html_add(html, "</td><td class=\"num\">%s</td></tr>", seconds_text(arena, seconds));
 }
 
-static void add_times(Html *html, Arena *arena, const Exhibit *timing) {
+static void add_times(Html *html, Arena *arena, const RunDetail *timing) {
     double longest = fmax(fmax(timing->seconds, timing->yardstick), timing->serial);
     html_add(html,
              "<div class=\"card\"><h3>Time against the %s</h3><p class=\"muted\">%s</p>"
@@ -71,7 +72,7 @@ static void add_ideal(Chart *chart, double least, double most) {
 }
 
 // Against the reference, all is measured from the reference's time in the smallest shape.
-static void add_curves(Html *html, Arena *arena, const Timings *timings, const Exhibit *smallest,
+static void add_curves(Html *html, Arena *arena, const Timings *timings, const RunDetail *smallest,
                        double most) {
     const Run *run = smallest->run;
     bool by_reference = run->speed->by == SPEED_BY_REFERENCE;
@@ -99,7 +100,7 @@ static void add_curves(Html *html, Arena *arena, const Timings *timings, const E
     chart_write(html, &chart);
 }
 
-static void add_work(Html *html, Arena *arena, const Timings *timings, const Exhibit *smallest) {
+static void add_work(Html *html, Arena *arena, const Timings *timings, const RunDetail *smallest) {
     double most = 0;
     VEC_EACH (each, timings) {
         smallest = workers_of((*each)->run) < workers_of(smallest->run) ? *each : smallest;
@@ -115,17 +116,17 @@ static void add_work(Html *html, Arena *arena, const Timings *timings, const Exh
 }
 
 void add_speed(Html *html, const View *view) {
-    size_t count = view->dossier->exhibits.count, cards = 0;
+    size_t count = view->student_report->run_details.count, cards = 0;
     bool *taken = arena_alloc(view->arena, count + 1);
     for (size_t first = 0; first < count && cards < MOST_CARDS; first++) {
-        const Exhibit *leader = view_exhibit(view, first);
+        const RunDetail *leader = view_run_detail(view, first);
         if (taken[first] || !has_timing(leader))
             continue;
         Timings timings = {0};
         for (size_t i = first; i < count; i++) {
-            const Exhibit *exhibit = view_exhibit(view, i);
-            if (has_timing(exhibit) && same_work(leader->run, exhibit->run)) {
-                *VEC_ADD(view->arena, &timings) = exhibit;
+            const RunDetail *run_detail = view_run_detail(view, i);
+            if (has_timing(run_detail) && same_work(leader->run, run_detail->run)) {
+                *VEC_ADD(view->arena, &timings) = run_detail;
                 taken[i] = true;
             }
         }

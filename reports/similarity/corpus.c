@@ -1,7 +1,7 @@
 #include "similarity/corpus.h"
 
 #include "base/path.h"
-#include "batch/class.h"
+#include "class/class.h"
 #include "html/html.h"
 #include "source/fetch.h"
 #include "splice/names.h"

@@ -4,13 +4,13 @@
 #include "html/page.h"
 #include "pages/parts.h"
 #include "pages/report.h"
-#include "pages/shelf.h"
+#include "pages/report_folder.h"
 #include "similarity/pair_page.h"
 
 typedef struct {
     const Ranking *ranking;
     Theme theme;
-    Shelf shelf;
+    ReportFolder report_folder;
 } Site;
 
 static const char *page_of(Arena *arena, const Pair *pair) {
@@ -21,7 +21,7 @@ static const char *page_of(Arena *arena, const Pair *pair) {
 static bool put(Site *site, const char *name, const Page *page, Error *error) {
     SCOPED(buf_dispose) Buf text = {0};
     page_render(&text, &site->theme, page);
-    return shelf_put(&site->shelf, name, &text, error);
+    return report_folder_put(&site->report_folder, name, &text, error);
 }
 
 static bool put_pair(Site *site, const Pair *pair, Error *error) {
@@ -124,10 +124,11 @@ bool ranking_write_pages(const Ranking *ranking, const char *folder, Error *erro
     // Under a name of its own, so that it never replaces the task's report.
     const char *owner = arena_format(&arena, "the similarity of %s", ranking->corpus->task->name);
     if (!theme_load(&site.theme, &arena, error) ||
-        !shelf_open(&site.shelf, &arena, folder, owner, error))
+        !report_folder_open(&site.report_folder, &arena, folder, owner, error))
         return false;
     VEC_EACH (pair, &ranking->pairs)
         if (!put_pair(&site, pair, error))
             return false;
-    return put_index(&site, &arena, error) && shelf_clear_the_rest(&site.shelf, error);
+    return put_index(&site, &arena, error) &&
+           report_folder_clear_the_rest(&site.report_folder, error);
 }

@@ -7,7 +7,7 @@
 #include "execute/observe.h"
 #include "judge/log.h"
 #include "probe/prototypes.h"
-#include "source/manifest.h"
+#include "snapshot/manifest.h"
 
 static void read_as_standard_error(Arena *arena, Bytes text) {
     Executable program = {0};

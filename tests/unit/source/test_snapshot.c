@@ -1,7 +1,7 @@
 #include "base/fs.h"
 #include "base/path.h"
+#include "snapshot/objects.h"
 #include "source/fetch.h"
-#include "source/objects.h"
 
 #include "check.h"
 

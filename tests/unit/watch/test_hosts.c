@@ -1,4 +1,4 @@
-#include "watch/hosts.h"
+#include "collect/hosts.h"
 
 #include "check.h"
 

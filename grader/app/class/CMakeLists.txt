@@ -1,0 +1,1 @@
+pargrade_module(class USES pg_assess pg_collect)

@@ -1,0 +1,1 @@
+pargrade_module(watch USES pg_class)

@@ -1,0 +1,1 @@
+pargrade_module(download USES pg_collect pg_roster)

@@ -1,0 +1,1 @@
+pargrade_module(source USES pg_snapshot PkgConfig::archive PkgConfig::git2)

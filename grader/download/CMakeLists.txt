@@ -1,1 +1,0 @@
-pargrade_module(download USES pg_batch pg_roster)

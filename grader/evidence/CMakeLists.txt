@@ -1,1 +1,0 @@
-pargrade_module(evidence USES pg_base)

@@ -1,1 +1,0 @@
-pargrade_module(execute USES pg_evidence pg_probe pg_sandbox pg_splice pg_toolchain)

@@ -1,1 +1,0 @@
-pargrade_module(ledger USES pg_judge pg_store)

@@ -1,0 +1,1 @@
+pargrade_module(model USES pg_base)

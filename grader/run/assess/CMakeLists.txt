@@ -1,0 +1,1 @@
+pargrade_module(assess USES pg_plan)

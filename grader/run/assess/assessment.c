@@ -1,0 +1,231 @@
+#include "assess/assessment.h"
+
+#include "assess/needs.h"
+#include "judge/result.h"
+
+struct RunState {
+    Ruling ruling;    // its message is NULL until it is decided
+    Ruling *attempts; // by repetition, likewise
+};
+
+// The hand-in's build with one kit.
+typedef struct Built {
+    const Tools *tools;
+    Executable program;
+    json_t *facts;
+    const char *warning; // the compiler's first about the student's own text, or NULL
+    Ruling failure;      // its message is NULL if the build succeeded
+} Built;
+
+void assessment_settle(Assessment *assessment, const Ruling *ruling) {
+    assessment->result = result_without_runs(assessment->plan->task, ruling);
+}
+
+void assessment_dispose(Assessment *assessment) {
+    VEC_EACH (built, &assessment->builds)
+        json_decref((*built)->facts);
+    json_decref(assessment->result);
+    json_decref(assessment->details);
+    json_decref(assessment->trail);
+    arena_dispose(&assessment->arena);
+    *assessment = (Assessment){0};
+}
+
+static bool need_own_build(const Built **out, Request *request, Assessment *assessment,
+                           const Tools *tools) {
+    VEC_EACH (known, &assessment->builds) {
+        *out = *known;
+        if ((*known)->tools == tools)
+            return true;
+    }
+    SCOPED(job_output_dispose) JobOutput build = {0};
+    Ruling failure;
+    if (!need_build(&build, request, tools, &assessment->tree, assessment->scope) ||
+        (!build_succeeded(&build) && !need_blame(&failure, request, tools, &assessment->tree,
+                                                 &build.evidence, assessment->is_reference)))
+        return false;
+    Arena *arena = &assessment->arena;
+    Built *built = arena_alloc(arena, sizeof *built);
+    *built = (Built){.tools = tools, .facts = json_incref(build.evidence.facts)};
+    built->warning = judge_warning_in(arena, &build.evidence, &assessment->tree.student_names);
+    if (build_succeeded(&build))
+        built->program = executable_of(arena, assessment->plan, &assessment->tree, &build);
+    else
+        built->failure = ruling_copy(arena, &failure);
+    *out = *VEC_ADD(arena, &assessment->builds) = built;
+    return true;
+}
+
+// Evidence that ends with the call cannot be found again.
+static void note_provenance(Ruling *ruling, const Assessment *assessment, const JobOutput *run) {
+    if (assessment->scope == SCOPE_COURSE)
+        ruling->provenance.run = run->key;
+}
+
+static bool need_attempt(Ruling *out, Request *request, Assessment *assessment, Launch launch,
+                         const Built *built, int timing_seed) {
+    // Its own arena, so that no more than one run's output is held at a time.
+    SCOPED(arena_dispose) Arena arena = {0};
+    SCOPED(job_output_dispose) JobOutput run = {0};
+    Request own = {request->plan, request->scheduler, &arena, NULL};
+    launch.order.timing_seed = timing_seed;
+    Job job = run_job(&launch.order);
+    Ruling ruling;
+    if (!need_job(&run, &own, &job, assessment->scope) ||
+        !need_ruling(&ruling, &own, &launch, &run.evidence, built->facts, assessment->scope))
+        return own.fault && request_fail(request, "%s", own.fault);
+    if (assessment->shows_output)
+        ruling.transcript = judge_transcript(&arena, &run.evidence);
+    note_provenance(&ruling, assessment, &run);
+    *out = ruling_copy(&assessment->arena, &ruling);
+    return true;
+}
+
+static bool need_correctness(Ruling *out, Request *request, Assessment *assessment,
+                             struct RunState *state, const Launch *launch, const Built *built) {
+    size_t count = (size_t)launch->plan->run->repeat;
+    bool ready = true;
+    if (!state->attempts)
+        state->attempts = arena_alloc(&assessment->arena, count * sizeof *state->attempts);
+    for (size_t i = 0; i < count; i++)
+        if (!state->attempts[i].message)
+            ready =
+                need_attempt(&state->attempts[i], request, assessment, *launch, built, (int)i) &&
+                ready;
+    if (ready)
+        *out = judge_repeats(request->arena, state->attempts, count);
+    return ready;
+}
+
+static bool need_marks(Ruling *out, Request *request, const Assessment *assessment,
+                       const Launch *launch, const Built *built) {
+    if (launch->plan->untimed) {
+        *out = ruling_of(request->arena, VERDICT_SKIPPED, "the output was right, but %s",
+                         launch->plan->untimed);
+        return true;
+    }
+    SCOPED(job_output_dispose) JobOutput timed = {0};
+    if (!need_speed(out, &timed, request, launch, built->facts, assessment->scope))
+        return false;
+    note_provenance(out, assessment, &timed);
+    if (assessment->shows_output)
+        out->transcript = judge_transcript(request->arena, &timed.evidence);
+    return true;
+}
+
+static bool need_run(Ruling *out, Request *request, Assessment *assessment, size_t index) {
+    const RunPlan *plan = &assessment->plan->runs[index];
+    const Built *built;
+    Launch launch;
+    if (!need_own_build(&built, request, assessment, plan->tools))
+        return false;
+    *out = built->failure;
+    if (out->message)
+        return true;
+    if (!need_launch(&launch, request, plan))
+        return false;
+    launch.order.program = &built->program;
+    if (!need_correctness(out, request, assessment, &assessment->runs[index], &launch, built) ||
+        (!assessment->is_reference && !need_control(request, &launch, out)))
+        return false;
+    if (out->verdict == VERDICT_RUNTIME_ERROR && built->warning)
+        out->message = arena_format(request->arena, "%s\nthe compiler had warned: %s", out->message,
+                                    built->warning);
+    return !plan->run->speed || out->verdict != VERDICT_PASSED ||
+           need_marks(out, request, assessment, &launch, built);
+}
+
+static const char *why_skipped(const Assessment *assessment, size_t index) {
+    return assessment->selected && !assessment->selected[index]
+               ? "left out of this self-test"
+               : assessment->plan->runs[index].skipped;
+}
+
+static Ruling labelled(Ruling ruling, const RunPlan *plan) {
+    ruling.emulated = plan->emulated;
+    ruling.shared_gpu = plan->shared_gpu;
+    return ruling;
+}
+
+static bool advance_run(Assessment *assessment, Scheduler *scheduler, size_t index) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    Request request = {assessment->plan, scheduler, &arena, NULL};
+    Ruling ruling;
+    if (why_skipped(assessment, index))
+        ruling = ruling_of(&arena,
+                           assessment->plan->runs[index].out_of_order ? VERDICT_INTERNAL_ERROR
+                                                                      : VERDICT_SKIPPED,
+                           "%s", why_skipped(assessment, index));
+    else if (!need_run(&ruling, &request, assessment, index) && !request.fault)
+        return false;
+    if (request.fault)
+        ruling = ruling_of(&arena, VERDICT_INTERNAL_ERROR, "%s", request.fault);
+    assessment->runs[index].ruling =
+        labelled(ruling_copy(&assessment->arena, &ruling), &assessment->plan->runs[index]);
+    return true;
+}
+
+// The first build stands for the hand-in: if it fails, that is the result. True if it succeeded.
+static bool advance_first_build(Assessment *assessment, Scheduler *scheduler,
+                                const RunPlan *first) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    Request request = {assessment->plan, scheduler, &arena, NULL}, meanwhile = request;
+    const Built *built = NULL;
+    Ruling failure;
+    Launch launch;
+    if (need_own_build(&built, &request, assessment, first->tools)) {
+        if (!built->failure.message)
+            return true;
+        failure = labelled(built->failure, first);
+    } else if (request.fault) {
+        failure = ruling_of(&arena, VERDICT_INTERNAL_ERROR, "%s", request.fault);
+    } else {
+        need_launch(&launch, &meanwhile, first);
+        return false;
+    }
+    assessment_settle(assessment, &failure);
+    return false;
+}
+
+static void settle_unspliced(Assessment *assessment) {
+    SpliceStatus status = assessment->tree.status;
+    Ruling ruling = ruling_of(&assessment->arena,
+                              status == SPLICE_COMPILE_ERROR    ? VERDICT_COMPILE_ERROR
+                              : status == SPLICE_RULE_VIOLATION ? VERDICT_RULE_VIOLATION
+                                                                : VERDICT_MISSING,
+                              "%s", assessment->tree.message);
+    assessment_settle(assessment, &ruling);
+    if (status == SPLICE_AMBIGUOUS)
+        json_put_bool(assessment->result, "ambiguous", true);
+}
+
+static void advance_runs(Assessment *assessment, Scheduler *scheduler) {
+    size_t count = assessment->plan->task->runs.count, first = 0;
+    while (first < count && why_skipped(assessment, first))
+        first++;
+    if (first < count &&
+        !advance_first_build(assessment, scheduler, &assessment->plan->runs[first]))
+        return;
+    if (!assessment->runs)
+        assessment->runs = arena_alloc(&assessment->arena, count * sizeof *assessment->runs);
+    bool done = true;
+    for (size_t i = 0; i < count; i++)
+        if (!assessment->runs[i].ruling.message)
+            done = advance_run(assessment, scheduler, i) && done;
+    if (!done)
+        return;
+    Ruling *rulings = arena_alloc(&assessment->arena, count * sizeof *rulings);
+    for (size_t i = 0; i < count; i++)
+        rulings[i] = assessment->runs[i].ruling;
+    assessment->result = result_of_runs(assessment->plan->task, rulings);
+}
+
+void assessment_advance(Assessment *assessment, Scheduler *scheduler) {
+    scheduler->trail = assessment->trail;
+    if (!assessment->result && assessment->tree.status != SPLICE_READY)
+        settle_unspliced(assessment);
+    if (!assessment->result)
+        advance_runs(assessment, scheduler);
+    if (assessment->result && assessment->details)
+        json_object_update(assessment->result, assessment->details);
+}

@@ -1,0 +1,70 @@
+// What grading a hand-in needs from jobs. Private to this folder.
+//
+// Each need_ function gives what is asked for, or returns false: either the request has a fault, or
+// a job is under way and the scheduler knows when to ask again.
+#ifndef ASSESS_NEEDS_H
+#define ASSESS_NEEDS_H
+
+#include "judge/judge.h"
+#include "plan/plan.h"
+#include "schedule/scheduler.h"
+
+typedef struct {
+    Plan *plan;
+    Scheduler *scheduler;
+    Arena *arena;      // for this asking only
+    const char *fault; // ours or the task's
+} Request;
+
+// Returns false, like the need_ functions.
+bool request_fail(Request *request, const char *format, ...) PRINTF_LIKE(2, 3);
+bool need_job(JobOutput *out, Request *request, const Job *job, Scope scope);
+
+// How a tree is built in the plain way, with the task's flags and library.
+bool need_task_order(BuildOrder *out, Request *request, const Tools *tools, const Spliced *tree);
+// A build with the task's flags and library. It is the evidence that says whether it succeeded.
+bool need_build(JobOutput *out, Request *request, const Tools *tools, const Spliced *tree,
+                Scope scope);
+bool build_succeeded(const JobOutput *build);
+Executable executable_of(Arena *arena, const Plan *plan, const Spliced *tree,
+                         const JobOutput *build);
+// A line end and the toolchain's word on a failed build, or "".
+const char *advice_on(Arena *arena, const Tools *tools, const Evidence *build);
+bool need_reference(Executable *out, Request *request, const Tools *tools);
+bool need_empty_program(Executable *out, Request *request, const Tools *tools);
+bool need_parts(Artifacts *out, Request *request, const Tools *tools, bool for_build);
+bool need_helper(Helper *out, Request *request, const HelperPlan *helper);
+// A job that all hand-ins share, of which only the files matter.
+bool need_product(Artifact *out, Request *request, const Job *job, Scope scope, const char *name,
+                  const char *what);
+
+// A run, ready but for the program.
+typedef struct {
+    const RunPlan *plan;
+    RunOrder order;
+    const char *generated; // the generator's folder, or NULL
+    Digest generated_digest;
+} Launch;
+
+bool need_launch(Launch *out, Request *request, const RunPlan *run);
+// The same run with the reference's program, and with message timing left alone.
+bool need_reference_run(JobOutput *out, Request *request, const Launch *launch,
+                        const Executable *reference);
+// What an expectation is held against: its own file, the generator's, or the reference's output.
+bool need_answer(Standard *out, Request *request, const Launch *launch,
+                 const Expectation *expectation);
+// Judges an observation, getting the reference's output and the checkers' decisions as needed.
+bool need_ruling(Ruling *out, Request *request, const Launch *launch, const Evidence *observation,
+                 const json_t *build_facts, Scope scope);
+// The speed marks of a run that was right, with the evidence of its timing.
+bool need_speed(Ruling *out, JobOutput *timed, Request *request, const Launch *launch,
+                const json_t *build_facts, Scope scope);
+// A crash, a limit or a broken rule counts only if the task's reference gets through the same run.
+bool need_control(Request *request, const Launch *launch, const Ruling *ruling);
+#define REFERENCE_FAILS "the task's own reference fails this run (%s); run `pargrade verify`"
+
+// The ruling on a failed build: the student's compile error, unless the task does not build either.
+bool need_blame(Ruling *out, Request *request, const Tools *tools, const Spliced *tree,
+                const Evidence *build, bool is_reference);
+
+#endif

@@ -1,0 +1,19 @@
+// Keeps the machine busy with hand-ins until all are graded.
+#ifndef ASSESS_QUEUE_H
+#define ASSESS_QUEUE_H
+
+#include "assess/assessment.h"
+#include "base/progress.h"
+
+typedef struct {
+    size_t count;
+    // Fills in hand-in number `assessment->tag`. False, here or in `finish`, ends the work.
+    bool (*prepare)(Assessment *assessment, void *context, Error *error);
+    bool (*finish)(const Assessment *assessment, void *context, Error *error);
+    void *context;
+} Intake;
+
+// False if a store failed or the user interrupted; what was done until then is kept.
+bool queue_work_off(Runner *runner, const Intake *intake, const ProgressSink *sink, Error *error);
+
+#endif

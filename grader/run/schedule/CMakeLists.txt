@@ -1,0 +1,1 @@
+pargrade_module(schedule USES pg_execute pg_store)

@@ -1,0 +1,65 @@
+// Finds a job's evidence, or starts the job when the cores, memory and GPUs that it needs are free.
+//
+// There is no queue of jobs. Whoever wants evidence asks, and asks again when told to; so a job
+// that nobody wants any more is never started, and identical hand-ins share their jobs.
+#ifndef SCHEDULE_SCHEDULER_H
+#define SCHEDULE_SCHEDULER_H
+
+#include "execute/job.h"
+#include "schedule/pool.h"
+#include "schedule/runner.h"
+
+// What stands between an asker and its evidence.
+typedef struct {
+    uint64_t workers; // busy with its jobs: bit (place mod 64)
+    bool lacks_room;  // a job did not fit beside the others
+    bool needs_quiet; // a job must have the machine alone
+} Obstacles;
+
+typedef struct {
+    Digest key;
+    Scope scope;
+    int threads, ranks_per_gpu;
+    size_t memory;
+    uint64_t gpus; // a bit for each that it was assigned
+    bool busy, alone, gpus_alone;
+} Booking;
+
+typedef struct {
+    Runner *runner;
+    Pool pool;
+    VEC(Booking) bookings; // by the worker's place
+    Obstacles obstacles;   // met since the asker cleared them
+    bool admits_alone;     // set by the caller when there is nothing else to do
+    json_t *trail;         // if set, gets each job asked for: {its key: its key when tried alone}
+    bool caller_commits;   // the course's store, once the next jobs are under way
+    size_t started;
+    bool broken; // a store failed, which ends the work
+    Error error;
+} Scheduler;
+
+// Evidence with the folder of the files that came with it, if any did.
+typedef struct {
+    Evidence evidence;
+    const char *folder;
+    Digest digest;
+    Digest key; // under which the evidence is stored
+} JobOutput;
+
+void scheduler_init(Scheduler *scheduler, Runner *runner);
+void scheduler_dispose(Scheduler *scheduler);
+void job_output_dispose(JobOutput *output);
+
+// False until the evidence is there. A timeout under contention is first tried again alone.
+bool scheduler_obtain(JobOutput *out, Arena *arena, Scheduler *scheduler, const Job *job,
+                      Scope scope);
+// For an asker that remembers what it obtained for the job before.
+void scheduler_add_to_trail(Scheduler *scheduler, const Job *job);
+// Whether the job has been done before. It starts nothing.
+bool scheduler_remembers(Scheduler *scheduler, const Job *job, Scope scope);
+bool scheduler_has_room(const Scheduler *scheduler);
+
+// Stores what finishes within `seconds`. Returns the bits of the workers that did.
+uint64_t scheduler_wait(Scheduler *scheduler, double seconds);
+
+#endif

@@ -1,0 +1,1 @@
+pargrade_module(slurm USES pg_assess)

@@ -1,0 +1,1 @@
+pargrade_module(splice USES pg_course pg_snapshot)

@@ -1,0 +1,1 @@
+pargrade_module(trial USES pg_assess pg_collect)

@@ -1,0 +1,55 @@
+#include "trial/trial.h"
+
+#include "assess/attempt.h"
+#include "collect/collect.h"
+
+typedef struct {
+    Assessment *read;
+    json_t **result;
+} Exchange;
+
+void trial_read(Assessment *out, const Trial *trial) {
+    const Runner *runner = trial->plan->runner;
+    *out = (Assessment){.plan = trial->plan,
+                        .scope = SCOPE_CALL,
+                        .is_reference = trial->is_reference,
+                        .shows_output = trial->shows_output,
+                        .selected = trial->selected};
+    FetchRequest request = collect_request(runner, SCOPE_CALL, trial->location);
+    request.prefer_work_tree = true;
+    Fetch fetch = source_fetch(&out->arena, &request);
+    out->details = json_pack("{so}", "commit", json_text(fetch.commit));
+    if (fetch.outcome == FETCH_OK) {
+        attempt_splice(out, request.objects, &fetch.snapshot, trial->within);
+        return;
+    }
+    Verdict verdict = fetch.outcome == FETCH_FAILED ? VERDICT_INTERNAL_ERROR : VERDICT_MISSING;
+    Ruling ruling = ruling_of(&out->arena, verdict, "%s", fetch.message);
+    assessment_settle(out, &ruling);
+}
+
+static bool prepare(Assessment *assessment, void *context, Error *error) {
+    (void)error;
+    Exchange *exchange = context;
+    *assessment = *exchange->read;
+    *exchange->read = (Assessment){0};
+    return true;
+}
+
+static bool finish(const Assessment *assessment, void *context, Error *error) {
+    (void)error;
+    *((Exchange *)context)->result = json_incref(assessment->result);
+    return true;
+}
+
+bool trial_grade(json_t **result, Assessment *read, const ProgressSink *sink, Error *error) {
+    Exchange exchange = {read, result};
+    return queue_work_off(read->plan->runner, &(Intake){1, prepare, finish, &exchange}, sink,
+                          error);
+}
+
+bool trial_run(json_t **result, const Trial *trial, const ProgressSink *sink, Error *error) {
+    SCOPED(assessment_dispose) Assessment read;
+    trial_read(&read, trial);
+    return trial_grade(result, &read, sink, error);
+}

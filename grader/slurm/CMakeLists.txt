@@ -1,1 +1,0 @@
-pargrade_module(slurm USES pg_batch)

@@ -1,1 +1,0 @@
-pargrade_module(source USES pg_base PkgConfig::archive PkgConfig::git2)

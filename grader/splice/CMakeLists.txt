@@ -1,1 +1,0 @@
-pargrade_module(splice USES pg_base pg_course pg_source)

@@ -1,0 +1,1 @@
+pargrade_module(snapshot USES pg_base)
