@@ -19,19 +19,21 @@ function(pargrade_checked target)
   endif()
 endfunction()
 
-# pargrade_module(NAME [USES target...]) makes the library pg_NAME from this folder's sources.
+# pargrade_module(NAME [USES target...] [PRIVATELY target...] [FOLDERS subfolder...]) makes the
+# library pg_NAME from the sources of this folder and of those subfolders.
 # Its headers are reachable as "NAME/x.h" only by targets that link it, so an include against the
-# direction of the dependencies does not compile.
+# direction of the dependencies does not compile. What it uses PRIVATELY, its own users cannot reach.
 function(pargrade_module name)
-  cmake_parse_arguments(arg "" "" "USES" ${ARGN})
-  file(GLOB sources CONFIGURE_DEPENDS *.c)
+  cmake_parse_arguments(arg "" "" "USES;PRIVATELY;FOLDERS" ${ARGN})
+  list(TRANSFORM arg_FOLDERS APPEND /*.c)
+  file(GLOB sources CONFIGURE_DEPENDS *.c ${arg_FOLDERS})
   list(FILTER sources EXCLUDE REGEX "/main\\.c$")
   set(include_folder ${PROJECT_BINARY_DIR}/modules/${name})
   file(MAKE_DIRECTORY ${include_folder})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_folder}/${name} SYMBOLIC)
   add_library(pg_${name} STATIC ${sources})
   target_include_directories(pg_${name} PUBLIC ${include_folder})
-  target_link_libraries(pg_${name} PUBLIC ${arg_USES})
+  target_link_libraries(pg_${name} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATELY})
   target_compile_options(pg_${name} PRIVATE -include ${PROJECT_SOURCE_DIR}/grader/base/banned.h)
   pargrade_checked(pg_${name})
 endfunction()

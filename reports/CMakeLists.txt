@@ -1,1 +1,1 @@
-pargrade_module(reports USES pg_judge ${CSV_LIBRARY})
+pargrade_module(reports USES pg_course ${CSV_LIBRARY})

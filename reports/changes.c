@@ -1,46 +1,39 @@
 #include "reports/changes.h"
 
-#include "judge/result.h"
-
 enum { WHO_WIDTH = 48 };
 
 static const char *const words[CHANGE_COUNT] = {"up",        "down",    "newly scored",
                                                 "left open", "changed", "unchanged"};
 static const Tone tones[CHANGE_COUNT] = {TONE_GOOD, TONE_BAD, TONE_PLAIN, TONE_OPEN};
 
-void changes_init(Changes *changes, size_t students) {
-    *changes = (Changes){.count = students};
-    changes->students = arena_alloc(&changes->arena, students * sizeof *changes->students);
+Changes changes_start(Arena *arena, size_t students) {
+    return (Changes){arena, arena_alloc(arena, students * sizeof(Change)), students, 0};
 }
 
-void changes_dispose(Changes *changes) {
-    arena_dispose(&changes->arena);
+static double score_or_zero(const Grade *grade) {
+    return grade_has_score(grade) ? grade->earned : 0;
 }
 
-static ChangeKind kind_of(const json_t *before, const json_t *after) {
-    if (result_is_complete(before) != result_is_complete(after))
-        return result_is_complete(after) ? CHANGE_SETTLED : CHANGE_OPENED;
-    double gain = json_get_number(after, "score") - json_get_number(before, "score");
+static ChangeKind kind_of(const Grade *before, const Grade *after) {
+    if (before->complete != after->complete)
+        return after->complete ? CHANGE_SETTLED : CHANGE_OPENED;
+    double gain = score_or_zero(after) - score_or_zero(before);
     if (gain != 0)
         return gain > 0 ? CHANGE_UP : CHANGE_DOWN;
-    bool same = result_verdict(before) == result_verdict(after) &&
-                json_get_bool(before, "late") == json_get_bool(after, "late") &&
-                json_get_number(before, "max_score") == json_get_number(after, "max_score");
+    bool same = before->tests.verdict == after->tests.verdict && before->late == after->late &&
+                before->max_score == after->max_score;
     return same ? CHANGE_NONE : CHANGE_OTHER;
 }
 
-void changes_set(Changes *changes, size_t student, const json_t *before, const json_t *after) {
-    Arena *arena = &changes->arena;
+void changes_set(Changes *changes, size_t student, const Grade *before, const Grade *after) {
+    Arena *arena = changes->arena;
     Change *change = &changes->students[student];
     change->kind = kind_of(before, after);
-    changes->unfinished += !result_is_complete(after) || json_get_bool(after, "provisional") ||
-                           json_get_bool(after, "stale");
+    changes->unfinished += !after->complete || after->provisional || after->stale;
     if (change->kind == CHANGE_NONE)
         return;
-    change->who = terminal_fit(
-        arena,
-        arena_format(arena, "%s  %s", json_get_text(before, "id"), json_get_text(before, "name")),
-        WHO_WIDTH);
+    change->who =
+        terminal_fit(arena, arena_format(arena, "%s  %s", before->id, before->name), WHO_WIDTH);
     change->before = standing_text(arena, before);
     change->after = standing_text(arena, after);
 }

@@ -20,16 +20,15 @@ typedef struct {
 } Change;
 
 typedef struct {
-    Arena arena;
+    Arena *arena;
     Change *students; // in the roster's order
     size_t count;
     size_t unfinished; // whose new score would be open or stale
 } Changes;
 
-void changes_init(Changes *changes, size_t students);
-void changes_dispose(Changes *changes);
-// `before` has the student's id and name.
-void changes_set(Changes *changes, size_t student, const json_t *before, const json_t *after);
+Changes changes_start(Arena *arena, size_t students);
+
+void changes_set(Changes *changes, size_t student, const Grade *before, const Grade *after);
 void changes_write(const Terminal *terminal, const Changes *changes);
 
 #endif

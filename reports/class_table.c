@@ -1,7 +1,6 @@
 #include "reports/class_table.h"
 
 #include "base/text.h"
-#include "judge/result.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -15,19 +14,11 @@ enum {
     SUSPICIOUS_FAILURES = 2
 };
 
-void class_table_dispose(ClassTable *table) {
-    arena_dispose(&table->arena);
-}
-
-static const char *why_open(const json_t *result) {
-    size_t index;
-    const json_t *run;
-    if (json_is_number(json_object_get(result, "test_score")))
+static const char *why_open(const Grade *grade) {
+    const RunResult *unjudged = result_unjudged_run(&grade->tests);
+    if (grade->tests.complete)
         return "the rubric is not fully marked; see `pargrade mark --help`";
-    json_array_foreach (json_object_get(result, "runs"), index, run)
-        if (json_get_bool(result, "ran") && !verdict_is_final(result_verdict(run)))
-            return json_get_text(run, "message");
-    return json_get_text(result, "message");
+    return grade->tests.ran && unjudged ? unjudged->message : grade->tests.message;
 }
 
 static void count_cause(Arena *arena, Causes *causes, const char *text) {
@@ -41,89 +32,90 @@ static void count_cause(Arena *arena, Causes *causes, const char *text) {
         *VEC_ADD(arena, causes) = (Cause){arena_strdup(arena, text), 1};
 }
 
-static const char *note_on(Arena *arena, const json_t *result) {
-    static const char *const flags[][2] = {{"late", "[late] "},
-                                           {"late_uncertain", "[uncertain] "},
-                                           {"unmarked", "[unmarked] "},
-                                           {"other_files_late", "[other files late] "},
-                                           {"fixed_snapshot", "[fixed] "},
-                                           {"stale", "[stale] "},
-                                           {"answer_gone", "[earlier work] "},
-                                           {"changed_after_closing", "[closed] "},
-                                           {"emulated", "[emulated] "}};
+static const char *note_on(Arena *arena, const Grade *grade) {
+    const struct {
+        bool holds;
+        const char *badge;
+    } flags[] = {{grade->late, "late"},
+                 {grade->late_uncertain, "uncertain"},
+                 {grade->unmarked.count > 0, "unmarked"},
+                 {notes_have(&grade->notes, NOTE_OTHER_FILES_LATE), "other files late"},
+                 {grade->receipt.fixed_snapshot != NULL, "fixed"},
+                 {grade->stale, "stale"},
+                 {notes_have(&grade->notes, NOTE_ANSWER_GONE), "earlier work"},
+                 {notes_have(&grade->notes, NOTE_CHANGED_AFTER_CLOSING), "closed"},
+                 {grade->tests.emulated, "emulated"}};
     SCOPED(buf_dispose) Buf note = {0};
     for (size_t i = 0; i < COUNT_OF(flags); i++)
-        if (json_object_get(result, flags[i][0]) &&
-            !json_is_false(json_object_get(result, flags[i][0])))
-            buf_add_text(&note, flags[i][1]);
-    buf_format(&note, "%s", json_get_text(result, "message"));
+        if (flags[i].holds)
+            buf_format(&note, "[%s] ", flags[i].badge);
+    buf_format(&note, "%s", grade->tests.message);
     Bytes text = bytes_trim(buf_bytes(&note));
     SCOPED(arena_dispose) Arena scratch = {0};
     return terminal_fit(arena, arena_copy(&scratch, text.data, text.size), NOTE_WIDTH);
 }
 
-// Each note starts with the word that names its kind.
-static void keep_notes(Arena *arena, Strings *kept, const json_t *result, const char *kind) {
-    size_t index;
-    const json_t *note;
-    json_array_foreach (json_object_get(result, "notes"), index, note)
-        if (kept->count < LISTED && string_starts_with(json_string_value(note), kind))
-            *VEC_ADD(arena, kept) = arena_format(arena, "%s: %s", json_get_text(result, "id"),
-                                                 json_string_value(note) + strlen(kind));
+static void keep_notes(Arena *arena, Strings *kept, const Grade *grade, NoteKind kind) {
+    VEC_EACH (note, &grade->notes)
+        if (kept->count < LISTED && note->kind == kind)
+            *VEC_ADD(arena, kept) = arena_format(arena, "%s: %s", grade->id, note->text);
 }
 
-static void count_failures(ClassTable *table, const json_t *result) {
-    size_t index;
-    const json_t *run;
-    if (!json_is_number(json_object_get(result, "test_score")) ||
-        result_verdict(result) == VERDICT_MISSING)
+bool class_table_needs_runs(const ClassTable *table) {
+    VEC_EACH (run, &table->failures_by_run)
+        if (run->count == table->handed_in)
+            return true;
+    return !table->handed_in;
+}
+
+static void count_failures(ClassTable *table, const Grade *grade) {
+    if (!grade->tests.complete || grade->tests.verdict == VERDICT_MISSING)
         return;
+    bool counting = class_table_needs_runs(table);
     table->handed_in++;
-    json_array_foreach (json_object_get(result, "runs"), index, run) {
+    for (size_t index = 0; counting && index < grade->tests.runs.count; index++) {
+        const RunResult *run = &grade->tests.runs.items[index];
         if (index == table->failures_by_run.count)
-            VEC_ADD(&table->arena, &table->failures_by_run)->text =
-                terminal_fit(&table->arena, json_get_text(run, "label"), NOTE_WIDTH);
-        table->failures_by_run.items[index].count += result_verdict(run) != VERDICT_PASSED;
+            VEC_ADD(table->arena, &table->failures_by_run)->text =
+                terminal_fit(table->arena, run->label, NOTE_WIDTH);
+        table->failures_by_run.items[index].count += run->verdict != VERDICT_PASSED;
     }
 }
 
-void class_table_add(ClassTable *table, const json_t *result) {
-    Arena *arena = &table->arena;
-    Verdict verdict = result_verdict(result);
-    bool excused = json_get_bool(result, "excused");
-    const char *score = excused ? "excused"
-                                : arena_format(arena, "%s/%s", points_text(arena, result, "score"),
-                                               points_text(arena, result, "max_score"));
-    *VEC_ADD(arena, &table->rows) =
-        (ClassRow){verdict,
-                   {terminal_fit(arena, json_get_text(result, "id"), ID_WIDTH),
-                    terminal_fit(arena, json_get_text(result, "name"), NAME_WIDTH), score,
-                    verdict_words(verdict), note_on(arena, result)}};
+void class_table_add(ClassTable *table, const Grade *grade) {
+    Arena *arena = table->arena;
+    Verdict verdict = grade->tests.verdict;
+    bool excused = grade->excused;
+    const char *score = excused ? "excused" : score_text(arena, grade);
+    *VEC_ADD(arena, &table->rows) = (ClassRow){verdict,
+                                               {terminal_fit(arena, grade->id, ID_WIDTH),
+                                                terminal_fit(arena, grade->name, NAME_WIDTH), score,
+                                                verdict_words(verdict), note_on(arena, grade)}};
     table->excused += excused;
     if (excused)
         return;
     table->verdicts[verdict]++;
     table->late_by_sight +=
-        json_get_bool(result, "late") && string_equal(json_get_text(result, "dated_by"), "seen");
-    table->uncertain += json_get_bool(result, "late_uncertain");
-    table->provisional += json_get_bool(result, "provisional");
-    table->fix_lapsed += json_get_bool(result, "fix_lapsed");
-    keep_notes(arena, &table->uncertain_notes, result, "uncertain: ");
-    count_failures(table, result);
-    table->outdated += json_get_bool(result, "outdated");
-    table->total += json_get_number(result, "score");
-    table->max_score = json_get_number(result, "max_score");
-    table->late += json_get_bool(result, "late");
-    table->stale += json_get_bool(result, "stale");
-    table->answer_gone += json_get_bool(result, "answer_gone");
-    keep_notes(arena, &table->late_notes, result, "late: ");
-    keep_notes(arena, &table->stale_notes, result, "stale: ");
-    table->changed_after_closing += json_get_bool(result, "changed_after_closing");
-    if (json_get_bool(result, "ambiguous"))
-        strings_add(arena, &table->ambiguous, json_get_text(result, "id"));
-    if (!result_is_complete(result)) {
+        grade->late && grade->receipt.dated && grade->receipt.dated_by == DATED_BY_SIGHT;
+    table->uncertain += grade->late_uncertain;
+    table->provisional += grade->provisional;
+    table->fix_lapsed += notes_have(&grade->notes, NOTE_FIX_LAPSED);
+    keep_notes(arena, &table->uncertain_notes, grade, NOTE_UNCERTAIN);
+    count_failures(table, grade);
+    table->outdated += grade->outdated;
+    table->total += grade->complete ? grade->earned : 0;
+    table->max_score = grade->max_score;
+    table->late += grade->late;
+    table->stale += grade->stale;
+    table->answer_gone += notes_have(&grade->notes, NOTE_ANSWER_GONE);
+    keep_notes(arena, &table->late_notes, grade, NOTE_LATE);
+    keep_notes(arena, &table->stale_notes, grade, NOTE_STALE);
+    table->changed_after_closing += notes_have(&grade->notes, NOTE_CHANGED_AFTER_CLOSING);
+    if (grade->tests.ambiguous)
+        strings_add(arena, &table->ambiguous, grade->id);
+    if (!grade->complete) {
         table->open++;
-        count_cause(arena, &table->causes, why_open(result));
+        count_cause(arena, &table->causes, why_open(grade));
     }
 }
 
@@ -253,10 +245,6 @@ static void write_alerts(const Terminal *terminal, const ClassTable *table, cons
         terminal_write_block(terminal, "  ",
                              arena_format(&arena, "pargrade pick %s %s", task,
                                           as_shell_word(&arena, table->ambiguous.items[i])));
-}
-
-bool class_table_is_settled(const ClassTable *table) {
-    return !table->open && !table->stale && !table->provisional && !table->outdated;
 }
 
 void class_table_write_summary(const Terminal *terminal, const ClassTable *table,

@@ -18,14 +18,14 @@ typedef struct {
 } Cause;
 typedef VEC(Cause) Causes;
 
-// Starts as {0}. Keeps a line for each student, not their results.
+// Starts with only its arena. Keeps a line for each student, not their results.
 typedef struct {
-    Arena arena;
+    Arena *arena;
     VEC(ClassRow) rows;
     Causes causes;
     Strings ambiguous;
     size_t handed_in;           // students with an answer and a score
-    VEC(Cause) failures_by_run; // each run's label, and how many of those fail it
+    VEC(Cause) failures_by_run; // each run's label, and how many of those fail it, until one passes
     Strings late_notes, stale_notes, uncertain_notes; // the first few
     size_t verdicts[VERDICT_COUNT];
     size_t open, stale, late, answer_gone, changed_after_closing, outdated;
@@ -33,12 +33,11 @@ typedef struct {
     double total, max_score;
 } ClassTable;
 
-void class_table_add(ClassTable *table, const json_t *result);
+// Unless it does, the next grade may be a summary.
+bool class_table_needs_runs(const ClassTable *table);
+void class_table_add(ClassTable *table, const Grade *grade);
 void class_table_write(const Terminal *terminal, const ClassTable *table, const char *task);
-// Whether every score is there and rests on nothing in doubt.
-bool class_table_is_settled(const ClassTable *table);
 // What stands below the table.
 void class_table_write_summary(const Terminal *terminal, const ClassTable *table, const char *task);
-void class_table_dispose(ClassTable *table);
 
 #endif

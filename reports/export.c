@@ -1,6 +1,13 @@
 #include "reports/export.h"
 
-#include "judge/result.h"
+const ExportFormat *export_format_named(const char *name) {
+    static const ExportFormat *const formats[] = {&export_json, &export_csv, &export_gradescope,
+                                                  &export_autolab, &export_junit};
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (string_equal(formats[i]->name, name))
+            return formats[i];
+    return NULL;
+}
 
 void export_begin(FILE *out, const ExportFormat *format, const char *task) {
     if (format->begin)
@@ -12,13 +19,11 @@ void export_end(FILE *out, const ExportFormat *format) {
         format->end(out);
 }
 
-void export_describe(Buf *out, const json_t *ruled) {
-    const char *message = json_get_text(ruled, "message");
-    buf_format(out, "%s\n%s", verdict_words(result_verdict(ruled)), message ? message : "");
+void export_describe(Buf *out, const RunResult *run) {
+
+    buf_format(out, "%s\n%s", verdict_words(run->verdict), run->message);
     buf_end_line(out);
-    size_t index;
-    const json_t *warning;
-    json_array_foreach (json_object_get(ruled, "warnings"), index, warning) {
-        buf_format(out, "warning: %s\n", json_string_value(warning));
+    VEC_EACH (warning, &run->warnings) {
+        buf_format(out, "warning: %s\n", *warning);
     }
 }

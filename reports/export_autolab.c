@@ -1,10 +1,12 @@
 // Autolab shows all that an autograder prints, and reads the scores from its last line.
 #include "reports/export.h"
 
+#include "base/json.h"
 #include "reports/feedback.h"
 
 // Autolab puts quotes round any word before a colon, even inside a string.
-static void write_problem(FILE *out, const json_t *name) {
+static void write_problem(FILE *out, const char *task) {
+    SCOPED(json_dispose) json_t *name = json_text(task);
     SCOPED(buf_dispose) Buf text = {0};
     json_write(&text, name, JSON_ENSURE_ASCII);
     for (const char *at = buf_text(&text); *at; at++) {
@@ -16,14 +18,15 @@ static void write_problem(FILE *out, const json_t *name) {
 }
 
 // An open score is null: for a line that is missing or holds no scores, Autolab records zeros.
-static void add(FILE *out, const json_t *result, size_t index) {
+static void add(FILE *out, const Grade *grade, size_t index) {
     (void)index;
-    SCOPED(buf_dispose) Buf score = {0};
-    json_write(&score, json_object_get(result, "score"), 0);
-    feedback_write(&(Terminal){.stream = out}, result);
+    SCOPED(arena_dispose) Arena arena = {0};
+    feedback_write(&(Terminal){.stream = out}, grade);
     fputs("{\"scores\": {", out);
-    write_problem(out, json_object_get(result, "task"));
-    fprintf(out, ": %s}}\n", buf_text(&score));
+    write_problem(out, grade->tests.task);
+    fprintf(out, ": %s}}\n",
+            grade_has_score(grade) ? arena_format(&arena, "%.15g", grade->earned) : "null");
 }
 
-const ExportFormat export_autolab = {.name = "autolab", .add = add, .one_student = true};
+const ExportFormat export_autolab = {
+    .name = "autolab", .add = add, .one_student = true, .for_students = true, .lists_runs = true};

@@ -1,3 +1,4 @@
+#include "model/codec.h"
 #include "reports/export.h"
 
 static void write_value(FILE *out, const json_t *value) {
@@ -13,13 +14,19 @@ static void begin(FILE *out, const char *task) {
     fputs(", \"students\": [", out);
 }
 
-static void add(FILE *out, const json_t *result, size_t index) {
+static void add(FILE *out, const Grade *grade, size_t index) {
     fputs(index ? ",\n" : "\n", out);
-    write_value(out, result);
+    SCOPED(json_dispose) json_t *json = grade_to_json(grade);
+    write_value(out, json);
 }
 
 static void end(FILE *out) {
     fputs("\n]}\n", out);
 }
 
-const ExportFormat export_json = {.name = "json", .begin = begin, .add = add, .end = end};
+const ExportFormat export_json = {.name = "json",
+                                  .begin = begin,
+                                  .add = add,
+                                  .end = end,
+                                  .lists_runs = true,
+                                  .takes_totals = true};

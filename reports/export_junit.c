@@ -2,8 +2,8 @@
 #include "reports/export.h"
 
 #include "base/text.h"
-#include "judge/result.h"
 #include "reports/terminal.h"
+#include <math.h>
 
 // text_escape leaves no character that XML forbids.
 static void write_escaped(FILE *out, const Buf *safe) {
@@ -34,17 +34,25 @@ static void write_property(FILE *out, const char *name, const char *value) {
     fputs("/>\n", out);
 }
 
-static void write_properties(FILE *out, Arena *arena, const json_t *result) {
-    static const char *const texts[] = {"id", "name", "commit", "verdict"};
-    static const char *const flags[] = {"complete", "late", "stale", "emulated", "excused"};
+static void write_properties(FILE *out, Arena *arena, const Grade *grade) {
+    const struct {
+        const char *name;
+        bool value;
+    } flags[] = {{"complete", grade->complete},
+                 {"late", grade->late},
+                 {"stale", grade->stale},
+                 {"emulated", grade->tests.emulated},
+                 {"excused", grade->excused}};
     fputs("    <properties>\n", out);
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
-        write_property(out, texts[i], json_get_text(result, texts[i]));
-    if (json_is_number(json_object_get(result, "score")))
-        write_property(out, "score", points_text(arena, result, "score"));
-    write_property(out, "max_score", points_text(arena, result, "max_score"));
+    write_property(out, "id", grade->id);
+    write_property(out, "name", grade->name);
+    write_property(out, "commit", grade->receipt.commit);
+    write_property(out, "verdict", verdict_name(grade->tests.verdict));
+    if (grade_has_score(grade))
+        write_property(out, "score", points_text(arena, grade->earned));
+    write_property(out, "max_score", points_text(arena, grade->max_score));
     for (size_t i = 0; i < COUNT_OF(flags); i++)
-        write_property(out, flags[i], json_get_bool(result, flags[i]) ? "true" : "false");
+        write_property(out, flags[i].name, flags[i].value ? "true" : "false");
     fputs("    </properties>\n", out);
 }
 
@@ -55,12 +63,11 @@ static const char *element_for(Verdict verdict) {
                                         : "error";
 }
 
-// `ruled` is the run, or the result if nothing ran.
-static void write_outcome(FILE *out, const json_t *ruled) {
-    Verdict verdict = result_verdict(ruled);
+static void write_outcome(FILE *out, const RunResult *run) {
+    Verdict verdict = run->verdict;
     SCOPED(buf_dispose) Buf text = {0};
     SCOPED(buf_dispose) Buf safe = {0};
-    export_describe(&text, ruled);
+    export_describe(&text, run);
     text_escape(&safe, buf_bytes(&text), SIZE_MAX);
     fprintf(out, "      <%s", element_for(verdict));
     if (verdict != VERDICT_PASSED)
@@ -72,11 +79,10 @@ static void write_outcome(FILE *out, const json_t *ruled) {
     fprintf(out, "</%s>\n", element_for(verdict));
 }
 
-static size_t count_runs(const json_t *result, const char *element) {
-    size_t index, count = 0;
-    const json_t *run;
-    json_array_foreach (json_object_get(result, "runs"), index, run)
-        count += string_equal(element_for(result_verdict(run)), element);
+static size_t count_runs(const Grade *grade, const char *element) {
+    size_t count = 0;
+    VEC_EACH (run, &grade->tests.runs)
+        count += string_equal(element_for(run->verdict), element);
     return count;
 }
 
@@ -86,25 +92,24 @@ static void begin(FILE *out, const char *task) {
     fputs(">\n", out);
 }
 
-static void add(FILE *out, const json_t *result, size_t position) {
+static void add(FILE *out, const Grade *grade, size_t position) {
     (void)position;
     SCOPED(arena_dispose) Arena arena = {0};
-    const char *task = json_get_text(result, "task"), *id = json_get_text(result, "id");
+    const char *task = grade->tests.task, *id = grade->id;
     const char *suite = id ? arena_format(&arena, "%s.%s", task, id) : task;
-    const json_t *runs = json_object_get(result, "runs"), *run;
+    RunResult whole = result_as_run(&grade->tests);
     fputs("  <testsuite", out);
     write_attribute(out, "name", suite);
     fprintf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\">\n",
-            json_array_size(runs), count_runs(result, "failure"), count_runs(result, "error"),
-            count_runs(result, "skipped"));
-    write_properties(out, &arena, result);
-    size_t index;
-    json_array_foreach (runs, index, run) {
+            grade->tests.runs.count, count_runs(grade, "failure"), count_runs(grade, "error"),
+            count_runs(grade, "skipped"));
+    write_properties(out, &arena, grade);
+    VEC_EACH (run, &grade->tests.runs) {
         fputs("    <testcase", out);
         write_attribute(out, "classname", suite);
-        write_attribute(out, "name", json_get_text(run, "label"));
-        fprintf(out, " time=\"%.3f\">\n", json_get_number(run, "seconds"));
-        write_outcome(out, json_get_bool(result, "ran") ? run : result);
+        write_attribute(out, "name", run->label);
+        fprintf(out, " time=\"%.3f\">\n", fmax(run->seconds, 0));
+        write_outcome(out, grade->tests.ran ? run : &whole);
         fputs("    </testcase>\n", out);
     }
     fputs("  </testsuite>\n", out);
@@ -114,4 +119,9 @@ static void end(FILE *out) {
     fputs("</testsuites>\n", out);
 }
 
-const ExportFormat export_junit = {.name = "junit", .begin = begin, .add = add, .end = end};
+const ExportFormat export_junit = {.name = "junit",
+                                   .begin = begin,
+                                   .add = add,
+                                   .end = end,
+                                   .for_students = true,
+                                   .lists_runs = true};

@@ -1,23 +1,22 @@
 #include "reports/feedback.h"
 
 #include "base/text.h"
-#include "judge/result.h"
 
 #include <string.h>
 
 typedef struct {
     const Terminal *terminal;
     Arena *arena;
-    const json_t *result;
+    const Result *result;
     const char *indent, *deeper;
     size_t label_width;
     Strings said; // messages and warnings that were shown already
 } Page;
 
-static const char *remarks_on(Arena *arena, const json_t *run) {
-    return arena_format(arena, "%s%s%s", json_get_bool(run, "hidden") ? "  (hidden)" : "",
-                        json_get_bool(run, "emulated") ? "  (emulated)" : "",
-                        json_get_bool(run, "shared_gpu") ? "  (ranks shared a GPU)" : "");
+static const char *remarks_on(Arena *arena, const RunResult *run) {
+    return arena_format(arena, "%s%s%s", run->hidden ? "  (hidden)" : "",
+                        run->emulated ? "  (emulated)" : "",
+                        run->shared_gpu ? "  (ranks shared a GPU)" : "");
 }
 
 static bool is_news(Page *page, const char *text) {
@@ -27,143 +26,162 @@ static bool is_news(Page *page, const char *text) {
     return true;
 }
 
-static void write_heading(const Page *page, const char *label, const json_t *ruled) {
-    Verdict verdict = result_verdict(ruled);
+static void write_heading(const Page *page, const char *label, const RunResult *run) {
+    Verdict verdict = run->verdict;
     terminal_write(page->terminal, TONE_PLAIN, page->indent);
-    terminal_write_cell(page->terminal, TONE_PLAIN, json_get_text(page->result, "task"), 0);
+    terminal_write_cell(page->terminal, TONE_PLAIN, page->result->task, 0);
     if (label)
         terminal_write_cell(page->terminal, TONE_PLAIN, label, page->label_width);
     terminal_write(page->terminal, tone_of(verdict), verdict_words(verdict));
-    fprintf(page->terminal->stream, "%s\n", remarks_on(page->arena, ruled));
+    fprintf(page->terminal->stream, "%s\n", remarks_on(page->arena, run));
 }
 
 // Under a heading that has the verdict, a message need not start by repeating it.
-static const char *beyond_the_verdict(Arena *arena, const json_t *run) {
-    const char *message = json_get_text(run, "message"),
-               *words = verdict_words(result_verdict(run));
-    if (string_equal(message, arena_format(arena, "%s in a hidden test", words)))
+static const char *beyond_the_verdict(Arena *arena, const RunResult *run) {
+    const char *message = run->message, *words = verdict_words(run->verdict);
+    if (run->withheld && !run->skipped_by_plan)
         return NULL;
     const char *start = arena_format(arena, "%s: ", words);
-    return message && string_starts_with(message, start) ? message + strlen(start) : message;
+    return string_starts_with(message, start) ? message + strlen(start) : message;
 }
 
-static void write_rank(const Page *page, const json_t *rank) {
-    static const char *const streams[] = {"stdout", "stderr"};
+static void write_rank(const Page *page, const RankOutput *rank, size_t number) {
     Arena *arena = page->arena;
-    bool signalled = json_is_integer(json_object_get(rank, "signal"));
     const char *ending =
-        signalled || json_is_integer(json_object_get(rank, "exit"))
-            ? arena_format(arena, "%s %d", signalled ? "signal" : "exit code",
-                           (int)json_get_integer(rank, signalled ? "signal" : "exit"))
-            : "stopped";
-    terminal_write_block(
-        page->terminal, page->deeper,
-        arena_format(arena, "rank %d: %s", (int)json_get_integer(rank, "rank"), ending));
-    for (size_t i = 0; i < COUNT_OF(streams); i++)
-        terminal_write_block(page->terminal,
-                             arena_format(arena, "%s  %s| ", page->deeper, streams[i]),
-                             json_get_text(rank, streams[i]));
+        rank->signal != RANK_DID_NOT ? arena_format(arena, "signal %d", rank->signal)
+        : rank->exit != RANK_DID_NOT ? arena_format(arena, "exit code %d", rank->exit)
+                                     : "stopped";
+    terminal_write_block(page->terminal, page->deeper,
+                         arena_format(arena, "rank %zu: %s", number, ending));
+    terminal_write_block(page->terminal, arena_format(arena, "%s  stdout| ", page->deeper),
+                         rank->output);
+    terminal_write_block(page->terminal, arena_format(arena, "%s  stderr| ", page->deeper),
+                         rank->errors);
 }
 
-static void write_run(Page *page, const json_t *run) {
+static void write_run(Page *page, const RunResult *run) {
     const char *message = beyond_the_verdict(page->arena, run);
-    write_heading(page, json_get_text(run, "label"), run);
+    write_heading(page, run->label, run);
     if (is_news(page, message))
         terminal_write_block(page->terminal, page->deeper, message);
     else if (message && message[0])
         terminal_write_block(page->terminal, page->deeper, "as above");
-    size_t index;
-    const json_t *warning, *rank;
-    json_array_foreach (json_object_get(run, "warnings"), index, warning)
-        if (is_news(page, json_string_value(warning)))
-            terminal_write_block(
-                page->terminal, page->deeper,
-                arena_format(page->arena, "warning: %s", json_string_value(warning)));
-    json_array_foreach (json_object_get(run, "by_rank"), index, rank)
-        write_rank(page, rank);
+    VEC_EACH (warning, &run->warnings)
+        if (is_news(page, *warning))
+            terminal_write_block(page->terminal, page->deeper,
+                                 arena_format(page->arena, "warning: %s", *warning));
+    VEC_EACH (rank, &run->by_rank)
+        write_rank(page, rank, (size_t)(rank - run->by_rank.items));
 }
 
-static void write_runs(const Terminal *terminal, const json_t *result, const char *indent,
+static void write_runs(const Terminal *terminal, const Result *result, const char *indent,
                        bool passed_too) {
     SCOPED(arena_dispose) Arena arena = {0};
     Page page = {terminal, &arena, result, indent, arena_format(&arena, "%s  ", indent), 0, {0}};
-    if (!json_get_bool(result, "ran")) {
-        write_heading(&page, NULL, result);
-        terminal_write_block(terminal, page.deeper, json_get_text(result, "message"));
+    if (!result->ran) {
+        RunResult whole = result_as_run(result);
+        write_heading(&page, NULL, &whole);
+        terminal_write_block(terminal, page.deeper, result->message);
         return;
     }
-    size_t index;
-    const json_t *run;
-    json_array_foreach (json_object_get(result, "runs"), index, run) {
-        size_t width = terminal_width_of(json_get_text(run, "label"));
+    VEC_EACH (run, &result->runs) {
+        size_t width = terminal_width_of(run->label);
         page.label_width = width > page.label_width ? width : page.label_width;
     }
-    json_array_foreach (json_object_get(result, "runs"), index, run)
-        if (passed_too || result_verdict(run) != VERDICT_PASSED)
+    VEC_EACH (run, &result->runs)
+        if (passed_too || run->verdict != VERDICT_PASSED)
             write_run(&page, run);
 }
 
-void feedback_write_failures(const Terminal *terminal, const json_t *result, const char *indent) {
+void feedback_write_failures(const Terminal *terminal, const Result *result, const char *indent) {
     write_runs(terminal, result, indent, false);
 }
 
-void feedback_describe_breakdown(Buf *out, const json_t *result, bool with_tests) {
+static void describe_line(Buf *out, const ScoreLine *line) {
     SCOPED(arena_dispose) Arena arena = {0};
-    size_t index;
-    const json_t *line;
-    json_array_foreach (json_object_get(result, "breakdown"), index, line) {
-        const char *kind = json_get_text(line, "kind"), *by = json_get_text(line, "by");
-        bool is_part = json_object_get(line, "max_points");
-        // The tests' sum, and a score that staff set, would give hidden tests' outcomes away.
-        if (!with_tests && !string_equal(kind, "rubric")) {
-            if (index)
-                buf_format(out, "%s: %s\n", kind, json_get_text(line, "text"));
-            continue;
-        }
-        const char *points = points_text(&arena, line, "points");
-        buf_format(out, "%12s  %s%s",
-                   is_part ? arena_format(&arena, "%s of %s", points,
-                                          points_text(&arena, line, "max_points"))
-                           : arena_format(&arena, "%s%s", points[0] == '-' ? "" : "+", points),
-                   is_part ? "" : arena_format(&arena, "%s: ", kind), json_get_text(line, "text"));
-        buf_format(out, "%s\n", by ? arena_format(&arena, " (%s)", by) : "");
+    const char *points = points_text(&arena, line->points);
+    if (score_line_has_maximum(line))
+        buf_format(out, "%12s  %s",
+                   arena_format(&arena, "%s of %s", points, points_text(&arena, line->max_points)),
+                   line->text);
+    else
+        buf_format(out, "%12s  %s: %s",
+                   arena_format(&arena, "%s%s", line->points < 0 ? "" : "+", points),
+                   score_line_name(line->kind), line->text);
+    buf_format(out, "%s\n", line->by ? arena_format(&arena, " (%s)", line->by) : "");
+}
+
+void feedback_describe_breakdown(Buf *out, const Grade *grade, bool with_tests) {
+    // The tests' sum, and a score that staff set, would give hidden tests' outcomes away.
+    VEC_EACH (line, &grade->breakdown) {
+        if (with_tests || line->kind == LINE_RUBRIC)
+            describe_line(out, line);
+        else if (line->kind != LINE_TESTS)
+            buf_format(out, "%s: %s\n", score_line_name(line->kind), line->text);
     }
 }
 
-static void write_breakdown(const Terminal *terminal, const json_t *result) {
+static void write_breakdown(const Terminal *terminal, const Grade *grade) {
     SCOPED(buf_dispose) Buf text = {0};
-    if (json_array_size(json_object_get(result, "breakdown")) < 2)
+    if (grade->breakdown.count < 2)
         return;
-    feedback_describe_breakdown(&text, result, true);
+    feedback_describe_breakdown(&text, grade, true);
     terminal_write_block(terminal, "", buf_text(&text));
 }
 
-static void write_score(const Terminal *terminal, const json_t *result) {
+static void write_score(const Terminal *terminal, const Grade *grade) {
     SCOPED(arena_dispose) Arena arena = {0};
-    const char *points = arena_format(&arena, "%s of %s", points_text(&arena, result, "earned"),
-                                      points_text(&arena, result, "max_score"));
-    size_t index, open = 0;
-    const json_t *run;
-    json_array_foreach (json_object_get(result, "runs"), index, run)
-        open += !verdict_is_final(result_verdict(run));
-    write_breakdown(terminal, result);
-    if (json_get_bool(result, "excused"))
+    const char *points = arena_format(&arena, "%s of %s", points_text(&arena, grade->earned),
+                                      points_text(&arena, grade->max_score));
+    size_t unjudged = 0;
+    VEC_EACH (run, &grade->tests.runs)
+        unjudged += !verdict_is_final(run->verdict);
+    write_breakdown(terminal, grade);
+    if (grade->excused)
         terminal_write(terminal, TONE_PLAIN, "excused");
-    else if (result_is_complete(result))
-        terminal_write(terminal, tone_of(result_verdict(result)),
+    else if (grade->complete)
+        terminal_write(terminal, tone_of(grade->tests.verdict),
                        arena_format(&arena, "score: %s", points));
     else
         terminal_write(terminal, TONE_OPEN,
                        arena_format(&arena, "incomplete: %s points so far, %s", points,
-                                    open ? arena_format(&arena, "%zu run%s not judged", open,
-                                                        text_plural(open))
-                                         : "the rubric not fully marked"));
-    fputs(json_get_bool(result, "emulated") ? " (CUDA emulated on the CPU)\n" : "\n",
-          terminal->stream);
+                                    unjudged ? arena_format(&arena, "%zu run%s not judged",
+                                                            unjudged, text_plural(unjudged))
+                                             : "the rubric not fully marked"));
+    fputs(grade->tests.emulated ? " (CUDA emulated on the CPU)\n" : "\n", terminal->stream);
 }
 
-void feedback_write(const Terminal *terminal, const json_t *result) {
-    write_runs(terminal, result, "", true);
+void feedback_write(const Terminal *terminal, const Grade *grade) {
+    write_runs(terminal, &grade->tests, "", true);
     fputc('\n', terminal->stream);
-    write_score(terminal, result);
+    write_score(terminal, grade);
+}
+
+void feedback_write_notes(const Terminal *terminal, const Grade *grade) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    VEC_EACH (note, &grade->notes)
+        terminal_write_block(terminal, "", note_line(&arena, note));
+}
+
+static void write_for_student(const Terminal *terminal, const char *title, const Grade *grade) {
+    SCOPED(string_dispose)
+    char *heading =
+        xformat("%s: %s%s%s\n\n", title, grade->id, grade->name[0] ? "  " : "", grade->name);
+    terminal_write(terminal, TONE_PLAIN, heading);
+    feedback_write(terminal, grade);
+    feedback_write_notes(terminal, grade);
+    if (grade->outdated)
+        terminal_write(terminal, TONE_PLAIN, "This result may be out of date.\n");
+}
+
+bool feedback_as_text(Buf *out, const char *title, const StudentView *view, Error *error) {
+    SCOPED(string_dispose) char *text = NULL;
+    size_t size = 0;
+    Terminal terminal = {.stream = open_memstream(&text, &size)};
+    if (terminal.stream)
+        write_for_student(&terminal, title, &view->grade);
+    if (!terminal.stream || fclose(terminal.stream) != 0)
+        return fail_errno(error, "cannot write the feedback");
+    buf_add(out, (Bytes){text, size});
+    return true;
 }

@@ -1,7 +1,6 @@
 #include "reports/terminal.h"
 
 #include "base/text.h"
-#include "judge/result.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -85,10 +84,8 @@ void terminal_write_cell(const Terminal *terminal, Tone tone, const char *text, 
     fprintf(terminal->stream, "%*s", (int)(width > used ? width - used : 0) + 2, "");
 }
 
-const char *points_text(Arena *arena, const json_t *object, const char *key) {
-    if (!json_is_number(json_object_get(object, key)))
-        return "-";
-    char *text = arena_format(arena, "%.4f", json_get_number(object, key));
+const char *points_text(Arena *arena, double points) {
+    char *text = arena_format(arena, "%.4f", points);
     size_t length = strlen(text);
     while (text[length - 1] == '0')
         length--;
@@ -96,11 +93,15 @@ const char *points_text(Arena *arena, const json_t *object, const char *key) {
     return text;
 }
 
-const char *standing_text(Arena *arena, const json_t *result) {
-    if (json_get_bool(result, "excused"))
+const char *score_text(Arena *arena, const Grade *grade) {
+    return arena_format(arena, "%s/%s",
+                        grade_has_score(grade) ? points_text(arena, grade->earned) : "-",
+                        points_text(arena, grade->max_score));
+}
+
+const char *standing_text(Arena *arena, const Grade *grade) {
+    if (grade->excused)
         return "excused";
-    return arena_format(arena, "%s/%s %s%s", points_text(arena, result, "score"),
-                        points_text(arena, result, "max_score"),
-                        verdict_words(result_verdict(result)),
-                        json_get_bool(result, "late") ? ", late" : "");
+    return arena_format(arena, "%s %s%s", score_text(arena, grade),
+                        verdict_words(grade->tests.verdict), grade->late ? ", late" : "");
 }

@@ -2,8 +2,7 @@
 #ifndef REPORTS_TERMINAL_H
 #define REPORTS_TERMINAL_H
 
-#include "base/json.h"
-#include "judge/verdict.h"
+#include "model/grade.h"
 
 #include <stdio.h>
 
@@ -29,9 +28,11 @@ size_t terminal_width_of(const char *text);
 // Followed by the spaces that fill `width` and part it from the next column.
 void terminal_write_cell(const Terminal *terminal, Tone tone, const char *text, size_t width);
 
-// "7.5" or "-" for a score that is still open.
-const char *points_text(Arena *arena, const json_t *object, const char *key);
+// "7.5"
+const char *points_text(Arena *arena, double points);
+// "7.5/10", or "-/10" without a score.
+const char *score_text(Arena *arena, const Grade *grade);
 // "5/10 wrong answer, late"
-const char *standing_text(Arena *arena, const json_t *result);
+const char *standing_text(Arena *arena, const Grade *grade);
 
 #endif

@@ -2,7 +2,9 @@
 
 #include "base/text.h"
 
+#include "base/clock.h"
 #include <math.h>
+#include <stdlib.h>
 #include <time.h>
 
 void json_dispose(json_t **value) {
@@ -41,11 +43,8 @@ void json_put_bool(json_t *object, const char *key, bool value) {
 }
 
 void json_put_time(json_t *object, const char *key, int64_t time) {
-    char text[32];
-    struct tm fields;
-    bool known = time && gmtime_r(&(time_t){time}, &fields) &&
-                 strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &fields);
-    json_put_text(object, key, known ? text : NULL);
+    SCOPED(arena_dispose) Arena arena = {0};
+    json_put_text(object, key, clock_iso_text(&arena, time));
 }
 
 json_t *json_put_array(json_t *object, const char *key) {
@@ -68,6 +67,24 @@ double json_get_number(const json_t *object, const char *key) {
 
 bool json_get_bool(const json_t *object, const char *key) {
     return json_is_true(json_object_get(object, key));
+}
+
+// Not by strptime, as a commit may claim a year of any length.
+int64_t json_get_time(const json_t *object, const char *key) {
+    const char *text = json_get_text(object, key);
+    int parts[6] = {0};
+    for (size_t i = 0; text && *text && i < COUNT_OF(parts); i++) {
+        char *end;
+        parts[i] = (int)strtol(text, &end, 10);
+        text = end + (*end != '\0');
+    }
+    struct tm fields = {.tm_year = parts[0] - 1900,
+                        .tm_mon = parts[1] - 1,
+                        .tm_mday = parts[2],
+                        .tm_hour = parts[3],
+                        .tm_min = parts[4],
+                        .tm_sec = parts[5]};
+    return text ? timegm(&fields) : 0;
 }
 
 static int add_piece(const char *piece, size_t size, void *out) {

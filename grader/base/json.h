@@ -26,6 +26,7 @@ const char *json_get_text(const json_t *object, const char *key);
 int64_t json_get_integer(const json_t *object, const char *key);
 double json_get_number(const json_t *object, const char *key);
 bool json_get_bool(const json_t *object, const char *key);
+int64_t json_get_time(const json_t *object, const char *key);
 
 // `flags` are jansson's.
 void json_write(Buf *out, const json_t *value, size_t flags);

@@ -83,6 +83,15 @@ char *arena_format(Arena *arena, const char *format, ...) {
     return copy;
 }
 
+void arena_take_over(Arena *arena, Arena *other) {
+    while (other->blocks) {
+        struct ArenaBlock *block = other->blocks;
+        other->blocks = block->next;
+        block->next = arena->blocks;
+        arena->blocks = block;
+    }
+}
+
 void arena_dispose(Arena *arena) {
     while (arena->blocks) {
         struct ArenaBlock *next = arena->blocks->next;

@@ -32,6 +32,8 @@ void *arena_copy(Arena *arena, const void *data, size_t size) __attribute__((ret
 char *arena_strdup(Arena *arena, const char *text) __attribute__((returns_nonnull));
 char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3)
     __attribute__((returns_nonnull));
+// All that `other` owns now ends with `arena`.
+void arena_take_over(Arena *arena, Arena *other);
 void arena_dispose(Arena *arena);
 
 #endif

@@ -1,5 +1,4 @@
-pargrade_module(cli USES pg_author pg_kit pg_class pg_download pg_pages pg_reports pg_roster pg_slurm
-                pg_similarity pg_release pg_watch)
+pargrade_module(cli USES pg_app)
 target_compile_definitions(pg_cli PRIVATE PARGRADE_VERSION="${PROJECT_VERSION}")
 
 add_executable(pargrade main.c)

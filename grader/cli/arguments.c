@@ -25,6 +25,10 @@ const char *call_value(const Call *call, const Option *option) {
     return value;
 }
 
+Strings call_later_operands(const Call *call) {
+    return (Strings){call->operands.items + 1, call->operands.count - 1, 0};
+}
+
 static bool fail_unknown(Call *call, const char *what, const char *word, const Strings *known,
                          Error *error) {
     const char *near = text_closest(word, known->items, known->count);

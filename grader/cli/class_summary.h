@@ -1,13 +1,14 @@
-// How a class stands, and what in it needs staff. Private to this folder.
+// What `grade`, `watch`, `status` and `show` print alike. Private to this folder.
 #ifndef CLI_CLASS_SUMMARY_H
 #define CLI_CLASS_SUMMARY_H
 
-#include "cli/common.h"
+#include "app/status.h"
 
 typedef enum { SUMMARY_ALONE, SUMMARY_UNDER_TABLE } SummaryKind;
 
-// Makes `*status` incomplete if any score is open, in doubt or out of date, and else leaves it.
-bool write_class_summary(Status *status, SummaryKind kind, Store *store, const Task *task,
-                         const Class *class, Error *error);
+// Makes `*ending` incomplete if the class is unsettled, and else leaves it.
+void write_class_summary(Ending *ending, SummaryKind kind, const ClassSummary *summary);
+// Under `heading`, one line for each file.
+void write_file_list(const char *heading, const FileList *list);
 
 #endif

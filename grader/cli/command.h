@@ -2,15 +2,10 @@
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
+#include "app/caller.h"
 #include "base/error.h"
 #include "base/vec.h"
-
-typedef enum {
-    STATUS_DONE = 0,
-    STATUS_FAILURE = 1,    // `test` or `verify` found one
-    STATUS_BAD_INPUT = 2,  // a bad call or a bad course file
-    STATUS_INCOMPLETE = 3, // a run was skipped, or the grader or a host was at fault
-} Status;
+#include "reports/progress.h"
 
 typedef struct {
     const char *name;  // "--roster"
@@ -29,7 +24,8 @@ typedef struct {
     const struct Command *command;
     Strings operands;
     VEC(Setting) settings;
-    int interruption; // the signal to end with, once all is cleaned up
+    Caller caller; // for the action; its interruption is the signal to end with
+    ProgressLine progress;
 } Call;
 
 // The words that an option takes, for the shells' completion.
@@ -45,12 +41,15 @@ typedef struct Command {
     const Option *const *options; // NULL-ended
     const Choices *choices;       // for one of them, or NULL
     // False is an error, whose kind decides the exit status.
-    bool (*run)(Status *status, Call *call, Error *error);
+    bool (*run)(Ending *ending, Call *call, Error *error);
 } Command;
 
 // The last value given; "" for a switch; NULL if the option was not given.
 const char *call_value(const Call *call, const Option *option);
 Strings call_values(Call *call, const Option *option);
+
+// All but the first.
+Strings call_later_operands(const Call *call);
 
 // Everything but exiting.
 int cli_run(int argc, char **argv);

@@ -1,12 +1,10 @@
 #include "cli/common.h"
 
-#include "base/fs.h"
-#include "base/path.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "cli/arguments.h"
-#include "course/kit.h"
-#include "sandbox/sandbox.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
 
 enum { MAX_JOBS = 512 };
 
@@ -19,77 +17,65 @@ const Option option_emulate = {"--emulate", NULL, NULL,
                                "run CUDA on the CPU even if there is a GPU"};
 const Option option_show_hidden = {"--show-hidden", NULL, NULL,
                                    "include the messages of hidden tests; not for students' eyes"};
+const Option option_roster = {"--roster", NULL, "FILE",
+                              "a CSV with id, name and repo, or a platform's; it is remembered"};
+const Option option_executor = {"--executor", NULL, "NAME",
+                                "where to build and run: local or slurm (default: course.yaml's)"};
+const Choices executor_choices = {&option_executor, (const char *const[]){"local", "slurm", NULL}};
 
-void remark(const char *format, ...) {
-    SCOPED(buf_dispose) Buf text = {0};
-    buf_add_text(&text, "pargrade: ");
-    va_list arguments;
-    va_start(arguments, format);
-    buf_format_list(&text, format, arguments);
-    va_end(arguments);
-    Terminal terminal = terminal_of(stderr);
-    terminal_write_block(&terminal, "", buf_text(&text));
-}
-
-void remark_on_students(const char *text, const Strings *students) {
-    SCOPED(buf_dispose) Buf list = {0};
-    strings_join(&list, students, "; ");
-    if (students->count)
-        remark("%zu student%s: %s:\n  %s", students->count, text_plural(students->count), text,
-               buf_text(&list));
-}
-
-bool open_course(const Course **out, Call *call, bool or_library, Error *error) {
-    const char *folder = call_value(call, &option_course);
-    const char *kit = folder ? folder : kit_find_above(&call->arena);
-    if (or_library && kit && kit_is_at(kit))
-        folder = path_join(&call->arena, kit, KIT_COURSE);
-    if (!folder && or_library && !course_is_at_hand()) {
-        folder = path_of_library(&call->arena);
-        remark("no course here or above, so the bundled tasks are used; -C COURSE names another");
-    }
-    return course_load(out, &call->arena, folder, error);
-}
-
-bool open_task(const Task **out, Call *call, bool or_library, Error *error) {
-    const Course *course;
-    return open_course(&course, call, or_library, error) &&
-           task_load(out, &call->arena, course, call->operands.items[0], error);
-}
-
-bool open_runner(Runner *out, Call *call, const Course *course, RunnerOptions options,
-                 Error *error) {
-    Arena *arena = &call->arena;
+bool read_run_options(RunOptions *out, Call *call, Error *error) {
     const char *jobs = call_value(call, &option_jobs);
     int64_t count = 0;
     if (jobs && (!parse_integer(&count, jobs) || count < 1 || count > MAX_JOBS))
         return fail_input(error, "-j takes a number from 1 to %d, not \"%s\"", MAX_JOBS,
-                          text_shown(arena, jobs));
-    options.jobs = (int)count;
-    options.unsandboxed = call_value(call, &option_no_sandbox);
-    options.no_shortcuts = call_value(call, &option_no_shortcuts);
-    options.must_emulate = call_value(call, &option_emulate);
-    options.course_is_ours =
-        !options.keeps_grades &&
-        (kit_around(arena, course) ||
-         string_equal(course->root, path_resolve(arena, path_of_library(arena))));
-    if (options.unsandboxed)
-        remark("--no-sandbox: hand-ins are built and run %s",
-               sandbox_changes_users() ? "as other users, with your network"
-                                       : "with all your rights");
-    return runner_open(out, course, &options, error);
+                          text_shown(&call->arena, jobs));
+    *out = (RunOptions){(int)count, call_value(call, &option_no_sandbox),
+                        call_value(call, &option_no_shortcuts), call_value(call, &option_emulate)};
+    return true;
 }
 
-const char *find_given_path(Call *call, const Course *course, const char *path) {
-    const char *in_course = path_join(&call->arena, course->root, path);
-    return !fs_exists(path) && call_value(call, &option_course) && fs_exists(in_course) ? in_course
-                                                                                        : path;
+bool read_executor(ExecutorChoice *out, Call *call, Error *error) {
+    const char *name = call_value(call, &option_executor);
+    *out = string_equal(name, "local")   ? EXECUTOR_LOCAL
+           : string_equal(name, "slurm") ? EXECUTOR_SLURM
+                                         : EXECUTOR_OF_COURSE;
+    return !name || *out != EXECUTOR_OF_COURSE ||
+           fail_input(error, "--executor takes local or slurm, not \"%s\"",
+                      text_shown(&call->arena, name));
 }
 
-static void show_progress(const Progress *progress, void *line) {
-    progress_line_update(line, progress->done, progress->total, progress->jobs > 0);
+static bool errors_join_output(void) {
+    struct stat output, errors;
+    return !isatty(STDERR_FILENO) && fstat(STDOUT_FILENO, &output) == 0 &&
+           fstat(STDERR_FILENO, &errors) == 0 && output.st_dev == errors.st_dev &&
+           output.st_ino == errors.st_ino;
 }
 
-ProgressSink progress_sink(ProgressLine *line) {
-    return (ProgressSink){show_progress, line};
+Audience read_audience(const Call *call, const ExportFormat *format) {
+    if (call_value(call, &option_show_hidden))
+        return AUDIENCE_STAFF_WITH_HIDDEN;
+    if (!format || !format->for_students)
+        return AUDIENCE_STAFF;
+    return errors_join_output() ? AUDIENCE_STUDENT_OVERHEARS : AUDIENCE_STUDENT;
+}
+
+bool check_format(Call *call, const char *name, const char *const *known, Error *error) {
+    SCOPED(buf_dispose) Buf all = {0};
+    for (size_t i = 0; known[i]; i++) {
+        if (string_equal(known[i], name))
+            return true;
+        buf_format(&all, "%s%s", !i ? "" : known[i + 1] ? ", " : " or ", known[i]);
+    }
+    return fail_input(error, "unknown format \"%s\"; use %s", text_shown(&call->arena, name),
+                      buf_text(&all));
+}
+
+void say(const char *format, ...) {
+    SCOPED(buf_dispose) Buf text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buf_format_list(&text, format, arguments);
+    va_end(arguments);
+    Terminal terminal = terminal_of(stdout);
+    terminal_write_block(&terminal, "", buf_text(&text));
 }

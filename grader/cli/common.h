@@ -2,32 +2,22 @@
 #ifndef CLI_COMMON_H
 #define CLI_COMMON_H
 
-#include "assess/queue.h"
-#include "cli/command.h"
-#include "course/task.h"
-#include "reports/progress.h"
-#include "store/records.h"
+#include "cli/arguments.h"
+#include "reports/export.h"
+#include "reports/terminal.h"
 
 extern const Option option_jobs, option_no_sandbox, option_no_shortcuts, option_emulate,
-    option_show_hidden;
+    option_show_hidden, option_roster, option_executor;
+extern const Choices executor_choices;
 
-// What a command that goes over all tasks says where there is none.
-#define NO_TASK_YET "this course has no task yet; make one with `pargrade new TASK`"
+bool read_run_options(RunOptions *out, Call *call, Error *error);
+bool read_executor(ExecutorChoice *out, Call *call, Error *error);
+// Who reads what the call prints in that format, which may be NULL.
+Audience read_audience(const Call *call, const ExportFormat *format);
+// `known` is NULL-ended.
+bool check_format(Call *call, const char *name, const char *const *known, Error *error);
 
-// With `or_library`, the bundled tasks stand in where there is no course.
-bool open_course(const Course **out, Call *call, bool or_library, Error *error);
-// The task that the first operand names.
-bool open_task(const Task **out, Call *call, bool or_library, Error *error);
-// Reads the options that say how to work. `options` brings the command's own choices.
-bool open_runner(Runner *out, Call *call, const Course *course, RunnerOptions options,
-                 Error *error);
-
-// A path as the user gave it, which is tried in the current folder and then in the course's.
-const char *find_given_path(Call *call, const Course *course, const char *path);
-ProgressSink progress_sink(ProgressLine *line);
-// A remark on standard error.
-void remark(const char *format, ...) PRINTF_LIKE(1, 2);
-// "2 students: TEXT:", and then all of them; nothing if there are none.
-void remark_on_students(const char *text, const Strings *students);
+// Whole lines on standard output. Untrusted text may be passed as it is.
+void say(const char *format, ...) PRINTF_LIKE(1, 2);
 
 #endif

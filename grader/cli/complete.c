@@ -1,12 +1,12 @@
 // Candidates for the shells' completion.
 #include "cli/arguments.h"
 
-#include "author/template.h"
+#include "app/inspect.h"
 #include "base/fs.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "cli/arguments.h"
 #include "cli/catalogue.h"
-#include "cli/graded.h"
 
 typedef struct {
     Call *call;
@@ -60,54 +60,28 @@ static const char *operand_kind(const Line *line) {
     return index < kinds.count ? kinds.items[index] : "";
 }
 
-static void offer_students(const Line *line, const Course *course) {
-    Arena *arena = &line->call->arena;
-    SCOPED(error_dispose) Error ignored = {0};
-    SCOPED(store_dispose) Store store = {0};
-    SCOPED(json_dispose) json_t *offered = json_object();
-    const char *folder = runner_state_folder(arena, course);
-    if (!fs_exists(folder) || !store_open(&store, arena, folder, STORE_DURABLE, &ignored))
-        return;
-    VEC_EACH (task, &course->task_names) {
-        Class class = {0};
-        if (!line->operands.count || string_equal(line->operands.items[0], *task))
-            records_class(&class, arena, &store, *task, &ignored);
-        VEC_EACH (member, &class.members) {
-            if (!json_get_bool(offered, member->id))
-                offer(line, member->id);
-            json_put_bool(offered, member->id, true);
-        }
-    }
+static void offer_names(const Line *line, NameKind kind) {
+    // The shell has not yet expanded a "~" in the course's folder.
+    Caller caller = line->call->caller;
+    caller.course = line->course ? path_expand_home(caller.arena, line->course) : NULL;
+    Strings names =
+        app_list_names(&caller, kind, line->operands.count ? line->operands.items[0] : NULL);
+    offer_all(line, &names);
 }
 
-// NULL if there is none to read. The shell has not yet expanded a "~" in its folder.
-static const Course *course_of(const Line *line, bool bundled) {
-    Arena *arena = &line->call->arena;
-    SCOPED(error_dispose) Error ignored = {0};
-    const char *folder = bundled || (!line->course && !course_is_at_hand())
-                             ? path_of_library(arena)
-                             : path_expand_home(arena, line->course);
-    const Course *course;
-    return course_load(&course, arena, folder, &ignored) ? course : NULL;
-}
-
-// `kind` is the word that stands for it in the help.
-static void offer_kind(const Line *line, const char *kind) {
-    bool bundled = string_equal(kind, "BUNDLED");
-    if (string_equal(kind, "TEMPLATE")) {
-        SCOPED(error_dispose) Error ignored = {0};
-        Strings templates = {0};
-        if (template_names(&templates, &line->call->arena, &ignored))
-            offer_all(line, &templates);
-    } else if (bundled || string_equal(kind, "TASK")) {
-        const Course *course = course_of(line, bundled);
-        if (course)
-            offer_all(line, &course->task_names);
-    } else if (string_equal(kind, "STUDENT") || string_equal(kind, "ID")) {
-        const Course *course = course_of(line, false);
-        if (course)
-            offer_students(line, course);
-    }
+// `word` stands for the value in the help.
+static void offer_kind(const Line *line, const char *word) {
+    static const struct {
+        const char *word;
+        NameKind kind;
+    } kinds[] = {{"TEMPLATE", NAMES_OF_TEMPLATES},
+                 {"BUNDLED", NAMES_OF_BUNDLED_TASKS},
+                 {"TASK", NAMES_OF_TASKS},
+                 {"STUDENT", NAMES_OF_STUDENTS},
+                 {"ID", NAMES_OF_STUDENTS}};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (string_equal(word, kinds[i].word))
+            offer_names(line, kinds[i].kind);
 }
 
 static void offer_values(const Line *line) {
@@ -120,14 +94,14 @@ static void offer_values(const Line *line) {
         offer(line, *word);
 }
 
-static bool run(Status *status, Call *call, Error *error) {
+static bool run(Ending *ending, Call *call, Error *error) {
     (void)error;
     Line line = {call, .begun = call->operands.items[call->operands.count - 1]};
     for (size_t i = 0; i + 1 < call->operands.count; i++)
         read_word(&line, call->operands.items[i]);
     Options options = command_options(&call->arena, line.command);
     Strings names = command_names(&call->arena);
-    *status = STATUS_DONE;
+    *ending = ENDED_WELL;
     if (line.awaiting) {
         offer_values(&line);
     } else if (line.begun[0] == '-') {

@@ -1,15 +1,12 @@
-#include "cli/deciding.h"
+#include "cli/common.h"
 
-static bool run(Status *status, Call *call, Error *error) {
-    SCOPED(desk_dispose) Desk desk = {0};
-    if (!desk_open(&desk, call, false, error))
-        return false;
-    for (size_t i = 1; i < call->operands.count; i++) {
-        if (!desk_check_student(&desk, call->operands.items[i], error))
-            return false;
-        desk_queue(&desk, (Decision){.student = call->operands.items[i], .kind = DECISION_EXCUSAL});
-    }
-    return desk_record(status, &desk, error);
+#include "cli/decisions.h"
+
+static bool run(Ending *ending, Call *call, Error *error) {
+    *ending = ENDED_WELL;
+    DecisionOptions options = decision_options(call);
+    Decided decided;
+    return app_excuse(&decided, &call->caller, &options, error) && write_decided(&decided);
 }
 
 const Command command_excuse = {

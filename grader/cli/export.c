@@ -1,9 +1,6 @@
-#include "cli/column.h"
+#include "cli/common.h"
 
-#include "base/text.h"
-#include "cli/export_gradebook.h"
-#include "cli/formats.h"
-#include "judge/result.h"
+#include "app/export.h"
 
 static const Option option_format = {
     "--format", "-f", "FORMAT", "csv (default), json, canvas, moodle, gradescope, autolab, junit"};
@@ -12,75 +9,41 @@ static const char *const formats[] = {"json",       "csv",     "canvas", "moodle
 static const Option option_student = {"--student", NULL, "ID",
                                       "this student only; gradescope and autolab need it"};
 
-static bool keep_one_student(Class *class, Call *call, const ExportFormat *format, Error *error) {
-    const char *id = call_value(call, &option_student);
-    if (!id)
-        return !format->one_student ||
-               fail_input(error, "%s holds one student's result; choose with --student ID",
-                          format->name);
-    const Member *member;
-    if (!find_member(&member, call, class, id, error))
-        return false;
-    class->members.items[0] = *member;
-    class->members.count = 1;
-    return true;
+static const Option option_into = {"--into", NULL, "FILE",
+                                   "canvas, moodle: the downloaded file to fill; it is only read"};
+static const Option option_column = {
+    "--column", NULL, "NAME", "canvas: the assignment's title or number (default: the task's)"};
+static const Option option_match = {"--match", NULL, "COLUMN",
+                                    "canvas, moodle: the column that holds the roster's ids"};
+static const Option option_scale = {"--scale", NULL, NULL,
+                                    "canvas, moodle: convert the scores to the column's maximum"};
+
+static void begin(void *context) {
+    const ExportOptions *options = context;
+    export_begin(stdout, options->format, options->task);
 }
 
-typedef struct {
-    size_t open, outdated, provisional, stale;
-} Unfinished;
-
-static Status remark_on_unfinished(const Unfinished *unfinished, const Column *column) {
-    const char *task = column->total ? "TASK" : column->name;
-    if (unfinished->open)
-        remark("%zu of %zu students have no score yet; %s says why", unfinished->open,
-               column->class.members.count,
-               column->total ? "the message"
-                             : arena_format(&column->call->arena, "`pargrade grade %s`", task));
-    if (unfinished->outdated)
-        remark("%zu result%s may be out of date, because the last `grade` did not finish, or new "
-               "work, "
-               "a pick or a decision came after it; run `pargrade grade %s`",
-               unfinished->outdated, text_plural(unfinished->outdated), task);
-    if (unfinished->stale)
-        remark("%zu score%s may be of older work, because the last fetch failed", unfinished->stale,
-               text_plural(unfinished->stale));
-    if (unfinished->provisional)
-        remark("%zu score%s may be too high, because it is not known when the work came; "
-               "`pargrade status` says whose, and `pargrade redate` settles it",
-               unfinished->provisional, text_plural(unfinished->provisional));
-    return unfinished->open || unfinished->outdated || unfinished->provisional ? STATUS_INCOMPLETE
-                                                                               : column->status;
+static void add(const Grade *grade, size_t index, void *options) {
+    ((const ExportOptions *)options)->format->add(stdout, grade, index);
 }
 
-static bool write_results(Status *status, Call *call, const ExportFormat *format, Error *error) {
-    SCOPED(column_dispose) Column column = {0};
-    Unfinished unfinished = {0};
-    if (!column_open(&column, call, error))
+static void end(void *options) {
+    export_end(stdout, ((const ExportOptions *)options)->format);
+}
+
+static bool fill_gradebook(Ending *ending, Call *call, bool for_moodle, Error *error) {
+    GradebookOptions options = {call->operands.items[0],         for_moodle,
+                                call_value(call, &option_into),  call_value(call, &option_column),
+                                call_value(call, &option_match), call_value(call, &option_scale)};
+    FilledGradebook filled;
+    if (!options.into)
+        return fail_input(
+            error, "this format fills your own file; download %s, and name it with --into FILE",
+            for_moodle ? "the grading worksheet" : "the gradebook");
+    if (!app_fill_gradebook(&filled, &call->caller, &options, error))
         return false;
-    if (column.total && format != &export_json && format != &export_csv)
-        return fail_input(error,
-                          "%s holds one task's runs; a total goes into csv, json, canvas or moodle",
-                          format->name);
-    if (!keep_one_student(&column.class, call, format, error))
-        return false;
-    export_begin(stdout, format, column.name);
-    for (size_t i = 0; i < column.class.members.count; i++) {
-        SCOPED(json_dispose) json_t *result = NULL;
-        if (!column_result(&result, &column, &column.class.members.items[i], error))
-            return false;
-        unfinished.open += !result_is_complete(result);
-        unfinished.outdated += json_get_bool(result, "outdated");
-        unfinished.stale += json_get_bool(result, "stale");
-        unfinished.provisional += json_get_bool(result, "provisional");
-        if (platform_format(format->name))
-            prepare_for_platform(result, call,
-                                 &(Places){column.class.members.items[i].location,
-                                           column.course->root, column.class.course_path});
-        format->add(stdout, result, i);
-    }
-    export_end(stdout, format);
-    *status = remark_on_unfinished(&unfinished, &column);
+    fwrite(filled.file.data, 1, filled.file.size, stdout);
+    *ending = filled.ending;
     return true;
 }
 
@@ -98,17 +61,17 @@ static bool check_options(const Call *call, const char *format, bool fills, Erro
     return true;
 }
 
-static bool run(Status *status, Call *call, Error *error) {
+static bool run(Ending *ending, Call *call, Error *error) {
     const char *given = call_value(call, &option_format), *name = given ? given : "csv";
-    bool canvas = string_equal(name, "canvas"), fills = canvas || string_equal(name, "moodle");
-    if (!check_format(call, name, formats, error) || !check_options(call, name, fills, error))
+    const ExportFormat *format = export_format_named(name);
+    if (!check_format(call, name, formats, error) || !check_options(call, name, !format, error))
         return false;
-    if (fills)
-        return export_gradebook(status, call, canvas ? GRADEBOOK_CANVAS : GRADEBOOK_MOODLE, error);
-    const ExportFormat *format = platform_format(name);
     if (!format)
-        format = string_equal(name, "json") ? &export_json : &export_csv;
-    return write_results(status, call, format, error);
+        return fill_gradebook(ending, call, string_equal(name, "moodle"), error);
+    ExportOptions options = {call->operands.items[0], call_value(call, &option_student), format,
+                             read_audience(call, format)};
+    return app_export(ending, &call->caller, &options, &(GradeSink){begin, add, end, &options},
+                      error);
 }
 
 const Command command_export = {

@@ -1,59 +1,48 @@
-#include "cli/class_setup.h"
+#include "cli/common.h"
 
-#include "class/class.h"
+#include "app/grade.h"
 #include "cli/class_summary.h"
-#include "cli/executors.h"
-#include "reports/changes.h"
 
 static const Option option_no_fetch = {"--no-fetch", NULL, NULL,
                                        "grade the stored snapshots and contact no repository"};
-
 static const Option option_preview = {"--preview", NULL, NULL,
                                       "show who would go up or down, and change no result"};
 
-static bool collect_and_grade(ClassSetup *setup, Executor *executor, const Preview *preview,
-                              Error *error) {
-    SCOPED(progress_line_dispose) ProgressLine line = progress_line_start(stderr, "collecting");
-    ProgressSink sink = progress_sink(&line);
-    if (!class_setup_collect(setup, &sink, error))
-        return false;
-    progress_line_dispose(&line);
-    line = progress_line_start(stderr, "grading");
-    return class_grade(setup->plan, &setup->class,
-                       &(ClassWork){.executor = executor, .preview = preview}, &sink, error);
-}
+static const Option option_from = {
+    "--from", NULL, "PATH",
+    "a Canvas or Moodle download, or a folder of folders; it is remembered"};
+static const Option option_worksheet = {
+    "--worksheet", NULL, "FILE", "Moodle's grading worksheet, for the times; it is remembered"};
+static const Option option_downloaded = {"--downloaded", NULL, "DATE",
+                                         "when the download was made, for work that has no time"};
 
-static void note_change(size_t member, const json_t *before, const json_t *after, void *changes) {
-    changes_set(changes, member, before, after);
-}
-
-static bool preview_class(Status *status, ClassSetup *setup, Executor *executor, Error *error) {
-    SCOPED(changes_dispose) Changes changes;
-    changes_init(&changes, setup->class.members.count);
-    if (!collect_and_grade(setup, executor, &(Preview){note_change, &changes}, error))
-        return false;
+static bool preview(Ending *ending, Call *call, const GradeOptions *options, Error *error) {
     Terminal terminal = terminal_of(stdout);
+    Changes changes;
+    if (!app_preview_grades(&changes, &call->caller, options, error))
+        return false;
     changes_write(&terminal, &changes);
-    *status = changes.unfinished ? STATUS_INCOMPLETE : STATUS_DONE;
+    *ending = changes.unfinished ? ENDED_INCOMPLETE : ENDED_WELL;
     return true;
 }
 
-static bool run(Status *status, Call *call, Error *error) {
-    SCOPED(class_setup_dispose)
-    ClassSetup setup = {.lock = -1, .from.stored_only = call_value(call, &option_no_fetch)};
-    Executor *executor;
-    if (!class_setup_open(&setup, call, call->operands.items[0], error) ||
-        !choose_executor(&executor, call, setup.plan->task->course, error))
+static bool run(Ending *ending, Call *call, Error *error) {
+    GradeOptions options = {.task = call->operands.items[0],
+                            .roster = call_value(call, &option_roster),
+                            .from = call_value(call, &option_from),
+                            .worksheet = call_value(call, &option_worksheet),
+                            .downloaded = call_value(call, &option_downloaded),
+                            .no_fetch = call_value(call, &option_no_fetch)};
+    ClassSummary summary;
+    if (!read_run_options(&options.run, call, error) ||
+        !read_executor(&options.executor, call, error))
         return false;
-    Store *store = &setup.runner.stores[SCOPE_COURSE];
-    bool done = call_value(call, &option_preview)
-                    ? preview_class(status, &setup, executor, error)
-                    : class_setup_begin_pass(&setup, error) &&
-                          collect_and_grade(&setup, executor, NULL, error) &&
-                          write_class_summary(status, SUMMARY_UNDER_TABLE, store, setup.plan->task,
-                                              &setup.class, error);
-    call->interruption = setup.runner.interruption;
-    return done;
+    if (call_value(call, &option_preview))
+        return preview(ending, call, &options, error);
+    if (!app_grade(&summary, &call->caller, &options, error))
+        return false;
+    write_class_summary(ending, SUMMARY_UNDER_TABLE, &summary);
+    return true;
 }
 
 const Command command_grade = {

@@ -1,7 +1,6 @@
-#include "cli/authoring.h"
+#include "cli/common.h"
 
-#include "author/sauce.h"
-#include "author/schedule.h"
+#include "cli/created.h"
 
 static const Option option_ranks = {"--ranks", NULL, "N,...",
                                     "one count for all tests, or one for each; implies MPI"};
@@ -9,30 +8,17 @@ static const Option option_threads = {"--threads", NULL, "N,...", "the same; imp
 static const Option option_language = {"--language", NULL, "NAME",
                                        "c, c++ or cuda (default: as the scaffold looks)"};
 
-static bool run(Status *status, Call *call, Error *error) {
-    const Course *course;
-    Draft draft;
-    if (!open_draft(&draft, &course, call, error))
+static bool run(Ending *ending, Call *call, Error *error) {
+    *ending = ENDED_WELL;
+    ImportOptions options = {call->operands.items[0], call->operands.items[1],
+                             call_value(call, &option_language), call_values(call, &option_ranks),
+                             call_values(call, &option_threads)};
+    Created created;
+    if (!app_import_task(&created, &call->caller, &options, error))
         return false;
-    SauceOrder order = {.path = find_given_path(call, course, call->operands.items[1]),
-                        .language = call_value(call, &option_language)};
-    SauceTimes times;
-    SCOPED(staged_draft_dispose) StagedDraft staged = {0};
-    if (!read_counts(&order.counts.ranks, call, &option_ranks, error) ||
-        !read_counts(&order.counts.threads, call, &option_threads, error) ||
-        !draft_from_sauce(&draft, &times, &order, error))
-        return false;
-    if (!staged_draft_open(&staged, &draft, course, error))
-        return fail_within(error, "%s would make a task with a fault, so none was made",
-                           order.path);
-    if (!draft_write(&draft, course->root, error))
-        return false;
-    if (times.start || times.end)
-        schedule_add(&draft, course, times.start, times.end);
-    report_draft(&draft, course->root,
-                 arena_format(&call->arena, "%s verify %s     # once the solution is in place",
-                              invocation(call), draft.task));
-    *status = STATUS_DONE;
+    write_created(&created,
+                  arena_format(&call->arena, "%s verify %s     # once the solution is in place",
+                               invocation(call), created.task));
     return true;
 }
 

@@ -1,13 +1,13 @@
-#include "cli/authoring.h"
+#include "cli/common.h"
 
-#include "author/template.h"
-#include "base/path.h"
-#include "cli/arguments.h"
+#include "base/shell.h"
+#include "cli/created.h"
 
 static const Option option_timezone = {"--timezone", NULL, "ZONE",
                                        "such as Europe/Berlin (default: this machine's)"};
 
-static bool run(Status *status, Call *call, Error *error) {
+static bool run(Ending *ending, Call *call, Error *error) {
+    *ending = ENDED_WELL;
     Arena *arena = &call->arena;
     const char *named = call_value(call, &option_course);
     if (named && call->operands.count)
@@ -15,12 +15,11 @@ static bool run(Status *status, Call *call, Error *error) {
     const char *root = call->operands.count ? call->operands.items[0] : named ? named : ".";
     if (!root[0])
         return fail_input(error, "the folder's name is empty; leave it out for the current folder");
-    Draft draft;
-    if (!draft_course(&draft, arena, root, call_value(call, &option_timezone), error) ||
-        !draft_write(&draft, root, error))
+    Created created;
+    if (!app_init(&created, &call->caller, root, call_value(call, &option_timezone), error))
         return false;
-    report_draft(
-        &draft, path_resolve(arena, root),
+    write_created(
+        &created,
         arena_format(arena,
                      "%s"
                      "pargrade new first-task     # a task from a template; see --help for more\n"
@@ -29,7 +28,6 @@ static bool run(Status *status, Call *call, Error *error) {
                      string_equal(root, ".")
                          ? ""
                          : arena_format(arena, "cd %s\n", shell_word(arena, root))));
-    *status = STATUS_DONE;
     return true;
 }
 

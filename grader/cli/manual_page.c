@@ -49,7 +49,7 @@ static void write_command(const Command *command) {
     puts(".EE\n.RE");
 }
 
-static bool run(Status *status, Call *call, Error *error) {
+static bool run(Ending *ending, Call *call, Error *error) {
     (void)error;
     puts(".TH PARGRADE 1 \"\" \"pargrade " PARGRADE_VERSION "\"\n.nh\n.ad l");
     write_paragraph(".SH NAME", "pargrade - grade parallel programs");
@@ -65,7 +65,7 @@ static bool run(Status *status, Call *call, Error *error) {
     write_paragraph(".SH \"EXIT STATUS\"", HELP_EXIT_STATUS);
     write_paragraph(".SH \"SEE ALSO\"",
                     "The full manual is in share/doc/pargrade/, beside pargrade's bin/ folder.");
-    *status = STATUS_DONE;
+    *ending = ENDED_WELL;
     return true;
 }
 

@@ -1,62 +1,26 @@
 #include "cli/common.h"
 
-#include "author/line_diff.h"
-#include "base/fs.h"
+#include "app/author.h"
 #include "base/text.h"
-#include "trial/recording.h"
-
-#include <sys/stat.h>
 #include <unistd.h>
 
 static const Option option_only = {"--only", NULL, "TEST",
                                    "only the files of this test; may be repeated"};
 static const Option option_yes = {"--yes", "-y", NULL, "write without asking"};
 
-static bool load_task(const Task **out, Call *call, Error *error) {
-    const Course *loaded;
-    if (!open_course(&loaded, call, false, error))
-        return false;
-    Course *course = arena_copy(&call->arena, loaded, sizeof *loaded);
-    course->for_recording = true;
-    if (!task_load(out, &call->arena, course, call->operands.items[0], error))
-        return false;
-    return (*out)->reference ||
-           fail_input(error, "%s has no reference to record; put a solution in reference/%s/%s",
-                      (*out)->name, (*out)->name, (*out)->submit.items[0].name);
-}
-
-static bool check_tests(Arena *arena, const Task *task, const Strings *only, Error *error) {
-    Strings tests = {0};
-    VEC_EACH (run, &task->runs)
-        if (!strings_contain(&tests, run->test))
-            strings_add(arena, &tests, run->test);
-    SCOPED(buf_dispose) Buf list = {0};
-    strings_join(&list, &tests, ", ");
-    VEC_EACH (name, only)
-        if (!strings_contain(&tests, *name))
-            return fail_input(error, "%s has no test \"%s\"; it has %s", task->name,
-                              text_shown(arena, *name), buf_text(&list));
-    return true;
-}
-
-static bool is_to_write(const RecordedFile *file) {
-    return file->state == RECORDED_NEW || file->state == RECORDED_CHANGED;
-}
-
-static void show_file(const Terminal *terminal, const RecordedFile *file) {
+static void show_file(const ExpectedFile *file) {
     static const char *const words[] = {"matches", "new", "differs", "skipped", "refused"};
     static const Tone tones[] = {TONE_GOOD, TONE_OPEN, TONE_OPEN, TONE_OPEN, TONE_BAD};
     SCOPED(buf_dispose) Buf text = {0};
-    terminal_write_cell(terminal, tones[file->state], words[file->state], 7);
-    buf_format(&text, "%s%s", file->name, file->emulated ? " (emulated)" : "");
-    terminal_write_block(terminal, "", buf_text(&text));
-    if (!is_to_write(file))
+    Terminal terminal = terminal_of(stdout);
+    terminal_write_cell(&terminal, tones[file->state], words[file->state], 7);
+    say("%s%s", file->name, file->emulated ? " (emulated)" : "");
+    if (!file->changes)
         return;
-    buf_resize(&text, 0);
-    line_diff_write(&text, file->before, file->after, file->is_table);
+    buf_add_text(&text, file->changes);
     VEC_EACH (warning, &file->warnings)
         buf_format(&text, "warning: %s\n", *warning);
-    terminal_write_block(terminal, "    ", buf_text(&text));
+    terminal_write_block(&terminal, "    ", buf_text(&text));
 }
 
 static bool is_confirmed(const Call *call, size_t count) {
@@ -76,59 +40,31 @@ static bool is_confirmed(const Call *call, size_t count) {
     return false;
 }
 
-static bool write_files(const Recording *recording, Error *error) {
-    mode_t mask = umask(0);
-    umask(mask);
-    VEC_EACH (file, &recording->files) {
-        struct stat status;
-        mode_t mode = stat(file->path, &status) == 0 ? status.st_mode & 0777 : 0666 & ~mask;
-        if (is_to_write(file) && !fs_write(file->path, file->after, mode, error))
-            return false;
-    }
-    return true;
-}
-
-static bool conclude(Status *status, Call *call, const Recording *recording, Error *error) {
-    Terminal terminal = terminal_of(stdout);
-    const char *objection = recording_objection(&call->arena, recording);
-    size_t count =
-        recording_count(recording, RECORDED_NEW) + recording_count(recording, RECORDED_CHANGED);
-    VEC_EACH (file, &recording->files)
-        show_file(&terminal, file);
-    VEC_EACH (run, &recording->skipped)
-        terminal_write_block(&terminal, "", arena_format(&call->arena, "not run: %s", *run));
-    *status = STATUS_FAILURE;
-    if (objection) {
-        terminal_write_block(&terminal, "",
-                             arena_format(&call->arena, "%s%s\nNothing was written.",
-                                          recording->files.count ? "\n" : "", objection));
-        return true;
-    }
-    if (count && !is_confirmed(call, count))
-        return true;
-    if (!write_files(recording, error))
+static bool run(Ending *ending, Call *call, Error *error) {
+    RecordOptions options = {.task = call->operands.items[0],
+                             .only = call_values(call, &option_only)};
+    Recorded recorded;
+    if (!read_run_options(&options.run, call, error) ||
+        !app_record(&recorded, &call->caller, &options, error))
         return false;
-    if (count)
-        printf("\nWrote %zu file%s.\n", count, text_plural(count));
+    VEC_EACH (file, &recorded.files)
+        show_file(file);
+    VEC_EACH (skipped, &recorded.skipped)
+        say("not run: %s", *skipped);
+    *ending = ENDED_IN_FAILURE;
+    if (recorded.objection)
+        say("%s%s\nNothing was written.", recorded.files.count ? "\n" : "", recorded.objection);
+    if (recorded.objection || (recorded.to_write && !is_confirmed(call, recorded.to_write)))
+        return true;
+    if (!app_write_recorded(&recorded, error))
+        return false;
+    if (recorded.to_write)
+        printf("\nWrote %zu file%s.\n", recorded.to_write, text_plural(recorded.to_write));
     else
-        puts(recording->files.count ? "\nNothing to write."
-                                    : "Nothing to record: no `table` or `text` names a file.");
-    *status = recording->skipped.count ? STATUS_INCOMPLETE : STATUS_DONE;
+        puts(recorded.files.count ? "\nNothing to write."
+                                  : "Nothing to record: no `table` or `text` names a file.");
+    *ending = recorded.skipped.count ? ENDED_INCOMPLETE : ENDED_WELL;
     return true;
-}
-
-static bool run(Status *status, Call *call, Error *error) {
-    const Task *task;
-    Strings only = call_values(call, &option_only);
-    SCOPED(runner_dispose) Runner runner = {0};
-    Plan *plan;
-    Recording recording;
-    bool made =
-        load_task(&task, call, error) && check_tests(&call->arena, task, &only, error) &&
-        open_runner(&runner, call, task->course, (RunnerOptions){.may_emulate = true}, error) &&
-        plan_make(&plan, &runner, task, error) && recording_make(&recording, plan, &only, error);
-    call->interruption = runner.interruption;
-    return made && conclude(status, call, &recording, error);
 }
 
 const Command command_record = {

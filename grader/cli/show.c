@@ -1,27 +1,14 @@
-#include "cli/graded.h"
+#include "cli/common.h"
 
 #include "base/text.h"
-#include "class/class.h"
-#include "cli/file_list.h"
-#include "grades/decision_text.h"
-#include "judge/result.h"
+#include "cli/class_summary.h"
+#include "reports/decision_text.h"
 #include "reports/feedback.h"
-#include "store/history.h"
-
-enum { MESSAGE_WIDTH = 160 };
 
 static const Option option_files = {"--files", NULL, NULL,
                                     "also list the files of the hand-in that was graded"};
 
-typedef struct {
-    Call *call;
-    Terminal terminal;
-    Store store;
-} Viewer;
-
-static void viewer_dispose(Viewer *viewer) {
-    store_dispose(&viewer->store);
-}
+enum { MESSAGE_WIDTH = 160 };
 
 static const char *describe_fetch(Arena *arena, const Course *course, const Event *event) {
     const FetchRecord *fetch = &event->fetch;
@@ -32,11 +19,11 @@ static const char *describe_fetch(Arena *arena, const Course *course, const Even
     else if (fetch->snapshot)
         buf_format(&text, "saw snapshot %.10s in %s", fetch->snapshot, fetch->location);
     else
-        buf_format(&text, "fetch %s: %s", fetch->outcome,
+        buf_format(&text, "fetch %s: %s", fetch_outcome_name(fetch->outcome),
                    terminal_fit(arena, fetch->message, MESSAGE_WIDTH));
     if (fetch->handed_in)
         buf_format(&text, ", handed in %s", course_format_time(arena, course, fetch->handed_in));
-    if (string_equal(fetch->marked, "late"))
+    if (fetch->marked == MARKED_LATE)
         buf_add_text(&text, ", marked late");
     if (fetch->last_time > fetch->time)
         buf_format(&text, " (until %s)", course_format_time(arena, course, event->last_time));
@@ -53,83 +40,47 @@ static const char *describe(Arena *arena, const Course *course, const Event *eve
     if (event->kind == EVENT_DECISION)
         return decision_text(arena, course, event->decision);
     if (event->kind == EVENT_PICK)
-        return event->text ? arena_format(arena, "%s picked %s", event->user,
-                                          text_shown(arena, event->text))
-                           : arena_format(arena, "%s took the pick back", event->user);
-    SCOPED(json_dispose) json_t *result = json_loads(event->text, 0, NULL);
-    return arena_format(arena, "%s graded: %s", event->user, standing_text(arena, result));
+        return event->picked ? arena_format(arena, "%s picked %s", event->user,
+                                            text_shown(arena, event->picked))
+                             : arena_format(arena, "%s took the pick back", event->user);
+    if (!event->work)
+        return arena_format(arena, "%s graded; the record is damaged", event->user);
+    Grade grade = grade_of_work(event->work);
+    return arena_format(arena, "%s graded: %s", event->user, standing_text(arena, &grade));
 }
 
-static bool write_history(Viewer *viewer, const Task *task, const Member *member, Error *error) {
-    Arena *arena = &viewer->call->arena;
-    History history;
-    if (!history_of(&history, arena, &viewer->store, task->name, member->id, error))
-        return false;
-    terminal_write(&viewer->terminal, TONE_HEADING, "\nhistory\n");
-    VEC_EACH (event, &history)
-        terminal_write_block(&viewer->terminal, "  ",
-                             arena_format(arena, "%s  %s",
-                                          course_format_time(arena, task->course, event->time),
-                                          describe(arena, task->course, event)));
-    return true;
-}
-
-static bool write_student(Viewer *viewer, const Task *task, const Class *class,
-                          const Member *member, Error *error) {
-    const Terminal *terminal = &viewer->terminal;
-    SCOPED(json_dispose) json_t *result = NULL;
-    if (!read_shown_result(&result, viewer->call, &viewer->store, task, class, member, error))
-        return false;
+static void write_record(Arena *arena, const StudentRecord *record) {
+    Terminal terminal = terminal_of(stdout);
+    const Grade *grade = &record->grade;
     terminal_write(
-        terminal, TONE_HEADING,
-        arena_format(&viewer->call->arena, "%s: %s  %s\n\n", task->name, member->id, member->name));
-    feedback_write(terminal, result);
-    size_t index;
-    const json_t *note;
-    json_array_foreach (json_object_get(result, "notes"), index, note)
-        terminal_write_block(terminal, "", json_string_value(note));
-    if (json_get_bool(result, "outdated"))
-        terminal_write(terminal, TONE_OPEN, "This may be out of date; grade again.\n");
-    return write_history(viewer, task, member, error) &&
-           (!call_value(viewer->call, &option_files) ||
-            write_file_list(terminal, "", &viewer->store, result, error));
+        &terminal, TONE_HEADING,
+        arena_format(arena, "%s: %s  %s\n\n", grade->tests.task, grade->id, grade->name));
+    feedback_write(&terminal, grade);
+    feedback_write_notes(&terminal, grade);
+    if (grade->outdated)
+        terminal_write(&terminal, TONE_OPEN, "This may be out of date; grade again.\n");
+    terminal_write(&terminal, TONE_HEADING, "\nhistory\n");
+    VEC_EACH (event, &record->history)
+        terminal_write_block(&terminal, "  ",
+                             arena_format(arena, "%s  %s",
+                                          course_format_time(arena, record->course, event->time),
+                                          describe(arena, record->course, event)));
 }
 
-// Every other command names the task first.
-static bool check_order(Call *call, const Course *course, Error *error) {
-    const char *const *words = call->operands.items;
-    if (call->operands.count != 2 || !strings_contain(&course->task_names, words[0]) ||
-        strings_contain(&course->task_names, words[1]))
-        return true;
-    return fail_input(error, "the student comes first here: `pargrade show %s %s`",
-                      text_shown(&call->arena, words[1]), text_shown(&call->arena, words[0]));
-}
-
-static bool run(Status *status, Call *call, Error *error) {
-    const Course *course;
-    SCOPED(viewer_dispose) Viewer viewer = {.call = call, .terminal = terminal_of(stdout)};
-    GradedTasks graded = {0};
-    Strings names = {call->operands.items + 1, call->operands.count - 1, 0}, ids = {0};
-    const char *id = call->operands.items[0];
-    if (!open_course(&course, call, false, error) || !check_order(call, course, error) ||
-        !open_graded_tasks(&graded, &viewer.store, call, course, &names, error))
+static bool run(Ending *ending, Call *call, Error *error) {
+    *ending = ENDED_WELL;
+    ShowOptions options = {call->operands.items[0], call_later_operands(call),
+                           call_value(call, &option_files), read_audience(call, NULL)};
+    StudentRecords records;
+    if (!app_show(&records, &call->caller, &options, error))
         return false;
-    if (!graded.count)
-        return fail_input(error,
-                          "no task has been graded yet; run `pargrade grade TASK --roster FILE`");
-    size_t shown = 0;
-    VEC_EACH (one, &graded) {
-        VEC_EACH (member, &one->class.members) {
-            strings_add(&call->arena, &ids, member->id);
-            if (!string_equal(member->id, id))
-                continue;
-            fputs(shown++ ? "\n" : "", stdout);
-            if (!write_student(&viewer, one->task, &one->class, member, error))
-                return false;
-        }
+    VEC_EACH (record, &records) {
+        fputs(record > records.items ? "\n" : "", stdout);
+        write_record(&call->arena, record);
+        if (options.files)
+            write_file_list("", &record->files);
     }
-    *status = STATUS_DONE;
-    return shown || fail_unknown_student(error, call, id, &ids);
+    return true;
 }
 
 const Command command_show = {

@@ -1,15 +1,13 @@
-#include "cli/command.h"
+#include "cli/common.h"
 
-#include "execute/spread.h"
+#include "app/cluster_node.h"
 
 static const Option option_ticket = {"--ticket", NULL, NULL,
                                      "only hold the rank's place with Slurm's PMIx server"};
 
-static bool run(Status *status, Call *call, Error *error) {
-    const char *folder = call->operands.items[0];
-    *status = STATUS_DONE;
-    return call_value(call, &option_ticket) ? spread_hold_ticket(folder, error)
-                                            : spread_keep_rank(folder, error);
+static bool run(Ending *ending, Call *call, Error *error) {
+    *ending = ENDED_WELL;
+    return app_keep_rank(call->operands.items[0], call_value(call, &option_ticket), error);
 }
 
 const Command command_slurm_rank = {

@@ -1,17 +1,17 @@
 #include "cli/command.h"
 
+#include "app/cluster_node.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "slurm/slurm.h"
 
-static bool run(Status *status, Call *call, Error *error) {
+static bool run(Ending *ending, Call *call, Error *error) {
     const char *folder = call->operands.items[0], *task = call->operands.items[1];
     int64_t index;
-    *status = STATUS_DONE;
+    *ending = ENDED_WELL;
     if (!parse_integer(&index, task) || index < 0)
         return fail_input(error, "INDEX is the number of a task of the job array, not \"%s\"",
                           text_shown(&call->arena, task));
-    return slurm_work(folder, (size_t)index, error);
+    return app_work_on_node(folder, (size_t)index, error);
 }
 
 const Command command_slurm_worker = {

@@ -1,26 +1,10 @@
-#include "cli/graded.h"
+#include "cli/common.h"
 
 #include "base/text.h"
-#include "class/class.h"
 #include "cli/class_summary.h"
-#include "cli/file_list.h"
-#include "store/history.h"
-#include "store/releases.h"
 
 static const Option option_files = {"--files", NULL, NULL,
                                     "also list the files that were found for each student"};
-
-static bool write_everyones_files(Store *store, const GradedTask *graded, Error *error) {
-    Terminal terminal = terminal_of(stdout);
-    VEC_EACH (member, &graded->class.members) {
-        SCOPED(json_dispose) json_t *result = NULL;
-        SCOPED(string_dispose) char *heading = xformat("%s: ", member->id);
-        if (!class_result(&result, store, graded->task, &graded->class, member, error) ||
-            !write_file_list(&terminal, heading, store, result, error))
-            return false;
-    }
-    return true;
-}
 
 static void write_dates(Arena *arena, const Course *course, const char *task) {
     const Schedule *schedule = course_schedule(course, task);
@@ -31,52 +15,37 @@ static void write_dates(Arena *arena, const Course *course, const char *task) {
     putchar('\n');
 }
 
-static bool write_task(Status *status, Arena *arena, Store *store, const GradedTask *graded,
-                       Error *error) {
-    const Task *task = graded->task;
+static void write_task(Ending *ending, Arena *arena, const Course *course,
+                       const TaskStatus *status) {
     Terminal terminal = terminal_of(stdout);
-    int64_t time, released;
-    const char *user;
-    if (!history_last_pass(&time, &user, arena, store, task->name, error) ||
-        !releases_time(&released, store, task->name, NULL, error))
-        return false;
-    terminal_write(&terminal, TONE_HEADING, task->name);
+    terminal_write(&terminal, TONE_HEADING, status->summary.task);
     terminal_write(&terminal, TONE_PLAIN,
-                   user ? arena_format(arena, ": graded %s by %s",
-                                       course_format_time(arena, task->course, time), user)
-                        : ": not graded");
-    if (released)
-        printf("; released %s", course_format_time(arena, task->course, released));
-    write_dates(arena, task->course, task->name);
-    return write_class_summary(status, SUMMARY_ALONE, store, task, &graded->class, error) &&
-           remark_on_changed_policy(status, store, task, error);
+                   arena_format(arena, ": graded %s by %s",
+                                course_format_time(arena, course, status->graded),
+                                status->graded_by));
+    if (status->released)
+        printf("; released %s", course_format_time(arena, course, status->released));
+    write_dates(arena, course, status->summary.task);
+    write_class_summary(ending, SUMMARY_ALONE, &status->summary);
+    VEC_EACH (list, &status->file_lists)
+        write_file_list(arena_format(arena, "%s: ", list->student), list);
 }
 
-static bool run(Status *status, Call *call, Error *error) {
-    const Course *course;
-    SCOPED(store_dispose) Store store = {0};
-    GradedTasks graded = {0};
-    if (!open_course(&course, call, false, error) ||
-        !open_graded_tasks(&graded, &store, call, course, &call->operands, error))
+static bool run(Ending *ending, Call *call, Error *error) {
+    StatusOptions options = {call->operands, call_value(call, &option_files)};
+    CourseStatus status;
+    if (!app_status(&status, &call->caller, &options, error))
         return false;
-    *status = STATUS_DONE;
-    Strings shown = {0};
-    VEC_EACH (one, &graded) {
-        fputs(shown.count ? "\n" : "", stdout);
-        strings_add(&call->arena, &shown, one->task->name);
-        if (!write_task(status, &call->arena, &store, one, error) ||
-            (call_value(call, &option_files) && !write_everyones_files(&store, one, error)))
-            return false;
+    VEC_EACH (task, &status.graded) {
+        fputs(task > status.graded.items ? "\n" : "", stdout);
+        write_task(ending, &call->arena, status.course, task);
     }
-    if (!course->task_names.count)
+    if (!status.course->task_names.count)
         puts(NO_TASK_YET);
-    const char *gap = shown.count ? "\n" : "";
-    VEC_EACH (name, &course->task_names) {
-        if (call->operands.count || strings_contain(&shown, *name))
-            continue;
-        printf("%s%s: not graded yet", gap, text_shown(&call->arena, *name));
-        write_dates(&call->arena, course, *name);
-        gap = "";
+    fputs(status.graded.count && status.not_graded.count ? "\n" : "", stdout);
+    VEC_EACH (name, &status.not_graded) {
+        printf("%s: not graded yet", text_shown(&call->arena, *name));
+        write_dates(&call->arena, status.course, *name);
     }
     return true;
 }

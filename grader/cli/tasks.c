@@ -1,146 +1,119 @@
 #include "cli/common.h"
 
-#include "base/path.h"
-#include "base/text.h"
-#include "trial/checkup.h"
+#include "app/inspect.h"
+#include "base/json.h"
 
 static const Option option_bundled = {"--bundled", NULL, NULL,
                                       "list the bundled tasks, even inside a course"};
 static const Option option_json = {"--json", NULL, NULL, "print the list as JSON"};
 
 enum { COLUMNS = 4, TOPIC_WIDTH = 40 };
-static const char *const columns[COLUMNS] = {"name", "topic", "needs", "here"};
 
-static json_t *describe_needs(Arena *arena, const Task *task) {
-    Buf text = {0};
-    int gpus = 0, nodes = 0;
-    bool timed = false;
-    buf_add_text(&text, task->language);
-    VEC_EACH (used, &task->uses)
-        buf_format(&text, ", %s", *used);
-    VEC_EACH (run, &task->runs) {
-        gpus = run->gpus > gpus ? run->gpus : gpus;
-        nodes = run->nodes > nodes ? run->nodes : nodes;
-        timed = timed || run->speed;
+static const char *describe_chances(Arena *arena, const ListedTask *task) {
+    if (task->broken || !task->possible_runs)
+        return task->broken ? "broken" : "no";
+    return arena_format(
+        arena, "%s%s",
+        task->possible_runs == task->runs
+            ? "yes"
+            : arena_format(arena, "%zu of %zu runs", task->possible_runs, task->runs),
+        task->emulated ? ", emulated" : "");
+}
+
+static json_t *task_to_json(Arena *arena, const ListedTask *task) {
+    json_t *json = json_object();
+    json_put_text(json, "name", task->name);
+    if (!task->broken) {
+        json_put_text(json, "title", task->title);
+        json_put_text(json, "topic", task->topic);
+        json_put_text(json, "needs", task->needs);
     }
-    if (gpus)
-        buf_format(&text, ", %d GPU%s", gpus, text_plural((size_t)gpus));
-    if (nodes > 1)
-        buf_format(&text, ", %d nodes", nodes);
-    buf_add_text(&text, timed ? ", timing" : "");
-    return json_text(buf_finish(&text, arena));
-}
-
-static const char *describe_chances(Arena *arena, const Checkup *checkup, size_t runs) {
-    if (!checkup->possible)
-        return "no";
-    return arena_format(arena, "%s%s",
-                        checkup->possible == runs
-                            ? "yes"
-                            : arena_format(arena, "%zu of %zu runs", checkup->possible, runs),
-                        checkup->emulated ? ", emulated" : "");
-}
-
-// A task with a fault is listed with it, so that it hides none of the others.
-static json_t *describe_task(Runner *runner, const char *name) {
-    Arena *arena = &runner->arena;
-    SCOPED(error_dispose) Error error = {0};
-    json_t *entry = json_object();
-    const Task *task;
-    Plan *plan;
-    json_put_text(entry, "name", name);
-    if (!task_load(&task, arena, runner->course, name, &error) ||
-        !plan_make(&plan, runner, task, &error)) {
-        json_put_text(entry, "here", "broken");
-        json_put_text(entry, "obstacle", error_text(&error));
-        return entry;
+    json_put_text(json, "here", describe_chances(arena, task));
+    if (!task->broken) {
+        json_put_integer(json, "runs", (int64_t)task->runs);
+        json_put_integer(json, "possible_runs", (int64_t)task->possible_runs);
     }
-    Checkup checkup = checkup_plan(plan);
-    json_put_text(entry, "title", task->title);
-    json_put_text(entry, "topic", task->topic ? task->topic : task->title);
-    json_object_set_new(entry, "needs", describe_needs(arena, task));
-    json_put_text(entry, "here", describe_chances(arena, &checkup, task->runs.count));
-    json_put_integer(entry, "runs", (int64_t)task->runs.count);
-    json_put_integer(entry, "possible_runs", (int64_t)checkup.possible);
-    json_put_text(entry, "obstacle", checkup.obstacle);
-    return entry;
+    json_put_text(json, "obstacle", task->obstacle);
+    return json;
 }
 
-static const char *cell(Arena *arena, const json_t *entry, size_t column) {
-    const char *text = entry ? json_get_text(entry, columns[column]) : columns[column];
-    return terminal_fit(arena, text ? text : "", column == 1 ? TOPIC_WIDTH : SIZE_MAX);
-}
-
-static void write_row(const Terminal *terminal, Arena *arena, const json_t *entry,
-                      const size_t *widths) {
-    Tone plain = entry ? TONE_PLAIN : TONE_HEADING;
-    for (size_t column = 0; column + 1 < COLUMNS; column++)
-        terminal_write_cell(terminal, plain, cell(arena, entry, column), widths[column]);
-    terminal_write(terminal,
-                   !entry                             ? plain
-                   : json_get_text(entry, "obstacle") ? TONE_OPEN
-                                                      : TONE_GOOD,
-                   cell(arena, entry, COLUMNS - 1));
-    fputc('\n', terminal->stream);
-}
-
-static void write_obstacles(const Terminal *terminal, Arena *arena, const json_t *list) {
-    Strings said = {0};
-    size_t index, other_index;
-    const json_t *entry, *other;
-    json_array_foreach (list, index, entry) {
-        const char *obstacle = json_get_text(entry, "obstacle");
-        Buf names = {0};
-        if (!obstacle || strings_contain(&said, obstacle))
-            continue;
-        strings_add(arena, &said, obstacle);
-        json_array_foreach (list, other_index, other)
-            if (string_equal(json_get_text(other, "obstacle"), obstacle))
-                buf_format(&names, "%s%s", names.size ? ", " : "\n", json_get_text(other, "name"));
-        buf_add_text(&names, ":\n");
-        terminal_write(terminal, TONE_PLAIN, buf_finish(&names, arena));
-        terminal_write_block(terminal, "  ", obstacle);
-    }
-}
-
-static void write_table(Arena *arena, const json_t *list) {
-    Terminal terminal = terminal_of(stdout);
-    size_t widths[COLUMNS] = {0}, count = json_array_size(list);
-    // One past the last is NULL, which stands for the headings.
-    for (size_t row = 0; row <= count; row++) {
-        for (size_t column = 0; column < COLUMNS; column++) {
-            size_t width = terminal_width_of(cell(arena, json_array_get(list, row), column));
-            widths[column] = width > widths[column] ? width : widths[column];
-        }
-    }
-    write_row(&terminal, arena, NULL, widths);
-    for (size_t row = 0; row < count; row++)
-        write_row(&terminal, arena, json_array_get(list, row), widths);
-    write_obstacles(&terminal, arena, list);
-}
-
-static bool run(Status *status, Call *call, Error *error) {
-    Arena *arena = &call->arena;
-    const Course *course;
-    SCOPED(runner_dispose) Runner runner = {0};
+static void write_json(Arena *arena, const ListedTasks *tasks) {
     SCOPED(json_dispose) json_t *page = json_object();
     SCOPED(buf_dispose) Buf text = {0};
     json_t *list = json_put_array(page, "tasks");
-    if (!open_course(&course, call, true, error) ||
-        (call_value(call, &option_bundled) &&
-         !course_load(&course, arena, path_of_library(arena), error)) ||
-        !open_runner(&runner, call, course, (RunnerOptions){.may_emulate = true}, error))
-        return false;
-    VEC_EACH (name, &course->task_names)
-        json_array_append_new(list, describe_task(&runner, *name));
+    VEC_EACH (task, tasks)
+        json_array_append_new(list, task_to_json(arena, task));
     json_write(&text, page, JSON_INDENT(2));
+    puts(buf_text(&text));
+}
+
+// A NULL task stands for the headings.
+static const char *cell(Arena *arena, const ListedTask *task, size_t column) {
+    const char *text = task ? (const char *[]){task->name, task->topic, task->needs,
+                                               describe_chances(arena, task)}[column]
+                            : (const char *[]){"name", "topic", "needs", "here"}[column];
+    return terminal_fit(arena, text, column == 1 ? TOPIC_WIDTH : SIZE_MAX);
+}
+
+static void widen(size_t *widths, Arena *arena, const ListedTask *task) {
+    for (size_t column = 0; column < COLUMNS; column++) {
+        size_t width = terminal_width_of(cell(arena, task, column));
+        widths[column] = width > widths[column] ? width : widths[column];
+    }
+}
+
+static void write_row(const Terminal *terminal, Arena *arena, const ListedTask *task,
+                      const size_t *widths) {
+    Tone plain = task ? TONE_PLAIN : TONE_HEADING;
+    for (size_t column = 0; column + 1 < COLUMNS; column++)
+        terminal_write_cell(terminal, plain, cell(arena, task, column), widths[column]);
+    terminal_write(terminal,
+                   !task            ? plain
+                   : task->obstacle ? TONE_OPEN
+                                    : TONE_GOOD,
+                   cell(arena, task, COLUMNS - 1));
+    fputc('\n', terminal->stream);
+}
+
+static void write_obstacles(const Terminal *terminal, Arena *arena, const ListedTasks *tasks) {
+    Strings said = {0};
+    VEC_EACH (task, tasks) {
+        Buf names = {0};
+        if (!task->obstacle || strings_contain(&said, task->obstacle))
+            continue;
+        strings_add(arena, &said, task->obstacle);
+        VEC_EACH (other, tasks)
+            if (string_equal(other->obstacle, task->obstacle))
+                buf_format(&names, "%s%s", names.size ? ", " : "\n", other->name);
+        buf_add_text(&names, ":\n");
+        terminal_write(terminal, TONE_PLAIN, buf_finish(&names, arena));
+        terminal_write_block(terminal, "  ", task->obstacle);
+    }
+}
+
+static void write_table(Arena *arena, const ListedTasks *tasks) {
+    Terminal terminal = terminal_of(stdout);
+    size_t widths[COLUMNS] = {0};
+    widen(widths, arena, NULL);
+    VEC_EACH (task, tasks)
+        widen(widths, arena, task);
+    write_row(&terminal, arena, NULL, widths);
+    VEC_EACH (task, tasks)
+        write_row(&terminal, arena, task, widths);
+    write_obstacles(&terminal, arena, tasks);
+}
+
+static bool run(Ending *ending, Call *call, Error *error) {
+    *ending = ENDED_WELL;
+    ListedTasks tasks;
+    if (!app_list_tasks(&tasks, &call->caller, call_value(call, &option_bundled), error))
+        return false;
     if (call_value(call, &option_json))
-        puts(buf_text(&text));
-    else if (course->task_names.count)
-        write_table(arena, list);
+        write_json(&call->arena, &tasks);
+    else if (tasks.count)
+        write_table(&call->arena, &tasks);
     else
         puts(NO_TASK_YET "\n`pargrade tasks --bundled` lists those to start from");
-    *status = STATUS_DONE;
     return true;
 }
 

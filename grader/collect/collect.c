@@ -4,15 +4,11 @@
 #include "collect/fetch_pool.h"
 #include "collect/gaps.h"
 
+#include "base/map.h"
 #include <stdlib.h>
 
 // After this many fetches in a row ran out of time, the rest from that host are not tried.
 enum { PATIENCE_WITH_A_HOST = 16 };
-
-static const char *const outcome_names[] = {[FETCH_OK] = "ok",
-                                            [FETCH_EMPTY] = "empty",
-                                            [FETCH_REFUSED] = "refused",
-                                            [FETCH_FAILED] = "failed"};
 
 FetchRequest collect_request_of(const Course *course, const Store *store, const char *scratch,
                                 const char *location) {
@@ -33,7 +29,7 @@ FetchRequest collect_request(const Runner *runner, Scope scope, const char *loca
 
 FetchRecord collect_record(const Fetch *fetch, int64_t time) {
     return (FetchRecord){.time = time,
-                         .outcome = outcome_names[fetch->outcome],
+                         .outcome = fetch->outcome,
                          .message = fetch->message,
                          .snapshot = fetch->outcome == FETCH_OK ? fetch->snapshot.hex : NULL,
                          .commit = fetch->commit,
@@ -61,7 +57,7 @@ typedef struct {
     int64_t pass;
     FetchPool fetch_pool;
     Pending pending[MOST_FETCHERS]; // by the fetcher's place
-    json_t *timeouts;               // in a row, by host
+    Map timeouts;                   // in a row, by host
     Progress progress;
     const Member *members;
     const Member **next_mates; // for each member, the next of the same team or NULL
@@ -69,24 +65,24 @@ typedef struct {
 } Collection;
 
 static void link_teams(Collection *collection, const Class *class) {
-    SCOPED(json_dispose) json_t *lasts = json_object();
+    SCOPED(map_dispose) Map lasts = {0};
     collection->members = class->members.items;
     collection->next_mates = xalloc((class->members.count + 1) * sizeof(Member *));
     collection->follows = xalloc(class->members.count + 1);
     for (size_t i = 0; i < class->members.count; i++) {
         const Member *member = &class->members.items[i];
-        int64_t last = member->team ? json_get_integer(lasts, member->team) : 0;
+        size_t last = map_get(&lasts, member->team);
         collection->follows[i] = last;
         if (last)
             collection->next_mates[last - 1] = member;
         if (member->team)
-            json_put_integer(lasts, member->team, (int64_t)i + 1);
+            map_put(&lasts, member->team, i + 1);
     }
 }
 
 static void collection_dispose(Collection *collection) {
     fetch_pool_dispose(&collection->fetch_pool);
-    json_decref(collection->timeouts);
+    map_dispose(&collection->timeouts);
     free(collection->next_mates);
     free(collection->follows);
 }
@@ -117,7 +113,7 @@ static bool start_fetch(Collection *collection, const Member *member, Error *err
         return true;
     if (!member->repo[0])
         return record_untried(collection, member, FETCH_EMPTY, NO_REPOSITORY, error);
-    if (json_get_integer(collection->timeouts, source_location_host(&arena, member->repo)) >=
+    if (map_get(&collection->timeouts, source_location_host(&arena, member->repo)) >=
         PATIENCE_WITH_A_HOST)
         return record_untried(
             collection, member, FETCH_FAILED,
@@ -153,8 +149,8 @@ static bool take_answer(Collection *collection, size_t place, Error *error) {
     bool timed_out = fetch.outcome == FETCH_FAILED && clock_seconds() - pending->started >=
                                                           collection->runner->course->fetch_timeout;
     if (host[0])
-        json_put_integer(collection->timeouts, host,
-                         timed_out ? json_get_integer(collection->timeouts, host) + 1 : 0);
+        map_put(&collection->timeouts, host,
+                timed_out ? map_get(&collection->timeouts, host) + 1 : 0);
     return record(collection, pending->member, &fetch, pending->time, error);
 }
 
@@ -178,7 +174,7 @@ bool collect_class(Runner *runner, const char *task, const Class *class, const P
                              .store = &runner->stores[SCOPE_COURSE],
                              .task = task,
                              .pass = class->pass,
-                             .timeouts = json_object(),
+
                              .progress.total = class->members.count};
     link_teams(&collection, class);
     if (!fetch_pool_init(&collection.fetch_pool, error))

@@ -1,18 +1,20 @@
 #include "collect/gaps.h"
 
 #include "base/clock.h"
-#include "grades/terms.h"
+#include "grades/moments.h"
+#include "store/decisions.h"
 #include "store/polling.h"
 
 bool gaps_list(Gaps *out, Store *store, const char *task, int64_t after, int64_t until,
                Error *error) {
-    int64_t moment = after;
-    while (terms_next_moment(&moment, store, out->course, task, moment, error)) {
-        if (!moment || moment > until)
-            return true;
+    Policy policy = course_policy(out->course, task);
+    Decisions decisions;
+    if (!decisions_of(&decisions, out->arena, store, task, NULL, error))
+        return false;
+    for (int64_t moment = after;
+         (moment = moment_after(&policy, &decisions, moment)) && moment <= until;)
         *VEC_ADD(out->arena, &out->moments) = moment;
-    }
-    return false;
+    return true;
 }
 
 bool gaps_first_missed(FetchRecord *out, const Gaps *gaps, int64_t looked) {
@@ -22,7 +24,7 @@ bool gaps_first_missed(FetchRecord *out, const Gaps *gaps, int64_t looked) {
         const char *when = course_format_time(gaps->arena, gaps->course, *moment);
         *out = (FetchRecord){
             .time = *moment,
-            .outcome = "failed",
+            .outcome = FETCH_FAILED,
             .message =
                 arena_format(gaps->arena, "pargrade was not watching this repository at %s", when)};
         return true;

@@ -1,1 +1,1 @@
-pargrade_module(course USES pg_base pg_match PkgConfig::yaml)
+pargrade_module(course USES pg_match pg_model PkgConfig::yaml)

@@ -8,6 +8,7 @@
 #include "course/course.h"
 #include "course/plot.h"
 #include "match/match.h"
+#include "model/result.h"
 
 // A file of the task, and its name in the sandbox. Folders are listed file by file.
 typedef struct {
@@ -96,10 +97,6 @@ typedef struct {
     const char *done; // a cadence's pattern for the line that answers a batch; else NULL
 } Speed;
 
-typedef struct {
-    const char *name, *value;
-} Param;
-
 // One combination of a test, with the task's settings already merged in.
 typedef struct {
     const char *test;
@@ -107,7 +104,7 @@ typedef struct {
     int ranks, threads, gpus;
     bool gpus_optional; // where there are none, the CPU does the same work
     int nodes;          // that the ranks are spread over; 0 where one machine will do
-    VEC(Param) params;
+    Params params;
     double points;    // this run's share
     bool hidden;      // its student learns only the verdict, until the task is released
     bool result_only; // and after that too

@@ -1,1 +1,1 @@
-pargrade_module(grades USES pg_judge pg_store)
+pargrade_module(grades USES pg_course)

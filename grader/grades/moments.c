@@ -1,18 +1,14 @@
-// The times at which a repository's content matters to somebody's grade.
-#include "grades/terms.h"
+#include "grades/moments.h"
 
 #include "course/dates.h"
 
 typedef VEC(int64_t) Times;
 
 // The task's own first, even if it has none.
-static bool list_due_times(Times *out, Arena *arena, Store *store, const Policy *policy,
-                           const char *task, Error *error) {
-    Decisions decisions;
-    if (!decisions_of(&decisions, arena, store, task, NULL, error))
-        return false;
+static void list_due_times(Times *out, Arena *arena, const Policy *policy,
+                           const Decisions *decisions) {
     *VEC_ADD(arena, out) = policy->due;
-    VEC_EACH (decision, &decisions) {
+    VEC_EACH (decision, decisions) {
         if (decision->kind != DECISION_EXTENSION || decision->undone)
             continue;
         int64_t due = terms_extended_due(policy, decision);
@@ -22,7 +18,6 @@ static bool list_due_times(Times *out, Arena *arena, Store *store, const Policy 
         if (is_new)
             *VEC_ADD(arena, out) = due;
     }
-    return true;
 }
 
 typedef struct {
@@ -52,37 +47,30 @@ static void consider_lateness(Search *search, const Policy *policy, int64_t due)
     }
 }
 
-bool terms_next_moment(int64_t *out, Store *store, const Course *course, const char *task,
-                       int64_t now, Error *error) {
+int64_t moment_after(const Policy *policy, const Decisions *decisions, int64_t now) {
     SCOPED(arena_dispose) Arena arena = {0};
-    Policy policy = course_policy(course, task);
     Times due_times = {0};
     Search all = {.now = now};
-    if (!list_due_times(&due_times, &arena, store, &policy, task, error))
-        return false;
+    list_due_times(&due_times, &arena, policy, decisions);
     VEC_EACH (due, &due_times) {
-        int64_t closes = terms_closing(&policy, *due);
+        int64_t closes = terms_closing(policy, *due);
         Search own = {.now = now};
-        if (policy.due)
-            consider_lateness(&own, &policy, *due);
+        if (policy->due)
+            consider_lateness(&own, policy, *due);
         consider(&all, closes);
         if (!closes || own.next <= closes)
             consider(&all, own.next);
     }
-    *out = all.next;
-    return true;
+    return all.next;
 }
 
-bool terms_last_closing(int64_t *out, Store *store, const Course *course, const char *task,
-                        Error *error) {
+int64_t moment_of_last_closing(const Policy *policy, const Decisions *decisions) {
     SCOPED(arena_dispose) Arena arena = {0};
-    Policy policy = course_policy(course, task);
     Times due_times = {0};
-    *out = 0;
-    if (!list_due_times(&due_times, &arena, store, &policy, task, error))
-        return false;
+    int64_t last = 0;
+    list_due_times(&due_times, &arena, policy, decisions);
     VEC_EACH (due, &due_times)
-        if (terms_closing(&policy, *due) > *out)
-            *out = terms_closing(&policy, *due);
-    return true;
+        if (terms_closing(policy, *due) > last)
+            last = terms_closing(policy, *due);
+    return last;
 }

@@ -2,9 +2,9 @@
 #ifndef GRADES_PRICE_H
 #define GRADES_PRICE_H
 
-#include "grades/entry.h"
 #include "grades/lateness.h"
 #include "grades/terms.h"
+#include "model/graded_work.h"
 
 typedef struct {
     const Terms *terms;
@@ -19,17 +19,22 @@ typedef struct {
     double worth;              // the tests and the marks so far, less those
 } Price;
 
-// Looks up the late days that tasks with earlier due times have used.
-bool pricing_start(Pricing *out, const Terms *terms, double test_points, const Entries *entries,
-                   Error *error);
-// As if it was handed in at `time`.
-Price price_at(const Pricing *pricing, const Entry *entry, int64_t time);
-// The one worth most, and of those the least late. It is an open one only if that could beat all
-// that are finished.
-size_t price_choose(const Pricing *pricing, const Entries *entries);
+// Whether the terms' `used_before` bears on these attempts.
+bool late_days_matter(const Terms *terms, const Attempts *attempts);
+// Adds what an earlier task has used. Tasks spend them in the order of their due times.
+void late_days_add(DaysUsed *used, const Terms *earlier, const Attempt *counted);
 
+Pricing pricing_of(const Terms *terms, double test_points);
+// As if it was handed in at `time`.
+Price price_at(const Pricing *pricing, const Attempt *attempt, int64_t time);
+// The one worth most, and of those the least late. It is an incomplete one only if that could beat
+// all that are complete.
+size_t price_choose(const Pricing *pricing, const Attempts *attempts);
+
+// `tests` is NULL while the attempt is still to be graded.
+Attempt attempt_of(Dating dating, int64_t fix, const Result *tests, double max_score);
 // What staff have given for an item, up to its maximum; NULL if it has no mark.
 const Decision *rubric_mark(double *points, const Terms *terms, const RubricItem *item);
-const Decision *fix_of(const Terms *terms, const Entry *entry);
+const Decision *fix_of(const Terms *terms, const Attempt *attempt);
 
 #endif

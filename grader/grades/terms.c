@@ -1,5 +1,8 @@
 #include "grades/terms.h"
 
+#include "course/dates.h"
+#include "grades/lateness.h"
+
 const Decision *terms_last(const Terms *terms, DecisionKind kind, const char *item) {
     const Decision *last = NULL;
     VEC_EACH (decision, &terms->decisions)
@@ -45,17 +48,29 @@ static void extend(Terms *terms) {
     terms->closes = terms_closing(&terms->policy, due);
 }
 
-bool terms_complete(Terms *out, Error *error) {
-    Decisions all;
-    if (!decisions_of(&all, out->arena, out->store, out->task, out->student, error))
-        return false;
-    VEC_EACH (decision, &all) {
+Terms terms_of(Arena *arena, const Policy *policy, const char *student,
+               const Decisions *decisions) {
+    Terms terms = {.arena = arena, .student = student, .policy = *policy};
+    VEC_EACH (decision, decisions) {
         if (decision->undone || decision->kind == DECISION_UNDO)
             continue;
-        *VEC_ADD(out->arena, &out->decisions) = *decision;
+        *VEC_ADD(arena, &terms.decisions) = *decision;
         if (decision->kind == DECISION_DATE || decision->kind == DECISION_FIX)
-            out->choices = out->choices * 31 % 1000000007 + decision->number;
+            terms.choices = terms.choices * 31 % 1000000007 + decision->number;
     }
-    extend(out);
-    return true;
+    extend(&terms);
+    return terms;
+}
+
+bool terms_accept_work(const Terms *terms, int64_t now) {
+    const Policy *policy = &terms->policy;
+    if (terms->due && lateness_charge(policy, terms->due, now, policy->late_days).share >= 1)
+        return false;
+    if (terms->closes)
+        return now <= terms->closes;
+    return terms->due && (now <= terms->due + policy->grace || policy->scale.count);
+}
+
+const char *terms_format_time(const Terms *terms, int64_t time) {
+    return date_format(terms->arena, terms->policy.timezone, time);
 }

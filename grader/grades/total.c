@@ -1,61 +1,54 @@
 #include "grades/total.h"
 
-#include "judge/result.h"
-
-static const char *const flags[] = {"late",  "late_uncertain", "provisional",
-                                    "stale", "outdated",       "emulated"};
-
-static void describe_part(json_t *total, Buf *message, const Weight *weight, const json_t *result) {
-    json_t *part = json_object();
-    json_put_text(part, "task", weight->task);
-    json_put_number(part, "weight", weight->weight);
-    for (const char *const *key = (const char *const[]){"score", "max_score", NULL}; *key; key++) {
-        json_t *value = json_object_get(result, *key);
-        json_object_set(part, *key, value ? value : json_null());
-    }
-    json_put_bool(part, "excused", json_get_bool(result, "excused"));
-    json_array_append_new(json_put_array(total, "parts"), part);
-    buf_format(message, "%s%s ", message->size ? "; " : "", weight->task);
-    if (!result)
-        buf_add_text(message, "not in the roster");
-    else if (json_get_bool(result, "excused"))
+static void describe_share(Buf *message, const char *task, const TaskShare *share) {
+    const Grade *grade = &share->grade;
+    buf_format(message, "%s%s ", message->size ? "; " : "", task);
+    if (grade->excused)
         buf_add_text(message, "excused");
-    else if (!result_is_complete(result))
+    else if (!share->enrolled)
+        buf_add_text(message, "not in the roster");
+    else if (!grade->complete)
         buf_add_text(message, "open");
     else
-        buf_format(message, "%g of %g", json_get_number(result, "score"),
-                   json_get_number(result, "max_score"));
+        buf_format(message, "%g of %g", grade->earned, grade->max_score);
 }
 
-json_t *total_result(const Total *total, json_t *const *results) {
-    SCOPED(buf_dispose) Buf message = {0};
-    json_t *out = json_object();
-    double earned = 0, counted = 0;
-    bool complete = true;
-    json_put_text(out, "task", total->name);
-    for (size_t flag = 0; flag < COUNT_OF(flags); flag++)
-        json_put_bool(out, flags[flag], false);
-    for (size_t i = 0; i < total->weights.count; i++) {
-        const json_t *result = results[i];
-        double weight = total->weights.items[i].weight, most = json_get_number(result, "max_score");
-        describe_part(out, &message, &total->weights.items[i], result);
-        if (json_get_bool(result, "excused") || (result && most <= 0))
+static void add_share(Grade *total, double weight, const TaskShare *share) {
+    const Grade *grade = &share->grade;
+    total->earned += share->enrolled ? weight * grade->earned / grade->max_score : 0;
+    total->complete &= grade->complete;
+    total->late |= grade->late;
+    total->late_uncertain |= grade->late_uncertain;
+    total->provisional |= grade->provisional;
+    total->stale |= grade->stale;
+    total->outdated |= grade->outdated;
+    total->tests.emulated |= grade->tests.emulated;
+}
+
+Grade grade_of_total(Arena *arena, const Total *total, const Member *member,
+                     const TaskShare *shares) {
+    Grade out = {.kind = GRADE_OF_TOTAL,
+                 .id = member->id,
+                 .name = member->name,
+                 .tests.task = total->name,
+                 .max_score = points_rounded(total->max_score),
+                 .complete = true};
+    Buf message = {0};
+    double counted = 0;
+    VEC_EACH (weight, &total->weights) {
+        const TaskShare *share = &shares[weight - total->weights.items];
+        const Grade *grade = &share->grade;
+        *VEC_ADD(arena, &out.parts) =
+            (TotalPart){weight->task,    weight->weight,         grade->earned, grade->max_score,
+                        share->enrolled, grade_has_score(grade), grade->excused};
+        describe_share(&message, weight->task, share);
+        if (grade->excused || (share->enrolled && grade->max_score <= 0))
             continue;
-        complete = complete && result_is_complete(result);
-        counted += weight;
-        earned += result ? weight * json_get_number(result, "earned") / most : 0;
-        for (size_t flag = 0; flag < COUNT_OF(flags); flag++)
-            if (json_get_bool(result, flags[flag]))
-                json_put_bool(out, flags[flag], true);
+        counted += weight->weight;
+        add_share(&out, weight->weight, share);
     }
-    earned = counted > 0 ? result_rounded(earned * total->max_score / counted) : 0;
-    json_object_set_new(out, "score", json_null());
-    if (complete && counted > 0)
-        json_put_number(out, "score", earned);
-    json_put_number(out, "max_score", result_rounded(total->max_score));
-    json_put_number(out, "earned", earned);
-    json_put_bool(out, "complete", complete);
-    json_put_bool(out, "excused", counted <= 0);
-    json_put_text(out, "message", buf_text(&message));
+    out.excused = counted <= 0;
+    out.earned = out.excused ? 0 : points_rounded(out.earned * total->max_score / counted);
+    out.tests.message = buf_finish(&message, arena);
     return out;
 }

@@ -2,11 +2,19 @@
 #ifndef GRADES_TOTAL_H
 #define GRADES_TOTAL_H
 
-#include "base/json.h"
 #include "course/totals.h"
+#include "model/class.h"
+#include "model/grade.h"
 
-// `results` has one for each weight; a NULL is a student who is not in that task's roster. An
-// excused task is left out, and the others are scaled up in its place.
-json_t *total_result(const Total *total, json_t *const *results);
+// A student who joined the course after a task can be excused from it all the same.
+typedef struct {
+    bool enrolled; // else the grade says no more than whether the task is excused
+    Grade grade;
+} TaskShare;
+
+// `shares` has one for each weight. An excused task is left out, and the others are scaled up in
+// its place.
+Grade grade_of_total(Arena *arena, const Total *total, const Member *member,
+                     const TaskShare *shares);
 
 #endif

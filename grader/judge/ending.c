@@ -43,11 +43,10 @@ static bool describe_resource_limit(Ruling *out, Arena *arena, const ObservedRun
         return false;
     const char *limit = facts_limit(arena, observed->observation->facts);
     if (string_equal(kind, "memory") && observed->emulated)
-        *out =
-            ruling_of(arena, VERDICT_SKIPPED,
-                      SKIP_MEMORY ", and the program then "
-                                  "needs more than the memory limit of %s; this needs a real GPU",
-                      limit);
+        *out = ruling_of(arena, VERDICT_SKIPPED,
+                         "with CUDA on the CPU, device memory counts too, and the program then "
+                         "needs more than the memory limit of %s; this needs a real GPU",
+                         limit);
     else if (string_equal(kind, "memory"))
         *out = ruling_of(arena, VERDICT_MEMORY_LIMIT,
                          "the program used more than the memory limit of %s%s", limit,
@@ -90,7 +89,9 @@ Ruling judge_ending(Arena *arena, const ObservedRun *observed) {
     if (feature)
         return ruling_of(arena, VERDICT_SKIPPED, NEEDS_REAL_GPU, feature);
     if (tried_to_spawn(observed))
-        return ruling_of(arena, VERDICT_SKIPPED, SKIP_SPAWN);
+        return ruling_of(
+            arena, VERDICT_SKIPPED,
+            "pargrade cannot run programs that start further ranks with MPI_Comm_spawn");
     if (describe_resource_limit(&ruling, arena, observed) ||
         describe_first_failure(&ruling, arena, observed))
         return ruling;

@@ -1,6 +1,7 @@
 #include "judge/facts.h"
 
 #include "base/units.h"
+#include "model/codec.h"
 
 enum { MAX_WARNINGS = 12 };
 
@@ -30,11 +31,10 @@ const char *facts_at(Arena *arena, const json_t *located) {
     return where ? arena_format(arena, " at %s", where) : "";
 }
 
-const char *facts_place(Arena *arena, const ObservedRun *observed, size_t rank,
-                        const json_t *located) {
-    if (!has_ranks(observed) && json_get_text(located, "where"))
-        return json_get_text(located, "where");
-    return arena_format(arena, "%s%s", facts_who(arena, observed, rank), facts_at(arena, located));
+const char *facts_place(Arena *arena, const ObservedRun *observed, size_t rank, const char *where) {
+    if (!where)
+        return facts_who(arena, observed, rank);
+    return has_ranks(observed) ? arena_format(arena, "rank %zu at %s", rank, where) : where;
 }
 
 const char *facts_text(const json_t *object, const char *key) {
@@ -52,14 +52,15 @@ const char *facts_limit(Arena *arena, const json_t *facts) {
 
 // Ranks that share a warning are named once, by the first of them.
 static void add_warning(Strings *out, Strings *seen, Arena *arena, const ObservedRun *observed,
-                        size_t rank, const json_t *warning) {
+                        size_t rank, const json_t *event) {
+    Finding warning = finding_from_json(event, true);
     const char *text =
-        arena_format(arena, "%s: %s", facts_at(arena, warning), facts_text(warning, "text"));
+        arena_format(arena, "%s: %s", warning.where ? warning.where : "", warning.text);
     if (out->count >= MAX_WARNINGS || strings_contain(seen, text))
         return;
     strings_add(arena, seen, text);
     *VEC_ADD(arena, out) = arena_format(
-        arena, "%s: %s", facts_place(arena, observed, rank, warning), facts_text(warning, "text"));
+        arena, "%s: %s", facts_place(arena, observed, rank, warning.where), warning.text);
 }
 
 Strings collect_warnings(Arena *arena, const ObservedRun *observed) {

@@ -4,11 +4,7 @@
 
 #include "judge/judge.h"
 
-// Every reason to skip a run for what its program did holds one of these, by which it is withheld.
-#define SKIP_UNSUPPORTED "CUDA on the CPU does not support "
-#define SKIP_MEMORY "with CUDA on the CPU, device memory counts too"
-#define SKIP_SPAWN "pargrade cannot run programs that start further ranks with MPI_Comm_spawn"
-#define NEEDS_REAL_GPU SKIP_UNSUPPORTED "%s; this needs a real GPU"
+#define NEEDS_REAL_GPU "CUDA on the CPU does not support %s; this needs a real GPU"
 
 const json_t *facts_ranks(const ObservedRun *observed);
 // The rank's first event of a kind, or NULL.
@@ -18,8 +14,7 @@ const char *facts_who(Arena *arena, const ObservedRun *observed, size_t rank);
 // " at answer.c:14", or "" when the place is not known.
 const char *facts_at(Arena *arena, const json_t *located);
 // "rank 2 at answer.c:14"; without ranks, just "answer.c:14".
-const char *facts_place(Arena *arena, const ObservedRun *observed, size_t rank,
-                        const json_t *located);
+const char *facts_place(Arena *arena, const ObservedRun *observed, size_t rank, const char *where);
 // A text that the grader or the probe made; "" when absent.
 const char *facts_text(const json_t *object, const char *key);
 // "10 s", "1 GiB" or "256": the limit that was hit.

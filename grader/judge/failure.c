@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include "model/codec.h"
 #include <math.h>
 #include <signal.h>
 #include <string.h>
@@ -25,7 +26,8 @@ typedef struct {
 } Failure;
 
 static const char *place_of(const RankEnding *ending, const json_t *located) {
-    return facts_place(ending->arena, ending->observed, ending->number, located);
+    return facts_place(ending->arena, ending->observed, ending->number,
+                       json_get_text(located, "where"));
 }
 
 static const char *signal_words(int number) {
@@ -75,16 +77,16 @@ static Failure describe_crash(const RankEnding *ending, double time) {
     return (Failure){text, time, VERDICT_RUNTIME_ERROR, !assertion};
 }
 
-static Failure describe_finding(const RankEnding *ending, const json_t *finding, double time) {
+static Failure describe_finding(const RankEnding *ending, const Finding *finding, double time) {
     Arena *arena = ending->arena;
-    const json_t *other = json_object_get(finding, "other");
-    const char *text =
-        arena_format(arena, "%s: %s", place_of(ending, finding), facts_text(finding, "text"));
-    if (json_get_text(other, "where"))
-        text = arena_format(arena, "%s\n%s: %s", text, json_get_text(other, "where"),
-                            facts_text(other, "text"));
-    bool deadlock = string_equal(json_get_text(finding, "verdict"), "deadlock");
-    return (Failure){text, time, deadlock ? VERDICT_DEADLOCK : VERDICT_RUNTIME_ERROR, false};
+    const char *text = arena_format(
+        arena, "%s: %s", facts_place(arena, ending->observed, ending->number, finding->where),
+        finding->text);
+    if (finding->other_where)
+        text = arena_format(arena, "%s\n%s: %s", text, finding->other_where, finding->other_text);
+    return (Failure){text, time,
+                     finding->kind == FINDING_DEADLOCK ? VERDICT_DEADLOCK : VERDICT_RUNTIME_ERROR,
+                     false};
 }
 
 static const char *describe_loss(const RankEnding *ending) {
@@ -162,11 +164,11 @@ static const char *describe_exit(const RankEnding *ending) {
 
 static Failure describe_rank(const RankEnding *ending) {
     Arena *arena = ending->arena;
-    const json_t *finding = facts_event(ending->rank, "finding");
+    Finding finding = finding_from_json(facts_event(ending->rank, "finding"), false);
     const json_t *error = json_object_get(ending->mpi, "error");
     double time = json_get_number(ending->rank, "time");
-    if (finding)
-        return describe_finding(ending, finding, time);
+    if (finding.kind != FINDING_NONE)
+        return describe_finding(ending, &finding, time);
     if (is_allowed_abort(ending->observed->run, ending->mpi))
         return (Failure){0};
     if (error)

@@ -3,7 +3,7 @@
 #define JUDGE_JUDGE_H
 
 #include "course/task.h"
-#include "judge/verdict.h"
+#include "judge/ruling.h"
 #include "model/evidence.h"
 
 // What one of a run's expectations is held against.
@@ -36,8 +36,8 @@ bool judge_subject(Buf *out, Ruling *problem, Arena *arena, const Expectation *e
 // Of all that decides whether an output meets the expectation.
 Digest judge_standard_digest(const Expectation *expectation, Bytes expected);
 
-// Each rank's ending and the start of its output, as JSON text.
-const char *judge_transcript(Arena *arena, const Evidence *observation);
+// Each rank's ending and the start of its output.
+RankOutputs judge_transcript(Arena *arena, const Evidence *observation);
 
 // Whether the probes see a function's calls; other functions are looked for in the source.
 bool judge_sees_calls_of(const char *name);

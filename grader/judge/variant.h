@@ -2,7 +2,6 @@
 #ifndef JUDGE_VARIANT_H
 #define JUDGE_VARIANT_H
 
-#include "base/json.h"
 #include "course/task.h"
 
 typedef enum {
@@ -18,6 +17,6 @@ typedef struct {
     const char *text;
 } VariantCheck;
 
-VariantCheck judge_variant(Arena *arena, const Variant *variant, const json_t *result);
+VariantCheck judge_variant(Arena *arena, const Variant *variant, const Result *result);
 
 #endif

@@ -2,21 +2,15 @@
 
 #include "base/clock.h"
 #include "store/query.h"
-#include "store/records.h"
 
 #define TEAM "(SELECT team FROM students WHERE task = ?1 AND id = ?2)"
 
 static const char *const kind_names[DECISION_COUNT] = {"extension",  "date",  "fix",     "mark",
                                                        "adjustment", "score", "excusal", "undo"};
 
-bool decision_is_shared(DecisionKind kind) {
-    return kind <= DECISION_MARK;
-}
-
-bool decisions_add(Decision *decision, Arena *arena, Store *store, const char *task, Error *error) {
+bool decisions_add(Decision *decision, Store *store, const char *task, Error *error) {
     decision->time = clock_unix_time();
-    if (!decision->user)
-        decision->user = records_user(arena);
+
     Query query = query_about_student(
         store,
         "INSERT INTO decisions (task, student, time, user, reason, kind, item, snapshot, fixed, "

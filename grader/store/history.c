@@ -1,6 +1,8 @@
 #include "store/history.h"
 
+#include "store/decisions.h"
 #include "store/query.h"
+#include "store/records.h"
 
 static bool same(const char *left, const char *right) {
     return left == right || string_equal(left, right);
@@ -9,10 +11,10 @@ static bool same(const char *left, const char *right) {
 static void add_fetch(History *history, Arena *arena, const FetchRecord *fetch) {
     Event *last = history->count ? &history->items[history->count - 1] : NULL;
     int64_t last_time = fetch_last_look(fetch);
-    if (last && last->fetch.handed_in == fetch->handed_in &&
-        same(last->fetch.marked, fetch->marked) && same(last->fetch.location, fetch->location) &&
-        same(last->fetch.outcome, fetch->outcome) && same(last->fetch.snapshot, fetch->snapshot) &&
-        same(last->fetch.commit, fetch->commit) && same(last->fetch.message, fetch->message)) {
+    if (last && last->fetch.handed_in == fetch->handed_in && last->fetch.marked == fetch->marked &&
+        same(last->fetch.location, fetch->location) && last->fetch.outcome == fetch->outcome &&
+        same(last->fetch.snapshot, fetch->snapshot) && same(last->fetch.commit, fetch->commit) &&
+        same(last->fetch.message, fetch->message)) {
         last->repeats++;
         last->last_time = last_time;
         return;
@@ -21,16 +23,18 @@ static void add_fetch(History *history, Arena *arena, const FetchRecord *fetch) 
         (Event){.kind = EVENT_FETCH, .time = fetch->time, .fetch = *fetch, .last_time = last_time};
 }
 
-// Each row is a time, a user and a text.
+// Each row is a time, a user, and the path or the result.
 static bool add_rows(History *history, Arena *arena, Query query, EventKind kind, const char *task,
                      const char *student, Error *error) {
     query_text(&query, task);
     query_text(&query, student);
     while (query_next(&query))
-        *VEC_ADD(arena, history) = (Event){.kind = kind,
-                                           .time = query_get_integer(&query, 0),
-                                           .user = query_get_text(&query, arena, 1),
-                                           .text = query_get_text(&query, arena, 2)};
+        *VEC_ADD(arena, history) =
+            (Event){.kind = kind,
+                    .time = query_get_integer(&query, 0),
+                    .user = query_get_text(&query, arena, 1),
+                    .picked = kind == EVENT_PICK ? query_get_text(&query, arena, 2) : NULL,
+                    .work = kind == EVENT_RESULT ? query_get_work(&query, arena, 2) : NULL};
     return query_finish(&query, error);
 }
 
@@ -49,12 +53,8 @@ bool history_of(History *out, Arena *arena, Store *store, const char *task, cons
                 Error *error) {
     static const char picks[] =
         "SELECT time, user, path FROM picks WHERE task = ? AND student = ? ORDER BY number";
-    // Format 1 kept no time with a result; it should stand after the fetch of its pass.
     static const char results[] =
-        "SELECT coalesce(results.time, max(passes.time, coalesce((SELECT max(time) FROM fetches "
-        "WHERE task = ?1 AND "
-        "student = ?2 AND time < coalesce((SELECT min(time) FROM passes AS later WHERE task = ?1 "
-        "AND later.number > passes.number), 1e18)), 0))), user, result "
+        "SELECT results.time, user, summary "
         "FROM results JOIN passes ON passes.number = first_pass "
         "WHERE results.task = ?1 AND student = ?2 ORDER BY results.number";
     FetchRecords fetches;

@@ -14,7 +14,7 @@ bool polling_note(bool *added, Store *store, const char *task, const char *stude
     query_integer(&query, fetch_last_look(fetch));
     query_integer(&query, fetch->time);
     query_text(&query, fetch->location);
-    query_text(&query, fetch->outcome);
+    query_text(&query, fetch_outcome_name(fetch->outcome));
     query_text(&query, fetch->message);
     query_text(&query, fetch->snapshot);
     query_text(&query, fetch->commit);

@@ -80,6 +80,14 @@ void query_blob(Query *query, Bytes bytes) {
                                             bytes.size, SQLITE_STATIC);
 }
 
+void query_json(Query *query, const json_t *value) {
+    SCOPED(buf_dispose) Buf text = {0};
+    json_write(&text, value, JSON_COMPACT);
+    if (query->status == SQLITE_OK)
+        query->status = sqlite3_bind_text(query->statement, ++query->bound, buf_text(&text), -1,
+                                          SQLITE_TRANSIENT);
+}
+
 bool query_next(Query *query) {
     if (query->status == SQLITE_OK || query->status == SQLITE_ROW)
         query->status = sqlite3_step(query->statement);
@@ -96,6 +104,11 @@ const char *query_get_text(Query *query, Arena *arena, int column) {
         return NULL;
     Bytes text = query_get_bytes(query, column);
     return arena_copy(arena, text.data, text.size);
+}
+
+json_t *query_get_json(Query *query, int column) {
+    Bytes text = query_get_bytes(query, column);
+    return json_loadb(text.data, text.size, 0, NULL);
 }
 
 int64_t query_get_integer(Query *query, int column) {

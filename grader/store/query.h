@@ -2,6 +2,7 @@
 #ifndef STORE_QUERY_H
 #define STORE_QUERY_H
 
+#include "model/codec.h"
 #include "store/store.h"
 
 #include <sqlite3.h>
@@ -24,6 +25,7 @@ void query_text(Query *query, const char *text_or_null);
 void query_integer(Query *query, int64_t value);
 void query_number(Query *query, double value);
 void query_blob(Query *query, Bytes bytes);
+void query_json(Query *query, const json_t *value);
 
 // True while there is another row.
 bool query_next(Query *query);
@@ -31,6 +33,9 @@ bool query_next(Query *query);
 const char *query_get_text(Query *query, Arena *arena, int column);
 int64_t query_get_integer(Query *query, int column);
 double query_get_number(Query *query, int column);
+// NULL if it is none, or damaged.
+json_t *query_get_json(Query *query, int column);
+const GradedWork *query_get_work(Query *query, Arena *arena, int column);
 // Holds until the next row.
 Bytes query_get_bytes(Query *query, int column);
 
@@ -41,5 +46,8 @@ bool query_run_script(Store *store, const char *sql, Error *error);
 bool query_fail(Store *store, int status, Error *error);
 
 bool schema_bring_up_to_date(Store *store, Error *error);
+// The SQL functions that its steps call.
+void migration_add_functions(Store *store);
+json_t *summary_to_json(const GradedWork *work);
 
 #endif

@@ -4,9 +4,7 @@
 #include "store/query.h"
 #include "store/team_history.h"
 
-#include <pwd.h>
 #include <sys/random.h>
-#include <unistd.h>
 
 static bool read_secret(const char **out, Arena *arena, Store *store, const char *task,
                         Error *error) {
@@ -82,19 +80,8 @@ static bool replace_members(const Class *class, Store *store, const char *task, 
     return true;
 }
 
-const char *records_user(Arena *arena) {
-    const struct passwd *account = getpwuid(getuid());
-    return account ? arena_strdup(arena, account->pw_name)
-                   : arena_format(arena, "%u", (unsigned)getuid());
-}
-
-static void bind_time_and_user(Query *query, Arena *arena) {
-    query_integer(query, clock_unix_time());
-    query_text(query, records_user(arena));
-}
-
-bool records_begin_pass(Class *class, Store *store, const char *task, Error *error) {
-    SCOPED(arena_dispose) Arena arena = {0};
+bool records_begin_pass(Class *class, Store *store, const char *task, const char *user,
+                        Error *error) {
     if (!store_begin(store, error) || !replace_members(class, store, task, error) ||
         !team_history_share(store, task, class, error))
         return false;
@@ -102,7 +89,8 @@ bool records_begin_pass(Class *class, Store *store, const char *task, Error *err
         query_start(store, "INSERT INTO passes (task, time, user, version, roster, course) "
                            "VALUES (?, ?, ?, ?, ?, ?)");
     query_text(&query, task);
-    bind_time_and_user(&query, &arena);
+    query_integer(&query, clock_unix_time());
+    query_text(&query, user);
     query_text(&query, PARGRADE_VERSION);
     query_text(&query, class->roster_path);
     query_text(&query, class->course_path);
@@ -110,6 +98,23 @@ bool records_begin_pass(Class *class, Store *store, const char *task, Error *err
         return false;
     class->pass = sqlite3_last_insert_rowid(store->database);
     return store_commit(store, error);
+}
+
+static const char *const mark_names[] = {[MARKED_ON_TIME] = "on_time", [MARKED_LATE] = "late"};
+
+static PlatformMark mark_in(Query *query, int column) {
+    Bytes name = query_get_bytes(query, column);
+    return bytes_are(name, mark_names[MARKED_LATE]) ? MARKED_LATE
+           : name.size                              ? MARKED_ON_TIME
+                                                    : MARKED_NOTHING;
+}
+
+static FetchOutcome outcome_in(Query *query, int column) {
+    FetchOutcome outcome = FETCH_OK;
+    while (outcome < FETCH_FAILED &&
+           !bytes_are(query_get_bytes(query, column), fetch_outcome_name(outcome)))
+        outcome++;
+    return outcome;
 }
 
 bool records_add_fetch(Store *store, const char *task, const char *student,
@@ -124,14 +129,14 @@ bool records_add_fetch(Store *store, const char *task, const char *student,
     query_text(&query, fetch->location);
     query_integer(&query, fetch->time);
     query_integer(&query, clock_unix_time());
-    query_text(&query, fetch->outcome);
+    query_text(&query, fetch_outcome_name(fetch->outcome));
     query_text(&query, fetch->message);
     query_text(&query, fetch->snapshot);
     query_text(&query, fetch->commit);
     query_integer(&query, fetch->commit_time);
     query_integer(&query, fetch->last_time);
     query_integer(&query, fetch->handed_in);
-    query_text(&query, fetch->marked);
+    query_text(&query, mark_names[fetch->marked]);
     query_integer(&query, fetch->pass);
     query_integer(&query, fetch->previous_look);
     return query_finish(&query, error);
@@ -148,14 +153,19 @@ bool records_fetches(FetchRecords *out, Arena *arena, Store *store, const char *
         "ORDER BY number",
         task, student);
     while (query_next(&query))
-        *VEC_ADD(arena, out) =
-            (FetchRecord){query_get_text(&query, arena, 0), query_get_integer(&query, 1),
-                          query_get_text(&query, arena, 2), query_get_text(&query, arena, 3),
-                          query_get_text(&query, arena, 4), query_get_text(&query, arena, 5),
-                          query_get_integer(&query, 6),     query_get_integer(&query, 7),
-                          query_get_integer(&query, 8),     query_get_text(&query, arena, 9),
-                          query_get_integer(&query, 10),    query_get_integer(&query, 11),
-                          query_get_integer(&query, 12)};
+        *VEC_ADD(arena, out) = (FetchRecord){query_get_text(&query, arena, 0),
+                                             query_get_integer(&query, 1),
+                                             outcome_in(&query, 2),
+                                             query_get_text(&query, arena, 3),
+                                             query_get_text(&query, arena, 4),
+                                             query_get_text(&query, arena, 5),
+                                             query_get_integer(&query, 6),
+                                             query_get_integer(&query, 7),
+                                             query_get_integer(&query, 8),
+                                             mark_in(&query, 9),
+                                             query_get_integer(&query, 10),
+                                             query_get_integer(&query, 11),
+                                             query_get_integer(&query, 12)};
     return query_finish(&query, error);
 }
 
@@ -169,11 +179,11 @@ bool records_first_collection(int64_t *out, Store *store, const char *task, Erro
 }
 
 bool records_set_pick(Store *store, const char *task, const char *student, const char *path,
-                      Error *error) {
-    SCOPED(arena_dispose) Arena arena = {0};
+                      const char *user, Error *error) {
     Query query =
         query_about_student(store, "INSERT INTO picks VALUES (NULL, ?, ?, ?, ?, ?)", task, student);
-    bind_time_and_user(&query, &arena);
+    query_integer(&query, clock_unix_time());
+    query_text(&query, user);
     query_text(&query, path);
     return query_finish(&query, error);
 }

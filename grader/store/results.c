@@ -1,70 +1,78 @@
 #include "store/results.h"
 
 #include "base/clock.h"
-#include "base/compact_json.h"
 #include "store/query.h"
 
-static json_t *json_in(Query *query, int column) {
-    return compact_json_read(query_get_bytes(query, column));
+json_t *summary_to_json(const GradedWork *work) {
+    const RunResult *decisive = result_decisive_run(&work->tests),
+                    *unjudged = result_unjudged_run(&work->tests);
+    RunResult runs[2];
+    GradedWork summary = *work;
+    summary.tests.runs = (RunResults){.items = runs};
+    if (decisive)
+        runs[summary.tests.runs.count++] = *decisive;
+    if (unjudged && unjudged != decisive)
+        runs[summary.tests.runs.count++] = *unjudged;
+    VEC_EACH (run, &summary.tests.runs)
+        run->provenance = (Provenance){0};
+    return graded_work_to_json(&summary);
 }
 
-static bool run(Store *store, const char *sql) {
-    SCOPED(error_dispose) Error ignored = {0};
-    Query query = query_start(store, sql);
-    return query_finish(&query, &ignored);
+const GradedWork *query_get_work(Query *query, Arena *arena, int column) {
+    SCOPED(json_dispose) json_t *json = query_get_json(query, column);
+    return graded_work_from_json(arena, json);
 }
 
-// Without it the same is read, only more slowly, so a failure is left for the reading to report.
-ReadHold read_hold_start(Store *store) {
-    return (ReadHold){sqlite3_get_autocommit(store->database) && run(store, "BEGIN") ? store
-                                                                                     : NULL};
+static void bind_result(Query *query, Basis basis, const json_t *result) {
+    query_integer(query, basis.pass);
+    query_integer(query, basis.pick);
+    query_integer(query, basis.fetch);
+    query_json(query, result);
 }
 
-void read_hold_dispose(ReadHold *hold) {
-    if (hold->store)
-        run(hold->store, "COMMIT");
-}
-
-bool records_put_result(Store *store, const char *task, const char *student, Basis basis,
-                        const json_t *result, Error *error) {
-    static const char *const confirm_or_add[] = {
-        "UPDATE results SET last_pass = ?3, pick = nullif(?4, 0), fetch = ?7 "
-        "WHERE result = ?5 AND number = (SELECT number FROM results" LAST_OF_STUDENT ")",
-        "INSERT INTO results (task, student, first_pass, last_pass, pick, result, time, fetch) "
-        "VALUES (?1, ?2, ?3, ?3, nullif(?4, 0), ?5, ?6, ?7)"};
-    SCOPED(buf_dispose) Buf text = {0};
-    json_write(&text, result, JSON_COMPACT);
-    for (size_t i = 0; i < COUNT_OF(confirm_or_add); i++) {
-        Query query = query_about_student(store, confirm_or_add[i], task, student);
-        query_integer(&query, basis.pass);
-        query_integer(&query, basis.pick);
-        query_text(&query, buf_text(&text));
-        query_integer(&query, clock_unix_time());
-        query_integer(&query, basis.fetch);
-        if (!query_finish(&query, error))
-            return false;
-        if (sqlite3_changes(store->database))
-            break;
-    }
-    return true;
-}
-
-bool records_result(json_t **out, Basis *basis, Store *store, const char *task, const char *student,
-                    Error *error) {
+bool results_put(Store *store, const char *task, const char *student, Basis basis,
+                 const GradedWork *work, Error *error) {
+    SCOPED(json_dispose) json_t *result = graded_work_to_json(work);
     Query query = query_about_student(
-        store, "SELECT result, last_pass, pick, fetch FROM results" LAST_OF_STUDENT, task, student);
+        store,
+        "UPDATE results SET last_pass = ?3, pick = nullif(?4, 0), fetch = ?5 "
+        "WHERE result = ?6 AND number = (SELECT number FROM results" LAST_OF_STUDENT ")",
+        task, student);
+    bind_result(&query, basis, result);
+    if (!query_finish(&query, error))
+        return false;
+    if (sqlite3_changes(store->database))
+        return true;
+    SCOPED(json_dispose) json_t *summary = summary_to_json(work);
+    query = query_about_student(store,
+                                "INSERT INTO results (task, student, first_pass, last_pass, pick, "
+                                "fetch, result, summary, time) "
+                                "VALUES (?1, ?2, ?3, ?3, nullif(?4, 0), ?5, ?6, ?7, ?8)",
+                                task, student);
+    bind_result(&query, basis, result);
+    query_json(&query, summary);
+    query_integer(&query, clock_unix_time());
+    return query_finish(&query, error);
+}
+
+bool results_last(const GradedWork **out, Basis *basis, Arena *arena, Store *store,
+                  const char *task, const char *student, Detail detail, Error *error) {
+    static const char *const selections[] = {
+        [WITH_ALL_RUNS] = "SELECT result, last_pass, pick, fetch FROM results" LAST_OF_STUDENT,
+        [WITH_SUMMARY] = "SELECT summary, last_pass, pick, fetch FROM results" LAST_OF_STUDENT};
+    Query query = query_about_student(store, selections[detail], task, student);
     *out = NULL;
     *basis = (Basis){0};
     if (query_next(&query)) {
-        *out = json_in(&query, 0);
+        *out = query_get_work(&query, arena, 0);
         *basis = (Basis){query_get_integer(&query, 1), query_get_integer(&query, 2),
                          query_get_integer(&query, 3)};
     }
     return query_finish(&query, error);
 }
 
-bool records_has_newer_work(bool *out, Store *store, const char *task, const char *student,
-                            Basis basis, Error *error) {
+bool results_have_newer_work(bool *out, Store *store, const char *task, const char *student,
+                             Basis basis, Error *error) {
     Query query = query_about_student(
         store,
         "SELECT 1 FROM fetches WHERE task = ? AND student = ? AND number > ? AND pass IS NOT NULL "
@@ -75,38 +83,17 @@ bool records_has_newer_work(bool *out, Store *store, const char *task, const cha
     return query_finish(&query, error);
 }
 
-static bool set_in_pass(Store *store, const char *sql, int64_t pass, const json_t *value,
-                        Error *error) {
-    SCOPED(buf_dispose) Buf text = {0};
-    json_write(&text, value, JSON_COMPACT);
-    Query query = query_start(store, sql);
-    query_text(&query, buf_text(&text));
+bool records_set_files(Store *store, int64_t pass, const json_t *files, Error *error) {
+    Query query =
+        query_start(store, "UPDATE passes SET files = ?1 WHERE number = ?2 AND files IS NOT ?1");
+    query_json(&query, files);
     query_integer(&query, pass);
     return query_finish(&query, error);
-}
-
-bool records_set_files(Store *store, int64_t pass, const json_t *files, Error *error) {
-    return set_in_pass(store, "UPDATE passes SET files = ?1 WHERE number = ?2 AND files IS NOT ?1",
-                       pass, files, error);
 }
 
 bool records_files(json_t **out, Store *store, int64_t pass, Error *error) {
     Query query = query_start(store, "SELECT files FROM passes WHERE number = ?");
     query_integer(&query, pass);
-    *out = query_next(&query) ? json_in(&query, 0) : NULL;
-    return query_finish(&query, error);
-}
-
-bool records_set_policy(Store *store, int64_t pass, const json_t *policy, Error *error) {
-    return set_in_pass(store,
-                       "UPDATE passes SET policy = ?1 WHERE number = ?2 AND policy IS NOT ?1", pass,
-                       policy, error);
-}
-
-bool records_policy(json_t **out, Store *store, const char *task, Error *error) {
-    Query query = query_start(store, "SELECT policy FROM passes WHERE task = ? AND policy IS NOT "
-                                     "NULL ORDER BY number DESC LIMIT 1");
-    query_text(&query, task);
-    *out = query_next(&query) ? json_in(&query, 0) : NULL;
+    *out = query_next(&query) ? query_get_json(&query, 0) : NULL;
     return query_finish(&query, error);
 }

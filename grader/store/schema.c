@@ -62,6 +62,15 @@ static const char *const steps[] = {
     "CREATE INDEX decisions_by_student ON decisions (task, student, number);",
 
     "ALTER TABLE fetches ADD COLUMN previous_look INTEGER;",
+
+    // Format 1 kept no time with a result; it should stand after the fetches of its pass.
+    "UPDATE results SET time = (SELECT max(passes.time, coalesce(("
+    "  SELECT max(time) FROM fetches WHERE task = results.task AND student = results.student"
+    "  AND time < coalesce((SELECT min(time) FROM passes AS later"
+    "    WHERE task = passes.task AND later.number > passes.number), 1e18)), 0))"
+    "  FROM passes WHERE number = first_pass) WHERE time IS NULL;"
+    "UPDATE results SET result = result_in_format_4(result);"
+    "ALTER TABLE results ADD COLUMN summary TEXT;",
 };
 
 static bool read_version(int64_t *out, Store *store, Error *error) {
@@ -94,9 +103,11 @@ bool schema_bring_up_to_date(Store *store, Error *error) {
     // Read again under the lock: another process may have been quicker.
     if (!store_begin(store, error) || !read_version(&version, store, error))
         return false;
+    migration_add_functions(store);
     for (; version < (int64_t)COUNT_OF(steps); version++)
         if (!query_run_script(store, steps[version], error))
             return false;
     SCOPED(string_dispose) char *mark = xformat("PRAGMA user_version = %zu", COUNT_OF(steps));
-    return query_run_script(store, mark, error) && store_commit(store, error);
+    return query_run_script(store, "UPDATE results SET summary = summary_of(result)", error) &&
+           query_run_script(store, mark, error) && store_commit(store, error);
 }

@@ -74,6 +74,23 @@ bool store_commit(Store *store, Error *error) {
     return sqlite3_get_autocommit(store->database) || query_run_script(store, "COMMIT", error);
 }
 
+static bool run(Store *store, const char *sql) {
+    SCOPED(error_dispose) Error ignored = {0};
+    Query query = query_start(store, sql);
+    return query_finish(&query, &ignored);
+}
+
+// Without it the same is read, only more slowly, so a failure is left for the reading to report.
+ReadLock read_lock_take(Store *store) {
+    return (ReadLock){sqlite3_get_autocommit(store->database) && run(store, "BEGIN") ? store
+                                                                                     : NULL};
+}
+
+void read_lock_dispose(ReadLock *lock) {
+    if (lock->store)
+        run(lock->store, "COMMIT");
+}
+
 bool store_copy_database(Store *store, const char *path, Error *error) {
     Query query = query_start(store, "VACUUM INTO ?");
     query_text(&query, path);

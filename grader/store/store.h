@@ -3,11 +3,12 @@
 #define STORE_STORE_H
 
 #include "base/hash.h"
+#include "base/path.h"
 #include "model/evidence.h"
 
 enum { STORE_KEPT_STATEMENTS = 32 };
 
-typedef struct {
+typedef struct Store {
     struct sqlite3 *database;
     // Compiled and not in use. Compiling a statement takes longer than running it.
     struct sqlite3_stmt *statements[STORE_KEPT_STATEMENTS];
@@ -24,6 +25,10 @@ typedef enum {
     STORE_SCRATCH, // the database ends with the process
 } StoreKind;
 
+static inline const char *store_folder_of(Arena *arena, const char *course) {
+    return path_join(arena, course, ".pargrade");
+}
+
 // Makes the folder and the database if need be, and brings an older schema up to date.
 bool store_open(Store *out, Arena *arena, const char *folder, StoreKind kind, Error *error);
 void store_dispose(Store *store);
@@ -31,6 +36,17 @@ void store_dispose(Store *store);
 // Writes between these two happen together or not at all. Either does nothing when repeated.
 bool store_begin(Store *store, Error *error);
 bool store_commit(Store *store, Error *error);
+
+// Until it is disposed of, all that is read is of one moment and takes the lock once. Writers wait
+// meanwhile, so nothing slow belongs in it.
+typedef struct {
+    Store *store; // NULL if a transaction was open already
+} ReadLock;
+
+ReadLock read_lock_take(Store *store);
+void read_lock_dispose(ReadLock *lock);
+#define LOCK_FOR_READING(store)                                                                    \
+    SCOPED(read_lock_dispose) __attribute__((unused)) ReadLock read_lock = read_lock_take(store)
 
 // The database as it is at one moment, whatever others are writing, into a new file.
 bool store_copy_database(Store *store, const char *path, Error *error);

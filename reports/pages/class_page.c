@@ -2,7 +2,7 @@
 
 #include "pages/chart.h"
 #include "pages/parts.h"
-#include "pages/report.h"
+#include "pages/report_folder.h"
 
 #include <math.h>
 #include <stdlib.h>

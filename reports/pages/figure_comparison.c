@@ -5,6 +5,7 @@
 #include "judge/judge.h"
 #include "match/marks.h"
 #include "pages/parts.h"
+#include "store/store.h"
 
 enum { CELL_BYTES = 60, LINE_BYTES = 240 };
 #define LARGEST_ANSWER (64 * MIB)

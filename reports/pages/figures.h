@@ -2,7 +2,8 @@
 #ifndef PAGES_FIGURES_H
 #define PAGES_FIGURES_H
 
-#include "judge/verdict.h"
+#include "model/evidence.h"
+#include "model/result.h"
 #include "pages/task_report.h"
 
 typedef struct {

@@ -4,7 +4,7 @@
 
 #include "base/json.h"
 #include "html/html.h"
-#include "store/records.h"
+#include "model/class.h"
 
 typedef struct {
     const char *badge, *tone;

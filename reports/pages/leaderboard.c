@@ -2,7 +2,7 @@
 
 #include "pages/groups.h"
 #include "pages/parts.h"
-#include "pages/report.h"
+#include "pages/report_folder.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +19,7 @@ Leaderboard leaderboard_start(Arena *arena, const TaskReport *task_report) {
 }
 
 void leaderboard_add(Leaderboard *board, const StudentReport *student_report) {
-    if (!board->runs.count || json_get_bool(student_report->result, "excused"))
+    if (!board->runs.count)
         return;
     Entrant entrant = {student_report->member,
                        task_report_alias(board->arena, board->task_report, student_report->member),

@@ -145,12 +145,11 @@ static const char *calls_in(Arena *arena, const char *message) {
 }
 
 // A pattern that is not found says nothing of the mistake; the output below it does.
-static Mistake wrong_output(Arena *arena, const json_t *run, const char *message) {
+static Mistake wrong_output(Arena *arena, const RunResult *run, const char *message) {
     static const char got[] = "\ngot:\n";
     const char *summary = first_line(arena, message), *rest = message + strlen(summary);
     bool quotes = strstr(summary, " matches /") && string_starts_with(rest, got);
-    Mistake mistake = {without_noise(arena, quotes ? message : summary, true), summary,
-                       text_of(run, "label")};
+    Mistake mistake = {without_noise(arena, quotes ? message : summary, true), summary, run->label};
     if (quotes) {
         rest += strlen(got);
         rest += strspn(rest, " ");
@@ -162,9 +161,9 @@ static Mistake wrong_output(Arena *arena, const json_t *run, const char *message
 }
 
 // Crashes and hangs look alike, and are told apart by the function that they happen in.
-static Mistake bad_ending(Arena *arena, const json_t *run, const char *message,
+static Mistake bad_ending(Arena *arena, const RunResult *run, const char *message,
                           const Excerpts *sources) {
-    Verdict verdict = result_verdict(run);
+    Verdict verdict = run->verdict;
     Place place;
     const char *function =
         place_find(&place, arena, message, sources) ? place_function(arena, &place) : "";
@@ -172,7 +171,7 @@ static Mistake bad_ending(Arena *arena, const json_t *run, const char *message,
     const char *calls = verdict == VERDICT_RUNTIME_ERROR ? "" : calls_in(arena, message);
     return (Mistake){
         arena_format(arena, "%s\n%s", without_noise(arena, summary, false), calls), summary,
-        arena_format(arena, "%s%s%s", text_of(run, "test"), function[0] ? ", in " : "", function)};
+        arena_format(arena, "%s%s%s", run->test, function[0] ? ", in " : "", function)};
 }
 
 static Mistake plainly(Arena *arena, const char *line, const char *where) {
@@ -180,28 +179,28 @@ static Mistake plainly(Arena *arena, const char *line, const char *where) {
     return (Mistake){without_noise(arena, summary, false), summary, where};
 }
 
-static Mistake describe(Arena *arena, const json_t *ruled, const Excerpts *sources) {
-    const char *whole = text_of(ruled, "message");
+static Mistake describe(Arena *arena, const RunResult *run, const Excerpts *sources) {
+    const char *whole = run->message;
     const char *message = arena_copy(arena, whole, strnlen(whole, COMPARED_BYTES));
-    switch (result_verdict(ruled)) {
+    switch (run->verdict) {
     case VERDICT_COMPILE_ERROR:
         return plainly(arena, compiler_complaint(arena, message), "");
     case VERDICT_RULE_VIOLATION:
         return plainly(arena, first_line(arena, message), "");
     case VERDICT_WRONG_ANSWER:
-        return wrong_output(arena, ruled, message);
+        return wrong_output(arena, run, message);
     case VERDICT_TOO_SLOW:
-        return plainly(arena, "right, but short of full speed marks", text_of(ruled, "test"));
+        return plainly(arena, "right, but short of full speed marks", run->test);
     case VERDICT_FLAKY:
-        return plainly(arena, "the outcome differs from run to run", text_of(ruled, "test"));
+        return plainly(arena, "the outcome differs from run to run", run->test);
     default:
-        return bad_ending(arena, ruled, message, sources);
+        return bad_ending(arena, run, message, sources);
     }
 }
 
-Mistake mistake_of(Arena *arena, const json_t *ruled, const Excerpts *sources) {
-    Mistake mistake = describe(arena, ruled, sources);
+Mistake mistake_of(Arena *arena, const RunResult *run, const Excerpts *sources) {
+    Mistake mistake = describe(arena, run, sources);
     mistake.key =
-        arena_format(arena, "%s\n%s\n%s", text_of(ruled, "verdict"), mistake.where, mistake.key);
+        arena_format(arena, "%s\n%s\n%s", verdict_name(run->verdict), mistake.where, mistake.key);
     return mistake;
 }

@@ -2,7 +2,7 @@
 #ifndef PAGES_MISTAKE_H
 #define PAGES_MISTAKE_H
 
-#include "base/json.h"
+#include "model/result.h"
 #include "splice/own_text.h"
 
 typedef struct {
@@ -11,7 +11,7 @@ typedef struct {
     const char *where;   // the test and the function, as far as they are part of the key; or ""
 } Mistake;
 
-// `ruled` is a run that failed, or a result that never ran.
-Mistake mistake_of(Arena *arena, const json_t *ruled, const Excerpts *sources);
+// Of a run that failed.
+Mistake mistake_of(Arena *arena, const RunResult *run, const Excerpts *sources);
 
 #endif

@@ -8,26 +8,42 @@
 
 enum { NOTE_BYTES = 110 };
 
-static const struct {
-    const char *key, *badge, *tone, *advice;
-} FLAGS[] = {
-    {"late_uncertain", "lateness uncertain", "part",
-     "It is not known when this work came; settle it with pargrade redate"},
-    {"unmarked", "to be marked", "open",
-     "A rubric item has no mark yet; give it with pargrade mark"},
-    {"fix_lapsed", "fix lapsed", "part", "Staff mended other work than is graded now"},
-    {"ambiguous", "several answers", "part",
-     "Several files could be the answer; choose with pargrade pick"},
-    {"stale", "stale", "open", "The last fetch failed, and stored work was graded"},
-    {"outdated", "out of date", "open",
-     "Something has changed since these were graded; grade again"},
-    {"attempts_pending", "attempts pending", "open", "Some attempts are still to be graded"},
-    {"answer_gone", "answer gone", "part",
-     "The answer was taken away, and earlier work was graded"},
-    {"changed_after_closing", "after closing", "part",
-     "There is newer work, which came after the task closed"},
-    {"unsandboxed", "no sandbox", "part", "These were graded without a sandbox"},
-};
+// A reason for staff to look at a student.
+typedef struct {
+    bool holds;
+    const char *badge, *tone, *advice;
+} Concern;
+
+typedef VEC(Concern) Concerns;
+
+static Concerns concerns_about(Arena *arena, const Grade *grade) {
+    const Notes *notes = &grade->notes;
+    const Concern all[] = {
+        {grade->late_uncertain, "lateness uncertain", "part",
+         "It is not known when this work came; settle it with pargrade redate"},
+        {grade->unmarked.count > 0, "to be marked", "open",
+         "A rubric item has no mark yet; give it with pargrade mark"},
+        {notes_have(notes, NOTE_FIX_LAPSED), "fix lapsed", "part",
+         "Staff mended other work than is graded now"},
+        {grade->tests.ambiguous, "several answers", "part",
+         "Several files could be the answer; choose with pargrade pick"},
+        {grade->stale, "stale", "open", "The last fetch failed, and stored work was graded"},
+        {grade->outdated, "out of date", "open",
+         "Something has changed since these were graded; grade again"},
+        {grade->tests.attempts_pending, "attempts pending", "open",
+         "Some attempts are still to be graded"},
+        {notes_have(notes, NOTE_ANSWER_GONE), "answer gone", "part",
+         "The answer was taken away, and earlier work was graded"},
+        {notes_have(notes, NOTE_CHANGED_AFTER_CLOSING), "after closing", "part",
+         "There is newer work, which came after the task closed"},
+        {grade->tests.unsandboxed, "no sandbox", "part", "These were graded without a sandbox"},
+    };
+    Concerns concerns = {0};
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        if (all[i].holds)
+            *VEC_ADD(arena, &concerns) = all[i];
+    return concerns;
+}
 
 Overview overview_start(Arena *arena, const TaskReport *task_report) {
     Overview overview = {.arena = arena,
@@ -46,10 +62,6 @@ void overview_dispose(Overview *overview) {
     groups_dispose(&overview->concerns);
 }
 
-static bool has_flag(const json_t *result, const char *key) {
-    return json_get_bool(result, key) || json_array_size(json_object_get(result, key));
-}
-
 static PassRate *rate_of(Overview *overview, size_t index, const char *label) {
     for (size_t i = 0; i < overview->rates.count; i++) {
         PassRate *rate = &overview->rates.items[(index + i) % overview->rates.count];
@@ -61,14 +73,12 @@ static PassRate *rate_of(Overview *overview, size_t index, const char *label) {
     return rate;
 }
 
-static void count_runs(Overview *overview, const json_t *result) {
-    size_t index;
-    const json_t *run;
-    json_array_foreach (json_object_get(result, "runs"), index, run) {
-        PassRate *rate = rate_of(overview, index, text_of(run, "label"));
-        rate->hidden = json_get_bool(run, "hidden");
-        rate->judged += verdict_is_final(result_verdict(run));
-        rate->passed += result_verdict(run) == VERDICT_PASSED;
+static void count_runs(Overview *overview, const Grade *grade) {
+    VEC_EACH (run, &grade->tests.runs) {
+        PassRate *rate = rate_of(overview, (size_t)(run - grade->tests.runs.items), run->label);
+        rate->hidden = run->hidden;
+        rate->judged += verdict_is_final(run->verdict);
+        rate->passed += run->verdict == VERDICT_PASSED;
     }
 }
 
@@ -84,9 +94,9 @@ static const char *without_locations(Arena *arena, const char *line) {
 }
 
 static void file_failure(Overview *overview, Arena *arena, const StudentReport *student_report,
-                         const json_t *ruled) {
-    Verdict verdict = result_verdict(ruled);
-    const char *message = text_of(ruled, "message");
+                         const RunResult *run) {
+    Verdict verdict = run->verdict;
+    const char *message = run->message;
     Group words = {.badge = verdict_words(verdict),
                    .tone = tone_class(verdict),
                    .title = first_line(arena, message),
@@ -95,7 +105,7 @@ static void file_failure(Overview *overview, Arena *arena, const StudentReport *
         groups_join(&overview->concerns, without_locations(arena, words.title), &words,
                     student_report->member);
     } else if (verdict != VERDICT_PASSED && verdict != VERDICT_MISSING) {
-        Mistake mistake = mistake_of(arena, ruled, &student_report->sources);
+        Mistake mistake = mistake_of(arena, run, &student_report->sources);
         words.title = mistake.summary;
         words.where = mistake.where;
         groups_join(&overview->mistakes, mistake.key, &words, student_report->member);
@@ -103,90 +113,83 @@ static void file_failure(Overview *overview, Arena *arena, const StudentReport *
 }
 
 // One mistake fails many runs, so only the first run with each verdict is filed.
-static void file_failures(Overview *overview, Arena *arena, const StudentReport *student_report) {
+static void file_failures(Overview *overview, Arena *arena, const StudentReport *student_report,
+                          const Grade *grade) {
     bool seen[VERDICT_COUNT] = {0};
-    size_t index;
-    const json_t *run;
-    if (!json_get_bool(student_report->result, "ran")) {
-        file_failure(overview, arena, student_report, student_report->result);
+    if (!grade->tests.ran) {
+        RunResult whole = result_as_run(&grade->tests);
+        file_failure(overview, arena, student_report, &whole);
         return;
     }
-    json_array_foreach (json_object_get(student_report->result, "runs"), index, run) {
-        if (!seen[result_verdict(run)])
+    VEC_EACH (run, &grade->tests.runs) {
+        if (!seen[run->verdict])
             file_failure(overview, arena, student_report, run);
-        seen[result_verdict(run)] = true;
+        seen[run->verdict] = true;
     }
 }
 
 // Returns whether there is any.
-static bool file_flags(Overview *overview, const StudentReport *student_report) {
-    bool any = false;
-    for (size_t i = 0; i < COUNT_OF(FLAGS); i++) {
-        if (!has_flag(student_report->result, FLAGS[i].key))
-            continue;
-        any = true;
+static bool file_concerns(Overview *overview, Arena *arena, const Member *member,
+                          const Grade *grade) {
+    Concerns concerns = concerns_about(arena, grade);
+    VEC_EACH (concern, &concerns)
         groups_join(
-            &overview->concerns, FLAGS[i].key,
-            &(Group){.badge = FLAGS[i].badge, .tone = FLAGS[i].tone, .title = FLAGS[i].advice},
-            student_report->member);
-    }
-    return any;
+            &overview->concerns, concern->badge,
+            &(Group){.badge = concern->badge, .tone = concern->tone, .title = concern->advice},
+            member);
+    return concerns.count > 0;
 }
 
-static void add_remarks(Html *html, Arena *arena, const json_t *result) {
-    size_t days = (size_t)json_get_integer(result, "late_days");
-    if (json_get_bool(result, "late") && !json_get_bool(result, "excused"))
+static void add_remarks(Html *html, Arena *arena, const Grade *grade) {
+    size_t days = (size_t)grade->late_days;
+    if (grade->late && !grade->excused)
         html_add(html, "<span class=\"badge part\">%s%slate</span> ",
                  days ? counted(arena, days, "day") : "", days ? " " : "");
-    for (size_t i = 0; i < COUNT_OF(FLAGS); i++)
-        if (has_flag(result, FLAGS[i].key))
-            html_add(html, "<span class=\"badge %s\">%s</span> ", FLAGS[i].tone, FLAGS[i].badge);
-    if (result_verdict(result) != VERDICT_PASSED)
-        html_text(html, bytes_of(first_line(arena, text_of(result, "message"))), NOTE_BYTES);
+    Concerns concerns = concerns_about(arena, grade);
+    VEC_EACH (concern, &concerns)
+        html_add(html, "<span class=\"badge %s\">%s</span> ", concern->tone, concern->badge);
+    if (grade->tests.verdict != VERDICT_PASSED)
+        html_text(html, bytes_of(first_line(arena, grade->tests.message)), NOTE_BYTES);
 }
 
-static void add_row(Overview *overview, Arena *arena, const StudentReport *student_report,
+static void add_row(Overview *overview, Arena *arena, const Member *member, const Grade *grade,
                     bool of_concern) {
-    const json_t *result = student_report->result;
-    const Member *member = student_report->member;
+
     Html *html = &overview->rows;
-    bool scored = json_is_number(json_object_get(result, "score"));
+    bool scored = grade_has_score(grade);
     html_add(html, "<tr data-tags=\"%s%s%s\"><th scope=\"row\">",
-             json_get_bool(result, "excused") ? "excused" : text_of(result, "verdict"),
-             json_get_bool(result, "late") && !json_get_bool(result, "excused") ? " late" : "",
-             of_concern ? " attention" : "");
+             grade->excused ? "excused" : verdict_name(grade->tests.verdict),
+             grade->late && !grade->excused ? " late" : "", of_concern ? " attention" : "");
     add_member_link(html, arena, member, member->id);
     html_add(html, "</th><td class=\"wide\"><bdi>%s</bdi></td>", member->name);
     if (overview->has_teams)
         html_add(html, "<td class=\"wide\"><bdi>%s</bdi></td>", member->team);
     html_add(html, "<td class=\"num\" data-value=\"%s\">%s</td><td>",
-             scored ? points_text(arena, result, "score") : "",
-             scored ? points_text(arena, result, "score") : "–");
-    add_standing(html, result);
+             scored ? points_text(arena, grade->earned) : "",
+             scored ? points_text(arena, grade->earned) : "–");
+    add_standing(html, grade);
     html_add(html, "</td><td class=\"remarks wide\">");
-    add_remarks(html, arena, result);
+    add_remarks(html, arena, grade);
     html_add(html, "</td></tr>\n");
 }
 
-void overview_add(Overview *overview, const StudentReport *student_report) {
+void overview_add(Overview *overview, const StudentReport *student_report, const Grade *grade) {
     SCOPED(arena_dispose) Arena arena = {0};
-    const json_t *result = student_report->result;
-    overview->max_score = fmax(overview->max_score, json_get_number(result, "max_score"));
-    if (json_get_bool(result, "excused")) {
+    overview->max_score = fmax(overview->max_score, grade->max_score);
+    if (grade->excused) {
         overview->excused++;
-        add_row(overview, &arena, student_report, false);
+        add_row(overview, &arena, student_report->member, grade, false);
         return;
     }
-    overview->verdicts[result_verdict(result)]++;
-    overview->late += json_get_bool(result, "late");
-    overview->unsettled += !result_is_complete(result) || json_get_bool(result, "outdated") ||
-                           json_get_bool(result, "provisional");
-    if (json_is_number(json_object_get(result, "score")))
-        *VEC_ADD(overview->arena, &overview->scores) = json_get_number(result, "score");
-    if (json_get_bool(result, "ran"))
-        count_runs(overview, result);
-    file_failures(overview, &arena, student_report);
+    overview->verdicts[grade->tests.verdict]++;
+    overview->late += grade->late;
+    overview->unsettled += !grade->complete || grade->outdated || grade->provisional;
+    if (grade_has_score(grade))
+        *VEC_ADD(overview->arena, &overview->scores) = grade->earned;
+    if (grade->tests.ran)
+        count_runs(overview, grade);
+    file_failures(overview, &arena, student_report, grade);
     leaderboard_add(&overview->board, student_report);
-    add_row(overview, &arena, student_report,
-            file_flags(overview, student_report) || !result_is_complete(result));
+    add_row(overview, &arena, student_report->member, grade,
+            file_concerns(overview, &arena, student_report->member, grade) || !grade->complete);
 }

@@ -2,7 +2,7 @@
 #ifndef PAGES_OVERVIEW_H
 #define PAGES_OVERVIEW_H
 
-#include "judge/verdict.h"
+#include "model/grade.h"
 #include "pages/groups.h"
 #include "pages/leaderboard.h"
 
@@ -29,6 +29,6 @@ typedef struct {
 
 Overview overview_start(Arena *arena, const TaskReport *task_report);
 void overview_dispose(Overview *overview);
-void overview_add(Overview *overview, const StudentReport *student_report);
+void overview_add(Overview *overview, const StudentReport *student_report, const Grade *grade);
 
 #endif

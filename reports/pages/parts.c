@@ -4,7 +4,6 @@
 
 #include <math.h>
 #include <string.h>
-#include <time.h>
 
 const char *tone_class(Verdict verdict) {
     if (!verdict_is_final(verdict))
@@ -20,11 +19,11 @@ void add_verdict(Html *html, Verdict verdict) {
              verdict_words(verdict));
 }
 
-void add_standing(Html *html, const json_t *result) {
-    if (json_get_bool(result, "excused"))
+void add_standing(Html *html, const Grade *grade) {
+    if (grade->excused)
         html_add(html, "<span class=\"badge none\">excused</span>");
     else
-        add_verdict(html, result_verdict(result));
+        add_verdict(html, grade->tests.verdict);
 }
 
 void contents_dispose(Contents *contents) {
@@ -83,13 +82,6 @@ const char *text_of(const json_t *object, const char *key) {
 
 const char *first_line(Arena *arena, const char *text) {
     return arena_copy(arena, text, strcspn(text, "\n"));
-}
-
-const char *time_of(Arena *arena, const Course *course, const json_t *object, const char *key) {
-    struct tm fields = {0};
-    return strptime(text_of(object, key), "%Y-%m-%dT%H:%M:%SZ", &fields)
-               ? course_format_time(arena, course, timegm(&fields))
-               : NULL;
 }
 
 const char *rough_points(Arena *arena, double points) {

@@ -2,15 +2,15 @@
 #ifndef PAGES_PARTS_H
 #define PAGES_PARTS_H
 
+#include "base/json.h"
 #include "html/html.h"
-#include "judge/result.h"
 #include "reports/terminal.h"
 
 // The style sheet's tone.
 const char *tone_class(Verdict verdict);
 void add_verdict(Html *html, Verdict verdict);
 // The verdict of a whole result, or that its student is excused.
-void add_standing(Html *html, const json_t *result);
+void add_standing(Html *html, const Grade *grade);
 
 typedef struct {
     Html tabs, sections;
@@ -31,8 +31,6 @@ void add_statement(Html *html, const Html *statement);
 // "" in place of NULL.
 const char *text_of(const json_t *object, const char *key);
 const char *first_line(Arena *arena, const char *text);
-// "2026-10-31 20:00:00 EDT" for a time in a result; NULL if it has none.
-const char *time_of(Arena *arena, const Course *course, const json_t *object, const char *key);
 // To two decimals, for a part of a score.
 const char *rough_points(Arena *arena, double points);
 // "12.3 ms"

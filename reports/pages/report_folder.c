@@ -4,7 +4,6 @@
 #include "base/path.h"
 #include "base/units.h"
 #include "html/html.h"
-#include "pages/report.h"
 
 #include <errno.h>
 #include <stdlib.h>

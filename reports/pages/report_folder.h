@@ -8,6 +8,11 @@
 
 #include <sys/types.h>
 
+#define REPORT_INDEX "index.html"
+#define REPORT_LEADERBOARD "leaderboard.html"
+#define REPORT_STUDENTS "students"
+#define REPORT_STAFF "staff"
+
 typedef struct {
     Arena *arena;
     const char *folder, *task;

@@ -14,9 +14,8 @@ typedef struct {
 
 typedef VEC(Shape) Shapes;
 
-static Shape shape_of(const json_t *run) {
-    return (Shape){{json_get_integer(run, "ranks"), json_get_integer(run, "threads"),
-                    json_get_integer(run, "gpus")}};
+static Shape shape_of(const RunResult *run) {
+    return (Shape){{run->ranks, run->threads, run->gpus}};
 }
 
 static int compare_shapes(const void *left, const void *right) {
@@ -30,9 +29,7 @@ static int compare_shapes(const void *left, const void *right) {
 // None if there are too many for a column each.
 static Shapes find_shapes(const View *view) {
     Shapes shapes = {0};
-    size_t index;
-    const json_t *run;
-    json_array_foreach (view->runs, index, run) {
+    VEC_EACH (run, &view->grade->tests.runs) {
         Shape shape = shape_of(run);
         if (shapes.count &&
             bsearch(&shape, shapes.items, shapes.count, sizeof shape, compare_shapes))
@@ -60,18 +57,18 @@ static const char *shape_title(Arena *arena, const Shapes *shapes, const Shape *
 }
 
 // What its label says beyond the test's name and the column.
-static const char *distinction(const json_t *run, bool has_column) {
-    const char *label = text_of(run, "label");
-    const char *rest = label + strnlen(label, strlen(text_of(run, "test")));
+static const char *distinction(const RunResult *run, bool has_column) {
+    const char *label = run->label;
+    const char *rest = label + strnlen(label, strlen(run->test));
     while (has_column && string_starts_with(rest, ", ") && rest[2] >= '0' && rest[2] <= '9')
         rest += 2 + strcspn(rest + 2, ",");
     return rest + strspn(rest, ", ");
 }
 
 static void add_badge(Html *html, const View *view, size_t index, bool has_column) {
-    const json_t *run = json_array_get(view->runs, index);
+    const RunResult *run = &view->grade->tests.runs.items[index];
     const char *more = distinction(run, has_column);
-    Verdict verdict = result_verdict(run);
+    Verdict verdict = run->verdict;
     bool linked = view_run_detail(view, index) != NULL;
     html_add(html, "<%s class=\"badge %s\"", linked ? "a" : "span", tone_class(verdict));
     if (linked)
@@ -84,25 +81,25 @@ static void add_points(Html *html, const View *view, size_t first, size_t end) {
     double earned = 0, most = 0;
     bool open = false;
     for (size_t i = first; i < end; i++) {
-        const json_t *run = json_array_get(view->runs, i);
-        earned += json_get_number(run, "score");
-        most += json_get_number(run, "max_score");
-        open = open || !verdict_is_final(result_verdict(run));
+        const RunResult *run = &view->grade->tests.runs.items[i];
+        earned += run->earned;
+        most += run->max_score;
+        open = open || !verdict_is_final(run->verdict);
     }
     html_add(html, "<td class=\"num\">%s <span class=\"muted\">/ %s</span></td>",
              open ? "open" : rough_points(view->arena, earned), rough_points(view->arena, most));
 }
 
 static void add_test(Html *html, const View *view, const Shapes *shapes, size_t first, size_t end) {
-    const json_t *run = json_array_get(view->runs, first);
-    html_add(html, "<tr><th scope=\"row\">%s", text_of(run, "test"));
+    const RunResult *run = &view->grade->tests.runs.items[first];
+    html_add(html, "<tr><th scope=\"row\">%s", run->test);
     if (view->student_report->run_details.items[first].withheld)
         html_add(html, " <span class=\"badge\">hidden</span>");
     html_add(html, "</th>");
     for (size_t column = 0; column < shapes->count || !column; column++) {
         html_add(html, "<td>");
         for (size_t i = first; i < end; i++) {
-            Shape shape = shape_of(json_array_get(view->runs, i));
+            Shape shape = shape_of(&view->grade->tests.runs.items[i]);
             if (!shapes->count || !compare_shapes(&shape, &shapes->items[column]))
                 add_badge(html, view, i, shapes->count);
         }
@@ -113,15 +110,15 @@ static void add_test(Html *html, const View *view, const Shapes *shapes, size_t 
 }
 
 static size_t end_of_test(const View *view, size_t first) {
-    const char *test = text_of(json_array_get(view->runs, first), "test");
+    const RunResults *runs = &view->grade->tests.runs;
     size_t end = first + 1;
-    while (string_equal(json_get_text(json_array_get(view->runs, end), "test"), test))
+    while (end < runs->count && string_equal(runs->items[end].test, runs->items[first].test))
         end++;
     return end;
 }
 
 void add_grid(Html *html, const View *view) {
-    if (!json_get_bool(view->result, "ran"))
+    if (!view->grade->tests.ran)
         return;
     Shapes shapes = find_shapes(view);
     begin_table(html, "Tests");
@@ -132,7 +129,7 @@ void add_grid(Html *html, const View *view) {
         html_add(html, "<th scope=\"col\">Runs</th>");
     html_add(html, "<th scope=\"col\" class=\"num\">Points</th></tr></thead><tbody>");
     bool withheld = false;
-    for (size_t first = 0, end; first < json_array_size(view->runs); first = end) {
+    for (size_t first = 0, end; first < view->grade->tests.runs.count; first = end) {
         end = end_of_test(view, first);
         add_test(html, view, &shapes, first, end);
         withheld = withheld || !view_run_detail(view, first);

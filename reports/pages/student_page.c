@@ -1,9 +1,10 @@
 #include "pages/view.h"
 
-#include "pages/report.h"
+#include "pages/report_folder.h"
+#include "pages/student_page.h"
 
-const char *student_page_path(Arena *arena, const char *id, Audience audience) {
-    return arena_format(arena, "%s/%s.html", audience == FOR_STAFF ? REPORT_STAFF : REPORT_STUDENTS,
+const char *student_page_path(Arena *arena, const char *id, PageReader reader) {
+    return arena_format(arena, "%s/%s.html", reader == FOR_STAFF ? REPORT_STAFF : REPORT_STUDENTS,
                         html_file_stem(arena, id));
 }
 
@@ -17,23 +18,21 @@ static void add_banner(Html *html, const View *view) {
 }
 
 static void add_header(Html *html, const View *view) {
-    const Member *member = view->student_report->member;
-    const char *team = json_get_text(view->result, "team");
-    html_add(html,
-             "<header class=\"top\"><div><p class=\"kicker\">%s</p><h1>%s</h1><p class=\"lede\">",
-             view->student_report->task_report->task->title,
-             member->name[0] ? member->name : member->id);
-    if (member->name[0])
-        html_add(html, "<bdi>%s</bdi>%s", member->id, team ? " · " : "");
+    const Grade *grade = view->grade;
+    const char *team = grade->team;
+    html_add(
+        html, "<header class=\"top\"><div><p class=\"kicker\">%s</p><h1>%s</h1><p class=\"lede\">",
+        view->student_report->task_report->task->title, grade->name[0] ? grade->name : grade->id);
+    if (grade->name[0])
+        html_add(html, "<bdi>%s</bdi>%s", grade->id, team ? " · " : "");
     if (team)
         html_add(html, "team <bdi>%s</bdi>", team);
     html_add(html, "</p></div><p class=\"score\">");
-    add_standing(html, view->result);
-    if (json_is_number(json_object_get(view->result, "score")))
-        html_add(html, "<span><b>%s</b> / %s</span>",
-                 points_text(view->arena, view->result, "score"),
-                 points_text(view->arena, view->result, "max_score"));
-    else if (!json_get_bool(view->result, "excused"))
+    add_standing(html, grade);
+    if (grade_has_score(grade))
+        html_add(html, "<span><b>%s</b> / %s</span>", points_text(view->arena, grade->earned),
+                 points_text(view->arena, grade->max_score));
+    else if (!grade->excused)
         html_add(html, "<span>no score yet</span>");
     html_add(html, "</p></header>\n");
 }
@@ -56,7 +55,8 @@ static void add_task(Html *html, const View *view) {
         add_statement(html, &view->student_report->task_report->statement);
 }
 
-void student_page_render(Buf *out, const StudentReport *student_report, Audience audience) {
+static void render(Buf *out, const StudentReport *student_report, const Grade *grade,
+                   bool for_staff) {
     static const struct {
         const char *id, *title;
         void (*add)(Html *, const View *);
@@ -65,7 +65,7 @@ void student_page_render(Buf *out, const StudentReport *student_report, Audience
         {"feedback", "Feedback", add_runs}, {"measurements", "Measurements", add_measurements},
         {"code", "Code", add_sources},      {"task", "The task", add_task}};
     SCOPED(arena_dispose) Arena arena = {0};
-    SCOPED(view_dispose) View view = view_of(&arena, student_report, audience);
+    View view = {&arena, student_report, for_staff, grade};
     SCOPED(contents_dispose) Contents contents = {0};
     SCOPED(html_dispose) Html body = {0};
     const TaskReport *task_report = student_report->task_report;
@@ -79,8 +79,15 @@ void student_page_render(Buf *out, const StudentReport *student_report, Audience
     add_header(&body, &view);
     contents_write(&body, &contents);
     html_add(&body, "<footer>Graded by pargrade.</footer>");
-    const char *title =
-        arena_format(&arena, "%s · %s%s", student_report->member->id, task_report->task->title,
-                     view.for_staff ? " · for staff" : "");
+    const char *title = arena_format(&arena, "%s · %s%s", grade->id, task_report->task->title,
+                                     view.for_staff ? " · for staff" : "");
     page_render(out, &task_report->theme, &(Page){title, &body, false});
+}
+
+void student_page_render(Buf *out, const StudentReport *student_report, const StudentView *view) {
+    render(out, student_report, &view->grade, false);
+}
+
+void staff_page_render(Buf *out, const StudentReport *student_report, const Grade *grade) {
+    render(out, student_report, grade, true);
 }

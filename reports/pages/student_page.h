@@ -7,10 +7,11 @@
 typedef enum {
     FOR_STUDENT, // may be handed to its student
     FOR_STAFF,   // with all detail, and links within the report's folder
-} Audience;
+} PageReader;
 
-void student_page_render(Buf *out, const StudentReport *student_report, Audience audience);
+void student_page_render(Buf *out, const StudentReport *student_report, const StudentView *view);
+void staff_page_render(Buf *out, const StudentReport *student_report, const Grade *grade);
 // Within the report's folder; it is also a relative URL.
-const char *student_page_path(Arena *arena, const char *id, Audience audience);
+const char *student_page_path(Arena *arena, const char *id, PageReader reader);
 
 #endif

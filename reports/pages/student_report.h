@@ -1,7 +1,8 @@
-// One student's stored result with what its evidence adds, from which their pages are made.
+// What the evidence and the snapshot add to one student's grade, for their pages.
 #ifndef PAGES_STUDENT_REPORT_H
 #define PAGES_STUDENT_REPORT_H
 
+#include "model/grade.h"
 #include "pages/task_report.h"
 #include "splice/own_text.h"
 
@@ -18,18 +19,16 @@ typedef struct {
     Arena arena;
     const TaskReport *task_report;
     const Member *member;
-    json_t *result;
-    bool released;              // hidden tests are open to this student
     VEC(RunDetail) run_details; // one for each run
     Excerpts sources;
     bool sources_lost; // the snapshot cannot be read
 } StudentReport;
 
 bool student_report_open(StudentReport *out, const TaskReport *task_report, const Member *member,
-                         Error *error);
+                         const Grade *grade, const StudentView *view, Error *error);
 // Only what the class's pages use: no details or plots, and sources only if something failed.
 bool student_report_open_briefly(StudentReport *out, const TaskReport *task_report,
-                                 const Member *member, Error *error);
+                                 const Member *member, const Grade *grade, Error *error);
 void student_report_dispose(StudentReport *student_report);
 
 #endif

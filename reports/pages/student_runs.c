@@ -27,40 +27,37 @@ static void add_message(Html *html, const char *message) {
     html_add(html, "</pre>");
 }
 
-static bool has_warnings(const json_t *run) {
-    return json_array_size(json_object_get(run, "warnings")) > 0;
+static bool has_warnings(const RunResult *run) {
+    return run->warnings.count > 0;
 }
 
-static void add_summary(Html *html, const View *view, const json_t *run,
+static void add_summary(Html *html, const View *view, const RunResult *run,
                         const RunDetail *run_detail) {
-    html_add(html, "<summary><h3>%s</h3>", text_of(run, "label"));
-    add_verdict(html, result_verdict(run));
+    html_add(html, "<summary><h3>%s</h3>", run->label);
+    add_verdict(html, run->verdict);
     if (has_warnings(run))
         html_add(html, "<span class=\"badge part\">warning</span>");
     if (run_detail->withheld)
         html_add(html, "<span class=\"badge\">hidden</span>");
     html_add(html, "<span class=\"num\">");
-    if (json_object_get(run, "seconds"))
-        html_add(html, "%s · ", seconds_text(view->arena, json_get_number(run, "seconds")));
+    if (run->seconds >= 0)
+        html_add(html, "%s · ", seconds_text(view->arena, run->seconds));
     html_add(html, "%s / %s</span></summary>",
-             verdict_is_final(result_verdict(run))
-                 ? rough_points(view->arena, json_get_number(run, "score"))
-                 : "open",
-             rough_points(view->arena, json_get_number(run, "max_score")));
+             verdict_is_final(run->verdict) ? rough_points(view->arena, run->earned) : "open",
+             rough_points(view->arena, run->max_score));
 }
 
 static void add_run(Html *html, const View *view, size_t index, bool needs_reading, bool open) {
-    const json_t *run = json_array_get(view->runs, index), *warning;
+    const RunResult *run = &view->grade->tests.runs.items[index];
     const RunDetail *run_detail = view_run_detail(view, index);
-    size_t number;
     html_add(html, "<details class=\"card%s\" id=\"run-%zu\"%s>", needs_reading ? "" : " screen",
              index + 1, open ? " open" : "");
     add_summary(html, view, run, run_detail);
-    const char *message = text_of(run, "message");
+    const char *message = run->message;
     add_message(html,
                 run_detail->has_both_sides ? without_excerpts(view->arena, message) : message);
-    json_array_foreach (json_object_get(run, "warnings"), number, warning)
-        html_add(html, "<p class=\"note part\"><b>Warning.</b> %s</p>", json_string_value(warning));
+    VEC_EACH (warning, &run->warnings)
+        html_add(html, "<p class=\"note part\"><b>Warning.</b> %s</p>", *warning);
     html_append(html, &run_detail->detail);
     if (!run_detail->detail.markup.size && !message[0] && !has_warnings(run))
         html_add(html, "<p class=\"muted\">Everything held.</p>");
@@ -70,10 +67,10 @@ static void add_run(Html *html, const View *view, size_t index, bool needs_readi
 // One open card for each kind of failure is enough to start with.
 static void add_some_runs(Html *html, const View *view, bool needs_reading) {
     bool shown[VERDICT_COUNT] = {0};
-    size_t opened = 0, index;
-    const json_t *run;
-    json_array_foreach (view->runs, index, run) {
-        Verdict verdict = result_verdict(run);
+    size_t opened = 0;
+    VEC_EACH (run, &view->grade->tests.runs) {
+        size_t index = (size_t)(run - view->grade->tests.runs.items);
+        Verdict verdict = run->verdict;
         if (!view_run_detail(view, index) ||
             (verdict != VERDICT_PASSED || has_warnings(run)) != needs_reading)
             continue;
@@ -85,14 +82,14 @@ static void add_some_runs(Html *html, const View *view, bool needs_reading) {
 }
 
 void add_runs(Html *html, const View *view) {
-    if (json_get_bool(view->result, "ran")) {
+    if (view->grade->tests.ran) {
         add_some_runs(html, view, true);
         add_some_runs(html, view, false);
         return;
     }
     html_add(html, "<div class=\"card\"><h3>No test was run ");
-    add_verdict(html, result_verdict(view->result));
+    add_verdict(html, view->grade->tests.verdict);
     html_add(html, "</h3>");
-    add_message(html, text_of(view->result, "message"));
+    add_message(html, view->grade->tests.message);
     html_add(html, "</div>");
 }

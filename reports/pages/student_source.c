@@ -59,13 +59,11 @@ static void read_remarks(Remarks *remarks, const View *view, const char *message
 
 static Remarks find_remarks(const View *view) {
     Remarks remarks = {0};
-    size_t index, number;
-    const json_t *run, *warning;
-    read_remarks(&remarks, view, text_of(view->result, "message"), true);
-    json_array_foreach (view->runs, index, run) {
-        read_remarks(&remarks, view, text_of(run, "message"), true);
-        json_array_foreach (json_object_get(run, "warnings"), number, warning)
-            read_remarks(&remarks, view, json_string_value(warning), false);
+    read_remarks(&remarks, view, view->grade->tests.message, true);
+    VEC_EACH (run, &view->grade->tests.runs) {
+        read_remarks(&remarks, view, run->message, true);
+        VEC_EACH (warning, &run->warnings)
+            read_remarks(&remarks, view, *warning, false);
     }
     return remarks;
 }
@@ -128,7 +126,7 @@ void add_sources(Html *html, const View *view) {
     const Excerpts *sources = &view->student_report->sources;
     Remarks remarks = find_remarks(view);
     size_t room = MOST_LINES;
-    if (json_get_text(view->result, "fixed_snapshot"))
+    if (view->grade->receipt.fixed_snapshot)
         html_add(html, "<p class=\"muted\">This is the hand-in as staff mended it.</p>");
     if (view->student_report->sources_lost)
         html_add(html, "<p class=\"muted\">The stored copy of this hand-in cannot be read.</p>");

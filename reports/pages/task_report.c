@@ -1,24 +1,15 @@
 #include "pages/task_report.h"
 
 #include "pages/statement.h"
-#include "store/history.h"
-#include "store/releases.h"
 
 #include <stdlib.h>
 
-bool task_report_open(TaskReport *out, Store *store, const Task *task, Error *error) {
-    *out = (TaskReport){.store = store, .task = task};
-    Arena *arena = &out->arena;
-    const char *folder = arena_format(arena, "%s/scaffolds/%s", task->course->root, task->name);
-    const char *grader;
-    int64_t released;
-    if (!records_class(&out->class, arena, store, task->name, error) ||
-        !history_last_pass(&out->graded, &grader, arena, store, task->name, error) ||
-        !releases_time(&released, store, task->name, NULL, error))
-        return false;
-    out->released = released != 0;
-    return records_secret(&out->secret, arena, store, task->name, error) &&
-           theme_load(&out->theme, arena, error) && statement_read(&out->statement, folder, error);
+bool task_report_load(TaskReport *report, Error *error) {
+    const Task *task = report->task;
+    const char *folder =
+        arena_format(&report->arena, "%s/scaffolds/%s", task->course->root, task->name);
+    return theme_load(&report->theme, &report->arena, error) &&
+           statement_read(&report->statement, folder, error);
 }
 
 void task_report_dispose(TaskReport *task_report) {

@@ -4,24 +4,22 @@
 
 #include "course/task.h"
 #include "html/page.h"
-#include "store/records.h"
+#include "model/class.h"
 
 typedef struct {
     Arena arena;
-    Store *store;
+    struct Store *store; // for evidence and snapshots
     const Task *task;
     Class class;
     Theme theme;
     Html statement;
     bool released; // to the whole class
-    // Whether students' pages show hidden tests. It may be set before a student report is opened.
-    enum { HIDDEN_AS_RELEASED, HIDDEN_OPEN, HIDDEN_CLOSED } hidden;
     int64_t graded;
     const char *secret;
 } TaskReport;
 
-// The task must have been graded.
-bool task_report_open(TaskReport *out, Store *store, const Task *task, Error *error);
+// Adds the theme and the statement to the other fields.
+bool task_report_load(TaskReport *report, Error *error);
 void task_report_dispose(TaskReport *task_report);
 
 // "Amber Heron 7K3Q": a student's or their team's, for good, and no clue without the secret.

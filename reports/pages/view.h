@@ -1,4 +1,4 @@
-// A student report as one audience may see it, and the sections of a student's page.
+// A student report as one reader may see it, and the sections of a student's page.
 #ifndef PAGES_VIEW_H
 #define PAGES_VIEW_H
 
@@ -9,14 +9,15 @@ typedef struct {
     Arena *arena;
     const StudentReport *student_report;
     bool for_staff;
-    json_t *result; // with nothing that the audience must not read
-    const json_t *runs;
+    const Grade *grade; // with nothing that the reader must not see
 } View;
 
-View view_of(Arena *arena, const StudentReport *student_report, Audience audience);
-void view_dispose(View *view);
-// NULL if the audience gets only the run's verdict.
-const RunDetail *view_run_detail(const View *view, size_t run);
+// NULL if the reader gets only the run's verdict.
+static inline const RunDetail *view_run_detail(const View *view, size_t run) {
+    return view->grade->tests.runs.items[run].withheld
+               ? NULL
+               : &view->student_report->run_details.items[run];
+}
 
 void add_score(Html *html, const View *view);
 void add_grid(Html *html, const View *view);

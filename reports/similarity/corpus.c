@@ -1,15 +1,7 @@
 #include "similarity/corpus.h"
 
-#include "base/path.h"
-#include "class/class.h"
 #include "html/html.h"
-#include "source/fetch.h"
 #include "splice/names.h"
-
-void corpus_dispose(Corpus *corpus) {
-    if (corpus->scratch.path)
-        scratch_folder_dispose(&corpus->scratch);
-}
 
 bool work_read(Excerpts *out, Arena *arena, const Corpus *corpus, const OwnWork *work,
                Error *error) {
@@ -65,18 +57,16 @@ static OwnWork *same_in_team(const Corpus *corpus, const OwnWork *work) {
     return NULL;
 }
 
-static void add_member(Corpus *corpus, const Store *store, const Member *member,
-                       const json_t *result) {
-    const char *picked = json_get_text(result, "picked");
+void corpus_add_member(Corpus *corpus, const char *objects, const Member *member,
+                       const Receipt *receipt) {
+    const char *picked = receipt->picked ? arena_strdup(corpus->arena, receipt->picked) : NULL;
     OwnWork fresh = {.id = member->id,
                      .name = member->name,
                      .team = member->team,
-                     .objects = store->objects,
-                     .within = picked              ? arena_strdup(corpus->arena, picked)
-                               : member->folder[0] ? member->folder
-                                                   : NULL,
+                     .objects = objects,
+                     .within = member_within(member, picked),
                      .state = WORK_NO_ANSWER};
-    bool has_snapshot = digest_parse(&fresh.snapshot, json_get_text(result, "snapshot"));
+    bool has_snapshot = digest_parse(&fresh.snapshot, receipt->snapshot);
     OwnWork *work = same_in_team(corpus, &fresh);
     if (!work) {
         work = VEC_ADD(corpus->arena, &corpus->works);
@@ -87,40 +77,12 @@ static void add_member(Corpus *corpus, const Store *store, const Member *member,
     strings_add(corpus->arena, &work->members, member->id);
 }
 
-bool corpus_add_class(Corpus *corpus, Store *store, const Class *class, Error *error) {
-    VEC_EACH (member, &class->members) {
-        SCOPED(json_dispose) json_t *result = NULL;
-        if (!class_result(&result, store, corpus->task, class, member, error))
-            return false;
-        add_member(corpus, store, member, result);
-    }
-    return true;
-}
-
-bool corpus_add_outsider(Corpus *corpus, const Store *store, const char *path, const char *id,
-                         Error *error) {
-    Arena *arena = corpus->arena;
-    if (!corpus->scratch.path &&
-        !scratch_folder_open(&corpus->scratch, arena, store->folder, error))
-        return false;
-    // An absolute path is never taken for a URL.
-    const char *resolved = path_resolve(arena, path);
-    FetchRequest request = {.location = resolved,
-                            .objects = path_join(arena, corpus->scratch.path, "objects"),
-                            .scratch = corpus->scratch.path,
-                            .prefer_work_tree = true};
-    Fetch fetch = resolved ? source_fetch(arena, &request)
-                           : (Fetch){FETCH_FAILED, .message = "it is a link that leads nowhere"};
-    OwnWork *work = VEC_ADD(arena, &corpus->works);
-    *work = (OwnWork){.id = id,
-                      .name = "",
-                      .objects = request.objects,
-                      .snapshot = fetch.snapshot,
-                      .state = fetch.outcome == FETCH_EMPTY ? WORK_NO_ANSWER : WORK_UNREADABLE,
-                      .problem = fetch.message};
-    if (fetch.outcome == FETCH_OK)
-        take_prints(work, corpus);
-    return true;
+const OwnWork *corpus_add_outsider(Corpus *corpus, OwnWork work) {
+    if (work.state == WORK_COMPARED)
+        take_prints(&work, corpus);
+    OwnWork *added = VEC_ADD(corpus->arena, &corpus->works);
+    *added = work;
+    return added;
 }
 
 bool work_is_outsider(const OwnWork *work) {

@@ -3,9 +3,9 @@
 #define SIMILARITY_CORPUS_H
 
 #include "base/units.h"
+#include "model/class.h"
+#include "model/graded_work.h"
 #include "similarity/prints.h"
-#include "store/records.h"
-#include "store/scratch.h"
 
 #define WORK_TEXT_LIMIT (2 * MIB)
 
@@ -37,18 +37,15 @@ typedef struct {
     Excerpts base; // the starter, and what staff ask to ignore
     Prints given;  // of those, the heads, the feet and the supplied files
     VEC(OwnWork) works;
-    ScratchFolder scratch; // holds the snapshots from outside the class
 } Corpus;
-
-void corpus_dispose(Corpus *corpus);
 
 // Comes first. `ignored` holds files and folders.
 bool corpus_add_given(Corpus *corpus, const Strings *ignored, Error *error);
-// Each member's graded snapshot as they handed it in, never a fix by staff.
-bool corpus_add_class(Corpus *corpus, Store *store, const Class *class, Error *error);
-// A folder, an archive or a file as one hand-in, which the caller finds last in `works`.
-bool corpus_add_outsider(Corpus *corpus, const Store *store, const char *path, const char *id,
-                         Error *error);
+// The graded snapshot as the member handed it in, never a fix by staff.
+void corpus_add_member(Corpus *corpus, const char *objects, const Member *member,
+                       const Receipt *receipt);
+// One from outside the class. Its state says whether it has a snapshot to compare.
+const OwnWork *corpus_add_outsider(Corpus *corpus, OwnWork work);
 
 // The student's part of each source file, within the limit.
 bool work_read(Excerpts *out, Arena *arena, const Corpus *corpus, const OwnWork *work,

@@ -2,6 +2,7 @@
 #ifndef SIMILARITY_OUTPUT_H
 #define SIMILARITY_OUTPUT_H
 
+#include "base/json.h"
 #include "reports/terminal.h"
 #include "similarity/ranking.h"
 

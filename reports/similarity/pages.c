@@ -3,7 +3,6 @@
 #include "base/vec.h"
 #include "html/page.h"
 #include "pages/parts.h"
-#include "pages/report.h"
 #include "pages/report_folder.h"
 #include "similarity/pair_page.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/vec.h"
 #include "pages/parts.h"
-#include "pages/report.h"
+#include "pages/report_folder.h"
 #include "similarity/output.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 // Where each bundle of feedback goes.
-#ifndef RELEASE_ADDRESS_H
-#define RELEASE_ADDRESS_H
+#ifndef APP_RELEASE_ADDRESS_H
+#define APP_RELEASE_ADDRESS_H
 
 #include "download/download.h"
 #include "store/records.h"

@@ -1,5 +1,5 @@
 // The names by which a platform knows whose a file is.
-#include "release/address.h"
+#include "app/release/address.h"
 
 #include "base/json.h"
 #include "base/text.h"

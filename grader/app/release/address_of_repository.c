@@ -1,5 +1,5 @@
 // A repository gets feedback only if it is one student's, or one team's.
-#include "release/address.h"
+#include "app/release/address.h"
 
 #include "base/hash.h"
 #include "base/json.h"

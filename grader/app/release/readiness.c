@@ -1,22 +1,9 @@
-#include "release/readiness.h"
+#include "app/release/release.h"
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "class/class.h"
-#include "grades/lateness.h"
-#include "grades/stored_policy.h"
-#include "grades/terms.h"
-#include "judge/result.h"
 #include "reports/terminal.h"
-#include "store/releases.h"
-
-typedef struct {
-    Readiness *out;
-    const Task *task;
-    const Recipients *recipients;
-    Terms terms; // without a student
-    bool opening;
-} Check;
+#include "store/policies.h"
 
 static void list_tests(Readiness *out, Arena *arena, const Task *task) {
     VEC_EACH (run, &task->runs) {
@@ -26,80 +13,65 @@ static void list_tests(Readiness *out, Arena *arena, const Task *task) {
     }
 }
 
-// Whether work that came now could earn points. It assumes that no late day is spent yet.
-static bool is_window_open(const Terms *terms, int64_t now) {
-    const Policy *policy = &terms->policy;
-    if (terms->due && lateness_charge(policy, terms->due, now, policy->late_days).share >= 1)
-        return false;
-    if (terms->closes)
-        return now <= terms->closes;
-    return terms->due && (now <= terms->due + policy->grace || policy->scale.count);
-}
-
-static const char *describe_window(Arena *arena, const Terms *terms, const char *who) {
+static const char *describe_window(const Course *course, const Terms *terms, const char *who) {
     if (!terms->extension)
         return who;
-    return arena_format(arena, "%s (extended to %s)", who,
-                        course_format_time(arena, terms->course, terms->due));
+    return arena_format(terms->arena, "%s (extended to %s)", who,
+                        course_format_time(terms->arena, course, terms->due));
 }
 
-static void note_doubts(const Check *check, const json_t *result, const char *who) {
-    const bool holds[] = {[DOUBT_OPEN] = !result_is_complete(result),
-                          [DOUBT_OUTDATED] = json_get_bool(result, "outdated"),
-                          [DOUBT_STALE] = json_get_bool(result, "stale"),
-                          [DOUBT_PROVISIONAL] = json_get_bool(result, "provisional")};
+static void note_doubts(Readiness *out, Arena *arena, const Grade *grade, const char *who) {
+    const bool holds[] = {[DOUBT_INCOMPLETE] = !grade->complete,
+                          [DOUBT_OUTDATED] = grade->outdated,
+                          [DOUBT_STALE] = grade->stale,
+                          [DOUBT_PROVISIONAL] = grade->provisional};
     for (size_t i = 0; i < COUNT_OF(holds); i++)
         if (holds[i])
-            strings_add(check->recipients->arena, &check->out->doubts[i], who);
+            strings_add(arena, &out->doubts[i], who);
 }
 
-static bool check_member(const Check *check, const Member *member, Error *error) {
+static bool check_member(Readiness *out, const Release *release, const Member *member,
+                         Error *error) {
     SCOPED(arena_dispose) Arena scratch = {0};
-    SCOPED(json_dispose) json_t *result = NULL;
-    Readiness *out = check->out;
-    Arena *arena = check->recipients->arena;
-    const Class *class = check->recipients->class;
-    Terms terms = check->terms;
-    int64_t released;
-    terms.arena = &scratch;
-    terms.student = member->id;
-    if (!terms_complete(&terms, error) ||
-        !releases_time(&released, terms.store, terms.task, member->id, error) ||
-        !class_result(&result, terms.store, check->task, class, member, error))
+    Arena *arena = release->action->arena;
+    const GradedTask *graded = &release->graded;
+    Terms terms;
+    Secrecy secrecy;
+    Grade grade;
+    if (!graded_terms(&terms, &scratch, graded, member->id, error) ||
+        !graded_secrecy(&secrecy, graded, member, error) ||
+        !graded_grade(&grade, &scratch, graded, member, WITH_SUMMARY, error))
         return false;
     const char *who = text_shown(&scratch, member->id);
-    bool chosen = is_recipient(check->recipients, member);
-    if (check->opening && out->hidden.count && !released && !json_get_bool(result, "excused") &&
-        is_window_open(&terms, clock_unix_time()))
+    bool chosen = is_recipient(&release->recipients, member);
+    if (release->options->hidden == HIDDEN_REVEAL && out->hidden.count && !secrecy.released &&
+        !grade.excused && terms_accept_work(&terms, clock_unix_time()))
         strings_add(arena, chosen ? &out->doubts[DOUBT_CAN_HAND_IN] : &out->others_can_hand_in,
-                    describe_window(&scratch, &terms, who));
+                    describe_window(graded->task->course, &terms, who));
     if (!chosen)
         return true;
     out->recipients++;
-    out->released += released != 0;
-    out->standings[member - class->members.items] = standing_text(arena, result);
-    note_doubts(check, result, who);
+    out->released += secrecy.released;
+    out->standings[member - graded->class.members.items] = standing_text(arena, &grade);
+    note_doubts(out, arena, &grade, who);
     return true;
 }
 
-bool readiness_check(Readiness *out, Store *store, const Task *task, const Recipients *recipients,
-                     bool opening, Error *error) {
+bool readiness_check(Readiness *out, const Release *release, Error *error) {
+    Arena *arena = release->action->arena;
+    const GradedTask *graded = &release->graded;
+    const Policy *policy = &graded->policy;
     PolicyChange change;
-    Arena *arena = recipients->arena;
-    Check check = {
-        out, task, recipients, {arena, store, task->course, .task = task->name}, opening};
-    Policy *policy = &check.terms.policy;
-    *out = (Readiness){
-        .standings = arena_alloc(arena, (recipients->class->members.count + 1) * sizeof(char *))};
-    list_tests(out, arena, task);
-    if (!policy_recall(policy, arena, store, task->course, task->name, error) ||
-        !policy_compare(&change, store, task->course, task->name, error))
+    *out = (Readiness){.standings =
+                           arena_alloc(arena, (graded->class.members.count + 1) * sizeof(char *))};
+    list_tests(out, arena, graded->task);
+    if (!policy_compare(&change, graded->store, graded->task->course, graded->task->name, error))
         return false;
     out->policy_changed = change != POLICY_SAME;
-    out->never_closes =
-        opening && out->hidden.count && !policy->closes && !(policy->due && policy->scale.count);
-    VEC_EACH (member, &recipients->class->members)
-        if (!check_member(&check, member, error))
+    out->never_closes = release->options->hidden == HIDDEN_REVEAL && out->hidden.count &&
+                        !policy->closes && !(policy->due && policy->scale.count);
+    VEC_EACH (member, &graded->class.members)
+        if (!check_member(out, release, member, error))
             return false;
     return true;
 }

@@ -1,20 +1,20 @@
 // Bundles into a zip, or onto branches. An address without a place is passed over.
-#ifndef RELEASE_SEND_H
-#define RELEASE_SEND_H
+#ifndef APP_RELEASE_SEND_H
+#define APP_RELEASE_SEND_H
 
-#include "assess/queue.h"
-#include "release/bundle.h"
+#include "app/release/bundle.h"
+#include "base/progress.h"
 #include "source/push.h"
 
 #define PAGE_NAME "feedback.html"
 
 // Fails if a zip at `path` would replace anything but earlier feedback.
 bool send_check_zip(const char *path, Error *error);
-bool send_to_zip(const TaskReport *task_report, const Addresses *addresses, const char *path,
+bool send_to_zip(const BundleSource *source, const Addresses *addresses, const char *path,
                  Error *error);
 
 typedef struct {
-    const TaskReport *task_report;
+    const BundleSource *source;
     const char *scratch;
     bool on_top;
     ProgressSink sink;

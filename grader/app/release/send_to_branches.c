@@ -1,5 +1,6 @@
-#include "release/send.h"
+#include "app/release/send.h"
 
+#include "base/map.h"
 #include "base/text.h"
 #include "collect/collect.h"
 #include "schedule/pool.h"
@@ -14,13 +15,13 @@ typedef struct {
     const Addresses *addresses;
     Pool pool;
     size_t underway[PUSHES_AT_ONCE]; // by the worker's place
-    json_t *timeouts;                // in a row, by host
+    Map timeouts;                    // in a row, by host
     Progress progress;
 } Round;
 
 static void round_dispose(Round *round) {
     pool_dispose(&round->pool);
-    json_decref(round->timeouts);
+    map_dispose(&round->timeouts);
 }
 
 const char *feedback_branch(Arena *arena, const Task *task) {
@@ -55,13 +56,13 @@ static bool start_worker(size_t *place, Round *round, const Address *address, Er
     SCOPED(bundle_dispose) Bundle bundle = {0};
     SCOPED(buf_dispose) Buf readme = {0};
     const Dispatch *dispatch = round->dispatch;
-    const Task *task = dispatch->task_report->task;
-    if (!bundle_make(&bundle, dispatch->task_report, address, error))
+    const Task *task = dispatch->source->graded->task;
+    if (!bundle_make(&bundle, dispatch->source, address, error))
         return false;
     write_readme(&readme, &bundle);
     const PushFile files[] = {{"README.md", buf_bytes(&readme)},
                               {PAGE_NAME, buf_bytes(&bundle.page)}};
-    PushRequest request = {collect_request_of(task->course, dispatch->task_report->store,
+    PushRequest request = {collect_request_of(task->course, dispatch->source->graded->store,
                                               dispatch->scratch, address->place),
                            feedback_branch(&arena, task),
                            commit_message(&arena, task, address),
@@ -79,7 +80,7 @@ static bool start_push(Round *round, size_t index, Error *error) {
     const Address *address = &round->addresses->items[index];
     size_t place;
     if (!address->place ||
-        json_get_integer(round->timeouts, host_of(round, index)) >= PATIENCE_WITH_A_HOST) {
+        map_get(&round->timeouts, host_of(round, index)) >= PATIENCE_WITH_A_HOST) {
         round->pushes[index] =
             (Push){PUSH_FAILED, address->place ? "not tried, because its host has stopped answering"
                                                : address->obstacle};
@@ -93,23 +94,22 @@ static bool start_push(Round *round, size_t index, Error *error) {
     return true;
 }
 
-static void take_receipt(Round *round, size_t index, const Evidence *receipt) {
-    const char *fault = evidence_fault(receipt), *host = host_of(round, index);
-    const char *message = fault ? fault : json_get_text(receipt->facts, "message");
+static void take_report(Round *round, size_t index, const Evidence *report) {
+    const char *fault = evidence_fault(report), *host = host_of(round, index);
+    const char *message = fault ? fault : json_get_text(report->facts, "message");
     PushOutcome outcome =
-        fault ? PUSH_FAILED : (PushOutcome)json_get_integer(receipt->facts, "outcome");
+        fault ? PUSH_FAILED : (PushOutcome)json_get_integer(report->facts, "outcome");
     round->pushes[index] = (Push){outcome, message ? arena_strdup(round->arena, message) : NULL};
     round->progress.done++;
     if (host[0])
-        json_put_integer(round->timeouts, host,
-                         outcome == PUSH_TIMED_OUT ? json_get_integer(round->timeouts, host) + 1
-                                                   : 0);
+        map_put(&round->timeouts, host,
+                outcome == PUSH_TIMED_OUT ? map_get(&round->timeouts, host) + 1 : 0);
 }
 
 static bool take_news(Round *round, Error *error) {
     PoolNews news = pool_wait(&round->pool, round->pool.busy ? 1 : 0);
     if (news.event == POOL_FINISHED)
-        take_receipt(round, round->underway[news.place], &news.evidence);
+        take_report(round, round->underway[news.place], &news.evidence);
     evidence_dispose(&news.evidence);
     if (news.event != POOL_INTERRUPTED)
         return true;
@@ -120,11 +120,8 @@ static bool take_news(Round *round, Error *error) {
 bool send_to_branches(Push *out, Arena *arena, Dispatch *dispatch, const Addresses *addresses,
                       Error *error) {
     SCOPED(round_dispose)
-    Round round = {out,
-                   arena,
-                   dispatch,
-                   addresses,
-                   .timeouts = json_object(),
+    Round round = {out, arena, dispatch, addresses,
+
                    .progress.total = addresses->count};
     pool_init(&round.pool);
     for (size_t next = 0; round.progress.done < round.progress.total;) {

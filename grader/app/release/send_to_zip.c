@@ -1,4 +1,4 @@
-#include "release/send.h"
+#include "app/release/send.h"
 
 #include "source/packer.h"
 #include "source/replacing.h"
@@ -10,23 +10,22 @@ bool send_check_zip(const char *path, Error *error) {
     return check_may_replace(path, &(ArchiveKind){"a zip of feedback", NULL, endings}, error);
 }
 
-static bool pack(Packer *packer, const TaskReport *task_report, const Address *address,
-                 Error *error) {
+static bool pack(Packer *packer, const BundleSource *source, const Address *address, Error *error) {
     SCOPED(bundle_dispose) Bundle bundle = {0};
     SCOPED(string_dispose) char *page = xformat("%s" PAGE_NAME, address->place);
     SCOPED(string_dispose) char *text = xformat("%s" TEXT_NAME, address->place);
-    return bundle_make(&bundle, task_report, address, error) &&
+    return bundle_make(&bundle, source, address, error) &&
            packer_add(packer, page, buf_bytes(&bundle.page), false, error) &&
            packer_add(packer, text, buf_bytes(&bundle.text), false, error);
 }
 
-bool send_to_zip(const TaskReport *task_report, const Addresses *addresses, const char *path,
+bool send_to_zip(const BundleSource *source, const Addresses *addresses, const char *path,
                  Error *error) {
     SCOPED(packer_dispose) Packer packer = {0};
     if (!packer_start(&packer, path, 0600, error))
         return false;
     VEC_EACH (address, addresses)
-        if (address->place && !pack(&packer, task_report, address, error))
+        if (address->place && !pack(&packer, source, address, error))
             return false;
     return packer_finish(&packer, error);
 }

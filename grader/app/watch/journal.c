@@ -1,21 +1,19 @@
-#include "watch/journal.h"
+#include "app/watch/journal.h"
 
+#include "app/watch/log.h"
 #include "store/polling.h"
-#include "watch/log.h"
 
 static const char *copy(Arena *arena, const char *text_or_null) {
     return text_or_null ? arena_strdup(arena, text_or_null) : NULL;
 }
 
 static bool says_the_same(const FetchRecord *left, const FetchRecord *right) {
-    const char *lefts[] = {left->location, left->outcome, left->message, left->snapshot,
-                           left->commit};
-    const char *rights[] = {right->location, right->outcome, right->message, right->snapshot,
-                            right->commit};
+    const char *lefts[] = {left->location, left->message, left->snapshot, left->commit};
+    const char *rights[] = {right->location, right->message, right->snapshot, right->commit};
     for (size_t i = 0; i < COUNT_OF(lefts); i++)
         if (lefts[i] != rights[i] && !string_equal(lefts[i], rights[i]))
             return false;
-    return left->time <= right->time;
+    return left->outcome == right->outcome && left->time <= right->time;
 }
 
 static JournalEntry *last_entry(const Journal *journal, const Watched *watched,
@@ -64,7 +62,8 @@ static void log_entry(const JournalEntry *entry) {
     else if (entry->news == NEWS_OF_OUTCOME && record->snapshot)
         log_event(entry->watched, "%s: reached again, with nothing new", entry->student);
     else if (entry->news == NEWS_OF_OUTCOME)
-        log_event(entry->watched, "%s: %s: %s", entry->student, record->outcome, record->message);
+        log_event(entry->watched, "%s: %s: %s", entry->student, fetch_outcome_name(record->outcome),
+                  record->message);
 }
 
 static void announce(Watch *watch, const JournalEntry *entry) {

@@ -1,4 +1,4 @@
-#include "watch/log.h"
+#include "app/watch/log.h"
 
 #include "base/text.h"
 #include "base/units.h"
@@ -25,8 +25,7 @@ void log_event(const Watched *watched, const char *format, ...) {
     buf_format_list(&text, format, arguments);
     va_end(arguments);
     text_escape_line(&line, buf_bytes(&text), 8 * KIB);
-    puts(buf_text(&line));
-    fflush(stdout);
+    watched->notices->event(buf_text(&line), watched->notices->context);
 }
 
 void log_fault(char **last, const Watched *watched, const char *consequence, const char *fault) {

@@ -1,8 +1,8 @@
-// One plain line for each event, on standard output. Private to this folder.
-#ifndef WATCH_LOG_H
-#define WATCH_LOG_H
+// One plain line for each event.
+#ifndef APP_WATCH_LOG_H
+#define APP_WATCH_LOG_H
 
-#include "watch/state.h"
+#include "app/watch/state.h"
 
 // "2026-10-31 20:00:00 EDT TASK: TEXT". Untrusted text may be passed as it is.
 void log_event(const Watched *watched, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -1,11 +1,11 @@
-#include "watch/looks.h"
+#include "app/watch/looks.h"
 
+#include "app/watch/journal.h"
+#include "app/watch/log.h"
+#include "app/watch/sweep.h"
 #include "base/clock.h"
 #include "base/units.h"
 #include "collect/collect.h"
-#include "watch/journal.h"
-#include "watch/log.h"
-#include "watch/sweep.h"
 
 #include <limits.h>
 
@@ -36,7 +36,7 @@ static void learn_about_host(const Watch *watch, const Look *look, const Fetch *
     Host *host = look->target->host;
     Contact contact = {look->began, clock_seconds(), fetch->outcome == FETCH_FAILED,
                        look->target->failures > 0, fetch->trouble};
-    HostChange change = host_learn(host, &contact, watch->order->interval);
+    HostChange change = host_learn(host, &contact, watch->order->options->interval);
     if (change == HOST_PAUSED)
         log_event(look->watched, "host %s %s; the next try is in %s, or at the next sweep",
                   host->name, fetch->trouble == TROUBLE_RATE_LIMIT ? "limits requests" : "fails",
@@ -62,7 +62,8 @@ static Newsworthiness remember(Target *target, const Fetch *fetch) {
 
 // After a longer pause nobody was watching, and the first sighting counts, as with `grade`.
 static bool was_watched(const Watch *watch, const Target *target, int64_t date) {
-    return (double)(date - target->looked) <= 2 * back_off(watch->order->interval, UINT_MAX);
+    return (double)(date - target->looked) <=
+           2 * back_off(watch->order->options->interval, UINT_MAX);
 }
 
 static void take(Watch *watch, const Look *look, const Fetch *fetch) {
@@ -71,7 +72,7 @@ static void take(Watch *watch, const Look *look, const Fetch *fetch) {
     int64_t date = look->date;
     if (look->sweeps && failed) {
         look->watched->sweep.missed++;
-    } else if (look->sweeps && fetch->read_at > date + watch->order->sweep_limit) {
+    } else if (look->sweeps && fetch->read_at > date + watch->order->options->sweep_limit) {
         sweep_miss(watch, look->watched, target, date);
         date = fetch->read_at;
     }
@@ -82,8 +83,9 @@ static void take(Watch *watch, const Look *look, const Fetch *fetch) {
     // One that is refused would be downloaded again at every poll.
     target->failures = failed || fetch->outcome == FETCH_REFUSED ? target->failures + 1 : 0;
     target->next_poll =
-        target->failures ? clock_seconds() + back_off(watch->order->interval, target->failures - 1)
-                         : look->began + watch->order->interval;
+        target->failures
+            ? clock_seconds() + back_off(watch->order->options->interval, target->failures - 1)
+            : look->began + watch->order->options->interval;
     target->tried = true;
 }
 

@@ -1,8 +1,8 @@
-// Which repository is looked at next, and what date goes on what was seen. Private to this folder.
-#ifndef WATCH_LOOKS_H
-#define WATCH_LOOKS_H
+// Which repository is looked at next, and what date goes on what was seen.
+#ifndef APP_WATCH_LOOKS_H
+#define APP_WATCH_LOOKS_H
 
-#include "watch/state.h"
+#include "app/watch/state.h"
 
 // As many as the fetch pool and the hosts allow; those of a sweep first.
 void looks_start(Watch *watch);

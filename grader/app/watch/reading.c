@@ -1,12 +1,13 @@
-#include "watch/reading.h"
+#include "app/watch/reading.h"
 
+#include "app/watch/log.h"
+#include "app/watch/targets.h"
 #include "base/fs.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "store/polling.h"
-#include "watch/log.h"
-#include "watch/targets.h"
 
+#include "app/class/enrolment.h"
 #include <sys/stat.h>
 
 static void add_file(Hasher *hasher, const char *path) {
@@ -48,15 +49,30 @@ static Digest look_at_files(const Watch *watch, const Watched *watched) {
     return hasher_finish(&hasher);
 }
 
+// A roster that was given is remembered from then on, until a `grade` names another.
+static bool read_task(Reading *out, Action *action, Watch *watch, const Watched *watched,
+                      Error *error) {
+    const char *roster = watched->reading.task ? NULL : watch->order->options->roster;
+    if (!course_load(&action->course, action->arena, watch->order->course->root, error) ||
+        !task_load(&action->task, action->arena, action->course, watched->name, error))
+        return false;
+    out->task = action->task;
+    return (!roster ||
+            enrolment_read(&out->class, action, action_find_path(action, roster), error)) &&
+           enrolment_recall(&out->class, action, &watch->store, false, error);
+}
+
 // With a `pass` of 0 a new one begins, under which everybody is graded again.
 static bool read_files(Watch *watch, Watched *watched, int64_t pass, Error *error) {
-    const WatchHooks *hooks = &watch->order->hooks;
     Store *store = &watch->store;
     Reading fresh = {0};
-    bool done =
-        hooks->read(&fresh, store, watched->name, !watched->reading.task, hooks->context, error);
+    ACTION(action, watch->order->caller);
+    action.arena = &fresh.arena;
+    bool done = read_task(&fresh, &action, watch, watched, error);
     fresh.class.pass = pass;
-    done = done && (pass || records_begin_pass(&fresh.class, store, watched->name, error)) &&
+    done = done &&
+           (pass ||
+            records_begin_pass(&fresh.class, store, watched->name, action_actor(&action), error)) &&
            targets_replace(watch, watched, &fresh, error);
     if (!done) {
         polling_roll_back(store);

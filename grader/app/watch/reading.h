@@ -1,9 +1,8 @@
-// Keeps a watched task in step with course.yaml, its own files and its roster. Private to this
-// folder.
-#ifndef WATCH_READING_H
-#define WATCH_READING_H
+// Keeps a watched task in step with course.yaml, its own files and its roster.
+#ifndef APP_WATCH_READING_H
+#define APP_WATCH_READING_H
 
-#include "watch/state.h"
+#include "app/watch/state.h"
 
 bool reading_first(Watch *watch, Watched *watched, Error *error);
 // Reads the files again once they have changed and then stayed the same from one call to the next.

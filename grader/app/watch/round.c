@@ -1,9 +1,12 @@
-#include "watch/round.h"
+#include "app/watch/round.h"
 
 #include "base/clock.h"
 #include "store/polling.h"
 #include "store/results.h"
 
+#include "app/class/grading.h"
+#include "app/class/setup.h"
+#include "app/report/report.h"
 #include <math.h>
 
 enum { SHORTEST_SLICE = 3 };
@@ -19,6 +22,7 @@ typedef struct {
     const Watched *watched;
     const Class *class;
     Store store;
+    GradedTask graded;
     Need *needs; // by member
     json_t *slow;
     Lane lane;
@@ -34,42 +38,38 @@ static void round_dispose(Round *round) {
     arena_dispose(&round->arena);
 }
 
-static bool has_verdict(const json_t *result, const char *verdict) {
-    size_t index;
-    const json_t *run;
-    json_array_foreach (json_object_get(result, "runs"), index, run) {
-        if (string_equal(json_get_text(run, "verdict"), verdict))
+static bool has_verdict(const Result *result, Verdict verdict) {
+    VEC_EACH (run, &result->runs)
+        if (run->verdict == verdict)
             return true;
-    }
-    return string_equal(json_get_text(result, "verdict"), verdict);
+    return result->verdict == verdict;
 }
 
-// The student's result, and whether it is older than the fetch or anything else that it rests on.
-static bool read_result(json_t **result, bool *behind, Round *round, const Member *member,
-                        int64_t fetch, Error *error) {
-    SCOPED(json_dispose) json_t *stored = NULL;
-    const Task *task = round->watched->reading.task;
+// Whether the student's result is older than the pass or that fetch.
+static bool is_behind(bool *out, Round *round, const Member *member, int64_t fetch, Error *error) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    const GradedWork *work;
     Basis basis;
-    if (!records_result(&stored, &basis, &round->store, task->name, member->id, error) ||
-        !class_result(result, &round->store, task, round->class, member, error))
-        return false;
-    *behind = basis.pass < round->class->pass || basis.fetch < fetch;
-    return true;
+    bool read = results_last(&work, &basis, &arena, &round->store, round->watched->name, member->id,
+                             WITH_SUMMARY, error);
+    *out = basis.pass < round->class->pass || basis.fetch < fetch;
+    return read;
 }
 
 static bool find_need(Need *out, Round *round, const Member *member, Error *error) {
-    SCOPED(json_dispose) json_t *result = NULL;
+    SCOPED(arena_dispose) Arena arena = {0};
+    Grade grade;
     bool behind;
     if (!polling_last_fetch(&out->last_fetch, &round->store, round->watched->name, member->id,
                             error) ||
-        !read_result(&result, &behind, round, member, out->last_fetch, error))
+        !is_behind(&behind, round, member, out->last_fetch, error) ||
+        !graded_grade(&grade, &arena, &round->graded, member, WITH_ALL_RUNS, error))
         return false;
-    behind = behind || json_get_bool(result, "outdated");
-    bool slow = has_verdict(result, "timeout") ||
+    behind = behind || grade.outdated;
+    bool slow = has_verdict(&grade.tests, VERDICT_TIMEOUT) ||
                 (behind && json_get_bool(round->watched->slow, member->id));
-    bool chore = json_is_true(json_object_get(result, "attempts_pending")) ||
-                 json_get_integer(result, "attempts_pending") > 0 ||
-                 (round->watched->retries && has_verdict(result, "internal_error"));
+    bool chore = grade.tests.attempts_pending ||
+                 (round->watched->retries && has_verdict(&grade.tests, VERDICT_INTERNAL_ERROR));
     if (slow)
         json_put_bool(round->slow, member->id, true);
     out->lane = !out->last_fetch ? LANE_NONE
@@ -144,12 +144,12 @@ static bool count_finished(json_t *facts, Round *round, Error *error) {
     int64_t chosen = 0, finished = 0;
     bool blames = round->gave_way && round->lane == LANE_NEWEST;
     VEC_EACH (member, &round->class->members) {
-        SCOPED(json_dispose) json_t *result = NULL;
+
         const Need *need = &round->needs[member - round->class->members.items];
         bool behind;
         if (need->lane != round->lane)
             continue;
-        if (!read_result(&result, &behind, round, member, need->last_fetch, error))
+        if (!is_behind(&behind, round, member, need->last_fetch, error))
             return false;
         chosen++;
         finished += !behind;
@@ -165,19 +165,29 @@ static bool count_finished(json_t *facts, Round *round, Error *error) {
 }
 
 static bool grade_with_plan(json_t *facts, Round *round, Error *error) {
-    const WatchHooks *hooks = &round->watch->order->hooks;
-    const Reading *reading = &round->watched->reading;
-    bool done = hooks->open_plan(&round->plan, reading, hooks->context, error) &&
-                grade_lane(round, error) && count_finished(facts, round, error);
-    hooks->close_plan(hooks->context);
-    return done;
+    const WatchOrder *order = round->watch->order;
+    ACTION(action, order->caller);
+    action.task = round->graded.task;
+    action.course = action.task->course;
+    return setup_take_turn(&action, &order->options->run, error) &&
+           setup_plan(&round->plan, &action, round->class, NULL, error) &&
+           grade_lane(round, error) && count_finished(facts, round, error);
 }
 
-static void follow_up(json_t *facts, Round *round) {
+// A round follows every change of the results, staff's too, even if it has nothing to grade.
+static void write_report(json_t *facts, Round *round) {
     SCOPED(error_dispose) Error error = {0};
-    const WatchHooks *hooks = &round->watch->order->hooks;
-    if (!hooks->after_round(&round->store, &round->watched->reading, hooks->context, &error))
-        json_put_text(facts, "follow_up_fault", error_text(&error));
+    const WatchOptions *options = round->watch->order->options;
+    const char *folder = options->tasks.count > 1
+                             ? path_join(&round->arena, options->report, round->watched->name)
+                             : options->report;
+    GradedTask graded;
+    ReportOutcome outcome;
+    if (graded_task_read(&graded, &round->arena, &round->store, round->graded.task, &error) &&
+        report_write(&outcome, &round->arena, &graded, folder, &error))
+        return;
+    error_add_context(&error, "the report was not written");
+    json_put_text(facts, "follow_up_fault", error_text(&error));
 }
 
 bool round_work(Evidence *out, const void *context, Error *error) {
@@ -189,10 +199,13 @@ bool round_work(Evidence *out, const void *context, Error *error) {
                    .slow = json_object()};
     // SQLite's connections do not survive a fork.
     if (!store_open(&round.store, &round.arena, watch->store.folder, STORE_DURABLE, error) ||
+        !graded_task_of(&round.graded, &round.arena, &round.store, round.watched->reading.task,
+                        round.class, NULL, error) ||
         !find_needs(&round, error) ||
         (round.lane != LANE_NONE && !grade_with_plan(out->facts, &round, error)))
         return false;
-    follow_up(out->facts, &round);
+    if (watch->order->options->report)
+        write_report(out->facts, &round);
     json_put_integer(out->facts, "lane", round.lane);
     json_put_bool(out->facts, "gave_way", round.gave_way);
     json_object_set(out->facts, "slow", round.slow);

@@ -1,8 +1,8 @@
-// One round of grading, in a process of its own. Private to this folder.
-#ifndef WATCH_ROUND_H
-#define WATCH_ROUND_H
+// One round of grading, in a process of its own.
+#ifndef APP_WATCH_ROUND_H
+#define APP_WATCH_ROUND_H
 
-#include "watch/state.h"
+#include "app/watch/state.h"
 
 // A round serves the first of these that has anybody in it.
 typedef enum {

@@ -1,10 +1,10 @@
-#include "watch/rounds.h"
+#include "app/watch/rounds.h"
 
+#include "app/watch/log.h"
+#include "app/watch/round.h"
+#include "app/watch/sweep.h"
 #include "base/clock.h"
 #include "base/text.h"
-#include "watch/log.h"
-#include "watch/round.h"
-#include "watch/sweep.h"
 
 // The pause lets a `grade` that waits for the task's lock have it.
 static const double PAUSE = 0.3, PAUSE_AFTER_FAULT = 30, RETRY_EVERY = 600, TIME_TO_TIDY = 5;

@@ -1,8 +1,8 @@
-// When rounds of grading start and stop. One runs at a time. Private to this folder.
-#ifndef WATCH_ROUNDS_H
-#define WATCH_ROUNDS_H
+// When rounds of grading start and stop. One runs at a time.
+#ifndef APP_WATCH_ROUNDS_H
+#define APP_WATCH_ROUNDS_H
 
-#include "watch/state.h"
+#include "app/watch/state.h"
 
 // Starts one if there may be work, or stops the one in progress for a sweep.
 void rounds_advance(Watch *watch);

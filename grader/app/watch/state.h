@@ -1,15 +1,23 @@
 // All that a watch knows. None of it grows with time, and all that matters after a restart is in
-// the database. Private to this folder.
-#ifndef WATCH_STATE_H
-#define WATCH_STATE_H
+// the database.
+#ifndef APP_WATCH_STATE_H
+#define APP_WATCH_STATE_H
 
+#include "app/watch/loop.h"
 #include "collect/fetch_pool.h"
 #include "collect/hosts.h"
-#include "watch/watch.h"
 
+#include "store/records.h"
 #include <stdatomic.h>
 
 // Times in int64_t are seconds since 1970. Those in double are by clock_seconds.
+
+// One reading of a task's files and its roster.
+typedef struct {
+    Arena arena;
+    const Task *task;
+    Class class;
+} Reading;
 
 // A repository. A team's is looked at once for all its members.
 typedef struct {
@@ -40,6 +48,7 @@ enum { MOMENTS_AHEAD = 4 };
 
 typedef struct {
     const char *name;
+    const Notices *notices;
     int lock;
     Reading reading;
     Digest files_read, files_seen;      // how its files looked at that reading, and a moment ago

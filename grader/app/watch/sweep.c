@@ -1,44 +1,38 @@
-#include "watch/sweep.h"
+#include "app/watch/sweep.h"
 
+#include "app/watch/journal.h"
+#include "app/watch/log.h"
+#include "app/watch/looks.h"
 #include "base/clock.h"
 #include "base/units.h"
 #include "collect/collect.h"
 #include "collect/gaps.h"
-#include "grades/terms.h"
-#include "watch/journal.h"
-#include "watch/log.h"
-#include "watch/looks.h"
+#include "grades/moments.h"
+#include "store/decisions.h"
 
 // A sweep that cannot begin within so many seconds of its moment is none.
 enum { LATEST_START = 10 };
 
-static bool next_moment(int64_t *out, Watch *watch, const Watched *watched, int64_t after,
-                        Error *error) {
-    return terms_next_moment(out, &watch->store, watched->reading.task->course, watched->name,
-                             after, error);
-}
-
 // The end is the last of them.
-static bool list_coming(int64_t *out, Watch *watch, const Watched *watched, int64_t end,
-                        Error *error) {
-    int64_t moment = watched->horizon;
+static void list_coming(int64_t *out, const Policy *policy, const Decisions *decisions,
+                        int64_t moment, int64_t end) {
     for (size_t i = 0; i < MOMENTS_AHEAD && (!end || moment < end); i++) {
-        if (!next_moment(&moment, watch, watched, moment, error))
-            return false;
+        moment = moment_after(policy, decisions, moment);
         moment = out[i] = end && (!moment || end < moment) ? end : moment;
         if (!moment)
             break;
     }
-    return true;
 }
 
 bool sweep_read_terms(Watch *watch, Watched *watched, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
     int64_t coming[MOMENTS_AHEAD] = {0}, end = watch->order->until;
-    if ((!end && !terms_last_closing(&end, &watch->store, watched->reading.task->course,
-                                     watched->name, error)) ||
-        !list_coming(coming, watch, watched, end, error))
+    Policy policy = course_policy(watched->reading.task->course, watched->name);
+    Decisions decisions;
+    if (!decisions_of(&decisions, &arena, &watch->store, watched->name, NULL, error))
         return false;
+    end = end ? end : moment_of_last_closing(&policy, &decisions);
+    list_coming(coming, &policy, &decisions, watched->horizon, end);
     if (coming[0] != watched->announced && (double)coming[0] > wall_clock())
         log_event(watched, "the next sweep is at %s", log_time(&arena, watched, coming[0]));
     memcpy(watched->coming, coming, sizeof coming);
@@ -66,9 +60,9 @@ bool watched_has_ended(const Watched *watched) {
 
 void sweep_miss(Watch *watch, Watched *watched, Target *target, int64_t moment) {
     SCOPED(arena_dispose) Arena arena = {0};
-    const char *message = arena_format(&arena, "the sweep of %s did not reach it within %s",
-                                       log_time(&arena, watched, moment),
-                                       format_duration(&arena, (double)watch->order->sweep_limit));
+    const char *message = arena_format(
+        &arena, "the sweep of %s did not reach it within %s", log_time(&arena, watched, moment),
+        format_duration(&arena, (double)watch->order->options->sweep_limit));
     Fetch failure = {.outcome = FETCH_FAILED, .message = message};
     journal_add(&watch->journal, watched, target, collect_record(&failure, moment),
                 NEWS_OF_OUTCOME);
@@ -141,7 +135,7 @@ static void meet_moment(Watch *watch, Watched *watched, int64_t now) {
     int64_t moment = watched->coming[0], delay = now - moment;
     if (!is_open(watched))
         watched->horizon = moment;
-    else if (delay <= LATEST_START && delay <= watch->order->sweep_limit)
+    else if (delay <= LATEST_START && delay <= watch->order->options->sweep_limit)
         begin(watch, watched, moment);
     else
         pass_over(watch, watched, now);
@@ -157,7 +151,8 @@ static bool settle(Watch *watch, Watched *watched, int64_t now) {
     bool over = true;
     VEC_EACH (each, &watched->targets) {
         Target *target = *each;
-        if (target->owed && !target->busy && now > target->owed + watch->order->sweep_limit) {
+        if (target->owed && !target->busy &&
+            now > target->owed + watch->order->options->sweep_limit) {
             sweep_miss(watch, watched, target, target->owed);
             target->owed = target->owed < watched->sweep.moment ? watched->sweep.moment : 0;
             target->next_poll = 0;

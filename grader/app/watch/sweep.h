@@ -1,9 +1,8 @@
-// The moments that matter: a sweep at each, or a record that there was none. Private to this
-// folder.
-#ifndef WATCH_SWEEP_H
-#define WATCH_SWEEP_H
+// The moments that matter: a sweep at each, or a record that there was none.
+#ifndef APP_WATCH_SWEEP_H
+#define APP_WATCH_SWEEP_H
 
-#include "watch/state.h"
+#include "app/watch/state.h"
 
 // Finds the coming moments and the end anew.
 bool sweep_read_terms(Watch *watch, Watched *watched, Error *error);

@@ -1,7 +1,7 @@
-#include "watch/targets.h"
+#include "app/watch/targets.h"
 
+#include "app/watch/looks.h"
 #include "collect/collect.h"
-#include "watch/looks.h"
 
 static int compare_repos(const void *left, const void *right) {
     return strcmp((*(Target *const *)left)->repo, (*(Target *const *)right)->repo);

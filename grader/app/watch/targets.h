@@ -1,8 +1,8 @@
-// From a roster to the repositories that are polled. Private to this folder.
-#ifndef WATCH_TARGETS_H
-#define WATCH_TARGETS_H
+// From a roster to the repositories that are polled.
+#ifndef APP_WATCH_TARGETS_H
+#define APP_WATCH_TARGETS_H
 
-#include "watch/state.h"
+#include "app/watch/state.h"
 
 // Gives the task the targets of a reading that is about to become its own. Those that stay keep
 // their state, and new ones take theirs from the database. On failure nothing has changed.

@@ -39,7 +39,7 @@ static bool read_delivery(FetchRecord *out, Arena *arena, const Import *import,
     Fetch fetch = snapshot_of(arena, import, delivery);
     *out = collect_record(arena_copy(arena, &fetch, sizeof fetch), 0);
     if (import->download.layout == LAYOUT_CANVAS)
-        out->marked = delivery->late ? "late" : "on_time";
+        out->marked = delivery->late ? MARKED_LATE : MARKED_ON_TIME;
     const char *written = delivery->submitted;
     return !written || strlen(written) <= strlen("-") ||
            date_parse_earliest(&out->handed_in, written, import->course->timezone, error) ||
@@ -52,18 +52,17 @@ static bool read_delivery(FetchRecord *out, Arena *arena, const Import *import,
 // A team's members may each upload, and a student may have both a folder and a zip.
 static FetchRecord choose(Arena *arena, FetchRecord one, FetchRecord other,
                           const Delivery *second) {
-    if (!one.outcome || string_equal(one.outcome, "empty"))
+    if (one.outcome == FETCH_EMPTY)
         return other;
-    if (string_equal(other.outcome, "empty") || string_equal(one.outcome, "failed"))
+    if (other.outcome == FETCH_EMPTY || one.outcome == FETCH_FAILED)
         return one;
     bool timed = one.handed_in && other.handed_in && one.handed_in != other.handed_in;
     if (one.snapshot && string_equal(one.snapshot, other.snapshot))
-        return (timed && other.handed_in < one.handed_in) || string_equal(one.marked, "late")
-                   ? other
-                   : one;
+        return (timed && other.handed_in < one.handed_in) || one.marked == MARKED_LATE ? other
+                                                                                       : one;
     if (timed)
         return other.handed_in > one.handed_in ? other : one;
-    return (FetchRecord){.outcome = "failed",
+    return (FetchRecord){.outcome = FETCH_FAILED,
                          .message = arena_format(
                              arena,
                              "the download holds differing hand-ins for this student or team, of "
@@ -76,16 +75,16 @@ static FetchRecord absence(Arena *arena, const Import *import, const Student *st
         import->owners_are_sure ? NULL : owners_suspect(&import->download, student);
     const char *stray = owners_suspect_stray(&import->download, student);
     if (!suspect && stray)
-        return (FetchRecord){.outcome = "failed",
+        return (FetchRecord){.outcome = FETCH_FAILED,
                              .message = arena_format(
                                  arena,
                                  "\"%s\" in the download is not read as a hand-in, but may be this "
                                  "student's; name it like the others, or remove it",
                                  stray)};
     if (!suspect)
-        return (FetchRecord){.outcome = "empty", .message = "the download holds no hand-in"};
+        return (FetchRecord){.outcome = FETCH_EMPTY, .message = "the download holds no hand-in"};
     return (FetchRecord){
-        .outcome = "failed",
+        .outcome = FETCH_FAILED,
         .message = arena_format(arena,
                                 "\"%s\" in the download matches nobody, and may be this student's; "
                                 "write that, or none, in a column of the roster headed download",
@@ -97,10 +96,10 @@ static bool alike(const char *one, const char *other) {
 }
 
 static bool says_the_same(const FetchRecord *last, const FetchRecord *now, bool stated) {
-    return string_equal(last->location, now->location) &&
-           string_equal(last->outcome, now->outcome) && alike(last->snapshot, now->snapshot) &&
-           alike(last->message, now->message) && alike(last->marked, now->marked) &&
-           last->handed_in == now->handed_in && last->pass && !(stated && now->time < last->time);
+    return string_equal(last->location, now->location) && last->outcome == now->outcome &&
+           alike(last->snapshot, now->snapshot) && alike(last->message, now->message) &&
+           last->marked == now->marked && last->handed_in == now->handed_in && last->pass &&
+           !(stated && now->time < last->time);
 }
 
 static bool compare_with_history(Arrival *arrival, const Import *import, const Member *member,
@@ -123,7 +122,7 @@ static bool compare_with_history(Arrival *arrival, const Import *import, const M
     arrival->undated =
         now->snapshot && !seen && !now->handed_in && !now->marked && !import->downloaded;
     if (history.count && says_the_same(&history.items[history.count - 1], now, import->downloaded))
-        now->outcome = NULL;
+        arrival->is_new = false;
     return true;
 }
 
@@ -138,8 +137,9 @@ static bool read_deliveries(Arrival *arrivals, Arena *arena, const Import *impor
             return false;
         const Member *owner =
             &class->members.items[delivery->owner - import->roster->students.items];
-        FetchRecord *first = &arrivals[json_get_integer(firsts, owner->location)].record;
-        *first = choose(arena, *first, record, delivery);
+        Arrival *first = &arrivals[json_get_integer(firsts, owner->location)];
+        first->record = first->is_new ? choose(arena, first->record, record, delivery) : record;
+        first->is_new = true;
     }
     return true;
 }
@@ -156,13 +156,14 @@ bool import_gather(Arrival **out, Arena *arena, const Import *import, const Clas
         return false;
     for (size_t i = count; i-- > 0;) {
         const Member *member = &class->members.items[i];
-        FetchRecord *record = &arrivals[i].record;
-        *record = string_equal(member->location, DOWNLOAD_LOCATION)
-                      ? absence(arena, import, &import->roster->students.items[i])
-                      : arrivals[json_get_integer(firsts, member->location)].record;
-        record->location = member->location;
-        record->time = time;
-        if (record->outcome && !compare_with_history(&arrivals[i], import, member, error))
+        arrivals[i] =
+            string_equal(member->location, DOWNLOAD_LOCATION)
+                ? (Arrival){.record = absence(arena, import, &import->roster->students.items[i]),
+                            .is_new = true}
+                : arrivals[json_get_integer(firsts, member->location)];
+        arrivals[i].record.location = member->location;
+        arrivals[i].record.time = time;
+        if (arrivals[i].is_new && !compare_with_history(&arrivals[i], import, member, error))
             return false;
     }
     return true;
@@ -175,8 +176,8 @@ bool import_record(const Import *import, const Class *class, const Arrival *arri
     for (size_t i = 0; i < class->members.count; i++) {
         FetchRecord record = arrivals[i].record;
         record.pass = class->pass;
-        if (record.outcome && !records_add_fetch(import->store, import->task,
-                                                 class->members.items[i].id, &record, error))
+        if (arrivals[i].is_new && !records_add_fetch(import->store, import->task,
+                                                     class->members.items[i].id, &record, error))
             return false;
     }
     return store_commit(import->store, error);

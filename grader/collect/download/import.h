@@ -24,9 +24,10 @@ bool import_locate(Class *class, Arena *arena, const Import *import, const Class
                    Error *error);
 
 typedef struct {
-    FetchRecord record; // its outcome is NULL if there is nothing to add
-    bool undated;       // new work, of which only the time of this call is known
-    bool stale_sheet;   // its files have changed, but not its time in the worksheet
+    FetchRecord record;
+    bool is_new;      // else there is nothing to add
+    bool undated;     // new work, of which only the time of this call is known
+    bool stale_sheet; // its files have changed, but not its time in the worksheet
 } Arrival;
 
 // Makes the snapshots, and records nothing yet. There is an arrival for each member.

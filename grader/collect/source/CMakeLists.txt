@@ -1,1 +1,1 @@
-pargrade_module(source USES pg_snapshot PkgConfig::archive PkgConfig::git2)
+pargrade_module(source USES pg_model pg_snapshot PkgConfig::archive PkgConfig::git2)

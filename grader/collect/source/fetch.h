@@ -2,6 +2,7 @@
 #ifndef SOURCE_FETCH_H
 #define SOURCE_FETCH_H
 
+#include "model/fetch.h"
 #include "snapshot/limits.h"
 #include "snapshot/snapshot.h"
 
@@ -24,13 +25,6 @@ typedef struct {
     // For source_fetch alone: if set, this is read, and the location only names it in messages.
     const struct Upload *upload;
 } FetchRequest;
-
-typedef enum {
-    FETCH_OK,
-    FETCH_EMPTY,   // a repository without commits
-    FETCH_REFUSED, // the hand-in's own fault: beyond a limit, or a damaged archive
-    FETCH_FAILED,  // the host's, the roster's or ours
-} FetchOutcome;
 
 // What a failure says about the other repositories of the same host.
 typedef enum {

@@ -4,6 +4,7 @@
 
 #include "author/draft.h"
 #include "base/json.h"
+#include "model/grade.h"
 #include "plan/plan.h"
 
 // A visible test whose points the kit cannot award.
@@ -31,8 +32,8 @@ typedef struct {
 // runner's arena.
 bool kit_make(StudentKit *out, Runner *runner, const Task *task, Workflows workflows, Error *error);
 // Loads the kit in a temporary folder, and tests the reference there as a student would their
-// answer. `result` is NULL if the task has no reference.
-bool kit_try(json_t **result, const StudentKit *kit, Runner *runner, Error *error);
+// answer. Without a reference, the grade has no runs. It lives in the runner's arena.
+bool kit_try(Grade *out, const StudentKit *kit, Runner *runner, Error *error);
 
 // Fails unless a kit may be written to this folder or archive.
 bool kit_check_target(Arena *arena, const Task *task, const char *target, Error *error);

@@ -49,7 +49,7 @@ bool kit_check_for_solution(const StudentKit *kit, const Draft *files, const cha
                                 where, first);
 }
 
-static bool test_in(json_t **result, const StudentKit *kit, Runner *runner, const char *folder,
+static bool test_in(Grade *out, const StudentKit *kit, Runner *runner, const char *folder,
                     Error *error) {
     SCOPED(runner_dispose) Runner own = {0};
     Arena *arena = &runner->arena;
@@ -67,18 +67,19 @@ static bool test_in(json_t **result, const StudentKit *kit, Runner *runner, cons
     options.course_is_ours = false;
     Trial trial = {.location = folder, .is_reference = true};
     bool done = runner_open(&own, here, &options, error) &&
-                plan_make(&trial.plan, &own, task, error) && trial_run(result, &trial, NULL, error);
+                plan_make(&trial.plan, &own, task, error) &&
+                trial_run(out, arena, &trial, NULL, error);
     runner->interruption = own.interruption;
     return done;
 }
 
-bool kit_try(json_t **result, const StudentKit *kit, Runner *runner, Error *error) {
+bool kit_try(Grade *out, const StudentKit *kit, Runner *runner, Error *error) {
     Arena *arena = &runner->arena;
     const char *folder = path_join(arena, runner->scratch[SCOPE_CALL].path, "kit");
     Draft solved = {.arena = arena};
     VEC_EACH (file, &kit->draft.files)
         *VEC_ADD(arena, &solved.files) = *file;
-    *result = NULL;
+    *out = (Grade){0};
     return draft_copy_all(&solved, "", &kit->solution, error) &&
-           draft_write(&solved, folder, error) && test_in(result, kit, runner, folder, error);
+           draft_write(&solved, folder, error) && test_in(out, kit, runner, folder, error);
 }

@@ -3,13 +3,14 @@
 #define KIT_SELF_TEST_H
 
 #include "base/json.h"
+#include "model/grade.h"
 
 // Adds to a result from a kit what its `record` says is not in it, as runs that were skipped, and
 // takes back the passes that the kit could not vouch for.
-void self_test_add_gaps(json_t *result, const json_t *record);
-// Adds "hidden_points" and "skipped_points": those of the skipped runs, hidden or not.
-void self_test_count(json_t *result);
+void self_test_add_gaps(Result *result, Arena *arena, const json_t *record);
+// The points of the skipped runs, hidden or not.
+Untested self_test_count(const Result *result);
 // Whether some run was made, and each that was made held.
-bool self_test_held(const json_t *result);
+bool self_test_held(const Result *result);
 
 #endif

@@ -18,14 +18,32 @@ typedef struct Built {
 } Built;
 
 void assessment_settle(Assessment *assessment, const Ruling *ruling) {
-    assessment->result = result_without_runs(assessment->plan->task, ruling);
+    Ruling kept = ruling_copy(&assessment->arena, ruling);
+    assessment->result = result_without_runs(&assessment->arena, assessment->plan->task, &kept);
+    assessment->done = true;
+}
+
+bool splice_stored(Spliced *out, Arena *arena, const Task *task, const char *objects,
+                   const Digest *snapshot, const char *within, Error *error) {
+    Snapshot opened;
+    return snapshot_open(&opened, arena, objects, snapshot, error) &&
+           splice_hand_in(out, arena, task, &opened, within, error);
+}
+
+void assessment_splice(Assessment *assessment, const char *objects, const Digest *snapshot,
+                       const char *within) {
+    SCOPED(error_dispose) Error error = {0};
+    if (splice_stored(&assessment->tree, &assessment->arena, assessment->plan->task, objects,
+                      snapshot, within, &error))
+        return;
+    Ruling ruling = ruling_of(&assessment->arena, VERDICT_INTERNAL_ERROR, "%s", error_text(&error));
+    assessment_settle(assessment, &ruling);
 }
 
 void assessment_dispose(Assessment *assessment) {
     VEC_EACH (built, &assessment->builds)
         json_decref((*built)->facts);
-    json_decref(assessment->result);
-    json_decref(assessment->details);
+
     json_decref(assessment->trail);
     arena_dispose(&assessment->arena);
     *assessment = (Assessment){0};
@@ -102,6 +120,7 @@ static bool need_marks(Ruling *out, Request *request, const Assessment *assessme
     if (launch->plan->untimed) {
         *out = ruling_of(request->arena, VERDICT_SKIPPED, "the output was right, but %s",
                          launch->plan->untimed);
+        out->skipped_by_plan = true;
         return true;
     }
     SCOPED(job_output_dispose) JobOutput timed = {0};
@@ -141,6 +160,14 @@ static const char *why_skipped(const Assessment *assessment, size_t index) {
                : assessment->plan->runs[index].skipped;
 }
 
+static Ruling skipped_by_plan(Arena *arena, const Assessment *assessment, size_t index) {
+    bool is_fault = assessment->plan->runs[index].out_of_order;
+    Ruling ruling = ruling_of(arena, is_fault ? VERDICT_INTERNAL_ERROR : VERDICT_SKIPPED, "%s",
+                              why_skipped(assessment, index));
+    ruling.skipped_by_plan = !is_fault;
+    return ruling;
+}
+
 static Ruling labelled(Ruling ruling, const RunPlan *plan) {
     ruling.emulated = plan->emulated;
     ruling.shared_gpu = plan->shared_gpu;
@@ -152,10 +179,7 @@ static bool advance_run(Assessment *assessment, Scheduler *scheduler, size_t ind
     Request request = {assessment->plan, scheduler, &arena, NULL};
     Ruling ruling;
     if (why_skipped(assessment, index))
-        ruling = ruling_of(&arena,
-                           assessment->plan->runs[index].out_of_order ? VERDICT_INTERNAL_ERROR
-                                                                      : VERDICT_SKIPPED,
-                           "%s", why_skipped(assessment, index));
+        ruling = skipped_by_plan(&arena, assessment, index);
     else if (!need_run(&ruling, &request, assessment, index) && !request.fault)
         return false;
     if (request.fault)
@@ -195,8 +219,7 @@ static void settle_unspliced(Assessment *assessment) {
                                                                 : VERDICT_MISSING,
                               "%s", assessment->tree.message);
     assessment_settle(assessment, &ruling);
-    if (status == SPLICE_AMBIGUOUS)
-        json_put_bool(assessment->result, "ambiguous", true);
+    assessment->result.ambiguous = status == SPLICE_AMBIGUOUS;
 }
 
 static void advance_runs(Assessment *assessment, Scheduler *scheduler) {
@@ -217,15 +240,14 @@ static void advance_runs(Assessment *assessment, Scheduler *scheduler) {
     Ruling *rulings = arena_alloc(&assessment->arena, count * sizeof *rulings);
     for (size_t i = 0; i < count; i++)
         rulings[i] = assessment->runs[i].ruling;
-    assessment->result = result_of_runs(assessment->plan->task, rulings);
+    assessment->result = result_of_runs(&assessment->arena, assessment->plan->task, rulings);
+    assessment->done = true;
 }
 
 void assessment_advance(Assessment *assessment, Scheduler *scheduler) {
     scheduler->trail = assessment->trail;
-    if (!assessment->result && assessment->tree.status != SPLICE_READY)
+    if (!assessment->done && assessment->tree.status != SPLICE_READY)
         settle_unspliced(assessment);
-    if (!assessment->result)
+    if (!assessment->done)
         advance_runs(assessment, scheduler);
-    if (assessment->result && assessment->details)
-        json_object_update(assessment->result, assessment->details);
 }

@@ -2,7 +2,7 @@
 #ifndef ASSESS_ASSESSMENT_H
 #define ASSESS_ASSESSMENT_H
 
-#include "judge/verdict.h"
+#include "judge/ruling.h"
 #include "plan/plan.h"
 #include "schedule/scheduler.h"
 
@@ -15,14 +15,22 @@ typedef struct {
     bool shows_output;    // the result has each rank's
     const bool *selected; // by run; NULL for all. The others are skipped.
     size_t tag;           // the caller's
-    json_t *details;      // the caller's; they are added to the result
+    const char *commit;   // the caller's
     json_t *trail;        // NULL, or an object that becomes the scheduler's trail
 
     struct RunState *runs;
     VEC(struct Built *) builds;
-    json_t *result; // NULL until it is done
+    bool done;
+    Result result; // once it is done; it lives in the arena
 } Assessment;
 
+// A stored snapshot, laid out for the compiler. `within` is the folder or file that holds the
+// answer, or NULL. False is trouble with the store.
+bool splice_stored(Spliced *out, Arena *arena, const Task *task, const char *objects,
+                   const Digest *snapshot, const char *within, Error *error);
+// The same into an assessment, which trouble with the store settles as our fault.
+void assessment_splice(Assessment *assessment, const char *objects, const Digest *snapshot,
+                       const char *within);
 // For a hand-in that cannot even be spliced.
 void assessment_settle(Assessment *assessment, const Ruling *ruling);
 // Goes as far as the evidence allows, and starts the jobs that would take it further.

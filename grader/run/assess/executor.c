@@ -1,6 +1,6 @@
 #include "assess/executor.h"
 
-#include "assess/attempt.h"
+#include "assess/assessment.h"
 
 typedef struct {
     Plan *plan;
@@ -10,17 +10,17 @@ typedef struct {
 static bool prepare(Assessment *assessment, void *context, Error *error) {
     (void)error;
     const LocalWork *work = context;
-    const Submission *submission = &work->batch->items[assessment->tag];
+    const HandIn *hand_in = &work->batch->items[assessment->tag];
     assessment->plan = work->plan;
     assessment->scope = SCOPE_COURSE;
-    attempt_splice(assessment, work->plan->runner->stores[SCOPE_COURSE].objects,
-                   &submission->snapshot, submission->within);
+    assessment_splice(assessment, work->plan->runner->stores[SCOPE_COURSE].objects,
+                      &hand_in->snapshot, hand_in->within);
     return true;
 }
 
 static bool finish(const Assessment *assessment, void *context, Error *error) {
     const Batch *batch = ((const LocalWork *)context)->batch;
-    return batch->take(assessment->tag, assessment->result, batch->context, error);
+    return batch->take(assessment->tag, &assessment->result, batch->context, error);
 }
 
 bool executor_local(Plan *plan, const Batch *batch, const ProgressSink *sink, Error *error) {

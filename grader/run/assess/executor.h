@@ -8,14 +8,14 @@
 typedef struct {
     Digest snapshot;
     const char *within; // the folder or file in it that holds the answer, or NULL
-} Submission;
+} HandIn;
 
 typedef struct {
-    const Submission *items; // the same one may occur several times
+    const HandIn *items; // the same one may occur several times
     size_t count;
-    // Is given each item's result exactly once, in any order, and keeps its own reference. It may
+    // Is given each item's result exactly once, in any order; it lasts for that call. It may
     // begin a transaction in the course's store, which the executor commits. False ends the work.
-    bool (*take)(size_t index, json_t *result, void *context, Error *error);
+    bool (*take)(size_t index, const Result *result, void *context, Error *error);
     void *context;
 } Batch;
 

@@ -42,7 +42,7 @@ static bool advance(Queue *queue, size_t *index, Error *error) {
     queue->scheduler.obstacles = (Obstacles){0};
     assessment_advance(&open->assessment, &queue->scheduler);
     open->obstacles = queue->scheduler.obstacles;
-    if (!open->assessment.result) {
+    if (!open->assessment.done) {
         ++*index;
         return true;
     }

@@ -7,10 +7,6 @@
 
 #include <stdlib.h>
 
-const char *runner_state_folder(Arena *arena, const Course *course) {
-    return path_join(arena, course->root, ".pargrade");
-}
-
 void runner_mask(Runner *runner, const char *folder) {
     const char *real = path_resolve(&runner->arena, folder);
     if (!real)
@@ -64,7 +60,7 @@ static bool open_course(Runner *runner, Error *error) {
     Arena *arena = &runner->arena;
     const Course *course = runner->course;
     if (!runner->options.course_is_ours) {
-        if (open_scope(runner, SCOPE_COURSE, runner_state_folder(arena, course), error))
+        if (open_scope(runner, SCOPE_COURSE, store_folder_of(arena, course->root), error))
             return true;
         if (runner->options.keeps_grades || error->kind == ERROR_INPUT)
             return false;

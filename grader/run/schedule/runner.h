@@ -2,6 +2,7 @@
 #ifndef SCHEDULE_RUNNER_H
 #define SCHEDULE_RUNNER_H
 
+#include "base/notices.h"
 #include "course/course.h"
 #include "store/scratch.h"
 #include "store/store.h"
@@ -26,7 +27,8 @@ typedef struct {
     // A cluster's worker uses the files in this state folder, but has databases of its own in
     // memory, and its temporary files in `guest_scratch`, on the same file system.
     const char *guest_of, *guest_scratch;
-    int nodes; // of the Slurm job that this call is part of; else 0
+    int nodes;              // of the Slurm job that this call is part of; else 0
+    const Notices *notices; // NULL where nothing has any to give
 } RunnerOptions;
 
 typedef struct {
@@ -50,6 +52,5 @@ void runner_dispose(Runner *runner);
 void runner_mask(Runner *runner, const char *folder);
 // A course, with those of its folders that are links to elsewhere.
 void runner_mask_course(Runner *runner, const char *root);
-const char *runner_state_folder(Arena *arena, const Course *course);
 
 #endif

@@ -20,7 +20,7 @@ Array *array_add(ClusterBatch *cluster_batch, const char *folder, const Order *o
     *VEC_ADD(arena, &cluster_batch->arrays) = array;
     VEC_EACH (chunk, &order->chunks) {
         VEC_EACH (ordered, chunk) {
-            Unit *unit = unit_find_open(cluster_batch, ordered->key.hex);
+            Unit *unit = unit_find_unsettled(cluster_batch, ordered->key.hex);
             if (unit)
                 unit->array = array;
         }
@@ -36,17 +36,17 @@ static bool take_result(ClusterBatch *cluster_batch, Array *array, const char *p
         !string_equal(json_get_text(evidence_file.facts, "unit"), key))
         return true;
     json_put_bool(array->taken, key, true);
-    Unit *unit = unit_find_open(cluster_batch, key);
+    Unit *unit = unit_find_unsettled(cluster_batch, key);
     SCOPED(json_dispose) json_t *recorded = NULL;
     Digest digest, common = memo_common_lineage(array->order.task, array->order.shape);
     if (!unit && digest_parse(&digest, key) &&
         !memo_find_result(&recorded, cluster_batch->store, &digest, error))
         return false;
     // The first result stands, with its evidence.
-    return recorded ||
-           (memo_record(cluster_batch->store, &evidence_file, &common, error) &&
-            (!unit || unit_settle(cluster_batch, unit,
-                                  json_object_get(evidence_file.facts, "result"), error)));
+    return recorded || (memo_record(cluster_batch->store, &evidence_file, &common, error) &&
+                        (!unit || unit_settle_from_json(
+                                      cluster_batch, unit,
+                                      json_object_get(evidence_file.facts, "result"), error)));
 }
 
 bool array_harvest(ClusterBatch *cluster_batch, Array *array, Error *error) {
@@ -66,7 +66,7 @@ bool array_harvest(ClusterBatch *cluster_batch, Array *array, Error *error) {
 bool array_is_wanted(const ClusterBatch *cluster_batch, const Array *array) {
     VEC_EACH (chunk, &array->order.chunks) {
         VEC_EACH (ordered, chunk) {
-            const Unit *unit = unit_find_open(cluster_batch, ordered->key.hex);
+            const Unit *unit = unit_find_unsettled(cluster_batch, ordered->key.hex);
             if (unit && unit->array == array)
                 return true;
         }
@@ -166,11 +166,13 @@ static bool adopt(ClusterBatch *cluster_batch, const char *folder, Error *error)
     if (!string_equal(order.folder, folder)) {
         array_close(cluster_batch, array);
     } else if (array_is_wanted(cluster_batch, array)) {
-        slurm_say("going on with Slurm job %s, which an earlier call submitted", called);
+        notify(cluster_batch->notices,
+               "going on with Slurm job %s, which an earlier call submitted", called);
     } else {
         if (!has_all_results(array) &&
             !digest_equal(&order.frozen_task, &cluster_batch->frozen_task))
-            slurm_say("cancelling Slurm job %s, as the task has changed since", called);
+            notify(cluster_batch->notices, "cancelling Slurm job %s, as the task has changed since",
+                   called);
         array_retire(cluster_batch, array, &ignored);
     }
     return true;

@@ -12,7 +12,7 @@
 typedef struct {
     OrderedUnit ordered;
     size_t shape;
-    struct HandIn *hand_in;
+    struct DistinctWork *work;
     bool settled;
     const struct Array *array; // that is to grade it; NULL while it waits for one
     int losses;
@@ -20,11 +20,12 @@ typedef struct {
 } Unit;
 
 // The items of the batch that come to the same thing.
-typedef struct HandIn {
+typedef struct DistinctWork {
     VEC(size_t) items;
-    json_t **parts; // by shape
-    size_t open;    // units
-} HandIn;
+    Arena arena;      // of the parts, until all are there
+    Result *parts;    // by shape
+    size_t unsettled; // units
+} DistinctWork;
 
 typedef enum {
     ARRAY_UNSENT,
@@ -48,6 +49,7 @@ typedef struct {
     Arena arena;
     Plan *plan;
     const Batch *batch;
+    const Notices *notices;
     const SlurmSettings *settings;
     Store *store;
     const char *folder; // .pargrade/slurm/TASK
@@ -70,9 +72,10 @@ bool units_add_item(ClusterBatch *cluster_batch, size_t item, Error *error);
 // Settles the unit if its result is on record, or if the cluster cannot do its shape.
 bool unit_recall(ClusterBatch *cluster_batch, Unit *unit, Error *error);
 // NULL unless the unit is this call's and is not settled.
-Unit *unit_find_open(const ClusterBatch *cluster_batch, const char *key);
+Unit *unit_find_unsettled(const ClusterBatch *cluster_batch, const char *key);
 // The last unit of a hand-in gives its items their result.
-bool unit_settle(ClusterBatch *cluster_batch, Unit *unit, json_t *result, Error *error);
+bool unit_settle_from_json(ClusterBatch *cluster_batch, Unit *unit, const json_t *json,
+                           Error *error);
 bool unit_settle_as(ClusterBatch *cluster_batch, Unit *unit, Verdict verdict, const char *message,
                     Error *error);
 

@@ -14,7 +14,7 @@ enum { ITEMS_A_TURN = 200 };
 
 static void cluster_batch_dispose(ClusterBatch *cluster_batch) {
     VEC_EACH (unit, &cluster_batch->units)
-        json_decref((*unit)->hand_in->parts[(*unit)->shape]);
+        arena_dispose(&(*unit)->work->arena);
     VEC_EACH (array, &cluster_batch->arrays)
         json_decref((*array)->taken);
     json_decref(cluster_batch->unit_numbers);
@@ -103,15 +103,17 @@ static void tidy_up(ClusterBatch *cluster_batch) {
     fs_remove_tree(discarded);
     if (!frozen_task_digest(&now, cluster_batch->plan, &ignored) ||
         !digest_equal(&now, &cluster_batch->frozen_task))
-        slurm_say("%s was edited meanwhile. All results are from the task as it was; grade again "
-                  "to apply the edit",
-                  cluster_batch->plan->task->name);
+        notify(cluster_batch->notices,
+               "%s was edited meanwhile. All results are from the task as it was; grade again "
+               "to apply the edit",
+               cluster_batch->plan->task->name);
 }
 
 bool executor_slurm(Plan *plan, const Batch *batch, const ProgressSink *sink, Error *error) {
     SCOPED(cluster_batch_dispose)
     ClusterBatch cluster_batch = {.plan = plan,
                                   .batch = batch,
+                                  .notices = plan->runner->options.notices,
                                   .settings = &plan->runner->course->slurm,
                                   .store = &plan->runner->stores[SCOPE_COURSE],
                                   .lock = -1,

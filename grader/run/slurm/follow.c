@@ -15,7 +15,7 @@ void cluster_batch_say_once(ClusterBatch *cluster_batch, const char *text) {
     if (strings_contain(&cluster_batch->said, text))
         return;
     strings_add(&cluster_batch->arena, &cluster_batch->said, text);
-    slurm_say("%s", text);
+    notify(cluster_batch->notices, "%s", text);
 }
 
 bool cluster_batch_endures(ClusterBatch *cluster_batch, Error *error) {
@@ -23,7 +23,8 @@ bool cluster_batch_endures(ClusterBatch *cluster_batch, Error *error) {
     const char *patience = format_duration(&arena, cluster_batch->settings->patience);
     if (!cluster_batch->silent_since) {
         cluster_batch->silent_since = clock_seconds();
-        slurm_say("Slurm does not answer; trying for %s (%s)", patience, error_text(error));
+        notify(cluster_batch->notices, "Slurm does not answer; trying for %s (%s)", patience,
+               error_text(error));
     }
     return clock_seconds() - cluster_batch->silent_since < cluster_batch->settings->patience ||
            fail(error, "Slurm has not answered for %s (%s); grade again when it does", patience,
@@ -92,7 +93,7 @@ static bool end_chunk(ClusterBatch *cluster_batch, Array *array, size_t index, c
     VEC_EACH (ordered, chunk)
         counts = counts && !json_object_get(array->taken, ordered->key.hex);
     VEC_EACH (ordered, chunk) {
-        Unit *unit = unit_find_open(cluster_batch, ordered->key.hex);
+        Unit *unit = unit_find_unsettled(cluster_batch, ordered->key.hex);
         if (!unit || unit->array != array)
             continue;
         loss = loss ? loss : describe_loss(&arena, cluster_batch, array, index, state);
@@ -110,9 +111,9 @@ static bool end_chunk(ClusterBatch *cluster_batch, Array *array, size_t index, c
             return false;
     }
     if (loss)
-        slurm_say("%s\n%s", loss,
-                  again ? "its hand-ins are submitted again"
-                        : "its hand-ins are left without a score");
+        notify(cluster_batch->notices, "%s\n%s", loss,
+               again ? "its hand-ins are submitted again"
+                     : "its hand-ins are left without a score");
     return store_commit(cluster_batch->store, error);
 }
 

@@ -28,7 +28,8 @@ static void cancel_all(ClusterBatch *cluster_batch) {
         SCOPED(error_dispose) Error error = {0};
         if ((*array)->state != ARRAY_CLOSED && !(array_harvest(cluster_batch, *array, &error) &&
                                                  array_retire(cluster_batch, *array, &error)))
-            slurm_say("cannot cancel %s: %s", (*array)->name, error_text(&error));
+            notify(cluster_batch->notices, "cannot cancel %s: %s", (*array)->name,
+                   error_text(&error));
     }
 }
 
@@ -49,7 +50,8 @@ void cluster_batch_leave(ClusterBatch *cluster_batch, int signal) {
     if (signal == SIGINT && has_a_user() && agrees_to_cancel(cluster_batch, buf_text(&jobs)))
         cancel_all(cluster_batch);
     else
-        slurm_say("the jobs on the cluster go on, and grading again takes up their results; to "
-                  "cancel them:%s",
-                  buf_text(&commands));
+        notify(cluster_batch->notices,
+               "the jobs on the cluster go on, and grading again takes up their results; to "
+               "cancel them:%s",
+               buf_text(&commands));
 }

@@ -57,7 +57,7 @@ bool memo_record(Store *store, const Evidence *evidence_file, const Digest *comm
     const json_t *facts = evidence_file->facts;
     json_t *keys = json_object_get(facts, "keys"), *result = json_object_get(facts, "result");
     // One that did not build has asked for too little to stand for the others.
-    bool is_typical = common && json_get_bool(result, "ran");
+    bool is_typical = common && json_get_bool(facts, "ran");
     return store_begin(store, error) &&
            evidence_file_unpack(evidence_file, put_evidence, store, error) &&
            put(store, json_get_text(facts, "lineage"), keys, error) &&

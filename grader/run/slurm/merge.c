@@ -5,44 +5,44 @@
 #include <math.h>
 
 // Shares are whole percents, and the sum must not be made of rounded points.
-static double share_of(const json_t *run) {
-    double points = json_get_number(run, "max_score");
-    return points > 0 ? round(100 * json_get_number(run, "score") / points) / 100 : 0;
+static double share_of(const RunResult *run) {
+    return run->max_score > 0 ? round(100 * run->earned / run->max_score) / 100 : 0;
 }
 
-static json_t *run_from(json_t *part, size_t index) {
-    json_t *run = json_deep_copy(json_array_get(json_object_get(part, "runs"), index));
-    if (!json_get_bool(part, "ran"))
-        json_object_set(run, "message", json_object_get(part, "message"));
+static RunResult run_from(const Result *part, size_t index) {
+    RunResult run = part->runs.items[index];
+    if (!part->ran) {
+        run.message = part->message;
+        run.skipped_by_plan = false;
+    }
     return run;
 }
 
-json_t *shapes_merge_results(const Task *task, const Shapes *shapes, json_t *const *parts) {
+Result shapes_merge_results(Arena *arena, const Task *task, const Shapes *shapes,
+                            const Result *parts) {
     if (shapes->count == 1)
-        return json_incref(parts[0]);
-    SCOPED(arena_dispose) Arena arena = {0};
-    size_t *shape_of = arena_alloc(&arena, task->runs.count * sizeof *shape_of);
-    Ruling *rulings = arena_alloc(&arena, task->runs.count * sizeof *rulings);
+        return parts[0];
+    size_t *shape_of = arena_alloc(arena, task->runs.count * sizeof *shape_of);
+    Ruling *rulings = arena_alloc(arena, task->runs.count * sizeof *rulings);
     for (size_t i = 0; i < shapes->count; i++)
         VEC_EACH (run, &shapes->items[i].runs)
             shape_of[*run] = i;
-    json_t *runs = json_array(), *first = NULL;
+    RunResults runs = {0};
+    const Result *first = NULL;
     for (size_t i = 0; i < task->runs.count; i++) {
-        json_t *part = parts[shape_of[i]], *run = run_from(part, i);
-        json_array_append_new(runs, run);
-        rulings[i] = (Ruling){.verdict = result_verdict(run),
-                              .message = json_get_text(run, "message"),
-                              .share = share_of(run),
-                              .emulated = json_get_bool(run, "emulated")};
-        if (!first && (rulings[i].verdict != VERDICT_SKIPPED || !json_get_bool(part, "ran")))
+        const Result *part = &parts[shape_of[i]];
+        RunResult run = *VEC_ADD(arena, &runs) = run_from(part, i);
+        rulings[i] = (Ruling){.verdict = run.verdict,
+                              .message = run.message,
+                              .share = share_of(&run),
+                              .emulated = run.emulated};
+        if (!first && (run.verdict != VERDICT_SKIPPED || !part->ran))
             first = part;
     }
-    json_t *result = json_copy(first ? first : parts[0]);
     // The first build stands for the hand-in: if it failed, that is the result.
-    if (json_get_bool(result, "ran")) {
-        json_object_update_new(result, result_of_runs(task, rulings));
-        json_object_set(result, "runs", runs);
-    }
-    json_decref(runs);
-    return result;
+    if (first && !first->ran)
+        return *first;
+    Result whole = result_of_runs(arena, task, rulings);
+    whole.runs = runs;
+    return whole;
 }

@@ -11,10 +11,10 @@
 static json_t *json_of_chunk(const Chunk *chunk) {
     json_t *units = json_array();
     VEC_EACH (unit, chunk)
-        json_array_append_new(units, json_pack("{ssssssso}", "key", unit->key.hex, "lineage",
-                                               unit->lineage.hex, "snapshot",
-                                               unit->submission.snapshot.hex, "within",
-                                               json_raw_text(unit->submission.within)));
+        json_array_append_new(units,
+                              json_pack("{ssssssso}", "key", unit->key.hex, "lineage",
+                                        unit->lineage.hex, "snapshot", unit->hand_in.snapshot.hex,
+                                        "within", json_raw_text(unit->hand_in.within)));
     return units;
 }
 
@@ -43,10 +43,10 @@ static bool read_chunk(Chunk *out, Arena *arena, const json_t *units) {
     const json_t *entry;
     json_array_foreach (units, index, entry) {
         OrderedUnit *unit = VEC_ADD(arena, out);
-        unit->submission.within = json_to_raw_text(arena, json_object_get(entry, "within"));
+        unit->hand_in.within = json_to_raw_text(arena, json_object_get(entry, "within"));
         if (!digest_parse(&unit->key, json_get_text(entry, "key")) ||
             !digest_parse(&unit->lineage, json_get_text(entry, "lineage")) ||
-            !digest_parse(&unit->submission.snapshot, json_get_text(entry, "snapshot")))
+            !digest_parse(&unit->hand_in.snapshot, json_get_text(entry, "snapshot")))
             return false;
     }
     return true;

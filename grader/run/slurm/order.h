@@ -16,7 +16,7 @@
 // One hand-in in one shape.
 typedef struct {
     Digest key, lineage;
-    Submission submission;
+    HandIn hand_in;
 } OrderedUnit;
 
 typedef VEC(OrderedUnit) Chunk; // for one task of the array

@@ -30,6 +30,7 @@ void shape_add_options(Strings *out, Arena *arena, const Shape *shape,
 
 // The result that one call for all runs would have given. `parts` has one for each shape, of
 // which only that shape's runs count.
-json_t *shapes_merge_results(const Task *task, const Shapes *shapes, json_t *const *parts);
+Result shapes_merge_results(Arena *arena, const Task *task, const Shapes *shapes,
+                            const Result *parts);
 
 #endif

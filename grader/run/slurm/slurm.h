@@ -5,7 +5,7 @@
 
 #include "assess/executor.h"
 
-// Goes on with the jobs that an earlier call left. Says what it does on standard error.
+// Goes on with the jobs that an earlier call left.
 Executor executor_slurm;
 
 // One task of the job array whose folder this is.
@@ -16,11 +16,11 @@ typedef enum { SLURM_FINE, SLURM_NOTABLE, SLURM_BROKEN } SlurmHealth;
 typedef struct {
     SlurmHealth health;
     const char *topic, *text;
-} SlurmFinding;
+} SlurmCheck;
 
-typedef VEC(SlurmFinding) SlurmFindings;
+typedef VEC(SlurmCheck) SlurmChecks;
 
 // Whether the cluster answers, and would take the jobs of each task. Submits nothing.
-SlurmFindings slurm_survey(Arena *arena, Runner *runner);
+SlurmChecks slurm_survey(Arena *arena, Runner *runner);
 
 #endif

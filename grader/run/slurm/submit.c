@@ -150,7 +150,7 @@ static bool skip_shape(ClusterBatch *cluster_batch, size_t number, Error *error)
         &cluster_batch->arena, "the cluster has no place for a job of %s (%s)%s",
         shape_describe(&cluster_batch->arena, shape), error_text(error),
         shape->gpus ? "; see \"gres\", \"gpu_partition\" and \"max_gpus\" in course.yaml" : "");
-    slurm_say("%s", shape->obstacle);
+    notify(cluster_batch->notices, "%s", shape->obstacle);
     VEC_EACH (unit, &cluster_batch->units)
         if ((*unit)->shape == number && is_waiting(*unit) &&
             !unit_recall(cluster_batch, *unit, error))
@@ -201,10 +201,10 @@ static bool send(ClusterBatch *cluster_batch, Array *array, Error *error) {
         units += chunk->count;
     if (!fs_write(path_join(&arena, array->folder, "job"), buf_bytes(&answer), 0640, error))
         return false;
-    slurm_say("Slurm job %s: %zu hand-in%s in %zu task%s of %s",
-              array->job ? array->job : array->name, units, text_plural(units), tasks,
-              text_plural(tasks),
-              shape_describe(&arena, &cluster_batch->shapes.items[array->order.shape]));
+    notify(cluster_batch->notices, "Slurm job %s: %zu hand-in%s in %zu task%s of %s",
+           array->job ? array->job : array->name, units, text_plural(units), tasks,
+           text_plural(tasks),
+           shape_describe(&arena, &cluster_batch->shapes.items[array->order.shape]));
     return true;
 }
 

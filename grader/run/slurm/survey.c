@@ -7,12 +7,12 @@
 typedef struct {
     Arena *arena;
     const Course *course;
-    SlurmFindings findings;
+    SlurmChecks findings;
 } Survey;
 
 static void find(Survey *survey, SlurmHealth health, const char *topic, const char *text) {
     *VEC_ADD(survey->arena, &survey->findings) =
-        (SlurmFinding){health, topic, arena_strdup(survey->arena, text)};
+        (SlurmCheck){health, topic, arena_strdup(survey->arena, text)};
 }
 
 static bool survey_controller(Survey *survey) {
@@ -96,7 +96,7 @@ static void survey_task(Survey *survey, Runner *runner, const char *name) {
     find(survey, worst, name, buf_text(&text));
 }
 
-SlurmFindings slurm_survey(Arena *arena, Runner *runner) {
+SlurmChecks slurm_survey(Arena *arena, Runner *runner) {
     const Course *course = runner->course;
     Survey survey = {.arena = arena, .course = course};
     if (!survey_controller(&survey))

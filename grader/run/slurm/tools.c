@@ -20,17 +20,6 @@ static bool shows(const char *text, const char *const *signs) {
     return false;
 }
 
-void slurm_say(const char *format, ...) {
-    SCOPED(buf_dispose) Buf text = {0};
-    SCOPED(buf_dispose) Buf shown = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    buf_format_list(&text, format, arguments);
-    va_end(arguments);
-    text_escape(&shown, buf_bytes(&text), SIZE_MAX);
-    fprintf(stderr, "pargrade: %s\n", buf_text(&shown));
-}
-
 // This also keeps out SQUEUE_PARTITION and its kin, which would make a job look gone.
 static Strings tool_environment(Arena *arena) {
     static const char *const names[] = {"PATH",

@@ -50,7 +50,4 @@ bool queue_entry_has_ended(const QueueEntry *entry);
 // Held by Slurm after a failure, until an administrator lets it go.
 bool queue_entry_is_stuck(const QueueEntry *entry);
 
-// A remark on standard error.
-void slurm_say(const char *format, ...) PRINTF_LIKE(1, 2);
-
 #endif

@@ -1,7 +1,7 @@
 // One task of a job array: plans for the node that it is on, and grades a few hand-ins there.
 #include "slurm/slurm.h"
 
-#include "assess/attempt.h"
+#include "assess/assessment.h"
 #include "base/fs.h"
 #include "base/path.h"
 #include "base/units.h"
@@ -12,6 +12,7 @@
 #include "slurm/outbox.h"
 #include "store/records.h"
 
+#include "model/codec.h"
 #include <stdlib.h>
 
 // Slurm requeues a job whose node died without ever giving up, even if the job is what kills it.
@@ -78,8 +79,8 @@ static bool prepare(Assessment *assessment, void *context, Error *error) {
     assessment->scope = SCOPE_COURSE;
     assessment->selected = node_work->selected;
     assessment->trail = json_object();
-    attempt_splice(assessment, node_work->runner.stores[SCOPE_COURSE].objects,
-                   &unit->submission.snapshot, unit->submission.within);
+    assessment_splice(assessment, node_work->runner.stores[SCOPE_COURSE].objects,
+                      &unit->hand_in.snapshot, unit->hand_in.within);
     const char *path =
         arena_format(&assessment->arena, "%s/known/%s", node_work->folder, unit->key.hex);
     return may_go_on(node_work, error) && (!evidence_file_read(&known, path) ||
@@ -106,10 +107,9 @@ static bool pack(unsigned *scopes, Evidence *evidence_file, NodeWork *node_work,
     return true;
 }
 
-static bool is_final(const json_t *result, const Order *order) {
+static bool is_final(const Result *result, const Order *order) {
     VEC_EACH (run, &order->runs)
-        if (!verdict_is_final(
-                result_verdict(json_array_get(json_object_get(result, "runs"), *run))))
+        if (*run >= result->runs.count || !verdict_is_final(result->runs.items[*run].verdict))
             return false;
     return true;
 }
@@ -118,9 +118,11 @@ static bool finish(const Assessment *assessment, void *context, Error *error) {
     NodeWork *node_work = context;
     const OrderedUnit *unit = &node_work->todo.items[assessment->tag];
     SCOPED(evidence_dispose)
-    Evidence evidence_file = {.facts = json_pack("{sssssO}", "unit", unit->key.hex, "lineage",
-                                                 unit->lineage.hex, "result", assessment->result)};
-    bool lasting = is_final(assessment->result, node_work->order);
+    Evidence evidence_file = {.facts = json_pack("{sssssosb}", "unit", unit->key.hex, "lineage",
+                                                 unit->lineage.hex, "result",
+                                                 result_to_json(&assessment->result), "ran",
+                                                 assessment->result.ran)};
+    bool lasting = is_final(&assessment->result, node_work->order);
     const char *first;
     const json_t *again;
     json_object_foreach (assessment->trail, first, again) {

@@ -12,7 +12,7 @@
 enum { NOTEBOOK_LIMIT = 100 };
 
 typedef struct {
-    HandIn *hand_in;
+    HandInFiles *hand_in;
     const char *within; // a folder
     StudentFile picked; // the hand-in's only file, or the one that staff picked
     Found *found;
@@ -39,7 +39,7 @@ static StudentFiles named_within(const Finder *finder, const char *name, const c
 }
 
 static void apply_pick(Finder *finder, const char *within) {
-    HandIn *hand_in = finder->hand_in;
+    HandInFiles *hand_in = finder->hand_in;
     const char *path = path_follow(hand_in->arena, "", within);
     bool exists = path && !path[0];
     VEC_EACH (entry, &hand_in->snapshot->entries) {
@@ -58,7 +58,7 @@ static void apply_pick(Finder *finder, const char *within) {
 }
 
 static bool open_notebooks(Finder *finder, Error *error) {
-    HandIn *hand_in = finder->hand_in;
+    HandInFiles *hand_in = finder->hand_in;
     StudentFiles notebooks = {0};
     VEC_EACH (entry, &hand_in->snapshot->entries)
         if (is_notebook(entry->path) && path_is_within(entry->path, finder->within) &&
@@ -78,7 +78,7 @@ static StudentFiles only_cells(StudentFiles files) {
 }
 
 static bool first_candidates(StudentFiles *out, Finder *finder, Error *error) {
-    HandIn *hand_in = finder->hand_in;
+    HandInFiles *hand_in = finder->hand_in;
     const char *name = hand_in->task->submit.items[0].name;
     const SnapshotEntry *picked = finder->picked.entry;
     if (picked) {
@@ -119,7 +119,7 @@ static const SnapshotEntry *closed_task_folder(const Finder *finder, const char 
 
 static bool choose(Finder *finder, const SubmitFile *submit, StudentFiles candidates,
                    Error *error) {
-    HandIn *hand_in = finder->hand_in;
+    HandInFiles *hand_in = finder->hand_in;
     if (!narrow_candidates(&candidates, hand_in, submit, error))
         return false;
     if (!candidates.count) {
@@ -138,7 +138,8 @@ static bool choose(Finder *finder, const SubmitFile *submit, StudentFiles candid
 }
 
 // A CMakeLists.txt without project() is a subfolder's.
-static bool holds_build_file(bool *holds, const HandIn *hand_in, const char *folder, Error *error) {
+static bool holds_build_file(bool *holds, const HandInFiles *hand_in, const char *folder,
+                             Error *error) {
     bool is_cmake = hand_in->task->build.tool == BUILD_CMAKE;
     const char *names[] = {is_cmake ? "CMakeLists.txt" : "Makefile", "GNUmakefile"};
     for (size_t i = 0; i < (is_cmake ? 1 : COUNT_OF(names)); i++) {
@@ -155,7 +156,7 @@ static bool holds_build_file(bool *holds, const HandIn *hand_in, const char *fol
     return true;
 }
 
-static bool find_build_folder(Found *found, HandIn *hand_in, Error *error) {
+static bool find_build_folder(Found *found, HandInFiles *hand_in, Error *error) {
     Arena *arena = hand_in->arena;
     const char *start = path_folder(arena, found->answers.items[0].entry->path);
     bool holds = false;
@@ -173,7 +174,7 @@ static bool find_build_folder(Found *found, HandIn *hand_in, Error *error) {
     return true;
 }
 
-bool find_answers(Found *out, HandIn *hand_in, const char *within, Error *error) {
+bool find_answers(Found *out, HandInFiles *hand_in, const char *within, Error *error) {
     const Task *task = hand_in->task;
     *out = (Found){.base = "", .folder = ""};
     Finder finder = {.hand_in = hand_in, .within = "", .found = out};

@@ -11,6 +11,6 @@ typedef struct {
 } Found;
 
 // Refuses the hand-in if a file is missing or in doubt. False is our fault.
-bool find_answers(Found *out, HandIn *hand_in, const char *within, Error *error);
+bool find_answers(Found *out, HandInFiles *hand_in, const char *within, Error *error);
 
 #endif

@@ -39,7 +39,7 @@ static bool read_scaffold(Excerpt *out, Outline *outline, Layout *layout, const 
 }
 
 static void cut_frame(Layout *layout, Part *part) {
-    HandIn *hand_in = layout->hand_in;
+    HandInFiles *hand_in = layout->hand_in;
     bool is_cpp = !string_equal(hand_in->task->language, "c");
     Cut cut = frame_cut(hand_in->arena, &part->frame, &part->source, is_cpp);
     part->source = cut.answer;
@@ -57,7 +57,7 @@ static bool is_text(const Task *task, const SubmitFile *submit) {
 
 // A student's own build files know the student's own names.
 static bool add_answer(Layout *layout, const SubmitFile *submit, StudentFile file, Error *error) {
-    HandIn *hand_in = layout->hand_in;
+    HandInFiles *hand_in = layout->hand_in;
     const char *place = hand_in->task->build.student_files && file.entry
                             ? file.entry->path
                             : path_join(hand_in->arena, layout->found.folder, submit->name);
@@ -112,7 +112,7 @@ static bool add_further(Layout *layout, StudentFile file, Error *error) {
     return true;
 }
 
-bool gather_files(Layout *out, HandIn *hand_in, const Found *found, Error *error) {
+bool gather_files(Layout *out, HandInFiles *hand_in, const Found *found, Error *error) {
     const Task *task = hand_in->task;
     *out = (Layout){.hand_in = hand_in, .found = *found};
     out->search_folders = include_folders(hand_in->arena, task, found->folder);

@@ -128,7 +128,7 @@ bool layout_read_code(Layout *layout, Part *part, Error *error) {
     return true;
 }
 
-static bool read_start(Buf *out, const HandIn *hand_in, StudentFile file, Error *error) {
+static bool read_start(Buf *out, const HandInFiles *hand_in, StudentFile file, Error *error) {
     if (file.cell)
         return hand_in_read(out, hand_in, file, error);
     const char *path = snapshot_object_path(hand_in->arena, hand_in->snapshot, file.entry);
@@ -157,7 +157,7 @@ bool layout_add_student(Part **out, Layout *layout, StudentFile file, const char
 }
 
 bool layout_read_answer(Layout *layout, Part *part, Error *error) {
-    HandIn *hand_in = layout->hand_in;
+    HandInFiles *hand_in = layout->hand_in;
     StudentFile file = part->origin;
     SCOPED(buf_dispose) Buf start = {0};
     if (file.entry && !read_start(&start, hand_in, file, error))

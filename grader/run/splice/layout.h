@@ -33,7 +33,7 @@ struct Part {
 };
 
 typedef struct {
-    HandIn *hand_in;
+    HandInFiles *hand_in;
     Found found;
     Parts parts;
     Includes scaffold_includes; // of heads, feet and supplied files

@@ -39,7 +39,7 @@ static bool is_anything(const char *path, const char *wanted) {
 }
 
 typedef struct {
-    HandIn *hand_in;
+    HandInFiles *hand_in;
     const char *name, *within;
     Buf clues;
 } Search;
@@ -69,7 +69,7 @@ static void add_closed_doors(Search *search) {
     }
 }
 
-void refuse_as_missing(HandIn *hand_in, const char *name, const char *within) {
+void refuse_as_missing(HandInFiles *hand_in, const char *name, const char *within) {
     Arena *arena = hand_in->arena;
     Search search = {.hand_in = hand_in, .name = name, .within = within};
     if (hand_in->hint)

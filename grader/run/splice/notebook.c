@@ -102,7 +102,7 @@ static void add_cell(Arena *arena, Drafts *drafts, const char *notebook, int num
 }
 
 // A damaged notebook only matters if nothing else is found, so it leaves a hint.
-static bool read_notebook(Drafts *drafts, HandIn *hand_in, StudentFile file, Error *error) {
+static bool read_notebook(Drafts *drafts, HandInFiles *hand_in, StudentFile file, Error *error) {
     Arena *arena = hand_in->arena;
     SCOPED(buf_dispose) Buf saved = {0}, text = {0};
     if (!hand_in_read(&saved, hand_in, file, error))
@@ -151,7 +151,7 @@ static bool may_be_answer(const Task *task, const Draft *draft) {
                : string_equal(path_extension(draft->name), path_extension(wanted));
 }
 
-static void add_file(HandIn *hand_in, Draft *draft, const char *name) {
+static void add_file(HandInFiles *hand_in, Draft *draft, const char *name) {
     Arena *arena = hand_in->arena;
     const char *folder = path_folder(arena, draft->notebook);
     // Colab's working folder is /content.
@@ -167,7 +167,7 @@ static void add_file(HandIn *hand_in, Draft *draft, const char *name) {
         (StudentFile){arena_copy(arena, &entry, sizeof entry), &draft->cell};
 }
 
-bool notebooks_open(HandIn *hand_in, const StudentFiles *notebooks, Error *error) {
+bool notebooks_open(HandInFiles *hand_in, const StudentFiles *notebooks, Error *error) {
     const char *wanted = hand_in->task->submit.items[0].name;
     Drafts drafts = {0};
     bool succeeded = true, is_named = false;

@@ -7,6 +7,6 @@
 bool is_notebook(const char *path);
 // Adds the files that the notebooks' cells stand for to the hand-in. If no cell writes the first
 // submit file by name, every cell that may be meant takes that name.
-bool notebooks_open(HandIn *hand_in, const StudentFiles *notebooks, Error *error);
+bool notebooks_open(HandInFiles *hand_in, const StudentFiles *notebooks, Error *error);
 
 #endif

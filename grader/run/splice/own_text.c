@@ -4,7 +4,7 @@
 
 bool splice_own_text(Excerpts *out, Arena *arena, const Task *task, const Snapshot *snapshot,
                      const char *within, Error *error) {
-    HandIn hand_in = hand_in_start(arena, task, snapshot);
+    HandInFiles hand_in = hand_in_start(arena, task, snapshot);
     Found found;
     Layout layout;
     *out = (Excerpts){0};

@@ -35,7 +35,7 @@ static void lift_imports(Arena *arena, Part *part) {
     script_move_into_head(arena, part, &chosen, line);
 }
 
-void script_fit(HandIn *hand_in, Part *part) {
+void script_fit(HandInFiles *hand_in, Part *part) {
     Arena *arena = hand_in->arena;
     Dialect dialect = dialect_of(part->place);
     size_t lead;

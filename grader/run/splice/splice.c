@@ -35,7 +35,7 @@ static Strings without_own_macros(const Layout *layout, const Strings *names) {
     return kept;
 }
 
-static void check_text(HandIn *hand_in, const Part *part, bool forbids_calls) {
+static void check_text(HandInFiles *hand_in, const Part *part, bool forbids_calls) {
     Arena *arena = hand_in->arena;
     const Outline *outline = &part->outline;
     if (outline->line_directive)
@@ -64,7 +64,8 @@ static bool is_joined(const Part *part) {
                                                   dialect_of(part->place) != DIALECT_NONE));
 }
 
-static TreeFile tree_file(LineMap *lines, Arena *arena, const HandIn *hand_in, const Part *part) {
+static TreeFile tree_file(LineMap *lines, Arena *arena, const HandInFiles *hand_in,
+                          const Part *part) {
     const SnapshotEntry *entry = part->origin.entry;
     TreeFile file = {.path = arena_strdup(arena, part->place)};
     file.executable = part->supplied ? access(part->supplied->path, X_OK) == 0
@@ -147,7 +148,7 @@ static Digest attempt_of(const Layout *layout) {
 }
 
 // Whichever candidate is picked later, it was there when this was first seen.
-static Digest attempt_in_doubt(const HandIn *hand_in) {
+static Digest attempt_in_doubt(const HandInFiles *hand_in) {
     Hasher hasher = hasher_start();
     VEC_EACH (submit, &hand_in->task->submit) {
         StudentFiles files = hand_in_named(hand_in, hand_in->arena, submit->name);
@@ -157,7 +158,8 @@ static Digest attempt_in_doubt(const HandIn *hand_in) {
     return hasher_finish(&hasher);
 }
 
-static bool lay_out(Spliced *out, Arena *arena, HandIn *hand_in, const Found *found, Error *error) {
+static bool lay_out(Spliced *out, Arena *arena, HandInFiles *hand_in, const Found *found,
+                    Error *error) {
     Layout layout;
     if (!gather_files(&layout, hand_in, found, error))
         return false;
@@ -182,7 +184,8 @@ static bool lay_out(Spliced *out, Arena *arena, HandIn *hand_in, const Found *fo
            (guard_feet(&layout, error) && write_tree(out, arena, &layout, error));
 }
 
-static bool finish(Spliced *out, Arena *arena, HandIn *hand_in, const Found *found, Error *error) {
+static bool finish(Spliced *out, Arena *arena, HandInFiles *hand_in, const Found *found,
+                   Error *error) {
     *out = (Spliced){.folder = arena_strdup(arena, found->folder)};
     if (is_refused(hand_in))
         out->attempt = attempt_in_doubt(hand_in);
@@ -201,7 +204,7 @@ static bool finish(Spliced *out, Arena *arena, HandIn *hand_in, const Found *fou
 bool splice_hand_in(Spliced *out, Arena *arena, const Task *task, const Snapshot *snapshot,
                     const char *within, Error *error) {
     SCOPED(arena_dispose) Arena scratch = {0};
-    HandIn hand_in = hand_in_start(&scratch, task, snapshot);
+    HandInFiles hand_in = hand_in_start(&scratch, task, snapshot);
     Found found;
     return find_answers(&found, &hand_in, within, error) &&
            finish(out, arena, &hand_in, &found, error);
@@ -210,6 +213,6 @@ bool splice_hand_in(Spliced *out, Arena *arena, const Task *task, const Snapshot
 bool splice_nothing(Spliced *out, Arena *arena, const Task *task, Error *error) {
     SCOPED(arena_dispose) Arena scratch = {0};
     Snapshot empty = {0};
-    HandIn hand_in = hand_in_start(&scratch, task, &empty);
+    HandInFiles hand_in = hand_in_start(&scratch, task, &empty);
     return finish(out, arena, &hand_in, &(Found){.base = "", .folder = ""}, error);
 }

@@ -69,7 +69,7 @@ bool keeping_make(KeptBuilds *out, Arena *arena, const Assessment *read, const c
                   bool hidden_too, Error *error) {
     *out = (KeptBuilds){0};
     fs_remove_tree(folder);
-    if (read->result || read->tree.status != SPLICE_READY)
+    if (read->done || read->tree.status != SPLICE_READY)
         return true;
     Keeper keeper = {out, arena, read, folder, hidden_too, 0};
     return fs_write(path_join(arena, folder, ".gitignore"), bytes_of("*\n"), 0644, error) &&

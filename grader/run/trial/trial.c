@@ -1,11 +1,12 @@
 #include "trial/trial.h"
 
-#include "assess/attempt.h"
+#include "assess/assessment.h"
 #include "collect/collect.h"
 
 typedef struct {
     Assessment *read;
-    json_t **result;
+    Grade *grade;
+    Arena *arena;
 } Exchange;
 
 void trial_read(Assessment *out, const Trial *trial) {
@@ -18,9 +19,9 @@ void trial_read(Assessment *out, const Trial *trial) {
     FetchRequest request = collect_request(runner, SCOPE_CALL, trial->location);
     request.prefer_work_tree = true;
     Fetch fetch = source_fetch(&out->arena, &request);
-    out->details = json_pack("{so}", "commit", json_text(fetch.commit));
+    out->commit = fetch.commit;
     if (fetch.outcome == FETCH_OK) {
-        attempt_splice(out, request.objects, &fetch.snapshot, trial->within);
+        assessment_splice(out, request.objects, &fetch.snapshot, trial->within);
         return;
     }
     Verdict verdict = fetch.outcome == FETCH_FAILED ? VERDICT_INTERNAL_ERROR : VERDICT_MISSING;
@@ -38,18 +39,24 @@ static bool prepare(Assessment *assessment, void *context, Error *error) {
 
 static bool finish(const Assessment *assessment, void *context, Error *error) {
     (void)error;
-    *((Exchange *)context)->result = json_incref(assessment->result);
+    const Exchange *exchange = context;
+    Result tests = result_copy(exchange->arena, &assessment->result);
+    *exchange->grade = grade_of_trial(&tests);
+    if (assessment->commit)
+        exchange->grade->receipt.commit = arena_strdup(exchange->arena, assessment->commit);
     return true;
 }
 
-bool trial_grade(json_t **result, Assessment *read, const ProgressSink *sink, Error *error) {
-    Exchange exchange = {read, result};
+bool trial_grade(Grade *out, Arena *arena, Assessment *read, const ProgressSink *sink,
+                 Error *error) {
+    Exchange exchange = {read, out, arena};
     return queue_work_off(read->plan->runner, &(Intake){1, prepare, finish, &exchange}, sink,
                           error);
 }
 
-bool trial_run(json_t **result, const Trial *trial, const ProgressSink *sink, Error *error) {
+bool trial_run(Grade *out, Arena *arena, const Trial *trial, const ProgressSink *sink,
+               Error *error) {
     SCOPED(assessment_dispose) Assessment read;
     trial_read(&read, trial);
-    return trial_grade(result, &read, sink, error);
+    return trial_grade(out, arena, &read, sink, error);
 }

@@ -3,6 +3,7 @@
 #define TRIAL_TRIAL_H
 
 #include "assess/queue.h"
+#include "model/grade.h"
 
 typedef struct {
     Plan *plan;
@@ -14,9 +15,11 @@ typedef struct {
 
 // Reads the hand-in as it is now, and splices it. The caller disposes of the assessment.
 void trial_read(Assessment *out, const Trial *trial);
-// Grades what was read, and leaves `read` empty. The caller disposes of the result.
-bool trial_grade(json_t **result, Assessment *read, const ProgressSink *sink, Error *error);
+// Grades what was read, and leaves `read` empty. The grade lives in the arena.
+bool trial_grade(Grade *out, Arena *arena, Assessment *read, const ProgressSink *sink,
+                 Error *error);
 // Both in one.
-bool trial_run(json_t **result, const Trial *trial, const ProgressSink *sink, Error *error);
+bool trial_run(Grade *out, Arena *arena, const Trial *trial, const ProgressSink *sink,
+               Error *error);
 
 #endif

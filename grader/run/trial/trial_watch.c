@@ -48,7 +48,7 @@ static Digest digest_of_work(const Assessment *read) {
     Hasher hasher = hasher_start();
     hasher_add_text(&hasher, read->tree.tree.hex);
     hasher_add_text(&hasher, read->tree.message);
-    hasher_add_text(&hasher, json_get_text(read->result, "message"));
+    hasher_add_text(&hasher, read->result.message);
     return hasher_finish(&hasher);
 }
 
@@ -84,14 +84,15 @@ static void look_meanwhile(const Progress *progress, void *context) {
         runner->interruption = SUPERSEDED;
 }
 
-static bool grade(Watch *watch, const Audience *audience, Error *error) {
+static bool grade(Watch *watch, const TrialSink *sink, Error *error) {
     Runner *runner = watch->trial->plan->runner;
-    SCOPED(json_dispose) json_t *result = NULL;
+    SCOPED(arena_dispose) Arena arena = {0};
+    Grade result;
     SCOPED(assessment_dispose) Assessment read = watch->waiting;
     watch->waiting = (Assessment){0};
-    audience->begin(audience->context);
-    if (trial_grade(&result, &read, &(ProgressSink){look_meanwhile, watch}, error))
-        audience->show(result, audience->context);
+    sink->begin(sink->context);
+    if (trial_grade(&result, &arena, &read, &(ProgressSink){look_meanwhile, watch}, error))
+        sink->show(&result, sink->context);
     else if (!runner->interruption)
         return false;
     if (runner->interruption == SUPERSEDED)
@@ -99,7 +100,7 @@ static bool grade(Watch *watch, const Audience *audience, Error *error) {
     return true;
 }
 
-bool trial_watch(const Trial *trial, const Audience *audience, Error *error) {
+bool trial_watch(const Trial *trial, const TrialSink *sink, Error *error) {
     Runner *runner = trial->plan->runner;
     SCOPED(watch_dispose) Watch watch = {.trial = trial};
     SCOPED(pool_dispose) Pool signals;
@@ -107,7 +108,7 @@ bool trial_watch(const Trial *trial, const Audience *audience, Error *error) {
     while (!runner->interruption) {
         if (!look(&watch))
             runner->interruption = pool_wait(&signals, TICK).signal;
-        else if (!grade(&watch, audience, error))
+        else if (!grade(&watch, sink, error))
             return false;
     }
     return true;

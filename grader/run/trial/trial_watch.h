@@ -6,12 +6,12 @@
 
 typedef struct {
     void (*begin)(void *context);
-    void (*show)(json_t *result, void *context);
+    void (*show)(const Grade *grade, void *context);
     void *context;
-} Audience;
+} TrialSink;
 
 // A save that changes what the compiler sees ends the runs under way, and starts them anew. Goes on
 // until a fault, or until the runner is interrupted, which is no error.
-bool trial_watch(const Trial *trial, const Audience *audience, Error *error);
+bool trial_watch(const Trial *trial, const TrialSink *sink, Error *error);
 
 #endif

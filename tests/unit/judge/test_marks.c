@@ -86,17 +86,17 @@ static void thirds_add_up_and_an_open_run_leaves_the_score_null(void **state) {
     Run runs[] = {third, third, third};
     Task task = {.name = "sample", .runs = {runs, COUNT_OF(runs), 0}, .max_score = 10};
     Ruling rulings[] = {ruling_passed(), ruling_passed(), ruling_passed()};
-    SCOPED(json_dispose) json_t *whole = result_of_runs(&task, rulings);
-    assert_int_equal(json_get_integer(whole, "score"), 10);
+    Result whole = result_of_runs(arena, &task, rulings);
+    assert_true(whole.complete && whole.earned == 10);
 
     rulings[1] = ruling_of(arena, VERDICT_SKIPPED, "no hardware");
     rulings[2] = ruling_of(arena, VERDICT_WRONG_ANSWER, "row 1");
-    SCOPED(json_dispose) json_t *open = result_of_runs(&task, rulings);
-    assert_true(json_is_null(json_object_get(open, "score")));
-    assert_float_equal(json_get_number(open, "earned"), 10.0 / 3, 1e-5);
-    assert_int_equal(json_get_integer(open, "max_score"), 10);
-    assert_int_equal(result_verdict(open), VERDICT_SKIPPED);
-    assert_true(result_has_failure(open));
+    Result part = result_of_runs(arena, &task, rulings);
+    assert_false(part.complete);
+    assert_float_equal(part.earned, 10.0 / 3, 1e-5);
+    assert_int_equal(part.max_score, 10);
+    assert_int_equal(part.verdict, VERDICT_SKIPPED);
+    assert_true(result_has_failure(&part));
 }
 
 int main(void) {

@@ -11,10 +11,9 @@ static const char SOURCE[] = "void send(int n)\n{\n    work(n);\n    work(n);\n}
 
 static const char *key_of(Scratch *scratch, const char *verdict, const char *message) {
     Excerpt source = {.name = "answer.c", .text = bytes_of(SOURCE)};
-    SCOPED(json_dispose)
-    json_t *run = json_pack("{ssssssss}", "verdict", verdict, "message", message, "test", "t",
-                            "label", "t, 4 ranks");
-    return mistake_of(&scratch->arena, run, &(Excerpts){&source, 1, 1}).key;
+    RunResult run = {
+        .test = "t", .label = "t, 4 ranks", .verdict = verdict_parse(verdict), .message = message};
+    return mistake_of(&scratch->arena, &run, &(Excerpts){&source, 1, 1}).key;
 }
 
 static void joins_the_same_mistake(void **state) {

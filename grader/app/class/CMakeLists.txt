@@ -1,1 +1,0 @@
-pargrade_module(class USES pg_assess pg_collect)

@@ -1,0 +1,124 @@
+#include "app/class/deciding.h"
+
+#include "base/map.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "reports/terminal.h"
+#include "store/decisions.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_POINTS = 1000000, LONGEST_REASON = 4000 };
+
+bool deciding_open(Deciding *out, Action *action, const DecisionOptions *options, Error *error) {
+    *out = (Deciding){.action = action, .options = options};
+    return graded_task_open(&out->graded, action, options->task, error);
+}
+
+bool deciding_open_early(Deciding *out, Action *action, const DecisionOptions *options,
+                         Error *error) {
+    *out = (Deciding){.action = action, .options = options};
+    return action_open_task(action, options->task, OWN_COURSE, error) &&
+           action_open_store(action, error) &&
+           graded_task_read(&out->graded, action->arena, &action->store, action->task, error);
+}
+
+bool deciding_student(const Member **member, Grade *grade, const Deciding *deciding, Error *error) {
+    return class_find_member(member, &deciding->graded.class, deciding->options->students.items[0],
+                             error) &&
+           graded_grade(grade, deciding->action->arena, &deciding->graded, *member, WITH_SUMMARY,
+                        error);
+}
+
+bool deciding_read_points(double *out, const char *what, const char *text, Error *error) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    return (parse_number(out, text + (text[0] == '+')) && fabs(*out) <= MOST_POINTS) ||
+           fail_input(error, "%s takes a number of points, such as 2 or 1.5, not \"%s\"", what,
+                      text_shown(&arena, text));
+}
+
+void deciding_queue(Deciding *deciding, Decision decision) {
+    decision.reason = decision.reason ? decision.reason : deciding->options->reason;
+    *VEC_ADD(deciding->action->arena, &deciding->queued) = decision;
+}
+
+static bool check_reason(const char *reason, Error *error) {
+    if (!reason || !bytes_trim(bytes_of(reason)).size)
+        return fail_input(error, "give the reason with --why TEXT; it is kept with the decision");
+    return strlen(reason) <= LONGEST_REASON ||
+           fail_input(error, "a reason may have at most %d bytes", LONGEST_REASON);
+}
+
+typedef struct {
+    const Member *member;
+    const char *before;
+} Affected;
+
+typedef VEC(Affected) AffectedList;
+
+static bool standing_of(const char **out, bool *outdated, const Deciding *deciding,
+                        const Member *member, Error *error) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    Grade grade;
+    if (!graded_grade(&grade, &arena, &deciding->graded, member, WITH_SUMMARY, error))
+        return false;
+    *out = standing_text(deciding->action->arena, &grade);
+    *outdated = grade.outdated;
+    return true;
+}
+
+static bool list_affected(AffectedList *out, const Deciding *deciding, Error *error) {
+    SCOPED(map_dispose) Map ids = {0};
+    SCOPED(map_dispose) Map teams = {0};
+    VEC_EACH (decision, &deciding->queued) {
+        const Member *member = class_member(&deciding->graded.class, decision->student);
+        map_put(&ids, decision->student, true);
+        if (member && member->team)
+            map_put(&teams, member->team, true);
+    }
+    VEC_EACH (member, &deciding->graded.class.members) {
+        Affected affected = {member, NULL};
+        bool outdated;
+        if (!map_get(&ids, member->id) && !map_get(&teams, member->team))
+            continue;
+        if (!standing_of(&affected.before, &outdated, deciding, member, error))
+            return false;
+        *VEC_ADD(deciding->action->arena, out) = affected;
+    }
+    return true;
+}
+
+static bool list_effects(Decided *out, const Deciding *deciding, const AffectedList *list,
+                         Error *error) {
+    VEC_EACH (affected, list) {
+        const char *after;
+        bool outdated;
+        if (!standing_of(&after, &outdated, deciding, affected->member, error))
+            return false;
+        out->needs_grading = out->needs_grading || outdated;
+        if (!outdated && !string_equal(after, affected->before))
+            *VEC_ADD(deciding->action->arena, &out->effects) =
+                (Effect){affected->member->id, affected->before, after};
+    }
+    return true;
+}
+
+bool deciding_record(Decided *out, Deciding *deciding, Error *error) {
+    Action *action = deciding->action;
+    const char *actor = action_actor(action);
+    AffectedList affected = {0};
+    *out = (Decided){
+        .course = action->course, .task = action->task->name, .decisions = deciding->queued};
+    VEC_EACH (decision, &out->decisions)
+        if (!check_reason(decision->reason, error))
+            return false;
+    if (!list_affected(&affected, deciding, error) || !store_begin(&action->store, error))
+        return false;
+    VEC_EACH (decision, &out->decisions) {
+        decision->user = actor;
+        if (!decisions_add(decision, &action->store, out->task, error))
+            return false;
+    }
+    return store_commit(&action->store, error) && list_effects(out, deciding, &affected, error);
+}

@@ -1,0 +1,13 @@
+// What must stand before the action's task is graded for a class.
+#ifndef APP_CLASS_SETUP_H
+#define APP_CLASS_SETUP_H
+
+#include "app/action.h"
+#include "model/class.h"
+
+// Opens the runner and takes the task's lock, waiting while another process grades the task.
+bool setup_take_turn(Action *action, const RunOptions *options, Error *error);
+// Plans the task, and hides the class's work from the sandboxes. `download` may be NULL.
+bool setup_plan(Plan **out, Action *action, const Class *class, const char *download, Error *error);
+
+#endif

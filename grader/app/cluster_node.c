@@ -1,0 +1,12 @@
+#include "app/cluster_node.h"
+
+#include "execute/spread.h"
+#include "slurm/slurm.h"
+
+bool app_work_on_node(const char *folder, size_t index, Error *error) {
+    return slurm_work(folder, index, error);
+}
+
+bool app_keep_rank(const char *folder, bool place_only, Error *error) {
+    return place_only ? spread_hold_ticket(folder, error) : spread_keep_rank(folder, error);
+}

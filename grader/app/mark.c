@@ -1,0 +1,167 @@
+// Marks for the items of a rubric.
+#include "app/class/deciding.h"
+
+#include "base/map.h"
+#include "base/text.h"
+#include "grades/price.h"
+#include "roster/marks.h"
+#include <math.h>
+
+typedef struct {
+    Deciding deciding;
+    const Policy *policy;
+    Strings items;
+    Map said;           // by hand-in and item: the place among `points`, from 1
+    VEC(double) points; // that this call gives
+} Marking;
+
+static void marking_dispose(Marking *marking) {
+    map_dispose(&marking->said);
+}
+
+static bool open_marking(Marking *out, Action *action, const DecisionOptions *options,
+                         Error *error) {
+    if (!deciding_open(&out->deciding, action, options, error))
+        return false;
+    out->policy = &out->deciding.graded.policy;
+    VEC_EACH (item, &out->policy->rubric)
+        strings_add(action->arena, &out->items, item->name);
+    return out->items.count ||
+           fail_input(error,
+                      "%s was graded without a rubric; give it one in course.yaml, such as "
+                      "`rubric: {style: 2}`, and run `pargrade grade %s --no-fetch`",
+                      action->task->name, action->task->name);
+}
+
+// By item; NAN where there is none.
+static bool read_marks(double **out, const Marking *marking, const Member *member, Error *error) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    Terms terms;
+    *out = arena_alloc(marking->deciding.action->arena, marking->items.count * sizeof **out);
+    if (!graded_terms(&terms, &arena, &marking->deciding.graded, member->id, error))
+        return false;
+    for (size_t i = 0; i < marking->items.count; i++)
+        if (!rubric_mark(&(*out)[i], &terms, &marking->policy->rubric.items[i]))
+            (*out)[i] = NAN;
+    return true;
+}
+
+bool app_marking_sheet(MarkingSheet *out, Caller *caller, const char *task, Error *error) {
+    ACTION(action, caller);
+    SCOPED(marking_dispose) Marking marking = {0};
+    DecisionOptions options = {.task = task};
+    if (!open_marking(&marking, &action, &options, error))
+        return false;
+    *out = (MarkingSheet){.policy = *marking.policy, .reason_heading = MARKS_REASON};
+    VEC_EACH (member, &marking.deciding.graded.class.members) {
+        MarkingRow *row = VEC_ADD(action.arena, &out->rows);
+        *row = (MarkingRow){member->id, member->name, NULL};
+        if (!read_marks(&row->points, &marking, member, error))
+            return false;
+    }
+    return true;
+}
+
+// `*is_repeat`: this call has given the same mark already.
+static bool check_mark(bool *is_repeat, Marking *marking, const Member *member,
+                       const SheetMark *mark, Error *error) {
+    const RubricItem *item = &marking->policy->rubric.items[mark->item];
+    if (mark->points < 0 || mark->points > item->points)
+        return fail_input(error, "%s gives from 0 to %g points, not %g", item->name, item->points,
+                          mark->points);
+    SCOPED(string_dispose)
+    char *key = xformat("%zu %s %s", mark->item, member->team ? "team" : "id",
+                        member->team ? member->team : member->id);
+    size_t place = map_get(&marking->said, key);
+    if (place && marking->points.items[place - 1] != mark->points)
+        return fail_input(error, "an earlier row gives %s %g for %s; make the rows agree",
+                          member->team ? "this team" : "this student",
+                          marking->points.items[place - 1], item->name);
+    *is_repeat = place > 0;
+    *VEC_ADD(marking->deciding.action->arena, &marking->points) = mark->points;
+    map_put(&marking->said, key, marking->points.count);
+    return true;
+}
+
+static bool queue_mark(Marking *marking, const Member *member, const SheetMark *mark,
+                       Error *error) {
+    Deciding *deciding = &marking->deciding;
+    Grade grade;
+    if (!graded_grade(&grade, deciding->action->arena, &deciding->graded, member, WITH_SUMMARY,
+                      error))
+        return false;
+    deciding_queue(deciding, (Decision){.student = member->id,
+                                        .reason = mark->reason,
+                                        .kind = DECISION_MARK,
+                                        .item = marking->items.items[mark->item],
+                                        .snapshot = grade.receipt.snapshot,
+                                        .points = mark->points});
+    return true;
+}
+
+// A sheet is read in again as more of it is filled, so a cell that is as before says nothing.
+static bool queue_if_changed(Marking *marking, const SheetMark *mark, Error *error) {
+    const Class *class = &marking->deciding.graded.class;
+    const Member *member = class_member(class, mark->id);
+    double *points;
+    bool is_repeat;
+    if (!member && mark->id[0] == '\'')
+        member = class_member(class, mark->id + 1);
+    if ((!member && !class_find_member(&member, class, mark->id, error)) ||
+        !check_mark(&is_repeat, marking, member, mark, error) ||
+        !read_marks(&points, marking, member, error))
+        return false;
+    if (is_repeat || points[mark->item] == mark->points)
+        return true;
+    if (!mark->reason && !marking->deciding.options->reason)
+        return fail_input(error, "this mark has no reason; fill in the row's \"" MARKS_REASON
+                                 "\", or give one for all such rows with --why TEXT");
+    return queue_mark(marking, member, mark, error);
+}
+
+bool app_mark_from_sheet(Decided *out, Caller *caller, const DecisionOptions *options,
+                         const char *path, Error *error) {
+    ACTION(action, caller);
+    SCOPED(marking_dispose) Marking marking = {0};
+    SheetMarks marks = {0};
+    Strings ignored = {0};
+    if (!open_marking(&marking, &action, options, error) ||
+        !marks_read(&marks, &ignored, action.arena, action_find_path(&action, path), &marking.items,
+                    error))
+        return false;
+    VEC_EACH (heading, &ignored)
+        notify(action.notices, "the column \"%s\" is no item of the rubric, and is not read",
+               *heading);
+    VEC_EACH (mark, &marks)
+        if (!queue_if_changed(&marking, mark, error))
+            return fail_within(error, "%s", mark->place);
+    return deciding_record(out, &marking.deciding, error);
+}
+
+static bool find_item(size_t *out, const Marking *marking, const char *name, Error *error) {
+    const Action *action = marking->deciding.action;
+    SCOPED(buf_dispose) Buf known = {0};
+    for (*out = 0; *out < marking->items.count; ++*out)
+        if (string_equal(marking->items.items[*out], name))
+            return true;
+    strings_join(&known, &marking->items, ", ");
+    return fail_not_found(error, "the rubric that %s was graded with has no \"%s\"; it has %s",
+                          action->task->name, text_shown(action->arena, name), buf_text(&known));
+}
+
+bool app_mark(Decided *out, Caller *caller, const DecisionOptions *options, const char *item,
+              const char *points, Error *error) {
+    ACTION(action, caller);
+    SCOPED(marking_dispose) Marking marking = {0};
+    const Member *member;
+    SheetMark mark = {0};
+    bool is_repeat;
+    return open_marking(&marking, &action, options, error) &&
+           find_item(&mark.item, &marking, item, error) &&
+           class_find_member(&member, &marking.deciding.graded.class, options->students.items[0],
+                             error) &&
+           deciding_read_points(&mark.points, "a mark", points, error) &&
+           check_mark(&is_repeat, &marking, member, &mark, error) &&
+           queue_mark(&marking, member, &mark, error) &&
+           deciding_record(out, &marking.deciding, error);
+}

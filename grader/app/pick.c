@@ -1,0 +1,80 @@
+// Which of a student's files is the answer.
+#include "app/decide.h"
+
+#include "app/class/graded.h"
+#include "base/path.h"
+#include "base/text.h"
+
+#include <string.h>
+
+static bool open_graded_snapshot(Snapshot *out, const Action *action, const GradedTask *graded,
+                                 const Member *member, Error *error) {
+    Grade grade;
+    Digest id;
+    if (!graded_grade(&grade, action->arena, graded, member, WITH_SUMMARY, error))
+        return false;
+    if (!digest_parse(&id, grade.receipt.snapshot))
+        return fail_input(error, "nothing has been collected from %s to pick from", member->id);
+    return snapshot_open(out, action->arena, action->store.objects, &id, error);
+}
+
+bool app_list_candidates(Strings *out, Caller *caller, const char *task, const char *student,
+                         Error *error) {
+    ACTION(action, caller);
+    GradedTask graded;
+    const Member *member;
+    Snapshot snapshot;
+    if (!graded_task_open(&graded, &action, task, error) ||
+        !class_find_member(&member, &graded.class, student, error) ||
+        !open_graded_snapshot(&snapshot, &action, &graded, member, error))
+        return false;
+    const char *wanted = action.task->submit.items[0].name;
+    *out = (Strings){0};
+    VEC_EACH (entry, &snapshot.entries)
+        if (string_equal(path_extension(entry->path), path_extension(wanted)) ||
+            string_ends_with(entry->path, ".ipynb"))
+            strings_add(action.arena, out, entry->path);
+    if (!out->count)
+        notify(action.notices,
+               "no file in the hand-in is of the same kind as %s; `pargrade show STUDENT --files` "
+               "lists them all",
+               wanted);
+    return true;
+}
+
+static bool holds(const Snapshot *snapshot, const char *path) {
+    VEC_EACH (entry, &snapshot->entries)
+        if (path[0] && path_is_under(entry->path, path))
+            return true;
+    return false;
+}
+
+// As a shell completes it: "./hw2/".
+static const char *tidy(Arena *arena, const char *path) {
+    Strings steps = {0};
+    Buf joined = {0};
+    strings_split(arena, &steps, path, "/");
+    VEC_EACH (step, &steps)
+        if (!string_equal(*step, "."))
+            buf_format(&joined, "%s%s", joined.size ? "/" : "", *step);
+    return joined.size ? buf_finish(&joined, arena) : path;
+}
+
+bool app_pick(Caller *caller, const char *task, const char *student, const char *given,
+              Error *error) {
+    ACTION(action, caller);
+    const char *path = given ? tidy(action.arena, given) : NULL;
+    GradedTask graded;
+    const Member *member;
+    Snapshot snapshot;
+    if (!graded_task_open(&graded, &action, task, error) ||
+        !class_find_member(&member, &graded.class, student, error) ||
+        (path && !open_graded_snapshot(&snapshot, &action, &graded, member, error)))
+        return false;
+    if (path && !holds(&snapshot, path))
+        return fail_not_found(
+            error, "the hand-in of %s holds no %s; leave PATH out to list the candidates",
+            member->id, text_shown(action.arena, path));
+    return records_set_pick(&action.store, action.task->name, member->id, path,
+                            action_actor(&action), error);
+}

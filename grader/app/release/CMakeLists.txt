@@ -1,1 +1,0 @@
-pargrade_module(release USES pg_download pg_pages)

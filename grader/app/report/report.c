@@ -1,0 +1,68 @@
+#include "app/report/report.h"
+
+#include "app/report/page_writers.h"
+#include "pages/class_page.h"
+#include "store/history.h"
+#include "store/releases.h"
+
+bool report_open_task(TaskReport *out, const GradedTask *graded, Error *error) {
+    const char *task = graded->task->name, *grader;
+    int64_t released;
+    *out = (TaskReport){.store = graded->store, .task = graded->task, .class = graded->class};
+    if (!history_last_pass(&out->graded, &grader, &out->arena, graded->store, task, error) ||
+        !releases_time(&released, graded->store, task, NULL, error))
+        return false;
+    out->released = released != 0;
+    return records_secret(&out->secret, &out->arena, graded->store, task, error) &&
+           task_report_load(out, error);
+}
+
+static bool survey_student(size_t *released, Overview *overview, const GradedTask *graded,
+                           const Member *member, Error *error) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    SCOPED(student_report_dispose) StudentReport report = {0};
+    Secrecy secrecy;
+    Grade grade;
+    if (!graded_grade(&grade, &arena, graded, member, WITH_ALL_RUNS, error) ||
+        !graded_secrecy(&secrecy, graded, member, error) ||
+        !student_report_open_briefly(&report, overview->task_report, member, &grade, error))
+        return false;
+    overview_add(overview, &report, &grade);
+    *released += secrecy.released;
+    return true;
+}
+
+// The index comes last, so that none of its links leads nowhere.
+static bool write_class(ReportFolder *folder, Overview *overview, Error *error) {
+    SCOPED(buf_dispose) Buf board = {0};
+    SCOPED(buf_dispose) Buf index = {0};
+    if (leaderboard_is_public(&overview->board)) {
+        leaderboard_render(&board, &overview->board);
+        if (!report_folder_put(folder, REPORT_LEADERBOARD, &board, error))
+            return false;
+    }
+    class_page_render(&index, overview);
+    return report_folder_put(folder, REPORT_INDEX, &index, error);
+}
+
+bool report_write(ReportOutcome *out, Arena *arena, const GradedTask *graded, const char *path,
+                  Error *error) {
+    SCOPED(task_report_dispose) TaskReport report = {0};
+    ReportFolder folder;
+    *out = (ReportOutcome){.index = path_join(arena, path, REPORT_INDEX),
+                           .student_pages = path_join(arena, path, REPORT_STUDENTS),
+                           .students = graded->class.members.count};
+    if (!report_open_task(&report, graded, error) ||
+        !report_folder_open(&folder, arena, path, graded->task->name, error))
+        return false;
+    SCOPED(page_writers_dispose) PageWriters writers = page_writers_start(&folder, &report, graded);
+    SCOPED(overview_dispose) Overview overview = overview_start(arena, &report);
+    VEC_EACH (member, &graded->class.members)
+        if (!survey_student(&out->released, &overview, graded, member, error))
+            return false;
+    out->unsettled = overview.unsettled;
+    if (leaderboard_is_public(&overview.board))
+        out->leaderboard = path_join(arena, path, REPORT_LEADERBOARD);
+    return page_writers_finish(&writers, error) && write_class(&folder, &overview, error) &&
+           report_folder_clear_the_rest(&folder, error);
+}

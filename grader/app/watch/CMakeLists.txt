@@ -1,1 +1,0 @@
-pargrade_module(watch USES pg_class)

@@ -1,0 +1,118 @@
+#include "grades/sightings.h"
+
+const Content *sightings_content(Sightings *sightings, const char *snapshot) {
+    VEC_EACH (known, &sightings->known)
+        if (string_equal((*known)->snapshot, snapshot))
+            return *known;
+    Arena *arena = sightings->terms->arena;
+    Content *content = arena_alloc(arena, sizeof *content);
+    *content = sightings->reader->read(arena, snapshot, sightings->reader->context);
+    content->snapshot = snapshot;
+    return *VEC_ADD(arena, &sightings->known) = content;
+}
+
+bool sightings_has_answer(Sightings *sightings, const char *snapshot) {
+    const Content *content = snapshot ? sightings_content(sightings, snapshot) : NULL;
+    return content && (content->fault || content->has_answer);
+}
+
+bool sightings_same_work(Sightings *sightings, const char *one, const char *other) {
+    if (!one || !other || string_equal(one, other))
+        return one && other;
+    const Content *left = sightings_content(sightings, one);
+    const Content *right = sightings_content(sightings, other);
+    return !left->fault && !right->fault && left->has_answer &&
+           digest_equal(&left->work, &right->work);
+}
+
+const Decision *sightings_decision(Sightings *sightings, DecisionKind kind, const char *snapshot) {
+    const Decision *last = NULL;
+    VEC_EACH (decision, &sightings->terms->decisions)
+        if (decision->kind == kind &&
+            (snapshot ? sightings_same_work(sightings, decision->snapshot, snapshot)
+                      : !decision->snapshot))
+            last = decision;
+    return last;
+}
+
+static int64_t earlier_of(int64_t one, int64_t other) {
+    return one < other ? one : other;
+}
+
+// What a watch finds may have come at any time since its look before. That matters only where a
+// due time was put between the two afterwards, since it sweeps at those that it knows.
+static int64_t start_of_doubt(const FetchRecord *fetch) {
+    return fetch->previous_look ? earlier_of(fetch->previous_look + 1, fetch->time) : fetch->time;
+}
+
+// Had the failed fetches just before it worked, the first of them might have seen the same.
+static int64_t earliest_arrival(const Sightings *sightings, const FetchRecord *fetch) {
+    int64_t start = start_of_doubt(fetch);
+    while (fetch > sightings->history.items && (--fetch)->outcome == FETCH_FAILED)
+        start = earlier_of(start, start_of_doubt(fetch));
+    return start;
+}
+
+static Dating date_by_record(const Sightings *sightings, const FetchRecord *fetch) {
+    const Policy *policy = &sightings->terms->policy;
+    int64_t seen = fetch->time, committed = fetch->commit_time;
+    if (fetch->handed_in)
+        return (Dating){fetch->handed_in, fetch->handed_in, DATED_BY_PLATFORM, 0};
+    if (fetch->marked == MARKED_LATE && policy->due)
+        return (Dating){earlier_of(policy->due + 1, seen), seen, DATED_BY_MARK, 0};
+    if (fetch->marked != MARKED_NOTHING) {
+        int64_t limit = policy->due ? policy->due : policy->closes;
+        int64_t time = limit ? earlier_of(limit, seen) : seen;
+        return (Dating){time, time, DATED_BY_MARK, 0};
+    }
+    if (policy->by_commit && committed > 0 && committed < seen)
+        return (Dating){committed, committed, DATED_BY_COMMIT, committed};
+    return (Dating){earliest_arrival(sightings, fetch), seen, DATED_BY_SIGHT, committed};
+}
+
+Dating sightings_date_fetch(Sightings *sightings, const FetchRecord *fetch) {
+    const Decision *dated =
+        fetch->snapshot ? sightings_decision(sightings, DECISION_DATE, fetch->snapshot) : NULL;
+    return dated ? (Dating){dated->date, dated->date, DATED_BY_STAFF, fetch->commit_time}
+                 : date_by_record(sightings, fetch);
+}
+
+static const char *doubt_from(Sightings *sightings, const FetchRecord *fetch, Dating dating) {
+    const Terms *terms = sightings->terms;
+    const char *fault = sightings_content(sightings, fetch->snapshot)->fault;
+    if (!fault || dating.latest > terms->due)
+        return NULL;
+    return arena_format(terms->arena,
+                        "cannot tell whether this work was on time, because what was collected %s "
+                        "cannot be read; restore it from a backup\n%s",
+                        terms_format_time(terms, fetch->time), fault);
+}
+
+// Of two equal claims the older stands. A time that is known replaces a range that holds it.
+static bool is_better(Dating one, Dating other) {
+    return one.latest < other.latest ||
+           (one.latest == other.latest && one.earliest < other.earliest);
+}
+
+FirstSighting sightings_date_work(Sightings *sightings, const FetchRecord *fetch) {
+    const Terms *terms = sightings->terms;
+    FirstSighting sighting = {sightings_date_fetch(sightings, fetch), fetch, NULL};
+    bool by_staff = sighting.dating.by == DATED_BY_STAFF;
+    VEC_EACH (other, &sightings->history) {
+        Dating dating = date_by_record(sightings, other);
+        bool improves =
+            !by_staff && (is_better(dating, sighting.dating) ||
+                          (other < sighting.first && !is_better(sighting.dating, dating)));
+        if (!other->snapshot || (other >= sighting.first && !improves))
+            continue;
+        if (!sightings_same_work(sightings, other->snapshot, fetch->snapshot)) {
+            sighting.doubt = sighting.doubt ? sighting.doubt : doubt_from(sightings, other, dating);
+            continue;
+        }
+        sighting.dating = improves ? dating : sighting.dating;
+        sighting.first = other < sighting.first ? other : sighting.first;
+    }
+    if (!terms->due || by_staff || sighting.dating.latest <= terms->due + terms->policy.grace)
+        sighting.doubt = NULL;
+    return sighting;
+}

@@ -1,0 +1,27 @@
+// The model as JSON, and back. No other code knows these keys; docs/results.md describes them.
+// What is read lives in the arena.
+#ifndef MODEL_CODEC_H
+#define MODEL_CODEC_H
+
+#include "base/json.h"
+#include "model/finding.h"
+#include "model/grade.h"
+
+// An Attempt's fields in their order, for jansson.
+#define ATTEMPT_LAYOUT "[IIiIfbbI]"
+
+// As it is exported, without what only the store needs.
+json_t *grade_to_json(const Grade *grade);
+
+// As it passes between a cluster's nodes.
+json_t *result_to_json(const Result *result);
+Result result_from_json(Arena *arena, const json_t *json);
+
+// As it is stored. Reading gives NULL for what is damaged.
+json_t *graded_work_to_json(const GradedWork *work);
+const GradedWork *graded_work_from_json(Arena *arena, const json_t *json);
+
+// From an event in a run's evidence, or NULL. The finding points into it.
+Finding finding_from_json(const json_t *event, bool is_warning);
+
+#endif

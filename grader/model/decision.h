@@ -1,0 +1,38 @@
+// What staff have decided about a student's task. None is ever changed: a later one takes it back.
+#ifndef MODEL_DECISION_H
+#define MODEL_DECISION_H
+
+#include "base/vec.h"
+
+#include <stdint.h>
+
+typedef enum {
+    DECISION_EXTENSION,  // `date` is the new due time; `item` is how much later, if so given
+    DECISION_DATE,       // the work in `snapshot` was handed in at `date`
+    DECISION_FIX,        // `fixed` is graded in place of `snapshot`, less `points`
+    DECISION_MARK,       // `points` for the rubric's `item`, given on `snapshot`
+    DECISION_ADJUSTMENT, // `points` more, or fewer
+    DECISION_SCORE,      // `points` in all, whatever came before
+    DECISION_EXCUSAL,
+    DECISION_UNDO, // takes back the one that it `undoes`
+    DECISION_COUNT,
+} DecisionKind;
+
+typedef struct {
+    int64_t number, time;
+    const char *student, *user, *reason;
+    DecisionKind kind;
+    const char *item, *snapshot, *fixed;
+    double points;
+    int64_t date, undoes;
+    bool undone; // set when it is read
+} Decision;
+
+typedef VEC(Decision) Decisions;
+
+// Those about a hand-in hold for the whole team that shares it; the others for one student.
+static inline bool decision_is_shared(DecisionKind kind) {
+    return kind <= DECISION_MARK;
+}
+
+#endif

@@ -1,0 +1,163 @@
+#include "model/codec.h"
+
+static const char *text_or_null(Arena *arena, const json_t *object, const char *key) {
+    const char *text = json_get_text(object, key);
+    return text ? arena_strdup(arena, text) : NULL;
+}
+
+static const char *text_of(Arena *arena, const json_t *value) {
+    return json_is_string(value) ? arena_strdup(arena, json_string_value(value)) : "";
+}
+
+static const char *text_at(Arena *arena, const json_t *object, const char *key) {
+    return text_of(arena, json_object_get(object, key));
+}
+
+static int ending_at(const json_t *rank, const char *key) {
+    const json_t *code = json_object_get(rank, key);
+    return json_is_integer(code) ? (int)json_integer_value(code) : RANK_DID_NOT;
+}
+
+static Provenance provenance_from_json(const json_t *json) {
+    Provenance provenance = {0};
+    if (!digest_parse(&provenance.run, json_get_text(json, "run")))
+        return (Provenance){0};
+    if (digest_parse(&provenance.standard, json_get_text(json, "standard")))
+        provenance.unmet = (size_t)json_get_integer(json, "unmet");
+    if (!digest_parse(&provenance.origin, json_get_text(json, "origin")))
+        provenance.origin = (Digest){0};
+    return provenance;
+}
+
+static void read_lists(RunResult *run, Arena *arena, const json_t *json) {
+    size_t index;
+    const char *name;
+    const json_t *item;
+    json_object_foreach (json_object_get(json, "params"), name, item)
+        *VEC_ADD(arena, &run->params) = (Param){arena_strdup(arena, name), text_of(arena, item)};
+    json_array_foreach (json_object_get(json, "warnings"), index, item)
+        *VEC_ADD(arena, &run->warnings) = text_of(arena, item);
+    json_array_foreach (json_object_get(json, "by_rank"), index, item)
+        *VEC_ADD(arena, &run->by_rank) =
+            (RankOutput){ending_at(item, "exit"), ending_at(item, "signal"),
+                         text_at(arena, item, "stdout"), text_at(arena, item, "stderr")};
+}
+
+static RunResult run_from_json(Arena *arena, const json_t *json) {
+    const json_t *seconds = json_object_get(json, "seconds");
+    RunResult run = {.test = text_at(arena, json, "test"),
+                     .label = text_at(arena, json, "label"),
+                     .ranks = (int)json_get_integer(json, "ranks"),
+                     .threads = (int)json_get_integer(json, "threads"),
+                     .gpus = (int)json_get_integer(json, "gpus"),
+                     .hidden = json_get_bool(json, "hidden"),
+                     .result_only = json_get_bool(json, "result_only"),
+                     .verdict = verdict_parse(json_get_text(json, "verdict")),
+                     .earned = json_get_number(json, "score"),
+                     .max_score = json_get_number(json, "max_score"),
+                     .message = text_at(arena, json, "message"),
+                     .seconds = seconds ? json_number_value(seconds) : -1,
+                     .emulated = json_get_bool(json, "emulated"),
+                     .shared_gpu = json_get_bool(json, "shared_gpu"),
+                     .skipped_by_plan = json_get_bool(json, "skipped_by_plan"),
+                     .provenance = provenance_from_json(json_object_get(json, "provenance"))};
+    read_lists(&run, arena, json);
+    return run;
+}
+
+Result result_from_json(Arena *arena, const json_t *json) {
+    Result result = {.task = text_at(arena, json, "task"),
+                     .verdict = verdict_parse(json_get_text(json, "verdict")),
+                     .message = text_at(arena, json, "message"),
+                     .earned = json_get_number(json, "earned"),
+                     .max_score = json_get_number(json, "max_score"),
+                     .complete = json_get_bool(json, "complete"),
+                     .ran = json_get_bool(json, "ran"),
+                     .emulated = json_get_bool(json, "emulated"),
+                     .ambiguous = json_get_bool(json, "ambiguous"),
+                     .attempts_pending = json_get_bool(json, "attempts_pending"),
+                     .unsandboxed = json_get_bool(json, "unsandboxed")};
+    size_t index;
+    const json_t *run;
+    json_array_foreach (json_object_get(json, "runs"), index, run)
+        *VEC_ADD(arena, &result.runs) = run_from_json(arena, run);
+    return result;
+}
+
+static Receipt receipt_from_json(Arena *arena, const json_t *json) {
+    Receipt receipt = {.snapshot = text_or_null(arena, json, "snapshot"),
+                       .commit = text_or_null(arena, json, "commit"),
+                       .fixed_snapshot = text_or_null(arena, json, "fixed_snapshot"),
+                       .picked = text_or_null(arena, json, "picked"),
+                       .first_seen = json_get_time(json, "first_seen"),
+                       .committed = json_get_time(json, "committed"),
+                       .handed_in = json_get_time(json, "handed_in"),
+                       .best_of = (int)json_get_integer(json, "attempts")};
+    for (DatedBy by = 0; by < DATED_BY_COUNT && !receipt.dated; by++) {
+        receipt.dated = string_equal(json_get_text(json, "dated_by"), dated_by_name(by));
+        receipt.dated_by = by;
+    }
+    return receipt;
+}
+
+static Notes notes_from_json(Arena *arena, const json_t *json) {
+    Notes notes = {0};
+    size_t index;
+    const json_t *item;
+    json_array_foreach (json_object_get(json, "notes"), index, item)
+        *VEC_ADD(arena, &notes) = note_of_line(text_of(arena, item));
+    json_array_foreach (json_object_get(json, "student_notes"), index, item) {
+        size_t place = (size_t)json_integer_value(json_array_get(item, 0));
+        if (place < notes.count)
+            notes.items[place].student_text = text_of(arena, json_array_get(item, 1));
+    }
+    return notes;
+}
+
+static bool read_attempt(Attempt *out, json_t *json) {
+    json_int_t earliest, latest, committed, fix;
+    int by, incomplete, absent;
+    double points;
+    if (json_unpack(json, ATTEMPT_LAYOUT, &earliest, &latest, &by, &committed, &points, &incomplete,
+                    &absent, &fix) != 0 ||
+        by < 0 || by >= DATED_BY_COUNT)
+        return false;
+    *out = (Attempt){{earliest, latest, (DatedBy)by, committed}, points, incomplete, absent, fix};
+    return true;
+}
+
+static bool read_attempts(Attempts *out, Arena *arena, const json_t *json) {
+    *out = (Attempts){.chosen = (size_t)json_get_integer(json, "chosen"),
+                      .closes = json_get_integer(json, "closes"),
+                      .choices = json_get_integer(json, "choices")};
+    size_t index;
+    json_t *attempt;
+    json_array_foreach (json_object_get(json, "list"), index, attempt)
+        if (!read_attempt(VEC_ADD(arena, &out->list), attempt))
+            return false;
+    return out->chosen < out->list.count;
+}
+
+const GradedWork *graded_work_from_json(Arena *arena, const json_t *json) {
+    GradedWork *work = arena_alloc(arena, sizeof *work);
+    work->tests = result_from_json(arena, json);
+    work->receipt = receipt_from_json(arena, json);
+    work->notes = notes_from_json(arena, json);
+    return read_attempts(&work->attempts, arena, json_object_get(json, "entries")) ? work : NULL;
+}
+
+static FindingKind finding_kind(const json_t *event, bool is_warning) {
+    if (!event)
+        return FINDING_NONE;
+    if (is_warning)
+        return FINDING_WARNING;
+    return verdict_parse(json_get_text(event, "verdict")) == VERDICT_DEADLOCK ? FINDING_DEADLOCK
+                                                                              : FINDING_ERROR;
+}
+
+Finding finding_from_json(const json_t *event, bool is_warning) {
+    const json_t *other = json_object_get(event, "other");
+    const char *text = json_get_text(event, "text"), *other_text = json_get_text(other, "text");
+    return (Finding){finding_kind(event, is_warning), json_get_text(event, "where"),
+                     text ? text : "", json_get_text(other, "where"), other_text ? other_text : ""};
+}

@@ -1,0 +1,261 @@
+#include "model/codec.h"
+
+typedef enum { FOR_EXPORT, FOR_STORE } Purpose;
+
+static void put_flag(json_t *object, const char *key, bool value) {
+    if (value)
+        json_put_bool(object, key, true);
+}
+
+static void put_points(json_t *object, const char *key, bool known, double points) {
+    if (known)
+        json_put_number(object, key, points);
+    else
+        json_object_set_new(object, key, json_null());
+}
+
+static void put_texts(json_t *object, const char *key, const Strings *texts) {
+    json_t *list = json_put_array(object, key);
+    VEC_EACH (text, texts)
+        json_array_append_new(list, json_text(*text));
+}
+
+static json_t *ending_to_json(int code) {
+    return code == RANK_DID_NOT ? json_null() : json_integer(code);
+}
+
+static void put_ranks(json_t *object, const RankOutputs *ranks) {
+    VEC_EACH (rank, ranks)
+        json_array_append_new(
+            json_put_array(object, "by_rank"),
+            json_pack("{sisosososo}", "rank", (int)(rank - ranks->items), "exit",
+                      ending_to_json(rank->exit), "signal", ending_to_json(rank->signal), "stdout",
+                      json_text(rank->output), "stderr", json_text(rank->errors)));
+}
+
+static void put_provenance(json_t *object, const Provenance *provenance) {
+    json_t *json = json_object();
+    json_put_text(json, "run", provenance->run.hex);
+    if (provenance->unmet) {
+        json_put_integer(json, "unmet", (int64_t)provenance->unmet);
+        json_put_text(json, "standard", provenance->standard.hex);
+        json_put_text(json, "origin", provenance->origin.hex);
+    }
+    json_object_set_new(object, "provenance", json);
+}
+
+static void put_test(json_t *json, const RunResult *run) {
+    json_t *params = json_object();
+    json_put_text(json, "test", run->test);
+    json_put_text(json, "label", run->label);
+    json_put_integer(json, "ranks", run->ranks);
+    json_put_integer(json, "threads", run->threads);
+    json_put_integer(json, "gpus", run->gpus);
+    VEC_EACH (param, &run->params)
+        json_put_text(params, param->name, param->value);
+    json_object_set_new(json, "params", params);
+    json_put_bool(json, "hidden", run->hidden);
+    put_flag(json, "result_only", run->result_only);
+}
+
+static json_t *run_to_json(const RunResult *run, Purpose purpose) {
+    json_t *json = json_object();
+    put_test(json, run);
+    json_put_text(json, "verdict", verdict_name(run->verdict));
+    put_points(json, "score", verdict_is_final(run->verdict), run->earned);
+    json_put_number(json, "max_score", run->max_score);
+    json_put_text(json, "message", run->message);
+    put_texts(json, "warnings", &run->warnings);
+    if (run->seconds >= 0)
+        json_put_number(json, "seconds", run->seconds);
+    put_ranks(json, &run->by_rank);
+    put_flag(json, "emulated", run->emulated);
+    put_flag(json, "shared_gpu", run->shared_gpu);
+    if (purpose == FOR_STORE && run->provenance.run.hex[0])
+        put_provenance(json, &run->provenance);
+    put_flag(json, "skipped_by_plan", purpose == FOR_STORE && run->skipped_by_plan);
+    return json;
+}
+
+static void put_score(json_t *json, const Grade *grade) {
+    put_points(json, "score", grade_has_score(grade), grade->earned);
+    json_put_number(json, "max_score", grade->max_score);
+    json_put_number(json, "earned", grade->earned);
+    json_put_bool(json, "complete", grade->complete);
+}
+
+// The keys of a result, with the grade's points in place of the tests'.
+static void put_result(json_t *json, const Grade *grade, Purpose purpose) {
+    const Result *result = &grade->tests;
+    json_put_text(json, "task", result->task);
+    json_put_text(json, "verdict", verdict_name(result->verdict));
+    put_score(json, grade);
+    json_put_bool(json, "ran", result->ran);
+    json_put_bool(json, "emulated", result->emulated);
+    json_put_text(json, "message", result->message);
+    json_t *runs = json_put_array(json, "runs");
+    VEC_EACH (run, &result->runs)
+        json_array_append_new(runs, run_to_json(run, purpose));
+    put_flag(json, "ambiguous", result->ambiguous);
+    put_flag(json, "attempts_pending", result->attempts_pending);
+}
+
+json_t *result_to_json(const Result *result) {
+    json_t *json = json_object();
+    Grade plain = grade_of_trial(result);
+    put_result(json, &plain, FOR_STORE);
+    return json;
+}
+
+static void put_notes(json_t *json, const Notes *notes) {
+    static const char *const flags[NOTE_KIND_COUNT] = {[NOTE_ANSWER_GONE] = "answer_gone",
+                                                       [NOTE_CHANGED_AFTER_CLOSING] =
+                                                           "changed_after_closing",
+                                                       [NOTE_OTHER_FILES_LATE] = "other_files_late",
+                                                       [NOTE_FIX_LAPSED] = "fix_lapsed"};
+    SCOPED(arena_dispose) Arena arena = {0};
+    json_t *lines = json_put_array(json, "notes");
+    VEC_EACH (note, notes) {
+        json_array_append_new(lines, json_text(note_line(&arena, note)));
+        put_flag(json, flags[note->kind], flags[note->kind]);
+    }
+}
+
+static void put_receipt(json_t *json, const Grade *grade) {
+    const Receipt *receipt = &grade->receipt;
+    json_put_text(json, "dated_by", receipt->dated ? dated_by_name(receipt->dated_by) : NULL);
+    json_put_text(json, "commit", receipt->commit);
+    json_put_text(json, "snapshot", receipt->snapshot);
+    json_put_time(json, "first_seen", receipt->first_seen);
+    json_put_time(json, "committed", receipt->committed);
+    json_put_bool(json, "late", grade->late);
+    json_put_bool(json, "stale", grade->stale);
+    if (receipt->handed_in)
+        json_put_time(json, "handed_in", receipt->handed_in);
+    if (receipt->fixed_snapshot)
+        json_put_text(json, "fixed_snapshot", receipt->fixed_snapshot);
+    put_notes(json, &grade->notes);
+    if (receipt->picked)
+        json_put_text(json, "picked", receipt->picked);
+    put_flag(json, "unsandboxed", grade->tests.unsandboxed);
+    if (receipt->best_of)
+        json_put_integer(json, "attempts", receipt->best_of);
+}
+
+static json_t *attempts_to_json(const Attempts *attempts) {
+    json_t *json = json_object();
+    json_put_integer(json, "chosen", (int64_t)attempts->chosen);
+    json_put_integer(json, "closes", attempts->closes);
+    json_put_integer(json, "choices", attempts->choices);
+    VEC_EACH (attempt, &attempts->list) {
+        const Dating *dating = &attempt->dating;
+        json_array_append_new(
+            json_put_array(json, "list"),
+            json_pack(ATTEMPT_LAYOUT, (json_int_t)dating->earliest, (json_int_t)dating->latest,
+                      (int)dating->by, (json_int_t)dating->committed, attempt->points,
+                      attempt->incomplete, attempt->absent, (json_int_t)attempt->fix));
+    }
+    return json;
+}
+
+json_t *graded_work_to_json(const GradedWork *work) {
+    json_t *json = json_object();
+    Grade plain = grade_of_work(work);
+    put_result(json, &plain, FOR_STORE);
+    put_receipt(json, &plain);
+    json_object_set_new(json, "entries", attempts_to_json(&work->attempts));
+    VEC_EACH (note, &work->notes)
+        if (note->student_text)
+            json_array_append_new(
+                json_put_array(json, "student_notes"),
+                json_pack("[io]", (int)(note - work->notes.items), json_text(note->student_text)));
+    return json;
+}
+
+static json_t *line_to_json(const ScoreLine *line) {
+    json_t *json = json_object();
+    json_put_text(json, "kind", score_line_name(line->kind));
+    json_put_number(json, "points", line->points);
+    json_put_text(json, "text", line->text);
+    if (line->by)
+        json_put_text(json, "by", line->by);
+    if (line->decision) {
+        json_put_time(json, "at", line->at);
+        json_put_integer(json, "decision", line->decision);
+    }
+    if (line->item)
+        json_put_text(json, "item", line->item);
+    if (score_line_has_maximum(line))
+        json_put_number(json, "max_points", line->max_points);
+    return json;
+}
+
+static void put_task_grade(json_t *json, const Grade *grade) {
+    json_put_text(json, "team", grade->team);
+    json_put_bool(json, "outdated", grade->outdated);
+    put_result(json, grade, FOR_EXPORT);
+    put_receipt(json, grade);
+    put_points(json, "test_score", grade->tests.complete, grade->tests.earned);
+    json_put_bool(json, "late_uncertain", grade->late_uncertain);
+    json_put_bool(json, "provisional", grade->provisional);
+    json_put_integer(json, "late_days", grade->late_days);
+    json_put_integer(json, "late_days_used", grade->late_days_used);
+    VEC_EACH (line, &grade->breakdown)
+        json_array_append_new(json_put_array(json, "breakdown"), line_to_json(line));
+    json_put_time(json, "due", grade->due);
+    if (grade->unmarked.count)
+        put_texts(json, "unmarked", &grade->unmarked);
+    json_put_bool(json, "excused", grade->excused);
+}
+
+static json_t *part_to_json(const TotalPart *part) {
+    json_t *json = json_object();
+    json_put_text(json, "task", part->task);
+    json_put_number(json, "weight", part->weight);
+    put_points(json, "score", part->has_score, part->score);
+    put_points(json, "max_score", part->enrolled, part->max_score);
+    json_put_bool(json, "excused", part->excused);
+    return json;
+}
+
+static void put_total(json_t *json, const Grade *grade) {
+    json_put_text(json, "task", grade->tests.task);
+    json_put_bool(json, "late", grade->late);
+    json_put_bool(json, "late_uncertain", grade->late_uncertain);
+    json_put_bool(json, "provisional", grade->provisional);
+    json_put_bool(json, "stale", grade->stale);
+    json_put_bool(json, "outdated", grade->outdated);
+    json_put_bool(json, "emulated", grade->tests.emulated);
+    VEC_EACH (part, &grade->parts)
+        json_array_append_new(json_put_array(json, "parts"), part_to_json(part));
+    put_score(json, grade);
+    json_put_bool(json, "excused", grade->excused);
+    json_put_text(json, "message", grade->tests.message);
+}
+
+static void put_trial(json_t *json, const Grade *grade) {
+    const Untested *untested = &grade->untested;
+    put_result(json, grade, FOR_EXPORT);
+    json_put_text(json, "commit", grade->receipt.commit);
+    if (untested->counted) {
+        json_put_number(json, "hidden_points", untested->hidden);
+        json_put_number(json, "skipped_points", untested->skipped);
+    }
+    if (untested->rubric > 0)
+        json_put_number(json, "rubric_points", untested->rubric);
+}
+
+json_t *grade_to_json(const Grade *grade) {
+    json_t *json = json_object();
+    if (grade->kind == GRADE_OF_TRIAL) {
+        put_trial(json, grade);
+        return json;
+    }
+    json_put_text(json, "id", grade->id);
+    json_put_text(json, "name", grade->name);
+    if (grade->kind == GRADE_OF_TOTAL)
+        put_total(json, grade);
+    else
+        put_task_grade(json, grade);
+    return json;
+}

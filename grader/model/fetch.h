@@ -1,0 +1,43 @@
+// The record of one look at a student's work.
+#ifndef MODEL_FETCH_H
+#define MODEL_FETCH_H
+
+#include "base/vec.h"
+
+#include <stdint.h>
+
+typedef enum {
+    FETCH_OK,
+    FETCH_EMPTY,   // a repository without commits
+    FETCH_REFUSED, // the hand-in's own fault: beyond a limit, or a damaged archive
+    FETCH_FAILED,  // the host's, the roster's or ours
+} FetchOutcome;
+
+// A learning platform's word on work for which it gives no time.
+typedef enum { MARKED_NOTHING, MARKED_ON_TIME, MARKED_LATE } PlatformMark;
+
+typedef struct {
+    const char *location;
+    int64_t time; // when it began
+    FetchOutcome outcome;
+    const char *message, *snapshot, *commit;
+    int64_t commit_time;
+    int64_t last_time; // of the last poll that found the same; 0 if there was none
+    int64_t handed_in; // the time in a learning platform's export; 0 if there is none
+    PlatformMark marked;
+    int64_t pass;          // that is to grade it; 0 for a preview's
+    int64_t number;        // set when it is read
+    int64_t previous_look; // of a watch, if that was shortly before; else 0
+} FetchRecord;
+
+typedef VEC(FetchRecord) FetchRecords;
+
+static inline int64_t fetch_last_look(const FetchRecord *fetch) {
+    return fetch->last_time > fetch->time ? fetch->last_time : fetch->time;
+}
+
+static inline const char *fetch_outcome_name(FetchOutcome outcome) {
+    return (const char *const[]){"ok", "empty", "refused", "failed"}[outcome];
+}
+
+#endif

@@ -1,0 +1,44 @@
+#include "reports/decision_text.h"
+
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static const char *points_of(Arena *arena, const Decision *decision) {
+    double points = fabs(decision->points);
+    return arena_format(arena, "%g point%s", points, points == 1 ? "" : "s");
+}
+
+static const char *deed_of(Arena *arena, const Course *course, const Decision *decision) {
+    const char *points = points_of(arena, decision);
+    switch (decision->kind) {
+    case DECISION_EXTENSION:
+        return arena_format(arena, "moved the due time to %s",
+                            course_format_time(arena, course, decision->date));
+    case DECISION_DATE:
+        return arena_format(arena, "dated snapshot %.10s at %s", decision->snapshot,
+                            course_format_time(arena, course, decision->date));
+    case DECISION_FIX:
+        return arena_format(arena, "mended the hand-in, for %s", points);
+    case DECISION_MARK:
+        return arena_format(arena, "gave %s for %s", points, decision->item);
+    case DECISION_ADJUSTMENT:
+        return arena_format(arena, "%s %s", decision->points < 0 ? "took off" : "added", points);
+    case DECISION_SCORE:
+        return arena_format(arena, "set the score to %s", points);
+    case DECISION_EXCUSAL:
+        return "excused the task";
+    default:
+        return arena_format(arena, "took back #%" PRId64, decision->undoes);
+    }
+}
+
+const char *decision_text(Arena *arena, const Course *course, const Decision *decision) {
+    const char *text = arena_format(arena, "#%" PRId64 " %s %s: %s%s", decision->number,
+                                    decision->user, deed_of(arena, course, decision),
+                                    decision->reason, decision->undone ? " (taken back)" : "");
+    Buf safe = {0};
+    text_escape_line(&safe, bytes_of(text), SIZE_MAX);
+    return buf_finish(&safe, arena);
+}

@@ -1,0 +1,11 @@
+// A decision in words, for staff.
+#ifndef REPORTS_DECISION_TEXT_H
+#define REPORTS_DECISION_TEXT_H
+
+#include "course/course.h"
+#include "model/decision.h"
+
+// "#12 sample added 2 points: the test was unclear". It is safe to show.
+const char *decision_text(Arena *arena, const Course *course, const Decision *decision);
+
+#endif

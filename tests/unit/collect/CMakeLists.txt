@@ -1,0 +1,1 @@
+pargrade_unit_tests(collect USES pg_collect)

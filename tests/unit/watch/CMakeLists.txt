@@ -1,1 +1,0 @@
-pargrade_unit_tests(watch USES pg_watch)
