@@ -1,7 +1,7 @@
 #include "similarity/symbols.h"
 
+#include "base/lexer.h"
 #include "similarity/words.h"
-#include "splice/lexer.h"
 
 enum { CODE_NAME, CODE_LITERAL, CODE_TYPE, FIRST_OTHER_CODE };
 

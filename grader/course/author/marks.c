@@ -1,7 +1,7 @@
 #include "author/marks.h"
 
 #include "author/words.h"
-#include "splice/lexer.h"
+#include "base/lexer.h"
 
 typedef enum { MARK_NONE, MARK_BEGIN, MARK_END } Mark;
 

@@ -1,9 +1,9 @@
 #include "author/sketch.h"
 
 #include "author/words.h"
+#include "base/lexer.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "splice/lexer.h"
 
 #include <ctype.h>
 

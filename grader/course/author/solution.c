@@ -4,9 +4,9 @@
 #include "author/starter.h"
 #include "author/words.h"
 #include "base/fs.h"
+#include "base/lexer.h"
 #include "base/path.h"
 #include "base/units.h"
-#include "splice/lexer.h"
 
 #define MAX_INPUT_SIZE (64 * MIB)
 enum { MAX_HEADERS = 200 };

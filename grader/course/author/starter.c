@@ -1,7 +1,7 @@
 #include "author/starter.h"
 
+#include "base/lexer.h"
 #include "base/vec.h"
-#include "splice/lexer.h"
 
 #define PROMPT "// Your code here.\n"
 

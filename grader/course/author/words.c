@@ -2,9 +2,9 @@
 
 #include "base/fs.h"
 #include "base/json.h"
+#include "base/lexer.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "splice/lexer.h"
 
 #include <ctype.h>
 

@@ -1,6 +1,6 @@
 #include "splice/assemble.h"
 
-#include "splice/lexer.h"
+#include "base/lexer.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "splice/includes.h"
 
+#include "base/lexer.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "splice/lexer.h"
 #include "splice/names.h"
 #include "splice/narrow.h"
 

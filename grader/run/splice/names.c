@@ -1,7 +1,7 @@
 #include "splice/names.h"
 
+#include "base/lexer.h"
 #include "base/path.h"
-#include "splice/lexer.h"
 
 #include <ctype.h>
 #include <string.h>

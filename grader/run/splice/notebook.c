@@ -1,10 +1,10 @@
 #include "splice/notebook.h"
 
 #include "base/json.h"
+#include "base/lexer.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "splice/content.h"
-#include "splice/lexer.h"
 #include "splice/names.h"
 
 #include <string.h>

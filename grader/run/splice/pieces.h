@@ -2,8 +2,8 @@
 #ifndef SPLICE_PIECES_H
 #define SPLICE_PIECES_H
 
+#include "base/lexer.h"
 #include "base/vec.h"
-#include "splice/lexer.h"
 
 #include <stdint.h>
 

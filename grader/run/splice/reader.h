@@ -2,8 +2,8 @@
 #ifndef SPLICE_READER_H
 #define SPLICE_READER_H
 
+#include "base/lexer.h"
 #include "base/vec.h"
-#include "splice/lexer.h"
 
 typedef struct {
     Lexer lexer;

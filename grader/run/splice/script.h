@@ -3,8 +3,8 @@
 #ifndef SPLICE_SCRIPT_H
 #define SPLICE_SCRIPT_H
 
+#include "base/lexer.h"
 #include "base/vec.h"
-#include "splice/lexer.h"
 
 #include <stdint.h>
 

@@ -2,7 +2,7 @@
 #ifndef SPLICE_UNIT_H
 #define SPLICE_UNIT_H
 
-#include "splice/lexer.h"
+#include "base/lexer.h"
 #include "splice/splice.h"
 
 typedef struct {

@@ -1,5 +1,5 @@
+#include "base/lexer.h"
 #include "splice/frame.h"
-#include "splice/lexer.h"
 
 #include "fixture.h"
 

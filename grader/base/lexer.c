@@ -1,4 +1,4 @@
-#include "splice/lexer.h"
+#include "base/lexer.h"
 
 #include <stdint.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // Preprocessing tokens of C, C++ and CUDA, read as GCC reads them: across spliced lines, with
 // digraphs and raw strings. Line ends must be LF.
-#ifndef SPLICE_LEXER_H
-#define SPLICE_LEXER_H
+#ifndef BASE_LEXER_H
+#define BASE_LEXER_H
 
 #include "base/buf.h"
 
