@@ -5,6 +5,11 @@
 
 enum { END = -1, LONGEST_RAW_DELIMITER = 16 };
 
+static const LongMark USUAL_MARKS[] = {{"::", "::"}, {"->", "->"},  {"--", "--"}, {"&&", "&&"},
+                                       {"==", "=="}, {"!=", "!="},  {"<=", "<="}, {"<<", "<<"},
+                                       {"<%", "{"},  {"%>", "}"},   {"<:", "["},  {":>", "]"},
+                                       {"%:", "#"},  {"?\?=", "#"}, {0}};
+
 static bool is_blank(int byte) {
     return byte == ' ' || byte == '\t' || byte == '\f' || byte == '\v' || byte == '\r' || !byte;
 }
@@ -189,18 +194,14 @@ static TokenKind read_word(Lexer *lexer, const Token *token) {
 }
 
 static Bytes read_mark(Lexer *lexer) {
-    static const char *const marks[][2] = {{"::", "::"}, {"->", "->"}, {"--", "--"}, {"&&", "&&"},
-                                           {"==", "=="}, {"!=", "!="}, {"<=", "<="}, {"<<", "<<"},
-                                           {"<%", "{"},  {"%>", "}"},  {"<:", "["},  {":>", "]"},
-                                           {"%:", "#"},  {"?\?=", "#"}};
     size_t start = lexer->at;
     char first = lexer->text.data[start];
     if (first == '(' || first == ')' || first == ',' || first == ';' || first == '*')
         return (Bytes){lexer->text.data + lexer->at++, 1};
     bool opens_template = first == '<' && comes_next(lexer, "<::") && !comes_next(lexer, "<::>");
-    for (size_t i = 0; i < COUNT_OF(marks) && !opens_template; i++)
-        if (marks[i][0][0] == first && take(lexer, marks[i][0]))
-            return bytes_of(marks[i][1]);
+    for (const LongMark *mark = lexer->long_marks; mark->written && !opens_template; mark++)
+        if (mark->written[0] == first && take(lexer, mark->written))
+            return bytes_of(mark->meant);
     advance(lexer, 1);
     return spelling(lexer, start);
 }
@@ -228,7 +229,7 @@ static void read_token(Token *token, Lexer *lexer) {
 }
 
 Lexer lexer_start(Arena *arena, Bytes text) {
-    return (Lexer){.arena = arena, .text = text, .line = 1};
+    return (Lexer){.arena = arena, .text = text, .long_marks = USUAL_MARKS, .line = 1};
 }
 
 bool lexer_next(Token *out, Lexer *lexer) {
@@ -249,6 +250,24 @@ bool lexer_next(Token *out, Lexer *lexer) {
           token_is_among(out, "include include_next import embed __has_include")) ||
          (lexer->header_may_follow && token_is(out, "(")));
     return true;
+}
+
+bool lexer_next_in_code(Token *out, Lexer *lexer) {
+    while (lexer_next(out, lexer))
+        if (!lexer->in_directive && out->kind != TOKEN_DIRECTIVE_END)
+            return true;
+    return false;
+}
+
+const char *lexer_find_comment(Arena *arena, const char *line) {
+    Lexer lexer = lexer_start(arena, bytes_of(line));
+    for (Token token; !comes_next(&lexer, "//") && !comes_next(&lexer, "/*");) {
+        if (is_blank(peek(&lexer, 0)))
+            advance(&lexer, 1);
+        else if (!lexer_next(&token, &lexer))
+            return NULL;
+    }
+    return line + lexer.at;
 }
 
 bool word_is_among(Bytes word, const char *list) {

@@ -1,5 +1,6 @@
 // Preprocessing tokens of C, C++ and CUDA, read as GCC reads them: across spliced lines, with
-// digraphs and raw strings. Line ends must be LF.
+// digraphs and raw strings. Line ends must be LF. The emulator's driver is built with this too, so
+// it uses no library but libc.
 #ifndef BASE_LEXER_H
 #define BASE_LEXER_H
 
@@ -25,9 +26,15 @@ typedef struct {
     size_t start, end;
 } Token;
 
+// Punctuation of several bytes that is one token. None may start with one of ( ) , ; *
+typedef struct {
+    const char *written, *meant;
+} LongMark;
+
 typedef struct {
     Arena *arena; // for tokens that hold a line splice
     Bytes text;
+    const LongMark *long_marks; // ends with {0}; a caller may put its own in place of the usual
     size_t at, counted;
     int line; // at `counted`
     bool line_has_token, in_directive, header_may_follow;
@@ -38,6 +45,10 @@ typedef struct {
 Lexer lexer_start(Arena *arena, Bytes text);
 // False at the end of the text.
 bool lexer_next(Token *out, Lexer *lexer);
+// The same, passing over directives.
+bool lexer_next_in_code(Token *out, Lexer *lexer);
+// Where the first comment on one line starts, or NULL.
+const char *lexer_find_comment(Arena *arena, const char *line);
 
 // Inline, so that a comparison with a literal costs next to nothing.
 static inline bool token_is(const Token *token, const char *text) {

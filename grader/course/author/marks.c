@@ -25,13 +25,8 @@ static Mark mark_in(Arena *arena, const char *comment) {
     return begins ? MARK_BEGIN : MARK_END;
 }
 
-static const char *comment_in(const char *line) {
-    const char *one = strstr(line, "//"), *block = strstr(line, "/*");
-    return one && (!block || one < block) ? one : block;
-}
-
 static Mark mark_on(Arena *arena, const char *line, bool *alone) {
-    const char *comment = comment_in(line);
+    const char *comment = lexer_find_comment(arena, line);
     if (!comment)
         return MARK_NONE;
     const char *close = comment[1] == '*' ? strstr(comment + 2, "*/") : NULL;

@@ -11,13 +11,8 @@ typedef VEC(Token) Tokens;
 static Tokens tokens_of(Arena *arena, const char *text) {
     Lexer lexer = lexer_start(arena, bytes_of(text));
     Tokens tokens = {0};
-    bool in_directive = false;
-    for (Token token; lexer_next(&token, &lexer);) {
-        if (token.kind == TOKEN_DIRECTIVE || token.kind == TOKEN_DIRECTIVE_END)
-            in_directive = token.kind == TOKEN_DIRECTIVE;
-        else if (!in_directive)
-            *VEC_ADD(arena, &tokens) = token;
-    }
+    for (Token token; lexer_next_in_code(&token, &lexer);)
+        *VEC_ADD(arena, &tokens) = token;
     return tokens;
 }
 

@@ -2,30 +2,24 @@
 #include "plan/plan_runs.h"
 
 #include "base/fs.h"
+#include "base/lexer.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "judge/judge.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #define MAX_HEADER (16 * MIB)
-
-static bool is_word_character(char byte) {
-    return isalnum((unsigned char)byte) || byte == '_';
-}
 
 static void add_names_in(Strings *names, Arena *arena, const char *path) {
     SCOPED(buf_dispose) Buf text = {0};
     SCOPED(error_dispose) Error ignored = {0};
     fs_read(&text, path, MAX_HEADER, &ignored);
-    for (const char *at = buf_text(&text), *end; *at; at = end + (end == at)) {
-        for (end = at; is_word_character(*end);)
-            end++;
-        if (end > at && judge_sees_calls_of(at))
-            *VEC_ADD(arena, names) = arena_copy(arena, at, (size_t)(end - at));
-    }
+    Lexer lexer = lexer_start(arena, buf_bytes(&text));
+    for (Token token; lexer_next(&token, &lexer);)
+        if (token.kind == TOKEN_WORD && judge_sees_calls_of(token.text.data))
+            *VEC_ADD(arena, names) = token_text(arena, &token);
 }
 
 static Strings names_of_mpi(Arena *arena, Plan *plan) {

@@ -1,74 +1,56 @@
 #include "probe/prototypes.h"
 
-#include <ctype.h>
+#include "base/lexer.h"
 
-static bool is_word_byte(char byte) {
-    return isalnum((unsigned char)byte) || byte == '_';
-}
+typedef VEC(Token) Tokens;
 
-static size_t token_size(Bytes rest) {
-    size_t size = 1;
-    if (bytes_start_with(rest, "..."))
-        return 3;
-    if (is_word_byte(rest.data[0])) {
-        while (size < rest.size && is_word_byte(rest.data[size]))
-            size++;
-    } else if (rest.data[0] == '"') {
-        while (size < rest.size && rest.data[size] != '"')
-            size += rest.data[size] == '\\' ? 2 : 1;
-        size++;
-    }
-    return size < rest.size ? size : rest.size;
-}
-
-static void read_tokens(Strings *out, Arena *arena, Bytes header) {
-    for (Bytes line; bytes_next_line(&line, &header);) {
-        if (bytes_start_with(bytes_trim(line), "#"))
-            continue;
-        while ((line = bytes_trim(line)).size) {
-            size_t size = token_size(line);
-            *VEC_ADD(arena, out) = arena_copy(arena, line.data, size);
-            line = bytes_slice(line, size, line.size);
-        }
-    }
+static Tokens tokens_of(Arena *arena, Bytes header) {
+    static const LongMark ellipsis[] = {{"...", "..."}, {0}};
+    Lexer lexer = lexer_start(arena, header);
+    lexer.long_marks = ellipsis;
+    Tokens tokens = {0};
+    for (Token token; lexer_next_in_code(&token, &lexer);)
+        *VEC_ADD(arena, &tokens) = token;
+    return tokens;
 }
 
 // Tokens from `start` up to `end`.
 typedef struct {
-    const char **start, **end;
+    const Token *start, *end;
 } Span;
 
-static const char *joined(Arena *arena, const char **start, const char **end) {
+static const char *joined(Arena *arena, const Token *start, const Token *end) {
     Buf text = {0};
-    buf_add_text(&text, "");
-    for (const char **token = start; token < end; token++)
-        buf_format(&text, "%s%s", token == start ? "" : " ", *token);
+    for (const Token *token = start; token < end; token++) {
+        buf_add_text(&text, token == start ? "" : " ");
+        buf_add(&text, token->text);
+    }
     return buf_finish(&text, arena);
 }
 
-// The first of the one-byte tokens in `wanted` outside parentheses, or the span's end.
-static const char **find_outer(Span span, const char *wanted) {
+// The first of the marks in `wanted` outside parentheses, or the span's end.
+static const Token *find_outer(Span span, const char *wanted) {
     int depth = 0;
-    for (const char **token = span.start; token < span.end; token++) {
-        if (depth == 0 && **token && strchr(wanted, **token))
+    for (const Token *token = span.start; token < span.end; token++) {
+        if (depth == 0 && token_is_among(token, wanted))
             return token;
-        depth += (**token == '(') - (**token == ')');
+        depth += token_is(token, "(") - token_is(token, ")");
     }
     return span.end;
 }
 
 static bool add_parameter(Prototype *prototype, Arena *arena, Span span) {
-    if (span.end - span.start == 1 && string_equal(*span.start, "void"))
+    if (span.end - span.start == 1 && token_is(span.start, "void"))
         return true;
-    if (span.end - span.start == 1 && string_equal(*span.start, "..."))
+    if (span.end - span.start == 1 && token_is(span.start, "..."))
         return prototype->variadic = true;
-    const char **suffix = find_outer(span, "[(");
-    if (suffix == span.start || (suffix < span.end && **suffix == '('))
+    const Token *suffix = find_outer(span, "[ (");
+    if (suffix == span.start || (suffix < span.end && token_is(suffix, "(")))
         return false;
-    bool named = suffix - span.start > 1 && is_word_byte(*suffix[-1]);
+    bool named = suffix - span.start > 1 && suffix[-1].kind == TOKEN_WORD;
     *VEC_ADD(arena, &prototype->parameters) = (Parameter){
         .type = joined(arena, span.start, suffix - named),
-        .name = named ? suffix[-1] : "",
+        .name = named ? token_text(arena, suffix - 1) : "",
         .suffix = joined(arena, suffix, span.end),
     };
     return true;
@@ -76,10 +58,10 @@ static bool add_parameter(Prototype *prototype, Arena *arena, Span span) {
 
 static bool read_parameters(Prototype *prototype, Arena *arena, Span rest) {
     for (;;) {
-        const char **end = find_outer(rest, ",)");
+        const Token *end = find_outer(rest, ", )");
         if (end == rest.end || !add_parameter(prototype, arena, (Span){rest.start, end}))
             return false;
-        if (**end == ')')
+        if (token_is(end, ")"))
             return true;
         rest.start = end + 1;
     }
@@ -94,13 +76,14 @@ bool prototypes_have(const Prototypes *list, const char *name) {
 
 // Every result type in MPI is one word.
 void prototypes_read(Prototypes *out, Arena *arena, Bytes header) {
-    Strings tokens = {0};
-    read_tokens(&tokens, arena, header);
+    Tokens tokens = tokens_of(arena, header);
     for (size_t i = 1; i + 1 < tokens.count; i++) {
-        const char **token = tokens.items + i;
-        if (!string_starts_with(*token, "PMPI_") || *token[1] != '(' || !is_word_byte(*token[-1]))
+        const Token *token = tokens.items + i;
+        if (!bytes_start_with(token->text, "PMPI_") || !token_is(token + 1, "(") ||
+            token[-1].kind != TOKEN_WORD)
             continue;
-        Prototype prototype = {.result = token[-1], .name = *token + strlen("PMPI_")};
+        Prototype prototype = {.result = token_text(arena, token - 1),
+                               .name = token_text(arena, token) + strlen("PMPI_")};
         Span rest = {token + 2, tokens.items + tokens.count};
         if (!prototypes_have(out, prototype.name) && read_parameters(&prototype, arena, rest))
             *VEC_ADD(arena, out) = prototype;
