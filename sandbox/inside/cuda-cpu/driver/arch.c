@@ -4,29 +4,29 @@
 
 #include <stdint.h>
 
-static bool on_one_line(const Token *left, const Token *right) {
+static bool on_one_line(const PlacedToken *left, const PlacedToken *right) {
     return left->line == right->line && bytes_equal(left->file, right->file);
 }
 
 // The "{" in the host's text, at `from` or later, that stands where the device's at `body` does.
 static size_t find_twin(const Tokens *host, size_t from, const Tokens *device, size_t body) {
-    const Token *wanted = token_at(device, body);
+    const PlacedToken *wanted = token_at(device, body);
     size_t first = from, before = 0;
     for (size_t i = body - 1; i < body && on_one_line(token_at(device, i), wanted); i--)
-        before += token_is(device, i, "{");
+        before += token_at_is(device, i, "{");
     while (first < host->list.count && !on_one_line(token_at(host, first), wanted))
         first++;
     while (first > 0 && on_one_line(token_at(host, first - 1), wanted))
         first--;
     for (size_t i = first; on_one_line(token_at(host, i), wanted); i++)
-        if (token_is(host, i, "{") && before-- == 0)
+        if (token_at_is(host, i, "{") && before-- == 0)
             return i >= from ? i : SIZE_MAX;
     return SIZE_MAX;
 }
 
 static bool mentions(const Tokens *tokens, const char *word) {
     for (size_t i = 0; i < tokens->list.count; i++)
-        if (token_is(tokens, i, word))
+        if (token_at_is(tokens, i, word))
             return true;
     return false;
 }
@@ -39,7 +39,7 @@ static Bytes text_of_block(const Tokens *tokens, size_t open) {
                               : 1};
 }
 
-static void mark_line(Buf *out, const Token *token) {
+static void mark_line(Buf *out, const PlacedToken *token) {
     buf_format(out, "\n# %u \"%.*s\"\n", token->line, (int)token->file.size, token->file.data);
 }
 

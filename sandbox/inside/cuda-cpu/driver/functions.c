@@ -9,25 +9,25 @@ static size_t add_function(Functions *out, const Tokens *tokens, size_t specifie
     bool device = kernel || declaration_has(tokens, &found, "__device__");
     *VEC_ADD(tokens->arena, out) = (Function){
         .declaration = found,
-        .name = token_text(tokens, found.specifiers),
+        .name = token_at_text(tokens, found.specifiers),
         .on_host = !device || declaration_has(tokens, &found, "__host__"),
         .on_device = device,
         .is_kernel = kernel,
-        .at_top = at_top && !token_is(tokens, found.specifiers - 1, "::"),
+        .at_top = at_top && !token_at_is(tokens, found.specifiers - 1, "::"),
     };
     return found.specifiers;
 }
 
 static bool names_a_definition(const Tokens *tokens, size_t index) {
-    return token_is_word(tokens, index) && token_is(tokens, index + 1, "(") &&
-           token_is(tokens, tokens_closer(tokens, index + 1) + 1, "{");
+    return token_is_word(tokens, index) && token_at_is(tokens, index + 1, "(") &&
+           token_at_is(tokens, tokens_closer(tokens, index + 1) + 1, "{");
 }
 
 Functions functions_find(const Tokens *tokens) {
     Functions found = {0};
     for (size_t i = 0, depth = 0, specifiers_end = 0; i < tokens->list.count; i++) {
-        depth += token_is(tokens, i, "{");
-        depth -= token_is(tokens, i, "}");
+        depth += token_at_is(tokens, i, "{");
+        depth -= token_at_is(tokens, i, "}");
         if (token_at(tokens, i)->in_system_header || (i && i <= specifiers_end))
             continue;
         if (token_among(tokens, i, " __global__ __device__ __host__ ") ||

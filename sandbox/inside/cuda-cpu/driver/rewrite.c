@@ -15,7 +15,7 @@ typedef struct {
 } Scope;
 
 void rewrite_refuse(Rewrite *rewrite, size_t index, const char *message) {
-    const Token *token = token_at(rewrite->tokens, index);
+    const PlacedToken *token = token_at(rewrite->tokens, index);
     buf_format(&rewrite->errors, "%.*s:%u: error: %s\n", (int)token->file.size, token->file.data,
                token->line, message);
     if (rewrite->outcome == OUTCOME_DONE)
@@ -39,17 +39,17 @@ static size_t find_callee(const Tokens *tokens, size_t end) {
             break;
         bool after_name =
             token_is_word(tokens, first - 1) && !token_among(tokens, first - 1, keywords);
-        if (first != last && (after_name || !token_is(tokens, first, "("))) {
+        if (first != last && (after_name || !token_at_is(tokens, first, "("))) {
             last = first - 1;
             continue;
         }
-        first -= token_is(tokens, first - 1, "template");
+        first -= token_at_is(tokens, first - 1, "template");
         if (!token_among(tokens, first - 1, " :: . -> "))
             return first;
         last = first - 2;
         bool qualified = token_is_word(tokens, last) ? !token_among(tokens, last, keywords)
-                                                     : token_is(tokens, last, ">");
-        if (token_is(tokens, first - 1, "::") && !qualified)
+                                                     : token_at_is(tokens, last, ">");
+        if (token_at_is(tokens, first - 1, "::") && !qualified)
             return first - 1;
     }
     return SIZE_MAX;
@@ -60,17 +60,17 @@ static size_t chevrons_at(const Tokens *tokens, size_t index, const char *sign) 
     Bytes text = token_at(tokens, index)->text;
     if (text.size == 3 && text.data[0] == sign[0])
         return 1;
-    bool spaced = token_is(tokens, index, sign) && token_is(tokens, index + 1, sign) &&
-                  token_is(tokens, index + 2, sign);
+    bool spaced = token_at_is(tokens, index, sign) && token_at_is(tokens, index + 1, sign) &&
+                  token_at_is(tokens, index + 2, sign);
     return spaced ? 3 : 0;
 }
 
 static size_t find_configuration_end(const Tokens *tokens, size_t index) {
     for (; index < tokens->list.count && !token_among(tokens, index, " ; ) } "); index++) {
         size_t length = chevrons_at(tokens, index, ">");
-        if (length && token_is(tokens, index + length, "("))
+        if (length && token_at_is(tokens, index + length, "("))
             return index;
-        if (token_among(tokens, index, " ( [ { "))
+        if (token_at_nesting(tokens, index) > 0)
             index = tokens_closer(tokens, index);
     }
     return SIZE_MAX;
@@ -99,14 +99,14 @@ static void rewrite_launch(Rewrite *rewrite, size_t open) {
 static const char *reference_captures(const Tokens *tokens, const Declaration *kernel) {
     Buf captures = {0};
     for (size_t i = kernel->specifiers; i < kernel->body; i++) {
-        if (!token_is(tokens, i, "&") || token_is(tokens, i - 1, "="))
+        if (!token_at_is(tokens, i, "&") || token_at_is(tokens, i - 1, "="))
             continue;
         size_t name = i + 1;
         while (token_among(tokens, name, " __restrict__ __restrict . "))
             name++;
         if (token_is_word(tokens, name) && token_among(tokens, name + 1, " , ) = "))
-            buf_format(&captures, ", &%s%s", token_text(tokens, name),
-                       token_is(tokens, name - 1, ".") ? "..." : "");
+            buf_format(&captures, ", &%s%s", token_at_text(tokens, name),
+                       token_at_is(tokens, name - 1, ".") ? "..." : "");
     }
     return buf_finish(&captures, tokens->arena);
 }
@@ -123,7 +123,7 @@ static void rewrite_kernel(Rewrite *rewrite, Scope *scope, const Declaration *ke
                                                            tokens_closer(tokens, bounds + 1) + 1);
     scope->kernel = kernel->last;
     scope->kernel_name =
-        arena_format(tokens->arena, "\"%s\"", token_text(tokens, kernel->specifiers));
+        arena_format(tokens->arena, "\"%s\"", token_at_text(tokens, kernel->specifiers));
     token_prepend(tokens, kernel->body,
                   arena_format(tokens->arena,
                                "{ ::pargrade_cuda::kernel(%s, ::pargrade_cuda::launch_bounds%s, "
@@ -170,20 +170,21 @@ static void rewrite_device_word(Rewrite *rewrite, const Scope *scope, size_t ind
         rewrite_unsupported(rewrite, "inline PTX");
     else if (index < scope->kernel && token_among(tokens, index, " __func__ __FUNCTION__ "))
         token_replace(tokens, index, scope->kernel_name);
-    else if (token_is(tokens, index, "new") && !token_is(tokens, index + 1, "(") &&
-             !token_is(tokens, index - 1, "operator"))
+    else if (token_at_is(tokens, index, "new") && !token_at_is(tokens, index + 1, "(") &&
+             !token_at_is(tokens, index - 1, "operator"))
         token_append(tokens, index, " (::pargrade_cuda::DeviceHeap())");
 }
 
 static void rewrite_word(Rewrite *rewrite, Scope *scope, size_t index) {
     Tokens *tokens = rewrite->tokens;
-    bool local_static = index < scope->device_only && token_is(tokens, index, "static");
+    bool local_static = index < scope->device_only && token_at_is(tokens, index, "static");
     if (index >= scope->specifiers && (local_static || token_among(tokens, index, qualifiers)))
         rewrite_declaration(rewrite, scope, index);
-    else if (token_is(tokens, index, "__launch_bounds__") && token_is(tokens, index + 1, "("))
+    else if (token_at_is(tokens, index, "__launch_bounds__") && token_at_is(tokens, index + 1, "("))
         tokens_erase(tokens, index, tokens_closer(tokens, index + 1) + 1);
     // Not a macro, because the C++ library writes __attribute__((__noinline__)).
-    else if (token_is(tokens, index, "__noinline__") && !token_among(tokens, index - 1, " ( , :: "))
+    else if (token_at_is(tokens, index, "__noinline__") &&
+             !token_among(tokens, index - 1, " ( , :: "))
         token_replace(tokens, index, "__attribute__((noinline))");
     else if (index < scope->device_code)
         rewrite_device_word(rewrite, scope, index);
@@ -194,21 +195,21 @@ static bool check_brackets(Rewrite *rewrite) {
     Tokens *tokens = rewrite->tokens;
     VEC(size_t) open = {0};
     for (size_t i = 0; i <= tokens->list.count; i++) {
-        if (token_among(tokens, i, " ( [ { "))
+        if (token_at_nesting(tokens, i) > 0)
             *VEC_ADD(tokens->arena, &open) = i;
-        if (i < tokens->list.count && !token_among(tokens, i, " ) ] } "))
+        if (i < tokens->list.count && token_at_nesting(tokens, i) >= 0)
             continue;
         size_t opener = open.count ? open.items[--open.count] : SIZE_MAX;
-        const char *closer = token_is(tokens, opener, "(")   ? ")"
-                             : token_is(tokens, opener, "[") ? "]"
-                                                             : "}";
-        if (opener == SIZE_MAX ? i == tokens->list.count : token_is(tokens, i, closer))
+        const char *closer = token_at_is(tokens, opener, "(")   ? ")"
+                             : token_at_is(tokens, opener, "[") ? "]"
+                                                                : "}";
+        if (opener == SIZE_MAX ? i == tokens->list.count : token_at_is(tokens, i, closer))
             continue;
         bool stray = opener == SIZE_MAX || (closer[0] == '}' && i < tokens->list.count);
         size_t fault = stray ? i : opener;
         rewrite_refuse(
             rewrite, fault,
-            arena_format(tokens->arena, "this '%s' has no partner", token_text(tokens, fault)));
+            arena_format(tokens->arena, "this '%s' has no partner", token_at_text(tokens, fault)));
         return false;
     }
     return true;
@@ -222,7 +223,7 @@ Rewrite rewrite_cuda(Tokens *tokens, bool relaxed_constexpr) {
     for (size_t i = 0; i < tokens->list.count; i++) {
         if (token_is_word(tokens, i))
             rewrite_word(&rewrite, &scope, i);
-        else if (!chevrons_at(tokens, i, "<") || token_is(tokens, i - 1, "operator"))
+        else if (!chevrons_at(tokens, i, "<") || token_at_is(tokens, i - 1, "operator"))
             continue;
         else if (i < scope.device_only)
             rewrite_unsupported(&rewrite, "dynamic parallelism");

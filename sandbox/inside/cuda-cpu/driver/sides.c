@@ -12,7 +12,7 @@ typedef struct {
 static bool is_call(const Tokens *tokens, size_t index) {
     bool declared =
         token_is_word(tokens, index - 1) && !token_among(tokens, index - 1, " return else do ");
-    return token_is_word(tokens, index) && token_is(tokens, index + 1, "(") && !declared &&
+    return token_is_word(tokens, index) && token_at_is(tokens, index + 1, "(") && !declared &&
            !token_among(tokens, index - 1, " . -> :: > ") &&
            !token_among(tokens, index - 2, " sizeof decltype ");
 }
@@ -21,9 +21,9 @@ static bool is_call(const Tokens *tokens, size_t index) {
 static bool is_unambiguous(const Sides *sides, const Function *function) {
     const Tokens *tokens = sides->tokens;
     for (size_t i = 0; i < tokens->list.count; i++) {
-        if (!token_is(tokens, i, function->name) || i == function->declaration.specifiers)
+        if (!token_at_is(tokens, i, function->name) || i == function->declaration.specifiers)
             continue;
-        bool launch = function->is_kernel && token_is(tokens, i + 1, "<<<");
+        bool launch = function->is_kernel && token_at_is(tokens, i + 1, "<<<");
         if (token_at(tokens, i)->in_system_header || !(launch || is_call(tokens, i)))
             return false;
     }
@@ -33,7 +33,7 @@ static bool is_unambiguous(const Sides *sides, const Function *function) {
 static const Function *function_called(const Sides *sides, size_t index) {
     const Function *only = NULL;
     VEC_EACH (function, &sides->functions) {
-        if (!token_is(sides->tokens, index, function->name))
+        if (!token_at_is(sides->tokens, index, function->name))
             continue;
         if (only)
             return NULL;
@@ -50,7 +50,7 @@ static bool is_generic(const Tokens *tokens, const Function *function) {
 static void refuse_call(const Sides *sides, size_t index, const char *why) {
     rewrite_refuse(
         sides->rewrite, index,
-        arena_format(sides->tokens->arena, "'%s' %s", token_text(sides->tokens, index), why));
+        arena_format(sides->tokens->arena, "'%s' %s", token_at_text(sides->tokens, index), why));
 }
 
 static void check_call(const Sides *sides, const Function *caller, size_t index) {
@@ -70,9 +70,9 @@ static void check_call(const Sides *sides, const Function *caller, size_t index)
 
 static bool is_defined_by_program(const Sides *sides, size_t index) {
     const Tokens *tokens = sides->tokens;
-    const char *name = token_text(tokens, index);
+    const char *name = token_at_text(tokens, index);
     for (size_t i = 0; i < tokens->list.count; i++)
-        if (token_is(tokens, i, name) && !token_at(tokens, i)->in_system_header &&
+        if (token_at_is(tokens, i, name) && !token_at(tokens, i)->in_system_header &&
             !is_call(tokens, i))
             return true;
     return false;
@@ -80,8 +80,8 @@ static bool is_defined_by_program(const Sides *sides, size_t index) {
 
 static void check_library_use(const Sides *sides, size_t index) {
     const Tokens *tokens = sides->tokens;
-    bool streamed = token_among(tokens, index, " cout cerr ") && token_is(tokens, index + 1, "<") &&
-                    token_is(tokens, index + 2, "<") &&
+    bool streamed = token_among(tokens, index, " cout cerr ") &&
+                    token_at_is(tokens, index + 1, "<") && token_at_is(tokens, index + 2, "<") &&
                     token_among(tokens, index - 1, " :: ; { } ) ");
     bool called = token_among(tokens, index, " rand srand exit fprintf scanf fopen ") &&
                   is_call(tokens, index) && !is_defined_by_program(sides, index);
@@ -90,8 +90,9 @@ static void check_library_use(const Sides *sides, size_t index) {
 }
 
 static bool calls_std_min_or_max(const Tokens *tokens, size_t index) {
-    return token_among(tokens, index, " min max ") && token_is(tokens, index - 2, "std") &&
-           token_is(tokens, index + 1, "(") && !token_among(tokens, index - 4, " sizeof decltype ");
+    return token_among(tokens, index, " min max ") && token_at_is(tokens, index - 2, "std") &&
+           token_at_is(tokens, index + 1, "(") &&
+           !token_among(tokens, index - 4, " sizeof decltype ");
 }
 
 // The last token of the function within `outer` that starts at `index`, or `index` itself.

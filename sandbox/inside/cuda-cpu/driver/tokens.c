@@ -3,12 +3,12 @@
 #include <stdint.h>
 #include <string.h>
 
-const Token *token_at(const Tokens *tokens, size_t index) {
-    static const Token end = {.kind = TOKEN_END, .text = {"", 0}, .file = {"", 0}};
+const PlacedToken *token_at(const Tokens *tokens, size_t index) {
+    static const PlacedToken end = {.kind = TOKEN_DIRECTIVE_END, .text = {"", 0}, .file = {"", 0}};
     return index < tokens->list.count ? &tokens->list.items[index] : &end;
 }
 
-bool token_is(const Tokens *tokens, size_t index, const char *text) {
+bool token_at_is(const Tokens *tokens, size_t index, const char *text) {
     Bytes found = token_at(tokens, index)->text;
     return found.data[0] == text[0] && bytes_are(found, text);
 }
@@ -26,7 +26,12 @@ bool token_among(const Tokens *tokens, size_t index, const char *choices) {
     return false;
 }
 
-const char *token_text(const Tokens *tokens, size_t index) {
+int token_at_nesting(const Tokens *tokens, size_t index) {
+    const PlacedToken *token = token_at(tokens, index);
+    return token_nesting(&(Token){.kind = token->kind, .text = token->text});
+}
+
+const char *token_at_text(const Tokens *tokens, size_t index) {
     Bytes text = token_at(tokens, index)->text;
     return arena_copy(tokens->arena, text.data, text.size);
 }
@@ -44,9 +49,9 @@ const char *tokens_joined(const Tokens *tokens, size_t first, size_t end) {
 
 size_t tokens_closer(const Tokens *tokens, size_t index) {
     for (size_t depth = 0; index < tokens->list.count; index++) {
-        if (token_among(tokens, index, " ( [ { "))
+        if (token_at_nesting(tokens, index) > 0)
             depth++;
-        else if (token_among(tokens, index, " ) ] } ") && --depth == 0)
+        else if (token_at_nesting(tokens, index) < 0 && --depth == 0)
             return index;
     }
     return tokens->list.count;
@@ -55,13 +60,13 @@ size_t tokens_closer(const Tokens *tokens, size_t index) {
 size_t tokens_opener(const Tokens *tokens, size_t index) {
     bool angled = token_among(tokens, index, " > >>> ");
     for (size_t brackets = 0, angles = 0; index < tokens->list.count; index--) {
-        if (token_among(tokens, index, " ) ] } "))
+        if (token_at_nesting(tokens, index) < 0)
             brackets++;
-        else if (token_among(tokens, index, " ( [ { ") && brackets-- == 0)
+        else if (token_at_nesting(tokens, index) > 0 && brackets-- == 0)
             break;
         else if (angled && !brackets && token_among(tokens, index, " > >>> "))
             angles += token_at(tokens, index)->text.size;
-        else if (angled && !brackets && token_is(tokens, index, "<"))
+        else if (angled && !brackets && token_at_is(tokens, index, "<"))
             angles--;
         if (!brackets && !angles)
             return index;

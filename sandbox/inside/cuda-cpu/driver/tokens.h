@@ -2,11 +2,10 @@
 #ifndef CUDA_CPU_TOKENS_H
 #define CUDA_CPU_TOKENS_H
 
+#include "base/lexer.h"
 #include "base/vec.h"
 
-typedef enum { TOKEN_END, TOKEN_WORD, TOKEN_LITERAL, TOKEN_SIGN } TokenKind;
-
-// A sign is one character, except for "::", "->", "<<<" and ">>>".
+// A mark is one character, except for "::", "->", "<<<" and ">>>".
 typedef struct {
     TokenKind kind;
     Bytes text;
@@ -14,12 +13,12 @@ typedef struct {
     unsigned line;
     bool in_system_header;
     const char *before, *instead, *after; // edits, which hold no line end
-} Token;
+} PlacedToken;
 
 typedef struct {
     Arena *arena;
     Bytes text;
-    VEC(Token) list;
+    VEC(PlacedToken) list;
     Strings included, system_included; // the files that were entered
 } Tokens;
 
@@ -28,13 +27,15 @@ Tokens tokens_read(Arena *arena, Bytes text);
 // The text again, with the edits.
 void tokens_write(Buf *out, const Tokens *tokens);
 
-// An index outside the list, as 0 - 1 is, gives a TOKEN_END.
-const Token *token_at(const Tokens *tokens, size_t index);
-bool token_is(const Tokens *tokens, size_t index, const char *text);
+// An index outside the list, as 0 - 1 is, gives an empty token.
+const PlacedToken *token_at(const Tokens *tokens, size_t index);
+bool token_at_is(const Tokens *tokens, size_t index, const char *text);
 bool token_is_word(const Tokens *tokens, size_t index);
 // `choices` is a list with a space before and after each entry.
 bool token_among(const Tokens *tokens, size_t index, const char *choices);
-const char *token_text(const Tokens *tokens, size_t index);
+// 1 for an opening bracket, -1 for a closing one, else 0.
+int token_at_nesting(const Tokens *tokens, size_t index);
+const char *token_at_text(const Tokens *tokens, size_t index);
 // The tokens from `first` up to `end`, as written, on one line.
 const char *tokens_joined(const Tokens *tokens, size_t first, size_t end);
 

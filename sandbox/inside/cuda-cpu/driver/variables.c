@@ -14,13 +14,13 @@ static void announce(Buf *out, const char *tag, const char *name, const char *sp
 }
 
 static const char *unique_name(const Tokens *tokens, size_t name, const char *role) {
-    return arena_format(tokens->arena, "__%s_%s_%u", token_text(tokens, name), role,
+    return arena_format(tokens->arena, "__%s_%s_%u", token_at_text(tokens, name), role,
                         token_at(tokens, name)->line);
 }
 
 // The declaration becomes a typedef, and the variable a constant reference into padded storage.
 static void rewrite_shared(Buf *out, Tokens *tokens, size_t index, bool dynamic) {
-    const char *name = token_text(tokens, index), *type = unique_name(tokens, index, "type");
+    const char *name = token_at_text(tokens, index), *type = unique_name(tokens, index, "type");
     const char *tag = unique_name(tokens, index, "tag"), *storage = "dynamic_shared";
     token_replace(tokens, index, type);
     if (!dynamic) {
@@ -80,11 +80,11 @@ void rewrite_device_variables(Rewrite *rewrite, const Declaration *declaration, 
         buf_format(&added,
                    " [[gnu::used, gnu::no_reorder]] static char %s_gap[64], %s_data_gap[64] = {1};",
                    tag, tag);
-        announce(&added, tag, token_text(tokens, variable->name), space);
+        announce(&added, tag, token_at_text(tokens, variable->name), space);
         if (string_equal(space, "constant"))
             buf_format(&added,
                        " static_assert(sizeof %s <= 65536, \"constant memory holds 64 KiB\");",
-                       token_text(tokens, variable->name));
+                       token_at_text(tokens, variable->name));
         buf_add_text(&added, local ? "" : " }");
     }
     token_append(tokens, declaration->last, buf_finish(&added, tokens->arena));
