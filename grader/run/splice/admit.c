@@ -59,7 +59,7 @@ static bool is_built_here(const Layout *layout, const char *place) {
 }
 
 bool may_enter(Layout *layout, StudentFile file, const char *place) {
-    HandIn *hand_in = layout->hand_in;
+    HandInFiles *hand_in = layout->hand_in;
     if (is_build_product(place) || is_built_here(layout, place) ||
         is_head_or_foot(hand_in->task, place) ||
         (is_build_file(place) && !hand_in->task->build.student_files))

@@ -83,7 +83,7 @@ static void add_lines_to_quote(Buf *out, const Excerpt *answer) {
     buf_add_text(out, " */\n");
 }
 
-void assemble(Buf *out, const Part *part) {
+void assemble(Buf *out, const SourcePart *part) {
     const Frame *frame = &part->frame;
     bool is_framed = frame->head.name || frame->foot.name;
     if (!part->is_code || (!is_framed && !part->source.seams.count)) {

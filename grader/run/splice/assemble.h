@@ -5,6 +5,6 @@
 
 // The text of a part as the compiler gets it: head, answer and foot, each under its own name and
 // line numbers.
-void assemble(Buf *out, const Part *part);
+void assemble(Buf *out, const SourcePart *part);
 
 #endif

@@ -12,10 +12,10 @@
 enum { NOTEBOOK_LIMIT = 100 };
 
 typedef struct {
-    HandIn *hand_in;
+    HandInFiles *hand_in;
     const char *within; // a folder
     StudentFile picked; // the hand-in's only file, or the one that staff picked
-    Found *found;
+    FoundAnswers *found;
 } Finder;
 
 static bool is_taken(const Finder *finder, StudentFile file) {
@@ -35,11 +35,12 @@ static StudentFiles free_among(const Finder *finder, StudentFiles files, const c
 }
 
 static StudentFiles named_within(const Finder *finder, const char *name, const char *within) {
-    return free_among(finder, hand_in_named(finder->hand_in, finder->hand_in->arena, name), within);
+    return free_among(finder, hand_in_files_named(finder->hand_in, finder->hand_in->arena, name),
+                      within);
 }
 
 static void apply_pick(Finder *finder, const char *within) {
-    HandIn *hand_in = finder->hand_in;
+    HandInFiles *hand_in = finder->hand_in;
     const char *path = path_follow(hand_in->arena, "", within);
     bool exists = path && !path[0];
     VEC_EACH (entry, &hand_in->snapshot->entries) {
@@ -58,7 +59,7 @@ static void apply_pick(Finder *finder, const char *within) {
 }
 
 static bool open_notebooks(Finder *finder, Error *error) {
-    HandIn *hand_in = finder->hand_in;
+    HandInFiles *hand_in = finder->hand_in;
     StudentFiles notebooks = {0};
     VEC_EACH (entry, &hand_in->snapshot->entries)
         if (is_notebook(entry->path) && path_is_within(entry->path, finder->within) &&
@@ -78,7 +79,7 @@ static StudentFiles only_cells(StudentFiles files) {
 }
 
 static bool first_candidates(StudentFiles *out, Finder *finder, Error *error) {
-    HandIn *hand_in = finder->hand_in;
+    HandInFiles *hand_in = finder->hand_in;
     const char *name = hand_in->task->submit.items[0].name;
     const SnapshotEntry *picked = finder->picked.entry;
     if (picked) {
@@ -119,7 +120,7 @@ static const SnapshotEntry *closed_task_folder(const Finder *finder, const char 
 
 static bool choose(Finder *finder, const SubmitFile *submit, StudentFiles candidates,
                    Error *error) {
-    HandIn *hand_in = finder->hand_in;
+    HandInFiles *hand_in = finder->hand_in;
     if (!narrow_candidates(&candidates, hand_in, submit, error))
         return false;
     if (!candidates.count) {
@@ -138,7 +139,8 @@ static bool choose(Finder *finder, const SubmitFile *submit, StudentFiles candid
 }
 
 // A CMakeLists.txt without project() is a subfolder's.
-static bool holds_build_file(bool *holds, const HandIn *hand_in, const char *folder, Error *error) {
+static bool holds_build_file(bool *holds, const HandInFiles *hand_in, const char *folder,
+                             Error *error) {
     bool is_cmake = hand_in->task->build.tool == BUILD_CMAKE;
     const char *names[] = {is_cmake ? "CMakeLists.txt" : "Makefile", "GNUmakefile"};
     for (size_t i = 0; i < (is_cmake ? 1 : COUNT_OF(names)); i++) {
@@ -147,7 +149,7 @@ static bool holds_build_file(bool *holds, const HandIn *hand_in, const char *fol
         if (!files.count || files.items[0].entry->kind != ENTRY_FILE)
             continue;
         Bytes text = bytes_of("");
-        if (is_cmake && !hand_in_text(&text, hand_in->arena, hand_in, files.items[0], error))
+        if (is_cmake && !student_file_text(&text, hand_in->arena, hand_in, files.items[0], error))
             return false;
         *holds =
             !is_cmake || strcasestr(text.data, "project(") || strcasestr(text.data, "project (");
@@ -155,7 +157,7 @@ static bool holds_build_file(bool *holds, const HandIn *hand_in, const char *fol
     return true;
 }
 
-static bool find_build_folder(Found *found, HandIn *hand_in, Error *error) {
+static bool find_build_folder(FoundAnswers *found, HandInFiles *hand_in, Error *error) {
     Arena *arena = hand_in->arena;
     const char *start = path_folder(arena, found->answers.items[0].entry->path);
     bool holds = false;
@@ -173,9 +175,9 @@ static bool find_build_folder(Found *found, HandIn *hand_in, Error *error) {
     return true;
 }
 
-bool find_answers(Found *out, HandIn *hand_in, const char *within, Error *error) {
+bool find_answers(FoundAnswers *out, HandInFiles *hand_in, const char *within, Error *error) {
     const Task *task = hand_in->task;
-    *out = (Found){.base = "", .folder = ""};
+    *out = (FoundAnswers){.base = "", .folder = ""};
     Finder finder = {.hand_in = hand_in, .within = "", .found = out};
     if (within)
         apply_pick(&finder, within);

@@ -2,15 +2,15 @@
 #ifndef SPLICE_FIND_H
 #define SPLICE_FIND_H
 
-#include "splice/hand_in.h"
+#include "splice/hand_in_files.h"
 
 typedef struct {
     StudentFiles answers; // one for each submit file, in order
     const char *base;     // the folder that submit names and `also` patterns are relative to
     const char *folder;   // where the build runs
-} Found;
+} FoundAnswers;
 
 // Refuses the hand-in if a file is missing or in doubt. False is our fault.
-bool find_answers(Found *out, HandIn *hand_in, const char *within, Error *error);
+bool find_answers(FoundAnswers *out, HandInFiles *hand_in, const char *within, Error *error);
 
 #endif

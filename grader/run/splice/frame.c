@@ -18,7 +18,7 @@ typedef struct {
     Pieces head, foot, all;
     Outline outline;
     bool has_head, has_foot; // exact copies
-    Cut cut;
+    FrameCut cut;
 } Cutter;
 
 static Pieces after_head(const Cutter *cutter) {
@@ -181,7 +181,7 @@ static Excerpt between(Arena *arena, const Excerpt *file, size_t start, size_t e
                      count_line_ends(bytes_slice(file->text, 0, line_start)), file->seams};
 }
 
-Cut frame_cut(Arena *arena, const Frame *frame, const Excerpt *file, bool is_cpp) {
+FrameCut frame_cut(Arena *arena, const Frame *frame, const Excerpt *file, bool is_cpp) {
     Cutter cutter = {.arena = arena, .frame = frame, .file = file, .is_cpp = is_cpp};
     Pieces head = cutter.head = pieces_of(arena, frame->head.text);
     Pieces foot = cutter.foot = pieces_of(arena, frame->foot.text);

@@ -17,8 +17,8 @@ typedef struct {
     Excerpt answer;
     const char *edit; // shows a line of an edited head or foot, or is NULL
     const char *hint; // or NULL
-} Cut;
+} FrameCut;
 
-Cut frame_cut(Arena *arena, const Frame *frame, const Excerpt *file, bool is_cpp);
+FrameCut frame_cut(Arena *arena, const Frame *frame, const Excerpt *file, bool is_cpp);
 
 #endif

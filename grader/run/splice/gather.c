@@ -14,7 +14,7 @@ static void note_scaffold_includes(Layout *layout, const Outline *outline) {
 
 static bool add_supplied(Layout *layout, const TaskFile *file, Error *error) {
     const char *place = path_follow(layout->hand_in->arena, layout->found.folder, file->name);
-    Part *part = place ? layout_add(layout, place) : NULL;
+    SourcePart *part = place ? layout_add(layout, place) : NULL;
     if (!part)
         return fail(error, "the supplied file %s has no place of its own in the build", file->name);
     part->supplied = file;
@@ -38,10 +38,10 @@ static bool read_scaffold(Excerpt *out, Outline *outline, Layout *layout, const 
     return true;
 }
 
-static void cut_frame(Layout *layout, Part *part) {
-    HandIn *hand_in = layout->hand_in;
+static void cut_frame(Layout *layout, SourcePart *part) {
+    HandInFiles *hand_in = layout->hand_in;
     bool is_cpp = !string_equal(hand_in->task->language, "c");
-    Cut cut = frame_cut(hand_in->arena, &part->frame, &part->source, is_cpp);
+    FrameCut cut = frame_cut(hand_in->arena, &part->frame, &part->source, is_cpp);
     part->source = cut.answer;
     if (cut.edit)
         refuse(hand_in, SPLICE_COMPILE_ERROR, "%s", cut.edit);
@@ -57,11 +57,11 @@ static bool is_text(const Task *task, const SubmitFile *submit) {
 
 // A student's own build files know the student's own names.
 static bool add_answer(Layout *layout, const SubmitFile *submit, StudentFile file, Error *error) {
-    HandIn *hand_in = layout->hand_in;
+    HandInFiles *hand_in = layout->hand_in;
     const char *place = hand_in->task->build.student_files && file.entry
                             ? file.entry->path
                             : path_join(hand_in->arena, layout->found.folder, submit->name);
-    Part *part = layout_add(layout, place);
+    SourcePart *part = layout_add(layout, place);
     if (!part)
         return fail(error, "the submit file %s takes the place of another file of the task",
                     submit->name);
@@ -101,8 +101,8 @@ static bool add_further(Layout *layout, StudentFile file, Error *error) {
     const char *path = file.entry->path;
     if (is_refused(layout->hand_in) || !is_further_file(layout, path))
         return true;
-    const Part *supplied = is_c_family(path) ? layout_supplied_named(layout, path) : NULL;
-    Part *part = NULL;
+    const SourcePart *supplied = is_c_family(path) ? layout_supplied_named(layout, path) : NULL;
+    SourcePart *part = NULL;
     if (supplied)
         layout_add_stand_in(layout, path, supplied, true);
     else if (!layout_add_student(&part, layout, file, path, error))
@@ -112,7 +112,7 @@ static bool add_further(Layout *layout, StudentFile file, Error *error) {
     return true;
 }
 
-bool gather_files(Layout *out, HandIn *hand_in, const Found *found, Error *error) {
+bool gather_files(Layout *out, HandInFiles *hand_in, const FoundAnswers *found, Error *error) {
     const Task *task = hand_in->task;
     *out = (Layout){.hand_in = hand_in, .found = *found};
     out->search_folders = include_folders(hand_in->arena, task, found->folder);

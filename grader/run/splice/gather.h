@@ -5,6 +5,6 @@
 #include "splice/layout.h"
 
 // With no answers in `found`, the submit files are empty.
-bool gather_files(Layout *out, HandIn *hand_in, const Found *found, Error *error);
+bool gather_files(Layout *out, HandInFiles *hand_in, const FoundAnswers *found, Error *error);
 
 #endif

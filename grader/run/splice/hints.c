@@ -49,7 +49,7 @@ typedef struct {
     int first_unmatched_closer;
     int closed_too_far_left; // the opener of the first closer that stands left of it
     int closer_too_far_right;
-} Count;
+} BracketCount;
 
 static int indent_at(Bytes text, size_t offset) {
     Bytes line = line_around(text, offset);
@@ -63,7 +63,7 @@ static bool is_followed(int depth) {
     return depth >= 0 && depth < FOLLOWED_DEPTH;
 }
 
-static void note_closer(Count *count, int line, int indent, bool begins_line) {
+static void note_closer(BracketCount *count, int line, int indent, bool begins_line) {
     if (--count->depth < 0 && !count->first_unmatched_closer)
         count->first_unmatched_closer = line;
     if (!is_followed(count->depth) || !begins_line)
@@ -75,8 +75,9 @@ static void note_closer(Count *count, int line, int indent, bool begins_line) {
         count->closer_too_far_right = line;
 }
 
-static Count count_brackets(Arena *arena, Bytes text, const char *opener, const char *closer) {
-    Count count = {0};
+static BracketCount count_brackets(Arena *arena, Bytes text, const char *opener,
+                                   const char *closer) {
+    BracketCount count = {0};
     Reader reader = reader_start(arena, text);
     int line = 0, indent = 0, parentheses = 0;
     for (Token token; reader_next(&token, &reader); line = token.line) {
@@ -98,7 +99,7 @@ static Count count_brackets(Arena *arena, Bytes text, const char *opener, const 
 
 static const char *bracket_hint(Arena *arena, const Frame *frame, const Excerpt *answer,
                                 const char *opener, const char *closer) {
-    Count count = count_brackets(arena, answer->text, opener, closer);
+    BracketCount count = count_brackets(arena, answer->text, opener, closer);
     int surplus = count.depth + count_brackets(arena, frame->head.text, opener, closer).depth +
                   count_brackets(arena, frame->foot.text, opener, closer).depth;
     if (!surplus)

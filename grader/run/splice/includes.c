@@ -20,10 +20,10 @@ enum {
 typedef struct {
     Layout *layout;
     Arena *arena;
-    Part *from;
+    SourcePart *from;
     const Include *include;
     bool is_scaffolds; // it reaches only what is in the tree anyway
-    Part *reached;
+    SourcePart *reached;
 } Lookup;
 
 Strings include_folders(Arena *arena, const Task *task, const char *folder) {
@@ -42,12 +42,12 @@ Strings include_folders(Arena *arena, const Task *task, const char *folder) {
     return folders;
 }
 
-static void stand_in(Lookup *lookup, const char *place, const Part *original) {
+static void stand_in(Lookup *lookup, const char *place, const SourcePart *original) {
     lookup->reached =
         layout_add_stand_in(lookup->layout, place, original, lookup->include->only_possible);
 }
 
-static Part *answer_from(const Layout *layout, StudentFile file) {
+static SourcePart *answer_from(const Layout *layout, StudentFile file) {
     VEC_EACH (part, &layout->parts)
         if ((*part)->submit && (*part)->origin.entry == file.entry)
             return *part;
@@ -55,7 +55,7 @@ static Part *answer_from(const Layout *layout, StudentFile file) {
 }
 
 static bool bring(Lookup *lookup, StudentFile file, const char *place, Error *error) {
-    Part *original = answer_from(lookup->layout, file);
+    SourcePart *original = answer_from(lookup->layout, file);
     if (!original)
         original = layout_supplied_named(lookup->layout, file.entry->path);
     if (!original)
@@ -92,7 +92,7 @@ static bool look_in(Lookup *lookup, const char *folder, const char *origin_folde
 static StudentFiles nearest_namesakes(const Lookup *lookup, const char *folder) {
     SCOPED(arena_dispose) Arena scratch = {0};
     const char *name = lookup->include->name;
-    StudentFiles named = hand_in_named(lookup->layout->hand_in, &scratch, name), near = {0};
+    StudentFiles named = hand_in_files_named(lookup->layout->hand_in, &scratch, name), near = {0};
     for (;; folder = path_folder(&scratch, folder)) {
         VEC_EACH (file, &named)
             if (path_is_within(file->entry->path, folder) &&
@@ -109,7 +109,7 @@ static bool look_elsewhere(Lookup *lookup, const char *folder, const char *origi
     const Include *include = lookup->include;
     const Task *task = lookup->layout->hand_in->task;
     const char *beside = path_follow(lookup->arena, folder, include->name);
-    Part *supplied = layout_supplied_named(lookup->layout, include->name);
+    SourcePart *supplied = layout_supplied_named(lookup->layout, include->name);
     if (supplied && !include->angled && beside)
         stand_in(lookup, beside, supplied);
     if (supplied || !beside || (include->angled && task->build.tool == BUILD_COMPILER))
@@ -127,7 +127,7 @@ static bool look_elsewhere(Lookup *lookup, const char *folder, const char *origi
     return true;
 }
 
-static void add_name(Arena *arena, Part *part, const char *folder, const char *name) {
+static void add_name(Arena *arena, SourcePart *part, const char *folder, const char *name) {
     const char *spelled = path_tidy(arena, path_join(arena, folder, name));
     if (part->names.count < NAMES_OF_ONE_FILE && !strings_contain(&part->names, spelled))
         strings_add(arena, &part->names, spelled);
@@ -169,14 +169,14 @@ static void add_spellings(const Lookup *lookup) {
 
 static void count_namesakes(Layout *layout, const Include *include) {
     SCOPED(arena_dispose) Arena scratch = {0};
-    layout->namesakes += hand_in_named(layout->hand_in, &scratch, include->name).count;
+    layout->namesakes += hand_in_files_named(layout->hand_in, &scratch, include->name).count;
     if (layout->namesakes > NAMESAKE_LIMIT)
         refuse(layout->hand_in, SPLICE_COMPILE_ERROR,
                "too many files could be meant by #include lines such as that of %s",
                text_shown(layout->hand_in->arena, include->name));
 }
 
-static bool follow(Layout *layout, Part *from, const Includes *includes, bool is_scaffolds,
+static bool follow(Layout *layout, SourcePart *from, const Includes *includes, bool is_scaffolds,
                    Error *error) {
     VEC_EACH (include, includes) {
         if ((include->angled && is_standard_header(include->name)) ||
@@ -198,7 +198,7 @@ static bool follow(Layout *layout, Part *from, const Includes *includes, bool is
 }
 
 // What `#include MACRO` may mean: the value of any macro, or any header in or under its folder.
-static Includes possible_includes(const Layout *layout, const Part *from) {
+static Includes possible_includes(const Layout *layout, const SourcePart *from) {
     Arena *arena = layout->hand_in->arena;
     Includes possible = {0};
     VEC_EACH (part, &layout->parts)
@@ -215,13 +215,13 @@ static Includes possible_includes(const Layout *layout, const Part *from) {
     return possible;
 }
 
-static bool follow_part(Layout *layout, Part *part, Error *error) {
+static bool follow_part(Layout *layout, SourcePart *part, Error *error) {
     return follow(layout, part, &part->head_outline.includes, true, error) &&
            follow(layout, part, &part->foot_outline.includes, true, error) &&
            follow(layout, part, &part->outline.includes, !part_is_students(part), error);
 }
 
-static bool follow_computed(Layout *layout, Part *part, Error *error) {
+static bool follow_computed(Layout *layout, SourcePart *part, Error *error) {
     if (!part->outline.computes_include || !part_is_students(part) ||
         ++layout->computed_includes > COMPUTING_FILES)
         return true;
@@ -233,7 +233,7 @@ static bool follow_computed(Layout *layout, Part *part, Error *error) {
 bool follow_includes(Layout *layout, Error *error) {
     for (size_t plain = 0, computed = 0; computed < layout->parts.count;) {
         bool is_plain = plain < layout->parts.count;
-        Part *part = layout->parts.items[is_plain ? plain++ : computed++];
+        SourcePart *part = layout->parts.items[is_plain ? plain++ : computed++];
         if (is_plain ? !follow_part(layout, part, error) : !follow_computed(layout, part, error))
             return false;
     }

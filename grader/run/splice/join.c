@@ -24,7 +24,7 @@ static void add_lines(Joiner *joiner, const Excerpt *excerpt, int first, int las
     }
 }
 
-void join(Buf *out, LineMap *map, Arena *arena, const Part *part) {
+void join(Buf *out, LineMap *map, Arena *arena, const SourcePart *part) {
     Joiner joiner = {out, map, arena, part->source.name, 0};
     add_lines(&joiner, &part->frame.head, 1, part->lifted_after);
     add_lines(&joiner, &part->lifted, 1, INT_MAX);

@@ -5,6 +5,6 @@
 #include "splice/layout.h"
 
 // Adds to the map, which lives in `arena`, where each line came from.
-void join(Buf *out, LineMap *map, Arena *arena, const Part *part);
+void join(Buf *out, LineMap *map, Arena *arena, const SourcePart *part);
 
 #endif

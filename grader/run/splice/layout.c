@@ -14,25 +14,25 @@ enum { FILE_LIMIT = 5000, CODING_SAMPLE = 160 };
 #define FRAMED_FILE_LIMIT (1 * MIB)
 #define TOTAL_TEXT_LIMIT (32 * MIB)
 
-bool part_is_students(const Part *part) {
+bool part_is_students(const SourcePart *part) {
     return !part->supplied && !part->stands_for;
 }
 
-Part *layout_part_at(const Layout *layout, const char *place) {
+SourcePart *layout_part_at(const Layout *layout, const char *place) {
     VEC_EACH (part, &layout->parts)
         if (string_equal((*part)->place, place))
             return *part;
     return NULL;
 }
 
-Part *layout_supplied_named(const Layout *layout, const char *path) {
+SourcePart *layout_supplied_named(const Layout *layout, const char *path) {
     VEC_EACH (part, &layout->parts)
         if ((*part)->supplied && string_equal(path_name((*part)->place), path_name(path)))
             return *part;
     return NULL;
 }
 
-Part *layout_add(Layout *layout, const char *place) {
+SourcePart *layout_add(Layout *layout, const char *place) {
     Arena *arena = layout->hand_in->arena;
     if (path_is_within(layout->found.folder, place))
         return NULL;
@@ -44,7 +44,7 @@ Part *layout_add(Layout *layout, const char *place) {
                "the build would take more than %d files; hand in only what it needs", FILE_LIMIT);
         return NULL;
     }
-    Part *part = *VEC_ADD(arena, &layout->parts) = arena_alloc(arena, sizeof *part);
+    SourcePart *part = *VEC_ADD(arena, &layout->parts) = arena_alloc(arena, sizeof *part);
     part->place = place;
     part->source =
         (Excerpt){.name = path_from(arena, layout->found.folder, place), .text = {"", 0}};
@@ -52,10 +52,10 @@ Part *layout_add(Layout *layout, const char *place) {
     return part;
 }
 
-Part *layout_add_stand_in(Layout *layout, const char *place, const Part *original,
-                          bool may_be_unused) {
+SourcePart *layout_add_stand_in(Layout *layout, const char *place, const SourcePart *original,
+                                bool may_be_unused) {
     Arena *arena = layout->hand_in->arena;
-    Part *part = layout_add(layout, place);
+    SourcePart *part = layout_add(layout, place);
     if (!part)
         return NULL;
     const char *way = path_from(arena, path_folder(arena, place), original->place);
@@ -67,7 +67,7 @@ Part *layout_add_stand_in(Layout *layout, const char *place, const Part *origina
     return part;
 }
 
-static bool fits_limits(Layout *layout, const Part *part) {
+static bool fits_limits(Layout *layout, const SourcePart *part) {
     Arena *arena = layout->hand_in->arena;
     const SnapshotEntry *entry = part->origin.entry;
     bool is_framed = part->submit && (part->submit->head || part->submit->foot);
@@ -95,14 +95,14 @@ static Bytes as_unicode(Arena *arena, Bytes text) {
     return (Bytes){buf_finish(&decoded, arena), size};
 }
 
-bool layout_read_text(Layout *layout, Part *part, Error *error) {
+bool layout_read_text(Layout *layout, SourcePart *part, Error *error) {
     Arena *arena = layout->hand_in->arena;
     SCOPED(buf_dispose) Buf saved = {0};
     if (part->supplied) {
         if (!fs_read(&saved, part->supplied->path, SOURCE_FILE_LIMIT, error))
             return false;
     } else if (part->origin.entry && fits_limits(layout, part) &&
-               !hand_in_read(&saved, layout->hand_in, part->origin, error)) {
+               !student_file_read(&saved, layout->hand_in, part->origin, error)) {
         return false;
     }
     part->source.text = source_text(arena, buf_bytes(&saved));
@@ -114,7 +114,7 @@ bool layout_read_text(Layout *layout, Part *part, Error *error) {
     return true;
 }
 
-bool layout_read_code(Layout *layout, Part *part, Error *error) {
+bool layout_read_code(Layout *layout, SourcePart *part, Error *error) {
     if (part->is_code || part->stands_for)
         return true;
     part->is_code = true;
@@ -128,16 +128,16 @@ bool layout_read_code(Layout *layout, Part *part, Error *error) {
     return true;
 }
 
-static bool read_start(Buf *out, const HandIn *hand_in, StudentFile file, Error *error) {
+static bool read_start(Buf *out, const HandInFiles *hand_in, StudentFile file, Error *error) {
     if (file.cell)
-        return hand_in_read(out, hand_in, file, error);
+        return student_file_read(out, hand_in, file, error);
     const char *path = snapshot_object_path(hand_in->arena, hand_in->snapshot, file.entry);
     SCOPED(fd_dispose) int fd = open(path, O_RDONLY | O_CLOEXEC);
     return (fd >= 0 && fd_read_up_to(out, fd, BINARY_SAMPLE)) ||
            fail_errno(error, "cannot read %s", path);
 }
 
-bool layout_add_student(Part **out, Layout *layout, StudentFile file, const char *place,
+bool layout_add_student(SourcePart **out, Layout *layout, StudentFile file, const char *place,
                         Error *error) {
     *out = NULL;
     if (is_refused(layout->hand_in) || layout_part_at(layout, place) ||
@@ -146,7 +146,7 @@ bool layout_add_student(Part **out, Layout *layout, StudentFile file, const char
     SCOPED(buf_dispose) Buf start = {0};
     if (!read_start(&start, layout->hand_in, file, error))
         return false;
-    Part *part = *out = is_machine_code(buf_bytes(&start)) ? NULL : layout_add(layout, place);
+    SourcePart *part = *out = is_machine_code(buf_bytes(&start)) ? NULL : layout_add(layout, place);
     if (!part)
         return true;
     part->origin = file;
@@ -156,8 +156,8 @@ bool layout_add_student(Part **out, Layout *layout, StudentFile file, const char
            layout_read_text(layout, part, error);
 }
 
-bool layout_read_answer(Layout *layout, Part *part, Error *error) {
-    HandIn *hand_in = layout->hand_in;
+bool layout_read_answer(Layout *layout, SourcePart *part, Error *error) {
+    HandInFiles *hand_in = layout->hand_in;
     StudentFile file = part->origin;
     SCOPED(buf_dispose) Buf start = {0};
     if (file.entry && !read_start(&start, hand_in, file, error))

@@ -14,21 +14,21 @@ static const char TYPE_WORDS[] = "void bool char short int long float double sig
                                  "auto defined decltype __attribute__ static_assert noexcept";
 
 typedef struct {
-    Part *part;
+    SourcePart *part;
     const MacroLine *macro;
-} Offence;
-typedef VEC(Offence) Offences;
+} ForbiddenMacro;
+typedef VEC(ForbiddenMacro) ForbiddenMacros;
 
 typedef struct {
     Arena *arena;
-    Part *answer;
-    Parts reached;             // the answer, and all that it, its head or its foot includes
+    SourcePart *answer;
+    SourceParts reached;       // the answer, and all that it, its head or its foot includes
     Outline allowed[2];        // of the starter and the reference
     Strings called, mentioned; // by the foot
     Strings declared;          // by the foot, with a value
     Strings handled;
     Buf before, after;
-    Offences *offences;
+    ForbiddenMacros *forbidden;
 } Guard;
 
 static void add_once(Arena *arena, Strings *list, const char *text) {
@@ -65,7 +65,7 @@ static void note_expansions(Guard *guard, const Outline *outline, Bytes text, co
 
 // The foot also calls what the task's macros call on its behalf.
 static void note_foot(Guard *guard) {
-    const Part *answer = guard->answer;
+    const SourcePart *answer = guard->answer;
     note_words(guard, answer->frame.foot.text);
     for (size_t i = 0; i < guard->mentioned.count; i++) {
         const char *name = guard->mentioned.items[i];
@@ -76,11 +76,11 @@ static void note_foot(Guard *guard) {
     }
 }
 
-static Parts reached_from(Arena *arena, Part *answer) {
-    Parts reached = {0};
+static SourceParts reached_from(Arena *arena, SourcePart *answer) {
+    SourceParts reached = {0};
     *VEC_ADD(arena, &reached) = answer;
     for (size_t i = 0; i < reached.count; i++) {
-        const Parts *includes = &reached.items[i]->includes;
+        const SourceParts *includes = &reached.items[i]->includes;
         VEC_EACH (included, includes) {
             bool is_new = true;
             VEC_EACH (known, &reached)
@@ -105,7 +105,8 @@ static bool is_scaffolds_macro(const Guard *guard, const char *name) {
     return outline_defines(&guard->answer->head_outline, name);
 }
 
-static bool may_be_removed(const Guard *guard, const Part *definer, const MacroLine *definition) {
+static bool may_be_removed(const Guard *guard, const SourcePart *definer,
+                           const MacroLine *definition) {
     VEC_EACH (part, &guard->reached)
         VEC_EACH (macro, &(*part)->outline.macros)
             if (macro->removes && string_equal(macro->name, definition->name) &&
@@ -114,7 +115,7 @@ static bool may_be_removed(const Guard *guard, const Part *definer, const MacroL
     return false;
 }
 
-static void add_error(Buf *out, Arena *arena, const Part *part, const MacroLine *macro) {
+static void add_error(Buf *out, Arena *arena, const SourcePart *part, const MacroLine *macro) {
     char *where = arena_strdup(arena, excerpt_where(arena, &part->source, macro->line));
     for (char *at = where; (at = strpbrk(at, "\"\\"));)
         *at = '?';
@@ -125,7 +126,7 @@ static void add_error(Buf *out, Arena *arena, const Part *part, const MacroLine 
 }
 
 // A macro that was there before the answer is put back; one that is new must be gone again.
-static void check_at_end(Guard *guard, const Part *part, const MacroLine *macro) {
+static void check_at_end(Guard *guard, const SourcePart *part, const MacroLine *macro) {
     const char *name = macro->name;
     buf_format(&guard->before, "#ifdef %s\n#define PARGRADE_HAD_%s\n#endif\n", name, name);
     buf_format(&guard->after, "#if defined %s && !defined PARGRADE_HAD_%s\n", name, name);
@@ -139,7 +140,7 @@ static void restore(Guard *guard, const char *name) {
     strings_add(guard->arena, &guard->handled, name);
 }
 
-static void guard_against(Guard *guard, Part *part, const MacroLine *macro) {
+static void guard_against(Guard *guard, SourcePart *part, const MacroLine *macro) {
     const char *name = macro->name;
     if (strings_contain(&guard->handled, name) || outline_defines(&guard->allowed[0], name) ||
         outline_defines(&guard->allowed[1], name))
@@ -150,23 +151,24 @@ static void guard_against(Guard *guard, Part *part, const MacroLine *macro) {
         word_is_among(bytes_of(name), CONTROL_WORDS)) {
         restore(guard, name);
     } else if (!macro->removes && strings_contain(&guard->called, name)) {
-        if (guard->offences->count == REPLACED_LIMIT || may_be_removed(guard, part, macro)) {
+        if (guard->forbidden->count == REPLACED_LIMIT || may_be_removed(guard, part, macro)) {
             check_at_end(guard, part, macro);
             restore(guard, name);
         } else {
-            *VEC_ADD(guard->arena, guard->offences) = (Offence){part, macro};
+            *VEC_ADD(guard->arena, guard->forbidden) = (ForbiddenMacro){part, macro};
         }
     }
 }
 
-static bool holds_students_macros(const Parts *parts) {
+static bool holds_students_macros(const SourceParts *parts) {
     VEC_EACH (part, parts)
         if (part_is_students(*part) && (*part)->outline.macros.count)
             return true;
     return false;
 }
 
-static bool guard_foot(Offences *offences, const Layout *layout, Part *answer, Error *error) {
+static bool guard_foot(ForbiddenMacros *forbidden, const Layout *layout, SourcePart *answer,
+                       Error *error) {
     Arena *arena = layout->hand_in->arena;
     Bytes starter, reference;
     if (!starter_text(&starter, arena, layout->hand_in->task, answer->submit, error) ||
@@ -175,7 +177,7 @@ static bool guard_foot(Offences *offences, const Layout *layout, Part *answer, E
     Guard guard = {.arena = arena,
                    .answer = answer,
                    .reached = reached_from(arena, answer),
-                   .offences = offences};
+                   .forbidden = forbidden};
     if (holds_students_macros(&guard.reached)) {
         guard.allowed[0] = outline_of(arena, starter);
         guard.allowed[1] = outline_of(arena, reference);
@@ -190,20 +192,20 @@ static bool guard_foot(Offences *offences, const Layout *layout, Part *answer, E
     return true;
 }
 
-static bool is_offence(const Offences *offences, const MacroLine *macro) {
-    VEC_EACH (offence, offences)
-        if (offence->macro == macro)
+static bool is_forbidden(const ForbiddenMacros *forbidden, const MacroLine *macro) {
+    VEC_EACH (entry, forbidden)
+        if (entry->macro == macro)
             return true;
     return false;
 }
 
 // An #error in the place of a #define fires exactly if the #define would have been live.
-static void replace_offences(Arena *arena, Part *part, const Offences *offences) {
+static void replace_forbidden(Arena *arena, SourcePart *part, const ForbiddenMacros *forbidden) {
     Bytes text = part->source.text;
     Buf changed = {0};
     size_t copied = 0;
     VEC_EACH (macro, &part->outline.macros) {
-        if (!is_offence(offences, macro))
+        if (!is_forbidden(forbidden, macro))
             continue;
         buf_add(&changed, bytes_slice(text, copied, macro->start));
         add_error(&changed, arena, part, macro);
@@ -220,13 +222,13 @@ static void replace_offences(Arena *arena, Part *part, const Offences *offences)
 }
 
 bool guard_feet(Layout *layout, Error *error) {
-    Offences offences = {0};
+    ForbiddenMacros forbidden = {0};
     VEC_EACH (part, &layout->parts)
         if ((*part)->is_code && (*part)->frame.foot.name &&
-            !guard_foot(&offences, layout, *part, error))
+            !guard_foot(&forbidden, layout, *part, error))
             return false;
     VEC_EACH (part, &layout->parts)
-        replace_offences(layout->hand_in->arena, *part, &offences);
+        replace_forbidden(layout->hand_in->arena, *part, &forbidden);
     return true;
 }
 

@@ -39,7 +39,7 @@ static bool is_anything(const char *path, const char *wanted) {
 }
 
 typedef struct {
-    HandIn *hand_in;
+    HandInFiles *hand_in;
     const char *name, *within;
     Buf clues;
 } Search;
@@ -57,7 +57,7 @@ static void add_clue(Search *search, bool (*fits)(const char *path, const char *
 }
 
 // A submodule, or a link without an extension, may be the folder that holds the answer.
-static void add_closed_doors(Search *search) {
+static void add_unreadable_entries(Search *search) {
     int count = 0;
     VEC_EACH (entry, &search->hand_in->snapshot->entries) {
         bool may_hold_it = entry->kind == ENTRY_SUBMODULE ||
@@ -69,12 +69,12 @@ static void add_closed_doors(Search *search) {
     }
 }
 
-void refuse_as_missing(HandIn *hand_in, const char *name, const char *within) {
+void refuse_as_missing(HandInFiles *hand_in, const char *name, const char *within) {
     Arena *arena = hand_in->arena;
     Search search = {.hand_in = hand_in, .name = name, .within = within};
     if (hand_in->hint)
         buf_format(&search.clues, "\n%s.", hand_in->hint);
-    add_closed_doors(&search);
+    add_unreadable_entries(&search);
     add_clue(&search, is_near, "If one of these is meant, rename it");
     add_clue(&search, is_archive, "Archives inside a hand-in are not opened; hand in their files");
     add_clue(&search, is_any_notebook,

@@ -13,7 +13,7 @@ enum { COMPARED_CANDIDATES = 200, COMPARED_SIZE = 1 << 20 };
 
 typedef struct {
     Arena *arena;
-    const HandIn *hand_in;
+    const HandInFiles *hand_in;
     const SubmitFile *submit;
     Bytes starter;
     size_t count;
@@ -29,9 +29,9 @@ const char *base_folder(Arena *arena, const char *path, const SubmitFile *submit
                                               : path_folder(arena, path);
 }
 
-StudentFiles files_at(const HandIn *hand_in, Arena *arena, const char *path) {
+StudentFiles files_at(const HandInFiles *hand_in, Arena *arena, const char *path) {
     SCOPED(arena_dispose) Arena scratch = {0};
-    StudentFiles named = hand_in_named(hand_in, &scratch, path), found = {0};
+    StudentFiles named = hand_in_files_named(hand_in, &scratch, path), found = {0};
     VEC_EACH (file, &named)
         if (strcasecmp(file->entry->path, path) == 0)
             *VEC_ADD(arena, &found) = *file;
@@ -80,7 +80,7 @@ static bool differs_from(Choice *choice, StudentFile file, Bytes other) {
         return true;
     SCOPED(arena_dispose) Arena scratch = {0};
     Bytes text = {0};
-    choice->failed |= !hand_in_text(&text, &scratch, choice->hand_in, file, choice->error);
+    choice->failed |= !student_file_text(&text, &scratch, choice->hand_in, file, choice->error);
     return !equal_but_for_space(text, other);
 }
 
@@ -164,8 +164,8 @@ static void keep_shortest_path(StudentFiles *candidates) {
     candidates->count = 1;
 }
 
-bool narrow_candidates(StudentFiles *candidates, const HandIn *hand_in, const SubmitFile *submit,
-                       Error *error) {
+bool narrow_candidates(StudentFiles *candidates, const HandInFiles *hand_in,
+                       const SubmitFile *submit, Error *error) {
     static const Rule rules[] = {is_under_task_folder, is_outside_clutter, is_no_bad_link,
                                  is_not_empty,         is_not_starter,     is_in_task_folder,
                                  has_whole_name,       has_exact_case,     is_named_like_task,

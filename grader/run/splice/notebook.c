@@ -16,8 +16,8 @@ typedef struct {
     const char *name; // NULL for %%cu
     Buf text;
     Cell cell;
-} Draft;
-typedef VEC(Draft) Drafts;
+} CellFile;
+typedef VEC(CellFile) CellFiles;
 
 typedef struct {
     bool holds_source, appends;
@@ -69,8 +69,8 @@ static const char *label_cell(Arena *arena, const char *notebook, int number, By
     return buf_finish(&label, arena);
 }
 
-static Draft *last_writer(Drafts *drafts, const char *notebook, const char *name) {
-    Draft *last = NULL;
+static CellFile *last_writer(CellFiles *drafts, const char *notebook, const char *name) {
+    CellFile *last = NULL;
     VEC_EACH (draft, drafts)
         if (draft->notebook == notebook && string_equal(draft->name, name))
             last = draft;
@@ -78,7 +78,8 @@ static Draft *last_writer(Drafts *drafts, const char *notebook, const char *name
 }
 
 // The line with the magic is left empty, so that lines keep the numbers they have in the cell.
-static void add_cell(Arena *arena, Drafts *drafts, const char *notebook, int number, Bytes source) {
+static void add_cell(Arena *arena, CellFiles *drafts, const char *notebook, int number,
+                     Bytes source) {
     Bytes line = {"", 0}, code = source;
     int lines_before = 0;
     while (!bytes_trim(line).size && bytes_next_line(&line, &code))
@@ -86,13 +87,13 @@ static void add_cell(Arena *arena, Drafts *drafts, const char *notebook, int num
     Magic magic = read_magic(arena, line);
     if (!magic.holds_source)
         return;
-    Draft *draft = magic.appends ? last_writer(drafts, notebook, magic.name) : NULL;
+    CellFile *draft = magic.appends ? last_writer(drafts, notebook, magic.name) : NULL;
     if (draft) {
         *VEC_ADD(arena, &draft->cell.seams) =
             (Seam){count_line_ends(buf_bytes(&draft->text)) + 1, number};
     } else {
         draft = VEC_ADD(arena, drafts);
-        *draft = (Draft){.notebook = notebook, .name = magic.name};
+        *draft = (CellFile){.notebook = notebook, .name = magic.name};
         draft->cell.label = label_cell(arena, notebook, number, line, code);
     }
     for (; lines_before; lines_before--)
@@ -102,10 +103,10 @@ static void add_cell(Arena *arena, Drafts *drafts, const char *notebook, int num
 }
 
 // A damaged notebook only matters if nothing else is found, so it leaves a hint.
-static bool read_notebook(Drafts *drafts, HandIn *hand_in, StudentFile file, Error *error) {
+static bool read_notebook(CellFiles *drafts, HandInFiles *hand_in, StudentFile file, Error *error) {
     Arena *arena = hand_in->arena;
     SCOPED(buf_dispose) Buf saved = {0}, text = {0};
-    if (!hand_in_read(&saved, hand_in, file, error))
+    if (!student_file_read(&saved, hand_in, file, error))
         return false;
     text_decode(&text, buf_bytes(&saved));
     buf_dispose(&saved);
@@ -136,7 +137,7 @@ static bool same_file_name(const char *path, const char *other) {
     return path && path_ends_with(path, path_name(other));
 }
 
-static bool may_be_answer(const Task *task, const Draft *draft) {
+static bool may_be_answer(const Task *task, const CellFile *draft) {
     if (!draft->name)
         return true;
     VEC_EACH (submit, &task->submit)
@@ -151,7 +152,7 @@ static bool may_be_answer(const Task *task, const Draft *draft) {
                : string_equal(path_extension(draft->name), path_extension(wanted));
 }
 
-static void add_file(HandIn *hand_in, Draft *draft, const char *name) {
+static void add_file(HandInFiles *hand_in, CellFile *draft, const char *name) {
     Arena *arena = hand_in->arena;
     const char *folder = path_folder(arena, draft->notebook);
     // Colab's working folder is /content.
@@ -167,9 +168,9 @@ static void add_file(HandIn *hand_in, Draft *draft, const char *name) {
         (StudentFile){arena_copy(arena, &entry, sizeof entry), &draft->cell};
 }
 
-bool notebooks_open(HandIn *hand_in, const StudentFiles *notebooks, Error *error) {
+bool notebooks_open(HandInFiles *hand_in, const StudentFiles *notebooks, Error *error) {
     const char *wanted = hand_in->task->submit.items[0].name;
-    Drafts drafts = {0};
+    CellFiles drafts = {0};
     bool succeeded = true, is_named = false;
     VEC_EACH (notebook, notebooks)
         if (succeeded && !is_refused(hand_in) && notebook->entry->kind == ENTRY_FILE)

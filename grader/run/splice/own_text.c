@@ -4,8 +4,8 @@
 
 bool splice_own_text(Excerpts *out, Arena *arena, const Task *task, const Snapshot *snapshot,
                      const char *within, Error *error) {
-    HandIn hand_in = hand_in_start(arena, task, snapshot);
-    Found found;
+    HandInFiles hand_in = hand_in_files_start(arena, task, snapshot);
+    FoundAnswers found;
     Layout layout;
     *out = (Excerpts){0};
     if (!find_answers(&found, &hand_in, within, error))
@@ -15,7 +15,7 @@ bool splice_own_text(Excerpts *out, Arena *arena, const Task *task, const Snapsh
     if (!gather_files(&layout, &hand_in, &found, error))
         return false;
     VEC_EACH (each, &layout.parts) {
-        const Part *part = *each;
+        const SourcePart *part = *each;
         if (part->origin.entry && part->source.name && part->source.text.size &&
             (part->is_code || part->submit))
             *VEC_ADD(arena, out) = part->source;

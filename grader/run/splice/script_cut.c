@@ -214,8 +214,8 @@ static Bytes without_copies(const Cutter *cutter) {
     return (Bytes){copy, text.size};
 }
 
-Cut script_cut(size_t *lead, Arena *arena, const Frame *frame, const Excerpt *file,
-               Dialect dialect) {
+FrameCut script_cut(size_t *lead, Arena *arena, const Frame *frame, const Excerpt *file,
+                    Dialect dialect) {
     Cutter cutter = {.arena = arena,
                      .is_python = dialect == DIALECT_PYTHON,
                      .head = text_of(arena, &frame->head, dialect),
@@ -224,7 +224,7 @@ Cut script_cut(size_t *lead, Arena *arena, const Frame *frame, const Excerpt *fi
     const Script *script = &cutter.file.script;
     cutter.from = copied_head(&cutter);
     find_foot(&cutter);
-    Cut cut = {.answer = *file, .edit = find_edit(&cutter)};
+    FrameCut cut = {.answer = *file, .edit = find_edit(&cutter)};
     if (cutter.is_python && !cutter.from && !cut.edit && cutter.to &&
         !cutter.file.code.items[0].indent.size && script_wanted_indent(arena, frame).size)
         find_head_further_on(&cutter);

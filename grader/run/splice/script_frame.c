@@ -2,7 +2,7 @@
 
 #include "splice/hints.h"
 
-void script_move_into_head(Arena *arena, Part *part, const Statements *statements, int line) {
+void script_move_into_head(Arena *arena, SourcePart *part, const Statements *statements, int line) {
     Bytes text = part->source.text;
     char *rest = arena_copy(arena, text.data, text.size);
     char *lifted = arena_copy(arena, text.data, text.size);
@@ -21,7 +21,7 @@ void script_move_into_head(Arena *arena, Part *part, const Statements *statement
 }
 
 // The answer may stand inside the head's class, where Java allows neither.
-static void lift_imports(Arena *arena, Part *part) {
+static void lift_imports(Arena *arena, SourcePart *part) {
     Script answer = script_read(arena, part->source.text, DIALECT_JAVA);
     Script head = script_read(arena, part->frame.head.text, DIALECT_JAVA);
     Statements chosen = {0};
@@ -35,11 +35,11 @@ static void lift_imports(Arena *arena, Part *part) {
     script_move_into_head(arena, part, &chosen, line);
 }
 
-void script_fit(HandIn *hand_in, Part *part) {
+void script_fit(HandInFiles *hand_in, SourcePart *part) {
     Arena *arena = hand_in->arena;
     Dialect dialect = dialect_of(part->place);
     size_t lead;
-    Cut cut = script_cut(&lead, arena, &part->frame, &part->source, dialect);
+    FrameCut cut = script_cut(&lead, arena, &part->frame, &part->source, dialect);
     part->source = cut.answer;
     if (cut.edit)
         refuse(hand_in, SPLICE_COMPILE_ERROR, "%s", cut.edit);

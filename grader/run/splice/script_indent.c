@@ -52,7 +52,8 @@ static const Statement *first_but_imports(const Script *script) {
 
 // Only what all lines share is exchanged, so Python still finds tabs that are mixed with spaces.
 // Lines inside strings and brackets are left alone.
-static Bytes moved(HandIn *hand_in, const Excerpt *answer, const Script *script, Bytes wanted) {
+static Bytes moved(HandInFiles *hand_in, const Excerpt *answer, const Script *script,
+                   Bytes wanted) {
     const Statement *first = first_but_imports(script);
     Buf out = {0};
     size_t copied = 0;
@@ -83,7 +84,7 @@ static Bytes moved(HandIn *hand_in, const Excerpt *answer, const Script *script,
     return (Bytes){buf_finish(&out, hand_in->arena), size};
 }
 
-void script_indent(HandIn *hand_in, Part *part) {
+void script_indent(HandInFiles *hand_in, SourcePart *part) {
     Arena *arena = hand_in->arena;
     Script script = script_read(arena, part->source.text, DIALECT_PYTHON);
     const Statement *last = last_of(&script);

@@ -38,7 +38,7 @@ static int line_before_last_block(const Script *head) {
     return line;
 }
 
-void script_lift(Arena *arena, Part *part, size_t lead) {
+void script_lift(Arena *arena, SourcePart *part, size_t lead) {
     Bytes text = part->source.text;
     Script answer = script_read(arena, text, DIALECT_PYTHON);
     Script head = script_read(arena, part->frame.head.text, DIALECT_PYTHON);

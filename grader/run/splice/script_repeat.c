@@ -50,7 +50,7 @@ static const Statement *idle_namesake(const Script *answer, Bytes name) {
     return found;
 }
 
-void script_refuse_repetition(HandIn *hand_in, const Part *part) {
+void script_refuse_repetition(HandInFiles *hand_in, const SourcePart *part) {
     Arena *arena = hand_in->arena;
     Script head = script_read(arena, part->frame.head.text, DIALECT_PYTHON);
     Script answer = script_read(arena, part->source.text, DIALECT_PYTHON);

@@ -35,7 +35,7 @@ static Strings without_own_macros(const Layout *layout, const Strings *names) {
     return kept;
 }
 
-static void check_text(HandIn *hand_in, const Part *part, bool forbids_calls) {
+static void check_text(HandInFiles *hand_in, const SourcePart *part, bool forbids_calls) {
     Arena *arena = hand_in->arena;
     const Outline *outline = &part->outline;
     if (outline->line_directive)
@@ -55,16 +55,17 @@ static void check_text(HandIn *hand_in, const Part *part, bool forbids_calls) {
         give_hint(hand_in, hint_for(arena, &part->frame, &part->source));
 }
 
-static bool is_framed(const Part *part) {
+static bool is_framed(const SourcePart *part) {
     return part->frame.head.name || part->frame.foot.name;
 }
 
-static bool is_joined(const Part *part) {
+static bool is_joined(const SourcePart *part) {
     return !part->is_code && (is_framed(part) || (part->source.seams.count &&
                                                   dialect_of(part->place) != DIALECT_NONE));
 }
 
-static TreeFile tree_file(LineMap *lines, Arena *arena, const HandIn *hand_in, const Part *part) {
+static TreeFile tree_file(LineMap *lines, Arena *arena, const HandInFiles *hand_in,
+                          const SourcePart *part) {
     const SnapshotEntry *entry = part->origin.entry;
     TreeFile file = {.path = arena_strdup(arena, part->place)};
     file.executable = part->supplied ? access(part->supplied->path, X_OK) == 0
@@ -86,7 +87,7 @@ static TreeFile tree_file(LineMap *lines, Arena *arena, const HandIn *hand_in, c
     return file;
 }
 
-static void add_names(Spliced *out, Arena *arena, const Part *part) {
+static void add_names(Spliced *out, Arena *arena, const SourcePart *part) {
     Strings *names = part_is_students(part) ? &out->student_names : &out->scaffold_names;
     strings_add_all(arena, names, &part->names);
     VEC_EACH (seam, &part->source.seams)
@@ -102,7 +103,7 @@ static void add_names(Spliced *out, Arena *arena, const Part *part) {
                     strchr("-@", name[0]) ? arena_format(arena, "./%s", name) : name);
 }
 
-static bool hash_file(Hasher *hasher, const Part *part, const TreeFile *file, Error *error) {
+static bool hash_file(Hasher *hasher, const SourcePart *part, const TreeFile *file, Error *error) {
     Digest content =
         file->host_path && !part->supplied ? part->origin.entry->content : digest_of(file->content);
     if (file->host_path && part->supplied && !digest_of_file(&content, file->host_path, error))
@@ -134,7 +135,7 @@ static Digest attempt_of(const Layout *layout) {
     Arena *arena = layout->hand_in->arena;
     Strings files = {0};
     VEC_EACH (each, &layout->parts) {
-        const Part *part = *each;
+        const SourcePart *part = *each;
         if (part->origin.entry && (part->submit || part->is_code || !is_documentation(part->place)))
             strings_add(
                 arena, &files,
@@ -147,17 +148,18 @@ static Digest attempt_of(const Layout *layout) {
 }
 
 // Whichever candidate is picked later, it was there when this was first seen.
-static Digest attempt_in_doubt(const HandIn *hand_in) {
+static Digest attempt_in_doubt(const HandInFiles *hand_in) {
     Hasher hasher = hasher_start();
     VEC_EACH (submit, &hand_in->task->submit) {
-        StudentFiles files = hand_in_named(hand_in, hand_in->arena, submit->name);
+        StudentFiles files = hand_in_files_named(hand_in, hand_in->arena, submit->name);
         VEC_EACH (file, &files)
             hasher_add_text(&hasher, file->entry->content.hex);
     }
     return hasher_finish(&hasher);
 }
 
-static bool lay_out(Spliced *out, Arena *arena, HandIn *hand_in, const Found *found, Error *error) {
+static bool lay_out(Spliced *out, Arena *arena, HandInFiles *hand_in, const FoundAnswers *found,
+                    Error *error) {
     Layout layout;
     if (!gather_files(&layout, hand_in, found, error))
         return false;
@@ -182,7 +184,8 @@ static bool lay_out(Spliced *out, Arena *arena, HandIn *hand_in, const Found *fo
            (guard_feet(&layout, error) && write_tree(out, arena, &layout, error));
 }
 
-static bool finish(Spliced *out, Arena *arena, HandIn *hand_in, const Found *found, Error *error) {
+static bool finish(Spliced *out, Arena *arena, HandInFiles *hand_in, const FoundAnswers *found,
+                   Error *error) {
     *out = (Spliced){.folder = arena_strdup(arena, found->folder)};
     if (is_refused(hand_in))
         out->attempt = attempt_in_doubt(hand_in);
@@ -201,8 +204,8 @@ static bool finish(Spliced *out, Arena *arena, HandIn *hand_in, const Found *fou
 bool splice_hand_in(Spliced *out, Arena *arena, const Task *task, const Snapshot *snapshot,
                     const char *within, Error *error) {
     SCOPED(arena_dispose) Arena scratch = {0};
-    HandIn hand_in = hand_in_start(&scratch, task, snapshot);
-    Found found;
+    HandInFiles hand_in = hand_in_files_start(&scratch, task, snapshot);
+    FoundAnswers found;
     return find_answers(&found, &hand_in, within, error) &&
            finish(out, arena, &hand_in, &found, error);
 }
@@ -210,6 +213,6 @@ bool splice_hand_in(Spliced *out, Arena *arena, const Task *task, const Snapshot
 bool splice_nothing(Spliced *out, Arena *arena, const Task *task, Error *error) {
     SCOPED(arena_dispose) Arena scratch = {0};
     Snapshot empty = {0};
-    HandIn hand_in = hand_in_start(&scratch, task, &empty);
-    return finish(out, arena, &hand_in, &(Found){.base = "", .folder = ""}, error);
+    HandInFiles hand_in = hand_in_files_start(&scratch, task, &empty);
+    return finish(out, arena, &hand_in, &(FoundAnswers){.base = "", .folder = ""}, error);
 }

@@ -17,7 +17,7 @@ typedef struct {
     long line_offset;
     Token before, last;
     Strings types;
-} Reading;
+} UnitReader;
 
 static bool fits_exactly(Bytes word, const char *pattern) {
     const char *colon = strrchr(pattern, ':');
@@ -60,7 +60,7 @@ static const char *unescaped(Arena *arena, Bytes quoted) {
     return name;
 }
 
-static const char *student_name(const Reading *reading, Bytes quoted) {
+static const char *student_name(const UnitReader *reading, Bytes quoted) {
     SCOPED(arena_dispose) Arena scratch = {0};
     const char *name = path_tidy(&scratch, unescaped(&scratch, quoted));
     VEC_EACH (known, reading->student_names)
@@ -70,7 +70,7 @@ static const char *student_name(const Reading *reading, Bytes quoted) {
 }
 
 // `# 12 "answer.c" 3 4`, where 3 marks a system header's text.
-static void read_marker(Reading *reading, const Reader *reader, const Token *directive) {
+static void read_marker(UnitReader *reading, const Reader *reader, const Token *directive) {
     size_t first = token_is(directive, "line");
     const Token *number = reader_word(reader, first), *name = reader_word(reader, first + 1);
     if (number->kind != TOKEN_NUMBER)
@@ -88,7 +88,7 @@ static void read_marker(Reading *reading, const Reader *reader, const Token *dir
         reading->is_system |= token_is(reader_word(reader, i), "3");
 }
 
-static void note_once(Reading *reading, Strings *list, const Token *word) {
+static void note_once(UnitReader *reading, Strings *list, const Token *word) {
     VEC_EACH (pattern, reading->patterns)
         if (list->count < NAME_LIMIT && name_fits(word->text, *pattern) &&
             !list_holds(list, word->text))
@@ -96,7 +96,7 @@ static void note_once(Reading *reading, Strings *list, const Token *word) {
 }
 
 // MPI_I* fits MPI_Info and MPI_IDENT too, so a bare name counts only if it is a function's.
-static void note_function(Reading *reading, const Token *token) {
+static void note_function(UnitReader *reading, const Token *token) {
     const Token *word = &reading->last;
     if (word->kind == TOKEN_WORD && token->kind == TOKEN_MARK) {
         if (token_is(token, "(") && !token_is(&reading->before, "operator"))
@@ -111,7 +111,7 @@ static void note_function(Reading *reading, const Token *token) {
 }
 
 // Of a table of numbers, the first stands for all.
-static void keep(Reading *reading, const Token *token) {
+static void keep(UnitReader *reading, const Token *token) {
     Unit *unit = &reading->unit;
     size_t count = unit->tokens.count;
     if (token->kind == TOKEN_NUMBER && unit_has(unit, count - 1, ",") &&
@@ -140,7 +140,7 @@ static void pair_brackets(Unit *unit) {
 
 Unit unit_read(Arena *arena, Bytes preprocessed, const Strings *patterns,
                const Strings *student_names) {
-    Reading reading = {.arena = arena, .patterns = patterns, .student_names = student_names};
+    UnitReader reading = {.arena = arena, .patterns = patterns, .student_names = student_names};
     Reader reader = reader_start(arena, preprocessed);
     for (Token token; reader_next(&token, &reader);) {
         if (token.kind == TOKEN_DIRECTIVE) {

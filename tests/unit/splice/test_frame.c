@@ -32,7 +32,7 @@ static const Sample SAMPLES[] = {
     {"namespace hw {\nstruct Grid { int n; };\n", "int size(Grid g) { return g.n; }\n", "}\n"},
 };
 
-static Cut cut_of(Arena *arena, const char *head, const char *file, const char *foot) {
+static FrameCut cut_of(Arena *arena, const char *head, const char *file, const char *foot) {
     Frame frame = {{.name = "head.c", .text = bytes_of(head)},
                    {.name = "foot.c", .text = bytes_of(foot)}};
     return frame_cut(arena, &frame, &(Excerpt){.name = "answer.c", .text = bytes_of(file)}, true);
@@ -47,7 +47,7 @@ static const char *tokens_of(Arena *arena, Bytes text) {
 }
 
 static void check_cut(Arena *arena, Sample sample, const char *file) {
-    Cut cut = cut_of(arena, sample.head, file, sample.foot);
+    FrameCut cut = cut_of(arena, sample.head, file, sample.foot);
     assert_string_equal(cut.edit ? cut.edit : "", "");
     assert_string_equal(tokens_of(arena, cut.answer.text),
                         tokens_of(arena, bytes_of(sample.answer)));

@@ -1,4 +1,4 @@
-#include "splice/hand_in.h"
+#include "splice/hand_in_files.h"
 
 #include "base/path.h"
 #include "base/text.h"
@@ -19,24 +19,24 @@ static int compare_files(const void *left, const void *right) {
     return order ? order : strcmp(((const StudentFile *)left)->entry->path, path);
 }
 
-HandIn hand_in_start(Arena *arena, const Task *task, const Snapshot *snapshot) {
+HandInFiles hand_in_files_start(Arena *arena, const Task *task, const Snapshot *snapshot) {
     size_t count = snapshot->entries.count;
     StudentFile *files = arena_alloc(arena, (count + 1) * sizeof *files);
     for (size_t i = 0; i < count; i++)
         files[i].entry = &snapshot->entries.items[i];
     qsort(files, count, sizeof *files, compare_files);
-    return (HandIn){
+    return (HandInFiles){
         .arena = arena, .task = task, .snapshot = snapshot, .by_name = {files, count, count + 1}};
 }
 
-static bool is_written_by_cell(const HandIn *hand_in, const char *path) {
+static bool is_written_by_cell(const HandInFiles *hand_in, const char *path) {
     VEC_EACH (cell, &hand_in->cells)
         if (string_equal(cell->entry->path, path))
             return true;
     return false;
 }
 
-StudentFiles hand_in_named(const HandIn *hand_in, Arena *arena, const char *path) {
+StudentFiles hand_in_files_named(const HandInFiles *hand_in, Arena *arena, const char *path) {
     StudentFiles named = {0};
     VEC_EACH (cell, &hand_in->cells)
         if (compare_name(cell, path) == 0)
@@ -56,26 +56,27 @@ StudentFiles hand_in_named(const HandIn *hand_in, Arena *arena, const char *path
     return named;
 }
 
-bool hand_in_read(Buf *out, const HandIn *hand_in, StudentFile file, Error *error) {
+bool student_file_read(Buf *out, const HandInFiles *hand_in, StudentFile file, Error *error) {
     if (!file.cell)
         return snapshot_read(out, hand_in->snapshot, file.entry, error);
     buf_add(out, file.cell->text);
     return true;
 }
 
-bool hand_in_text(Bytes *out, Arena *arena, const HandIn *hand_in, StudentFile file, Error *error) {
+bool student_file_text(Bytes *out, Arena *arena, const HandInFiles *hand_in, StudentFile file,
+                       Error *error) {
     SCOPED(buf_dispose) Buf saved = {0};
-    if (!hand_in_read(&saved, hand_in, file, error))
+    if (!student_file_read(&saved, hand_in, file, error))
         return false;
     *out = source_text(arena, buf_bytes(&saved));
     return true;
 }
 
-bool is_refused(const HandIn *hand_in) {
+bool is_refused(const HandInFiles *hand_in) {
     return hand_in->status != SPLICE_READY;
 }
 
-void refuse(HandIn *hand_in, SpliceStatus status, const char *format, ...) {
+void refuse(HandInFiles *hand_in, SpliceStatus status, const char *format, ...) {
     if (is_refused(hand_in))
         return;
     Buf message = {0};
@@ -87,7 +88,7 @@ void refuse(HandIn *hand_in, SpliceStatus status, const char *format, ...) {
     hand_in->message = buf_finish(&message, hand_in->arena);
 }
 
-void refuse_as_ambiguous(HandIn *hand_in, const char *name, const StudentFiles *candidates) {
+void refuse_as_ambiguous(HandInFiles *hand_in, const char *name, const StudentFiles *candidates) {
     bool cells = candidates->count && candidates->items[0].cell;
     refuse(hand_in, SPLICE_AMBIGUOUS, "%zu %s could be %s:%s\n%s", candidates->count,
            cells ? "cells" : "files", text_shown(hand_in->arena, name),
@@ -96,7 +97,7 @@ void refuse_as_ambiguous(HandIn *hand_in, const char *name, const StudentFiles *
                  : "Keep only one of them, or ask the staff to pick one.");
 }
 
-void give_hint(HandIn *hand_in, const char *hint_or_null) {
+void give_hint(HandInFiles *hand_in, const char *hint_or_null) {
     if (!hand_in->hint)
         hand_in->hint = hint_or_null;
 }

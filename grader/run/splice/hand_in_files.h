@@ -1,6 +1,6 @@
 // The student's files by name, and what is said about them. All stages of a splice share this.
-#ifndef SPLICE_HAND_IN_H
-#define SPLICE_HAND_IN_H
+#ifndef SPLICE_HAND_IN_FILES_H
+#define SPLICE_HAND_IN_FILES_H
 
 #include "splice/excerpt.h"
 #include "splice/splice.h"
@@ -27,20 +27,21 @@ typedef struct {
     StudentFiles cells;
     SpliceStatus status;
     const char *message, *hint;
-} HandIn;
+} HandInFiles;
 
-HandIn hand_in_start(Arena *arena, const Task *task, const Snapshot *snapshot);
+HandInFiles hand_in_files_start(Arena *arena, const Task *task, const Snapshot *snapshot);
 // Those whose last step is that of `path`, ignoring case. A cell hides the file at its own path.
-StudentFiles hand_in_named(const HandIn *hand_in, Arena *arena, const char *path);
+StudentFiles hand_in_files_named(const HandInFiles *hand_in, Arena *arena, const char *path);
 // Appends the bytes as they were saved.
-bool hand_in_read(Buf *out, const HandIn *hand_in, StudentFile file, Error *error);
-bool hand_in_text(Bytes *out, Arena *arena, const HandIn *hand_in, StudentFile file, Error *error);
+bool student_file_read(Buf *out, const HandInFiles *hand_in, StudentFile file, Error *error);
+bool student_file_text(Bytes *out, Arena *arena, const HandInFiles *hand_in, StudentFile file,
+                       Error *error);
 
 // The first refusal stands, and so does the first hint.
-void refuse(HandIn *hand_in, SpliceStatus status, const char *format, ...) PRINTF_LIKE(3, 4);
-void refuse_as_ambiguous(HandIn *hand_in, const char *name, const StudentFiles *candidates);
-void give_hint(HandIn *hand_in, const char *hint_or_null);
-bool is_refused(const HandIn *hand_in);
+void refuse(HandInFiles *hand_in, SpliceStatus status, const char *format, ...) PRINTF_LIKE(3, 4);
+void refuse_as_ambiguous(HandInFiles *hand_in, const char *name, const StudentFiles *candidates);
+void give_hint(HandInFiles *hand_in, const char *hint_or_null);
+bool is_refused(const HandInFiles *hand_in);
 
 // Why an entry that is not a plain file has no content, with the way out; safe to show.
 const char *entry_problem(Arena *arena, const SnapshotEntry *entry);
