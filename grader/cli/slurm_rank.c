@@ -9,7 +9,7 @@ static bool run(Status *status, Call *call, Error *error) {
     const char *folder = call->operands.items[0];
     *status = STATUS_DONE;
     return call_value(call, &option_ticket) ? spread_hold_ticket(folder, error)
-                                            : spread_keep_rank(folder, error);
+                                            : spread_run_rank(folder, error);
 }
 
 const Command command_slurm_rank = {

@@ -15,7 +15,7 @@ typedef struct {
     const BuildOrder *order;
     Error *error;
     bool failed; // through our fault or a limit, which says nothing about a short cut
-} Trial;
+} ShortcutTest;
 
 // With these, a file of the student's could stand in for a header, or come before the head.
 static bool redirects_includes(const Strings *flags) {
@@ -43,64 +43,64 @@ bool build_has_shortcuts(const BuildOrder *order) {
            preamble_to_compile(order).size;
 }
 
-static bool put(Trial *trial, const char *name, Bytes content) {
-    const char *path = path_join(trial->box.arena, "work", name);
-    trial->failed =
-        trial->failed || !sandbox_put(trial->box.sandbox, path, content, false, trial->error);
-    return !trial->failed;
+static bool put(ShortcutTest *test, const char *name, Bytes content) {
+    const char *path = path_join(test->box.arena, "work", name);
+    test->failed =
+        test->failed || !sandbox_put(test->box.sandbox, path, content, false, test->error);
+    return !test->failed;
 }
 
-static bool keep(Trial *trial, const char *name) {
-    const char *path = path_join(trial->box.arena, "work", name);
-    trial->failed = trial->failed || !box_keep(&trial->box, path, name, trial->error);
-    return !trial->failed;
+static bool keep(ShortcutTest *test, const char *name) {
+    const char *path = path_join(test->box.arena, "work", name);
+    test->failed = test->failed || !box_keep(&test->box, path, name, test->error);
+    return !test->failed;
 }
 
-static bool succeeds(Buf *output, Trial *trial, const Strings *argv) {
-    SandboxCommand command = box_command(&trial->box, argv);
+static bool succeeds(Buf *output, ShortcutTest *test, const Strings *argv) {
+    SandboxCommand command = box_command(&test->box, argv);
     SCOPED(sandbox_outcome_dispose) SandboxOutcome outcome = {0};
-    trial->failed =
-        trial->failed || !sandbox_run(&outcome, trial->box.sandbox, &command, trial->error) ||
+    test->failed =
+        test->failed || !sandbox_run(&outcome, test->box.sandbox, &command, test->error) ||
         (box_limit_hit(&outcome) &&
-         !fail(trial->error, "a short cut %s", box_describe_failure(&trial->box, &outcome)));
+         !fail(test->error, "a short cut %s", box_describe_failure(&test->box, &outcome)));
     if (output)
         buf_add(output, buf_bytes(&outcome.output));
-    return !trial->failed && outcome.ending == SANDBOX_EXITED && outcome.status == 0;
+    return !test->failed && outcome.ending == SANDBOX_EXITED && outcome.status == 0;
 }
 
 // `words` holds what follows the compiler and its flags, with spaces between.
-static bool compiles(Buf *output, Trial *trial, const Strings *mode, const char *words) {
-    Strings argv = build_compiler(&trial->box, trial->order);
-    strings_add_all(trial->box.arena, &argv, mode);
-    strings_split(trial->box.arena, &argv, words, " ");
-    return succeeds(output, trial, &argv);
+static bool compiles(Buf *output, ShortcutTest *test, const Strings *mode, const char *words) {
+    Strings argv = build_compiler(&test->box, test->order);
+    strings_add_all(test->box.arena, &argv, mode);
+    strings_split(test->box.arena, &argv, words, " ");
+    return succeeds(output, test, &argv);
 }
 
-static const char *put_source(Trial *trial, const char *stem, Bytes text) {
+static const char *put_source(ShortcutTest *test, const char *stem, Bytes text) {
     const char *name =
-        arena_format(trial->box.arena, "%s%s", stem, trial->order->toolchain->sources.items[0]);
-    put(trial, name, text);
+        arena_format(test->box.arena, "%s%s", stem, test->order->toolchain->sources.items[0]);
+    put(test, name, text);
     return name;
 }
 
-static bool makes_a_working_program(Trial *trial, const char *words) {
-    Arena *arena = trial->box.arena;
-    Strings argv = build_compiler(&trial->box, trial->order), program = {0}, link = {0};
-    const char *source = put_source(trial, "check", bytes_of("int main(void) { return 0; }\n"));
+static bool makes_a_working_program(ShortcutTest *test, const char *words) {
+    Arena *arena = test->box.arena;
+    Strings argv = build_compiler(&test->box, test->order), program = {0}, link = {0};
+    const char *source = put_source(test, "check", bytes_of("int main(void) { return 0; }\n"));
     strings_split(arena, &argv, arena_format(arena, "%s %s -o check", source, words), " ");
-    box_fill(&link, &trial->box, &trial->order->toolchain->link_flags);
+    box_fill(&link, &test->box, &test->order->toolchain->link_flags);
     strings_add_all(arena, &argv, &link);
     strings_add_each(arena, &program, "env", "./check", (char *)NULL);
-    return succeeds(NULL, trial, &argv) && succeeds(NULL, trial, &program);
+    return succeeds(NULL, test, &argv) && succeeds(NULL, test, &program);
 }
 
 // The compiler prints a rule for make.
-static bool list_headers(Strings *out, Trial *trial, Bytes preamble) {
-    Arena *arena = trial->box.arena;
+static bool list_headers(Strings *out, ShortcutTest *test, Bytes preamble) {
+    Arena *arena = test->box.arena;
     SCOPED(buf_dispose) Buf rule = {0};
     Strings words = {0};
-    if (!compiles(&rule, trial, &(Strings){0},
-                  arena_format(arena, "-M %s", put_source(trial, "includes", preamble))))
+    if (!compiles(&rule, test, &(Strings){0},
+                  arena_format(arena, "-M %s", put_source(test, "includes", preamble))))
         return false;
     strings_split(arena, &words, buf_text(&rule), " \n");
     VEC_EACH (word, &words)
@@ -117,20 +117,20 @@ static bool is_prebuilt(const Toolchain *toolchain, const char *header) {
 }
 
 // A header's static objects are the framed unit's to construct, and must not be made twice.
-static bool drop_constructors(Trial *trial) {
+static bool drop_constructors(ShortcutTest *test) {
     Strings argv = {0};
-    strings_add_each(trial->box.arena, &argv, "env", "objcopy", "--remove-section=.init_array*",
+    strings_add_each(test->box.arena, &argv, "env", "objcopy", "--remove-section=.init_array*",
                      "--remove-section=.fini_array*", SHORTCUT_OBJECT, (char *)NULL);
-    return succeeds(NULL, trial, &argv);
+    return succeeds(NULL, test, &argv);
 }
 
 // After `#pragma interface`, GCC still inlines a file's functions but leaves their out-of-line
 // copies and its classes' tables to the one unit with `#pragma implementation`. The pragma goes by
 // the file's name, which a line mark can give without a change to the file.
-static bool prebuild(Buf *interfaces, Trial *trial, const Strings *headers, Bytes preamble) {
+static bool prebuild(Buf *interfaces, ShortcutTest *test, const Strings *headers, Bytes preamble) {
     SCOPED(buf_dispose) Buf unit = {0};
     VEC_EACH (header, headers) {
-        if (is_prebuilt(trial->order->toolchain, *header)) {
+        if (is_prebuilt(test->order->toolchain, *header)) {
             buf_format(&unit, "#pragma implementation \"%s\"\n", path_name(*header));
             buf_format(interfaces, "#line 1 \"%s\"\n#pragma interface\n", *header);
         }
@@ -138,25 +138,25 @@ static bool prebuild(Buf *interfaces, Trial *trial, const Strings *headers, Byte
     buf_add(&unit, buf_bytes(interfaces));
     buf_add(&unit, preamble);
     return interfaces->size &&
-           compiles(NULL, trial, &(Strings){0},
-                    arena_format(trial->box.arena, "-fno-lto -c %s -o " SHORTCUT_OBJECT,
-                                 put_source(trial, "prebuilt", buf_bytes(&unit)))) &&
-           drop_constructors(trial);
+           compiles(NULL, test, &(Strings){0},
+                    arena_format(test->box.arena, "-fno-lto -c %s -o " SHORTCUT_OBJECT,
+                                 put_source(test, "prebuilt", buf_bytes(&unit)))) &&
+           drop_constructors(test);
 }
 
-static void precompile(Trial *trial, const Strings *headers, Bytes preamble) {
+static void precompile(ShortcutTest *test, const Strings *headers, Bytes preamble) {
     SCOPED(buf_dispose) Buf header = {0};
-    bool prebuilt = prebuild(&header, trial, headers, preamble);
+    bool prebuilt = prebuild(&header, test, headers, preamble);
     buf_resize(&header, prebuilt ? header.size : 0);
     buf_add(&header, preamble);
-    const char *use = arena_format(trial->box.arena, "-include " SHORTCUT_HEADER " %s",
+    const char *use = arena_format(test->box.arena, "-include " SHORTCUT_HEADER " %s",
                                    prebuilt ? SHORTCUT_OBJECT : "");
-    if (put(trial, SHORTCUT_HEADER, buf_bytes(&header)) &&
-        compiles(NULL, trial, &trial->order->toolchain->precompile,
+    if (put(test, SHORTCUT_HEADER, buf_bytes(&header)) &&
+        compiles(NULL, test, &test->order->toolchain->precompile,
                  SHORTCUT_HEADER " -o " SHORTCUT_PRECOMPILED) &&
-        makes_a_working_program(trial, use) && keep(trial, SHORTCUT_HEADER) &&
-        keep(trial, SHORTCUT_PRECOMPILED) && prebuilt)
-        keep(trial, SHORTCUT_OBJECT);
+        makes_a_working_program(test, use) && keep(test, SHORTCUT_HEADER) &&
+        keep(test, SHORTCUT_PRECOMPILED) && prebuilt)
+        keep(test, SHORTCUT_OBJECT);
 }
 
 // GCC does not notice that a header has changed since it was precompiled.
@@ -186,19 +186,19 @@ static bool perform(Evidence *out, const void *context, const Site *site, Error 
     const BuildOrder *order = context;
     Limits limits = tool_limits();
     SandboxPolicy policy = box_policy(site, order->toolchain, &limits, &order->loans);
-    Trial trial = {.order = order, .error = error};
+    ShortcutTest test = {.order = order, .error = error};
     Bytes preamble = preamble_to_compile(order);
     Strings headers = {0};
-    trial.failed = !box_open(&trial.box, site, order->toolchain, &limits, &policy, error);
-    bool listed = !trial.failed && preamble.size && list_headers(&headers, &trial, preamble);
+    test.failed = !box_open(&test.box, site, order->toolchain, &limits, &policy, error);
+    bool listed = !test.failed && preamble.size && list_headers(&headers, &test, preamble);
     VEC_EACH (header, &headers)
         json_array_append_new(json_put_array(out->facts, "headers"), json_text(*header));
     Digest stamp = stamp_of(json_object_get(out->facts, "headers"));
     json_put_text(out->facts, "stamp", stamp.hex);
     if (listed)
-        precompile(&trial, &headers, preamble);
-    box_dispose(&trial.box);
-    return !trial.failed;
+        precompile(&test, &headers, preamble);
+    box_dispose(&test.box);
+    return !test.failed;
 }
 
 Job build_shortcuts_job(const BuildOrder *order) {

@@ -30,47 +30,48 @@ typedef struct {
     const char *rank_variable; // NULL without a launcher
     Strings launcher, command, environment;
     Strings own_settings; // that the rank or the launcher completes, as a shell reads them
-} Start;
+} HandLaunch;
 
-static Start start_of(Arena *arena, const HandBuild *build, const RunOrder *order) {
+static HandLaunch launch_of(Arena *arena, const HandBuild *build, const RunOrder *order) {
     const Toolchain *toolchain = order->toolchain;
     Variables variables = hand_variables_for(arena, build->folder);
     run_set_variables(&variables, arena, order, build->program);
-    Start start = {.rank_variable = toolchain->launcher.count ? toolchain->rank_variable : NULL};
-    variables_fill(&start.command, arena, &variables, &toolchain->run);
+    HandLaunch launch = {.rank_variable =
+                             toolchain->launcher.count ? toolchain->rank_variable : NULL};
+    variables_fill(&launch.command, arena, &variables, &toolchain->run);
     if (!toolchain_is_hosted(toolchain))
-        strings_add(arena, &start.command, build->program);
+        strings_add(arena, &launch.command, build->program);
     Strings launcher = launcher_with_input(arena, &toolchain->launcher), settings = {0};
-    variables_fill(&start.launcher, arena, &variables, &launcher);
+    variables_fill(&launch.launcher, arena, &variables, &launcher);
     variables_fill(&settings, arena, &variables, &toolchain->rank_environment);
-    variables_fill(&start.environment, arena, &variables, &toolchain->environment);
+    variables_fill(&launch.environment, arena, &variables, &toolchain->environment);
     const char *rank =
-        start.rank_variable ? arena_format(arena, "'$%s'", start.rank_variable) : "0";
+        launch.rank_variable ? arena_format(arena, "'$%s'", launch.rank_variable) : "0";
     VEC_EACH (setting, &settings) {
         if (strstr(*setting, "{gpu_uuids}"))
             continue;
         if (strchr(*setting, '{'))
-            strings_add(arena, &start.own_settings,
+            strings_add(arena, &launch.own_settings,
                         hand_replaced(arena, shell_word(arena, *setting), "{rank}", rank));
         else
-            strings_add(arena, &start.environment,
+            strings_add(arena, &launch.environment,
                         hand_replaced(arena, *setting, "symbolize=0", "symbolize=1"));
     }
-    return start;
+    return launch;
 }
 
 // A shell stands between where ranks differ, or where mpirun would take ":" for its own.
-static const char *run_line(Arena *arena, const Start *start, Strings command,
+static const char *run_line(Arena *arena, const HandLaunch *launch, Strings command,
                             const Strings *args) {
     Strings words = {0};
     Buf script = {0};
     strings_add_all(arena, &command, args);
-    strings_add_all(arena, &words, &start->launcher);
+    strings_add_all(arena, &words, &launch->launcher);
     const char *others_input =
-        start->rank_variable
-            ? arena_format(arena, "[ $%s = 0 ] || exec </dev/null; ", start->rank_variable)
+        launch->rank_variable
+            ? arena_format(arena, "[ $%s = 0 ] || exec </dev/null; ", launch->rank_variable)
             : "";
-    strings_join(&script, &start->own_settings, " ");
+    strings_join(&script, &launch->own_settings, " ");
     if (script.size || (words.count && strings_contain(args, ":")))
         strings_add_each(arena, &words, "sh", "-c",
                          arena_format(arena, "%sexec env %s %s", others_input,
@@ -83,24 +84,25 @@ static const char *run_line(Arena *arena, const Start *start, Strings command,
 
 bool by_hand_run(HandRun *out, Arena *arena, const HandBuild *build, const HandBuild *for_debugger,
                  const char *name, const RunOrder *order, Error *error) {
-    Start start = start_of(arena, build, order);
+    HandLaunch launch = launch_of(arena, build, order);
     const char *environment = arena_format(arena, "%s.env", name);
     const char *head = hand_opening(arena, build->folder, name, environment);
     const char *input = order->input->input ? arena_format(arena, "../%s.in", name) : "/dev/null";
     Strings debugged = {0};
-    *out = (HandRun){
-        .plain = arena_format(arena, "%s && %s <%s)", head,
-                              run_line(arena, &start, start.command, &order->input->args), input)};
+    *out = (HandRun){.plain = arena_format(
+                         arena, "%s && %s <%s)", head,
+                         run_line(arena, &launch, launch.command, &order->input->args), input)};
     if (for_debugger) {
         // gdb exits with its last command's status, and `bt` fails after a normal end.
         strings_add_each(arena, &debugged, "gdb", "-q", "-batch", "-d", for_debugger->sources,
                          "-ex", "run", "-ex", "bt", "-ex", "echo", "--args", for_debugger->program,
                          (char *)NULL);
-        out->debugged = arena_format(arena, "%s && %s <%s)", head,
-                                     run_line(arena, &start, debugged, &order->input->args), input);
+        out->debugged =
+            arena_format(arena, "%s && %s <%s)", head,
+                         run_line(arena, &launch, debugged, &order->input->args), input);
     }
     return (!toolchain_is_hosted(order->toolchain) ||
             hand_write_loans(arena, build->folder, &order->parts, error)) &&
            write_input(arena, path_join(arena, build->folder, name), order->input, error) &&
-           hand_write_environment(arena, build->folder, environment, &start.environment, error);
+           hand_write_environment(arena, build->folder, environment, &launch.environment, error);
 }

@@ -21,7 +21,7 @@ typedef struct {
     bool has_trouble;       // an error that a bad or full card would cause
     double least_shortage;  // the smallest allocation that was refused, in bytes
     const char *unobserved; // why the observer or one of NVIDIA's tools could not do its work
-} Symptoms;
+} RunProblems;
 
 void gpus_add_devices(Strings *devices, const Site *site) {
     VEC_EACH (gpu, &site->gpus)
@@ -47,34 +47,34 @@ const char *gpus_uuid_list(const Site *site) {
     return buf_finish(&list, site->arena);
 }
 
-static void read_event(Symptoms *symptoms, const json_t *event) {
+static void read_event(RunProblems *problems, const json_t *event) {
     const char *kind = json_get_text(event, "event");
     if (string_equal(kind, "unobserved"))
-        symptoms->unobserved = json_get_text(event, "text");
+        problems->unobserved = json_get_text(event, "text");
     // A framework does not say how much it was refused, or by which memory.
     if (json_get_bool(event, "out_of_memory"))
-        symptoms->least_shortage = 0;
-    symptoms->has_trouble = symptoms->has_trouble || string_equal(kind, "gpu_trouble") ||
+        problems->least_shortage = 0;
+    problems->has_trouble = problems->has_trouble || string_equal(kind, "gpu_trouble") ||
                             json_get_bool(event, "out_of_memory");
-    symptoms->went_wrong = symptoms->went_wrong || symptoms->has_trouble || symptoms->unobserved ||
+    problems->went_wrong = problems->went_wrong || problems->has_trouble || problems->unobserved ||
                            string_equal(kind, "finding") || string_equal(kind, "warning");
     if (json_object_get(event, "megabytes"))
-        symptoms->least_shortage =
-            fmin(symptoms->least_shortage, json_get_number(event, "megabytes") * MIB);
+        problems->least_shortage =
+            fmin(problems->least_shortage, json_get_number(event, "megabytes") * MIB);
 }
 
-static Symptoms symptoms_of(const json_t *facts) {
-    Symptoms symptoms = {.went_wrong = !json_get_bool(facts, "clean"),
-                         .timed_out = string_equal(json_get_text(facts, "limit"), "timeout"),
-                         .least_shortage = INFINITY};
+static RunProblems problems_of(const json_t *facts) {
+    RunProblems problems = {.went_wrong = !json_get_bool(facts, "clean"),
+                            .timed_out = string_equal(json_get_text(facts, "limit"), "timeout"),
+                            .least_shortage = INFINITY};
     size_t number, index;
     const json_t *rank, *event;
     json_array_foreach (json_object_get(facts, "ranks"), number, rank) {
         json_array_foreach (json_object_get(rank, "events"), index, event) {
-            read_event(&symptoms, event);
+            read_event(&problems, event);
         }
     }
-    return symptoms;
+    return problems;
 }
 
 static bool has_check(const RunOrder *order) {
@@ -112,13 +112,14 @@ bool gpus_work_with_one_queue(const RunOrder *order, const Site *site, Error *er
            run_check(NULL, order, site, "CUDA_DEVICE_MAX_CONNECTIONS=1", error);
 }
 
-static bool has_room(const char *report, const Symptoms *symptoms, const Site *site, Error *error) {
+static bool has_room(const char *report, const RunProblems *problems, const Site *site,
+                     Error *error) {
     VEC_EACH (gpu, &site->gpus) {
         char *end;
         double free_bytes = strtod(report, &end), total = strtod(end, &end);
         report = end;
         // What no card of this kind could have given is the program's own affair.
-        double share = symptoms->least_shortage < total ? SHARE_AFTER_SHORTAGE : SHARE_AFTER_ERROR;
+        double share = problems->least_shortage < total ? SHARE_AFTER_SHORTAGE : SHARE_AFTER_ERROR;
         if (total - free_bytes > share * total + CONTEXT_SIZE)
             return fail(error,
                         "%s (%s) is filled by someone else: %s of %s are free; grade again when "
@@ -143,19 +144,19 @@ bool gpus_are_idle(const Site *site, Error *error) {
     return true;
 }
 
-bool gpus_answer_for(Evidence *run, const RunOrder *order, const Site *site, Error *error) {
-    Symptoms symptoms = symptoms_of(run->facts);
-    if (!symptoms.went_wrong || !has_check(order))
+bool gpus_check_after_run(Evidence *run, const RunOrder *order, const Site *site, Error *error) {
+    RunProblems problems = problems_of(run->facts);
+    if (!problems.went_wrong || !has_check(order))
         return true;
     SCOPED(buf_dispose) Buf report = {0};
     if (site->patient)
         return run_check(&report, order, site, NULL, error) &&
-               (!symptoms.has_trouble || has_room(buf_text(&report), &symptoms, site, error)) &&
-               (!symptoms.timed_out || gpus_are_idle(site, error)) &&
-               (!symptoms.unobserved ||
-                fail(error, "the program cannot be observed on the GPU: %s", symptoms.unobserved));
+               (!problems.has_trouble || has_room(buf_text(&report), &problems, site, error)) &&
+               (!problems.timed_out || gpus_are_idle(site, error)) &&
+               (!problems.unobserved ||
+                fail(error, "the program cannot be observed on the GPU: %s", problems.unobserved));
     SCOPED(error_dispose) Error until_alone = {0};
-    if (symptoms.has_trouble || symptoms.timed_out || symptoms.unobserved ||
+    if (problems.has_trouble || problems.timed_out || problems.unobserved ||
         !run_check(&report, order, site, NULL, &until_alone))
         json_put_bool(run->facts, "contended", true);
     return true;

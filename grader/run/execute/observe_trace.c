@@ -23,7 +23,7 @@ typedef struct {
     Trace current, best;
     bool wants_exception; // else the dump of a stack
     bool awaits_text;     // Python names the exception after its frames
-} Reading;
+} TraceReader;
 
 static const char *known_name(const Strings *names, const char *file, bool by_last_step) {
     VEC_EACH (name, names)
@@ -32,48 +32,48 @@ static const char *known_name(const Strings *names, const char *file, bool by_la
     return NULL;
 }
 
-static void note_frame(Reading *reading, const char *file, const char *line, bool by_last_step) {
-    const Executable *program = reading->program;
+static void note_frame(TraceReader *reader, const char *file, const char *line, bool by_last_step) {
+    const Executable *program = reader->program;
     const char *student = known_name(&program->student_names, file, by_last_step);
     const char *name = student ? student : known_name(&program->scaffold_names, file, by_last_step);
-    const char **place = student ? &reading->current.student : &reading->current.scaffold;
-    if (name && !(*place && reading->current.innermost_first))
-        *place = arena_format(reading->arena, "%s:%ld", text_shown(reading->arena, name),
+    const char **place = student ? &reader->current.student : &reader->current.scaffold;
+    if (name && !(*place && reader->current.innermost_first))
+        *place = arena_format(reader->arena, "%s:%ld", text_shown(reader->arena, name),
                               strtol(line, NULL, 10));
 }
 
 // `  File "answer.py", line 12, in twice`
-static bool read_python_frame(Reading *reading, char *line) {
+static bool read_python_frame(TraceReader *reader, char *line) {
     static const char start[] = "File \"", joint[] = "\", line ";
     char *file = line + strspn(line, " |"), *end = strstr(file, joint);
     if (!string_starts_with(file, start) || !end)
         return false;
     *end = '\0';
-    note_frame(reading, file + strlen(start), end + strlen(joint), false);
+    note_frame(reader, file + strlen(start), end + strlen(joint), false);
     return true;
 }
 
 // `	at Answer.twice(Answer.java:12)`
-static bool read_java_frame(Reading *reading, char *line) {
+static bool read_java_frame(TraceReader *reader, char *line) {
     if (!string_starts_with(line, "\tat "))
         return false;
     char *file = strrchr(line, '('), *end = file ? strchr(file, ':') : NULL;
-    reading->current.innermost_first = true;
+    reader->current.innermost_first = true;
     if (end) {
         *end = '\0';
-        note_frame(reading, file + 1, end + 1, true);
+        note_frame(reader, file + 1, end + 1, true);
     }
     return true;
 }
 
 // The last trace counts, but a framework's own account of a failure does not replace the
 // student's exception that it logged before.
-static void close_trace(Reading *reading) {
-    const Trace *trace = &reading->current;
-    if ((trace->text.size > 0) == reading->wants_exception &&
-        (trace->student || (trace->scaffold && !reading->best.student)))
-        reading->best = reading->current;
-    reading->current = (Trace){0};
+static void close_trace(TraceReader *reader) {
+    const Trace *trace = &reader->current;
+    if ((trace->text.size > 0) == reader->wants_exception &&
+        (trace->student || (trace->scaffold && !reader->best.student)))
+        reader->best = reader->current;
+    reader->current = (Trace){0};
 }
 
 static Bytes without_lead(Bytes line) {
@@ -86,23 +86,23 @@ static Bytes without_lead(Bytes line) {
     return bytes_slice(line, lead, line.size);
 }
 
-static void read_line(Reading *reading, Bytes line) {
+static void read_line(TraceReader *reader, Bytes line) {
     SCOPED(arena_dispose) Arena scratch = {0};
     char *copy = arena_copy(&scratch, line.data, line.size);
-    if (read_python_frame(reading, copy) || read_java_frame(reading, copy) || !copy[0] ||
+    if (read_python_frame(reader, copy) || read_java_frame(reader, copy) || !copy[0] ||
         strchr(" \t", copy[0]))
         return;
     if (bytes_contain(line, " (most recent call ")) {
-        close_trace(reading);
-        reading->awaits_text = bytes_contain(line, "call last");
-        reading->current.innermost_first = !reading->awaits_text;
-    } else if (reading->awaits_text) {
-        reading->current.text = line;
-        reading->awaits_text = false;
-    } else if (reading->current.innermost_first ||
-               !(reading->current.student || reading->current.scaffold)) {
-        close_trace(reading);
-        reading->current.text = without_lead(line);
+        close_trace(reader);
+        reader->awaits_text = bytes_contain(line, "call last");
+        reader->current.innermost_first = !reader->awaits_text;
+    } else if (reader->awaits_text) {
+        reader->current.text = line;
+        reader->awaits_text = false;
+    } else if (reader->current.innermost_first ||
+               !(reader->current.student || reader->current.scaffold)) {
+        close_trace(reader);
+        reader->current.text = without_lead(line);
     }
 }
 
@@ -136,14 +136,14 @@ static json_t *event_of(const Trace *trace, const RunOrder *order, const json_t 
 void observe_trace(json_t *rank, Arena *arena, const RunOrder *order, Bytes standard_error) {
     if (json_object_get(rank, "status") && !json_get_integer(rank, "status"))
         return;
-    Reading reading = {.arena = arena,
-                       .program = order->program,
-                       .wants_exception = json_object_get(rank, "status")};
+    TraceReader reader = {.arena = arena,
+                          .program = order->program,
+                          .wants_exception = json_object_get(rank, "status")};
     size_t size = standard_error.size;
     Bytes rest = bytes_slice(standard_error, size > SEARCHED_TAIL ? size - SEARCHED_TAIL : 0, size);
     for (Bytes line; bytes_next_line(&line, &rest);)
-        read_line(&reading, line);
-    close_trace(&reading);
-    if (reading.best.student || reading.best.scaffold)
-        json_array_append_new(json_put_array(rank, "events"), event_of(&reading.best, order, rank));
+        read_line(&reader, line);
+    close_trace(&reader);
+    if (reader.best.student || reader.best.scaffold)
+        json_array_append_new(json_put_array(rank, "events"), event_of(&reader.best, order, rank));
 }

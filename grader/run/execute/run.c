@@ -148,7 +148,7 @@ static bool launch(Evidence *out, const RunOrder *order, const Site *site, const
 bool run_once(Evidence *out, const RunOrder *order, const Site *site, const Cores *cores,
               Error *error) {
     return launch(out, order, site, cores, error) &&
-           (!site->gpus.count || gpus_answer_for(out, order, site, error));
+           (!site->gpus.count || gpus_check_after_run(out, order, site, error));
 }
 
 RunOrder run_order_for_empty_program(const RunOrder *order) {

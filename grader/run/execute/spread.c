@@ -1,4 +1,4 @@
-// The head of a spread run: briefs the keepers, and has srun start them.
+// The head of a spread run: briefs the rank runners, and has srun start them.
 #include "execute/spread_folder.h"
 
 #include "base/clock.h"
@@ -38,8 +38,8 @@ static Strings environment_for(const Box *box, const SandboxCommand *command,
     return own;
 }
 
-static bool brief_keepers(const char *folder, Box *box, const SandboxPolicy *policy,
-                          const SandboxCommand *command, const RunOrder *order, Error *error) {
+static bool write_brief(const char *folder, Box *box, const SandboxPolicy *policy,
+                        const SandboxCommand *command, const RunOrder *order, Error *error) {
     SCOPED(buf_dispose) Buf arguments = {0};
     Strings launcher = {0};
     Brief brief = {*policy,
@@ -122,7 +122,7 @@ static bool step_fail(const Step *step, const char *what, Error *error) {
 static bool run_steps(const char *folder, const Box *box, const SandboxCommand *command,
                       const RunOrder *order, Error *error) {
     SCOPED(step_dispose) Step tickets = {.log = -1};
-    SCOPED(step_dispose) Step keepers = {.log = -1};
+    SCOPED(step_dispose) Step runners = {.log = -1};
     double deadline = clock_seconds() + SPREAD_START_SECONDS;
     int status = 0;
     if (!step_start(&tickets, box->arena, folder, order, true, error))
@@ -131,14 +131,14 @@ static bool run_steps(const char *folder, const Box *box, const SandboxCommand *
         if (step_has_ended(&status, &tickets, clock_seconds() + PAUSE) ||
             clock_seconds() > deadline)
             return step_fail(&tickets, "did not start the ranks", error);
-    if (!step_start(&keepers, box->arena, folder, order, false, error))
+    if (!step_start(&runners, box->arena, folder, order, false, error))
         return false;
     deadline = clock_seconds() + 2 * SPREAD_START_SECONDS + command->timeout * command->stretch;
-    bool kept = step_has_ended(&status, &keepers, deadline) && status == 0;
+    bool kept = step_has_ended(&status, &runners, deadline) && status == 0;
     if (!spread_signal(folder, "over", error))
         return false;
     step_has_ended(&status, &tickets, clock_seconds() + PARTING_SECONDS);
-    return kept || step_fail(&keepers, "did not see the ranks through", error);
+    return kept || step_fail(&runners, "did not see the ranks through", error);
 }
 
 bool spread_launch(Evidence *out, Box *box, const SandboxPolicy *policy,
@@ -150,7 +150,7 @@ bool spread_launch(Evidence *out, Box *box, const SandboxPolicy *policy,
     if (!fs_make_temporary(&folder, box->arena, path_folder(box->arena, box->site->artifacts),
                            "ranks-", error))
         return false;
-    bool done = brief_keepers(folder, box, policy, command, order, error) &&
+    bool done = write_brief(folder, box, policy, command, order, error) &&
                 run_steps(folder, box, command, order, error) &&
                 spread_gather(out, box, folder, order, supervisor, error);
     fs_remove_tree(folder);

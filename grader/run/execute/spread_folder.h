@@ -1,4 +1,4 @@
-// The folder through which the keepers of a spread run and its head talk:
+// The folder through which the rank runners of a spread run and its head talk:
 //
 //     brief       what to run
 //     ticket-N    rank N's node, then its variables, each ended by a NUL

@@ -13,10 +13,10 @@ typedef struct {
     SandboxOutcome outcome;
     size_t room; // for output
     bool has_all_files;
-} Gathering;
+} MergedReports;
 
-static void gathering_dispose(Gathering *gathering) {
-    sandbox_outcome_dispose(&gathering->outcome);
+static void merged_reports_dispose(MergedReports *merged) {
+    sandbox_outcome_dispose(&merged->outcome);
 }
 
 // Any other limit explains a timeout, as the rest may have waited for the rank that hit it.
@@ -38,35 +38,35 @@ static void add_outcome(SandboxOutcome *all, const Evidence *report) {
     buf_add(&all->errors, evidence_get(report, "errors"));
 }
 
-static bool add_file(Gathering *gathering, const char *path, Bytes content, Error *error) {
+static bool add_file(MergedReports *merged, const char *path, Bytes content, Error *error) {
     if (string_starts_with(path, "log/")) {
-        if (content.size > gathering->room)
-            gathering->outcome.ending = SANDBOX_OUTPUT_LIMIT;
-        content = bytes_slice(content, 0, gathering->room);
-        gathering->room -= content.size;
+        if (content.size > merged->room)
+            merged->outcome.ending = SANDBOX_OUTPUT_LIMIT;
+        content = bytes_slice(content, 0, merged->room);
+        merged->room -= content.size;
     }
-    if (sandbox_put(gathering->box->sandbox, path, content, false, error))
+    if (sandbox_put(merged->box->sandbox, path, content, false, error))
         return true;
     // The ranks' files may clash, or be too much for one disk together.
-    gathering->has_all_files = false;
+    merged->has_all_files = false;
     return string_starts_with(path, "work/");
 }
 
-static bool add_report(double *clock_offset, Gathering *gathering, const char *folder, int rank,
+static bool add_report(double *clock_offset, MergedReports *merged, const char *folder, int rank,
                        Error *error) {
-    Arena *arena = gathering->box->arena;
+    Arena *arena = merged->box->arena;
     SCOPED(evidence_dispose) Evidence report = {0};
     SCOPED(fd_dispose)
     int fd = open(arena_format(arena, "%s/report-%d", folder, rank), O_RDONLY | O_CLOEXEC);
     if (fd < 0 || !evidence_read(&report, fd))
         return fail(error, "the node of rank %d left no report", rank);
-    add_outcome(&gathering->outcome, &report);
+    add_outcome(&merged->outcome, &report);
     *clock_offset = json_get_number(report.facts, "clock_offset") - spread_clock_offset();
-    gathering->has_all_files = gathering->has_all_files && json_get_bool(report.facts, "complete");
+    merged->has_all_files = merged->has_all_files && json_get_bool(report.facts, "complete");
     Strings paths = json_to_raw_texts(arena, json_object_get(report.facts, "paths"));
     for (size_t i = 0; i < paths.count; i++)
-        if (!add_file(gathering, paths.items[i],
-                      evidence_get(&report, arena_format(arena, "%zu", i)), error))
+        if (!add_file(merged, paths.items[i], evidence_get(&report, arena_format(arena, "%zu", i)),
+                      error))
             return false;
     return true;
 }
@@ -78,16 +78,16 @@ static void shift_time(json_t *object, double offset) {
 
 bool spread_gather(Evidence *out, Box *box, const char *folder, const RunOrder *order,
                    const Supervisor *supervisor, Error *error) {
-    SCOPED(gathering_dispose)
-    Gathering gathering = {box, {.ending = SANDBOX_STOPPED}, box->limits.output, true};
+    SCOPED(merged_reports_dispose)
+    MergedReports merged = {box, {.ending = SANDBOX_STOPPED}, box->limits.output, true};
     double *offsets = arena_alloc(box->arena, (size_t)order->ranks * sizeof *offsets);
     // Of files with the same name, the lowest rank's stays.
     for (int rank = order->ranks - 1; rank >= 0; rank--)
-        if (!add_report(&offsets[rank], &gathering, folder, rank, error))
+        if (!add_report(&offsets[rank], &merged, folder, rank, error))
             return false;
-    if (!observe(out, box, order, &gathering.outcome, supervisor, error))
+    if (!observe(out, box, order, &merged.outcome, supervisor, error))
         return false;
-    if (!gathering.has_all_files)
+    if (!merged.has_all_files)
         json_put_bool(out->facts, "files_complete", false);
     // Which rank failed first goes by these times.
     for (int rank = 0; rank < order->ranks; rank++) {

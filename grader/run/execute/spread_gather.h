@@ -4,7 +4,7 @@
 
 #include "execute/supervise.h"
 
-// Puts what the keepers reported into the box, and observes it as one run.
+// Puts what the rank runners reported into the box, and observes it as one run.
 bool spread_gather(Evidence *out, Box *box, const char *folder, const RunOrder *order,
                    const Supervisor *supervisor, Error *error);
 

@@ -12,7 +12,7 @@ enum {
     SENDS_A_ROUND = 16,
 };
 
-bool matcher_is_spent(const Matcher *matcher) {
+bool matcher_is_spent(const CallMatcher *matcher) {
     return matcher->steps > STEPS_MAX;
 }
 
@@ -44,7 +44,7 @@ static bool accepts(const Operation *receive, Route route) {
            (receive->tag == TAG_ANY || receive->tag == route.tag);
 }
 
-static uint64_t count_received(Matcher *matcher, Route route) {
+static uint64_t count_received(CallMatcher *matcher, Route route) {
     const RankRecord *receiver = &matcher->records->ranks[route.receiver];
     matcher->steps += receiver->header.channel_count;
     for (uint32_t i = 0; i < receiver->header.channel_count; i++) {
@@ -66,7 +66,7 @@ static bool claims(const Operation *receive, Route route, const Operation *later
 }
 
 // The receives on a route that have ended or are posted. They take its messages in order.
-static uint64_t count_claims(Matcher *matcher, Route route, const Operation *later) {
+static uint64_t count_claims(CallMatcher *matcher, Route route, const Operation *later) {
     const RankRecord *receiver = &matcher->records->ranks[route.receiver];
     const RecordCall *call = current_call(&receiver->header);
     uint64_t count = count_received(matcher, route);
@@ -79,7 +79,7 @@ static uint64_t count_claims(Matcher *matcher, Route route, const Operation *lat
     return count;
 }
 
-uint64_t count_unclaimed(Matcher *matcher, int sender, const RecordChannel *channel) {
+uint64_t count_unclaimed(CallMatcher *matcher, int sender, const RecordChannel *channel) {
     if (!channel->sent || matcher_is_spent(matcher))
         return 0;
     Route route = {channel->communicator, sender, channel->peer, channel->tag};
@@ -87,7 +87,8 @@ uint64_t count_unclaimed(Matcher *matcher, int sender, const RecordChannel *chan
     return channel->sent > claimed ? channel->sent - claimed : 0;
 }
 
-static bool has_message_for(Matcher *matcher, int sender, int receiver, const Operation *receive) {
+static bool has_message_for(CallMatcher *matcher, int sender, int receiver,
+                            const Operation *receive) {
     const RankRecord *record = &matcher->records->ranks[sender];
     matcher->steps += record->header.channel_count;
     for (uint32_t i = 0; i < record->header.channel_count; i++) {
@@ -101,7 +102,7 @@ static bool has_message_for(Matcher *matcher, int sender, int receiver, const Op
     return false;
 }
 
-static bool receive_can_match(Matcher *matcher, int rank, const Operation *receive) {
+static bool receive_can_match(CallMatcher *matcher, int rank, const Operation *receive) {
     if (receive->peer != PEER_ANY)
         return has_message_for(matcher, receive->peer, rank, receive);
     for (int sender = 0; sender < matcher->records->count; sender++)
@@ -110,13 +111,13 @@ static bool receive_can_match(Matcher *matcher, int rank, const Operation *recei
     return false;
 }
 
-static bool send_can_match(Matcher *matcher, int rank, const Operation *send) {
+static bool send_can_match(CallMatcher *matcher, int rank, const Operation *send) {
     Route route = {send->communicator, rank, send->peer, send->tag};
     return count_claims(matcher, route, NULL) >= send->number;
 }
 
 // The communicator as `other` knows it, if it is a member by what `rank` knows.
-static const RecordCommunicator *view_of(Matcher *matcher, int other, int rank, uint64_t id) {
+static const RecordCommunicator *view_of(CallMatcher *matcher, int other, int rank, uint64_t id) {
     const RankRecord *ranks = matcher->records->ranks;
     matcher->steps +=
         ranks[rank].header.communicator_count + ranks[other].header.communicator_count;
@@ -124,7 +125,7 @@ static const RecordCommunicator *view_of(Matcher *matcher, int other, int rank, 
     return member ? find_communicator(&ranks[other], id) : NULL;
 }
 
-bool is_missing_from(Matcher *matcher, int other, int rank, const Operation *collective) {
+bool is_missing_from(CallMatcher *matcher, int other, int rank, const Operation *collective) {
     const RecordCommunicator *theirs = view_of(matcher, other, rank, collective->communicator);
     return theirs && theirs->collectives < collective->number;
 }
@@ -134,7 +135,7 @@ static bool remembers(const RecordCommunicator *communicator, uint64_t number) {
            communicator->collectives - number < RECORD_HISTORY;
 }
 
-static bool disagree_at(Disagreement *out, Matcher *matcher, int rank, uint64_t id,
+static bool disagree_at(Disagreement *out, CallMatcher *matcher, int rank, uint64_t id,
                         uint64_t number) {
     const RecordCommunicator *ours = view_of(matcher, rank, rank, id);
     for (int other = 0; remembers(ours, number) && other < matcher->records->count; other++) {
@@ -150,14 +151,15 @@ static bool disagree_at(Disagreement *out, Matcher *matcher, int rank, uint64_t 
     return false;
 }
 
-bool find_disagreement(Disagreement *out, Matcher *matcher, int rank, const Operation *collective) {
+bool find_disagreement(Disagreement *out, CallMatcher *matcher, int rank,
+                       const Operation *collective) {
     for (uint64_t back = RECORD_HISTORY; back-- > 0 && !matcher_is_spent(matcher);)
         if (disagree_at(out, matcher, rank, collective->communicator, collective->number - back))
             return true;
     return false;
 }
 
-static bool collective_can_match(Matcher *matcher, int rank, const Operation *collective) {
+static bool collective_can_match(CallMatcher *matcher, int rank, const Operation *collective) {
     for (int other = 0; other < matcher->records->count; other++)
         if (is_missing_from(matcher, other, rank, collective))
             return false;
@@ -166,7 +168,7 @@ static bool collective_can_match(Matcher *matcher, int rank, const Operation *co
 }
 
 // The rounds of evidence that it takes to call this operation stuck; 0 if it can match.
-static unsigned rounds_if_stuck(Matcher *matcher, int rank, const Operation *operation) {
+static unsigned rounds_if_stuck(CallMatcher *matcher, int rank, const Operation *operation) {
     if (operation->kind == OPERATION_NONE || operation->communicator == COMMUNICATOR_UNKNOWN ||
         operation->flags & (OPERATION_MAY_END_ALONE | OPERATION_CANCELLED) ||
         matcher_is_spent(matcher))
@@ -184,58 +186,59 @@ static unsigned rounds_if_stuck(Matcher *matcher, int rank, const Operation *ope
     return ROUNDS_BUFFERED + matcher->records->ranks[rank].header.request_count / SENDS_A_ROUND;
 }
 
-// The call needs all its operations, so one that is stuck holds it. An exchange has its receive
+// The call needs all its operations, so one that is stuck blocks it. An exchange has its receive
 // last.
-static Hold hold_by_operations(Matcher *matcher, int rank, const RecordCall *call) {
+static Blocker blocker_among_operations(CallMatcher *matcher, int rank, const RecordCall *call) {
     for (uint32_t i = call->operation_count; i-- > 0;) {
         const Operation *operation = &call->operations[i];
-        Hold hold = {operation, rounds_if_stuck(matcher, rank, operation)};
-        if (!hold.rounds)
+        Blocker blocker = {operation, rounds_if_stuck(matcher, rank, operation)};
+        if (!blocker.rounds)
             continue;
         // The send of an exchange may have been buffered while its receive is still at work.
         if (i + 1 < call->operation_count && operation->bytes <= BUFFERED_BYTES)
-            hold.rounds += (unsigned)(call->operations[i + 1].bytes / BUFFERED_BYTES & INT32_MAX);
-        return hold;
+            blocker.rounds +=
+                (unsigned)(call->operations[i + 1].bytes / BUFFERED_BYTES & INT32_MAX);
+        return blocker;
     }
-    return (Hold){0};
+    return (Blocker){0};
 }
 
 // The call needs any one of the awaited requests, so all must be stuck.
-static Hold hold_by_requests(Matcher *matcher, int rank) {
+static Blocker blocker_among_requests(CallMatcher *matcher, int rank) {
     const RankRecord *record = &matcher->records->ranks[rank];
-    Hold hold = {0};
+    Blocker blocker = {0};
     for (uint32_t i = 0; i < record->header.request_count; i++) {
         const Operation *request = &record->requests[i];
         if (request->kind == OPERATION_NONE || request->awaited != record->header.wait_number)
             continue;
         unsigned rounds = rounds_if_stuck(matcher, rank, request);
         if (!rounds)
-            return (Hold){0};
-        if (rounds > hold.rounds)
-            hold = (Hold){request, rounds};
+            return (Blocker){0};
+        if (rounds > blocker.rounds)
+            blocker = (Blocker){request, rounds};
     }
-    return hold;
+    return blocker;
 }
 
-static Hold hold_of(Matcher *matcher, int rank) {
+static Blocker blocker_of(CallMatcher *matcher, int rank) {
     const RankRecord *record = &matcher->records->ranks[rank];
     const RecordCall *call = current_call(&record->header);
     if (rank_is_finishing(record))
-        return (Hold){NULL, ROUNDS_CERTAIN};
+        return (Blocker){NULL, ROUNDS_CERTAIN};
     if (!call || call->waiting == WAITS_FOR_NOTHING)
-        return (Hold){0};
-    return call->waiting == WAITS_FOR_REQUEST ? hold_by_requests(matcher, rank)
-                                              : hold_by_operations(matcher, rank, call);
+        return (Blocker){0};
+    return call->waiting == WAITS_FOR_REQUEST ? blocker_among_requests(matcher, rank)
+                                              : blocker_among_operations(matcher, rank, call);
 }
 
-bool find_holds(Hold *out, const Records *records) {
-    Matcher matcher = {.records = records};
+bool find_blockers(Blocker *out, const Records *records) {
+    CallMatcher matcher = {.records = records};
     bool all_finishing = true;
     for (int rank = 0; rank < records->count; rank++) {
         const RankRecord *record = &records->ranks[rank];
         if (record->state != RECORD_SOUND || record->header.gaps & (GAP_MESSAGES | GAP_THREADS))
             return false;
-        out[rank] = hold_of(&matcher, rank);
+        out[rank] = blocker_of(&matcher, rank);
         if (!out[rank].rounds)
             return false;
         all_finishing &= !out[rank].operation;

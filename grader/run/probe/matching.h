@@ -9,7 +9,7 @@ typedef struct {
     const Records *records;
     // Records may be forged to make the search long. Past a limit, nothing is stuck any more.
     uint64_t steps;
-} Matcher;
+} CallMatcher;
 
 // Why a rank cannot go on.
 typedef struct {
@@ -17,17 +17,17 @@ typedef struct {
     // How often each rank must be seen to look for messages, with nothing changing, before this is
     // believed. It is more for a call that MPI may end without its partner.
     unsigned rounds;
-} Hold;
+} Blocker;
 
-// Fills one Hold a rank. False unless all ranks are blocked and no call can match.
-bool find_holds(Hold *out, const Records *records);
+// Fills one Blocker a rank. False unless all ranks are blocked and no call can match.
+bool find_blockers(Blocker *out, const Records *records);
 
-bool matcher_is_spent(const Matcher *matcher);
+bool matcher_is_spent(const CallMatcher *matcher);
 bool rank_is_finishing(const RankRecord *record);
 const RecordCommunicator *find_communicator(const RankRecord *record, uint64_t id);
 bool is_member(const RecordCommunicator *communicator, int rank);
 // How many of the messages in the sender's channel no receive has taken or is posted to take.
-uint64_t count_unclaimed(Matcher *matcher, int sender, const RecordChannel *channel);
+uint64_t count_unclaimed(CallMatcher *matcher, int sender, const RecordChannel *channel);
 
 // Two ranks that made different calls as the same collective.
 typedef struct {
@@ -36,8 +36,9 @@ typedef struct {
 } Disagreement;
 
 // Looks at the collective that `rank` waits in, and at those shortly before it.
-bool find_disagreement(Disagreement *out, Matcher *matcher, int rank, const Operation *collective);
+bool find_disagreement(Disagreement *out, CallMatcher *matcher, int rank,
+                       const Operation *collective);
 // Whether `other` belongs in the collective that `rank` waits in, and has not entered it.
-bool is_missing_from(Matcher *matcher, int other, int rank, const Operation *collective);
+bool is_missing_from(CallMatcher *matcher, int other, int rank, const Operation *collective);
 
 #endif

@@ -34,7 +34,7 @@ static void put_call(json_t *rank, const char *key, const RankRecord *record,
     if (!call || !call->used)
         return;
     Buf text = {0};
-    word_call(&text, record, call);
+    describe_call(&text, record, call);
     json_object_set_new(rank, key, placed_text(&text, frames_at(record, call->site)));
 }
 
@@ -52,7 +52,7 @@ static void put_calls(json_t *rank, const RankRecord *record) {
                   record->state != RECORD_DAMAGED && !(record->header.gaps & GAP_SITES));
 }
 
-static void word_failure(Buf *out, const RankRecord *record) {
+static void describe_failure(Buf *out, const RankRecord *record) {
     static const char *const UNTIMELY[] = {
         [FAILURE_BEFORE_INIT] = "before MPI_Init",
         [FAILURE_AFTER_FINALIZE] = "after MPI_Finalize",
@@ -76,7 +76,7 @@ static void put_failure(json_t *rank, const RankRecord *record) {
     if (failure->kind == FAILURE_NONE)
         return;
     Buf text = {0};
-    word_failure(&text, record);
+    describe_failure(&text, record);
     json_t *error = placed_text(&text, &failure->frames);
     json_put_number(error, "time", (double)failure->nanoseconds / 1e9);
     if (failure->kind == FAILURE_ABORT)
@@ -151,13 +151,13 @@ static void warn_of_requests(Warnings warnings, const RankRecord *record) {
             continue;
         Buf text = {0};
         buf_add_text(&text, "the request of ");
-        word_operation(&text, record, request);
+        describe_operation(&text, record, request);
         buf_add_text(&text, " was never completed; call MPI_Wait before MPI_Finalize");
         json_array_append_new(warnings.list, placed_text(&text, frames_at(record, request->site)));
     }
 }
 
-static void warn_of_messages(Warnings warnings, Matcher *matcher, int rank) {
+static void warn_of_messages(Warnings warnings, CallMatcher *matcher, int rank) {
     const RankRecord *record = &matcher->records->ranks[rank];
     for (uint32_t i = 0; i < record->header.channel_count; i++) {
         const RecordChannel *channel = &record->channels[i];
@@ -176,7 +176,7 @@ static void warn_of_messages(Warnings warnings, Matcher *matcher, int rank) {
     }
 }
 
-static void put_warnings(json_t *object, Matcher *matcher, int rank) {
+static void put_warnings(json_t *object, CallMatcher *matcher, int rank) {
     const RankRecord *record = &matcher->records->ranks[rank];
     Warnings none = {.list = json_put_array(object, "warnings")};
     if (record->header.phase != PHASE_FINALIZED || record->header.gaps & GAP_MESSAGES)
@@ -185,7 +185,7 @@ static void put_warnings(json_t *object, Matcher *matcher, int rank) {
     warn_of_messages(none, matcher, rank);
 }
 
-static json_t *report_rank(Matcher *matcher, int number) {
+static json_t *report_rank(CallMatcher *matcher, int number) {
     const RankRecord *record = &matcher->records->ranks[number];
     const RecordHeader *header = &record->header;
     json_t *rank = json_object();
@@ -206,7 +206,7 @@ static json_t *report_rank(Matcher *matcher, int number) {
 json_t *probe_report(const ProbeSource *source, const DeadlockWatch *watch) {
     SCOPED(arena_dispose) Arena arena = {0};
     Records records = records_read(&arena, source);
-    Matcher matcher = {.records = &records};
+    CallMatcher matcher = {.records = &records};
     json_t *report = json_object(), *ranks = json_put_array(report, "ranks");
     for (int rank = 0; rank < records.count; rank++)
         json_array_append_new(ranks, report_rank(&matcher, rank));

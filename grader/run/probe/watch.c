@@ -11,15 +11,15 @@ static const double SECONDS_A_ROUND = 0.02;
 typedef struct {
     uint64_t version, turns;
     bool finalized;
-} Glance;
+} RankProgress;
 
 typedef enum { WATCH_MOVING, WATCH_BLOCKED, WATCH_CAN_MATCH, WATCH_STUCK, WATCH_CERTAIN } Stage;
 
 struct DeadlockWatch {
     ProbeSource source;
     Stage stage;
-    int busy_rank;          // the one that was last seen at work, and is looked at first
-    Glance *before, *after; // at the start of the round, and at this poll
+    int busy_rank;                // the one that was last seen at work, and is looked at first
+    RankProgress *before, *after; // at the start of the round, and at this poll
     double round_start;
     unsigned rounds_left;
     Buf cause;
@@ -29,8 +29,8 @@ DeadlockWatch *deadlock_watch_new(const ProbeSource *source) {
     DeadlockWatch *watch = xalloc(sizeof *watch);
     watch->source = *source;
     watch->source.ranks = source->ranks > 0 ? source->ranks : 0;
-    watch->before = xalloc(((size_t)watch->source.ranks + 1) * sizeof(Glance));
-    watch->after = xalloc(((size_t)watch->source.ranks + 1) * sizeof(Glance));
+    watch->before = xalloc(((size_t)watch->source.ranks + 1) * sizeof(RankProgress));
+    watch->after = xalloc(((size_t)watch->source.ranks + 1) * sizeof(RankProgress));
     return watch;
 }
 
@@ -58,7 +58,7 @@ static bool is_blocked(const RecordHeader *header) {
 }
 
 // False as soon as a rank is not blocked, or has moved since all were.
-static bool glance_at_ranks(DeadlockWatch *watch) {
+static bool read_progress(DeadlockWatch *watch) {
     for (int i = 0; i < watch->source.ranks; i++) {
         int rank = (watch->busy_rank + i) % watch->source.ranks;
         RecordHeader header;
@@ -68,13 +68,13 @@ static bool glance_at_ranks(DeadlockWatch *watch) {
             return false;
         }
         watch->after[rank] =
-            (Glance){header.version, header.turns, header.phase == PHASE_FINALIZED};
+            (RankProgress){header.version, header.turns, header.phase == PHASE_FINALIZED};
     }
     return true;
 }
 
 static void start_round(DeadlockWatch *watch, double now) {
-    memcpy(watch->before, watch->after, (size_t)watch->source.ranks * sizeof(Glance));
+    memcpy(watch->before, watch->after, (size_t)watch->source.ranks * sizeof(RankProgress));
     watch->round_start = now;
 }
 
@@ -91,22 +91,22 @@ static bool round_is_over(const DeadlockWatch *watch, double now) {
 static Stage judge_records(DeadlockWatch *watch) {
     SCOPED(arena_dispose) Arena arena = {0};
     Records records = records_read(&arena, &watch->source);
-    Hold *holds = arena_alloc(&arena, ((size_t)records.count + 1) * sizeof *holds);
-    if (!find_holds(holds, &records))
+    Blocker *blockers = arena_alloc(&arena, ((size_t)records.count + 1) * sizeof *blockers);
+    if (!find_blockers(blockers, &records))
         return WATCH_CAN_MATCH;
     watch->rounds_left = 0;
     for (int rank = 0; rank < records.count; rank++)
-        if (holds[rank].rounds > watch->rounds_left)
-            watch->rounds_left = holds[rank].rounds;
+        if (blockers[rank].rounds > watch->rounds_left)
+            watch->rounds_left = blockers[rank].rounds;
     buf_dispose(&watch->cause);
-    word_cause(&watch->cause, &records, holds, watch->source.synchronous_sends);
+    describe_cause(&watch->cause, &records, blockers, watch->source.synchronous_sends);
     return WATCH_STUCK;
 }
 
 bool deadlock_watch_poll(DeadlockWatch *watch, double now) {
     if (watch->stage == WATCH_CERTAIN)
         return true;
-    if (!glance_at_ranks(watch)) {
+    if (!read_progress(watch)) {
         watch->stage = WATCH_MOVING;
     } else if (watch->stage == WATCH_MOVING) {
         start_round(watch, now);

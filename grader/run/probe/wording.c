@@ -2,7 +2,7 @@
 
 enum { RUNS_SHOWN = 8 };
 
-static void word_peer(Buf *out, const Operation *operation) {
+static void describe_peer(Buf *out, const Operation *operation) {
     buf_add_text(out, operation->kind == OPERATION_SEND ? " to " : " from ");
     if (operation->peer == PEER_ANY)
         buf_add_text(out, "any rank");
@@ -19,39 +19,39 @@ static void word_peer(Buf *out, const Operation *operation) {
         buf_format(out, ", tag %d", operation->tag);
 }
 
-static void word_details(Buf *out, const Operation *operation) {
+static void describe_details(Buf *out, const Operation *operation) {
     if (operation->kind != OPERATION_COLLECTIVE)
-        word_peer(out, operation);
+        describe_peer(out, operation);
     else if (operation->local_peer != ROOT_NONE)
         buf_format(out, " with root %d", operation->local_peer);
 }
 
-void word_operation(Buf *out, const RankRecord *record, const Operation *operation) {
+void describe_operation(Buf *out, const RankRecord *record, const Operation *operation) {
     buf_add_text(out, function_name(record, operation->function));
-    word_details(out, operation);
+    describe_details(out, operation);
 }
 
-void word_call(Buf *out, const RankRecord *record, const RecordCall *call) {
+void describe_call(Buf *out, const RankRecord *record, const RecordCall *call) {
     buf_add_text(out, function_name(record, call->function));
     for (uint32_t i = 0; i < call->operation_count; i++) {
         const Operation *operation = &call->operations[i];
         if (operation->function == call->function) {
             buf_add_text(out, i ? " and" : "");
-            word_details(out, operation);
+            describe_details(out, operation);
         } else {
             buf_add_text(out, " for ");
-            word_operation(out, record, operation);
+            describe_operation(out, record, operation);
         }
     }
 }
 
 typedef struct {
     int first, last;
-} RankRun;
+} RankRange;
 
-int word_ranks(Buf *out, const bool *chosen, int count) {
+int describe_ranks(Buf *out, const bool *chosen, int count) {
     SCOPED(arena_dispose) Arena arena = {0};
-    VEC(RankRun) runs = {0};
+    VEC(RankRange) runs = {0};
     int total = 0;
     for (int first = 0; first < count; first++) {
         if (!chosen[first])
@@ -60,7 +60,7 @@ int word_ranks(Buf *out, const bool *chosen, int count) {
         while (last + 1 < count && chosen[last + 1])
             last++;
         last = last - first < 2 ? first : last;
-        *VEC_ADD(&arena, &runs) = (RankRun){first, last};
+        *VEC_ADD(&arena, &runs) = (RankRange){first, last};
         total += last - first + 1;
         first = last;
     }
