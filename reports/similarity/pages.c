@@ -11,28 +11,28 @@ typedef struct {
     const Ranking *ranking;
     Theme theme;
     ReportFolder report_folder;
-} Site;
+} RankingPages;
 
 static const char *page_of(Arena *arena, const Pair *pair) {
     return arena_format(arena, REPORT_STAFF "/%s+%s.html", work_stem(arena, pair->works[0]),
                         work_stem(arena, pair->works[1]));
 }
 
-static bool put(Site *site, const char *name, const Page *page, Error *error) {
+static bool put(RankingPages *pages, const char *name, const Page *page, Error *error) {
     SCOPED(buf_dispose) Buf text = {0};
-    page_render(&text, &site->theme, page);
-    return report_folder_put(&site->report_folder, name, &text, error);
+    page_render(&text, &pages->theme, page);
+    return report_folder_put(&pages->report_folder, name, &text, error);
 }
 
-static bool put_pair(Site *site, const Pair *pair, Error *error) {
+static bool put_pair(RankingPages *pages, const Pair *pair, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
     SCOPED(html_dispose) Html body = {0};
     Alignment alignment;
-    if (!alignment_find(&alignment, &arena, site->ranking, pair, error))
+    if (!alignment_find(&alignment, &arena, pages->ranking, pair, error))
         return false;
-    pair_page_write(&body, &arena, site->ranking, pair, &alignment);
+    pair_page_write(&body, &arena, pages->ranking, pair, &alignment);
     const char *title = arena_format(&arena, "%s and %s", pair->works[0]->id, pair->works[1]->id);
-    return put(site, page_of(&arena, pair), &(Page){title, &body, false}, error);
+    return put(pages, page_of(&arena, pair), &(Page){title, &body, false}, error);
 }
 
 static void add_pair(Html *html, Arena *arena, const Pair *pair, size_t rank) {
@@ -97,8 +97,8 @@ static void add_caveats(Html *html, Arena *arena, const Corpus *corpus) {
     html_add(html, "</dl></div>");
 }
 
-static bool put_index(Site *site, Arena *arena, Error *error) {
-    const Ranking *ranking = site->ranking;
+static bool put_index(RankingPages *pages, Arena *arena, Error *error) {
+    const Ranking *ranking = pages->ranking;
     const char *task = ranking->corpus->task->name;
     SCOPED(html_dispose) Html body = {0}, pairs = {0}, groups = {0}, caveats = {0};
     SCOPED(contents_dispose) Contents contents = {0};
@@ -114,21 +114,21 @@ static bool put_index(Site *site, Arena *arena, Error *error) {
     contents_add(&contents, "groups", "Groups", &groups);
     contents_add(&contents, "left-out", "Left out", &caveats);
     contents_write(&body, &contents);
-    return put(site, REPORT_INDEX,
+    return put(pages, REPORT_INDEX,
                &(Page){arena_format(arena, "Similarity: %s", task), &body, true}, error);
 }
 
 bool ranking_write_pages(const Ranking *ranking, const char *folder, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
-    Site site = {.ranking = ranking};
+    RankingPages pages = {.ranking = ranking};
     // Under a name of its own, so that it never replaces the task's report.
     const char *owner = arena_format(&arena, "the similarity of %s", ranking->corpus->task->name);
-    if (!theme_load(&site.theme, &arena, error) ||
-        !report_folder_open(&site.report_folder, &arena, folder, owner, error))
+    if (!theme_load(&pages.theme, &arena, error) ||
+        !report_folder_open(&pages.report_folder, &arena, folder, owner, error))
         return false;
     VEC_EACH (pair, &ranking->pairs)
-        if (!put_pair(&site, pair, error))
+        if (!put_pair(&pages, pair, error))
             return false;
-    return put_index(&site, &arena, error) &&
-           report_folder_clear_the_rest(&site.report_folder, error);
+    return put_index(&pages, &arena, error) &&
+           report_folder_clear_the_rest(&pages.report_folder, error);
 }

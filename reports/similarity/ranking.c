@@ -14,20 +14,20 @@ typedef struct {
     size_t parent; // towards the root of its group
     size_t size;   // at a root
     size_t group;  // at a root
-} Standing;
+} ScoredWork;
 
 // The indices of the bundles that a work is in.
-typedef VEC(uint32_t) Seats;
+typedef VEC(uint32_t) BundleIndices;
 
 typedef struct {
     Arena *arena;
     const OwnWork *works;
     size_t count;
     Rarity rarity;
-    Standing *standings;
+    ScoredWork *scored;
     Amount full_size; // that three quarters of the works do not exceed
     size_t histogram[101], pairs;
-} Contest;
+} Scoring;
 
 static int compare_pairs(const void *left, const void *right) {
     const Pair *one = left, *other = right;
@@ -39,28 +39,27 @@ static int compare_pairs(const void *left, const void *right) {
     return (one->works[side] > other->works[side]) - (one->works[side] < other->works[side]);
 }
 
-static void offer(Standing *standing, const Pair *pair) {
-    size_t place = standing->count;
-    while (place && compare_pairs(pair, &standing->best[place - 1]) < 0)
+static void keep_if_among_best(ScoredWork *work, const Pair *pair) {
+    size_t place = work->count;
+    while (place && compare_pairs(pair, &work->best[place - 1]) < 0)
         place--;
     if (place == MOST_PARTNERS)
         return;
-    standing->count += standing->count < MOST_PARTNERS;
-    memmove(&standing->best[place + 1], &standing->best[place],
-            (standing->count - place - 1) * sizeof *pair);
-    standing->best[place] = *pair;
+    work->count += work->count < MOST_PARTNERS;
+    memmove(&work->best[place + 1], &work->best[place], (work->count - place - 1) * sizeof *pair);
+    work->best[place] = *pair;
 }
 
-static Standing *root_of(const Contest *contest, const OwnWork *work) {
-    Standing *all = contest->standings;
-    size_t at = (size_t)(work - contest->works);
+static ScoredWork *root_of(const Scoring *scoring, const OwnWork *work) {
+    ScoredWork *all = scoring->scored;
+    size_t at = (size_t)(work - scoring->works);
     while (all[at].parent != at)
         at = all[at].parent = all[all[at].parent].parent;
     return &all[at];
 }
 
-static void link_pair(const Contest *contest, const Pair *pair) {
-    Standing *one = root_of(contest, pair->works[0]), *other = root_of(contest, pair->works[1]);
+static void link_pair(const Scoring *scoring, const Pair *pair) {
+    ScoredWork *one = root_of(scoring, pair->works[0]), *other = root_of(scoring, pair->works[1]);
     if (one == other)
         return;
     other->parent = one->parent;
@@ -75,32 +74,33 @@ static int greater(int one, int other) {
     return one > other ? one : other;
 }
 
-static void score(Contest *contest, size_t first, size_t second, Amount shared) {
-    const OwnWork *one = &contest->works[first], *other = &contest->works[second];
+static void score(Scoring *scoring, size_t first, size_t second, Amount shared) {
+    const OwnWork *one = &scoring->works[first], *other = &scoring->works[second];
     if (other->state != WORK_COMPARED ||
         (one->team && other->team && string_equal(one->team, other->team)))
         return;
     Pair pair = {{one, other},
-                 {percent_of(shared, contest->rarity.totals[first]),
-                  percent_of(shared, contest->rarity.totals[second])},
+                 {percent_of(shared, scoring->rarity.totals[first]),
+                  percent_of(shared, scoring->rarity.totals[second])},
                  .prints = shared.prints};
     pair.percent = greater(greater(pair.percents[0], pair.percents[1]),
-                           percent_of(shared, contest->full_size));
-    contest->histogram[pair.percent]++;
-    contest->pairs++;
+                           percent_of(shared, scoring->full_size));
+    scoring->histogram[pair.percent]++;
+    scoring->pairs++;
     if (shared.prints < FEWEST_SHARED_PRINTS)
         return;
-    offer(&contest->standings[first], &pair);
-    offer(&contest->standings[second], &pair);
+    keep_if_among_best(&scoring->scored[first], &pair);
+    keep_if_among_best(&scoring->scored[second], &pair);
     if (pair.percent >= GROUP_PERCENT)
-        link_pair(contest, &pair);
+        link_pair(scoring, &pair);
 }
 
 // Rows come in order, so each bundle loses its holders up to this one for good.
-static void score_row(Contest *contest, size_t first, const Seats *seats, Amount *shared) {
-    memset(shared, 0, contest->count * sizeof *shared);
-    VEC_EACH (seat, seats) {
-        Bundle *bundle = contest->rarity.bundles.items[*seat];
+static void score_row(Scoring *scoring, size_t first, const BundleIndices *bundles_held,
+                      Amount *shared) {
+    memset(shared, 0, scoring->count * sizeof *shared);
+    VEC_EACH (index, bundles_held) {
+        PrintBundle *bundle = scoring->rarity.bundles.items[*index];
         for (; bundle->count && bundle->holders[0] <= first; bundle->count--)
             bundle->holders++;
         Amount amount = bundle->amount;
@@ -109,17 +109,18 @@ static void score_row(Contest *contest, size_t first, const Seats *seats, Amount
             *sum = (Amount){sum->prints + amount.prints, sum->weight + amount.weight};
         }
     }
-    for (size_t second = first + 1; second < contest->count; second++)
-        score(contest, first, second, shared[second]);
+    for (size_t second = first + 1; second < scoring->count; second++)
+        score(scoring, first, second, shared[second]);
 }
 
-static const Seats *find_seats(const Contest *contest) {
-    Seats *seats = arena_alloc(contest->arena, (contest->count + 1) * sizeof *seats);
-    Bundle *const *bundles = contest->rarity.bundles.items;
-    for (uint32_t i = 0; i < contest->rarity.bundles.count; i++)
+static const BundleIndices *bundles_by_work(const Scoring *scoring) {
+    BundleIndices *bundles_held =
+        arena_alloc(scoring->arena, (scoring->count + 1) * sizeof *bundles_held);
+    PrintBundle *const *bundles = scoring->rarity.bundles.items;
+    for (uint32_t i = 0; i < scoring->rarity.bundles.count; i++)
         for (size_t j = 0; j < bundles[i]->count; j++)
-            *VEC_ADD(contest->arena, &seats[bundles[i]->holders[j]]) = i;
-    return seats;
+            *VEC_ADD(scoring->arena, &bundles_held[bundles[i]->holders[j]]) = i;
+    return bundles_held;
 }
 
 static int compare_amounts(const void *left, const void *right) {
@@ -127,38 +128,38 @@ static int compare_amounts(const void *left, const void *right) {
     return (one > other) - (one < other);
 }
 
-static Amount upper_quartile(const Contest *contest) {
-    Amount *totals = arena_alloc(contest->arena, (contest->count + 1) * sizeof *totals);
+static Amount upper_quartile(const Scoring *scoring) {
+    Amount *totals = arena_alloc(scoring->arena, (scoring->count + 1) * sizeof *totals);
     size_t count = 0;
-    for (size_t i = 0; i < contest->count; i++)
-        if (contest->works[i].state == WORK_COMPARED)
-            totals[count++] = contest->rarity.totals[i];
+    for (size_t i = 0; i < scoring->count; i++)
+        if (scoring->works[i].state == WORK_COMPARED)
+            totals[count++] = scoring->rarity.totals[i];
     qsort(totals, count, sizeof *totals, compare_amounts);
     return totals[count * 3 / 4];
 }
 
-static void score_all(Contest *contest) {
-    contest->full_size = upper_quartile(contest);
-    const Seats *seats = find_seats(contest);
-    Amount *shared = arena_alloc(contest->arena, (contest->count + 1) * sizeof *shared);
+static void score_all(Scoring *scoring) {
+    scoring->full_size = upper_quartile(scoring);
+    const BundleIndices *bundles_held = bundles_by_work(scoring);
+    Amount *shared = arena_alloc(scoring->arena, (scoring->count + 1) * sizeof *shared);
     // The class comes first, so no pair is of two outsiders.
-    for (size_t i = 0; i < contest->count && !work_is_outsider(&contest->works[i]); i++)
-        if (contest->works[i].state == WORK_COMPARED)
-            score_row(contest, i, &seats[i], shared);
+    for (size_t i = 0; i < scoring->count && !work_is_outsider(&scoring->works[i]); i++)
+        if (scoring->works[i].state == WORK_COMPARED)
+            score_row(scoring, i, &bundles_held[i], shared);
 }
 
-static int median_percent(const Contest *contest) {
+static int median_percent(const Scoring *scoring) {
     int percent = 0;
-    for (size_t seen = contest->histogram[0]; 2 * seen < contest->pairs;)
-        seen += contest->histogram[++percent];
+    for (size_t seen = scoring->histogram[0]; 2 * seen < scoring->pairs;)
+        seen += scoring->histogram[++percent];
     return percent;
 }
 
-static void list_groups(Ranking *ranking, Arena *arena, const Contest *contest) {
-    Group *groups = arena_alloc(contest->arena, (contest->count + 1) * sizeof *groups);
+static void list_groups(Ranking *ranking, Arena *arena, const Scoring *scoring) {
+    Group *groups = arena_alloc(scoring->arena, (scoring->count + 1) * sizeof *groups);
     size_t count = 0;
-    for (const OwnWork *work = contest->works; work < contest->works + contest->count; work++) {
-        Standing *root = root_of(contest, work);
+    for (const OwnWork *work = scoring->works; work < scoring->works + scoring->count; work++) {
+        ScoredWork *root = root_of(scoring, work);
         if (root->size < SMALLEST_GROUP)
             continue;
         root->group = root->group ? root->group : ++count;
@@ -169,19 +170,19 @@ static void list_groups(Ranking *ranking, Arena *arena, const Contest *contest) 
 }
 
 // A large group must not crowd the other pairs out.
-static void list_pairs(Ranking *ranking, Arena *arena, const Contest *contest, size_t most) {
-    Pair *all = arena_alloc(contest->arena, (contest->count * MOST_PARTNERS + 1) * sizeof *all);
-    size_t *listed = arena_alloc(contest->arena, (ranking->groups.count + 1) * sizeof *listed);
+static void list_pairs(Ranking *ranking, Arena *arena, const Scoring *scoring, size_t most) {
+    Pair *all = arena_alloc(scoring->arena, (scoring->count * MOST_PARTNERS + 1) * sizeof *all);
+    size_t *listed = arena_alloc(scoring->arena, (ranking->groups.count + 1) * sizeof *listed);
     size_t count = 0;
-    for (size_t i = 0; i < contest->count; i++)
-        for (size_t j = 0; j < contest->standings[i].count; j++)
-            all[count++] = contest->standings[i].best[j];
+    for (size_t i = 0; i < scoring->count; i++)
+        for (size_t j = 0; j < scoring->scored[i].count; j++)
+            all[count++] = scoring->scored[i].best[j];
     qsort(all, count, sizeof *all, compare_pairs);
     for (Pair *pair = all; pair < all + count && ranking->pairs.count < most; pair++) {
         if (pair > all && compare_pairs(pair - 1, pair) == 0)
             continue;
-        const Standing *root = root_of(contest, pair->works[0]);
-        pair->group = root == root_of(contest, pair->works[1]) ? root->group : 0;
+        const ScoredWork *root = root_of(scoring, pair->works[0]);
+        pair->group = root == root_of(scoring, pair->works[1]) ? root->group : 0;
         pair->identical = digest_equal(&pair->works[0]->text, &pair->works[1]->text);
         if (!pair->group || listed[pair->group]++ < MOST_PAIRS_OF_GROUP)
             *VEC_ADD(arena, &ranking->pairs) = *pair;
@@ -190,21 +191,21 @@ static void list_pairs(Ranking *ranking, Arena *arena, const Contest *contest, s
 
 Ranking ranking_make(Corpus *corpus, size_t most_pairs) {
     SCOPED(arena_dispose) Arena scratch = {0};
-    Contest contest = {
+    Scoring scoring = {
         &scratch, corpus->works.items, corpus->works.count, rarity_count(&scratch, corpus),
-        .standings = arena_alloc(&scratch, (corpus->works.count + 1) * sizeof(Standing))};
+        .scored = arena_alloc(&scratch, (corpus->works.count + 1) * sizeof(ScoredWork))};
     Ranking ranking = {.corpus = corpus};
-    for (size_t i = 0; i < contest.count; i++) {
+    for (size_t i = 0; i < scoring.count; i++) {
         OwnWork *work = &corpus->works.items[i];
-        if (work->state == WORK_COMPARED && contest.rarity.totals[i].prints < FEWEST_OWN_PRINTS)
+        if (work->state == WORK_COMPARED && scoring.rarity.totals[i].prints < FEWEST_OWN_PRINTS)
             work->state = WORK_TOO_SHORT;
         ranking.compared += work->state == WORK_COMPARED;
-        contest.standings[i] = (Standing){.parent = i, .size = 1};
+        scoring.scored[i] = (ScoredWork){.parent = i, .size = 1};
     }
-    score_all(&contest);
-    list_groups(&ranking, corpus->arena, &contest);
-    list_pairs(&ranking, corpus->arena, &contest, most_pairs);
-    ranking.median_percent = median_percent(&contest);
-    ranking.common = prints_without(corpus->arena, &contest.rarity.common, &(Prints){0});
+    score_all(&scoring);
+    list_groups(&ranking, corpus->arena, &scoring);
+    list_pairs(&ranking, corpus->arena, &scoring, most_pairs);
+    ranking.median_percent = median_percent(&scoring);
+    ranking.common = prints_without(corpus->arena, &scoring.rarity.common, &(Prints){0});
     return ranking;
 }

@@ -17,10 +17,10 @@ typedef struct {
     Print *last_vote; // by voter
     size_t *cursors;  // by work: its first print that is not counted yet
     uint32_t *holders;
-    Bundle **chains; // the bundles, by a hash of their holders
-} Count;
+    PrintBundle **chains; // the bundles, by a hash of their holders
+} PrintCounter;
 
-static void find_voters(Count *count) {
+static void find_voters(PrintCounter *count) {
     const OwnWork *works = count->corpus->works.items;
     for (size_t i = 0; i < count->corpus->works.count; i++) {
         if (work_is_outsider(&works[i]) || !works[i].prints.count)
@@ -34,7 +34,7 @@ static void find_voters(Count *count) {
     }
 }
 
-static size_t count_votes(Count *count, Print print, size_t holders) {
+static size_t count_votes(PrintCounter *count, Print print, size_t holders) {
     size_t votes = 0;
     for (size_t i = 0; i < holders; i++) {
         size_t voter = count->voter[count->holders[i]];
@@ -49,17 +49,17 @@ static uint32_t weight_of(size_t votes, size_t voters) {
     return (uint32_t)(WEIGHT_UNIT * log2(1 + fmax((double)voters, 2) / fmax((double)votes, 2)));
 }
 
-static Bundle *bundle_of(Count *count, size_t holders) {
+static PrintBundle *bundle_of(PrintCounter *count, size_t holders) {
     size_t size = holders * sizeof *count->holders;
     uint64_t hash = 0;
     for (size_t i = 0; i < holders; i++)
         hash = (hash + count->holders[i] + 1) * 0x9E3779B97F4A7C15U;
-    Bundle **chain = &count->chains[(hash >> 40) % CHAINS];
-    for (Bundle *bundle = *chain; bundle; bundle = bundle->next)
+    PrintBundle **chain = &count->chains[(hash >> 40) % CHAINS];
+    for (PrintBundle *bundle = *chain; bundle; bundle = bundle->next)
         if (bundle->count == holders && memcmp(bundle->holders, count->holders, size) == 0)
             return bundle;
-    Bundle fresh = {arena_copy(count->arena, count->holders, size), (uint32_t)holders,
-                    .next = *chain};
+    PrintBundle fresh = {arena_copy(count->arena, count->holders, size), (uint32_t)holders,
+                         .next = *chain};
     *chain = arena_copy(count->arena, &fresh, sizeof fresh);
     return *VEC_ADD(count->arena, &count->rarity.bundles) = *chain;
 }
@@ -69,7 +69,7 @@ static void add_print(Amount *amount, uint32_t weight) {
     amount->weight += weight;
 }
 
-static void count_print(Count *count, Print print, size_t holders) {
+static void count_print(PrintCounter *count, Print print, size_t holders) {
     size_t votes = count_votes(count, print, holders);
     if (votes >= FEWEST_FOR_COMMON && 2 * votes > count->voters) {
         *VEC_ADD(count->arena, &count->rarity.common) = print;
@@ -83,7 +83,7 @@ static void count_print(Count *count, Print print, size_t holders) {
 }
 
 // A slice at a time, so that the prints of the whole class are never held twice.
-static void count_slice(Count *count, Print last) {
+static void count_slice(PrintCounter *count, Print last) {
     SCOPED(arena_dispose) Arena arena = {0};
     VEC(Posting) postings = {0};
     for (size_t i = 0; i < count->corpus->works.count; i++) {
@@ -104,15 +104,15 @@ static void count_slice(Count *count, Print last) {
 Rarity rarity_count(Arena *arena, const Corpus *corpus) {
     SCOPED(arena_dispose) Arena scratch = {0};
     size_t room = corpus->works.count + 1;
-    Count count = {.arena = arena,
+    PrintCounter count = {.arena = arena,
 
-                   .corpus = corpus,
-                   .rarity.totals = arena_alloc(arena, room * sizeof(Amount)),
-                   .voter = arena_alloc(&scratch, room * sizeof(size_t)),
-                   .last_vote = arena_alloc(&scratch, room * sizeof(Print)),
-                   .cursors = arena_alloc(&scratch, room * sizeof(size_t)),
-                   .holders = arena_alloc(&scratch, room * sizeof(uint32_t)),
-                   .chains = arena_alloc(&scratch, CHAINS * sizeof(Bundle *))};
+                          .corpus = corpus,
+                          .rarity.totals = arena_alloc(arena, room * sizeof(Amount)),
+                          .voter = arena_alloc(&scratch, room * sizeof(size_t)),
+                          .last_vote = arena_alloc(&scratch, room * sizeof(Print)),
+                          .cursors = arena_alloc(&scratch, room * sizeof(size_t)),
+                          .holders = arena_alloc(&scratch, room * sizeof(uint32_t)),
+                          .chains = arena_alloc(&scratch, CHAINS * sizeof(PrintBundle *))};
     find_voters(&count);
     for (uint64_t slice = 1; slice <= SLICES; slice++)
         count_slice(&count, (Print)((slice << 32) / SLICES - 1));

@@ -10,15 +10,15 @@ typedef struct {
 } Amount;
 
 // The prints that have the very same holders. Hundreds of copies of one answer make one bundle.
-typedef struct Bundle {
+typedef struct PrintBundle {
     const uint32_t *holders; // indices of works, rising; two or more
     uint32_t count;
     Amount amount;
-    struct Bundle *next; // with the same hash of its holders
-} Bundle;
+    struct PrintBundle *next; // with the same hash of its holders
+} PrintBundle;
 
 typedef struct {
-    VEC(Bundle *) bundles;
+    VEC(PrintBundle *) bundles;
     Amount *totals; // by work, without the common prints
     Prints common;  // a set
 } Rarity;

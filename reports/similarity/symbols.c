@@ -8,16 +8,16 @@ enum { CODE_NAME, CODE_LITERAL, CODE_TYPE, FIRST_OTHER_CODE };
 // A statement's words.
 typedef struct {
     const Word *first, *end;
-} Phrase;
+} StatementWords;
 
 // Starts with both ends at the first word. The last word of a file ends a statement.
-static bool next_phrase(Phrase *phrase, const Words *words) {
-    if (!words->count || phrase->end == words->items + words->count)
+static bool next_statement(StatementWords *statement, const Words *words) {
+    if (!words->count || statement->end == words->items + words->count)
         return false;
-    phrase->first = phrase->end;
-    while (!phrase->end->ends_statement)
-        phrase->end++;
-    phrase->end++;
+    statement->first = statement->end;
+    while (!statement->end->ends_statement)
+        statement->end++;
+    statement->end++;
     return true;
 }
 
@@ -25,23 +25,23 @@ static bool is_called(const Word *word) {
     return !word->ends_statement && word_is(word + 1, "(");
 }
 
-static bool defines_function(Phrase phrase) {
-    if (word_is(phrase.first, "def") || word_is(phrase.first, "class"))
+static bool defines_function(StatementWords statement) {
+    if (word_is(statement.first, "def") || word_is(statement.first, "class"))
         return true;
-    if (!word_is(phrase.end - 1, "{") ||
-        word_is_among(phrase.first->spelling->text, "if else for while switch try catch case"))
+    if (!word_is(statement.end - 1, "{") ||
+        word_is_among(statement.first->spelling->text, "if else for while switch try catch case"))
         return false;
-    const Word *word = phrase.first;
-    while (word < phrase.end && !is_called(word) && !word_is(word, "="))
+    const Word *word = statement.first;
+    while (word < statement.end && !is_called(word) && !word_is(word, "="))
         word++;
-    return word < phrase.end && word > phrase.first && word->spelling->role == ROLE_NAME &&
+    return word < statement.end && word > statement.first && word->spelling->role == ROLE_NAME &&
            !word_is(word - 1, ".");
 }
 
 // It has a keyword, a call or two different names.
-static bool does_something(Phrase phrase) {
+static bool does_something(StatementWords statement) {
     const Spelling *name = NULL;
-    for (const Word *word = phrase.first; word < phrase.end; word++) {
+    for (const Word *word = statement.first; word < statement.end; word++) {
         Role role = word->spelling->role;
         if (role == ROLE_KEYWORD ||
             (role == ROLE_NAME && (is_called(word) || (name && name != word->spelling))))
@@ -51,19 +51,20 @@ static bool does_something(Phrase phrase) {
     return false;
 }
 
-static void study_names(const Words *words) {
-    for (Phrase phrase = {words->items, words->items}; next_phrase(&phrase, words);) {
-        bool defines = defines_function(phrase), is_live = does_something(phrase);
-        for (const Word *word = phrase.first; word < phrase.end; word++) {
+static void classify_names(const Words *words) {
+    for (StatementWords statement = {words->items, words->items};
+         next_statement(&statement, words);) {
+        bool defines = defines_function(statement), is_live = does_something(statement);
+        for (const Word *word = statement.first; word < statement.end; word++) {
             word->spelling->is_live |= is_live;
-            word->spelling->is_own |=
-                defines || !is_called(word) || (word > phrase.first && word_is(word - 1, "define"));
+            word->spelling->is_own |= defines || !is_called(word) ||
+                                      (word > statement.first && word_is(word - 1, "define"));
         }
     }
 }
 
-static bool is_idle(Phrase phrase) {
-    for (const Word *word = phrase.first; word < phrase.end; word++)
+static bool is_idle(StatementWords statement) {
+    for (const Word *word = statement.first; word < statement.end; word++)
         if (word->spelling->role >= ROLE_KEYWORD && word->spelling->is_live)
             return false;
     return true;
@@ -99,11 +100,12 @@ static Symbol *add_symbol(Symbols *symbols, Arena *arena, const Word *word) {
 
 static void add_file(Symbols *symbols, Arena *arena, const Words *words, size_t file, Idle idle) {
     bool opens_unit = true;
-    for (Phrase phrase = {words->items, words->items}; next_phrase(&phrase, words);) {
-        if (idle == IDLE_DROPPED && is_idle(phrase))
+    for (StatementWords statement = {words->items, words->items};
+         next_statement(&statement, words);) {
+        if (idle == IDLE_DROPPED && is_idle(statement))
             continue;
-        opens_unit |= defines_function(phrase);
-        for (const Word *word = phrase.first; word < phrase.end; word++) {
+        opens_unit |= defines_function(statement);
+        for (const Word *word = statement.first; word < statement.end; word++) {
             if (is_left_out(symbols, word))
                 continue;
             Symbol *symbol = add_symbol(symbols, arena, word);
@@ -121,7 +123,7 @@ Symbols symbols_read(Arena *arena, const Excerpts *files, Idle idle) {
     Symbols symbols = {0};
     for (size_t i = 0; i < files->count; i++) {
         words[i] = words_read(&scratch, vocabulary, &files->items[i]);
-        study_names(&words[i]);
+        classify_names(&words[i]);
     }
     for (size_t i = 0; i < files->count; i++)
         add_file(&symbols, arena, &words[i], i, idle);

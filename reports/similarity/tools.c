@@ -15,12 +15,12 @@ static const char *const TOOL_NAMES[TOOL_COUNT] = {"jplag", "dolos", "moss"};
 typedef struct {
     const char *extension;
     const char *names[TOOL_COUNT];
-} Tongue;
+} ToolLanguage;
 
 typedef struct {
     Arena *arena;
     Tool tool;
-    const Tongue *tongue;
+    const ToolLanguage *language;
     const char *folder;
     Strings base, students, others; // the files that were written
     json_t *index;
@@ -34,10 +34,10 @@ bool tool_named(Tool *out, const char *name, Error *error) {
 }
 
 // None of the tools knows CUDA, which they read as C++.
-static const Tongue *tongue_of(const char *file) {
-    static const Tongue c = {".c", {"c", "c", "c"}}, cpp = {".cpp", {"cpp", "cpp", "cc"}},
-                        java = {".java", {"java", "java", "java"}},
-                        python = {".py", {"python3", "python", "python"}};
+static const ToolLanguage *language_of(const char *file) {
+    static const ToolLanguage c = {".c", {"c", "c", "c"}}, cpp = {".cpp", {"cpp", "cpp", "cc"}},
+                              java = {".java", {"java", "java", "java"}},
+                              python = {".py", {"python3", "python", "python"}};
     return dialect_of(file) == DIALECT_JAVA     ? &java
            : dialect_of(file) == DIALECT_PYTHON ? &python
            : has_extension(file, ".c")          ? &c
@@ -52,7 +52,7 @@ static bool put(const Export *export, const char *name, Bytes text, Error *error
 static bool put_source(Export *export, Strings *written, const char *folder, const char *stem,
                        Bytes text, Error *error) {
     const char *name =
-        arena_format(export->arena, "%s/%s%s", folder, stem, export->tongue->extension);
+        arena_format(export->arena, "%s/%s%s", folder, stem, export->language->extension);
     strings_add(export->arena, written, name);
     return put(export, name, text, error);
 }
@@ -109,7 +109,7 @@ static bool put_lists(const Export *export, Error *error) {
 }
 
 static const char *command_of(const Export *export) {
-    const char *language = export->tongue->names[export->tool];
+    const char *language = export->language->names[export->tool];
     Buf line = {0};
     if (export->tool == TOOL_JPLAG) {
         buf_format(&line, "java -jar jplag.jar -l %s%s%s students", language,
@@ -143,7 +143,7 @@ static bool make_folder(const Export *export, Error *error) {
 bool tool_export(ToolExport *out, const Corpus *corpus, Tool tool, const char *folder,
                  Error *error) {
     SCOPED(json_dispose) json_t *index = json_object();
-    Export export = {corpus->arena, tool, tongue_of(corpus->task->submit.items[0].name), folder,
+    Export export = {corpus->arena, tool, language_of(corpus->task->submit.items[0].name), folder,
                      .index = index};
     if (!make_folder(&export, error) ||
         !put_files(&export, &export.base, "starter", &corpus->base, error))
