@@ -14,7 +14,7 @@ bool cgroup_is_declined(void) {
 }
 
 // Returns the group's folder, or -1.
-static int make_group(Group *out, Arena *arena, const char *home, const char *entrance) {
+static int make_group(CgroupFolder *out, Arena *arena, const char *home, const char *entrance) {
     out->path = hierarchy_make_group(arena, home);
     if (!out->path)
         return -1;
@@ -68,7 +68,7 @@ void cgroup_init(Cgroup *out, Arena *arena, const SandboxPolicy *policy) {
 }
 
 void cgroup_dispose(Cgroup *cgroup) {
-    for (Group *group = cgroup->groups; group < cgroup->groups + GROUP_COUNT; group++) {
+    for (CgroupFolder *group = cgroup->groups; group < cgroup->groups + GROUP_COUNT; group++) {
         if (!group->path)
             continue;
         fd_dispose(&group->entrance);

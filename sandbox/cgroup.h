@@ -12,13 +12,13 @@ enum { GROUP_MEMORY, GROUP_PIDS, GROUP_CPU, GROUP_COUNT };
 typedef struct {
     const char *path; // NULL when there is no such group
     int folder, entrance;
-} Group;
+} CgroupFolder;
 
 // Starts as {0}. Under v2, or where v1 controllers are mounted together, one group does for
 // several.
 typedef struct {
     Limiter limiter;
-    Group groups[GROUP_COUNT];
+    CgroupFolder groups[GROUP_COUNT];
     int memory, pids; // borrowed from `groups`
     size_t memory_limit;
     int process_limit;

@@ -34,17 +34,17 @@ Contention contention_start(const Sandbox *box) {
     return (Contention){.moment = clock_seconds(), .idle = idle_seconds(&box->cores)};
 }
 
-static void add_threads(Contention *now, Census *census, const Process *process) {
-    Arena *arena = &census->arena;
+static void add_threads(Contention *now, ProcessList *list, const Process *process) {
+    Arena *arena = &list->arena;
     const char *folder = arena_format(arena, "%jd/task", (intmax_t)process->pid);
     Strings ids = {0};
     if (process->threads > 1)
-        kernel_list_numbers(&ids, arena, census->proc, folder);
+        kernel_list_numbers(&ids, arena, list->proc, folder);
     else
         strings_add(arena, &ids, process->folder);
     VEC_EACH (id, &ids) {
         const char *times =
-            kernel_read(arena, census->proc, arena_format(arena, "%s/%s/schedstat", folder, *id));
+            kernel_read(arena, list->proc, arena_format(arena, "%s/%s/schedstat", folder, *id));
         if (times[0])
             *VEC_ADD(&now->arena, &now->threads) = (ThreadTimes){
                 kernel_column(*id, 0), kernel_column(times, 0), kernel_column(times, 1)};
@@ -64,10 +64,10 @@ static ThreadTimes earlier(const Contention *before, const ThreadTimes *thread) 
     return found && found->ran <= thread->ran ? *found : (ThreadTimes){0};
 }
 
-void contention_update(Contention *contention, const Sandbox *box, Census *census) {
+void contention_update(Contention *contention, const Sandbox *box, ProcessList *list) {
     Contention now = contention_start(box);
-    VEC_EACH (process, &census->processes)
-        add_threads(&now, census, process);
+    VEC_EACH (process, &list->processes)
+        add_threads(&now, list, process);
     if (now.threads.count)
         qsort(now.threads.items, now.threads.count, sizeof *now.threads.items, compare_ids);
     Window window = {.seconds = now.moment - contention->moment,

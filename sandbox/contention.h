@@ -2,7 +2,7 @@
 #ifndef SANDBOX_CONTENTION_H
 #define SANDBOX_CONTENTION_H
 
-#include "sandbox/census.h"
+#include "sandbox/process_list.h"
 
 typedef struct {
     int64_t id, ran, waited; // nanoseconds on a core, and in the queue for one
@@ -24,7 +24,7 @@ double contention_lost_in(Window window);
 
 Contention contention_start(const Sandbox *box);
 // Adds what was lost since the last call.
-void contention_update(Contention *contention, const Sandbox *box, Census *census);
+void contention_update(Contention *contention, const Sandbox *box, ProcessList *list);
 void contention_dispose(Contention *contention);
 
 #endif

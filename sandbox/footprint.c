@@ -1,5 +1,5 @@
 // The watchdog's sum of a box's memory. Pages of mapped host files are cache, and never count.
-#include "sandbox/census.h"
+#include "sandbox/process_list.h"
 
 #include "base/fs.h"
 #include "base/units.h"
@@ -23,16 +23,16 @@ static bool holds(const MemoryFiles *files, ino_t inode) {
     return false;
 }
 
-static void find_memory_files(MemoryFiles *files, Census *census, const Process *process) {
-    Arena *arena = &census->arena;
+static void find_memory_files(MemoryFiles *files, ProcessList *list, const Process *process) {
+    Arena *arena = &list->arena;
     Strings fds = {0};
-    kernel_list_numbers(&fds, arena, census->proc, arena_format(arena, "%s/fd", process->folder));
+    kernel_list_numbers(&fds, arena, list->proc, arena_format(arena, "%s/fd", process->folder));
     VEC_EACH (fd, &fds) {
         const char *path = arena_format(arena, "%s/fd/%s", process->folder, *fd);
         char target[sizeof "/memfd:"] = {0};
         struct stat status;
-        if (readlinkat(census->proc, path, target, sizeof target - 1) < 0 ||
-            !string_equal(target, "/memfd:") || fstatat(census->proc, path, &status, 0) != 0 ||
+        if (readlinkat(list->proc, path, target, sizeof target - 1) < 0 ||
+            !string_equal(target, "/memfd:") || fstatat(list->proc, path, &status, 0) != 0 ||
             holds(files, status.st_ino))
             continue;
         *VEC_ADD(arena, &files->inodes) = status.st_ino;
@@ -77,8 +77,8 @@ static size_t share_of_mappings(const char *smaps, const MemoryFiles *files, boo
 }
 
 // Between vfork and exec, a child is its waiting parent's memory seen twice.
-static bool borrows_memory(const Census *census, const Process *process) {
-    VEC_EACH (parent, &census->processes)
+static bool borrows_memory(const ProcessList *list, const Process *process) {
+    VEC_EACH (parent, &list->processes)
         if (parent->pid == process->parent)
             return parent->blocked && parent->mapped_bytes == process->mapped_bytes &&
                    parent->private_bytes == process->private_bytes;
@@ -103,9 +103,9 @@ static size_t share_of(int proc, const Process *process, const MemoryFiles *file
     return bytes + share_of_mappings(smaps, files, isolated);
 }
 
-size_t census_memory(Census *census, const Sandbox *box, size_t file_bytes, size_t limit) {
+size_t process_list_memory(ProcessList *list, const Sandbox *box, size_t file_bytes, size_t limit) {
     size_t fixed = file_bytes + segment_bytes(box->views[VIEW_SEGMENTS]), own = 0, shared = 0;
-    VEC_EACH (process, &census->processes) {
+    VEC_EACH (process, &list->processes) {
         own += process->private_bytes;
         shared += process->shared_bytes;
     }
@@ -113,13 +113,13 @@ size_t census_memory(Census *census, const Sandbox *box, size_t file_bytes, size
     MemoryFiles files = {0};
     int64_t everyones = kernel_read_field(AT_FDCWD, "/proc/meminfo", "Shmem:");
     if (everyones < 0 || fixed + own + (size_t)everyones * KIB > limit)
-        VEC_EACH (process, &census->processes)
-            find_memory_files(&files, census, process);
+        VEC_EACH (process, &list->processes)
+            find_memory_files(&files, list, process);
     size_t bytes = fixed + files.bytes;
     if (bytes + own + shared <= limit)
         return bytes + own;
-    VEC_EACH (process, &census->processes)
-        if (!borrows_memory(census, process))
-            bytes += share_of(census->proc, process, &files, !box->policy.unsandboxed);
+    VEC_EACH (process, &list->processes)
+        if (!borrows_memory(list, process))
+            bytes += share_of(list->proc, process, &files, !box->policy.unsandboxed);
     return bytes;
 }

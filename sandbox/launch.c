@@ -6,7 +6,7 @@
 #include "base/units.h"
 #include "sandbox/channel.h"
 #include "sandbox/kernel.h"
-#include "sandbox/stranger.h"
+#include "sandbox/own_user.h"
 #include "sandbox/view.h"
 
 #include <fcntl.h>
@@ -31,7 +31,7 @@ size_t area_limit(const SandboxPolicy *policy, Area area) {
     }
 }
 
-static void add_areas(View *view, const Launch *launch) {
+static void add_areas(HostView *view, const Launch *launch) {
     static const char *const places[AREA_COUNT] = {ISOLATED_ROOT "/work", ISOLATED_ROOT "/log",
                                                    ISOLATED_ROOT "/probe", "/tmp", "/dev/shm"};
     for (Area area = 0; area < AREA_COUNT; area++) {
@@ -42,7 +42,7 @@ static void add_areas(View *view, const Launch *launch) {
     }
 }
 
-static bool add_identity(View *view, const SandboxPolicy *policy, Error *error) {
+static bool add_identity(HostView *view, const SandboxPolicy *policy, Error *error) {
     Arena *arena = view->arena;
     const char *user = arena_format(arena, "%u", policy->shares_network ? geteuid() : STUDENT);
     const char *group = arena_format(arena, "%u", policy->shares_network ? getegid() : STUDENT);
@@ -58,7 +58,7 @@ static bool add_identity(View *view, const SandboxPolicy *policy, Error *error) 
                          error);
 }
 
-static bool add_loans(View *view, const Launch *launch, Error *error) {
+static bool add_loans(HostView *view, const Launch *launch, Error *error) {
     VIEW_ADD(view, "--dir", ISOLATED_ROOT "/lent");
     VEC_EACH (loan, &launch->policy->loans)
         if (!view_add_loan(view, loan->path,
@@ -67,7 +67,7 @@ static bool add_loans(View *view, const Launch *launch, Error *error) {
     return view_add_loan(view, launch->init, ISOLATED_INIT, error);
 }
 
-static bool plan_isolation(View *view, const Launch *launch, Error *error) {
+static bool plan_isolation(HostView *view, const Launch *launch, Error *error) {
     VIEW_ADD(view, launch->bubblewrap, "--unshare-all", "--unshare-user", "--die-with-parent",
              "--new-session", "--as-pid-1", "--proc", "/proc", "--dev", "/dev", "--dir", "/etc");
     if (launch->policy->shares_network)
@@ -103,13 +103,13 @@ static bool arrange_descriptors(Arena *arena, const Launch *launch) {
 }
 
 static bool become_box(Arena *arena, const Launch *launch, Error *error) {
-    View view = {.arena = arena, .reach.arena = arena};
+    HostView view = {.arena = arena, .reach.arena = arena};
     if (!arrange_descriptors(arena, launch))
         return fail_errno(error, "cannot set up descriptors");
     if (launch->policy->unsandboxed) {
         // A bare init cleans up by itself when the channel closes, so it must get that far.
         prctl(PR_SET_PDEATHSIG, 0);
-        if (launch->user && !stranger_become(launch->user, error))
+        if (launch->user && !own_user_become(launch->user, error))
             return false;
         strings_add_each(arena, &view.argv, launch->init, launch->root, (char *)NULL);
     } else if (!plan_isolation(&view, launch, error)) {

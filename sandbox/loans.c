@@ -16,12 +16,12 @@ enum { MAX_LENT_SINGLY = 1500 };
 #define SMALL_FILE (128 * KIB)
 
 // bubblewrap reads the descriptor and closes it.
-static void add_copy(View *view, int fd, bool executable, const char *place) {
+static void add_copy(HostView *view, int fd, bool executable, const char *place) {
     VIEW_ADD(view, "--perms", executable ? "0755" : "0644", "--file",
              arena_format(view->arena, "%d", fd), place);
 }
 
-bool view_add_text(View *view, const char *text, const char *place, Error *error) {
+bool view_add_text(HostView *view, const char *text, const char *place, Error *error) {
     int fd = memfd_create("text", 0);
     if (fd < 0 || !fd_write_all(fd, bytes_of(text)) || lseek(fd, 0, SEEK_SET) != 0)
         return fail_errno(error, "cannot make %s", place);
@@ -45,9 +45,9 @@ static bool is_open_throughout(Arena *arena, const char *path, int depth) {
     return true;
 }
 
-static bool lend(View *view, const char *path, const char *place, Error *error);
+static bool lend(HostView *view, const char *path, const char *place, Error *error);
 
-static bool lend_entries(View *view, const char *path, const char *place, Error *error) {
+static bool lend_entries(HostView *view, const char *path, const char *place, Error *error) {
     Arena *arena = view->arena;
     Strings names = {0};
     if (!fs_list(&names, arena, path, error))
@@ -65,7 +65,7 @@ static bool lend_entries(View *view, const char *path, const char *place, Error 
     return true;
 }
 
-static bool lend(View *view, const char *path, const char *place, Error *error) {
+static bool lend(HostView *view, const char *path, const char *place, Error *error) {
     char target[PATH_MAX] = {0};
     if (readlink(path, target, sizeof target - 1) > 0) {
         VIEW_ADD(view, "--symlink", target, place);
@@ -92,7 +92,7 @@ static bool lend(View *view, const char *path, const char *place, Error *error) 
     return true;
 }
 
-bool view_add_loan(View *view, const char *path, const char *place, Error *error) {
+bool view_add_loan(HostView *view, const char *path, const char *place, Error *error) {
     const char *source = path_resolve(view->arena, path);
     return source ? lend(view, source, place, error) : fail_errno(error, "cannot lend %s", path);
 }

@@ -83,20 +83,20 @@ static void read_areas(Meter *meter, size_t printed, bool thorough) {
 }
 
 static size_t recount_memory(const Meter *meter) {
-    SCOPED(census_dispose) Census census = census_take(meter->box);
-    return census_memory(&census, meter->box, meter->file_bytes, meter->box->policy.memory);
+    SCOPED(process_list_dispose) ProcessList list = process_list_read(meter->box);
+    return process_list_memory(&list, meter->box, meter->file_bytes, meter->box->policy.memory);
 }
 
-static void watch_over(Meter *meter, Census *census) {
+static void enforce_limits(Meter *meter, ProcessList *list) {
     const SandboxPolicy *policy = &meter->box->policy;
-    // A census is not one instant: processes that come and go during it can count twice. So an
+    // A listing is not one instant: processes that come and go during it can count twice. So an
     // excess has to show in two.
-    if (census->tasks > policy->processes) {
-        SCOPED(census_dispose) Census again = census_take(meter->box);
+    if (list->tasks > policy->processes) {
+        SCOPED(process_list_dispose) ProcessList again = process_list_read(meter->box);
         if (again.tasks > policy->processes)
             exceed(meter, SANDBOX_PROCESS_LIMIT);
     }
-    meter->memory = census_memory(census, meter->box, meter->file_bytes, policy->memory);
+    meter->memory = process_list_memory(list, meter->box, meter->file_bytes, policy->memory);
     if (meter->memory > policy->memory)
         meter->memory = recount_memory(meter);
     if (meter->memory > policy->memory)
@@ -110,32 +110,32 @@ static double own_cpu_seconds(void) {
 }
 
 // Readings grow rarer as a run ages, and keep to about 2% of a core, unless memory is running out.
-static void plan_census(Meter *meter, double now, double cost, size_t memory_before) {
+static void plan_listing(Meter *meter, double now, double cost, size_t memory_before) {
     double pause = fmax(fmin((now - meter->started) / 10, 0.1), fmin(50 * cost, 0.25));
     bool is_rising_fast =
         meter->memory > memory_before &&
         4 * (meter->memory - memory_before) + meter->memory > meter->box->policy.memory;
-    meter->next_census = is_rising_fast ? now : now + pause;
+    meter->next_listing = is_rising_fast ? now : now + pause;
 }
 
 static void read_processes(Meter *meter, double now, bool thorough) {
     double cpu_before = own_cpu_seconds();
     size_t memory_before = meter->memory;
     bool reads_contention = thorough || now >= meter->next_contention;
-    SCOPED(census_dispose) Census census = {0};
+    SCOPED(process_list_dispose) ProcessList list = {0};
     if (reads_contention || by_watchdog(meter))
-        census = census_take(meter->box);
+        list = process_list_read(meter->box);
     if (by_watchdog(meter))
-        watch_over(meter, &census);
+        enforce_limits(meter, &list);
     else
         meter->memory = cgroup_memory_in_use(&meter->box->cgroup);
     if (meter->memory > meter->peak_memory)
         meter->peak_memory = meter->memory;
     if (reads_contention) {
-        contention_update(&meter->contention, meter->box, &census);
+        contention_update(&meter->contention, meter->box, &list);
         meter->next_contention = now + fmax(0.1, fmin((now - meter->started) / 10, 0.25));
     }
-    plan_census(meter, now, own_cpu_seconds() - cpu_before, memory_before);
+    plan_listing(meter, now, own_cpu_seconds() - cpu_before, memory_before);
 }
 
 bool meter_read(Meter *meter, size_t printed, bool thorough, Error *error) {
@@ -143,7 +143,7 @@ bool meter_read(Meter *meter, size_t printed, bool thorough, Error *error) {
         return false;
     read_areas(meter, printed, thorough);
     double now = clock_seconds();
-    if (thorough || now >= meter->next_census)
+    if (thorough || now >= meter->next_listing)
         read_processes(meter, now, thorough);
     return true;
 }

@@ -11,7 +11,7 @@ typedef struct {
     CgroupEvents events; // as they were at the start
     int64_t machine_oom_kills;
     Contention contention;
-    double started, next_census, next_contention;
+    double started, next_listing, next_contention;
     size_t file_bytes, memory, peak_memory;
     bool exceeded;
     SandboxEnding ending; // the first limit that was exceeded

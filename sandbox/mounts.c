@@ -49,7 +49,7 @@ static void add_path(Layers *layers, Arena *arena, const char *path) {
     *VEC_ADD(arena, layers) = (Layer){source, source};
 }
 
-static void add_top_path(Layers *layers, View *view, const char *path) {
+static void add_top_path(Layers *layers, HostView *view, const char *path) {
     char target[PATH_MAX] = {0};
     if (readlink(path, target, sizeof target - 1) > 0)
         VIEW_ADD(view, "--symlink", target, path);
@@ -76,7 +76,7 @@ static int compare_layers(const void *left_item, const void *right_item) {
     return order ? order : !left->source - !right->source;
 }
 
-static bool add_bind(View *view, const Layer *layer, Error *error) {
+static bool add_bind(HostView *view, const Layer *layer, Error *error) {
     struct stat status;
     if (stat(layer->source, &status) == 0 && !reach_is_open(&status))
         return fail(error,
@@ -93,7 +93,7 @@ static bool add_bind(View *view, const Layer *layer, Error *error) {
     return true;
 }
 
-static bool add_layers(View *view, const Layers *layers, Error *error) {
+static bool add_layers(HostView *view, const Layers *layers, Error *error) {
     Strings masked = {0};
     for (size_t i = 0; i < layers->count; i++) {
         const Layer *layer = &layers->items[i], *below = covering(layers, i, layer->place);
@@ -110,7 +110,7 @@ static bool add_layers(View *view, const Layers *layers, Error *error) {
     return true;
 }
 
-bool view_add_mounts(View *view, const SandboxPolicy *policy, Error *error) {
+bool view_add_mounts(HostView *view, const SandboxPolicy *policy, Error *error) {
     Layers layers = {0};
     for (size_t i = 0; i < COUNT_OF(system_paths); i++)
         add_path(&layers, view->arena, system_paths[i]);

@@ -28,9 +28,9 @@ typedef struct {
     int streams[STREAM_COUNT];
     size_t printed;
     double started;
-} Run;
+} RunningCommand;
 
-static void run_dispose(Run *run) {
+static void run_dispose(RunningCommand *run) {
     meter_dispose(&run->meter);
     for (int i = 0; i < STREAM_COUNT; i++)
         fd_dispose(&run->streams[i]);
@@ -43,7 +43,7 @@ static void add_default(Arena *arena, Strings *environment, const char *start, c
     strings_add(arena, environment, arena_format(arena, "%s%s", start, value));
 }
 
-static Strings environment_of(Arena *arena, const Run *run) {
+static Strings environment_of(Arena *arena, const RunningCommand *run) {
     const char *root = run->box->root;
     Strings environment = {0};
     strings_add_all(arena, &environment, &run->command->environment);
@@ -56,7 +56,7 @@ static Strings environment_of(Arena *arena, const Run *run) {
     return environment;
 }
 
-static bool add_words(Message *request, const Run *run, Error *error) {
+static bool add_words(Message *request, const RunningCommand *run, Error *error) {
     const SandboxCommand *command = run->command;
     SCOPED(arena_dispose) Arena arena = {0};
     Strings words = {0}, environment = environment_of(&arena, run);
@@ -75,7 +75,7 @@ static bool add_words(Message *request, const Run *run, Error *error) {
            fail_errno(error, "cannot pass a command to the sandbox");
 }
 
-static bool add_streams(Message *request, Run *run, Error *error) {
+static bool add_streams(Message *request, RunningCommand *run, Error *error) {
     for (int i = 0; i < STREAM_COUNT; i++) {
         int ends[2];
         if (pipe2(ends, O_CLOEXEC) != 0)
@@ -89,7 +89,7 @@ static bool add_streams(Message *request, Run *run, Error *error) {
     return true;
 }
 
-static bool start(Run *run, Error *error) {
+static bool start(RunningCommand *run, Error *error) {
     SCOPED(message_dispose) Message owned = {.kind = MESSAGE_START};
     SCOPED(message_dispose) Message answer = {0};
     if (!add_words(&owned, run, error) || !add_streams(&owned, run, error))
@@ -104,7 +104,7 @@ static bool start(Run *run, Error *error) {
 }
 
 // Keeps what fits within the limit and drops the rest. False when nothing was waiting.
-static bool drain(Run *run, int stream) {
+static bool drain(RunningCommand *run, int stream) {
     char chunk[64 * KIB];
     ssize_t count = run->streams[stream] < 0 ? 0 : read(run->streams[stream], chunk, sizeof chunk);
     if (count == 0)
@@ -118,7 +118,7 @@ static bool drain(Run *run, int stream) {
     return true;
 }
 
-static bool await_events(Run *run, double until, Error *error) {
+static bool await_events(RunningCommand *run, double until, Error *error) {
     struct pollfd sources[] = {
         {run->streams[0], POLLIN, 0}, {run->streams[1], POLLIN, 0}, {run->box->channel, POLLIN, 0}};
     int milliseconds = (int)ceil(1000 * fmax(0, until - clock_seconds()));
@@ -131,14 +131,14 @@ static bool await_events(Run *run, double until, Error *error) {
     return !sources[STREAM_COUNT].revents || box_listen(&message, run->box, error);
 }
 
-static double deadline(const Run *run) {
+static double deadline(const RunningCommand *run) {
     double timeout = run->command->timeout > 0 ? run->command->timeout : DEFAULT_TIMEOUT;
     double most = run->command->stretch > 1 ? (run->command->stretch - 1) * timeout : 0;
     return run->started + timeout + fmin(run->meter.contention.lost, most);
 }
 
 // Returns when the command has ended, has exceeded a limit, or has the outcome's ending.
-static bool supervise(Run *run, Error *error) {
+static bool supervise(RunningCommand *run, Error *error) {
     const SandboxCommand *command = run->command;
     for (double tick = run->started + TICK; !run->box->end.happened;) {
         if (!await_events(run, fmin(tick, deadline(run)), error))
@@ -162,7 +162,7 @@ static bool supervise(Run *run, Error *error) {
     return true;
 }
 
-static bool sweep(Run *run, Error *error) {
+static bool sweep(RunningCommand *run, Error *error) {
     SCOPED(message_dispose) Message answer = {0};
     Message request = {.kind = MESSAGE_SWEEP};
     if (run->outcome->ending == SANDBOX_TIMEOUT)
@@ -178,7 +178,7 @@ static bool sweep(Run *run, Error *error) {
     return true;
 }
 
-static bool conclude(Run *run, double stopped, Error *error) {
+static bool conclude(RunningCommand *run, double stopped, Error *error) {
     SandboxOutcome *outcome = run->outcome;
     const Meter *meter = &run->meter;
     bool by_itself = outcome->ending == SANDBOX_EXITED && run->box->end.happened;
@@ -202,7 +202,8 @@ bool sandbox_run(SandboxOutcome *out, Sandbox *sandbox, const SandboxCommand *co
     *out = (SandboxOutcome){0};
     if (!command->argv.count)
         return fail(error, "the sandbox was given an empty command");
-    SCOPED(run_dispose) Run run = {sandbox, command, out, meter_start(sandbox), {-1, -1}, 0, 0};
+    SCOPED(run_dispose)
+    RunningCommand run = {sandbox, command, out, meter_start(sandbox), {-1, -1}, 0, 0};
     bool supervised = start(&run, error) && supervise(&run, error);
     double stopped = clock_seconds();
     // Once with the survivors and /tmp as they were left, once with all the output.

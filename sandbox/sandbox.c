@@ -8,7 +8,7 @@
 #include "sandbox/filter.h"
 #include "sandbox/hierarchy.h"
 #include "sandbox/kernel.h"
-#include "sandbox/stranger.h"
+#include "sandbox/own_user.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -150,7 +150,7 @@ static bool fail_to_start(Error *error) {
 static bool make_bare_root(Sandbox *box, Launch *launch, Error *error) {
     if (!sandbox_changes_users())
         return launch_make_root(&box->root, &box->arena, launch->policy, error);
-    bool made = stranger_make_root(launch, &box->arena, error);
+    bool made = own_user_make_root(launch, &box->arena, error);
     box->root = launch->root;
     box->user = launch->user;
     return made;
@@ -200,7 +200,7 @@ void sandbox_dispose(Sandbox **sandbox) {
         fd_dispose(&box->areas[i]);
     stop(box);
     if (box->user)
-        stranger_end_processes(box->user);
+        own_user_end_processes(box->user);
     if (box->policy.unsandboxed && box->root)
         fs_remove_tree(box->root);
     arena_dispose(&box->arena);

@@ -79,7 +79,7 @@ typedef struct {
 // Call once before forking workers. With a delegated cgroup v2, the process steps down into a group
 // of its own so that boxes can have theirs; without this call, the watchdog holds the limits there.
 void sandbox_prepare(void);
-// Whether each unsandboxed box is to run as a user of its own; see stranger.h.
+// Whether each unsandboxed box is to run as a user of its own; see own_user.h.
 bool sandbox_changes_users(void);
 
 // False from any of these is the sandbox's own fault. What a program does is in the outcome.

@@ -1,4 +1,4 @@
-#include "sandbox/stranger.h"
+#include "sandbox/own_user.h"
 
 #include "base/clock.h"
 #include "base/fs.h"
@@ -99,7 +99,7 @@ static bool copy_loan(Arena *arena, const char *place, const char *path, Error *
     return true;
 }
 
-bool stranger_make_root(Launch *launch, Arena *arena, Error *error) {
+bool own_user_make_root(Launch *launch, Arena *arena, Error *error) {
     static const char *const writable[] = {"work", "log", "probe", "tmp"};
     const char *folder = path_resolve(arena, getenv(VARIABLE));
     struct stat status;
@@ -123,13 +123,13 @@ bool stranger_make_root(Launch *launch, Arena *arena, Error *error) {
     return true;
 }
 
-bool stranger_become(uid_t user, Error *error) {
+bool own_user_become(uid_t user, Error *error) {
     return (chdir("/") == 0 && setgroups(0, NULL) == 0 && setresgid(user, user, user) == 0 &&
             setresuid(user, user, user) == 0) ||
            fail_errno(error, "cannot become user %u", user);
 }
 
-void stranger_end_processes(uid_t user) {
+void own_user_end_processes(uid_t user) {
     for (double deadline = clock_seconds() + PATIENCE; clock_seconds() < deadline;) {
         SCOPED(arena_dispose) Arena arena = {0};
         Pids pids = processes_of(&arena, user);

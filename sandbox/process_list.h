@@ -1,6 +1,6 @@
 // A box's processes at one moment, the init left out.
-#ifndef SANDBOX_CENSUS_H
-#define SANDBOX_CENSUS_H
+#ifndef SANDBOX_PROCESS_LIST_H
+#define SANDBOX_PROCESS_LIST_H
 
 #include "sandbox/box.h"
 
@@ -16,13 +16,13 @@ typedef struct {
     int proc; // borrowed
     VEC(Process) processes;
     int64_t tasks;
-} Census;
+} ProcessList;
 
-Census census_take(const Sandbox *box);
-void census_dispose(Census *census);
+ProcessList process_list_read(const Sandbox *box);
+void process_list_dispose(ProcessList *list);
 
 // The memory of the processes and of System V segments, with `file_bytes` added. It is rough, and
 // cheap, while it is clearly under `limit`; above it, whatever is shared counts once.
-size_t census_memory(Census *census, const Sandbox *box, size_t file_bytes, size_t limit);
+size_t process_list_memory(ProcessList *list, const Sandbox *box, size_t file_bytes, size_t limit);
 
 #endif
