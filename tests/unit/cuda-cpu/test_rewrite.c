@@ -133,6 +133,22 @@ static void a_function_that_only_the_device_has_cannot_be_merged(void **state) {
     assert_false(arch_merge(&merged, &host, &more));
 }
 
+static void a_literal_in_parentheses_makes_a_variable(void **state) {
+    assert_contains(in_answer(state, "__device__ float x(0.5);").text, "add_variable(&x,");
+    assert_contains(in_answer(state, "__device__ float x(.5);").text, "add_variable(&x,");
+}
+
+static void line_markers_place_the_tokens(void **state) {
+    const char *text = "# 7 \"s.h\" 1 3\na R\"(\n)\"\n#pragma 1 \"p\"\nb\n# 2 \"own.h\" 1\nc";
+    Tokens tokens = tokens_read(&((Scratch *)*state)->arena, bytes_of(text));
+    assert_int_equal(tokens.list.count, 4);
+    const PlacedToken *b = token_at(&tokens, 2), *c = token_at(&tokens, 3);
+    assert_true(b->line == 10 && bytes_are(b->file, "s.h") && b->in_system_header);
+    assert_true(c->line == 2 && bytes_are(c->file, "own.h") && !c->in_system_header);
+    assert_string_equal(tokens.system_included.items[0], "s.h");
+    assert_string_equal(tokens.included.items[0], "own.h");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(every_word_stays_on_its_line),
@@ -142,6 +158,8 @@ int main(void) {
         SCRATCH_TEST(a_name_that_could_mean_something_else_is_not_refused),
         SCRATCH_TEST(a_program_cut_anywhere_keeps_its_lines),
         SCRATCH_TEST(a_function_that_only_the_device_has_cannot_be_merged),
+        SCRATCH_TEST(a_literal_in_parentheses_makes_a_variable),
+        SCRATCH_TEST(line_markers_place_the_tokens),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
