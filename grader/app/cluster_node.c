@@ -7,6 +7,6 @@ bool app_work_on_node(const char *folder, size_t index, Error *error) {
     return slurm_work(folder, index, error);
 }
 
-bool app_keep_rank(const char *folder, bool place_only, Error *error) {
-    return place_only ? spread_hold_ticket(folder, error) : spread_keep_rank(folder, error);
+bool app_run_rank(const char *folder, bool place_only, Error *error) {
+    return place_only ? spread_hold_ticket(folder, error) : spread_run_rank(folder, error);
 }

@@ -7,7 +7,7 @@ static const Option option_ticket = {"--ticket", NULL, NULL,
 
 static bool run(Ending *ending, Call *call, Error *error) {
     *ending = ENDED_WELL;
-    return app_keep_rank(call->operands.items[0], call_value(call, &option_ticket), error);
+    return app_run_rank(call->operands.items[0], call_value(call, &option_ticket), error);
 }
 
 const Command command_slurm_rank = {

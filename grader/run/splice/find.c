@@ -15,7 +15,7 @@ typedef struct {
     HandInFiles *hand_in;
     const char *within; // a folder
     StudentFile picked; // the hand-in's only file, or the one that staff picked
-    Found *found;
+    FoundAnswers *found;
 } Finder;
 
 static bool is_taken(const Finder *finder, StudentFile file) {
@@ -35,7 +35,8 @@ static StudentFiles free_among(const Finder *finder, StudentFiles files, const c
 }
 
 static StudentFiles named_within(const Finder *finder, const char *name, const char *within) {
-    return free_among(finder, hand_in_named(finder->hand_in, finder->hand_in->arena, name), within);
+    return free_among(finder, hand_in_files_named(finder->hand_in, finder->hand_in->arena, name),
+                      within);
 }
 
 static void apply_pick(Finder *finder, const char *within) {
@@ -148,7 +149,7 @@ static bool holds_build_file(bool *holds, const HandInFiles *hand_in, const char
         if (!files.count || files.items[0].entry->kind != ENTRY_FILE)
             continue;
         Bytes text = bytes_of("");
-        if (is_cmake && !hand_in_text(&text, hand_in->arena, hand_in, files.items[0], error))
+        if (is_cmake && !student_file_text(&text, hand_in->arena, hand_in, files.items[0], error))
             return false;
         *holds =
             !is_cmake || strcasestr(text.data, "project(") || strcasestr(text.data, "project (");
@@ -156,7 +157,7 @@ static bool holds_build_file(bool *holds, const HandInFiles *hand_in, const char
     return true;
 }
 
-static bool find_build_folder(Found *found, HandInFiles *hand_in, Error *error) {
+static bool find_build_folder(FoundAnswers *found, HandInFiles *hand_in, Error *error) {
     Arena *arena = hand_in->arena;
     const char *start = path_folder(arena, found->answers.items[0].entry->path);
     bool holds = false;
@@ -174,9 +175,9 @@ static bool find_build_folder(Found *found, HandInFiles *hand_in, Error *error) 
     return true;
 }
 
-bool find_answers(Found *out, HandInFiles *hand_in, const char *within, Error *error) {
+bool find_answers(FoundAnswers *out, HandInFiles *hand_in, const char *within, Error *error) {
     const Task *task = hand_in->task;
-    *out = (Found){.base = "", .folder = ""};
+    *out = (FoundAnswers){.base = "", .folder = ""};
     Finder finder = {.hand_in = hand_in, .within = "", .found = out};
     if (within)
         apply_pick(&finder, within);

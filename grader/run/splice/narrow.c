@@ -31,7 +31,7 @@ const char *base_folder(Arena *arena, const char *path, const SubmitFile *submit
 
 StudentFiles files_at(const HandInFiles *hand_in, Arena *arena, const char *path) {
     SCOPED(arena_dispose) Arena scratch = {0};
-    StudentFiles named = hand_in_named(hand_in, &scratch, path), found = {0};
+    StudentFiles named = hand_in_files_named(hand_in, &scratch, path), found = {0};
     VEC_EACH (file, &named)
         if (strcasecmp(file->entry->path, path) == 0)
             *VEC_ADD(arena, &found) = *file;
@@ -80,7 +80,7 @@ static bool differs_from(Choice *choice, StudentFile file, Bytes other) {
         return true;
     SCOPED(arena_dispose) Arena scratch = {0};
     Bytes text = {0};
-    choice->failed |= !hand_in_text(&text, &scratch, choice->hand_in, file, choice->error);
+    choice->failed |= !student_file_text(&text, &scratch, choice->hand_in, file, choice->error);
     return !equal_but_for_space(text, other);
 }
 

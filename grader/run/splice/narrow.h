@@ -2,7 +2,7 @@
 #ifndef SPLICE_NARROW_H
 #define SPLICE_NARROW_H
 
-#include "splice/hand_in.h"
+#include "splice/hand_in_files.h"
 
 // Leaves one candidate if the rules can tell, and never none.
 bool narrow_candidates(StudentFiles *candidates, const HandInFiles *hand_in,

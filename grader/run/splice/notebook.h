@@ -2,7 +2,7 @@
 #ifndef SPLICE_NOTEBOOK_H
 #define SPLICE_NOTEBOOK_H
 
-#include "splice/hand_in.h"
+#include "splice/hand_in_files.h"
 
 bool is_notebook(const char *path);
 // Adds the files that the notebooks' cells stand for to the hand-in. If no cell writes the first

@@ -84,7 +84,7 @@ static Bytes moved(HandInFiles *hand_in, const Excerpt *answer, const Script *sc
     return (Bytes){buf_finish(&out, hand_in->arena), size};
 }
 
-void script_indent(HandInFiles *hand_in, Part *part) {
+void script_indent(HandInFiles *hand_in, SourcePart *part) {
     Arena *arena = hand_in->arena;
     Script script = script_read(arena, part->source.text, DIALECT_PYTHON);
     const Statement *last = last_of(&script);

@@ -1,4 +1,4 @@
-#include "splice/hand_in.h"
+#include "splice/hand_in_files.h"
 
 #include "base/path.h"
 #include "base/text.h"
@@ -19,7 +19,7 @@ static int compare_files(const void *left, const void *right) {
     return order ? order : strcmp(((const StudentFile *)left)->entry->path, path);
 }
 
-HandInFiles hand_in_start(Arena *arena, const Task *task, const Snapshot *snapshot) {
+HandInFiles hand_in_files_start(Arena *arena, const Task *task, const Snapshot *snapshot) {
     size_t count = snapshot->entries.count;
     StudentFile *files = arena_alloc(arena, (count + 1) * sizeof *files);
     for (size_t i = 0; i < count; i++)
@@ -36,7 +36,7 @@ static bool is_written_by_cell(const HandInFiles *hand_in, const char *path) {
     return false;
 }
 
-StudentFiles hand_in_named(const HandInFiles *hand_in, Arena *arena, const char *path) {
+StudentFiles hand_in_files_named(const HandInFiles *hand_in, Arena *arena, const char *path) {
     StudentFiles named = {0};
     VEC_EACH (cell, &hand_in->cells)
         if (compare_name(cell, path) == 0)
@@ -56,17 +56,17 @@ StudentFiles hand_in_named(const HandInFiles *hand_in, Arena *arena, const char 
     return named;
 }
 
-bool hand_in_read(Buf *out, const HandInFiles *hand_in, StudentFile file, Error *error) {
+bool student_file_read(Buf *out, const HandInFiles *hand_in, StudentFile file, Error *error) {
     if (!file.cell)
         return snapshot_read(out, hand_in->snapshot, file.entry, error);
     buf_add(out, file.cell->text);
     return true;
 }
 
-bool hand_in_text(Bytes *out, Arena *arena, const HandInFiles *hand_in, StudentFile file,
-                  Error *error) {
+bool student_file_text(Bytes *out, Arena *arena, const HandInFiles *hand_in, StudentFile file,
+                       Error *error) {
     SCOPED(buf_dispose) Buf saved = {0};
-    if (!hand_in_read(&saved, hand_in, file, error))
+    if (!student_file_read(&saved, hand_in, file, error))
         return false;
     *out = source_text(arena, buf_bytes(&saved));
     return true;
