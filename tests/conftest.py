@@ -4,12 +4,23 @@ import os
 from pathlib import Path
 
 import pytest
+from clocks import Clock
 from courses import Course
+from deadlines import DUE
 
 
 @pytest.fixture
 def course(tmp_path):
     return Course(tmp_path)
+
+
+@pytest.fixture
+def clock(tmp_path, monkeypatch):
+    """For every call of the test, it is ten seconds before DUE until the test says otherwise."""
+    clock = Clock(tmp_path / "clock", DUE - 10)
+    for name, value in clock.settings.items():
+        monkeypatch.setenv(name, value)
+    return clock
 
 
 def pytest_collection_modifyitems(items):

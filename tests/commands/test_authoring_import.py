@@ -86,7 +86,7 @@ def test_a_page_as_pasted_reads_like_a_clean_one(tmp_path, paste):
     assert files_of(pasted) == files_of(clean)
 
 
-def test_options_carry_over(tmp_path):
+def test_options_carry_over(tmp_path, clock):
     course, _ = import_page(tmp_path, ENGLISH, "--threads", "2")
     files = files_of(course)
     assert "language: c++\nuses: [openmp]\n" in files["task.yaml"]

@@ -3,7 +3,6 @@
 import csv
 import io
 import shutil
-import time
 import zipfile
 
 import pytest
@@ -20,11 +19,6 @@ GERMAN = "ID,Vollständiger Name,E-Mail-Adresse,Gruppe,Bewertung,Bestwertung,"
 GERMAN += "Bewertung kann geändert werden,Zuletzt geändert (Abgabe),Zuletzt geändert (Bewertung)\n"
 EARLY, LATE = "Friday, 1 March 2019, 11:59 AM", "Friday, 1 March 2019, 12:01 PM"
 DUE = {"timezone": "Europe/Berlin", "tasks": {"task": {"due": "1. März 2019, 12 Uhr"}}}
-
-
-def due_in(room, seconds):
-    due = time.strftime("%d %b %Y %H:%M:%S UTC", time.gmtime(time.time() + seconds))
-    room.configure(tasks={"task": {"due": due}})
 
 
 def zipped(files, compression=zipfile.ZIP_DEFLATED):

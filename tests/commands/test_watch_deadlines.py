@@ -1,23 +1,12 @@
-"""What `watch` makes of a due time.
-
-No test races a push against the clock: work that is to be in time is pushed before the due time
-is set, while the host keeps the polls from seeing it.
-"""
+"""What `watch` makes of a due time. The time of day moves only when a test moves it."""
 
 import contextlib
 import signal
 import sqlite3
-import time
 
-import pytest
 from classroom import PATIENCE, RIGHT, WRONG, wait_until
-from watching import date, hosted, sleep_until, wait_for_scores, watching
-
-
-def set_due(room, seconds):
-    due = int(time.time()) + seconds
-    room.configure(tasks={"task": {"due": date(due)}})
-    return due
+from deadlines import DAY, DUE, HOUR, decide, set_policy
+from watching import date, hosted, wait_for_scores, watching
 
 
 def history(room, student):
@@ -29,7 +18,8 @@ def lateness(room):
     return {who: (r["score"], r["late"], r["late_uncertain"]) for who, r in results.items()}
 
 
-def test_a_slow_sweep_makes_nobody_late_and_a_later_push_is_late(room):
+def test_a_slow_sweep_makes_nobody_late_and_a_later_push_is_late(room, clock):
+    set_policy(room)
     room.enrol(punctual=WRONG, tardy=WRONG, cut_off=WRONG)
     with hosted(room) as host, watching(room) as watch:
         watch.wait_for("polled 3 repositories")
@@ -39,16 +29,15 @@ def test_a_slow_sweep_makes_nobody_late_and_a_later_push_is_late(room):
         host.hold("punctual")
         wait_until(lambda: "punctual" in host.waiting)
         room.push("punctual", RIGHT)
-        due = set_due(room, 3)
-        watch.wait_for("begins")
-        sleep_until(due + 1.2)
+        watch.reach(clock, DUE)
+        clock.set(DUE + 1)
         host.hold()
         watch.wait_for("1 of 3 repositories not reached")
-        room.push("tardy", RIGHT, when=due - 3600)
+        room.push("tardy", RIGHT, when=DUE - HOUR)
         host.statuses.clear()
         wait_for_scores(room, punctual=10, tardy=10, cut_off=10)
         watch.stop()
-    assert history(room, "punctual")[-1] == ("ok", due)
+    assert history(room, "punctual")[-1] == ("ok", DUE)
     assert lateness(room) == {
         "punctual": (10, False, False),
         "tardy": (10, True, False),
@@ -56,52 +45,50 @@ def test_a_slow_sweep_makes_nobody_late_and_a_later_push_is_late(room):
     }
 
 
-@pytest.mark.slow
-def test_what_a_host_shows_after_the_limit_is_not_dated_back(room):
+def test_what_a_host_shows_after_the_limit_is_not_dated_back(room, clock):
+    set_policy(room)
     room.enrol(stalled=WRONG)
-    with hosted(room) as host, watching(room, "--sweep-limit", "1s") as watch:
+    with hosted(room, clock) as host, watching(room, "--sweep-limit", "1s") as watch:
         watch.wait_for("polled 1 repository")
         host.hold("stalled")
         wait_until(lambda: "stalled" in host.waiting)
-        due = set_due(room, 3)
-        watch.wait_for("roster again")
-        sleep_until(due + 2.1)
+        watch.reach(clock, DUE)
+        wait_until(lambda: ("stalled", DUE) in host.polls)
+        clock.set(DUE + 2)
         room.push("stalled", RIGHT)
         host.hold()
         wait_for_scores(room, stalled=10)
         watch.stop()
-    *_, missed, seen = history(room, "stalled")
-    assert missed == ("failed", due) and seen[1] >= due + 2
+    assert history(room, "stalled")[-2:] == [("failed", DUE), ("ok", DUE + 2)]
     assert lateness(room) == {"stalled": (10, True, True)}
 
 
-def test_a_due_time_that_passed_without_a_watch_leaves_doubt(room):
+def test_a_due_time_that_passed_without_a_watch_leaves_doubt(room, clock):
     room.enrol(pushed=WRONG, idle=RIGHT)
     with watching(room) as watch:
         watch.wait_for("new commit", times=2)
         watch.process.kill()
         watch.end()
-    due = set_due(room, 1)
+    set_policy(room)
     room.push("pushed", RIGHT)
-    sleep_until(due + 1.1)
+    clock.set(DUE + 1)
     for _ in range(2):
         assert room.run("watch", "task", "--until", "0s").status == 0
     assert [outcome for outcome, _ in history(room, "pushed")] == ["ok", "failed", "ok"]
     said = room.sql("SELECT DISTINCT time, message FROM fetches WHERE outcome = 'failed'")
-    assert said == [(due, f"pargrade was not watching this repository at {date(due)} UTC")]
+    assert said == [(DUE, f"pargrade was not watching this repository at {date(DUE)} UTC")]
     assert lateness(room) == {"pushed": (10, True, True), "idle": (10, False, False)}
 
 
-@pytest.mark.slow
-def test_sleeping_through_a_due_time_leaves_doubt(room):
+def test_sleeping_through_a_due_time_leaves_doubt(room, clock):
+    set_policy(room)
     room.enrol(pushed=WRONG)
     with hosted(room) as host, watching(room, "--sweep-limit", "1s") as watch:
         watch.wait_for("new commit")
         host.hold("pushed")
         wait_until(lambda: "pushed" in host.waiting)
         watch.process.send_signal(signal.SIGSTOP)
-        due = set_due(room, 1)
-        sleep_until(due + 2.1)
+        clock.set(DUE + 2)
         watch.process.send_signal(signal.SIGCONT)
         watch.wait_for("1 repository was not watched")
         room.push("pushed", RIGHT)
@@ -111,80 +98,88 @@ def test_sleeping_through_a_due_time_leaves_doubt(room):
     assert lateness(room) == {"pushed": (10, True, True)}
 
 
-def test_it_polls_from_the_opening_sweeps_at_each_moment_and_ends_at_the_closing(room):
+def test_it_polls_from_the_opening_sweeps_at_each_moment_and_ends_at_the_closing(room, clock):
+    opens, moments = DUE - 2, [DUE, DUE + 1, DUE + 2]
+    set_policy(room, task={"opens": date(opens), "closes": date(DUE + 2)}, late={"grace": "1s"})
     room.enrol(only=RIGHT)
-    now = int(time.time())
-    opens, due = now + 2, now + 4
-    room.configure(
-        late={"grace": "1s"},
-        tasks={"task": {"opens": date(opens), "due": date(due), "closes": date(due + 2)}},
-    )
-    with hosted(room) as host, watching(room, interval="1h") as watch:
+    pages = room.folder / "pages"
+    with hosted(room, clock) as host, watching(room, "--report", pages, interval="1h") as watch:
+        # By the end of its first round it has had its chance to poll too early.
+        wait_until((pages / "index.html").exists)
+        clock.set(opens)
+        watch.wait_for("new commit")
+        for moment in moments:
+            watch.reach(clock, moment)
+            watch.wait_for(f"the sweep of {date(moment)} UTC is over")
         assert watch.end() == 0
-    assert min(when for _, when in host.polls) >= opens
-    assert time.time() >= due + 2 and room.column("score") == {"only": 10}
-    if "not watched" not in watch.log:  # it may take a loaded machine that long to start
-        assert all(f"sweep of {date(due + n)} UTC begins" in watch.log for n in range(3))
+    assert [when for _, when in host.polls] == [opens, *moments]
+    assert history(room, "only") == [("ok", opens)] and room.column("score") == {"only": 10}
 
 
-@pytest.mark.slow
-def test_a_database_that_is_held_changes_no_date(room):
+def test_a_database_that_is_held_changes_no_date(room, clock):
+    set_policy(room)
     room.enrol(only=WRONG)
-    with hosted(room) as host, watching(room, interval="1h") as watch:
+    with hosted(room), watching(room, interval="1h") as watch:
         watch.wait_for("graded the newest")
         room.push("only", RIGHT)
-        due = set_due(room, 5)
-        wait_until(lambda: date(due) in watch.log)
         with contextlib.closing(sqlite3.connect(room.state / "state.db", PATIENCE)) as database:
             database.execute("BEGIN EXCLUSIVE")
+            watch.reach(clock, DUE)
+            watch.wait_for("is over")
             watch.wait_for("written later")
-            wait_until(lambda: host.count(since=due) and time.time() > due + 1)
+            clock.set(DUE + 2)
         wait_for_scores(room, only=10)
         watch.stop()
-    assert history(room, "only")[-1] == ("ok", due)
+    assert history(room, "only")[-1] == ("ok", DUE)
 
 
-def test_an_extension_given_meanwhile_gets_its_sweep(room):
+def test_an_extension_given_meanwhile_gets_its_sweep(room, clock):
+    set_policy(room, DUE - HOUR)
     room.enrol(only=WRONG)
-    set_due(room, -3600)
     with watching(room, interval="1h") as watch:
         watch.wait_for("graded the newest")
         room.push("only", RIGHT)
-        due = int(time.time()) + 2
-        given = room.run("extend", "task", "only", "--until", date(due), "--why", "sample")
-        assert given.status == 0, given
+        decide(room, "extend", "only", "--until", date(DUE))
+        watch.reach(clock, DUE)
         wait_for_scores(room, only=10)
         watch.stop()
-    assert history(room, "only")[-1] == ("ok", due)
+    assert history(room, "only")[-1] == ("ok", DUE)
     assert lateness(room) == {"only": (10, False, False)}
 
 
-def test_a_due_time_that_is_put_between_two_polls_leaves_the_lateness_uncertain(room):
+def test_a_due_time_that_is_put_between_two_polls_leaves_the_lateness_uncertain(room, clock):
+    set_policy(room, DUE - DAY, late={"penalty": "50%"})
     room.enrol(one=WRONG)
-    room.configure(late={"penalty": "50%"}, tasks={"task": {"due": "2020-01-01"}})
-    with watching(room, interval="3s") as watch:
-        watch.wait_for("polled 1 repositor")
-        room.push("one", RIGHT)
+    before, seen = clock.now, clock.now + 2
+    with hosted(room) as host, watching(room) as watch:
+        watch.wait_for("polled 1 repository")
+        serve = host.serve
+
+        def push_after_this_poll(*request):
+            reply, host.serve = serve(*request), serve
+            room.push("one", RIGHT)
+            clock.set(seen)
+            return reply
+
+        host.serve = push_after_this_poll
         wait_for_scores(room, one=5)
         watch.stop()
-    [(before, seen)] = room.sql("SELECT previous_look, time FROM fetches ORDER BY number")[-1:]
-    if seen - before < 2:
-        pytest.skip("the machine was too busy to keep the polls apart")
+    assert room.sql("SELECT previous_look, time FROM fetches ORDER BY number")[-1] == (before, seen)
     for due, expected in [
         (before, (5, True, False)),
         (before + 1, (10, True, True)),
         (seen, (10, False, False)),
     ]:
-        assert room.run("extend", "task", "one", "--until", date(due), "--why", "ill").status == 0
+        decide(room, "extend", "one", "--until", date(due))
         assert lateness(room) == {"one": expected}
 
 
-def test_work_from_a_long_pause_between_watches_dates_from_its_sighting(room):
+def test_work_from_a_long_pause_between_watches_dates_from_its_sighting(room, clock):
+    set_policy(room, late={"penalty": "20%"})
     room.enrol(one=WRONG)
-    due = int(time.time()) - 36 * 3600
-    room.configure(late={"penalty": "20%"}, tasks={"task": {"due": date(due)}})
+    clock.set(DUE + 12 * HOUR)
     room.grade()
-    room.let_pass(24 * 3600)
+    clock.set(DUE + 36 * HOUR)
     room.push("one", RIGHT)
     with watching(room) as watch:
         wait_for_scores(room, one=8)

@@ -8,8 +8,9 @@ import time
 import pytest
 from classroom import ENDLESS, RIGHT, TESTS, WRONG, answer, offspring, processes, wait_until
 from courses import environment
+from deadlines import DUE, set_policy
 from git_servers import http_server, ssh_server
-from watching import date, hosted, wait_for_scores, watching
+from watching import hosted, wait_for_scores, watching
 
 
 def rows(room, student):
@@ -46,20 +47,21 @@ def test_only_news_adds_a_row_and_other_commands_work_beside_it(room):
 
 
 @pytest.mark.parametrize(
-    "status, said", [pytest.param(429, "limits requests", marks=pytest.mark.slow), (503, "fails")]
+    "status, said, interval", [(429, "limits requests", "1h"), (503, "fails", "0.1s")]
 )
-def test_a_failing_host_is_left_alone_but_for_the_sweep(room, status, said):
+def test_a_failing_host_is_left_alone_but_for_the_sweep(room, clock, status, said, interval):
     room.enrol(**{f"s{n}": RIGHT for n in range(4)})
-    with hosted(room) as host, watching(room, interval="1h" if status == 429 else "0.1s") as watch:
+    with hosted(room, clock) as host, watching(room, interval=interval) as watch:
         watch.wait_for("polled 4 repositories")
         host.statuses["*"] = status
-        due = int(time.time()) + 2
-        room.configure(tasks={"task": {"due": date(due)}})
-        watch.wait_for("4 of 4 repositories not reached")
-        watch.wait_for(f" {said}; the next try")
-        assert all(host.count(student, since=due) for student in room.rows)
+        set_policy(room)
         if status == 503:
             watch.wait_for("the next try is in 0.8 s")
+        watch.reach(clock, DUE)
+        watch.wait_for("4 of 4 repositories not reached")
+        watch.wait_for(f" {said}; the next try")
+        assert {student for student, when in host.polls if when == DUE} == set(room.rows)
+        if status == 503:
             host.statuses.clear()
             watch.wait_for("answers again")
             watch.wait_for("reached again", times=4)

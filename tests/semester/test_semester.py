@@ -1,12 +1,12 @@
-"""One course from its first command to its gradebook, against real git servers and a real clock."""
+"""One course from its first command to its gradebook, against real git servers."""
 
 import csv
 import io
 import shutil
-import time
 
 from classroom import Classroom, wait_until
 from courses import SOURCE, environment, pargrade, write_files
+from deadlines import DAY, DUE, HOUR
 from git_servers import answering_server, commit_files, git_backend, make_repository, ssh_server
 from watching import date, watching
 
@@ -73,33 +73,32 @@ def set_rules(course, key, due):
     )
 
 
-def watch_the_deadline(course, failing, key):
-    set_rules(course, key, time.time() + 10**6)
+def watch_the_deadline(course, clock, failing, key):
+    set_rules(course, key, DUE + 10 * DAY)
     with watching(course, interval="1s", env=environment(**course.settings)) as watch:
         watch.wait_for(f"polled {len(FIRST_WORK)} repositories")
         failing.add("cut-off")
         watch.wait_for("cut-off: failed")
         course.push("cut-off", RIGHT)
         course.push("punctual", RIGHT)
-        due = int(time.time()) + 4
-        set_rules(course, key, due)
+        set_rules(course, key, DUE)
+        watch.reach(clock, DUE)
         watch.wait_for("not reached")
-        wait_until(lambda: time.time() > due + 1)
-        course.push("forger", RIGHT, when=due - 3600)
+        clock.set(DUE + 1)
+        course.push("forger", RIGHT, when=DUE - HOUR)
         course.push("ill", RIGHT)
         failing.clear()
         wait_until(lambda: course.scores() == [2, 1.5, 2, 1.5, 2, 0, 0])
         watch.stop()
-    return due
 
 
-def settle_lateness(course, due):
+def settle_lateness(course):
     results = course.results()
     assert [who for who in results if results[who]["late"]] == ["forger", "cut-off", "ill"]
     assert [who for who in results if results[who]["provisional"]] == ["cut-off"]
-    assert date(due - 3600) in results["forger"]["notes"][0]
+    assert date(DUE - HOUR) in results["forger"]["notes"][0]
     assert "cut-off" in course.do("status", "task", status=3).output
-    course.do("redate", "task", "cut-off", date(due - 2), "--why", "the host's log")
+    course.do("redate", "task", "cut-off", date(DUE - 2), "--why", "the host's log")
     course.do("extend", "task", "ill", "--by", "2d", "--why", "a doctor's note")
     course.do("grade", "task", "--no-fetch")
     assert course.scores() == [2, 1.5, 2, 2, 2, 0, 0]
@@ -139,7 +138,7 @@ def column_of(course, name, heading):
     return [row[heading] for row in csv.DictReader(io.StringIO(filled))][1:]
 
 
-def test_a_semester(tmp_path):
+def test_a_semester(tmp_path, clock):
     course, failing = Semester(tmp_path), set()
     author(course)
     for student, files in FIRST_WORK.items():
@@ -154,9 +153,9 @@ def test_a_semester(tmp_path):
         ssh.trust(course.settings["HOME"])
         for student in FIRST_WORK:
             course.list(student, (ssh if student == "by-ssh" else http).url(student))
-        due = watch_the_deadline(course, failing, ssh.key)
+        watch_the_deadline(course, clock, failing, ssh.key)
     shutil.rmtree(course.hosted)
-    settle_lateness(course, due)
+    settle_lateness(course)
     decide_by_hand(course)
     break_and_mend_a_test(course)
     course.do("replay", "task", "forger")

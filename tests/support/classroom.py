@@ -10,6 +10,7 @@ import subprocess
 import time
 from pathlib import Path
 
+from clocks import tidy_after
 from courses import PARGRADE, SOURCE, Course, Executable, environment, write_files
 from git_servers import commit_files, make_repository
 
@@ -145,6 +146,8 @@ class Classroom(Course):
                 yield process
             finally:
                 process.kill()
+                process.wait()
+                tidy_after(process)
 
     def results(self, *flags):
         outcome = self.run("export", "task", "--format", "json", *flags)

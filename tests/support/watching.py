@@ -14,10 +14,6 @@ def date(moment):
     return datetime.fromtimestamp(moment, timezone.utc).strftime("%Y-%m-%d %H:%M:%S")
 
 
-def sleep_until(moment):
-    time.sleep(max(0, moment - time.time()))
-
-
 def wait_for_scores(room, **scores):
     wait_until(lambda: room.column("score") == scores)
 
@@ -38,6 +34,12 @@ class Watch:
             return found
 
         wait_until(is_logged)
+
+    def reach(self, clock, moment):
+        """Moves the clock to a moment, once the watch knows of it, and lets the sweep begin."""
+        self.wait_for(f"the next sweep is at {date(moment)}")
+        clock.set(moment)
+        self.wait_for(f"the sweep of {date(moment)} UTC begins")
 
     def end(self):
         status = self.process.wait(PATIENCE)
@@ -63,17 +65,18 @@ def watching(room, *flags, tasks=("task",), interval="0.2s", **options):
 class Host:
     """Serves a classroom's repositories. `statuses` maps a student, or "*", to an HTTP error."""
 
-    def __init__(self, room):
+    def __init__(self, room, clock):
+        self.clock = clock
         self.serve = git_backend(room.root / "repos")
         self.statuses = {}
-        self.polls = []  # (student, time)
+        self.polls = []  # (student, time), if there is a clock
         self.held, self.waiting = set(), set()
         self.changed = threading.Condition()
 
     def answer(self, request, headers, body):
         student = request.path.split("/")[1]
         if request.method == "GET":
-            self.polls.append((student, time.time()))
+            self.polls.append((student, self.clock and self.clock.now))
             with self.changed:
                 self.waiting |= {student} & self.held
                 self.changed.wait_for(lambda: student not in self.held)
@@ -86,14 +89,11 @@ class Host:
             self.held = set(students)
             self.changed.notify_all()
 
-    def count(self, student=None, since=0):
-        return sum(student in (None, who) and when >= since for who, when in self.polls)
-
 
 @contextlib.contextmanager
-def hosted(room):
+def hosted(room, clock=None):
     """Moves the students who are enrolled to a host."""
-    host = Host(room)
+    host = Host(room, clock)
     with answering_server(host.answer) as server:
         for student in room.rows:
             room.list(student, server.url(student))
