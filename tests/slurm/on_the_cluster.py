@@ -6,8 +6,6 @@ import shutil
 from classroom import Classroom, answer, wait_until
 from courses import Executable, environment, write_files
 
-SLOW = answer("usleep(1500000); return 2 * n;")
-
 
 def sample(number):
     """A right answer that differs from all others."""

@@ -8,7 +8,6 @@ import subprocess
 import pytest
 from classroom import PATIENCE, RIGHT, TESTS, WRONG, processes, wait_until
 from courses import PARGRADE, environment
-from on_the_cluster import SLOW
 from slurm_cluster import needs_slurm
 
 pytestmark = needs_slurm
@@ -42,12 +41,16 @@ def patient_programs(room):
     return named and named & room.cluster.steps()
 
 
-def let_finish(room, process):
-    def has_ended():
+def let_go_until(room, condition):
+    def holds():
         room.cluster.kill(patient_programs(room), signal.SIGUSR1)
-        return process.poll() is not None
+        return condition()
 
-    wait_until(has_ended)
+    wait_until(holds)
+
+
+def let_finish(room, process):
+    let_go_until(room, lambda: process.poll() is not None)
     return finish(process)
 
 
@@ -167,13 +170,15 @@ def test_grade_goes_on_after_a_kill_between_sbatch_and_its_answer(room):
     "ending", [signal.SIGINT, pytest.param(signal.SIGHUP, marks=pytest.mark.slow)]
 )
 def test_without_a_terminal_the_jobs_go_on_and_no_worker_writes_the_database(room, ending):
-    room.enrol(slow=SLOW)
+    room.set_task(timeout=PATIENCE)
+    room.enrol(slow=PATIENT)
     with room.grading() as process:
         await_submission(process)
+        await_program(room)
         process.send_signal(ending)
         assert f"scancel {room.arrays()[0]}" in finish(process, -ending)
     before = (room.state / "state.db").read_bytes()
-    room.await_an_empty_queue()
+    let_go_until(room, lambda: not room.jobs(states="PENDING,RUNNING,COMPLETING"))
     assert (room.state / "state.db").read_bytes() == before
     room.grade()
     assert_graded_once(room, slow=10)
@@ -183,8 +188,10 @@ def test_without_a_terminal_the_jobs_go_on_and_no_worker_writes_the_database(roo
 @pytest.mark.slow
 def test_a_damaged_result_is_made_again(room):
     room.enrol(right=RIGHT)
+    room.cluster.set_partition("DOWN")
     with room.grading() as process:
         await_submission(process)
+    room.cluster.set_partition("UP")
     room.await_an_empty_queue()
     [result] = room.state.glob("slurm/task/*/results/*")
     result.write_bytes(result.read_bytes().replace(b"42\n", b"41\n"))

@@ -6,6 +6,7 @@ import subprocess
 import time
 
 import pytest
+from classroom import wait_until
 from courses import write_files
 from git_servers import (
     COMMIT_TIME,
@@ -173,10 +174,7 @@ def test_what_a_killed_fetch_left_is_swept_but_not_a_live_one(fetch, root):
             finally:
                 waiting.kill()
         # The lock is free once the child has died too.
-        for _ in range(100):
-            if fetch.finish(fetch.start(server.url("work"))) and not fetch.leftovers():
-                break
-        assert not fetch.leftovers()
+        wait_until(lambda: fetch.finish(fetch.start(server.url("work"))) and not fetch.leftovers())
 
 
 @pytest.mark.parametrize("variable", ["SSL_CERT_FILE", "GIT_SSL_CAINFO"])
