@@ -87,7 +87,7 @@ def test_work_gives_a_rate(course):
     speed = {"by": "reference", "work": "6e10 FLOP", "scale": {"50": 1, "60": 0}}
     body = f"usleep(50000); {ANSWER}"
     run = time_it(course, body, reference=body, speed=speed)
-    if run["verdict"] == "internal_error":
+    if run["verdict"] == "internal_error" and "quiet" in run["message"]:
         pytest.skip(run["message"])
     check(run, "passed", " GFLOP/s: ")
     assert float(run["message"].split()[0]) == pytest.approx(60 / run["seconds"], rel=0.06)

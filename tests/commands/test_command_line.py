@@ -31,8 +31,10 @@ def test_help_has_examples_that_parse_and_flags_that_the_manual_knows(command, t
         words = shlex.split(example.split("pargrade ", 1)[1].split(">")[0], comments=True)
         # A call that parses gets as far as looking for the course.
         tried = pargrade(*words, "-C", tmp_path / "no-course")
-        if command == "init":  # it makes the course, and takes FOLDER or -C but not both
-            assert "no-course" in tried.output or "-C" in tried.errors
+        if words == ["init"]:  # it makes the course
+            assert tried.status == 0 and "no-course" in tried.output
+        elif command == "init":  # it takes FOLDER or -C but not both
+            assert tried.status == 2 and "without -C" in tried.errors
         else:
             assert tried.status == 2 and "no-course" in tried.errors
 

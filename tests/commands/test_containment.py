@@ -131,7 +131,7 @@ for (int i = 0; i < 2; i++) {{
 puts("no"); _exit(0);"""
     one_test(course, mpi_task(), ranks=2)
     result = course.test({"answer.c": mpi_program(body)})
-    assert result["verdict"] in ("wrong_answer", "runtime_error") and result["score"] == 0
+    assert (result["verdict"], result["score"]) == ("wrong_answer", 0), result["message"]
 
 
 def test_removing_the_records_does_not_turn_a_failure_into_our_fault(course):

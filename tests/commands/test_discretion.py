@@ -22,7 +22,7 @@ def faulty(tmp_path_factory):
     room.list("bob", room.folder / "SECRET-folder" / "bob")
     room.grade(status=3)
     adjusted = room.run("adjust", "task", "ann", "--points", 1, "--why", "w", "--who", "SECRET-ta")
-    assert adjusted.status in (0, 3), adjusted
+    assert adjusted.status == 0, adjusted
     return room
 
 

@@ -65,7 +65,7 @@ def outcomes(suite):
     return found
 
 
-def assert_open(form, output):
+def assert_open(form, output, outcome):
     if form == "gradescope":
         page = json.loads(output)
         assert "score" not in page and "tests" not in page and "not a zero" in page["output"]
@@ -74,7 +74,7 @@ def assert_open(form, output):
     else:
         (suite,) = suites(output)
         assert "score" not in properties(suite) and "failure" not in outcomes(suite)
-        assert outcomes(suite)[-1] in ("error", "skipped")
+        assert outcomes(suite)[-1] == outcome
 
 
 def test_gradescope_has_a_test_for_each_run(graded):
@@ -138,10 +138,10 @@ def test_gradescope_keeps_shown_messages_under_the_hidden_test(graded):
 
 @pytest.mark.parametrize("form", FORMATS)
 def test_an_open_score_is_neither_a_zero_nor_a_pass(graded, form, tmp_path):
-    assert_open(form, export(graded, form, "lost", status=3))
-    assert_open(form, attempt(graded, form, "--visible", status=3))
-    assert_open(form, attempt(graded, form, status=3, env=nothing_can_run(tmp_path)))
-    assert_open(form, attempt(graded, form, "--only", "nonesuch", status=2))
+    assert_open(form, export(graded, form, "lost", status=3), "error")
+    assert_open(form, attempt(graded, form, "--visible", status=3), "skipped")
+    assert_open(form, attempt(graded, form, status=3, env=nothing_can_run(tmp_path)), "error")
+    assert_open(form, attempt(graded, form, "--only", "nonesuch", status=2), "error")
 
 
 def test_json_is_a_format_of_test_too(graded):

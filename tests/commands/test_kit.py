@@ -233,8 +233,9 @@ def test_no_secret_of_a_bundled_task_is_in_its_kit(course, task):
     assert hidden and not [name for name in hidden if f"name: {name}\n".encode() in own]
     assert not [name for name in files if "generate" in name or "/wrong/" in name]
     result = self_test(kit, "--emulate")
-    assert result["hidden_points"] > 0 or not result["ran"]
-    assert result["score"] != result["max_score"]
+    stated = re.search(rb"Hidden tests \((\d+) of (\d+) points", files["README.md"])
+    assert result["ran"] and result["hidden_points"] == int(stated[1]) > 0
+    assert (result["score"], result["max_score"]) == (None, int(stated[2]))
 
 
 def test_a_hidden_tests_file_in_a_visible_tests_folder_is_pointed_out(course):

@@ -124,10 +124,11 @@ def test_the_kept_commands_of_a_bundled_task_work(tmp_path, task):
     words = ["test", task, SOURCE / "reference" / task, "--keep", "--visible", "--emulate"]
     answers = [path for path in words[2].iterdir() if path.is_file()]
     words[2] = write_files(tmp_path / "answer", {path.name: path.read_bytes() for path in answers})
-    builds = pargrade(*words, "--json", cwd=tmp_path).json["kept"]
-    if not builds:
-        pytest.skip(f"this machine cannot run {task}")
-    for kept in builds:
+    result = pargrade(*words, "--json", cwd=tmp_path).json
+    if result["verdict"] == "skipped" and "pargrade-frameworks" in result["message"]:
+        pytest.skip("scripts/frameworks installs what this needs")
+    assert result["kept"], result
+    for kept in result["kept"]:
         done = shell(f"{kept['build']} && {kept['runs'][0]['command']}")
         assert done.returncode == 0, done.stderr
 

@@ -65,7 +65,7 @@ def test_a_rank_in_mpi_finalize_is_named(runs):
     run = runs["finalizes"]
     assert at("second") in run["message"] and "rank 0 arrived; rank 1 did not" in run["message"]
     if run.get("emulated"):
-        assert run["verdict"] in ("deadlock", "timeout")
+        assert run["verdict"] == "timeout"
     else:
         expect(run, "deadlock", "rank 1 waits in MPI_Finalize")
 

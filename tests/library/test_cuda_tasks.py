@@ -20,12 +20,14 @@ def test_the_task_verifies(course, task, device):
     assert outcome.status == 0, outcome.output + outcome.errors
     assert ("emulated" in outcome.output) == emulated
 
-    # Only right answers are left open, and only by their timed runs.
+    # Only right answers are left open, and only by runs that this machine cannot do.
     variants = (SOURCE / "reference" / task / "wrong").iterdir()
     slow = [f"wrong/{path.name}" for path in variants if "expect: too_slow" in path.read_text()]
     expected = {}
     if emulated and task in TIMED_RUNS:
         expected = dict.fromkeys(["reference", *slow], str(TIMED_RUNS[task]))
+    if not emulated and task == "skeletons" and GPUS < 4:
+        # One process cannot make several cards out of one.
+        expected = {"reference": str(sum(cards > GPUS for cards in (2, 4)))}
     left_open = dict(re.findall(rf"^skipped +{task}: (\S+) +(\d+) of", outcome.output, re.M))
-    # One process cannot make several cards out of one.
-    assert left_open == expected or (task == "skeletons" and not emulated and GPUS < 4)
+    assert left_open == expected

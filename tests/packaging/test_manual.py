@@ -52,7 +52,7 @@ def test_every_example_parses(tmp_path):
     for words in calls:
         # A call that parses gets as far as looking for the course.
         tried = pargrade(*words, "-C", tmp_path / "no-course", cwd=tmp_path)
-        assert "no-course" in tried.errors or (words[0] == "init" and "-C" in tried.errors), words
+        assert ("without -C" if words[0] == "init" else "no-course") in tried.errors, words
 
 
 def test_the_readmes_first_course(tmp_path):

@@ -215,5 +215,6 @@ def test_memory_at_the_limit_of_entries(fetch, tmp_path):
     )
     result = fetch(work)
     assert len(result.entries) == 199_000
-    if not fetch.is_sanitized():
-        assert result.peak_kib < 100 * 1024
+    if fetch.is_sanitized():
+        pytest.skip("the sanitizers' own memory hides the fetch's")
+    assert result.peak_kib < 100 * 1024
