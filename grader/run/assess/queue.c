@@ -58,7 +58,7 @@ static bool advance_open(Queue *queue, uint64_t finished_workers, Error *error) 
         const Obstacles *obstacles = &queue->open[index]->obstacles;
         bool may_go_on = (obstacles->workers & finished_workers) ||
                          (obstacles->lacks_room && scheduler_has_room(scheduler)) ||
-                         (scheduler->admits_alone && !scheduler->pool.busy);
+                         (scheduler->admits_alone && !scheduler->running);
         if (!may_go_on)
             index++;
         else if (!advance(queue, &index, error))
@@ -89,7 +89,7 @@ static bool take_turn(Queue *queue, uint64_t finished_workers, Error *error) {
     scheduler->admits_alone = false;
     if (!advance_open(queue, finished_workers, error) || !admit(queue, error))
         return false;
-    scheduler->admits_alone = !scheduler->pool.busy && !can_admit(queue);
+    scheduler->admits_alone = !scheduler->running && !can_admit(queue);
     if (scheduler->admits_alone && !advance_open(queue, 0, error))
         return false;
     if (scheduler->broken) {
@@ -108,7 +108,7 @@ bool queue_work_off(Runner *runner, const Intake *intake, const ProgressSink *si
                    .capacity = capacity,
                    .progress.total = intake->count};
     Scheduler *scheduler = &queue.scheduler;
-    scheduler_init(scheduler, runner);
+    scheduler_init(scheduler, runner, NULL);
     scheduler->caller_commits = true;
     for (uint64_t finished = 0; queue.progress.done < intake->count;) {
         if (!take_turn(&queue, finished, error))
@@ -117,7 +117,7 @@ bool queue_work_off(Runner *runner, const Intake *intake, const ProgressSink *si
         if (sink)
             sink->show(&queue.progress, sink->context);
         bool idle =
-            !scheduler->pool.busy || can_admit(&queue) || queue.progress.done == intake->count;
+            !scheduler->running || can_admit(&queue) || queue.progress.done == intake->count;
         finished = scheduler_wait(scheduler, idle ? 0 : TICK);
         if (runner->interruption)
             break;

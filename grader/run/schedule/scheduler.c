@@ -10,14 +10,25 @@
 // driver busy. More only make each other slow, until they time out.
 enum { THREADS_PER_CORE = 10, RANKS_PER_GPU = 8, MAX_GPUS = 64 };
 
-void scheduler_init(Scheduler *scheduler, Runner *runner) {
-    *scheduler = (Scheduler){.runner = runner};
-    pool_init(&scheduler->pool);
+static bool start_process(size_t *place, void *pool, Work *work, const void *job, Error *error) {
+    return pool_start(place, pool, work, job, error);
+}
+
+static PoolNews wait_for_process(void *pool, double seconds) {
+    return pool_wait(pool, seconds);
+}
+
+void scheduler_init(Scheduler *scheduler, Runner *runner, const Workers *workers) {
+    Workers processes = {start_process, wait_for_process, &scheduler->pool};
+    *scheduler = (Scheduler){.runner = runner, .workers = workers ? *workers : processes};
+    if (!workers)
+        pool_init(&scheduler->pool);
 }
 
 void scheduler_dispose(Scheduler *scheduler) {
     pool_dispose(&scheduler->pool);
     error_dispose(&scheduler->error);
+    arena_dispose(&scheduler->arena);
 }
 
 void job_output_dispose(JobOutput *output) {
@@ -32,7 +43,7 @@ bool scheduler_has_room(const Scheduler *scheduler) {
     VEC_EACH (booking, &scheduler->bookings)
         if (booking->busy && booking->alone)
             return false;
-    return scheduler->pool.busy < (size_t)scheduler->runner->options.jobs && !scheduler->broken;
+    return scheduler->running < (size_t)scheduler->runner->options.jobs && !scheduler->broken;
 }
 
 static int gpu_load(const Scheduler *scheduler, size_t gpu) {
@@ -67,7 +78,7 @@ static bool fits(const Scheduler *scheduler, const Booking *wanted) {
         memory += booking->busy ? booking->memory : 0;
     }
     return scheduler_has_room(scheduler) &&
-           (!scheduler->pool.busy ||
+           (!scheduler->running ||
             (threads <= THREADS_PER_CORE * machine->cores && memory <= machine->free_memory));
 }
 
@@ -128,23 +139,23 @@ static void start(Scheduler *scheduler, const Job *job, Booking booking) {
             return;
         }
     }
-    if (booking.alone && (scheduler->pool.busy || !scheduler->admits_alone)) {
-        scheduler->obstacles.needs_quiet = true;
+    if (booking.alone && (scheduler->running || !scheduler->admits_alone))
         return;
-    }
     if (!fits(scheduler, &booking) || !book_gpus(&booking, scheduler, job->gpus)) {
         scheduler->obstacles.lacks_room = true;
         return;
     }
     size_t place;
     StartedJob started = {scheduler->runner, job, &booking, ++scheduler->started};
-    if (!pool_start(&place, &scheduler->pool, work, &started, &scheduler->error)) {
+    const Workers *workers = &scheduler->workers;
+    if (!workers->start(&place, workers->context, work, &started, &scheduler->error)) {
         scheduler->broken = true;
         return;
     }
     while (scheduler->bookings.count <= place)
-        (void)VEC_ADD(&scheduler->pool.arena, &scheduler->bookings);
+        (void)VEC_ADD(&scheduler->arena, &scheduler->bookings);
     scheduler->bookings.items[place] = booking;
+    scheduler->running++;
     scheduler->obstacles.workers |= bit(place);
 }
 
@@ -223,11 +234,12 @@ static void record(Scheduler *scheduler, Booking *booking, const Evidence *evide
         !store_put_evidence(store, &booking->key, evidence, &scheduler->error))
         scheduler->broken = true;
     booking->busy = false;
+    scheduler->running--;
 }
 
 uint64_t scheduler_wait(Scheduler *scheduler, double seconds) {
     for (uint64_t finished = 0;;) {
-        PoolNews news = pool_wait(&scheduler->pool, finished ? 0 : seconds);
+        PoolNews news = scheduler->workers.wait(scheduler->workers.context, finished ? 0 : seconds);
         if (news.event == POOL_INTERRUPTED)
             scheduler->runner->interruption = news.signal;
         if (news.event != POOL_FINISHED)

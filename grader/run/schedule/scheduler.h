@@ -13,7 +13,6 @@
 typedef struct {
     uint64_t workers; // busy with its jobs: bit (place mod 64)
     bool lacks_room;  // a job did not fit beside the others
-    bool needs_quiet; // a job must have the machine alone
 } Obstacles;
 
 typedef struct {
@@ -25,15 +24,24 @@ typedef struct {
     bool busy, alone, gpus_alone;
 } Booking;
 
+// What does the jobs. The two functions are like pool_start and pool_wait.
 typedef struct {
+    bool (*start)(size_t *place, void *context, Work *work, const void *job, Error *error);
+    PoolNews (*wait)(void *context, double seconds);
+    void *context;
+} Workers;
+
+typedef struct {
+    Arena arena;
     Runner *runner;
-    Pool pool;
+    Workers workers;
+    Pool pool;             // unless the caller has brought other workers
     VEC(Booking) bookings; // by the worker's place
     Obstacles obstacles;   // met since the asker cleared them
     bool admits_alone;     // set by the caller when there is nothing else to do
     json_t *trail;         // if set, gets each job asked for: {its key: its key when tried alone}
     bool caller_commits;   // the course's store, once the next jobs are under way
-    size_t started;
+    size_t started, running;
     bool broken; // a store failed, which ends the work
     Error error;
 } Scheduler;
@@ -46,7 +54,8 @@ typedef struct {
     Digest key; // under which the evidence is stored
 } JobOutput;
 
-void scheduler_init(Scheduler *scheduler, Runner *runner);
+// `workers` is NULL for processes on this machine. The scheduler must stay where it is.
+void scheduler_init(Scheduler *scheduler, Runner *runner, const Workers *workers);
 void scheduler_dispose(Scheduler *scheduler);
 void job_output_dispose(JobOutput *output);
 

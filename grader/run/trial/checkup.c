@@ -17,7 +17,7 @@ static bool need_empty_run(Request *request, const RunPlan *run) {
 
 static bool try_launch(Checkup *out, Plan *plan, const RunPlan *run, Error *error) {
     SCOPED(scheduler_dispose) Scheduler scheduler;
-    scheduler_init(&scheduler, plan->runner);
+    scheduler_init(&scheduler, plan->runner, NULL);
     scheduler.admits_alone = true;
     for (;;) {
         SCOPED(arena_dispose) Arena arena = {0};

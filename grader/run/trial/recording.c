@@ -155,11 +155,11 @@ static bool advance(Recorder *recorder, ReferenceRun *reference_run, Scheduler *
 static bool run_all(Recorder *recorder, Error *error) {
     Runner *runner = recorder->plan->runner;
     SCOPED(scheduler_dispose) Scheduler scheduler;
-    scheduler_init(&scheduler, runner);
+    scheduler_init(&scheduler, runner, NULL);
     for (;;) {
         bool done = true;
         VEC_EACH (reference_run, &recorder->reference_runs) {
-            scheduler.admits_alone = !scheduler.pool.busy;
+            scheduler.admits_alone = !scheduler.running;
             if (scheduler_has_room(&scheduler) &&
                 !advance(recorder, reference_run, &scheduler, error))
                 return false;
