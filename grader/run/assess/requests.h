@@ -1,4 +1,4 @@
-// Does jobs for something other than a grade. Private to this folder.
+// Does jobs for something other than a grade.
 #ifndef ASSESS_REQUESTS_H
 #define ASSESS_REQUESTS_H
 

@@ -1,7 +1,11 @@
 #include "trial/checkup.h"
 
-#include "assess/needs.h"
-#include "assess/queue.h"
+#include "assess/requests.h"
+
+typedef struct {
+    Checkup *checkup;
+    const RunPlan *run;
+} LaunchCheck;
 
 static bool need_empty_run(Request *request, const RunPlan *run) {
     Launch launch;
@@ -15,26 +19,17 @@ static bool need_empty_run(Request *request, const RunPlan *run) {
             request_fail(request, "an empty program does not run within the task's limits"));
 }
 
-static bool try_launch(Checkup *out, Plan *plan, const RunPlan *run, Error *error) {
-    SCOPED(scheduler_dispose) Scheduler scheduler;
-    scheduler_init(&scheduler, plan->runner, NULL);
-    scheduler.admits_alone = true;
-    for (;;) {
-        SCOPED(arena_dispose) Arena arena = {0};
-        Request request = {plan, &scheduler, &arena, NULL};
-        if (need_empty_run(&request, run))
-            return true;
-        if (request.fault) {
-            out->broken = true;
-            out->obstacle = arena_strdup(&plan->runner->arena, request.fault);
-            return true;
-        }
-        scheduler_wait(&scheduler, 1);
-        if (scheduler.broken)
-            return fail(error, "%s", error_text(&scheduler.error));
-        if (plan->runner->interruption)
-            return fail_interrupted(error);
-    }
+// A fault is what the checkup is there to find, and so no failure of its own.
+static bool need_checkup(Request *request, size_t only, void *context) {
+    (void)only;
+    const LaunchCheck *check = context;
+    Request own = *request;
+    bool done = need_empty_run(&own, check->run);
+    if (!own.fault)
+        return done;
+    check->checkup->broken = true;
+    check->checkup->obstacle = arena_strdup(&own.plan->runner->arena, own.fault);
+    return true;
 }
 
 Checkup checkup_plan(const Plan *plan) {
@@ -53,6 +48,6 @@ bool checkup_task(Checkup *out, Plan *plan, Error *error) {
     *out = checkup_plan(plan);
     for (size_t i = 0; i < plan->task->runs.count; i++)
         if (!plan->runs[i].skipped)
-            return try_launch(out, plan, &plan->runs[i], error);
+            return requests_run(plan, 1, need_checkup, &(LaunchCheck){out, &plan->runs[i]}, error);
     return true;
 }

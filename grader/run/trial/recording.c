@@ -1,6 +1,6 @@
 #include "trial/recording.h"
 
-#include "assess/needs.h"
+#include "assess/requests.h"
 #include "base/path.h"
 #include "base/text.h"
 
@@ -12,7 +12,6 @@ typedef struct {
     RunPlan rest; // the same, without the expectations that can be recorded
     int *files;   // by expectation: its place in the recording, or NOT_RECORDED
     int passes_done;
-    bool ended;
 } ReferenceRun;
 
 typedef struct {
@@ -130,51 +129,33 @@ static bool need_pass(Ruling *out, Request *request, Recorder *recorder,
     return true;
 }
 
-static bool advance(Recorder *recorder, ReferenceRun *reference_run, Scheduler *scheduler,
-                    Error *error) {
-    Recording *recording = recorder->recording;
-    while (!reference_run->ended) {
-        SCOPED(arena_dispose) Arena arena = {0};
-        Request request = {.plan = recorder->plan, .scheduler = scheduler, .arena = &arena};
-        Ruling ruling;
-        if (!need_pass(&ruling, &request, recorder, reference_run))
-            return !request.fault || fail(error, "%s", request.fault);
-        if (ruling.verdict == VERDICT_INTERNAL_ERROR)
-            return fail(error, "%s: %s", reference_run->plan->run->label, ruling.message);
-        if (ruling.verdict == VERDICT_SKIPPED)
-            note_run(recorder, &recording->skipped, reference_run->plan, ruling.message);
-        else if (ruling.verdict != VERDICT_PASSED)
-            note_run(recorder, &recording->failures, reference_run->plan,
-                     arena_format(&arena, "%s\n%s", verdict_words(ruling.verdict), ruling.message));
-        reference_run->ended =
-            ruling.verdict != VERDICT_PASSED || ++reference_run->passes_done == PASSES;
-    }
-    return true;
+// The first failure is made a fault, so that the other runs are not waited for.
+static bool need_passes(Request *request, size_t index, void *context) {
+    Recorder *recorder = context;
+    ReferenceRun *reference_run = &recorder->reference_runs.items[index];
+    const RunPlan *plan = reference_run->plan;
+    Ruling ruling;
+    do {
+        if (!need_pass(&ruling, request, recorder, reference_run))
+            return false;
+    } while (ruling.verdict == VERDICT_PASSED && ++reference_run->passes_done < PASSES);
+    if (ruling.verdict == VERDICT_SKIPPED)
+        note_run(recorder, &recorder->recording->skipped, plan, ruling.message);
+    if (ruling.verdict == VERDICT_SKIPPED || ruling.verdict == VERDICT_PASSED)
+        return true;
+    if (ruling.verdict != VERDICT_INTERNAL_ERROR)
+        note_run(
+            recorder, &recorder->recording->failures, plan,
+            arena_format(request->arena, "%s\n%s", verdict_words(ruling.verdict), ruling.message));
+    return request_fail(request, "%s: %s", plan->run->label, ruling.message);
 }
 
 static bool run_all(Recorder *recorder, Error *error) {
-    Runner *runner = recorder->plan->runner;
-    SCOPED(scheduler_dispose) Scheduler scheduler;
-    scheduler_init(&scheduler, runner, NULL);
-    for (;;) {
-        bool done = true;
-        VEC_EACH (reference_run, &recorder->reference_runs) {
-            scheduler.admits_alone = !scheduler.running;
-            if (scheduler_has_room(&scheduler) &&
-                !advance(recorder, reference_run, &scheduler, error))
-                return false;
-            if (recorder->recording->failures.count)
-                break;
-            done = done && reference_run->ended;
-        }
-        if (scheduler.broken)
-            return fail(error, "%s", error_text(&scheduler.error));
-        if (done || recorder->recording->failures.count)
-            return store_commit(&runner->stores[SCOPE_COURSE], error);
-        scheduler_wait(&scheduler, 1);
-        if (runner->interruption)
-            return fail(error, "interrupted; nothing was written");
-    }
+    if (requests_run(recorder->plan, recorder->reference_runs.count, need_passes, recorder, error))
+        return true;
+    if (recorder->plan->runner->interruption)
+        return fail(error, "interrupted; nothing was written");
+    return recorder->recording->failures.count > 0;
 }
 
 bool recording_make(Recording *out, Plan *plan, const Strings *only, Error *error) {
