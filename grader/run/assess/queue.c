@@ -47,7 +47,7 @@ bool queue_work_off(Runner *runner, const Intake *intake, const ProgressSink *si
     Assessments assessments = {intake, xalloc(intake->count * sizeof(Assessment *))};
     SCOPED(queue_dispose) Queue queue;
     queue_init(&queue, runner, NULL);
-    queue.scheduler.caller_commits = true;
+    queue.scheduler.defers_commit = true;
     for (size_t tag = 0; tag < intake->count; tag++)
         queue_add(&queue, (Asker){step, &assessments, tag});
     return queue_drain(&queue, sink, error);

@@ -44,7 +44,7 @@ typedef struct {
     int result;
 } Assignment;
 
-static int serve(void *context) {
+static int run_worker(void *context) {
     const Assignment *assignment = context;
     SCOPED(evidence_dispose) Evidence evidence = evidence_new();
     SCOPED(error_dispose) Error error = {0};
@@ -63,7 +63,8 @@ bool pool_start(size_t *place, Pool *pool, Work *work, const void *context, Erro
     worker->result = memfd_create("evidence", MFD_CLOEXEC);
     if (worker->result < 0)
         return fail_errno(error, "cannot start a worker");
-    if (!process_fork(&worker->pid, serve, &(Assignment){work, context, worker->result}, error)) {
+    if (!process_fork(&worker->pid, run_worker, &(Assignment){work, context, worker->result},
+                      error)) {
         fd_dispose(&worker->result);
         worker->pid = 0;
         return false;

@@ -59,7 +59,7 @@ static bool step(Queue *queue, QueueEntry *entry, Error *error) {
 static bool may_go_on(const Scheduler *scheduler, const Obstacles *obstacles, uint64_t finished) {
     return (obstacles->workers & finished) ||
            (obstacles->lacks_room && scheduler_has_room(scheduler)) ||
-           (scheduler->admits_alone && !scheduler->running);
+           (scheduler->may_start_alone && !scheduler->running);
 }
 
 static bool step_active(Queue *queue, uint64_t finished, Error *error) {
@@ -91,15 +91,15 @@ static bool step_backlog(Queue *queue, Error *error) {
 
 static bool step_all(Queue *queue, uint64_t finished, Error *error) {
     Scheduler *scheduler = &queue->scheduler;
-    scheduler->admits_alone = false;
+    scheduler->may_start_alone = false;
     if (!step_active(queue, finished, error) || !step_backlog(queue, error))
         return false;
-    scheduler->admits_alone = !scheduler->running && !can_activate(queue);
-    if (scheduler->admits_alone && !step_active(queue, 0, error))
+    scheduler->may_start_alone = !scheduler->running && !can_activate(queue);
+    if (scheduler->may_start_alone && !step_active(queue, 0, error))
         return false;
-    if (scheduler->broken)
+    if (scheduler->failed)
         error_set(error, scheduler->error.kind, "%s", error_text(&scheduler->error));
-    return !scheduler->broken;
+    return !scheduler->failed;
 }
 
 bool queue_turn(Queue *queue, double seconds, Error *error) {

@@ -1,3 +1,29 @@
+// Theory of operation
+//
+// A JOB is one piece of work in a sandbox, such as a build or a run. Its KEY is a hash of all that
+// can change its outcome, and its EVIDENCE is what it leaves behind. Evidence is stored under the
+// key, in the store of a SCOPE, which says for how long: this call, the course, or the machine.
+//
+// An ASKER is a function that wants evidence, such as the one that grades a hand-in. One call of it
+// is a STEP. In a step it asks the scheduler for each job that it needs, and never blocks. It gets
+// the evidence if that is stored. If not, the scheduler starts the job if it can, and notes the
+// OBSTACLE: the job is running, or there is no room for it. The asker returns, and asks again in a
+// later step. So there is no list of jobs to be done. Identical jobs run once, and a job that
+// nobody wants any more never starts.
+//
+// A WORKER is a process that does one job. Its PLACE is a number that no other running worker has.
+// A BOOKING is the threads, memory and GPUs that its job holds. A job starts if its booking fits
+// beside the others, or if nothing else runs.
+//
+// The QUEUE (queue.c) holds the askers. A new one waits in the BACKLOG, and is ACTIVE from its
+// first step until it is done. Only so many are active at once, which bounds their memory. In a
+// TURN, the queue stores the evidence of the jobs that have ended, steps the active askers whose
+// obstacle may be gone, and then steps askers from the backlog while there is room.
+//
+// A timed job runs ALONE: it starts when nothing runs and no asker can be made active, and nothing
+// starts beside it. A job is CONTENDED if it ran out of time while others held the cores; it is
+// then done again alone, under a second key. A FAULT is a failure of ours, not of the hand-in.
+// Evidence of a fault or of contention is kept for this call only, so the next call tries again.
 #include "schedule/scheduler.h"
 
 #include "base/fs.h"
@@ -43,7 +69,7 @@ bool scheduler_has_room(const Scheduler *scheduler) {
     VEC_EACH (booking, &scheduler->bookings)
         if (booking->busy && booking->alone)
             return false;
-    return scheduler->running < (size_t)scheduler->runner->options.jobs && !scheduler->broken;
+    return scheduler->running < (size_t)scheduler->runner->options.jobs && !scheduler->failed;
 }
 
 static int gpu_load(const Scheduler *scheduler, size_t gpu) {
@@ -99,7 +125,7 @@ static void note_cpu_time(Evidence *out, double commands) {
                         1e-6 * (double)(use.ru_utime.tv_usec + use.ru_stime.tv_usec));
 }
 
-static bool attempt(Evidence *out, const StartedJob *started, Error *error) {
+static bool perform_once(Evidence *out, const StartedJob *started, Error *error) {
     Runner *runner = started->runner;
     const Booking *booking = started->booking;
     SCOPED(arena_dispose) Arena arena = {0};
@@ -124,12 +150,12 @@ static bool attempt(Evidence *out, const StartedJob *started, Error *error) {
 }
 
 // Our own faults are often passing ones, so they get a second chance at once.
-static bool work(Evidence *out, const void *context, Error *error) {
-    if (attempt(out, context, error))
+static bool perform(Evidence *out, const void *context, Error *error) {
+    if (perform_once(out, context, error))
         return true;
     evidence_dispose(out);
     *out = evidence_new();
-    return attempt(out, context, error);
+    return perform_once(out, context, error);
 }
 
 static void start(Scheduler *scheduler, const Job *job, Booking booking) {
@@ -139,7 +165,7 @@ static void start(Scheduler *scheduler, const Job *job, Booking booking) {
             return;
         }
     }
-    if (booking.alone && (scheduler->running || !scheduler->admits_alone))
+    if (booking.alone && (scheduler->running || !scheduler->may_start_alone))
         return;
     if (!fits(scheduler, &booking) || !book_gpus(&booking, scheduler, job->gpus)) {
         scheduler->obstacles.lacks_room = true;
@@ -148,8 +174,8 @@ static void start(Scheduler *scheduler, const Job *job, Booking booking) {
     size_t place;
     StartedJob started = {scheduler->runner, job, &booking, ++scheduler->started};
     const Workers *workers = &scheduler->workers;
-    if (!workers->start(&place, workers->context, work, &started, &scheduler->error)) {
-        scheduler->broken = true;
+    if (!workers->start(&place, workers->context, perform, &started, &scheduler->error)) {
+        scheduler->failed = true;
         return;
     }
     while (scheduler->bookings.count <= place)
@@ -159,12 +185,12 @@ static void start(Scheduler *scheduler, const Job *job, Booking booking) {
     scheduler->obstacles.workers |= bit(place);
 }
 
-static bool look_in(JobOutput *out, Arena *arena, Scheduler *scheduler, const Job *job,
-                    const Digest *key, Scope scope) {
+static bool find_in_scope(JobOutput *out, Arena *arena, Scheduler *scheduler, const Job *job,
+                          const Digest *key, Scope scope) {
     Store *store = &scheduler->runner->stores[scope];
     out->key = *key;
     if (!store_find_evidence(&out->evidence, store, key, &scheduler->error))
-        scheduler->broken = true;
+        scheduler->failed = true;
     if (out->evidence.facts && !evidence_fault(&out->evidence) && job->suffices &&
         !job->suffices(&out->evidence, job->order))
         evidence_dispose(&out->evidence);
@@ -172,10 +198,10 @@ static bool look_in(JobOutput *out, Arena *arena, Scheduler *scheduler, const Jo
     return out->evidence.facts != NULL;
 }
 
-static bool look_up(JobOutput *out, Arena *arena, Scheduler *scheduler, const Job *job,
-                    const Digest *key, Scope scope) {
-    return look_in(out, arena, scheduler, job, key, scope) ||
-           (scope != SCOPE_CALL && look_in(out, arena, scheduler, job, key, SCOPE_CALL));
+static bool find_evidence(JobOutput *out, Arena *arena, Scheduler *scheduler, const Job *job,
+                          const Digest *key, Scope scope) {
+    return find_in_scope(out, arena, scheduler, job, key, scope) ||
+           (scope != SCOPE_CALL && find_in_scope(out, arena, scheduler, job, key, SCOPE_CALL));
 }
 
 // What was observed without a sandbox must not pass for what was observed in one.
@@ -199,7 +225,7 @@ bool scheduler_remembers(Scheduler *scheduler, const Job *job, Scope scope) {
     SCOPED(arena_dispose) Arena arena = {0};
     SCOPED(job_output_dispose) JobOutput output = {0};
     Digest key = key_of(scheduler, job, false);
-    return look_up(&output, &arena, scheduler, job, &key, scope);
+    return find_evidence(&output, &arena, scheduler, job, &key, scope);
 }
 
 bool scheduler_obtain(JobOutput *out, Arena *arena, Scheduler *scheduler, const Job *job,
@@ -207,13 +233,13 @@ bool scheduler_obtain(JobOutput *out, Arena *arena, Scheduler *scheduler, const 
     *out = (JobOutput){0};
     scheduler_add_to_trail(scheduler, job);
     Digest first = key_of(scheduler, job, false), again = key_of(scheduler, job, true);
-    bool tried = look_up(out, arena, scheduler, job, &first, scope);
+    bool tried = find_evidence(out, arena, scheduler, job, &first, scope);
     if (tried && (!evidence_contended(&out->evidence) || job->needs_machine_alone))
         return true;
     evidence_dispose(&out->evidence);
-    if (look_up(out, arena, scheduler, job, &again, scope))
+    if (find_evidence(out, arena, scheduler, job, &again, scope))
         return true;
-    if (!scheduler->broken)
+    if (!scheduler->failed)
         start(scheduler, job,
               (Booking){.key = tried ? again : first,
                         .scope = scope,
@@ -226,13 +252,13 @@ bool scheduler_obtain(JobOutput *out, Arena *arena, Scheduler *scheduler, const 
     return false;
 }
 
-static void record(Scheduler *scheduler, Booking *booking, const Evidence *evidence) {
+static void keep_evidence(Scheduler *scheduler, Booking *booking, const Evidence *evidence) {
     bool reusable = !evidence_fault(evidence) && !evidence_contended(evidence);
     Store *store = &scheduler->runner->stores[reusable ? booking->scope : SCOPE_CALL];
-    bool defers = scheduler->caller_commits && store == &scheduler->runner->stores[SCOPE_COURSE];
+    bool defers = scheduler->defers_commit && store == &scheduler->runner->stores[SCOPE_COURSE];
     if ((defers && !store_begin(store, &scheduler->error)) ||
         !store_put_evidence(store, &booking->key, evidence, &scheduler->error))
-        scheduler->broken = true;
+        scheduler->failed = true;
     booking->busy = false;
     scheduler->running--;
 }
@@ -244,7 +270,7 @@ uint64_t scheduler_wait(Scheduler *scheduler, double seconds) {
             scheduler->runner->interruption = news.signal;
         if (news.event != POOL_FINISHED)
             return finished;
-        record(scheduler, &scheduler->bookings.items[news.place], &news.evidence);
+        keep_evidence(scheduler, &scheduler->bookings.items[news.place], &news.evidence);
         evidence_dispose(&news.evidence);
         finished |= bit(news.place);
     }

@@ -1,7 +1,5 @@
 // Finds a job's evidence, or starts the job when the cores, memory and GPUs that it needs are free.
-//
-// There is no queue of jobs. Whoever wants evidence asks, and asks again when told to; so a job
-// that nobody wants any more is never started, and identical hand-ins share their jobs.
+// scheduler.c begins with the theory of operation.
 #ifndef SCHEDULE_SCHEDULER_H
 #define SCHEDULE_SCHEDULER_H
 
@@ -37,12 +35,12 @@ typedef struct {
     Workers workers;
     Pool pool;             // unless the caller has brought other workers
     VEC(Booking) bookings; // by the worker's place
-    Obstacles obstacles;   // met since the asker cleared them
-    bool admits_alone;     // set by the caller when there is nothing else to do
+    Obstacles obstacles;   // met in the present step
+    bool may_start_alone;  // set by the queue when there is nothing else to do
     json_t *trail;         // if set, gets each job asked for: {its key: its key when tried alone}
-    bool caller_commits;   // the course's store, once the next jobs are under way
+    bool defers_commit;    // the course's evidence is committed when the turn ends
     size_t started, running;
-    bool broken; // a store failed, which ends the work
+    bool failed; // a store or a fork did, which ends the work
     Error error;
 } Scheduler;
 
