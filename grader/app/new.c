@@ -2,7 +2,7 @@
 #include "app/author.h"
 
 #include "app/action.h"
-#include "assess/queue.h"
+#include "assess/assess_all.h"
 #include "author/sauce.h"
 #include "author/schedule.h"
 #include "author/solution.h"
@@ -104,12 +104,12 @@ static bool try_out(Draft *draft, Runner *runner, Error *error) {
            add_tables(draft, trial.plan, error) &&
            staged_draft_open(&staged, draft, runner->course, error) &&
            plan_make(&trial.plan, runner, staged.task, error) &&
-           queue_work_off(runner,
-                          &(Intake){.count = 1,
-                                    .prepare = prepare_starter,
-                                    .finish = finish_starter,
-                                    .context = &trial},
-                          NULL, error);
+           assess_all(runner,
+                      &(AssessmentSource){.count = 1,
+                                          .prepare = prepare_starter,
+                                          .finish = finish_starter,
+                                          .context = &trial},
+                      NULL, error);
 }
 
 static bool cut_solution(Draft *draft, Action *action, const NewOptions *options, Error *error) {

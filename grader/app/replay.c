@@ -1,7 +1,7 @@
 #include "app/test.h"
 
 #include "app/class/graded.h"
-#include "assess/queue.h"
+#include "assess/assess_all.h"
 #include "base/text.h"
 #include "plan/task_record.h"
 #include "reports/terminal.h"
@@ -116,7 +116,7 @@ bool app_replay(Replayed *out, Caller *caller, const ReplayOptions *options, Err
     ACTION(action, caller);
     Replay replay = {.action = &action, .options = options};
     if (!read_record(&replay, error) || !set_up(&replay, error) ||
-        !queue_work_off(&action.runner, &(Intake){1, prepare, finish, &replay}, NULL, error))
+        !assess_all(&action.runner, &(AssessmentSource){1, prepare, finish, &replay}, NULL, error))
         return false;
     Grade grade = grade_of_trial(&replay.replayed);
     *out = (Replayed){.grade = action_show_grade(&action, action.arena, &grade, options->audience,

@@ -2,7 +2,7 @@
 #include "app/author.h"
 
 #include "app/action.h"
-#include "assess/queue.h"
+#include "assess/assess_all.h"
 #include "course/kit.h"
 #include "judge/variant.h"
 #include "reports/terminal.h"
@@ -128,9 +128,9 @@ bool app_verify(Verification *out, Caller *caller, const VerifyOptions *options,
     VEC_EACH (task, &tasks)
         if (!add_task(&verifying, *task, error))
             return false;
-    if (!queue_work_off(&action.runner,
-                        &(Intake){verifying.hand_ins.count, prepare, finish, &verifying},
-                        &activity.sink, error))
+    if (!assess_all(&action.runner,
+                    &(AssessmentSource){verifying.hand_ins.count, prepare, finish, &verifying},
+                    &activity.sink, error))
         return false;
     bool incomplete =
         out->tally[VERIFIED_ERROR] || (out->tally[VERIFIED_SKIPPED] && !options->allow_skipped);

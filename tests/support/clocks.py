@@ -9,10 +9,8 @@ import pytest
 def find_library():
     for folder in ("lib/*", "lib*"):
         for path in Path("/usr").glob(f"{folder}/faketime/libfaketime.so.1"):
-            # `watch` reads the time by this function, which older versions leave alone.
-            if b"timespec_get" in path.read_bytes():
-                return path
-    pytest.skip("needs libfaketime 0.9.10 or later")
+            return path
+    pytest.skip("needs libfaketime")
 
 
 class Clock:

@@ -24,6 +24,6 @@ static bool finish(const Assessment *assessment, void *context, Error *error) {
 }
 
 bool executor_local(Plan *plan, const Batch *batch, const ProgressSink *sink, Error *error) {
-    Intake intake = {batch->count, prepare, finish, &(LocalWork){plan, batch}};
-    return queue_work_off(plan->runner, &intake, sink, error);
+    AssessmentSource source = {batch->count, prepare, finish, &(LocalWork){plan, batch}};
+    return assess_all(plan->runner, &source, sink, error);
 }

@@ -2,7 +2,7 @@
 #ifndef ASSESS_EXECUTOR_H
 #define ASSESS_EXECUTOR_H
 
-#include "assess/queue.h"
+#include "assess/assess_all.h"
 
 // A snapshot in the course's store.
 typedef struct {

@@ -217,9 +217,9 @@ static bool work_node_work(bool *suspended, const char *folder, const Order *ord
     if (!set_up(&node_work, error) || !check_sandbox(&node_work, error))
         return false;
     node_work.outbox.drafts = node_work.runner.scratch[SCOPE_COURSE].path;
-    Intake intake = {node_work.todo.count, prepare, finish, &node_work};
+    AssessmentSource source = {node_work.todo.count, prepare, finish, &node_work};
     bool done =
-        queue_work_off(&node_work.runner, &intake, &(ProgressSink){publish, &node_work}, error) &&
+        assess_all(&node_work.runner, &source, &(ProgressSink){publish, &node_work}, error) &&
         outbox_flush(&node_work.outbox, true, error) &&
         (node_work.outbox.published == node_work.todo.count ||
          fail(error, "the job was suspended"));

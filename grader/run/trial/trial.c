@@ -50,8 +50,8 @@ static bool finish(const Assessment *assessment, void *context, Error *error) {
 bool trial_grade(Grade *out, Arena *arena, Assessment *read, const ProgressSink *sink,
                  Error *error) {
     Exchange exchange = {read, out, arena};
-    return queue_work_off(read->plan->runner, &(Intake){1, prepare, finish, &exchange}, sink,
-                          error);
+    return assess_all(read->plan->runner, &(AssessmentSource){1, prepare, finish, &exchange}, sink,
+                      error);
 }
 
 bool trial_run(Grade *out, Arena *arena, const Trial *trial, const ProgressSink *sink,

@@ -2,7 +2,7 @@
 #ifndef TRIAL_TRIAL_H
 #define TRIAL_TRIAL_H
 
-#include "assess/queue.h"
+#include "assess/assess_all.h"
 #include "model/grade.h"
 
 typedef struct {

@@ -1,11 +1,11 @@
-#include "assess/queue.h"
+#include "assess/assess_all.h"
 
 #include "schedule/queue.h"
 
 #include <stdlib.h>
 
 typedef struct {
-    const Intake *intake;
+    const AssessmentSource *source;
     Assessment **items; // by tag; NULL before a hand-in's first step and after its last
 } Assessments;
 
@@ -17,38 +17,39 @@ static void discard(Assessment **assessment) {
 }
 
 static void assessments_dispose(Assessments *assessments) {
-    for (size_t tag = 0; tag < assessments->intake->count; tag++)
+    for (size_t tag = 0; tag < assessments->source->count; tag++)
         discard(&assessments->items[tag]);
     free(assessments->items);
 }
 
-static bool prepare(Assessment **out, const Intake *intake, size_t tag, Error *error) {
+static bool prepare(Assessment **out, const AssessmentSource *source, size_t tag, Error *error) {
     *out = xalloc(sizeof **out);
     (*out)->tag = tag;
-    return intake->prepare(*out, intake->context, error);
+    return source->prepare(*out, source->context, error);
 }
 
 static StepOutcome step(Queue *queue, void *context, size_t tag, Error *error) {
     const Assessments *assessments = context;
-    const Intake *intake = assessments->intake;
+    const AssessmentSource *source = assessments->source;
     Assessment **assessment = &assessments->items[tag];
-    if (!*assessment && !prepare(assessment, intake, tag, error))
+    if (!*assessment && !prepare(assessment, source, tag, error))
         return STEP_FAILED;
     assessment_advance(*assessment, &queue->scheduler);
     if (!(*assessment)->done)
         return STEP_WAITS;
-    bool finished = intake->finish(*assessment, intake->context, error);
+    bool finished = source->finish(*assessment, source->context, error);
     discard(assessment);
     return finished ? STEP_DONE : STEP_FAILED;
 }
 
-bool queue_work_off(Runner *runner, const Intake *intake, const ProgressSink *sink, Error *error) {
+bool assess_all(Runner *runner, const AssessmentSource *source, const ProgressSink *sink,
+                Error *error) {
     SCOPED(assessments_dispose)
-    Assessments assessments = {intake, xalloc(intake->count * sizeof(Assessment *))};
+    Assessments assessments = {source, xalloc(source->count * sizeof(Assessment *))};
     SCOPED(queue_dispose) Queue queue;
     queue_init(&queue, runner, NULL);
     queue.scheduler.defers_commit = true;
-    for (size_t tag = 0; tag < intake->count; tag++)
+    for (size_t tag = 0; tag < source->count; tag++)
         queue_add(&queue, (Asker){step, &assessments, tag});
     return queue_drain(&queue, sink, error);
 }

@@ -1,6 +1,6 @@
 // Keeps the machine busy with hand-ins until all are graded.
-#ifndef ASSESS_QUEUE_H
-#define ASSESS_QUEUE_H
+#ifndef ASSESS_ASSESS_ALL_H
+#define ASSESS_ASSESS_ALL_H
 
 #include "assess/assessment.h"
 #include "base/progress.h"
@@ -11,9 +11,10 @@ typedef struct {
     bool (*prepare)(Assessment *assessment, void *context, Error *error);
     bool (*finish)(const Assessment *assessment, void *context, Error *error);
     void *context;
-} Intake;
+} AssessmentSource;
 
 // False if a store failed or the user interrupted; what was done until then is kept.
-bool queue_work_off(Runner *runner, const Intake *intake, const ProgressSink *sink, Error *error);
+bool assess_all(Runner *runner, const AssessmentSource *source, const ProgressSink *sink,
+                Error *error);
 
 #endif
