@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(pargrade VERSION 0.3.0 LANGUAGES C)
+project(pargrade VERSION 0.4.0 LANGUAGES C)
 
 option(PARGRADE_WERROR "Treat compiler warnings as errors" OFF)
 option(PARGRADE_SANITIZE "Build the grader with ASan and UBSan" OFF)

@@ -15,7 +15,8 @@ install(FILES completion/_pargrade DESTINATION share/zsh/site-functions)
 install(FILES completion/_pargrade DESTINATION share/zsh/vendor-completions)
 pargrade_share(schemas ${CMAKE_CURRENT_SOURCE_DIR}/schemas)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/pargrade)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION share/doc/pargrade)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md
+        DESTINATION share/doc/pargrade)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/doc/pargrade RENAME copyright)
 # So that the manual's links to the tasks' statements and the licence hold where it is installed.
 file(CREATE_LINK ../../pargrade/library/scaffolds ${CMAKE_CURRENT_BINARY_DIR}/scaffolds SYMBOLIC)

@@ -2,9 +2,9 @@
 
 enum { WHO_WIDTH = 48 };
 
-static const char *const words[CHANGE_COUNT] = {"up",        "down",    "newly scored",
-                                                "left open", "changed", "unchanged"};
-static const Tone tones[CHANGE_COUNT] = {TONE_GOOD, TONE_BAD, TONE_PLAIN, TONE_OPEN};
+static const char *const words[CHANGE_COUNT] = {
+    "up", "down", "newly scored", "left incomplete", "changed", "unchanged"};
+static const Tone tones[CHANGE_COUNT] = {TONE_GOOD, TONE_BAD, TONE_PLAIN, TONE_PENDING};
 
 Changes changes_start(Arena *arena, size_t students) {
     return (Changes){arena, arena_alloc(arena, students * sizeof(Change)), students, 0};
@@ -16,7 +16,7 @@ static double score_or_zero(const Grade *grade) {
 
 static ChangeKind kind_of(const Grade *before, const Grade *after) {
     if (before->complete != after->complete)
-        return after->complete ? CHANGE_SETTLED : CHANGE_OPENED;
+        return after->complete ? CHANGE_SCORED : CHANGE_UNSCORED;
     double gain = score_or_zero(after) - score_or_zero(before);
     if (gain != 0)
         return gain > 0 ? CHANGE_UP : CHANGE_DOWN;

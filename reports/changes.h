@@ -7,9 +7,9 @@
 typedef enum {
     CHANGE_UP,
     CHANGE_DOWN,
-    CHANGE_SETTLED, // there was no score, and would be one
-    CHANGE_OPENED,  // the other way round
-    CHANGE_OTHER,   // the same score, with another verdict or lateness
+    CHANGE_SCORED,   // there was no score, and would be one
+    CHANGE_UNSCORED, // the other way round
+    CHANGE_OTHER,    // the same score, with another verdict or lateness
     CHANGE_NONE,
     CHANGE_COUNT
 } ChangeKind;
@@ -23,7 +23,7 @@ typedef struct {
     Arena *arena;
     Change *students; // in the roster's order
     size_t count;
-    size_t unfinished; // whose new score would be open or stale
+    size_t unfinished; // whose new score would be incomplete or stale
 } Changes;
 
 Changes changes_start(Arena *arena, size_t students);

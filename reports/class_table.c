@@ -14,7 +14,7 @@ enum {
     SUSPICIOUS_FAILURES = 2
 };
 
-static const char *why_open(const Grade *grade) {
+static const char *why_incomplete(const Grade *grade) {
     const RunResult *unjudged = result_unjudged_run(&grade->tests);
     if (grade->tests.complete)
         return "the rubric is not fully marked; see `pargrade mark --help`";
@@ -114,8 +114,8 @@ void class_table_add(ClassTable *table, const Grade *grade) {
     if (grade->tests.ambiguous)
         strings_add(arena, &table->ambiguous, grade->id);
     if (!grade->complete) {
-        table->open++;
-        count_cause(arena, &table->causes, why_open(grade));
+        table->incomplete++;
+        count_cause(arena, &table->causes, why_incomplete(grade));
     }
 }
 
@@ -154,7 +154,7 @@ static void fit_notes(size_t *widths, size_t columns) {
 }
 
 static void write_summary(const Terminal *terminal, const ClassTable *table) {
-    size_t count = table->rows.count, scored = count - table->open - table->excused;
+    size_t count = table->rows.count, scored = count - table->incomplete - table->excused;
     const char *separator = ": ";
     fprintf(terminal->stream, "%zu student%s", count, text_plural(count));
     for (int verdict = 0; verdict < VERDICT_COUNT; verdict++) {
@@ -180,7 +180,7 @@ static void alert(const Terminal *terminal, size_t count, const char *text) {
     SCOPED(string_dispose)
     char *line = xformat("\n%zu student%s: %s\n", count, text_plural(count), text);
     if (count)
-        terminal_write(terminal, TONE_OPEN, line);
+        terminal_write(terminal, TONE_PENDING, line);
 }
 
 // The line is there to be pasted into a shell, and an id is any text.
@@ -219,7 +219,7 @@ static void write_common_failure(const Terminal *terminal, const ClassTable *tab
 
 static void write_alerts(const Terminal *terminal, const ClassTable *table, const char *task) {
     SCOPED(arena_dispose) Arena arena = {0};
-    alert(terminal, table->open,
+    alert(terminal, table->incomplete,
           "no score yet, which is not a zero. Mend the cause and grade again.");
     VEC_EACH (cause, &table->causes)
         terminal_write_block(terminal, "  ",

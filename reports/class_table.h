@@ -11,7 +11,7 @@ typedef struct {
     const char *cells[CLASS_TABLE_COLUMNS];
 } ClassRow;
 
-// A reason for open scores, and how many students it holds for.
+// A reason for incomplete scores, and how many students it holds for.
 typedef struct {
     const char *text;
     size_t count;
@@ -28,7 +28,7 @@ typedef struct {
     VEC(Cause) failures_by_run; // each run's label, and how many of those fail it, until one passes
     Strings late_notes, stale_notes, uncertain_notes; // the first few
     size_t verdicts[VERDICT_COUNT];
-    size_t open, stale, late, answer_gone, changed_after_closing, outdated;
+    size_t incomplete, stale, late, answer_gone, changed_after_closing, outdated;
     size_t excused, late_by_sight, uncertain, provisional, fix_lapsed;
     double total, max_score;
 } ClassTable;

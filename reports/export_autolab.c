@@ -17,7 +17,8 @@ static void write_problem(FILE *out, const char *task) {
     }
 }
 
-// An open score is null: for a line that is missing or holds no scores, Autolab records zeros.
+// An incomplete score is null: for a line that is missing or holds no scores, Autolab records
+// zeros.
 static void add(FILE *out, const Grade *grade, size_t index) {
     (void)index;
     SCOPED(arena_dispose) Arena arena = {0};

@@ -143,7 +143,7 @@ static void write_score(const Terminal *terminal, const Grade *grade) {
         terminal_write(terminal, tone_of(grade->tests.verdict),
                        arena_format(&arena, "score: %s", points));
     else
-        terminal_write(terminal, TONE_OPEN,
+        terminal_write(terminal, TONE_PENDING,
                        arena_format(&arena, "incomplete: %s points so far, %s", points,
                                     unjudged ? arena_format(&arena, "%zu run%s not judged",
                                                             unjudged, text_plural(unjudged))

@@ -18,12 +18,14 @@ Terminal terminal_of(FILE *stream) {
 }
 
 Tone tone_of(Verdict verdict) {
-    return verdict == VERDICT_PASSED ? TONE_GOOD : verdict_is_final(verdict) ? TONE_BAD : TONE_OPEN;
+    return verdict == VERDICT_PASSED   ? TONE_GOOD
+           : verdict_is_final(verdict) ? TONE_BAD
+                                       : TONE_PENDING;
 }
 
 void terminal_write(const Terminal *terminal, Tone tone, const char *text) {
     static const char *const codes[] = {
-        [TONE_GOOD] = "32", [TONE_BAD] = "31", [TONE_OPEN] = "33", [TONE_HEADING] = "1"};
+        [TONE_GOOD] = "32", [TONE_BAD] = "31", [TONE_PENDING] = "33", [TONE_HEADING] = "1"};
     SCOPED(buf_dispose) Buf shown = {0};
     text_escape(&shown, bytes_of(text ? text : ""), SIZE_MAX);
     if (terminal->coloured && tone != TONE_PLAIN)

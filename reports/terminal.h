@@ -13,7 +13,7 @@ typedef struct {
     size_t columns; // 0 if it has no width
 } Terminal;
 
-typedef enum { TONE_PLAIN, TONE_GOOD, TONE_BAD, TONE_OPEN, TONE_HEADING } Tone;
+typedef enum { TONE_PLAIN, TONE_GOOD, TONE_BAD, TONE_PENDING, TONE_HEADING } Tone;
 
 Terminal terminal_of(FILE *stream);
 Tone tone_of(Verdict verdict);

@@ -18,7 +18,7 @@ void write_class_summary(Ending *ending, SummaryKind kind, const ClassSummary *s
     else
         class_table_write_summary(&terminal, &summary->table, summary->task);
     if (summary->first_collected_late)
-        terminal_write(&terminal, TONE_OPEN, LATE_FIRST_COLLECTION);
+        terminal_write(&terminal, TONE_PENDING, LATE_FIRST_COLLECTION);
     if (summary->unsettled)
         *ending = ENDED_INCOMPLETE;
 }

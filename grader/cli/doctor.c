@@ -6,7 +6,7 @@
 static void show(Health health, const char *topic, const char *text, void *context) {
     (void)context;
     static const char *const words[] = {"ok", "note", "FAILED"};
-    static const Tone tones[] = {TONE_GOOD, TONE_OPEN, TONE_BAD};
+    static const Tone tones[] = {TONE_GOOD, TONE_PENDING, TONE_BAD};
     Terminal terminal = terminal_of(stdout);
     size_t first = strcspn(text, "\n");
     terminal_write_cell(&terminal, tones[health], words[health], 6);

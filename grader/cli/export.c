@@ -81,7 +81,8 @@ const Command command_export = {
     .most = 1,
     .summary = "write a class's results to standard output",
     .description =
-        "Writes the results of the last `grade`. A score that is still open is null or empty,\n"
+        "Writes the results of the last `grade`. A score that is still incomplete is null or "
+        "empty,\n"
         "never 0, and makes the exit status 3. TASK may also be one of course.yaml's totals.",
     .examples = "pargrade export max-pooling --format csv > grades.csv\n"
                 "pargrade export max-pooling --format json --show-hidden\n"

@@ -54,8 +54,9 @@ const Command command_mark = {
     .least = 1,
     .most = 4,
     .summary = "give points for the items of a task's rubric",
-    .description = "A score is open until every item has a mark. A mark holds for the whole team,\n"
-                   "and they can read its reason. With only a TASK, writes a sheet to fill in.",
+    .description =
+        "A score is incomplete until every item has a mark. A mark holds for the whole team,\n"
+        "and they can read its reason. With only a TASK, writes a sheet to fill in.",
     .examples = "pargrade mark derivative 00123 style 1.5 --why 'one long function'\n"
                 "pargrade mark derivative > marks.csv\n"
                 "pargrade mark derivative --from marks.csv --why 'as in the marking guide'",

@@ -10,7 +10,7 @@ static const Option option_yes = {"--yes", "-y", NULL, "write without asking"};
 
 static void show_file(const ExpectedFile *file) {
     static const char *const words[] = {"matches", "new", "differs", "skipped", "refused"};
-    static const Tone tones[] = {TONE_GOOD, TONE_OPEN, TONE_OPEN, TONE_OPEN, TONE_BAD};
+    static const Tone tones[] = {TONE_GOOD, TONE_PENDING, TONE_PENDING, TONE_PENDING, TONE_BAD};
     SCOPED(buf_dispose) Buf text = {0};
     Terminal terminal = terminal_of(stdout);
     terminal_write_cell(&terminal, tones[file->state], words[file->state], 7);

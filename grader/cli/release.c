@@ -11,9 +11,9 @@ static const Option option_on_top = {"--on-top", NULL, NULL,
                                      "also add to a feedback branch that others have committed to"};
 static const Option option_except = {"--except", NULL, "STUDENT",
                                      "leave this student out; may be repeated"};
-static const Option option_keep_hidden = {
-    "--keep-hidden", NULL, NULL, "send feedback with the hidden tests closed, and release nothing"};
-static const Option option_undo = {"--undo", NULL, NULL, "close the hidden tests again"};
+static const Option option_keep_hidden = {"--keep-hidden", NULL, NULL,
+                                          "send feedback without revealing the hidden tests"};
+static const Option option_undo = {"--undo", NULL, NULL, "hide the hidden tests again"};
 static const Option option_force = {"--force", NULL, NULL,
                                     "go ahead despite what the preview says should stop it"};
 static const Option option_yes = {"--yes", "-y", NULL, "do it; without this, it is only a preview"};
@@ -82,7 +82,7 @@ const Command command_release = {
     .operands = "TASK [STUDENT...]",
     .least = 1,
     .most = SIZE_MAX,
-    .summary = "give students their feedback, and open the hidden tests",
+    .summary = "give students their feedback, and reveal the hidden tests",
     .description =
         "Gives each student their page and their feedback as text: in a zip that Moodle or Canvas\n"
         "takes back, or on a branch of their repository. Without --yes it only shows who would "

@@ -80,14 +80,14 @@ static void write_tests(Arena *arena, const ReleaseOptions *options, const Relea
     const char *hidden = joined(arena, &readiness->hidden, SIZE_MAX),
                *verb = done ? "are now" : "would be";
     if (options->hidden == HIDDEN_AGAIN)
-        say_in(TONE_PLAIN, "hidden tests %s closed again for %s; what was sent stays with them",
+        say_in(TONE_PLAIN, "hidden tests %s hidden again for %s; what was sent stays with them",
                verb, students(arena, readiness->released));
     else if (!hidden[0])
         say_in(TONE_PLAIN, "no test waits for a release");
     else if (options->hidden == HIDDEN_KEEP)
         say_in(TONE_PLAIN, "hidden tests give only their verdict in these bundles: %s", hidden);
     else
-        say_in(TONE_PLAIN, "hidden tests %s open to %s%s: %s", verb,
+        say_in(TONE_PLAIN, "hidden tests %s revealed to %s%s: %s", verb,
                students(arena, readiness->recipients),
                readiness->released
                    ? arena_format(arena, " (%zu had them before)", readiness->released)
@@ -120,11 +120,11 @@ static void write_doubts(Arena *arena, const Released *release) {
                "--no-fetch` applies them)",
                word, release->task);
     if (others->count)
-        say_in(TONE_OPEN,
+        say_in(TONE_PENDING,
                "note: %s left out can still hand in, and may hear of the hidden tests:\n  %s",
                students(arena, others->count), joined(arena, others, MOST_NAMED));
     if (readiness->never_closes)
-        say_in(TONE_OPEN,
+        say_in(TONE_PENDING,
                "note: the task never closes, so a later `grade` counts work that was done "
                "with the hidden tests known; `closes` in course.yaml prevents it");
 }
@@ -135,10 +135,10 @@ static size_t write_misses(const Destinations *destinations) {
     VEC_EACH (each, destinations) {
         served += !each->obstacle;
         if (each->obstacle)
-            say_in(each->needs_mending ? TONE_BAD : TONE_OPEN, "nothing for %s: %s", each->owner,
+            say_in(each->needs_mending ? TONE_BAD : TONE_PENDING, "nothing for %s: %s", each->owner,
                    each->obstacle);
         else if (each->on_top)
-            say_in(TONE_OPEN, "%s: pushed on top of others' commits, which stay in the history",
+            say_in(TONE_PENDING, "%s: pushed on top of others' commits, which stay in the history",
                    each->owner);
     }
     return served;

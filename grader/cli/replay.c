@@ -15,7 +15,7 @@ static bool run(Ending *ending, Call *call, Error *error) {
         [ENDED_IN_FAILURE] = {TONE_BAD, "This differs from the record, which still stands; "
                                         "`pargrade adjust` changes a score.\n"},
         [ENDED_INCOMPLETE] = {
-            TONE_OPEN, "Some runs could not be judged here, so the record is not confirmed.\n"}};
+            TONE_PENDING, "Some runs could not be judged here, so the record is not confirmed.\n"}};
     ReplayOptions options = {.task = call->operands.items[0],
                              .student = call->operands.items[1],
                              .show_output = call_value(call, &option_output),

@@ -11,7 +11,7 @@ static const char *describe_release(Arena *arena, const ReportOutcome *report) {
         return "hidden tests give only a verdict";
     return report->released == report->students
                ? "the task is released"
-               : arena_format(arena, "hidden tests are open to %zu of them", report->released);
+               : arena_format(arena, "hidden tests are revealed to %zu of them", report->released);
 }
 
 static bool run(Ending *ending, Call *call, Error *error) {
@@ -39,7 +39,7 @@ const Command command_report = {
     .description =
         "Writes the results of the last `grade` as pages that need no server and no network: one\n"
         "for the class, and one for each student. It runs nothing. The folder as a whole is for\n"
-        "staff. A score that is still open makes the exit status 3.",
+        "staff. A score that is still incomplete makes the exit status 3.",
     .examples = "pargrade report max-pooling -o report\n"
                 "pargrade -C ~/course report derivative --output ~/reports/derivative",
     .options = (const Option *const[]){&option_output, NULL},

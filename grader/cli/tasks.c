@@ -69,7 +69,7 @@ static void write_row(const Terminal *terminal, Arena *arena, const ListedTask *
         terminal_write_cell(terminal, plain, cell(arena, task, column), widths[column]);
     terminal_write(terminal,
                    !task            ? plain
-                   : task->obstacle ? TONE_OPEN
+                   : task->obstacle ? TONE_PENDING
                                     : TONE_GOOD,
                    cell(arena, task, COLUMNS - 1));
     fputc('\n', terminal->stream);

@@ -9,7 +9,7 @@ static const Option option_allow_skipped = {"--allow-skipped", NULL, NULL,
 
 static void show(const Verified *verified, void *call) {
     static const char *const words[] = {"ok", "FAILED", "skipped", "error"};
-    static const Tone tones[] = {TONE_GOOD, TONE_BAD, TONE_OPEN, TONE_OPEN};
+    static const Tone tones[] = {TONE_GOOD, TONE_BAD, TONE_PENDING, TONE_PENDING};
     Terminal terminal = terminal_of(stdout);
     progress_line_dispose(&((Call *)call)->progress);
     terminal_write_cell(&terminal, tones[verified->state], words[verified->state], 7);

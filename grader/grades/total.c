@@ -8,7 +8,7 @@ static void describe_share(Buf *message, const char *task, const TaskShare *shar
     else if (!share->enrolled)
         buf_add_text(message, "not in the roster");
     else if (!grade->complete)
-        buf_add_text(message, "open");
+        buf_add_text(message, "incomplete");
     else
         buf_format(message, "%g of %g", grade->earned, grade->max_score);
 }

@@ -1,4 +1,4 @@
-// Whether staff have opened a task's hidden tests to its students.
+// Whether staff have revealed a task's hidden tests to its students.
 #ifndef STORE_RELEASES_H
 #define STORE_RELEASES_H
 

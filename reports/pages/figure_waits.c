@@ -122,7 +122,7 @@ static void add_arrow(Html *html, const Node *from, const Node *to, const char *
 
 static void add_node(Html *html, const Graph *graph, size_t index) {
     const Node *node = &graph->nodes[index];
-    const char *tone = node->name                     ? "open"
+    const char *tone = node->name                     ? "pending"
                        : reaches(graph, index, index) ? "bad"
                        : node->waits                  ? "part"
                                                       : "none";

@@ -7,7 +7,7 @@
 
 const char *tone_class(Verdict verdict) {
     if (!verdict_is_final(verdict))
-        return "open";
+        return "pending";
     return verdict == VERDICT_PASSED     ? "good"
            : verdict == VERDICT_TOO_SLOW ? "part"
            : verdict == VERDICT_MISSING  ? "none"

@@ -79,15 +79,16 @@ static void add_badge(Html *html, const View *view, size_t index, bool has_colum
 
 static void add_points(Html *html, const View *view, size_t first, size_t end) {
     double earned = 0, most = 0;
-    bool open = false;
+    bool incomplete = false;
     for (size_t i = first; i < end; i++) {
         const RunResult *run = &view->grade->tests.runs.items[i];
         earned += run->earned;
         most += run->max_score;
-        open = open || !verdict_is_final(run->verdict);
+        incomplete = incomplete || !verdict_is_final(run->verdict);
     }
     html_add(html, "<td class=\"num\">%s <span class=\"muted\">/ %s</span></td>",
-             open ? "open" : rough_points(view->arena, earned), rough_points(view->arena, most));
+             incomplete ? "incomplete" : rough_points(view->arena, earned),
+             rough_points(view->arena, most));
 }
 
 static void add_test(Html *html, const View *view, const Shapes *shapes, size_t first, size_t end) {

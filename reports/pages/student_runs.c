@@ -43,7 +43,7 @@ static void add_summary(Html *html, const View *view, const RunResult *run,
     if (run->seconds >= 0)
         html_add(html, "%s · ", seconds_text(view->arena, run->seconds));
     html_add(html, "%s / %s</span></summary>",
-             verdict_is_final(run->verdict) ? rough_points(view->arena, run->earned) : "open",
+             verdict_is_final(run->verdict) ? rough_points(view->arena, run->earned) : "incomplete",
              rough_points(view->arena, run->max_score));
 }
 

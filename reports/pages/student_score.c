@@ -16,17 +16,17 @@ static void add_note(Html *html, const char *tone, const char *text) {
 static void add_notes(Html *html, const View *view) {
     const Grade *grade = view->grade;
     if (!grade->complete)
-        add_note(html, "open",
-                 arena_format(view->arena, "The score is still open: %s of %s points so far.",
+        add_note(html, "pending",
+                 arena_format(view->arena, "The score is still incomplete: %s of %s points so far.",
                               points_text(view->arena, grade->earned),
                               points_text(view->arena, grade->max_score)));
     VEC_EACH (note, &grade->notes)
         add_note(html, "part", note_line(view->arena, note));
     if (grade->outdated)
-        add_note(html, "open",
+        add_note(html, "pending",
                  "This result may be out of date: something has changed since it was graded.");
     if (grade->tests.emulated)
-        add_note(html, "open", "CUDA ran on the CPU, not on a GPU.");
+        add_note(html, "pending", "CUDA ran on the CPU, not on a GPU.");
 }
 
 static const char *time_of(const View *view, int64_t time) {
@@ -65,7 +65,7 @@ static void add_breakdown(Html *html, const View *view) {
         html_add(html, "%s / %s", points_text(view->arena, grade->earned),
                  points_text(view->arena, grade->max_score));
     else
-        html_add(html, "%s", grade->excused ? "excused" : "open");
+        html_add(html, "%s", grade->excused ? "excused" : "incomplete");
     html_add(html, "</td></tr></tfoot></table></div>");
 }
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Gradescope runs this once, as root, when it builds the image. If the reference does not pass here,
-# the build fails, which is better than a class of open scores.
+# the build fails, which is better than a class of incomplete scores.
 set -euo pipefail
 
 top=${AUTOGRADER_FOLDER:-/autograder}

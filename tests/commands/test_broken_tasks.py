@@ -1,4 +1,4 @@
-"""Whose fault a failure is: the task's is never a zero, and the student's is never open."""
+"""Whose fault a failure is: the task's is never a zero, and the student's is never incomplete."""
 
 import pytest
 from tiny_tasks import (

@@ -20,7 +20,7 @@ def test_the_task_verifies(course, task, device):
     assert outcome.status == 0, outcome.output + outcome.errors
     assert ("emulated" in outcome.output) == emulated
 
-    # Only right answers are left open, and only by runs that this machine cannot do.
+    # Only right answers are left incomplete, and only by runs that this machine cannot do.
     variants = (SOURCE / "reference" / task / "wrong").iterdir()
     slow = [f"wrong/{path.name}" for path in variants if "expect: too_slow" in path.read_text()]
     expected = {}

@@ -56,7 +56,7 @@ def hidden(graded):
 def test_a_preview_says_who_gets_what_and_changes_nothing(hidden):
     said = release(hidden, "-o", hidden.folder / "feedback.zip").output
     assert re.search(r"\n  a +4/10 wrong answer +a/feedback", said), said
-    assert "would be open to 3 students: large\n" in said and "verdict: final\n" in said
+    assert "would be revealed to 3 students: large\n" in said and "verdict: final\n" in said
     assert "the task never closes" in said
     assert not (hidden.folder / "feedback.zip").exists() and released_to(hidden) == set()
 
@@ -82,7 +82,7 @@ def test_some_students_only_and_taking_it_back(hidden):
     assert sorted(bundles(hidden, "a")) == ["a/feedback.html", "a/feedback.txt"]
     assert released_to(hidden) == {"a"}
     pages = hidden.folder / "report/students"
-    assert "open to 1 of them" in hidden.run("report", "task", "-o", pages.parent).output
+    assert "revealed to 1 of them" in hidden.run("report", "task", "-o", pages.parent).output
     assert [HIDDEN_DETAIL in (pages / f"{who}.html").read_text() for who in "ab"] == [True, False]
     release(hidden, "--yes")
     release(hidden, "--undo")

@@ -93,7 +93,7 @@ typedef bool ArrayCall(void *context, const char *cluster, Error *error);
 bool array_call(Array *array, ArrayCall *call, void *context, Error *error);
 // `what` is "--name=..." or a job's number.
 bool array_cancel(Array *array, const char *what, Error *error);
-// Removes the folder, and sets its open units free.
+// Removes the folder, and sets its unsettled units free.
 void array_close(ClusterBatch *cluster_batch, Array *array);
 // Cancels and closes it, as far as there is anything to cancel.
 bool array_retire(ClusterBatch *cluster_batch, Array *array, Error *error);

@@ -1,0 +1,1 @@
+pargrade_unit_tests(store USES pg_store)
