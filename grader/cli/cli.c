@@ -66,7 +66,7 @@ int cli_run(int argc, char **argv) {
     SCOPED(error_dispose) Error error = {0};
     int status = STATUS_DONE;
     bool done = dispatch(&status, &call, argc ? argv + 1 : argv, &error);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && done)
+    if (done && (fflush(stdout) != 0 || ferror(stdout)))
         done = fail_errno(&error, "cannot write the output");
     if (!done) {
         Terminal terminal = terminal_of(stderr);

@@ -73,6 +73,7 @@ static bool run(Ending *ending, Call *call, Error *error) {
         return false;
     bool done = app_release(&released, &call->caller, &options, error);
     write_released(&call->arena, &options, &released);
+    fflush(stdout);
     *ending = released.ending;
     return done;
 }

@@ -43,8 +43,9 @@ void self_test_add_gaps(Result *result, Arena *arena, const json_t *record) {
         if (json_get_bool(gap, "runs"))
             take_back_passes(result, arena, test, reason);
         else
-            add_absent_run(result, arena, test ? test : "a test", json_get_number(gap, "points"),
-                           false, arena_format(arena, "not in the kit: %s", reason));
+            add_absent_run(result, arena, arena_strdup(arena, test ? test : "a test"),
+                           json_get_number(gap, "points"), false,
+                           arena_format(arena, "not in the kit: %s", reason));
     }
     if (json_get_number(record, "hidden_points") > 0)
         add_absent_run(result, arena, "hidden tests", json_get_number(record, "hidden_points"),
