@@ -10,11 +10,25 @@
 size_t utf8_decode(uint32_t *code, Bytes bytes);
 bool utf8_is_valid(Bytes bytes);
 
-// Drops a byte-order mark and turns UTF-16 (with a mark, or plainly so) into UTF-8. Other bytes
-// stay as they are.
-void text_decode_unicode(Buf *out, Bytes bytes);
-// As text_decode_unicode, and what is then not UTF-8 is read as Windows-1252.
-void text_decode(Buf *out, Bytes bytes);
+// How to read what is neither UTF-8 nor UTF-16.
+typedef enum {
+    CODE_PAGE_NONE,    // the bytes stay as they are, as a program's string literals must
+    CODE_PAGE_WINDOWS, // Windows-1252
+    CODE_PAGE_ZIP,     // DOS's code page 850, or Windows-1252 where only that has letters
+} CodePage;
+
+typedef struct {
+    const char *name; // ICU's
+    size_t mark_size; // of the byte-order mark
+} Encoding;
+
+// The one place where bytes become text. Adds them as UTF-8 without a byte-order mark, and tells
+// how they were saved.
+Encoding text_decode(Buf *out, Bytes bytes, CodePage page);
+// The way back, without the mark.
+void text_encode(Buf *out, Bytes text, Encoding encoding);
+// Without UTF-8's byte-order mark.
+Bytes text_without_mark(Bytes text);
 // Turns CRLF and a lone CR into LF.
 void text_normalize_line_ends(Buf *text);
 

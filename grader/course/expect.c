@@ -136,7 +136,7 @@ static bool load_file(LoadedFile **out, Loader *loader, const char *path, bool d
     if (!fs_read(&bytes, path, MAX_EXPECTED_SIZE, error))
         return false;
     if (decoded)
-        text_decode_unicode(&text, buf_bytes(&bytes));
+        text_decode(&text, buf_bytes(&bytes), CODE_PAGE_NONE);
     Buf *kept = decoded ? &text : &bytes;
     size_t size = kept->size;
     *out = VEC_ADD(loader->arena, &loader->loaded);

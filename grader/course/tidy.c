@@ -52,7 +52,7 @@ static void add_with_plain_layout(Buf *out, Bytes line) {
 
 void tidy_yaml(Buf *out, Bytes saved) {
     SCOPED(buf_dispose) Buf text = {0};
-    text_decode(&text, saved);
+    text_decode(&text, saved, CODE_PAGE_WINDOWS);
     text_normalize_line_ends(&text);
     join_json_surrogates(&text);
     for (Bytes line, rest = buf_bytes(&text); bytes_next_line(&line, &rest);) {

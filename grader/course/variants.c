@@ -107,7 +107,7 @@ static bool read_declarations(Variant *variant, const Folder *folder, const char
     SCOPED(buf_dispose) Buf text = {0};
     if (!fs_read(&bytes, folder_path(folder, name), MAX_VARIANT_SIZE, error))
         return false;
-    text_decode(&text, buf_bytes(&bytes));
+    text_decode(&text, buf_bytes(&bytes), CODE_PAGE_WINDOWS);
     Document source = {folder_shown(folder, name), buf_bytes(&text)};
     Node node;
     if (find_declaration(&node, folder->arena, &source, "expect:")) {

@@ -230,7 +230,7 @@ bool statement_read(Html *out, const char *folder, Error *error) {
         return true;
     if (!fs_read(&saved, path, LARGEST_STATEMENT, error))
         return false;
-    text_decode(&text, buf_bytes(&saved));
+    text_decode(&text, buf_bytes(&saved), CODE_PAGE_WINDOWS);
     cmark_node *document = parse((Bytes){buf_text(&text), text.size});
     render(&renderer, document);
     cmark_node_free(document);

@@ -35,7 +35,7 @@ void fuzz(Input *input) {
                    (Bytes){arena_copy(arena, text.data, text.size), text.size});
     text_escape(&escaped, text, 500);
     insist_safe_to_show(buf_text(&escaped));
-    text_decode(&decoded, text);
+    text_decode(&decoded, text, CODE_PAGE_WINDOWS);
     text_normalize_line_ends(&decoded);
     insist(utf8_is_valid(buf_bytes(&decoded)), "decoded text is UTF-8");
     sauce_page_parse(&page, arena, buf_text(&decoded), "page.txt", &input->error);

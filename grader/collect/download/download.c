@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "download/file_names.h"
 #include "roster/identity.h"
-#include "source/zip_names.h"
+#include "source/unpack.h"
 
 #include <sys/stat.h>
 
@@ -57,7 +57,7 @@ static bool read_level(Level *out, Arena *arena, const char *folder, Error *erro
     if (!fs_list(&names, arena, folder, error))
         return fail_input(error, "%s", error_text(error));
     VEC_EACH (name, &names) {
-        Item item = {zip_name_decoded(arena, *name), path_join(arena, folder, *name), false};
+        Item item = {unpack_decode_name(arena, *name), path_join(arena, folder, *name), false};
         struct stat status;
         if (!tree_keeps_name(*name) || upload_is_litter(*name))
             continue;

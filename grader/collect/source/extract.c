@@ -7,7 +7,6 @@
 #include "base/units.h"
 #include "source/unpack.h"
 #include "source/upload.h"
-#include "source/zip_names.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -132,7 +131,8 @@ static bool visit_entry(Extraction *extraction, struct archive_entry *entry, Vis
                         Error *error) {
     Arena *arena = extraction->arena;
     const char *name = archive_entry_pathname(entry);
-    const char *path = name ? unpack_clean_path(arena, zip_name_decoded(arena, name), true) : NULL;
+    const char *path =
+        name ? unpack_clean_path(arena, unpack_decode_name(arena, name), true) : NULL;
     if (archive_entry_is_encrypted(entry))
         return fail_input(error, "it has a password; unpack it, and give the folder");
     if (!name || strlen(path_name(name)) > NAME_MAX)

@@ -79,6 +79,12 @@ static bool is_zip(const Unpacker *unpacker) {
     return (archive_format(unpacker->archive) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_ZIP;
 }
 
+const char *unpack_decode_name(Arena *arena, const char *name) {
+    Buf decoded = {0};
+    text_decode(&decoded, bytes_of(name), CODE_PAGE_ZIP);
+    return buf_finish(&decoded, arena);
+}
+
 // `zip a.zip ../x.c` is an honest way to get a ".." step, so it is renamed and not refused.
 const char *unpack_clean_path(Arena *arena, const char *name, bool zip) {
     if (zip && isalpha((unsigned char)name[0]) && name[1] == ':' && strspn(name + 2, "/\\"))

@@ -13,6 +13,8 @@ bool unpack_archive(Tree *tree, int fd, Error *error);
 
 // It is only its end record, which libarchive takes for damage.
 bool unpack_is_empty_zip(int fd);
+// In UTF-8, which the names in an old zip are not.
+const char *unpack_decode_name(Arena *arena, const char *name);
 // An entry's path inside the tree, or NULL for one that is left out.
 const char *unpack_clean_path(Arena *arena, const char *name, bool zip);
 

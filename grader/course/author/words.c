@@ -15,7 +15,7 @@ bool read_typed_file(const char **out, Arena *arena, const char *path, Error *er
     SCOPED(buf_dispose) Buf text = {0};
     if (!fs_read(&bytes, path, MAX_TYPED_FILE, error))
         return fail_input(error, "%s", error_text(error));
-    text_decode(&text, buf_bytes(&bytes));
+    text_decode(&text, buf_bytes(&bytes), CODE_PAGE_WINDOWS);
     text_normalize_line_ends(&text);
     if (strlen(buf_text(&text)) != text.size || string_starts_with(buf_text(&text), "%PDF") ||
         string_starts_with(buf_text(&text), "{\\rtf"))

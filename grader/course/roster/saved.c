@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "base/units.h"
 
+#include <glib.h>
+
 #define LARGEST_FILE (16 * MIB)
 
 static Bytes kept(Arena *arena, const Buf *buf) {
@@ -21,7 +23,7 @@ bool saved_read(Saved *out, Arena *arena, const char *path, Error *error) {
                           "%s:1:1: this is a workbook (.xlsx, .xls or .ods), not CSV; open it and "
                           "save it as \"CSV UTF-8\"",
                           path);
-    text_decode(&text, buf_bytes(&raw));
+    text_decode(&text, buf_bytes(&raw), CODE_PAGE_WINDOWS);
     if (strlen(buf_text(&text)) != text.size)
         return fail_input(error, "%s:1:1: this is not a text file; save it as \"CSV UTF-8\"", path);
     text_normalize_line_ends(&text);
@@ -32,85 +34,39 @@ bool saved_read(Saved *out, Arena *arena, const char *path, Error *error) {
     return true;
 }
 
-// Walks the raw bytes, and counts places as they are in the text.
+// Walks the decoded file, whose line ends are still as they were saved.
 typedef struct {
-    Bytes raw;
-    enum { ONE_BYTE, UTF8, UTF16_LITTLE, UTF16_BIG } encoding;
-    size_t at;
+    const char *at;
+    Encoding encoding;
     Place place;
 } Cursor;
 
-// The text holds no NUL, so only UTF-16 can have put one into the raw bytes.
-static Cursor cursor_start(Bytes raw) {
-    Cursor cursor = {raw, utf8_is_valid(raw) ? UTF8 : ONE_BYTE, 0, {1, 1}};
-    const char *nul = memchr(raw.data, 0, raw.size);
-    bool big = bytes_start_with(raw, "\xFE\xFF");
-    if (big || bytes_start_with(raw, "\xFF\xFE"))
-        cursor.at = 2;
-    else if (bytes_start_with(raw, "\xEF\xBB\xBF"))
-        cursor.at = 3;
-    else if (nul)
-        big = (nul - raw.data) % 2 == 0;
-    if (nul)
-        cursor.encoding = big ? UTF16_BIG : UTF16_LITTLE;
-    return cursor;
-}
-
-static size_t unit_size(const Cursor *cursor) {
-    return cursor->encoding >= UTF16_LITTLE ? 2 : 1;
-}
-
-static unsigned unit_at(const Cursor *cursor) {
-    const unsigned char *at = (const unsigned char *)cursor->raw.data + cursor->at;
-    if (cursor->at + unit_size(cursor) > cursor->raw.size)
-        return 0;
-    if (unit_size(cursor) == 1)
-        return at[0];
-    return cursor->encoding == UTF16_BIG ? at[0] * 256U + at[1] : at[1] * 256U + at[0];
-}
-
-// Whether the unit at the cursor belongs to the character or line end that `first` began.
-static bool continues(const Cursor *cursor, unsigned first, size_t units) {
-    unsigned next = unit_at(cursor);
-    if (cursor->encoding == UTF8 && (next & 0xC0) == 0x80)
-        return true;
-    bool pair = (first & 0xFC00) == 0xD800 && (next & 0xFC00) == 0xDC00;
-    return units == 1 && (pair || (first == '\r' && next == '\n'));
-}
-
-static void move_to(Cursor *cursor, Place goal) {
+// Gives how many raw bytes it passed.
+static size_t move_to(Cursor *cursor, Place goal) {
+    const char *start = cursor->at;
     Place *place = &cursor->place;
-    while (cursor->at < cursor->raw.size &&
-           (place->line < goal.line || place->column < goal.column)) {
-        unsigned first = unit_at(cursor);
-        size_t units = 0;
-        do
-            cursor->at += unit_size(cursor);
-        while (continues(cursor, first, ++units));
-        *place = first == '\r' || first == '\n' ? (Place){place->line + 1, 1}
-                                                : (Place){place->line, place->column + 1};
+    while (*cursor->at && (place->line < goal.line || place->column < goal.column)) {
+        const char *at = cursor->at;
+        cursor->at = string_starts_with(at, "\r\n") ? at + 2 : g_utf8_next_char(at);
+        *place = *at == '\r' || *at == '\n' ? (Place){place->line + 1, 1}
+                                            : (Place){place->line, place->column + 1};
     }
-}
-
-static void add_encoded(Buf *out, const Cursor *cursor, const char *ascii) {
-    for (; *ascii; ascii++) {
-        if (cursor->encoding == UTF16_BIG)
-            buf_add_char(out, '\0');
-        buf_add_char(out, *ascii);
-        if (cursor->encoding == UTF16_LITTLE)
-            buf_add_char(out, '\0');
-    }
+    SCOPED(buf_dispose) Buf raw = {0};
+    text_encode(&raw, (Bytes){start, (size_t)(cursor->at - start)}, cursor->encoding);
+    return raw.size;
 }
 
 void saved_edit(Buf *out, const Saved *saved, const Edits *edits) {
-    Cursor cursor = cursor_start(saved->raw);
-    size_t copied = 0;
+    SCOPED(buf_dispose) Buf text = {0};
+    Encoding encoding = text_decode(&text, saved->raw, CODE_PAGE_WINDOWS);
+    Cursor cursor = {buf_text(&text), encoding, {1, 1}};
+    size_t copied = 0, passed = encoding.mark_size;
     VEC_EACH (edit, edits) {
-        move_to(&cursor, edit->from);
-        buf_add(out, bytes_slice(saved->raw, copied, cursor.at));
-        add_encoded(out, &cursor, edit->ascii);
-        move_to(&cursor, edit->to);
-        copied = cursor.at;
+        passed += move_to(&cursor, edit->from);
+        buf_add(out, bytes_slice(saved->raw, copied, passed));
+        text_encode(out, bytes_of(edit->ascii), encoding);
+        passed += move_to(&cursor, edit->to);
+        copied = passed;
     }
     buf_add(out, bytes_slice(saved->raw, copied, saved->raw.size));
 }

@@ -8,20 +8,13 @@ typedef struct {
     uint32_t rank, start;
 } RankedLine;
 
-static void add_printed(Buf *out, Bytes printed) {
-    size_t mark = bytes_start_with(printed, "\xEF\xBB\xBF") ? 3 : 0;
-    buf_add(out, bytes_slice(printed, mark, printed.size));
-}
-
 // An expected file is decoded as an editor may have saved it, except where its very bytes are
 // meant: a program printed it, or the output is no clean text either.
 static void add_expected(Buf *out, const Comparison *comparison, Bytes expected, Bytes actual) {
     if (comparison->options->literal || bytes_equal(expected, actual))
-        add_printed(out, expected);
-    else if (utf8_is_valid(actual))
-        text_decode(out, expected);
+        buf_add(out, text_without_mark(expected));
     else
-        text_decode_unicode(out, expected);
+        text_decode(out, expected, utf8_is_valid(actual) ? CODE_PAGE_WINDOWS : CODE_PAGE_NONE);
 }
 
 static size_t no_break_space_at(Bytes text) {
@@ -57,7 +50,7 @@ static void tidy(Buf *text, MatchKind kind) {
 void prepare_decode(Comparison *comparison, Bytes expected, Bytes actual) {
     if (comparison->kind == MATCH_TABLE || comparison->kind == MATCH_TEXT)
         add_expected(&comparison->text[SIDE_EXPECTED], comparison, expected, actual);
-    add_printed(&comparison->text[SIDE_ACTUAL], actual);
+    buf_add(&comparison->text[SIDE_ACTUAL], text_without_mark(actual));
     tidy(&comparison->text[SIDE_EXPECTED], comparison->kind);
     tidy(&comparison->text[SIDE_ACTUAL], comparison->kind);
 }

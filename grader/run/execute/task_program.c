@@ -39,7 +39,7 @@ static bool add_program(Strings *argv, Box *box, const Helper *helper, Error *er
     SCOPED(buf_dispose) Buf text = {0};
     if (!fs_read(&saved, helper->artifact.folder, MAX_SCRIPT, error))
         return false;
-    text_decode_unicode(&text, buf_bytes(&saved));
+    text_decode(&text, buf_bytes(&saved), CODE_PAGE_NONE);
     text_normalize_line_ends(&text);
     strings_add_each(box->arena, argv, helper_interpreter(helper->name), box_path(box, path),
                      (char *)NULL);

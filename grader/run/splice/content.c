@@ -9,7 +9,7 @@ enum { STRAY_NULS = 4, DOS_END_OF_FILE = 0x1A };
 
 Bytes source_text(Arena *arena, Bytes saved) {
     Buf text = {0};
-    text_decode_unicode(&text, saved);
+    text_decode(&text, saved, CODE_PAGE_NONE);
     text_normalize_line_ends(&text);
     if (text.size && text.data[text.size - 1] == DOS_END_OF_FILE)
         buf_resize(&text, text.size - 1);
@@ -27,7 +27,7 @@ bool source_text_read(Bytes *out, Arena *arena, const char *path, Error *error) 
 
 static bool has_many_nuls(Bytes saved) {
     SCOPED(buf_dispose) Buf text = {0};
-    text_decode_unicode(&text, bytes_slice(saved, 0, BINARY_SAMPLE));
+    text_decode(&text, bytes_slice(saved, 0, BINARY_SAMPLE), CODE_PAGE_NONE);
     size_t nuls = 0;
     for (size_t i = 0; i < text.size; i++)
         nuls += !text.data[i];

@@ -90,7 +90,7 @@ static Bytes as_unicode(Arena *arena, Bytes text) {
     if (utf8_is_valid(text) || bytes_contain(bytes_slice(text, 0, CODING_SAMPLE), "coding"))
         return text;
     Buf decoded = {0};
-    text_decode(&decoded, text);
+    text_decode(&decoded, text, CODE_PAGE_WINDOWS);
     size_t size = decoded.size;
     return (Bytes){buf_finish(&decoded, arena), size};
 }

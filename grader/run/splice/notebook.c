@@ -107,7 +107,7 @@ static bool read_notebook(Drafts *drafts, HandIn *hand_in, StudentFile file, Err
     SCOPED(buf_dispose) Buf saved = {0}, text = {0};
     if (!hand_in_read(&saved, hand_in, file, error))
         return false;
-    text_decode(&text, buf_bytes(&saved));
+    text_decode(&text, buf_bytes(&saved), CODE_PAGE_WINDOWS);
     buf_dispose(&saved);
     json_error_t fault = {0};
     SCOPED(json_dispose)

@@ -64,7 +64,7 @@ static const char *unfitness(const RecordedFile *file) {
     SCOPED(buf_dispose) Buf read_back = {0};
     if (file->after.size > MAX_EXPECTED_SIZE)
         return "the output is larger than 64 MiB; use `reference: true`";
-    text_decode_unicode(&read_back, file->after);
+    text_decode(&read_back, file->after, CODE_PAGE_NONE);
     if (holds_for_all(file, buf_bytes(&read_back)))
         return NULL;
     return "the output would not match itself, as it has cells like {{...}} or is not UTF-8; use "

@@ -24,9 +24,32 @@ static void saved_encodings_read_alike(void **state) {
         {"\xff\xfeZ\0o\0\xeb\0", 8}, {"\xfe\xff\0Z\0o\0\xeb", 8},   {"Z\0o\0\xeb\0", 6}};
     for (size_t i = 0; i < COUNT_OF(saved); i++) {
         SCOPED(buf_dispose) Buf out = {0};
-        text_decode(&out, saved[i]);
+        text_decode(&out, saved[i], CODE_PAGE_WINDOWS);
         assert_string_equal(buf_text(&out), "Zo\xc3\xab");
     }
+}
+
+static void assert_decoded(Bytes saved, CodePage page, Bytes text) {
+    SCOPED(buf_dispose) Buf out = {0};
+    text_decode(&out, saved, page);
+    if (!bytes_equal(buf_bytes(&out), text))
+        fail_msg("\"%s\" was read as \"%s\"", text.data, buf_text(&out));
+}
+
+static void one_odd_letter_does_not_change_the_script(void **state) {
+    (void)state;
+    assert_decoded(bytes_of("id\nm\xFCller\n"), CODE_PAGE_WINDOWS, bytes_of("id\nmüller\n"));
+    assert_decoded(bytes_of("\x8Aimon \x80"), CODE_PAGE_WINDOWS, bytes_of("Šimon €"));
+    assert_decoded(bytes_of("S\xF8ren"), CODE_PAGE_ZIP, bytes_of("Søren"));
+    assert_decoded(bytes_of("S\x9Bren Wei\xE1"), CODE_PAGE_ZIP, bytes_of("Søren Weiß"));
+    assert_decoded(bytes_of("\"caf\xE9\""), CODE_PAGE_NONE, bytes_of("\"caf\xE9\""));
+}
+
+static void stray_nuls_are_not_utf16(void **state) {
+    (void)state;
+    const Bytes texts[] = {{"7\0", 2}, {"a\0bc", 4}, {"x\0y\0z\0 1 2 3 4\n", 15}, {"\0\0\0\0", 4}};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        assert_decoded(texts[i], CODE_PAGE_WINDOWS, texts[i]);
 }
 
 static void suggests_only_near_words(void **state) {
@@ -96,6 +119,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(escaping_leaves_only_safe_text),
         cmocka_unit_test(saved_encodings_read_alike),
+        cmocka_unit_test(one_odd_letter_does_not_change_the_script),
+        cmocka_unit_test(stray_nuls_are_not_utf16),
         cmocka_unit_test(suggests_only_near_words),
         cmocka_unit_test(reads_units),
         cmocka_unit_test(hashes_fields_apart),
