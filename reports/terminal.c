@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "judge/result.h"
 
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -41,9 +42,7 @@ void terminal_write_block(const Terminal *terminal, const char *indent, const ch
 
 // Combining marks take no column, and East Asian scripts two.
 static size_t columns_of(uint32_t code) {
-    bool wide = (code >= 0x1100 && code <= 0x115F) || (code >= 0x2E80 && code <= 0xD7A3) ||
-                (code >= 0xFF01 && code <= 0xFF60) || code >= 0x1F300;
-    return code >= 0x300 && code <= 0x36F ? 0 : 1 + (size_t)wide;
+    return g_unichar_iszerowidth(code) ? 0 : 1 + (size_t)g_unichar_iswide(code);
 }
 
 // The bytes that fill at most `*columns` columns, which it sets to those that they do fill.

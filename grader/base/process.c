@@ -2,21 +2,16 @@
 
 #include "base/clock.h"
 #include "base/fs.h"
-#include "base/text.h"
 #include "base/units.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <math.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-enum { EXIT_CANNOT_RUN = 127 };
 
 static void reset_signals(void) {
     static const int handled[] = {SIGINT, SIGTERM, SIGHUP, SIGCHLD, SIGPIPE, SIGQUIT};
@@ -39,7 +34,7 @@ bool process_fork(pid_t *out, int (*work)(void *context), void *context, Error *
         return true;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent)
-        _exit(EXIT_CANNOT_RUN);
+        _exit(PROCESS_CANNOT_RUN);
     reset_signals();
     _exit(work(context));
 }
@@ -62,51 +57,6 @@ void process_end(pid_t pid) {
     kill(-pid, SIGKILL);
     kill(pid, SIGKILL);
     process_wait(&status, pid, INFINITY);
-}
-
-typedef struct {
-    const char *const *argv, *const *environment;
-    int output, complaints;
-} Tool;
-
-static int run_tool(void *context) {
-    const Tool *tool = context;
-    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-    dup2(tool->output, STDOUT_FILENO);
-    dup2(tool->complaints, STDERR_FILENO);
-    execvpe(tool->argv[0], (char *const *)tool->argv,
-            tool->environment ? (char *const *)tool->environment : environ);
-    perror("cannot be started");
-    return EXIT_CANNOT_RUN;
-}
-
-static void read_back(Buf *out, int fd) {
-    if (lseek(fd, 0, SEEK_SET) == 0)
-        fd_read_up_to(out, fd, 64 * MIB);
-}
-
-bool process_capture(Buf *out, const char *const *argv, const char *const *environment,
-                     double timeout, Error *error) {
-    SCOPED(fd_dispose) int output = memfd_create("output", MFD_CLOEXEC);
-    SCOPED(fd_dispose) int complaints = memfd_create("complaints", MFD_CLOEXEC);
-    if (output < 0 || complaints < 0)
-        return fail_errno(error, "cannot run %s", argv[0]);
-    pid_t pid;
-    int status;
-    if (!process_fork(&pid, run_tool, &(Tool){argv, environment, output, complaints}, error))
-        return false;
-    if (!process_wait(&status, pid, clock_seconds() + timeout)) {
-        process_end(pid);
-        return fail(error, "%s gave no answer within %g s", argv[0], timeout);
-    }
-    read_back(out, output);
-    if (status == 0)
-        return true;
-    SCOPED(buf_dispose) Buf raw = {0};
-    SCOPED(buf_dispose) Buf shown = {0};
-    read_back(&raw, complaints);
-    text_escape(&shown, bytes_trim(buf_bytes(&raw)), KIB);
-    return fail(error, "%s failed%s%s", argv[0], shown.size ? ": " : "", buf_text(&shown));
 }
 
 // A container's quota, as "microseconds period"; 0 when there is none.

@@ -6,6 +6,8 @@
 
 #include <sys/types.h>
 
+enum { PROCESS_CANNOT_RUN = 127 }; // an exit status, as in the shell
+
 // Runs `work` in a copy of this process, which exits with its return value and runs no exit
 // handlers. The copy has default signal handling, a process group of its own (so Ctrl-C reaches
 // only the parent), and is killed when its parent dies.

@@ -6,11 +6,8 @@ json_t *json_raw_text(const char *text_or_null) {
     SCOPED(buf_dispose) Buf wide = {0};
     if (!text_or_null)
         return json_null();
-    for (const unsigned char *byte = (const unsigned char *)text_or_null; *byte; byte++) {
-        if (*byte >= 0x80)
-            buf_add_char(&wide, (char)(0xC0 | *byte >> 6));
-        buf_add_char(&wide, (char)(*byte & (*byte >= 0x80 ? 0xBF : 0x7F)));
-    }
+    for (const char *byte = text_or_null; *byte; byte++)
+        utf8_add(&wide, (unsigned char)*byte);
     return json_string(buf_text(&wide));
 }
 

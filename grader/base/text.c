@@ -1,40 +1,44 @@
 #include "base/text.h"
 
 #include <ctype.h>
+#include <glib.h>
 #include <string.h>
+#include <unicode/uchar.h>
 
 enum { SHOWN_NAME_LIMIT = 200, LONGEST_COMPARED_WORD = 64 };
 
+// GLib takes a NUL for the end of the text, so both of these step over it themselves.
 size_t utf8_decode(uint32_t *code, Bytes bytes) {
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
     if (!bytes.size)
         return 0;
-    const unsigned char *at = (const unsigned char *)bytes.data;
-    *code = at[0];
-    if (at[0] < 0x80)
+    *code = (unsigned char)bytes.data[0];
+    if (*code < 0x80)
         return 1;
-    size_t length = at[0] >= 0xF0 ? 4 : at[0] >= 0xE0 ? 3 : 2;
-    if (at[0] < 0xC0 || at[0] > 0xF4 || length > bytes.size)
+    gunichar read = g_utf8_get_char_validated(bytes.data, (gssize)bytes.size);
+    if (!g_unichar_validate(read))
         return 0;
-    *code &= 0xFFU >> (length + 1);
-    for (size_t i = 1; i < length; i++) {
-        if ((at[i] & 0xC0) != 0x80)
-            return 0;
-        *code = *code << 6 | (at[i] & 0x3FU);
-    }
-    bool surrogate = *code >= 0xD800 && *code <= 0xDFFF;
-    return *code < least[length] || *code > 0x10FFFF || surrogate ? 0 : length;
+    *code = read;
+    return (size_t)(g_utf8_next_char(bytes.data) - bytes.data);
 }
 
 bool utf8_is_valid(Bytes bytes) {
-    while (bytes.size) {
-        uint32_t code;
-        size_t length = utf8_decode(&code, bytes);
-        if (!length)
+    for (const char *end; bytes.size && !g_utf8_validate_len(bytes.data, bytes.size, &end);) {
+        if (*end)
             return false;
-        bytes = bytes_slice(bytes, length, bytes.size);
+        bytes = bytes_slice(bytes, (size_t)(end - bytes.data) + 1, bytes.size);
     }
     return true;
+}
+
+void utf8_add(Buf *out, uint32_t code) {
+    char bytes[6];
+    buf_add(out, (Bytes){bytes, (size_t)g_unichar_to_utf8(code, bytes)});
+}
+
+// By way of upper case, because one capital may have two small forms, as sigma has. GLib's
+// functions leave out some that have a case, such as the Roman numerals.
+uint32_t letter_folded(uint32_t code) {
+    return (uint32_t)u_tolower(u_toupper((UChar32)code));
 }
 
 static bool is_printable(uint32_t code) {

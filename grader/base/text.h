@@ -6,9 +6,13 @@
 
 #include <stdint.h>
 
-// The length of the UTF-8 character at the start of `bytes`, or 0 if there is no valid one.
+// The length of the UTF-8 character at the start of `bytes`, or 0 if there is no valid one;
+// `code` is then the first byte.
 size_t utf8_decode(uint32_t *code, Bytes bytes);
 bool utf8_is_valid(Bytes bytes);
+void utf8_add(Buf *out, uint32_t code);
+// The same for a letter in upper and in lower case.
+uint32_t letter_folded(uint32_t code);
 
 // How to read what is neither UTF-8 nor UTF-16.
 typedef enum {

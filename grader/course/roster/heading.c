@@ -2,31 +2,31 @@
 
 #include "base/text.h"
 
-#include <ctype.h>
+#include <glib.h>
 
 enum { SHOWN_HEADINGS = 40 };
 
 typedef struct {
     Bytes text;
     size_t at;
-    int last;
+    uint32_t last;
 } Letters;
 
-// Of ASCII, and of the second byte of a letter such as Ä.
-static int lower(int before, unsigned char byte) {
-    return before == 0xC3 && byte < 0x9F ? byte | 0x20 : tolower(byte);
+static bool is_digit(uint32_t code) {
+    return code >= '0' && code <= '9';
 }
 
 // 0 at the end; a gap between two digits is a space.
-static int next_letter(Letters *letters) {
+static uint32_t next_letter(Letters *letters) {
     for (size_t from = letters->at; letters->at < letters->text.size; letters->at++) {
-        unsigned char byte = (unsigned char)letters->text.data[letters->at];
-        if (!isalnum(byte) && byte < 0x80)
+        uint32_t code = 0;
+        size_t size = utf8_decode(&code, bytes_slice(letters->text, letters->at, SIZE_MAX));
+        if (code < 0x80 && !g_ascii_isalnum(code))
             continue;
-        if (letters->at > from && isdigit(byte) && isdigit(letters->last))
+        if (letters->at > from && is_digit(code) && is_digit(letters->last))
             return letters->last = ' ';
-        letters->at++;
-        return letters->last = lower(letters->last, byte);
+        letters->at += size ? size : 1;
+        return letters->last = letter_folded(code);
     }
     return 0;
 }
@@ -34,7 +34,7 @@ static int next_letter(Letters *letters) {
 bool heading_same(Bytes left, Bytes right) {
     Letters one = {.text = left}, other = {.text = right};
     for (bool any = false;; any = true) {
-        int letter = next_letter(&one);
+        uint32_t letter = next_letter(&one);
         if (letter != next_letter(&other))
             return false;
         if (!letter)

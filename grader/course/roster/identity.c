@@ -4,18 +4,17 @@
 #include "base/text.h"
 
 #include <ctype.h>
+#include <glib.h>
 
 enum { TWICE = -1, FIRST_ACCENTED = 0xC0, MOST_WORDS = 12 };
 
-// The plain letter of each character from U+00C0 to U+017F.
-static const char PLAIN[] = "aaaaaaaceeeeiiiidnoooooxouuuuytsaaaaaaaceeeeiiiidnoooooxouuuuyty"
-                            "aaaaaaccccccccddddeeeeeeeeeegggggggghhhhiiiiiiiiiiiijjkkklllllll"
-                            "lllnnnnnnnnnoooooooorrrrrrssssssssttttttuuuuuuuuuuuuwwyyyzzzzzzs";
-
-static char plain_letter(uint32_t code) {
-    if (code >= FIRST_ACCENTED && code < FIRST_ACCENTED + strlen(PLAIN))
-        return PLAIN[code - FIRST_ACCENTED];
-    return (char)(code < 0x80 && isalnum((int)code) ? tolower((int)code) : 0);
+// 0 for what is no Latin letter or digit. Unicode does not take these apart as it does é.
+static char plain_letter(gunichar code) {
+    static const char odd[] = "æðøþßđħĳĸŀłŉŋœŧ", plain[] = "adotsdhikllnnot";
+    if (code < 0x80)
+        return g_ascii_isalnum(code) ? (char)code : '\0';
+    const char *found = g_utf8_strchr(odd, -1, code);
+    return found ? plain[g_utf8_pointer_to_offset(odd, found)] : '\0';
 }
 
 // ü may be written ue, and ß ss.
@@ -24,17 +23,23 @@ static bool only_spells_out(const Buf *before, char letter) {
     return (letter == 'e' && strchr("aou", *last)) || (letter == 's' && *last == 's');
 }
 
+static void add_folded(Buf *folded, gunichar code) {
+    char letter = plain_letter(code);
+    bool is_mark = (code >= 0x300 && code < 0x370) || (code >= 0x2000 && code < 0x2070);
+    if (letter && !only_spells_out(folded, letter))
+        buf_add_char(folded, letter);
+    else if (!letter && code >= FIRST_ACCENTED && !is_mark)
+        utf8_add(folded, code);
+}
+
 const char *name_folded(Arena *arena, const char *name) {
     Buf folded = {0};
     for (size_t size; *name; name += size ? size : 1) {
-        uint32_t code = 0;
+        gunichar code = 0, parts[G_UNICHAR_MAX_DECOMPOSITION_LENGTH];
         size = utf8_decode(&code, bytes_of(name));
-        char letter = plain_letter(code);
-        bool is_mark = (code >= 0x300 && code < 0x370) || (code >= 0x2000 && code < 0x2070);
-        if (letter && !only_spells_out(&folded, letter))
-            buf_add_char(&folded, letter);
-        else if (!letter && code >= FIRST_ACCENTED && !is_mark)
-            buf_add(&folded, (Bytes){name, size});
+        size_t count = g_unichar_fully_decompose(code, false, parts, COUNT_OF(parts));
+        for (size_t i = 0; i < count; i++)
+            add_folded(&folded, letter_folded(parts[i]));
     }
     return buf_finish(&folded, arena);
 }

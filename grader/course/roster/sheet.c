@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <glib.h>
+
 enum { MOST_COLUMNS = 20000, PARSER_BLOCK = 65536 };
 
 Sheet sheet_open(const char *path, Bytes text, char separator) {
@@ -20,8 +22,7 @@ void sheet_dispose(Sheet *sheet) {
 
 // With the no-break and zero-width spaces that come along when text is pasted.
 static bool is_space(uint32_t code) {
-    return code == ' ' || code == '\t' || code == '\n' || code == 0xA0 || code == 0x202F ||
-           (code >= 0x2000 && code <= 0x200B) || code == 0x3000 || code == 0xFEFF;
+    return g_unichar_isspace(code) || code == 0x200B || code == 0xFEFF;
 }
 
 static Bytes trim(Bytes text) {

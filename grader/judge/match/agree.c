@@ -3,8 +3,6 @@
 #include "base/text.h"
 #include "match/number.h"
 
-#include <wctype.h>
-
 enum { FIRST_STRAY_BYTE = 0x110000 }; // past Unicode, so that such a byte equals only itself
 
 // Reads the character at `at`, in one case if case is ignored, and gives its length.
@@ -14,9 +12,8 @@ static size_t read_letter(uint32_t *code, const Comparison *comparison, Bytes te
         *code = FIRST_STRAY_BYTE + (unsigned char)text.data[at];
         return 1;
     }
-    // By way of upper case, because one capital may have two small forms, as sigma has.
-    if (comparison->letters)
-        *code = towlower_l(towupper_l(*code, comparison->letters), comparison->letters);
+    if (comparison->options->ignore_case)
+        *code = letter_folded(*code);
     return length;
 }
 

@@ -2,25 +2,17 @@
 
 #include <stdint.h>
 
-static locale_t open_letters(void) {
-    locale_t letters = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
-    return letters ? letters : newlocale(LC_CTYPE_MASK, "en_US.UTF-8", NULL);
-}
-
 Comparison comparison_start(MatchKind kind, const MatchOptions *options) {
     return (Comparison){
         .kind = kind,
         .options = options,
         .separator = bytes_of(options->separator ? options->separator : ""),
         .patterns = patterns_new(options->ignore_case),
-        .letters = options->ignore_case ? open_letters() : NULL,
     };
 }
 
 void comparison_dispose(Comparison *comparison) {
     patterns_free(comparison->patterns);
-    if (comparison->letters)
-        freelocale(comparison->letters);
     buf_dispose(&comparison->text[SIDE_EXPECTED]);
     buf_dispose(&comparison->text[SIDE_ACTUAL]);
 }

@@ -5,8 +5,6 @@
 
 #include "match/pattern.h"
 
-#include <locale.h>
-
 // For qsort: -1, 0 or 1.
 #define ORDER(left, right) (((left) > (right)) - ((left) < (right)))
 
@@ -17,8 +15,7 @@ typedef struct {
     const MatchOptions *options;
     Bytes separator; // empty for runs of blanks
     Patterns *patterns;
-    locale_t letters; // for ignore_case; NULL without it, or if the machine has no UTF-8 locale
-    Buf text[2];      // by Side, once prepared; lines end in LF
+    Buf text[2]; // by Side, once prepared; lines end in LF
 } Comparison;
 
 Comparison comparison_start(MatchKind kind, const MatchOptions *options);

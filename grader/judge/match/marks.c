@@ -176,8 +176,6 @@ bool match_marks(Marks *out, Arena *arena, MatchKind kind, Bytes expected, Bytes
     SCOPED(comparison_dispose) Comparison comparison = comparison_start(kind, options);
     SCOPED(pairing_dispose) Pairing pairing = {0};
     Reader reader = {.comparison = &comparison, .pairing = options->any_order ? &pairing : NULL};
-    if (options->ignore_case && !comparison.letters)
-        return false;
     prepare_decode(&comparison, expected, actual);
     for (Side side = SIDE_EXPECTED; side <= SIDE_ACTUAL; side++) {
         if (!prepare_lines(&comparison, side))

@@ -84,8 +84,6 @@ static MatchOutcome search(Buf *message, const Comparison *comparison, Bytes pat
 static const char *prepare(Comparison *comparison, Bytes expected, Bytes actual) {
     if (expected.size > LARGEST_SIDE || actual.size > LARGEST_SIDE)
         return "more than 1 GiB cannot be compared";
-    if (comparison->options->ignore_case && !comparison->letters)
-        return "ignore_case needs the locale C.UTF-8, which this machine lacks";
     prepare_decode(comparison, expected, actual);
     if (prepare_lines(comparison, SIDE_EXPECTED) && prepare_lines(comparison, SIDE_ACTUAL))
         return NULL;

@@ -88,11 +88,9 @@ static Bytes as_utf8(Patterns *patterns, Bytes text) {
     Buf *out = &patterns->repaired;
     buf_resize(out, 0);
     for (size_t at = 0; at < text.size;) {
-        uint32_t code;
+        uint32_t code = 0;
         size_t length = utf8_decode(&code, bytes_slice(text, at, text.size));
-        unsigned char byte = (unsigned char)text.data[at];
-        char pair[] = {(char)(0xC0 | byte >> 6), (char)(0x80 | (byte & 0x3F))};
-        buf_add(out, length ? bytes_slice(text, at, at + length) : (Bytes){pair, sizeof pair});
+        utf8_add(out, code);
         at += length ? length : 1;
     }
     return buf_bytes(out);

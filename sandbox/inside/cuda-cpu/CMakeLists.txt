@@ -1,6 +1,6 @@
 # The driver runs inside the sandbox, where only libc is certain, so it takes the few files of
 # base/ that it uses instead of the library. include/ and runtime/ are compiled where they are used.
-set(base_files buf.c clock.c error.c fs.c memory.c path.c process.c text.c units.c vec.c)
+set(base_files buf.c clock.c error.c fs.c memory.c path.c process.c units.c vec.c)
 list(TRANSFORM base_files PREPEND ${PROJECT_SOURCE_DIR}/grader/base/)
 file(GLOB driver_files CONFIGURE_DEPENDS driver/*.c)
 
