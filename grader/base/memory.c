@@ -11,6 +11,12 @@ struct ArenaBlock {
     max_align_t data[];
 };
 
+struct ArenaCleanup {
+    struct ArenaCleanup *next;
+    void *object;
+    void (*release)(void *object);
+};
+
 static void *or_abort(void *memory) {
     if (!memory) {
         fputs("pargrade: out of memory\n", stderr);
@@ -83,7 +89,15 @@ char *arena_format(Arena *arena, const char *format, ...) {
     return copy;
 }
 
+void arena_adopt(Arena *arena, void *object, void (*release)(void *object)) {
+    struct ArenaCleanup *cleanup = arena_alloc(arena, sizeof *cleanup);
+    *cleanup = (struct ArenaCleanup){arena->cleanups, object, release};
+    arena->cleanups = cleanup;
+}
+
 void arena_dispose(Arena *arena) {
+    for (; arena->cleanups; arena->cleanups = arena->cleanups->next)
+        arena->cleanups->release(arena->cleanups->object);
     while (arena->blocks) {
         struct ArenaBlock *next = arena->blocks->next;
         free(arena->blocks);

@@ -177,10 +177,12 @@ static bool read_defaults(Course *course, Arena *arena, const Node *defaults, Er
 
 static bool read_course_file(Course *course, const Folder *root, Error *error) {
     const Node *node;
-    return folder_load_yaml(&node, root, "course", error) &&
-           check_section(node, SECTION_COURSE, error) &&
-           node_zone(&course->timezone, node_get(node, "timezone"), error) &&
-           policy_read(&course->policy, root->arena, node, false, error) &&
+    if (!folder_load_yaml(&node, root, "course", error) ||
+        !check_section(node, SECTION_COURSE, error) ||
+        !node_zone(&course->timezone, node_get(node, "timezone"), error))
+        return false;
+    date_keep_zone(root->arena, course->timezone);
+    return policy_read(&course->policy, root->arena, node, false, error) &&
            totals_read(&course->totals, root->arena, node_get(node, "totals"), &course->task_names,
                        error) &&
            read_schedules(course, root, node_get(node, "tasks"), error) &&

@@ -7,48 +7,38 @@
 #include "course/written_date.h"
 
 #include <ctype.h>
-#include <time.h>
+#include <glib.h>
 
 enum { MINUTE = 60, HOUR = 3600, DAY = 86400 };
 
-static struct tm read_local_time(const char *zone, int64_t time, char *abbreviation, size_t size) {
-    const char *present = getenv("TZ");
-    SCOPED(string_dispose) char *saved = present ? xstrdup(present) : NULL;
-    setenv("TZ", zone, 1);
-    tzset();
-    struct tm fields = {0};
-    localtime_r(&(time_t){time}, &fields);
-    snprintf(abbreviation, size, "%s", fields.tm_zone ? fields.tm_zone : "");
-    if (saved)
-        setenv("TZ", saved, 1);
-    else
-        unsetenv("TZ");
-    tzset();
-    return fields;
+static void release_zone(void *rules) {
+    g_time_zone_unref(rules);
 }
 
-enum { REMEMBERED = 251, ZONE_SIZE = 64, ABBREVIATION_SIZE = 16 };
+void date_keep_zone(Arena *arena, const char *zone) {
+    arena_adopt(arena, g_time_zone_new(zone), release_zone);
+}
 
+// What a zone's clocks keep at some time.
 typedef struct {
-    char zone[ZONE_SIZE], abbreviation[ABBREVIATION_SIZE];
-    int64_t time;
-    struct tm fields;
-} LocalTime;
+    long offset;
+    char abbreviation[16];
+} Clocks;
 
-// Each change of TZ reads a file, and a class asks about the same few due times again and again.
-static const LocalTime *local_time(const char *zone, int64_t time) {
-    static LocalTime remembered[REMEMBERED];
-    LocalTime *known = &remembered[(uint64_t)time % REMEMBERED];
-    if (known->time != time || !string_equal(known->zone, zone)) {
-        known->fields = read_local_time(zone, time, known->abbreviation, ABBREVIATION_SIZE);
-        known->time = time;
-        snprintf(known->zone, ZONE_SIZE, "%s", zone);
-    }
-    return known;
+static Clocks clocks_at(const char *zone, int64_t time) {
+    g_autoptr(GTimeZone) rules = g_time_zone_new(zone);
+    int interval = g_time_zone_find_interval(rules, G_TIME_TYPE_UNIVERSAL, time);
+    Clocks clocks = {.offset = g_time_zone_get_offset(rules, interval)};
+    g_strlcpy(clocks.abbreviation, g_time_zone_get_abbreviation(rules, interval),
+              sizeof clocks.abbreviation);
+    // Where a zone's file gives Ireland's winters as a rule, GLib makes them two hours ahead.
+    if (string_equal(clocks.abbreviation, "GMT"))
+        clocks.offset = 0;
+    return clocks;
 }
 
 static long offset_at(const char *zone, int64_t time) {
-    return local_time(zone, time)->fields.tm_gmtoff;
+    return clocks_at(zone, time).offset;
 }
 
 // Where the clocks skip or repeat that time of day, the later reading counts.
@@ -62,10 +52,9 @@ int64_t date_add_days(const char *zone, int64_t time, int days) {
 }
 
 const char *date_format(Arena *arena, const char *zone, int64_t time) {
-    char text[64] = "";
-    const LocalTime *local = local_time(zone, time);
-    strftime(text, sizeof text, "%Y-%m-%d %H:%M:%S", &local->fields);
-    return arena_format(arena, "%s %s", text, local->abbreviation);
+    Clocks clocks = clocks_at(zone, time);
+    WrittenDate local = {.reading = time + clocks.offset};
+    return arena_format(arena, "%s %s", written_date_iso(arena, &local), clocks.abbreviation);
 }
 
 static const char *zone_folder(void) {
@@ -159,7 +148,8 @@ static bool resolve(int64_t *out, const char *text, const WrittenDate *date, con
 }
 
 static bool is_called(const char *zone, int64_t time, const char *name) {
-    const char *known = local_time(zone, time)->abbreviation;
+    Clocks clocks = clocks_at(zone, time);
+    const char *known = clocks.abbreviation;
     // ET is EST or EDT, whichever holds.
     return string_equal(name, known) ||
            (strlen(name) == 2 && strlen(known) == 3 && name[0] == known[0] && name[1] == known[2] &&

@@ -1,4 +1,4 @@
-// Dates in a named time zone. These set TZ for a moment, so they are not for use from threads.
+// Dates in a named time zone.
 #ifndef COURSE_DATES_H
 #define COURSE_DATES_H
 
@@ -7,8 +7,11 @@
 // What a date without a time, or with "midnight", stands for.
 typedef enum { DAY_START, DAY_END } DayEdge;
 
-// An IANA name that this machine knows. The C library would read any other as UTC.
+// An IANA name that this machine knows. GLib would read any other as UTC.
 bool node_zone(const char **out, const Node *node, Error *error);
+// Keeps the zone's rules in memory for as long as the arena lasts. Without that, each of the
+// functions below reads them from their file.
+void date_keep_zone(Arena *arena, const char *zone);
 // A date in ISO 8601, English or German, in `zone` unless it has an offset of its own. What is
 // no date, or could be two, is an input error without a place.
 bool date_parse(int64_t *out, const char *text, const char *zone, DayEdge edge, Error *error);
