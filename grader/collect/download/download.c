@@ -1,7 +1,7 @@
 #include "download/download.h"
 
 #include "base/fs.h"
-#include "base/json.h"
+#include "base/map.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "download/file_names.h"
@@ -29,7 +29,7 @@ typedef struct {
     Arena *arena;
     const DownloadRequest *request;
     Casualties casualties;
-    json_t *positions; // of the deliveries, by key and from 1
+    Map *positions; // of the deliveries, by key and from 1
 } Sorting;
 
 static void add_stray(const Sorting *sorting, const char *name) {
@@ -153,13 +153,13 @@ static void add_named(Sorting *sorting, const Item *item, const FileName *named)
     const char *key = named->number[0] ? named->number : named->name;
     if (download->layout == LAYOUT_MOODLE && named->number[0])
         key = arena_format(arena, "Participant %s", key);
-    if (!json_get_integer(sorting->positions, key)) {
+    if (!map_get(sorting->positions, key)) {
         add_delivery(
             sorting, key, named->name,
             arena_format(arena, "%s%s%s", named->name, named->number[0] ? "_" : "", named->number));
-        json_put_integer(sorting->positions, key, (int64_t)download->deliveries.count);
+        map_put(sorting->positions, key, download->deliveries.count);
     }
-    Delivery *delivery = &download->deliveries.items[json_get_integer(sorting->positions, key) - 1];
+    Delivery *delivery = &download->deliveries.items[map_get(sorting->positions, key) - 1];
     delivery->late = delivery->late || named->late;
     if (!named->file)
         return;
@@ -214,8 +214,8 @@ static void sort_items(Sorting *sorting, const Level *level) {
 }
 
 bool download_open(Download *out, Arena *arena, const DownloadRequest *request, Error *error) {
-    SCOPED(json_dispose) json_t *positions = json_object();
-    Sorting sorting = {out, arena, request, .positions = positions};
+    SCOPED(map_dispose) Map positions = {0};
+    Sorting sorting = {out, arena, request, .positions = &positions};
     Level level;
     *out = (Download){0};
     bool packed = !fs_is_folder(request->path);

@@ -1,7 +1,7 @@
 #include "download/import.h"
 
 #include "base/clock.h"
-#include "base/json.h"
+#include "base/map.h"
 #include "base/text.h"
 #include "collect/collect.h"
 #include "course/dates.h"
@@ -129,7 +129,7 @@ static bool compare_with_history(Arrival *arrival, const Import *import, const M
 
 // Each hand-in is read once, into the arrival of the first member whose it is.
 static bool read_deliveries(Arrival *arrivals, Arena *arena, const Import *import,
-                            const Class *class, const json_t *firsts, Error *error) {
+                            const Class *class, const Map *firsts, Error *error) {
     VEC_EACH (delivery, &import->download.deliveries) {
         FetchRecord record;
         if (!delivery->owner)
@@ -138,7 +138,7 @@ static bool read_deliveries(Arrival *arrivals, Arena *arena, const Import *impor
             return false;
         const Member *owner =
             &class->members.items[delivery->owner - import->roster->students.items];
-        FetchRecord *first = &arrivals[json_get_integer(firsts, owner->location)].record;
+        FetchRecord *first = &arrivals[map_get(firsts, owner->location)].record;
         *first = choose(arena, *first, record, delivery);
     }
     return true;
@@ -149,17 +149,17 @@ bool import_gather(Arrival **out, Arena *arena, const Import *import, const Clas
     size_t count = class->members.count;
     int64_t time = import->downloaded ? import->downloaded : clock_unix_time();
     Arrival *arrivals = *out = arena_alloc(arena, (count + 1) * sizeof *arrivals);
-    SCOPED(json_dispose) json_t *firsts = json_object();
+    SCOPED(map_dispose) Map firsts = {0};
     for (size_t i = count; i-- > 0;)
-        json_put_integer(firsts, class->members.items[i].location, (int64_t)i);
-    if (!read_deliveries(arrivals, arena, import, class, firsts, error))
+        map_put(&firsts, class->members.items[i].location, i);
+    if (!read_deliveries(arrivals, arena, import, class, &firsts, error))
         return false;
     for (size_t i = count; i-- > 0;) {
         const Member *member = &class->members.items[i];
         FetchRecord *record = &arrivals[i].record;
         *record = string_equal(member->location, DOWNLOAD_LOCATION)
                       ? absence(arena, import, &import->roster->students.items[i])
-                      : arrivals[json_get_integer(firsts, member->location)].record;
+                      : arrivals[map_get(&firsts, member->location)].record;
         record->location = member->location;
         record->time = time;
         if (record->outcome && !compare_with_history(&arrivals[i], import, member, error))

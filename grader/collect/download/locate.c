@@ -1,6 +1,6 @@
 #include "download/import.h"
 
-#include "base/json.h"
+#include "base/map.h"
 #include "collect/collect.h"
 
 static const char *team_location(Arena *arena, const char *team) {
@@ -22,17 +22,17 @@ static bool is_worth_keeping(bool *out, const Import *import, const Member *memb
 
 // A hand-in that was theirs, and is another's or nobody's now, was matched wrongly.
 static bool keep_earlier(Class *class, const Import *import, const Class *stored,
-                         const json_t *present, Error *error) {
-    SCOPED(json_dispose) json_t *positions = json_object();
+                         const Map *present, Error *error) {
+    SCOPED(map_dispose) Map positions = {0};
     VEC_EACH (member, &stored->members)
-        json_put_integer(positions, member->id, member - stored->members.items + 1);
+        map_put(&positions, member->id, (size_t)(member - stored->members.items) + 1);
     VEC_EACH (member, &class->members) {
-        int64_t position = json_get_integer(positions, member->id);
+        size_t position = map_get(&positions, member->id);
         const Member *before = position ? &stored->members.items[position - 1] : NULL;
         bool worth = false;
         if (member->location)
             continue;
-        if (before && !json_get_bool(present, before->location) &&
+        if (before && !map_get(present, before->location) &&
             !is_worth_keeping(&worth, import, before, error))
             return false;
         member->location = worth ? before->location : DOWNLOAD_LOCATION;
@@ -43,20 +43,20 @@ static bool keep_earlier(Class *class, const Import *import, const Class *stored
 
 bool import_locate(Class *class, Arena *arena, const Import *import, const Class *stored,
                    Error *error) {
-    SCOPED(json_dispose) json_t *present = json_object();
+    SCOPED(map_dispose) Map present = {0};
     VEC_EACH (delivery, &import->download.deliveries) {
         const Student *owner = delivery->owner;
         const char *own = arena_format(arena, DOWNLOAD_LOCATION ":%s", delivery->key);
-        json_put_bool(present, own, true);
+        map_put(&present, own, true);
         if (owner && owner->team)
-            json_put_bool(present, team_location(arena, owner->team), true);
+            map_put(&present, team_location(arena, owner->team), true);
         else if (owner)
             class->members.items[owner - import->roster->students.items].location = own;
     }
     VEC_EACH (member, &class->members) {
         const char *shared = team_location(arena, member->team);
-        if (shared && json_get_bool(present, shared))
+        if (shared && map_get(&present, shared))
             member->location = shared;
     }
-    return keep_earlier(class, import, stored, present, error);
+    return keep_earlier(class, import, stored, &present, error);
 }

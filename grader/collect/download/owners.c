@@ -1,6 +1,6 @@
 #include "download/owners.h"
 
-#include "base/json.h"
+#include "base/map.h"
 #include "base/text.h"
 #include "roster/identity.h"
 
@@ -26,29 +26,29 @@ static size_t assign(const Search *search, Identified known) {
 }
 
 static void assign_as_told(const Search *search) {
-    SCOPED(json_dispose) json_t *positions = json_object();
+    SCOPED(map_dispose) Map positions = {0};
     const Student *students = search->roster->students.items;
     VEC_EACH (student, &search->roster->students)
         if (search->download->layout == LAYOUT_FOLDERS && !student->download[0])
-            json_put_integer(positions, student->id, student - students + 1);
+            map_put(&positions, student->id, (size_t)(student - students) + 1);
     VEC_EACH (student, &search->roster->students)
         if (student->download[0])
-            json_put_integer(positions, student->download, student - students + 1);
+            map_put(&positions, student->download, (size_t)(student - students) + 1);
     VEC_EACH (delivery, &search->download->deliveries) {
-        int64_t position = json_get_integer(positions, delivery->label);
-        position = position ? position : json_get_integer(positions, delivery->key);
+        size_t position = map_get(&positions, delivery->label);
+        position = position ? position : map_get(&positions, delivery->key);
         delivery->owner = position ? &students[position - 1] : NULL;
     }
 }
 
 // For each hand-in that bears a team's name, the team's first member.
 static Identified find_teams(const Search *search, const Roster *roster) {
-    SCOPED(json_dispose) json_t *seen = json_object();
+    SCOPED(map_dispose) Map seen = {0};
     Roster teams = {0};
     VEC_EACH (student, &roster->students) {
-        if (!student->team || json_get_bool(seen, student->team))
+        if (!student->team || map_get(&seen, student->team))
             continue;
-        json_put_bool(seen, student->team, true);
+        map_put(&seen, student->team, true);
         *VEC_ADD(search->arena, &teams.students) =
             (Student){.name = student->team, .line = (size_t)(student - roster->students.items)};
     }
@@ -140,14 +140,14 @@ Owners owners_find(Download *download, Arena *arena, const Roster *roster,
 }
 
 void owners_enrol(Roster *roster, Arena *arena, const Download *download) {
-    SCOPED(json_dispose) json_t *ids = json_object();
+    SCOPED(map_dispose) Map ids = {0};
     VEC_EACH (student, &roster->students)
-        json_put_bool(ids, student->id, true);
+        map_put(&ids, student->id, true);
     VEC_EACH (delivery, &download->deliveries) {
         const char *id = text_shown(arena, delivery->key);
-        if (delivery->loose || json_get_bool(ids, id))
+        if (delivery->loose || map_get(&ids, id))
             continue;
-        json_put_bool(ids, id, true);
+        map_put(&ids, id, true);
         Student *student = VEC_ADD(arena, &roster->students);
         *student = (Student){id, text_shown(arena, delivery->name), .folder = "",
                              .download = delivery->key};

@@ -1,7 +1,7 @@
 #include "source/extract.h"
 
 #include "base/fs.h"
-#include "base/json.h"
+#include "base/map.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -25,7 +25,7 @@ typedef struct {
     size_t done;        // entries
     bool derailed;      // the reader cannot go on after this entry
     const char *shared; // the folder that all other folders lie in
-    json_t *spent;      // bytes, by what lies directly in `shared`
+    Map *spent;         // bytes, by what lies directly in `shared`
     VEC(UploadFile) links;
 } Extraction;
 
@@ -102,7 +102,7 @@ static bool write_entry(Extraction *extraction, struct archive_entry *entry, con
     Arena *arena = extraction->arena;
     const char *owner = owner_of(extraction, path), *target = archive_entry_symlink(entry);
     const char *whole = path_join(arena, extraction->folder, path);
-    size_t spent = (size_t)json_get_integer(extraction->spent, owner), size = 0;
+    size_t spent = map_get(extraction->spent, owner), size = 0;
     size_t most = SOURCE_LIMITS.total_size;
     bool is_folder = archive_entry_filetype(entry) == AE_IFDIR ||
                      string_ends_with(archive_entry_pathname(entry), "\\");
@@ -120,7 +120,7 @@ static bool write_entry(Extraction *extraction, struct archive_entry *entry, con
                          error))
         return false;
     spent += size + LEAST_COST;
-    json_put_integer(extraction->spent, owner, (int64_t)spent);
+    map_put(extraction->spent, owner, spent);
     return spent <= most ||
            lose(extraction, owner, true,
                 arena_format(arena, "the hand-in's files take more than the limit of %s",
@@ -180,9 +180,9 @@ static bool visit_all(Extraction *extraction, int fd, Visit *visit, Error *error
 
 bool extract_archive(Casualties *out, Arena *arena, const char *path, const char *folder,
                      Error *error) {
-    SCOPED(json_dispose) json_t *spent = json_object();
+    SCOPED(map_dispose) Map spent = {0};
     SCOPED(fd_dispose) int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    Extraction extraction = {.arena = arena, .folder = folder, .casualties = out, .spent = spent};
+    Extraction extraction = {.arena = arena, .folder = folder, .casualties = out, .spent = &spent};
     if (fd < 0)
         return fail_input(error, "cannot read %s: %s", path, strerror(errno));
     if (unpack_is_empty_zip(fd))

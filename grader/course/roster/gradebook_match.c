@@ -1,6 +1,6 @@
 #include "roster/gradebook.h"
 
-#include "base/json.h"
+#include "base/map.h"
 #include "base/text.h"
 #include "roster/identity.h"
 
@@ -26,25 +26,25 @@ static const char *comparable(Arena *arena, const char *id) {
 }
 
 // From each id to its position, counted from 1.
-static bool index_ids(json_t *index, Arena *arena, const Strings *ids, Error *error) {
+static bool index_ids(Map *index, Arena *arena, const Strings *ids, Error *error) {
     for (size_t i = 0; i < ids->count; i++) {
         const char *id = comparable(arena, ids->items[i]);
-        if (json_get_integer(index, id))
+        if (map_get(index, id))
             return fail_input(error,
                               "the roster has the address \"%s\" twice, in different case; keep "
                               "one row for each student and grade again",
                               text_shown(arena, id));
-        json_put_integer(index, id, (int64_t)i + 1);
+        map_put(index, id, i + 1);
     }
     return true;
 }
 
-static Trial try_key(const Gradebook *book, size_t key, const json_t *index) {
+static Trial try_key(const Gradebook *book, size_t key, const Map *index, size_t count) {
     Arena *arena = book->arena;
-    GradebookRow **rows = arena_alloc(arena, json_object_size(index) * sizeof(GradebookRow *));
+    GradebookRow **rows = arena_alloc(arena, count * sizeof(GradebookRow *));
     Trial trial = {.matching = {book->key_headings.items[key], rows}};
     VEC_EACH (row, &book->rows) {
-        int64_t position = json_get_integer(index, comparable(arena, row->keys.items[key]));
+        size_t position = map_get(index, comparable(arena, row->keys.items[key]));
         if (!position)
             continue;
         if (rows[position - 1])
@@ -104,15 +104,15 @@ static bool check_not_groups(const Gradebook *book, const Trial *best, const cha
 
 bool gradebook_match(Matching *out, const Gradebook *book, const Strings *ids, const char *heading,
                      Error *error) {
-    SCOPED(json_dispose) json_t *index = json_object();
-    if (!index_ids(index, book->arena, ids, error))
+    SCOPED(map_dispose) Map index = {0};
+    if (!index_ids(&index, book->arena, ids, error))
         return false;
     VEC(Trial) trials = {0};
     Trial best = {0};
     for (size_t key = 0; key < book->key_headings.count; key++) {
         if (heading && !heading_same(bytes_of(book->key_headings.items[key]), bytes_of(heading)))
             continue;
-        Trial trial = try_key(book, key, index);
+        Trial trial = try_key(book, key, &index, ids->count);
         *VEC_ADD(book->arena, &trials) = trial;
         best = trial.found > best.found ? trial : best;
     }

@@ -1,12 +1,12 @@
 #include "roster/identity.h"
 
-#include "base/json.h"
+#include "base/map.h"
 #include "base/text.h"
 
 #include <ctype.h>
 #include <glib.h>
 
-enum { TWICE = -1, FIRST_ACCENTED = 0xC0, MOST_WORDS = 12 };
+enum { FIRST_ACCENTED = 0xC0, MOST_WORDS = 12 };
 
 // 0 for what is no Latin letter or digit. Unicode does not take these apart as it does é.
 static char plain_letter(gunichar code) {
@@ -73,23 +73,24 @@ static const char *comparable_key(Arena *arena, const char *key) {
     return lower;
 }
 
+#define TWICE SIZE_MAX
+
 // Positions count from 1.
-static void index_put(json_t *index, const char *key, size_t position) {
-    int64_t earlier = json_get_integer(index, key);
+static void index_put(Map *index, const char *key, size_t position) {
+    size_t earlier = map_get(index, key);
     if (key[0])
-        json_put_integer(index, key,
-                         earlier && earlier != (int64_t)position + 1 ? TWICE
-                                                                     : (int64_t)position + 1);
+        map_put(index, key, earlier && earlier != position + 1 ? TWICE : position + 1);
 }
 
-static Identified look_up(Arena *arena, const Roster *roster, const json_t *index,
+static Identified look_up(Arena *arena, const Roster *roster, const Map *index,
                           const Strings *texts, const char *(*tidy)(Arena *, const char *)) {
     Identified out = {arena_alloc(arena, (texts->count + 1) * sizeof(Student *)), 0};
     for (size_t i = 0; i < texts->count; i++) {
         SCOPED(arena_dispose) Arena scratch = {0};
-        int64_t position = json_get_integer(index, tidy(&scratch, texts->items[i]));
-        out.students[i] = position > 0 ? &roster->students.items[position - 1] : NULL;
-        out.found += position > 0;
+        size_t position = map_get(index, tidy(&scratch, texts->items[i]));
+        bool found = position && position != TWICE;
+        out.students[i] = found ? &roster->students.items[position - 1] : NULL;
+        out.found += found;
     }
     return out;
 }
@@ -99,20 +100,20 @@ static size_t key_count(const Roster *roster) {
 }
 
 Identified identify_by_key(Arena *arena, const Roster *roster, const Strings *texts) {
-    Identified best = look_up(arena, roster, NULL, texts, comparable_key);
+    Identified best = look_up(arena, roster, &(Map){0}, texts, comparable_key);
     for (size_t key = 0; key < key_count(roster); key++) {
-        SCOPED(json_dispose) json_t *index = json_object();
+        SCOPED(map_dispose) Map index = {0};
         SCOPED(arena_dispose) Arena scratch = {0};
         for (size_t i = 0; i < roster->students.count; i++)
-            index_put(index, comparable_key(&scratch, roster->students.items[i].keys.items[key]),
+            index_put(&index, comparable_key(&scratch, roster->students.items[i].keys.items[key]),
                       i);
-        Identified trial = look_up(arena, roster, index, texts, comparable_key);
+        Identified trial = look_up(arena, roster, &index, texts, comparable_key);
         best = trial.found > best.found ? trial : best;
     }
     return best;
 }
 
-static void index_name(json_t *index, const char *name, size_t position) {
+static void index_name(Map *index, const char *name, size_t position) {
     SCOPED(arena_dispose) Arena arena = {0};
     size_t words = 0;
     for (const char *cut = name; cut && words++ < MOST_WORDS; cut = strpbrk(cut + !!*cut, " ,")) {
@@ -122,10 +123,10 @@ static void index_name(json_t *index, const char *name, size_t position) {
 }
 
 Identified identify_by_name(Arena *arena, const Roster *roster, const Strings *names) {
-    SCOPED(json_dispose) json_t *index = json_object();
+    SCOPED(map_dispose) Map index = {0};
     for (size_t i = 0; i < roster->students.count; i++)
-        index_name(index, roster->students.items[i].name, i);
-    Identified out = look_up(arena, roster, index, names, name_folded);
+        index_name(&index, roster->students.items[i].name, i);
+    Identified out = look_up(arena, roster, &index, names, name_folded);
     size_t *claims = arena_alloc(arena, (roster->students.count + 1) * sizeof *claims);
     for (size_t i = 0; i < names->count; i++)
         if (out.students[i])

@@ -1,7 +1,7 @@
 #include "roster/roster.h"
 
 #include "base/fs.h"
-#include "base/json.h"
+#include "base/map.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "roster/platform.h"
@@ -11,7 +11,7 @@
 typedef struct {
     Row row;
     TeamSource teams;
-    json_t *lines_by_id;
+    Map *lines_by_id;
     // A row that is too wide only by empty fields is at fault if the other rows are narrower.
     size_t narrowest, doubtful_width;
     Place doubtful;
@@ -60,12 +60,12 @@ static bool check_shift(Reader *reader, const Student *student, Error *error) {
 static bool check_distinct(Reader *reader, const char *id, Error *error) {
     const Row *row = &reader->row;
     Place place = sheet_place(row->sheet, row->header->columns[ROLE_ID]);
-    int64_t earlier = json_get_integer(reader->lines_by_id, id);
+    size_t earlier = map_get(reader->lines_by_id, id);
     if (earlier)
         return fail_at(error, row->sheet, place,
                        "the id \"%s\" is on line %zu already; keep one row for each student",
-                       text_shown(row->arena, id), (size_t)earlier);
-    json_put_integer(reader->lines_by_id, id, (int64_t)place.line);
+                       text_shown(row->arena, id), earlier);
+    map_put(reader->lines_by_id, id, place.line);
     return true;
 }
 
@@ -138,10 +138,10 @@ static bool read_file(Roster *out, Arena *arena, const char *path, const RosterP
     if (!base)
         return fail_errno(error, "cannot find the folder of %s", path);
     SCOPED(sheet_dispose) Sheet sheet = sheet_open(path, saved.text, header.separator);
-    SCOPED(json_dispose) json_t *lines_by_id = json_object();
+    SCOPED(map_dispose) Map lines_by_id = {0};
     Reader reader = {.row = {&sheet, &header, base, .arena = arena},
                      .teams = teams,
-                     .lines_by_id = lines_by_id,
+                     .lines_by_id = &lines_by_id,
                      .narrowest = SIZE_MAX};
     row_find_columns(&reader.row);
     return compile_patterns(&reader.row, &header, patterns, error) &&
