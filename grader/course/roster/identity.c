@@ -6,7 +6,14 @@
 #include <ctype.h>
 #include <glib.h>
 
-enum { FIRST_ACCENTED = 0xC0, MOST_WORDS = 12 };
+enum { FIRST_ACCENTED = 0xC0, AFTER_CYRILLIC = 0x530, MOST_WORDS = 12 };
+
+// In the scripts that come after Cyrillic, a character without its marks is another one.
+static gunichar without_accents(gunichar code) {
+    gunichar base = code;
+    g_unichar_fully_decompose(code, false, &base, 1);
+    return base < AFTER_CYRILLIC ? base : code;
+}
 
 // 0 for what is no Latin letter or digit. Unicode does not take these apart as it does é.
 static char plain_letter(gunichar code) {
@@ -35,11 +42,9 @@ static void add_folded(Buf *folded, gunichar code) {
 const char *name_folded(Arena *arena, const char *name) {
     Buf folded = {0};
     for (size_t size; *name; name += size ? size : 1) {
-        gunichar code = 0, parts[G_UNICHAR_MAX_DECOMPOSITION_LENGTH];
+        uint32_t code = 0;
         size = utf8_decode(&code, bytes_of(name));
-        size_t count = g_unichar_fully_decompose(code, false, parts, COUNT_OF(parts));
-        for (size_t i = 0; i < count; i++)
-            add_folded(&folded, letter_folded(parts[i]));
+        add_folded(&folded, letter_folded(without_accents(code)));
     }
     return buf_finish(&folded, arena);
 }
