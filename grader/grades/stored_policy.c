@@ -1,5 +1,6 @@
 #include "grades/stored_policy.h"
 
+#include "course/dates.h"
 #include "store/results.h"
 
 static json_t *describe(const Policy *policy) {
@@ -47,6 +48,7 @@ bool policy_recall(Policy *out, Arena *arena, Store *store, const Course *course
                     .late_days = (int)json_get_integer(text, "late_days"),
                     .late_days_here = (int)json_get_integer(text, "late_days_here"),
                     .best_attempt = json_get_bool(text, "best_attempt")};
+    date_keep_zone(arena, out->timezone);
     size_t index;
     const json_t *entry;
     json_array_foreach (json_object_get(text, "scale"), index, entry)
