@@ -52,6 +52,14 @@ static void stray_nuls_are_not_utf16(void **state) {
         assert_decoded(texts[i], CODE_PAGE_WINDOWS, texts[i]);
 }
 
+static void utf8_may_hold_nuls(void **state) {
+    (void)state;
+    assert_true(utf8_is_valid((Bytes){"\0\xC3\xA9\0", 4}));
+    const Bytes invalid[] = {{"\0\xC3", 2}, {"\xC3\0", 2}, {"\xC0\x80", 2}, {"\xED\xA0\x80", 3}};
+    for (size_t i = 0; i < COUNT_OF(invalid); i++)
+        assert_false(utf8_is_valid(invalid[i]));
+}
+
 static void suggests_only_near_words(void **state) {
     (void)state;
     const char *const keys[] = {"tolerance", "table", "ranks"};
@@ -121,6 +129,7 @@ int main(void) {
         cmocka_unit_test(saved_encodings_read_alike),
         cmocka_unit_test(one_odd_letter_does_not_change_the_script),
         cmocka_unit_test(stray_nuls_are_not_utf16),
+        cmocka_unit_test(utf8_may_hold_nuls),
         cmocka_unit_test(suggests_only_near_words),
         cmocka_unit_test(reads_units),
         cmocka_unit_test(hashes_fields_apart),

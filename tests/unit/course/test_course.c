@@ -81,6 +81,14 @@ static void writes_times_in_its_own_zone(void **state) {
     assert_string_equal(getenv("TZ"), "Asia/Tokyo");
 }
 
+// Zone files list the changes of the clocks up to 2037 at most, and give a rule for the rest.
+static void follows_the_rule_for_irish_winters(void **state) {
+    Scratch *scratch = *state;
+    const Course *course = load_with(scratch, "timezone: Europe/Dublin\n");
+    assert_string_equal(course_format_time(&scratch->arena, course, 2210241600),
+                        "2040-01-15 12:00:00 GMT");
+}
+
 static void refuses_bad_dates(void **state) {
     static const Fault faults[] = {
         {"    due: 2026-11-01 01:30", "4:10", "happens twice in America/New_York"},
@@ -179,10 +187,15 @@ static void explains_unknown_tasks(void **state) {
 int main(void) {
     unsetenv("PARGRADE_MPI");
     const struct CMUnitTest tests[] = {
-        SCRATCH_TEST(has_defaults),      SCRATCH_TEST(reads_settings),
-        SCRATCH_TEST(reads_dates),       SCRATCH_TEST(writes_times_in_its_own_zone),
-        SCRATCH_TEST(refuses_bad_dates), SCRATCH_TEST(refuses_bad_settings),
-        SCRATCH_TEST(finds_the_course),  SCRATCH_TEST(explains_unknown_tasks),
+        SCRATCH_TEST(has_defaults),
+        SCRATCH_TEST(reads_settings),
+        SCRATCH_TEST(reads_dates),
+        SCRATCH_TEST(writes_times_in_its_own_zone),
+        SCRATCH_TEST(follows_the_rule_for_irish_winters),
+        SCRATCH_TEST(refuses_bad_dates),
+        SCRATCH_TEST(refuses_bad_settings),
+        SCRATCH_TEST(finds_the_course),
+        SCRATCH_TEST(explains_unknown_tasks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,3 +1,4 @@
+#include "roster/identity.h"
 #include "roster/roster.h"
 
 #include "base/fs.h"
@@ -65,6 +66,18 @@ static void reads_a_file_however_it_was_saved(void **state) {
     };
     for (size_t i = 0; i < COUNT_OF(forms); i++)
         assert_string_equal(listed(*state, bytes_of(forms[i])), ONE_ROW);
+}
+
+static void names_fold_to_plain_letters(void **state) {
+    Scratch *scratch = *state;
+    static const char *const alike[][2] = {{"Zoe\u0308 Weiß", "ZOË WEISS"},
+                                           {"Søren Łoś", "soeren los"},
+                                           {"Nguyễn Đức", "Nguyen Duc"},
+                                           {"ΣΟΦΊΑΣ", "σοφιας"}};
+    for (size_t i = 0; i < COUNT_OF(alike); i++)
+        assert_string_equal(name_folded(&scratch->arena, alike[i][0]),
+                            name_folded(&scratch->arena, alike[i][1]));
+    assert_false(name_resembles("이", "임"));
 }
 
 static void reads_utf16(void **state) {
@@ -173,6 +186,7 @@ static void reads_a_very_large_class(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(reads_a_file_however_it_was_saved),
+        SCRATCH_TEST(names_fold_to_plain_letters),
         SCRATCH_TEST(reads_utf16),
         SCRATCH_TEST(name_and_repo_may_be_empty),
         SCRATCH_TEST(names_and_ids_stay_text),
