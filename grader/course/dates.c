@@ -41,11 +41,19 @@ static long offset_at(const char *zone, int64_t time) {
     return clocks_at(zone, time).offset;
 }
 
+static bool clocks_change_between(const char *zone, int64_t from, int64_t to) {
+    g_autoptr(GTimeZone) rules = g_time_zone_new(zone);
+    return g_time_zone_find_interval(rules, G_TIME_TYPE_UNIVERSAL, from) !=
+           g_time_zone_find_interval(rules, G_TIME_TYPE_UNIVERSAL, to);
+}
+
 // Where the clocks skip or repeat that time of day, the later reading counts.
 int64_t date_add_days(const char *zone, int64_t time, int days) {
-    if (!days)
-        return time;
-    int64_t reading = time + offset_at(zone, time) + (int64_t)days * DAY;
+    int64_t later = time + (int64_t)days * DAY;
+    // This is asked for every late attempt, and nearly always ends here.
+    if (!days || (days > 0 && !clocks_change_between(zone, time, later + DAY)))
+        return later;
+    int64_t reading = later + offset_at(zone, time);
     long before = offset_at(zone, reading - DAY), after = offset_at(zone, reading + DAY);
     return reading -
            (before == after || offset_at(zone, reading - after) == after ? after : before);
