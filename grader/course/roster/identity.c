@@ -19,9 +19,9 @@ static gunichar without_accents(gunichar code) {
 static char plain_letter(gunichar code) {
     static const char odd[] = "æðøþßđħĳĸŀłŉŋœŧ", plain[] = "adotsdhikllnnot";
     if (code < 0x80)
-        return g_ascii_isalnum(code) ? (char)code : '\0';
+        return (char)(g_ascii_isalnum(code) ? code : 0);
     const char *found = g_utf8_strchr(odd, -1, code);
-    return found ? plain[g_utf8_pointer_to_offset(odd, found)] : '\0';
+    return (char)(found ? plain[g_utf8_pointer_to_offset(odd, found)] : 0);
 }
 
 // ü may be written ue, and ß ss.
