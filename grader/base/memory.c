@@ -8,13 +8,8 @@
 
 struct ArenaBlock {
     struct ArenaBlock *next;
+    void (*release)(void *object); // if set, `data` holds the object's address
     max_align_t data[];
-};
-
-struct ArenaCleanup {
-    struct ArenaCleanup *next;
-    void *object;
-    void (*release)(void *object);
 };
 
 static void *or_abort(void *memory) {
@@ -68,6 +63,11 @@ void *arena_alloc(Arena *arena, size_t size) {
     return block->data;
 }
 
+void arena_adopt(Arena *arena, void *object, void (*release)(void *object)) {
+    *(void **)arena_alloc(arena, sizeof object) = object;
+    arena->blocks->release = release;
+}
+
 void *arena_copy(Arena *arena, const void *data, size_t size) {
     void *copy = arena_alloc(arena, size + 1);
     if (size)
@@ -89,17 +89,12 @@ char *arena_format(Arena *arena, const char *format, ...) {
     return copy;
 }
 
-void arena_adopt(Arena *arena, void *object, void (*release)(void *object)) {
-    struct ArenaCleanup *cleanup = arena_alloc(arena, sizeof *cleanup);
-    *cleanup = (struct ArenaCleanup){arena->cleanups, object, release};
-    arena->cleanups = cleanup;
-}
-
 void arena_dispose(Arena *arena) {
-    for (; arena->cleanups; arena->cleanups = arena->cleanups->next)
-        arena->cleanups->release(arena->cleanups->object);
     while (arena->blocks) {
         struct ArenaBlock *next = arena->blocks->next;
+        void **object = (void *)arena->blocks->data;
+        if (arena->blocks->release)
+            arena->blocks->release(*object);
         free(arena->blocks);
         arena->blocks = next;
     }

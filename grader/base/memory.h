@@ -24,17 +24,16 @@ void fd_dispose(int *fd);
 // Owns many allocations that end together. Starts as {0}.
 typedef struct {
     struct ArenaBlock *blocks;
-    struct ArenaCleanup *cleanups;
 } Arena;
 
 void *arena_alloc(Arena *arena, size_t size) __attribute__((returns_nonnull));
+// Has `release(object)` called when the arena ends.
+void arena_adopt(Arena *arena, void *object, void (*release)(void *object));
 // The copy is followed by a NUL.
 void *arena_copy(Arena *arena, const void *data, size_t size) __attribute__((returns_nonnull));
 char *arena_strdup(Arena *arena, const char *text) __attribute__((returns_nonnull));
 char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3)
     __attribute__((returns_nonnull));
-// Has `release(object)` called when the arena ends.
-void arena_adopt(Arena *arena, void *object, void (*release)(void *object));
 void arena_dispose(Arena *arena);
 
 #endif
