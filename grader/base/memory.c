@@ -8,6 +8,7 @@
 
 struct ArenaBlock {
     struct ArenaBlock *next;
+    void (*release)(void *object); // if set, `data` holds the object's address
     max_align_t data[];
 };
 
@@ -62,6 +63,11 @@ void *arena_alloc(Arena *arena, size_t size) {
     return block->data;
 }
 
+void arena_adopt(Arena *arena, void *object, void (*release)(void *object)) {
+    *(void **)arena_alloc(arena, sizeof object) = object;
+    arena->blocks->release = release;
+}
+
 void *arena_copy(Arena *arena, const void *data, size_t size) {
     void *copy = arena_alloc(arena, size + 1);
     if (size)
@@ -95,6 +101,9 @@ void arena_take_over(Arena *arena, Arena *other) {
 void arena_dispose(Arena *arena) {
     while (arena->blocks) {
         struct ArenaBlock *next = arena->blocks->next;
+        void **object = (void *)arena->blocks->data;
+        if (arena->blocks->release)
+            arena->blocks->release(*object);
         free(arena->blocks);
         arena->blocks = next;
     }

@@ -27,6 +27,8 @@ typedef struct {
 } Arena;
 
 void *arena_alloc(Arena *arena, size_t size) __attribute__((returns_nonnull));
+// Has `release(object)` called when the arena ends.
+void arena_adopt(Arena *arena, void *object, void (*release)(void *object));
 // The copy is followed by a NUL.
 void *arena_copy(Arena *arena, const void *data, size_t size) __attribute__((returns_nonnull));
 char *arena_strdup(Arena *arena, const char *text) __attribute__((returns_nonnull));

@@ -54,7 +54,7 @@ bool history_of(History *out, Arena *arena, Store *store, const char *task, cons
     static const char picks[] =
         "SELECT time, user, path FROM picks WHERE task = ? AND student = ? ORDER BY number";
     static const char results[] =
-        "SELECT results.time, user, summary "
+        "SELECT results.time, user, coalesce(summary, result)  "
         "FROM results JOIN passes ON passes.number = first_pass "
         "WHERE results.task = ?1 AND student = ?2 ORDER BY results.number";
     FetchRecords fetches;

@@ -59,7 +59,8 @@ bool results_last(const GradedWork **out, Basis *basis, Arena *arena, Store *sto
                   const char *task, const char *student, Detail detail, Error *error) {
     static const char *const selections[] = {
         [WITH_ALL_RUNS] = "SELECT result, last_pass, pick, fetch FROM results" LAST_OF_STUDENT,
-        [WITH_SUMMARY] = "SELECT summary, last_pass, pick, fetch FROM results" LAST_OF_STUDENT};
+        [WITH_SUMMARY] = "SELECT coalesce(summary, result), last_pass, pick, fetch FROM "
+                         "results" LAST_OF_STUDENT};
     Query query = query_about_student(store, selections[detail], task, student);
     *out = NULL;
     *basis = (Basis){0};

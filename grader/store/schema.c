@@ -69,9 +69,14 @@ static const char *const steps[] = {
     "  AND time < coalesce((SELECT min(time) FROM passes AS later"
     "    WHERE task = passes.task AND later.number > passes.number), 1e18)), 0))"
     "  FROM passes WHERE number = first_pass) WHERE time IS NULL;"
-    "UPDATE results SET result = result_in_format_4(result);"
+    "UPDATE results SET result = result_in_format_4(result) WHERE NOT instr(result, '\"entries\":')"
+    "  OR instr(result, '\"skipped\"') OR instr(result, '\"stale: ');"
     "ALTER TABLE results ADD COLUMN summary TEXT;",
 };
+
+// After any step. Earlier results are read too seldom to need a summary.
+static const char SUMMARIZE[] = "UPDATE results SET summary = summary_of(result) WHERE number IN "
+                                "(SELECT max(number) FROM results GROUP BY task, student)";
 
 static bool read_version(int64_t *out, Store *store, Error *error) {
     Query query = query_start(store, "SELECT user_version, application_id, "
@@ -108,6 +113,6 @@ bool schema_bring_up_to_date(Store *store, Error *error) {
         if (!query_run_script(store, steps[version], error))
             return false;
     SCOPED(string_dispose) char *mark = xformat("PRAGMA user_version = %zu", COUNT_OF(steps));
-    return query_run_script(store, "UPDATE results SET summary = summary_of(result)", error) &&
-           query_run_script(store, mark, error) && store_commit(store, error);
+    return query_run_script(store, SUMMARIZE, error) && query_run_script(store, mark, error) &&
+           store_commit(store, error);
 }

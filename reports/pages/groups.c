@@ -9,7 +9,7 @@
 enum { LISTED_AT_ONCE = 24, EXAMPLE_BYTES = 4000, TITLE_BYTES = 300 };
 
 void groups_dispose(Groups *groups) {
-    json_dispose(&groups->places);
+    map_dispose(&groups->places);
 }
 
 static const char *kept(Arena *arena, const char *text, size_t limit) {
@@ -20,12 +20,10 @@ static const char *kept(Arena *arena, const char *text, size_t limit) {
 
 void groups_join(Groups *groups, const char *key, const Group *words, const Member *member) {
     Arena *arena = groups->arena;
-    Digest name = digest_of(bytes_of(key));
-    if (!groups->places)
-        groups->places = json_object();
-    if (!json_object_get(groups->places, name.hex)) {
+
+    if (!map_get(&groups->places, key)) {
         size_t order = groups->groups.count;
-        json_put_integer(groups->places, name.hex, (int64_t)order);
+        map_put(&groups->places, key, order + 1);
         *VEC_ADD(arena, &groups->groups) =
             (Group){.badge = words->badge,
                     .tone = words->tone,
@@ -34,7 +32,7 @@ void groups_join(Groups *groups, const char *key, const Group *words, const Memb
                     .example = kept(arena, words->example, EXAMPLE_BYTES),
                     .order = order};
     }
-    Group *group = &groups->groups.items[json_get_integer(groups->places, name.hex)];
+    Group *group = &groups->groups.items[map_get(&groups->places, key) - 1];
     if (!group->members.count || group->members.items[group->members.count - 1] != member)
         *VEC_ADD(arena, &group->members) = member;
 }

@@ -2,7 +2,7 @@
 #ifndef PAGES_GROUPS_H
 #define PAGES_GROUPS_H
 
-#include "base/json.h"
+#include "base/map.h"
 #include "html/html.h"
 #include "model/class.h"
 
@@ -17,7 +17,7 @@ typedef struct {
 // Starts with only its arena.
 typedef struct {
     Arena *arena;
-    json_t *places; // by key
+    Map places; // by key, from 1
     VEC(Group) groups;
 } Groups;
 

@@ -2,7 +2,7 @@
 
 from classroom import DAY, RIGHT, WRONG
 from git_servers import http_server, make_repository
-from test_downloads import due_in
+from deadlines import set_policy
 
 
 def test_a_teams_repository_is_fetched_once_and_recorded_for_each(room, tmp_path):
@@ -27,7 +27,7 @@ def test_a_pick_and_the_teams_history_hold_for_one_who_joins_later(room):
     room.run("grade", "task", "--roster", room.roster)
     assert room.run("pick", "task", "2", "b").status == 0
     room.let_pass(2 * DAY)
-    due_in(room, -DAY)
+    set_policy(room, int(time.time()) - DAY)
     room.roster.write_text("id,team,repo\n1,red,repos/red\n2,red,\n3,red,\n")
     room.grade()
     assert room.column("score") == {"1": 10, "2": 10, "3": 10}

@@ -7,6 +7,7 @@
 #include "html/html.h"
 #include "roster/identity.h"
 
+#include "base/map.h"
 #include <ctype.h>
 #include <string.h>
 
@@ -109,14 +110,13 @@ static Address canvas_address(Arena *arena, const Member *member, const Download
 }
 
 Addresses addresses_canvas(const Recipients *recipients, const Download *download) {
-    SCOPED(json_dispose) json_t *teams = json_object();
+    SCOPED(map_dispose) Map teams = {0};
     Addresses addresses = {0};
     VEC_EACH (member, &recipients->class->members) {
-        if (!is_recipient(recipients, member) ||
-            (member->team && json_get_bool(teams, member->team)))
+        if (!is_recipient(recipients, member) || map_get(&teams, member->team))
             continue;
         if (member->team)
-            json_put_bool(teams, member->team, true);
+            map_put(&teams, member->team, true);
         *VEC_ADD(recipients->arena, &addresses) =
             canvas_address(recipients->arena, member, download);
     }

@@ -3,17 +3,18 @@
 
 #include "base/hash.h"
 #include "base/json.h"
+#include "base/map.h"
 #include "source/push.h"
 
 typedef struct {
     Arena *arena;
     const Class *present;
-    json_t *positions; // in `present`, by id and from 1
-    json_t *owners;    // by repository: an object with a key for each student or team
+    Map positions;  // in `present`, by id and from 1
+    json_t *owners; // by repository: an object with a key for each student or team
 } Register;
 
 static void register_dispose(Register *known) {
-    json_decref(known->positions);
+    map_dispose(&known->positions);
     json_decref(known->owners);
 }
 
@@ -30,7 +31,7 @@ static const char *party_of(Arena *arena, const Member *member) {
 
 static void enter(Register *known, const Member *member) {
     const char *key = key_of(known->arena, member->repo);
-    json_put_integer(known->positions, member->id, member - known->present->members.items + 1);
+    map_put(&known->positions, member->id, (size_t)(member - known->present->members.items) + 1);
     if (!key)
         return;
     if (!json_object_get(known->owners, key))
@@ -54,7 +55,7 @@ static Address blocked(const Member *member, const char *obstacle, bool needs_me
 
 static Address address_of(const Register *known, const Member *member) {
     Arena *arena = known->arena;
-    int64_t position = json_get_integer(known->positions, member->id);
+    size_t position = map_get(&known->positions, member->id);
     const Member *now = position ? &known->present->members.items[position - 1] : NULL;
     if (!now || !string_equal(now->location, member->location) ||
         !string_equal(party_of(arena, now), party_of(arena, member)))
@@ -75,15 +76,15 @@ static Address address_of(const Register *known, const Member *member) {
 
 Addresses addresses_of_repositories(const Recipients *recipients, const Class *present) {
     Arena *arena = recipients->arena;
-    SCOPED(register_dispose) Register known = {arena, present, json_object(), json_object()};
-    SCOPED(json_dispose) json_t *served = json_object();
+    SCOPED(register_dispose) Register known = {arena, present, {0}, json_object()};
+    SCOPED(map_dispose) Map served = {0};
     Addresses addresses = {0};
     VEC_EACH (member, &present->members)
         enter(&known, member);
     VEC_EACH (member, &recipients->class->members) {
-        if (!is_recipient(recipients, member) || json_get_bool(served, party_of(arena, member)))
+        if (!is_recipient(recipients, member) || map_get(&served, party_of(arena, member)))
             continue;
-        json_put_bool(served, party_of(arena, member), true);
+        map_put(&served, party_of(arena, member), true);
         *VEC_ADD(arena, &addresses) = address_of(&known, member);
     }
     return addresses;

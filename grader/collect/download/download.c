@@ -1,12 +1,12 @@
 #include "download/download.h"
 
 #include "base/fs.h"
-#include "base/json.h"
+#include "base/map.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "download/file_names.h"
 #include "roster/identity.h"
-#include "source/zip_names.h"
+#include "source/unpack.h"
 
 #include <sys/stat.h>
 
@@ -29,7 +29,7 @@ typedef struct {
     Arena *arena;
     const DownloadRequest *request;
     Casualties casualties;
-    json_t *positions; // of the deliveries, by key and from 1
+    Map *positions; // of the deliveries, by key and from 1
 } Sorting;
 
 static void add_stray(const Sorting *sorting, const char *name) {
@@ -57,7 +57,7 @@ static bool read_level(Level *out, Arena *arena, const char *folder, Error *erro
     if (!fs_list(&names, arena, folder, error))
         return fail_input(error, "%s", error_text(error));
     VEC_EACH (name, &names) {
-        Item item = {zip_name_decoded(arena, *name), path_join(arena, folder, *name), false};
+        Item item = {unpack_decode_name(arena, *name), path_join(arena, folder, *name), false};
         struct stat status;
         if (!tree_keeps_name(*name) || upload_is_litter(*name))
             continue;
@@ -153,13 +153,13 @@ static void add_named(Sorting *sorting, const Item *item, const FileName *named)
     const char *key = named->number[0] ? named->number : named->name;
     if (download->layout == LAYOUT_MOODLE && named->number[0])
         key = arena_format(arena, "Participant %s", key);
-    if (!json_get_integer(sorting->positions, key)) {
+    if (!map_get(sorting->positions, key)) {
         add_delivery(
             sorting, key, named->name,
             arena_format(arena, "%s%s%s", named->name, named->number[0] ? "_" : "", named->number));
-        json_put_integer(sorting->positions, key, (int64_t)download->deliveries.count);
+        map_put(sorting->positions, key, download->deliveries.count);
     }
-    Delivery *delivery = &download->deliveries.items[json_get_integer(sorting->positions, key) - 1];
+    Delivery *delivery = &download->deliveries.items[map_get(sorting->positions, key) - 1];
     delivery->late = delivery->late || named->late;
     if (!named->file)
         return;
@@ -214,8 +214,8 @@ static void sort_items(Sorting *sorting, const Level *level) {
 }
 
 bool download_open(Download *out, Arena *arena, const DownloadRequest *request, Error *error) {
-    SCOPED(json_dispose) json_t *positions = json_object();
-    Sorting sorting = {out, arena, request, .positions = positions};
+    SCOPED(map_dispose) Map positions = {0};
+    Sorting sorting = {out, arena, request, .positions = &positions};
     Level level;
     *out = (Download){0};
     bool packed = !fs_is_folder(request->path);

@@ -1,7 +1,7 @@
 #include "download/import.h"
 
 #include "base/clock.h"
-#include "base/json.h"
+#include "base/map.h"
 #include "base/text.h"
 #include "collect/collect.h"
 #include "course/dates.h"
@@ -128,7 +128,7 @@ static bool compare_with_history(Arrival *arrival, const Import *import, const M
 
 // Each hand-in is read once, into the arrival of the first member whose it is.
 static bool read_deliveries(Arrival *arrivals, Arena *arena, const Import *import,
-                            const Class *class, const json_t *firsts, Error *error) {
+                            const Class *class, const Map *firsts, Error *error) {
     VEC_EACH (delivery, &import->download.deliveries) {
         FetchRecord record;
         if (!delivery->owner)
@@ -137,7 +137,7 @@ static bool read_deliveries(Arrival *arrivals, Arena *arena, const Import *impor
             return false;
         const Member *owner =
             &class->members.items[delivery->owner - import->roster->students.items];
-        Arrival *first = &arrivals[json_get_integer(firsts, owner->location)];
+        Arrival *first = &arrivals[map_get(firsts, owner->location)];
         first->record = first->is_new ? choose(arena, first->record, record, delivery) : record;
         first->is_new = true;
     }
@@ -149,10 +149,10 @@ bool import_gather(Arrival **out, Arena *arena, const Import *import, const Clas
     size_t count = class->members.count;
     int64_t time = import->downloaded ? import->downloaded : clock_unix_time();
     Arrival *arrivals = *out = arena_alloc(arena, (count + 1) * sizeof *arrivals);
-    SCOPED(json_dispose) json_t *firsts = json_object();
+    SCOPED(map_dispose) Map firsts = {0};
     for (size_t i = count; i-- > 0;)
-        json_put_integer(firsts, class->members.items[i].location, (int64_t)i);
-    if (!read_deliveries(arrivals, arena, import, class, firsts, error))
+        map_put(&firsts, class->members.items[i].location, i);
+    if (!read_deliveries(arrivals, arena, import, class, &firsts, error))
         return false;
     for (size_t i = count; i-- > 0;) {
         const Member *member = &class->members.items[i];
@@ -160,7 +160,7 @@ bool import_gather(Arrival **out, Arena *arena, const Import *import, const Clas
             string_equal(member->location, DOWNLOAD_LOCATION)
                 ? (Arrival){.record = absence(arena, import, &import->roster->students.items[i]),
                             .is_new = true}
-                : arrivals[json_get_integer(firsts, member->location)];
+                : arrivals[map_get(&firsts, member->location)];
         arrivals[i].record.location = member->location;
         arrivals[i].record.time = time;
         if (arrivals[i].is_new && !compare_with_history(&arrivals[i], import, member, error))

@@ -1,21 +1,27 @@
 #include "roster/identity.h"
 
-#include "base/json.h"
+#include "base/map.h"
 #include "base/text.h"
 
 #include <ctype.h>
+#include <glib.h>
 
-enum { TWICE = -1, FIRST_ACCENTED = 0xC0, MOST_WORDS = 12 };
+enum { FIRST_ACCENTED = 0xC0, AFTER_CYRILLIC = 0x530, MOST_WORDS = 12 };
 
-// The plain letter of each character from U+00C0 to U+017F.
-static const char PLAIN[] = "aaaaaaaceeeeiiiidnoooooxouuuuytsaaaaaaaceeeeiiiidnoooooxouuuuyty"
-                            "aaaaaaccccccccddddeeeeeeeeeegggggggghhhhiiiiiiiiiiiijjkkklllllll"
-                            "lllnnnnnnnnnoooooooorrrrrrssssssssttttttuuuuuuuuuuuuwwyyyzzzzzzs";
+// In the scripts that come after Cyrillic, a character without its marks is another one.
+static gunichar without_accents(gunichar code) {
+    gunichar base = code;
+    g_unichar_fully_decompose(code, false, &base, 1);
+    return base < AFTER_CYRILLIC ? base : code;
+}
 
-static char plain_letter(uint32_t code) {
-    if (code >= FIRST_ACCENTED && code < FIRST_ACCENTED + strlen(PLAIN))
-        return PLAIN[code - FIRST_ACCENTED];
-    return (char)(code < 0x80 && isalnum((int)code) ? tolower((int)code) : 0);
+// 0 for what is no Latin letter or digit. Unicode does not take these apart as it does é.
+static char plain_letter(gunichar code) {
+    static const char odd[] = "æðøþßđħĳĸŀłŉŋœŧ", plain[] = "adotsdhikllnnot";
+    if (code < 0x80)
+        return (char)(g_ascii_isalnum(code) ? code : 0);
+    const char *found = g_utf8_strchr(odd, -1, code);
+    return (char)(found ? plain[g_utf8_pointer_to_offset(odd, found)] : 0);
 }
 
 // ü may be written ue, and ß ss.
@@ -24,17 +30,21 @@ static bool only_spells_out(const Buf *before, char letter) {
     return (letter == 'e' && strchr("aou", *last)) || (letter == 's' && *last == 's');
 }
 
+static void add_folded(Buf *folded, gunichar code) {
+    char letter = plain_letter(code);
+    bool is_mark = (code >= 0x300 && code < 0x370) || (code >= 0x2000 && code < 0x2070);
+    if (letter && !only_spells_out(folded, letter))
+        buf_add_char(folded, letter);
+    else if (!letter && code >= FIRST_ACCENTED && !is_mark)
+        utf8_add(folded, code);
+}
+
 const char *name_folded(Arena *arena, const char *name) {
     Buf folded = {0};
     for (size_t size; *name; name += size ? size : 1) {
         uint32_t code = 0;
         size = utf8_decode(&code, bytes_of(name));
-        char letter = plain_letter(code);
-        bool is_mark = (code >= 0x300 && code < 0x370) || (code >= 0x2000 && code < 0x2070);
-        if (letter && !only_spells_out(&folded, letter))
-            buf_add_char(&folded, letter);
-        else if (!letter && code >= FIRST_ACCENTED && !is_mark)
-            buf_add(&folded, (Bytes){name, size});
+        add_folded(&folded, letter_folded(without_accents(code)));
     }
     return buf_finish(&folded, arena);
 }
@@ -68,23 +78,24 @@ static const char *comparable_key(Arena *arena, const char *key) {
     return lower;
 }
 
+#define TWICE SIZE_MAX
+
 // Positions count from 1.
-static void index_put(json_t *index, const char *key, size_t position) {
-    int64_t earlier = json_get_integer(index, key);
+static void index_put(Map *index, const char *key, size_t position) {
+    size_t earlier = map_get(index, key);
     if (key[0])
-        json_put_integer(index, key,
-                         earlier && earlier != (int64_t)position + 1 ? TWICE
-                                                                     : (int64_t)position + 1);
+        map_put(index, key, earlier && earlier != position + 1 ? TWICE : position + 1);
 }
 
-static Identified look_up(Arena *arena, const Roster *roster, const json_t *index,
+static Identified look_up(Arena *arena, const Roster *roster, const Map *index,
                           const Strings *texts, const char *(*tidy)(Arena *, const char *)) {
     Identified out = {arena_alloc(arena, (texts->count + 1) * sizeof(Student *)), 0};
     for (size_t i = 0; i < texts->count; i++) {
         SCOPED(arena_dispose) Arena scratch = {0};
-        int64_t position = json_get_integer(index, tidy(&scratch, texts->items[i]));
-        out.students[i] = position > 0 ? &roster->students.items[position - 1] : NULL;
-        out.found += position > 0;
+        size_t position = map_get(index, tidy(&scratch, texts->items[i]));
+        bool found = position && position != TWICE;
+        out.students[i] = found ? &roster->students.items[position - 1] : NULL;
+        out.found += found;
     }
     return out;
 }
@@ -94,20 +105,20 @@ static size_t key_count(const Roster *roster) {
 }
 
 Identified identify_by_key(Arena *arena, const Roster *roster, const Strings *texts) {
-    Identified best = look_up(arena, roster, NULL, texts, comparable_key);
+    Identified best = look_up(arena, roster, &(Map){0}, texts, comparable_key);
     for (size_t key = 0; key < key_count(roster); key++) {
-        SCOPED(json_dispose) json_t *index = json_object();
+        SCOPED(map_dispose) Map index = {0};
         SCOPED(arena_dispose) Arena scratch = {0};
         for (size_t i = 0; i < roster->students.count; i++)
-            index_put(index, comparable_key(&scratch, roster->students.items[i].keys.items[key]),
+            index_put(&index, comparable_key(&scratch, roster->students.items[i].keys.items[key]),
                       i);
-        Identified trial = look_up(arena, roster, index, texts, comparable_key);
+        Identified trial = look_up(arena, roster, &index, texts, comparable_key);
         best = trial.found > best.found ? trial : best;
     }
     return best;
 }
 
-static void index_name(json_t *index, const char *name, size_t position) {
+static void index_name(Map *index, const char *name, size_t position) {
     SCOPED(arena_dispose) Arena arena = {0};
     size_t words = 0;
     for (const char *cut = name; cut && words++ < MOST_WORDS; cut = strpbrk(cut + !!*cut, " ,")) {
@@ -117,10 +128,10 @@ static void index_name(json_t *index, const char *name, size_t position) {
 }
 
 Identified identify_by_name(Arena *arena, const Roster *roster, const Strings *names) {
-    SCOPED(json_dispose) json_t *index = json_object();
+    SCOPED(map_dispose) Map index = {0};
     for (size_t i = 0; i < roster->students.count; i++)
-        index_name(index, roster->students.items[i].name, i);
-    Identified out = look_up(arena, roster, index, names, name_folded);
+        index_name(&index, roster->students.items[i].name, i);
+    Identified out = look_up(arena, roster, &index, names, name_folded);
     size_t *claims = arena_alloc(arena, (roster->students.count + 1) * sizeof *claims);
     for (size_t i = 0; i < names->count; i++)
         if (out.students[i])

@@ -2,6 +2,7 @@
 #ifndef SLURM_CLUSTER_BATCH_H
 #define SLURM_CLUSTER_BATCH_H
 
+#include "base/map.h"
 #include "schedule/pool.h"
 #include "slurm/order.h"
 #include "slurm/shapes.h"
@@ -59,7 +60,7 @@ typedef struct {
     Shapes shapes;
     size_t array_limit; // 0 until the cluster has been asked
     VEC(Unit *) units;
-    json_t *unit_numbers; // by key
+    Map unit_numbers; // by key, from 1
     VEC(Array *) arrays;
     Progress progress;
     double silent_since; // when the controller last failed to answer, unless it has since; or 0

@@ -17,7 +17,7 @@ static void cluster_batch_dispose(ClusterBatch *cluster_batch) {
         arena_dispose(&(*unit)->work->arena);
     VEC_EACH (array, &cluster_batch->arrays)
         json_decref((*array)->taken);
-    json_decref(cluster_batch->unit_numbers);
+    map_dispose(&cluster_batch->unit_numbers);
     pool_dispose(&cluster_batch->signals);
     fd_dispose(&cluster_batch->lock);
     arena_dispose(&cluster_batch->arena);
@@ -117,7 +117,7 @@ bool executor_slurm(Plan *plan, const Batch *batch, const ProgressSink *sink, Er
                                   .settings = &plan->runner->course->slurm,
                                   .store = &plan->runner->stores[SCOPE_COURSE],
                                   .lock = -1,
-                                  .unit_numbers = json_object(),
+
                                   .progress.total = batch->count};
     cluster_batch.folder = arena_format(&cluster_batch.arena, "%s/slurm/%s",
                                         cluster_batch.store->folder, plan->task->name);

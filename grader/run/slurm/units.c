@@ -12,8 +12,8 @@ static bool deliver(ClusterBatch *cluster_batch, size_t item, const Result *resu
 }
 
 static Unit *find(const ClusterBatch *cluster_batch, const char *key) {
-    const json_t *number = json_object_get(cluster_batch->unit_numbers, key);
-    return number ? cluster_batch->units.items[json_integer_value(number)] : NULL;
+    size_t number = map_get(&cluster_batch->unit_numbers, key);
+    return number ? cluster_batch->units.items[number - 1] : NULL;
 }
 
 Unit *unit_find_unsettled(const ClusterBatch *cluster_batch, const char *key) {
@@ -34,8 +34,8 @@ static DistinctWork *add_work(ClusterBatch *cluster_batch, const HandIn *hand_in
                                    *hand_in},
                        .shape = shape,
                        .work = work};
-        json_put_integer(cluster_batch->unit_numbers, unit->ordered.key.hex,
-                         (int64_t)cluster_batch->units.count);
+        map_put(&cluster_batch->unit_numbers, unit->ordered.key.hex,
+                cluster_batch->units.count + 1);
         *VEC_ADD(arena, &cluster_batch->units) = unit;
     }
     return work;
