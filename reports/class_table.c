@@ -61,19 +61,12 @@ static void keep_notes(Arena *arena, Strings *kept, const Grade *grade, NoteKind
             *VEC_ADD(arena, kept) = arena_format(arena, "%s: %s", grade->id, note->text);
 }
 
-bool class_table_needs_runs(const ClassTable *table) {
-    VEC_EACH (run, &table->failures_by_run)
-        if (run->count == table->handed_in)
-            return true;
-    return !table->handed_in;
-}
-
 static void count_failures(ClassTable *table, const Grade *grade) {
     if (!grade->tests.complete || grade->tests.verdict == VERDICT_MISSING)
         return;
-    bool counting = class_table_needs_runs(table);
+
     table->handed_in++;
-    for (size_t index = 0; counting && index < grade->tests.runs.count; index++) {
+    for (size_t index = 0; index < grade->tests.runs.count; index++) {
         const RunResult *run = &grade->tests.runs.items[index];
         if (index == table->failures_by_run.count)
             VEC_ADD(table->arena, &table->failures_by_run)->text =

@@ -25,7 +25,7 @@ typedef struct {
     Causes causes;
     Strings ambiguous;
     size_t handed_in;           // students with an answer and a score
-    VEC(Cause) failures_by_run; // each run's label, and how many of those fail it, until one passes
+    VEC(Cause) failures_by_run; // each run's label, and how many of those fail it
     Strings late_notes, stale_notes, uncertain_notes; // the first few
     size_t verdicts[VERDICT_COUNT];
     size_t incomplete, stale, late, answer_gone, changed_after_closing, outdated;
@@ -33,8 +33,6 @@ typedef struct {
     double total, max_score;
 } ClassTable;
 
-// Unless it does, the next grade may be a summary.
-bool class_table_needs_runs(const ClassTable *table);
 void class_table_add(ClassTable *table, const Grade *grade);
 void class_table_write(const Terminal *terminal, const ClassTable *table, const char *task);
 // What stands below the table.

@@ -12,7 +12,6 @@ typedef struct {
     void (*end)(FILE *out);
     bool one_student;  // it holds no more than one result
     bool for_students; // a platform shows it to them
-    bool lists_runs;
     bool takes_totals;
 } ExportFormat;
 

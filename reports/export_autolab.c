@@ -30,4 +30,4 @@ static void add(FILE *out, const Grade *grade, size_t index) {
 }
 
 const ExportFormat export_autolab = {
-    .name = "autolab", .add = add, .one_student = true, .for_students = true, .lists_runs = true};
+    .name = "autolab", .add = add, .one_student = true, .for_students = true};

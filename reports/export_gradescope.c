@@ -63,8 +63,5 @@ static void add(FILE *out, const Grade *grade, size_t position) {
     fprintf(out, "%s\n", buf_text(&text));
 }
 
-const ExportFormat export_gradescope = {.name = "gradescope",
-                                        .add = add,
-                                        .one_student = true,
-                                        .for_students = true,
-                                        .lists_runs = true};
+const ExportFormat export_gradescope = {
+    .name = "gradescope", .add = add, .one_student = true, .for_students = true};

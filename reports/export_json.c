@@ -24,9 +24,5 @@ static void end(FILE *out) {
     fputs("\n]}\n", out);
 }
 
-const ExportFormat export_json = {.name = "json",
-                                  .begin = begin,
-                                  .add = add,
-                                  .end = end,
-                                  .lists_runs = true,
-                                  .takes_totals = true};
+const ExportFormat export_json = {
+    .name = "json", .begin = begin, .add = add, .end = end, .takes_totals = true};

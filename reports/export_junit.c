@@ -119,9 +119,5 @@ static void end(FILE *out) {
     fputs("</testsuites>\n", out);
 }
 
-const ExportFormat export_junit = {.name = "junit",
-                                   .begin = begin,
-                                   .add = add,
-                                   .end = end,
-                                   .for_students = true,
-                                   .lists_runs = true};
+const ExportFormat export_junit = {
+    .name = "junit", .begin = begin, .add = add, .end = end, .for_students = true};

@@ -43,7 +43,7 @@ static bool write_grades(FILE *out, const GradedTask *graded, const ExportFormat
     VEC_EACH (member, &graded->class.members) {
         SCOPED(arena_dispose) Arena arena = {0};
         Grade grade;
-        if (!graded_grade(&grade, &arena, graded, member, WITH_ALL_RUNS, error))
+        if (!graded_grade(&grade, &arena, graded, member, error))
             return false;
         format->add(out, &grade, (size_t)(member - graded->class.members.items));
     }

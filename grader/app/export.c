@@ -52,12 +52,11 @@ static void notify_of_unfinished(const Unfinished *unfinished, const Column *col
 
 static bool export_all(Unfinished *unfinished, const Column *column, const ExportOptions *options,
                        const GradeSink *sink, Error *error) {
-    Detail detail = options->format->lists_runs ? WITH_ALL_RUNS : WITH_SUMMARY;
     sink->begin(sink->context);
     for (size_t i = 0; i < column->class.members.count; i++) {
         SCOPED(arena_dispose) Arena arena = {0};
         Grade grade;
-        if (!column_grade(&grade, &arena, column, &column->class.members.items[i], detail,
+        if (!column_grade(&grade, &arena, column, &column->class.members.items[i],
                           options->audience, error))
             return false;
         unfinished->incomplete += !grade.complete;

@@ -144,7 +144,7 @@ static bool fill_rows(Filling *filling, Column *column, Error *error) {
         Grade grade;
         const Member *member = &column->class.members.items[i];
         GradebookRow *row = filling->matching.rows[i];
-        if (!column_grade(&grade, &arena, column, member, WITH_SUMMARY, AUDIENCE_STAFF, error))
+        if (!column_grade(&grade, &arena, column, member, AUDIENCE_STAFF, error))
             return false;
         if (!row) {
             add_caveat(filling, CAVEAT_NOT_IN_FILE, member->id);

@@ -87,8 +87,7 @@ static bool queue_mark(Marking *marking, const Member *member, const SheetMark *
                        Error *error) {
     Deciding *deciding = &marking->deciding;
     Grade grade;
-    if (!graded_grade(&grade, deciding->action->arena, &deciding->graded, member, WITH_SUMMARY,
-                      error))
+    if (!graded_grade(&grade, deciding->action->arena, &deciding->graded, member, error))
         return false;
     deciding_queue(deciding, (Decision){.student = member->id,
                                         .reason = mark->reason,

@@ -11,7 +11,7 @@ static bool open_graded_snapshot(Snapshot *out, const Action *action, const Grad
                                  const Member *member, Error *error) {
     Grade grade;
     Digest id;
-    if (!graded_grade(&grade, action->arena, graded, member, WITH_SUMMARY, error))
+    if (!graded_grade(&grade, action->arena, graded, member, error))
         return false;
     if (!digest_parse(&id, grade.receipt.snapshot))
         return fail_input(error, "nothing has been collected from %s to pick from", member->id);

@@ -134,7 +134,7 @@ static bool push_all(Released *out, const Release *release, const BundleSource *
 
 // The record comes after the zip, which may fail and has shown nobody anything, and before the
 // first push, which cannot be taken back.
-static bool act(Released *out, const Release *release, Error *error) {
+static bool act(Released *out, Release *release, Error *error) {
     const ReleaseOptions *options = release->options;
     SCOPED(task_report_dispose) TaskReport report = {0};
     BundleSource source = {&release->graded, &report, options->hidden == HIDDEN_REVEAL};

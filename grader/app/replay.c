@@ -24,8 +24,8 @@ static bool read_record(Replay *replay, Error *error) {
     Basis basis;
     if (!graded_task_open(&graded, action, replay->options->task, error) ||
         !class_find_member(&member, &graded.class, replay->options->student, error) ||
-        !results_last(&replay->recorded, &basis, action->arena, &action->store, action->task->name,
-                      member->id, WITH_ALL_RUNS, error))
+        !results_last_in_full(&replay->recorded, &basis, action->arena, &action->store,
+                              action->task->name, member->id, error))
         return false;
     const Receipt *receipt = replay->recorded ? &replay->recorded->receipt : NULL;
     if (!receipt || !digest_parse(&replay->hand_in.snapshot, receipt_graded_snapshot(receipt)))

@@ -28,7 +28,7 @@ static bool add_class(Corpus *corpus, const GradedTask *graded, Error *error) {
     VEC_EACH (member, &graded->class.members) {
         SCOPED(arena_dispose) Arena arena = {0};
         Grade grade;
-        if (!graded_grade(&grade, &arena, graded, member, WITH_SUMMARY, error))
+        if (!graded_grade(&grade, &arena, graded, member, error))
             return false;
         corpus_add_member(corpus, graded->store->objects, member, &grade.receipt);
     }

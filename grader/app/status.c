@@ -28,7 +28,7 @@ static bool list_everyones_files(TaskStatus *status, const Action *action, const
     VEC_EACH (member, &graded->class.members) {
         SCOPED(arena_dispose) Arena arena = {0};
         Grade grade;
-        if (!graded_grade(&grade, &arena, graded, member, WITH_SUMMARY, error) ||
+        if (!graded_grade(&grade, &arena, graded, member, error) ||
             !list_files(VEC_ADD(action->arena, &status->file_lists), action, &grade, error))
             return false;
     }
@@ -80,8 +80,8 @@ static bool check_order(const Action *action, const ShowOptions *options, Error 
 static bool read_student(StudentRecord *out, const Action *action, const GradedTask *graded,
                          const Member *member, const ShowOptions *options, Error *error) {
     out->course = action->course;
-    return graded_grade_for(&out->grade, action->arena, action, graded, member, WITH_ALL_RUNS,
-                            options->audience, error) &&
+    return graded_grade_for(&out->grade, action->arena, action, graded, member, options->audience,
+                            error) &&
            history_of(&out->history, action->arena, graded->store, graded->task->name, member->id,
                       error) &&
            (!options->files || list_files(&out->files, action, &out->grade, error));

@@ -31,11 +31,14 @@ void json_put_integer(json_t *object, const char *key, int64_t value) {
     json_object_set_new(object, key, json_integer(value));
 }
 
-void json_put_number(json_t *object, const char *key, double value) {
+json_t *json_number(double value) {
     if (fabs(value) < 1e15 && value == floor(value))
-        json_put_integer(object, key, (int64_t)value);
-    else
-        json_object_set_new(object, key, isfinite(value) ? json_real(value) : json_null());
+        return json_integer((int64_t)value);
+    return isfinite(value) ? json_real(value) : json_null();
+}
+
+void json_put_number(json_t *object, const char *key, double value) {
+    json_object_set_new(object, key, json_number(value));
 }
 
 void json_put_bool(json_t *object, const char *key, bool value) {
@@ -87,11 +90,11 @@ int64_t json_get_time(const json_t *object, const char *key) {
     return text ? timegm(&fields) : 0;
 }
 
-static int add_piece(const char *piece, size_t size, void *out) {
-    buf_add(out, (Bytes){piece, size});
-    return 0;
-}
-
 void json_write(Buf *out, const json_t *value, size_t flags) {
-    json_dump_callback(value, add_piece, out, flags | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+    enum { LIKELY_SIZE = 8192 };
+    flags |= JSON_ENCODE_ANY | JSON_REAL_PRECISION(15);
+    size_t size = json_dumpb(value, buf_reserve(out, LIKELY_SIZE), LIKELY_SIZE, flags);
+    if (size > LIKELY_SIZE)
+        json_dumpb(value, buf_reserve(out, size), size, flags);
+    buf_resize(out, out->size + size);
 }

@@ -11,9 +11,11 @@ void json_dispose(json_t **value);
 
 // A string that is always valid: bytes that are not UTF-8 are escaped.
 json_t *json_text(const char *text_or_null);
+// A whole number is written without a fraction.
+json_t *json_number(double value);
 void json_put_text(json_t *object, const char *key, const char *text_or_null);
 void json_put_integer(json_t *object, const char *key, int64_t value);
-// A whole number is written without a fraction.
+
 void json_put_number(json_t *object, const char *key, double value);
 void json_put_bool(json_t *object, const char *key, bool value);
 // As "2026-10-31T23:59:00Z", from seconds since 1970; 0 is null.

@@ -10,6 +10,15 @@
 // An Attempt's fields in their order, for jansson.
 #define ATTEMPT_LAYOUT "[IIiIfbbI]"
 
+// A run's switches in a summary.
+enum {
+    RUN_HIDDEN = 1,
+    RUN_RESULT_ONLY = 2,
+    RUN_EMULATED = 4,
+    RUN_SHARED_GPU = 8,
+    RUN_SKIPPED_BY_PLAN = 16
+};
+
 // As it is exported, without what only the store needs.
 json_t *grade_to_json(const Grade *grade);
 
@@ -19,6 +28,9 @@ Result result_from_json(Arena *arena, const json_t *json);
 
 // As it is stored. Reading gives NULL for what is damaged.
 json_t *graded_work_to_json(const GradedWork *work);
+// Much quicker to read back: its runs have no keys, and no provenance.
+json_t *graded_work_to_summary(const GradedWork *work);
+// From either.
 const GradedWork *graded_work_from_json(Arena *arena, const json_t *json);
 
 // From an event in a run's evidence, or NULL. The finding points into it.

@@ -29,15 +29,16 @@ static Provenance provenance_from_json(const json_t *json) {
     return provenance;
 }
 
-static void read_lists(RunResult *run, Arena *arena, const json_t *json) {
+static void read_lists(RunResult *run, Arena *arena, json_t *params, const json_t *warnings,
+                       const json_t *ranks) {
     size_t index;
     const char *name;
     const json_t *item;
-    json_object_foreach (json_object_get(json, "params"), name, item)
+    json_object_foreach (params, name, item)
         *VEC_ADD(arena, &run->params) = (Param){arena_strdup(arena, name), text_of(arena, item)};
-    json_array_foreach (json_object_get(json, "warnings"), index, item)
+    json_array_foreach (warnings, index, item)
         *VEC_ADD(arena, &run->warnings) = text_of(arena, item);
-    json_array_foreach (json_object_get(json, "by_rank"), index, item)
+    json_array_foreach (ranks, index, item)
         *VEC_ADD(arena, &run->by_rank) =
             (RankOutput){ending_at(item, "exit"), ending_at(item, "signal"),
                          text_at(arena, item, "stdout"), text_at(arena, item, "stderr")};
@@ -61,7 +62,28 @@ static RunResult run_from_json(Arena *arena, const json_t *json) {
                      .shared_gpu = json_get_bool(json, "shared_gpu"),
                      .skipped_by_plan = json_get_bool(json, "skipped_by_plan"),
                      .provenance = provenance_from_json(json_object_get(json, "provenance"))};
-    read_lists(&run, arena, json);
+    read_lists(&run, arena, json_object_get(json, "params"), json_object_get(json, "warnings"),
+               json_object_get(json, "by_rank"));
+    return run;
+}
+
+static RunResult run_from_row(Arena *arena, json_t *row) {
+    RunResult run = {0};
+    json_t *test = NULL, *label = NULL, *params = NULL, *verdict = NULL, *message = NULL,
+           *warnings = NULL;
+    int flags = 0;
+    json_unpack(row, "[ooiiiooFFFooi]", &test, &label, &run.ranks, &run.threads, &run.gpus, &params,
+                &verdict, &run.earned, &run.max_score, &run.seconds, &message, &warnings, &flags);
+    run.test = text_of(arena, test);
+    run.label = text_of(arena, label);
+    run.verdict = verdict_parse(json_string_value(verdict));
+    run.message = text_of(arena, message);
+    run.hidden = flags & RUN_HIDDEN;
+    run.result_only = flags & RUN_RESULT_ONLY;
+    run.emulated = flags & RUN_EMULATED;
+    run.shared_gpu = flags & RUN_SHARED_GPU;
+    run.skipped_by_plan = flags & RUN_SKIPPED_BY_PLAN;
+    read_lists(&run, arena, params, warnings, NULL);
     return run;
 }
 
@@ -78,9 +100,10 @@ Result result_from_json(Arena *arena, const json_t *json) {
                      .attempts_pending = json_get_bool(json, "attempts_pending"),
                      .unsandboxed = json_get_bool(json, "unsandboxed")};
     size_t index;
-    const json_t *run;
+    json_t *run;
     json_array_foreach (json_object_get(json, "runs"), index, run)
-        *VEC_ADD(arena, &result.runs) = run_from_json(arena, run);
+        *VEC_ADD(arena, &result.runs) =
+            json_is_array(run) ? run_from_row(arena, run) : run_from_json(arena, run);
     return result;
 }
 

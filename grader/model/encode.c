@@ -1,6 +1,6 @@
 #include "model/codec.h"
 
-typedef enum { FOR_EXPORT, FOR_STORE } Purpose;
+typedef enum { FOR_EXPORT, FOR_STORE, FOR_SUMMARY } Purpose;
 
 static void put_flag(json_t *object, const char *key, bool value) {
     if (value)
@@ -14,10 +14,18 @@ static void put_points(json_t *object, const char *key, bool known, double point
         json_object_set_new(object, key, json_null());
 }
 
-static void put_texts(json_t *object, const char *key, const Strings *texts) {
-    json_t *list = json_put_array(object, key);
+static json_t *texts_to_json(const Strings *texts) {
+    json_t *list = json_array();
     VEC_EACH (text, texts)
         json_array_append_new(list, json_text(*text));
+    return list;
+}
+
+static json_t *params_to_json(const Params *params) {
+    json_t *json = json_object();
+    VEC_EACH (param, params)
+        json_put_text(json, param->name, param->value);
+    return json;
 }
 
 static json_t *ending_to_json(int code) {
@@ -45,15 +53,13 @@ static void put_provenance(json_t *object, const Provenance *provenance) {
 }
 
 static void put_test(json_t *json, const RunResult *run) {
-    json_t *params = json_object();
+
     json_put_text(json, "test", run->test);
     json_put_text(json, "label", run->label);
     json_put_integer(json, "ranks", run->ranks);
     json_put_integer(json, "threads", run->threads);
     json_put_integer(json, "gpus", run->gpus);
-    VEC_EACH (param, &run->params)
-        json_put_text(params, param->name, param->value);
-    json_object_set_new(json, "params", params);
+    json_object_set_new(json, "params", params_to_json(&run->params));
     json_put_bool(json, "hidden", run->hidden);
     put_flag(json, "result_only", run->result_only);
 }
@@ -65,7 +71,7 @@ static json_t *run_to_json(const RunResult *run, Purpose purpose) {
     put_points(json, "score", verdict_is_final(run->verdict), run->earned);
     json_put_number(json, "max_score", run->max_score);
     json_put_text(json, "message", run->message);
-    put_texts(json, "warnings", &run->warnings);
+    json_object_set_new(json, "warnings", texts_to_json(&run->warnings));
     if (run->seconds >= 0)
         json_put_number(json, "seconds", run->seconds);
     put_ranks(json, &run->by_rank);
@@ -75,6 +81,17 @@ static json_t *run_to_json(const RunResult *run, Purpose purpose) {
         put_provenance(json, &run->provenance);
     put_flag(json, "skipped_by_plan", purpose == FOR_STORE && run->skipped_by_plan);
     return json;
+}
+
+static json_t *run_to_row(const RunResult *run) {
+    int flags = run->hidden * RUN_HIDDEN | run->result_only * RUN_RESULT_ONLY |
+                run->emulated * RUN_EMULATED | run->shared_gpu * RUN_SHARED_GPU |
+                run->skipped_by_plan * RUN_SKIPPED_BY_PLAN;
+    return json_pack("[ooiiioooooooi]", json_text(run->test), json_text(run->label), run->ranks,
+                     run->threads, run->gpus, params_to_json(&run->params),
+                     json_text(verdict_name(run->verdict)), json_number(run->earned),
+                     json_number(run->max_score), json_number(run->seconds),
+                     json_text(run->message), texts_to_json(&run->warnings), flags);
 }
 
 static void put_score(json_t *json, const Grade *grade) {
@@ -95,7 +112,8 @@ static void put_result(json_t *json, const Grade *grade, Purpose purpose) {
     json_put_text(json, "message", result->message);
     json_t *runs = json_put_array(json, "runs");
     VEC_EACH (run, &result->runs)
-        json_array_append_new(runs, run_to_json(run, purpose));
+        json_array_append_new(runs,
+                              purpose == FOR_SUMMARY ? run_to_row(run) : run_to_json(run, purpose));
     put_flag(json, "ambiguous", result->ambiguous);
     put_flag(json, "attempts_pending", result->attempts_pending);
 }
@@ -158,10 +176,10 @@ static json_t *attempts_to_json(const Attempts *attempts) {
     return json;
 }
 
-json_t *graded_work_to_json(const GradedWork *work) {
+static json_t *work_to_json(const GradedWork *work, Purpose purpose) {
     json_t *json = json_object();
     Grade plain = grade_of_work(work);
-    put_result(json, &plain, FOR_STORE);
+    put_result(json, &plain, purpose);
     put_receipt(json, &plain);
     json_object_set_new(json, "entries", attempts_to_json(&work->attempts));
     VEC_EACH (note, &work->notes)
@@ -170,6 +188,14 @@ json_t *graded_work_to_json(const GradedWork *work) {
                 json_put_array(json, "student_notes"),
                 json_pack("[io]", (int)(note - work->notes.items), json_text(note->student_text)));
     return json;
+}
+
+json_t *graded_work_to_json(const GradedWork *work) {
+    return work_to_json(work, FOR_STORE);
+}
+
+json_t *graded_work_to_summary(const GradedWork *work) {
+    return work_to_json(work, FOR_SUMMARY);
 }
 
 static json_t *line_to_json(const ScoreLine *line) {
@@ -204,7 +230,7 @@ static void put_task_grade(json_t *json, const Grade *grade) {
         json_array_append_new(json_put_array(json, "breakdown"), line_to_json(line));
     json_put_time(json, "due", grade->due);
     if (grade->unmarked.count)
-        put_texts(json, "unmarked", &grade->unmarked);
+        json_object_set_new(json, "unmarked", texts_to_json(&grade->unmarked));
     json_put_bool(json, "excused", grade->excused);
 }
 

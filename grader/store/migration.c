@@ -75,7 +75,7 @@ static void summary_of(sqlite3_context *call, int count, sqlite3_value **argumen
     SCOPED(arena_dispose) Arena arena = {0};
     SCOPED(json_dispose) json_t *result = json_in(arguments[0]);
     const GradedWork *work = graded_work_from_json(&arena, result);
-    SCOPED(json_dispose) json_t *summary = work ? summary_to_json(work) : NULL;
+    SCOPED(json_dispose) json_t *summary = work ? graded_work_to_summary(work) : NULL;
     if (summary)
         give_json(call, summary);
 }

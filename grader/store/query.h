@@ -48,6 +48,5 @@ bool query_fail(Store *store, int status, Error *error);
 bool schema_bring_up_to_date(Store *store, Error *error);
 // The SQL functions that its steps call.
 void migration_add_functions(Store *store);
-json_t *summary_to_json(const GradedWork *work);
 
 #endif

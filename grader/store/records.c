@@ -193,9 +193,10 @@ bool records_pick(Pick *out, Arena *arena, Store *store, const char *task, const
     // The last word on any member of a team holds for all.
     Query query = query_about_student(
         store,
-        "SELECT number, path FROM picks WHERE task = ?1 AND student IN (SELECT ?2 UNION "
-        "SELECT id FROM students WHERE task = ?1 AND team = "
-        "(SELECT team FROM students WHERE task = ?1 AND id = ?2)) ORDER BY +number DESC LIMIT 1",
+        "SELECT max(number), path FROM picks WHERE task = ?1 AND (student = ?2 OR (SELECT team "
+        "FROM "
+        "students WHERE task = ?1 AND id = student) = (SELECT team FROM students WHERE task = ?1 "
+        "AND id = ?2))",
         task, student);
     *out = (Pick){0};
     if (query_next(&query))

@@ -3,21 +3,6 @@
 #include "base/clock.h"
 #include "store/query.h"
 
-json_t *summary_to_json(const GradedWork *work) {
-    const RunResult *decisive = result_decisive_run(&work->tests),
-                    *unjudged = result_unjudged_run(&work->tests);
-    RunResult runs[2];
-    GradedWork summary = *work;
-    summary.tests.runs = (RunResults){.items = runs};
-    if (decisive)
-        runs[summary.tests.runs.count++] = *decisive;
-    if (unjudged && unjudged != decisive)
-        runs[summary.tests.runs.count++] = *unjudged;
-    VEC_EACH (run, &summary.tests.runs)
-        run->provenance = (Provenance){0};
-    return graded_work_to_json(&summary);
-}
-
 const GradedWork *query_get_work(Query *query, Arena *arena, int column) {
     SCOPED(json_dispose) json_t *json = query_get_json(query, column);
     return graded_work_from_json(arena, json);
@@ -43,7 +28,7 @@ bool results_put(Store *store, const char *task, const char *student, Basis basi
         return false;
     if (sqlite3_changes(store->database))
         return true;
-    SCOPED(json_dispose) json_t *summary = summary_to_json(work);
+    SCOPED(json_dispose) json_t *summary = graded_work_to_summary(work);
     query = query_about_student(store,
                                 "INSERT INTO results (task, student, first_pass, last_pass, pick, "
                                 "fetch, result, summary, time) "
@@ -55,13 +40,8 @@ bool results_put(Store *store, const char *task, const char *student, Basis basi
     return query_finish(&query, error);
 }
 
-bool results_last(const GradedWork **out, Basis *basis, Arena *arena, Store *store,
-                  const char *task, const char *student, Detail detail, Error *error) {
-    static const char *const selections[] = {
-        [WITH_ALL_RUNS] = "SELECT result, last_pass, pick, fetch FROM results" LAST_OF_STUDENT,
-        [WITH_SUMMARY] = "SELECT coalesce(summary, result), last_pass, pick, fetch FROM "
-                         "results" LAST_OF_STUDENT};
-    Query query = query_about_student(store, selections[detail], task, student);
+static bool read_last(const GradedWork **out, Basis *basis, Arena *arena, Query query,
+                      Error *error) {
     *out = NULL;
     *basis = (Basis){0};
     if (query_next(&query)) {
@@ -70,6 +50,19 @@ bool results_last(const GradedWork **out, Basis *basis, Arena *arena, Store *sto
                          query_get_integer(&query, 3)};
     }
     return query_finish(&query, error);
+}
+
+bool results_last(const GradedWork **out, Basis *basis, Arena *arena, Store *store,
+                  const char *task, const char *student, Error *error) {
+    const char *sql =
+        "SELECT coalesce(summary, result), last_pass, pick, fetch FROM results" LAST_OF_STUDENT;
+    return read_last(out, basis, arena, query_about_student(store, sql, task, student), error);
+}
+
+bool results_last_in_full(const GradedWork **out, Basis *basis, Arena *arena, Store *store,
+                          const char *task, const char *student, Error *error) {
+    const char *sql = "SELECT result, last_pass, pick, fetch FROM results" LAST_OF_STUDENT;
+    return read_last(out, basis, arena, query_about_student(store, sql, task, student), error);
 }
 
 bool results_have_newer_work(bool *out, Store *store, const char *task, const char *student,

@@ -10,19 +10,15 @@ typedef struct {
     int64_t pass, pick, fetch;
 } Basis;
 
-typedef enum {
-    WITH_ALL_RUNS,
-    // Much quicker to read. Its runs are only the first that did not pass and the first that was
-    // not judged, which are those that explain the result.
-    WITH_SUMMARY,
-} Detail;
-
 // A result that differs from the last one is added; none is overwritten.
 bool results_put(Store *store, const char *task, const char *student, Basis basis,
                  const GradedWork *work, Error *error);
-// The last one. `*out` is NULL if there is none.
+// The last one. `*out` is NULL if there is none. It is read from its summary, and so its runs have
+// no provenance.
 bool results_last(const GradedWork **out, Basis *basis, Arena *arena, Store *store,
-                  const char *task, const char *student, Detail detail, Error *error);
+                  const char *task, const char *student, Error *error);
+bool results_last_in_full(const GradedWork **out, Basis *basis, Arena *arena, Store *store,
+                          const char *task, const char *student, Error *error);
 // Whether a snapshot was collected for grading after the result was worked out.
 bool results_have_newer_work(bool *out, Store *store, const char *task, const char *student,
                              Basis basis, Error *error);

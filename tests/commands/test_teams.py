@@ -1,8 +1,10 @@
 """Teams that share a repository."""
 
+import time
+
 from classroom import DAY, RIGHT, WRONG
-from git_servers import http_server, make_repository
 from deadlines import set_policy
+from git_servers import http_server, make_repository
 
 
 def test_a_teams_repository_is_fetched_once_and_recorded_for_each(room, tmp_path):

@@ -51,7 +51,7 @@ static bool read_share(TaskShare *out, Arena *arena, const Column *column, size_
     out->enrolled = place > 0;
     if (out->enrolled)
         return graded_grade(&out->grade, arena, graded, &graded->class.members.items[place - 1],
-                            WITH_SUMMARY, error);
+                            error);
     if (!graded_terms(&terms, arena, graded, id, error))
         return false;
     out->grade.excused = terms_last(&terms, DECISION_EXCUSAL, NULL) != NULL;
@@ -59,10 +59,10 @@ static bool read_share(TaskShare *out, Arena *arena, const Column *column, size_
 }
 
 bool column_grade(Grade *out, Arena *arena, const Column *column, const Member *member,
-                  Detail detail, Audience audience, Error *error) {
+                  Audience audience, Error *error) {
     if (!column->total)
-        return graded_grade_for(out, arena, column->action, column->tasks.items, member, detail,
-                                audience, error);
+        return graded_grade_for(out, arena, column->action, column->tasks.items, member, audience,
+                                error);
     TaskShare *shares = arena_alloc(arena, column->tasks.count * sizeof *shares);
     for (size_t i = 0; i < column->tasks.count; i++)
         if (!read_share(&shares[i], arena, column, i, member->id, error))

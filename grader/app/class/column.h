@@ -19,6 +19,6 @@ typedef struct {
 bool column_open(Column *out, Action *action, const char *name, Error *error);
 void column_dispose(Column *column);
 bool column_grade(Grade *out, Arena *arena, const Column *column, const Member *member,
-                  Detail detail, Audience audience, Error *error);
+                  Audience audience, Error *error);
 
 #endif

@@ -27,8 +27,7 @@ bool deciding_open_early(Deciding *out, Action *action, const DecisionOptions *o
 bool deciding_student(const Member **member, Grade *grade, const Deciding *deciding, Error *error) {
     return class_find_member(member, &deciding->graded.class, deciding->options->students.items[0],
                              error) &&
-           graded_grade(grade, deciding->action->arena, &deciding->graded, *member, WITH_SUMMARY,
-                        error);
+           graded_grade(grade, deciding->action->arena, &deciding->graded, *member, error);
 }
 
 bool deciding_read_points(double *out, const char *what, const char *text, Error *error) {
@@ -61,7 +60,7 @@ static bool standing_of(const char **out, bool *outdated, const Deciding *decidi
                         const Member *member, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
     Grade grade;
-    if (!graded_grade(&grade, &arena, &deciding->graded, member, WITH_SUMMARY, error))
+    if (!graded_grade(&grade, &arena, &deciding->graded, member, error))
         return false;
     *out = standing_text(deciding->action->arena, &grade);
     *outdated = grade.outdated;

@@ -113,7 +113,7 @@ bool graded_add_late_days(Terms *terms, const GradedTask *graded, const Attempts
         Basis basis;
         Terms earlier;
         if (!results_last(&work, &basis, terms->arena, graded->store, task->name, terms->student,
-                          WITH_SUMMARY, error) ||
+                          error) ||
             !read_terms(&earlier, terms->arena, graded->store, task->name, &task->policy,
                         terms->student, error))
             return false;
@@ -133,7 +133,7 @@ static const GradedWork *not_graded_yet(Arena *arena, const Task *task) {
 }
 
 bool graded_grade(Grade *out, Arena *arena, const GradedTask *graded, const Member *member,
-                  Detail detail, Error *error) {
+                  Error *error) {
     Store *store = graded->store;
     const char *task = graded->task->name;
     LOCK_FOR_READING(store);
@@ -142,7 +142,8 @@ bool graded_grade(Grade *out, Arena *arena, const GradedTask *graded, const Memb
     Basis basis;
     Pick pick;
     bool newer;
-    if (!results_last(&work, &basis, arena, store, task, member->id, detail, error) ||
+    if (!(graded->in_full ? results_last_in_full : results_last)(&work, &basis, arena, store, task,
+                                                                 member->id, error) ||
         !records_pick(&pick, arena, store, task, member->id, error) ||
         !results_have_newer_work(&newer, store, task, member->id, basis, error) ||
         !graded_terms(&terms, arena, graded, member->id, error) ||
@@ -167,13 +168,13 @@ Places graded_places(const GradedTask *graded, const Member *member) {
 }
 
 bool graded_grade_for(Grade *out, Arena *arena, const Action *action, const GradedTask *graded,
-                      const Member *member, Detail detail, Audience audience, Error *error) {
+                      const Member *member, Audience audience, Error *error) {
     LOCK_FOR_READING(graded->store);
     Places places = graded_places(graded, member);
     Secrecy secrecy;
     Grade grade;
     if (!graded_secrecy(&secrecy, graded, member, error) ||
-        !graded_grade(&grade, arena, graded, member, detail, error))
+        !graded_grade(&grade, arena, graded, member, error))
         return false;
     *out = action_show_grade(action, arena, &grade, audience, secrecy, &places);
     return true;

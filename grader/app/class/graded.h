@@ -18,6 +18,7 @@ typedef struct {
     const Task *task;
     Class class;
     Policy policy;
+    bool in_full;             // grades are read with their runs' provenance, which takes longer
     VEC(EarlierTask) earlier; // in the order of their due times
 } GradedTask;
 
@@ -41,10 +42,10 @@ bool graded_add_late_days(Terms *terms, const GradedTask *graded, const Attempts
                           Error *error);
 // A student whom no `grade` has reached gets an internal error.
 bool graded_grade(Grade *out, Arena *arena, const GradedTask *graded, const Member *member,
-                  Detail detail, Error *error);
+                  Error *error);
 // The same, as the audience may read it.
 bool graded_grade_for(Grade *out, Arena *arena, const Action *action, const GradedTask *graded,
-                      const Member *member, Detail detail, Audience audience, Error *error);
+                      const Member *member, Audience audience, Error *error);
 bool graded_secrecy(Secrecy *out, const GradedTask *graded, const Member *member, Error *error);
 Places graded_places(const GradedTask *graded, const Member *member);
 

@@ -75,7 +75,7 @@ static bool show_change(const Grading *grading, size_t index, const GradedWork *
                         const Terms *terms, Error *error) {
     const Member *member = &grading->now.class.members.items[index];
     Grade before, after = grade_under(terms, member, work, false);
-    if (!graded_grade(&before, terms->arena, &grading->before, member, WITH_SUMMARY, error))
+    if (!graded_grade(&before, terms->arena, &grading->before, member, error))
         return false;
     changes_set(grading->work->preview, index, &before, &after);
     return true;

@@ -22,9 +22,8 @@ static bool notify_of_stray_extensions(const Action *action, const GradedTask *g
 static bool add_student(ClassSummary *summary, const GradedTask *graded, const Member *member,
                         Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
-    Detail detail = class_table_needs_runs(&summary->table) ? WITH_ALL_RUNS : WITH_SUMMARY;
     Grade grade;
-    if (!graded_grade(&grade, &arena, graded, member, detail, error))
+    if (!graded_grade(&grade, &arena, graded, member, error))
         return false;
     class_table_add(&summary->table, &grade);
     summary->unsettled = summary->unsettled || !grade_is_settled(&grade);

@@ -14,7 +14,7 @@ bool bundle_make(Bundle *out, const BundleSource *source, const Address *address
     const GradedTask *graded = source->graded;
     Places places = graded_places(graded, address->member);
     Grade grade;
-    if (!graded_grade(&grade, &arena, graded, address->member, WITH_ALL_RUNS, error))
+    if (!graded_grade(&grade, &arena, graded, address->member, error))
         return false;
     StudentView view = student_view(&arena, &grade, (Secrecy){graded->task, source->reveals},
                                     &places, address->for_team);

@@ -40,7 +40,7 @@ static bool check_member(Readiness *out, const Release *release, const Member *m
     Grade grade;
     if (!graded_terms(&terms, &scratch, graded, member->id, error) ||
         !graded_secrecy(&secrecy, graded, member, error) ||
-        !graded_grade(&grade, &scratch, graded, member, WITH_SUMMARY, error))
+        !graded_grade(&grade, &scratch, graded, member, error))
         return false;
     const char *who = text_shown(&scratch, member->id);
     bool chosen = is_recipient(&release->recipients, member);

@@ -20,7 +20,7 @@ static bool write_student(const PageWriters *writers, const Member *member, Erro
     Places places = graded_places(writers->graded, member);
     Secrecy secrecy;
     Grade grade;
-    if (!graded_grade(&grade, &arena, writers->graded, member, WITH_ALL_RUNS, error) ||
+    if (!graded_grade(&grade, &arena, writers->graded, member, error) ||
         !graded_secrecy(&secrecy, writers->graded, member, error))
         return false;
     StudentView view = student_view(&arena, &grade, secrecy, &places, false);

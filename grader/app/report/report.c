@@ -5,9 +5,10 @@
 #include "store/history.h"
 #include "store/releases.h"
 
-bool report_open_task(TaskReport *out, const GradedTask *graded, Error *error) {
+bool report_open_task(TaskReport *out, GradedTask *graded, Error *error) {
     const char *task = graded->task->name, *grader;
     int64_t released;
+    graded->in_full = true;
     *out = (TaskReport){.store = graded->store, .task = graded->task, .class = graded->class};
     if (!history_last_pass(&out->graded, &grader, &out->arena, graded->store, task, error) ||
         !releases_time(&released, graded->store, task, NULL, error))
@@ -23,7 +24,7 @@ static bool survey_student(size_t *released, Overview *overview, const GradedTas
     SCOPED(student_report_dispose) StudentReport report = {0};
     Secrecy secrecy;
     Grade grade;
-    if (!graded_grade(&grade, &arena, graded, member, WITH_ALL_RUNS, error) ||
+    if (!graded_grade(&grade, &arena, graded, member, error) ||
         !graded_secrecy(&secrecy, graded, member, error) ||
         !student_report_open_briefly(&report, overview->task_report, member, &grade, error))
         return false;
@@ -45,7 +46,7 @@ static bool write_class(ReportFolder *folder, Overview *overview, Error *error) 
     return report_folder_put(folder, REPORT_INDEX, &index, error);
 }
 
-bool report_write(ReportOutcome *out, Arena *arena, const GradedTask *graded, const char *path,
+bool report_write(ReportOutcome *out, Arena *arena, GradedTask *graded, const char *path,
                   Error *error) {
     SCOPED(task_report_dispose) TaskReport report = {0};
     ReportFolder folder;

@@ -6,11 +6,11 @@
 #include "app/export.h"
 #include "pages/task_report.h"
 
-// The caller disposes of it.
-bool report_open_task(TaskReport *out, const GradedTask *graded, Error *error);
+// The caller disposes of it. From here on the task's grades are read in full.
+bool report_open_task(TaskReport *out, GradedTask *graded, Error *error);
 // Brings the folder up to date with what is stored, and may be called again and again: it only
 // reads the store, keeps no memory, and leaves a page alone that would not change.
-bool report_write(ReportOutcome *out, Arena *arena, const GradedTask *graded, const char *folder,
+bool report_write(ReportOutcome *out, Arena *arena, GradedTask *graded, const char *folder,
                   Error *error);
 
 #endif

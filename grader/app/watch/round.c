@@ -50,8 +50,8 @@ static bool is_behind(bool *out, Round *round, const Member *member, int64_t fet
     SCOPED(arena_dispose) Arena arena = {0};
     const GradedWork *work;
     Basis basis;
-    bool read = results_last(&work, &basis, &arena, &round->store, round->watched->name, member->id,
-                             WITH_SUMMARY, error);
+    bool read =
+        results_last(&work, &basis, &arena, &round->store, round->watched->name, member->id, error);
     *out = basis.pass < round->class->pass || basis.fetch < fetch;
     return read;
 }
@@ -63,7 +63,7 @@ static bool find_need(Need *out, Round *round, const Member *member, Error *erro
     if (!polling_last_fetch(&out->last_fetch, &round->store, round->watched->name, member->id,
                             error) ||
         !is_behind(&behind, round, member, out->last_fetch, error) ||
-        !graded_grade(&grade, &arena, &round->graded, member, WITH_ALL_RUNS, error))
+        !graded_grade(&grade, &arena, &round->graded, member, error))
         return false;
     behind = behind || grade.outdated;
     bool slow = has_verdict(&grade.tests, VERDICT_TIMEOUT) ||

@@ -58,31 +58,28 @@ static void a_result_comes_back_whole(void **state) {
     const GradedWork *read;
     Basis basis;
     assert_ok(results_put(&store, "task", "one", (Basis){3, 2, 1}, &work, error), error);
-    assert_ok(results_last(&read, &basis, arena, &store, "task", "one", WITH_ALL_RUNS, error),
-              error);
+    assert_ok(results_last_in_full(&read, &basis, arena, &store, "task", "one", error), error);
     assert_string_equal(text_of(arena, read), text_of(arena, &work));
     assert_true(basis.pass == 3 && basis.pick == 2 && basis.fetch == 1);
     assert_true(read->receipt.committed == -86400 && read->receipt.handed_in == 400000000000);
     assert_string_equal(read->notes.items[0].student_text, "for students");
     assert_true(read->notes.items[0].kind == NOTE_STALE &&
                 read->tests.runs.items[3].skipped_by_plan);
-    assert_ok(results_last(&read, &basis, arena, &store, "task", "other", WITH_ALL_RUNS, error),
-              error);
+    assert_ok(results_last_in_full(&read, &basis, arena, &store, "task", "other", error), error);
     assert_null(read);
 }
 
-static void a_summary_has_the_runs_that_explain_the_result(void **state) {
+static void a_summary_has_all_but_the_provenance(void **state) {
     OPEN_STORE(state);
     GradedWork work = full_work(arena);
     const GradedWork *read;
     Basis basis;
+    work.tests.runs.items[0].hidden = work.tests.runs.items[0].shared_gpu = true;
+    work.tests.runs.items[1].result_only = work.tests.runs.items[2].emulated = true;
     assert_ok(results_put(&store, "task", "one", (Basis){1, 0, 0}, &work, error), error);
-    assert_ok(results_last(&read, &basis, arena, &store, "task", "one", WITH_SUMMARY, error),
-              error);
-    assert_int_equal(read->tests.runs.count, 2);
-    assert_true(read->tests.runs.items[0].verdict == VERDICT_TIMEOUT &&
-                read->tests.runs.items[1].verdict == VERDICT_SKIPPED);
-    work.tests.runs = read->tests.runs;
+    assert_ok(results_last(&read, &basis, arena, &store, "task", "one", error), error);
+    VEC_EACH (run, &work.tests.runs)
+        run->provenance = (Provenance){0};
     assert_string_equal(text_of(arena, read), text_of(arena, &work));
 }
 
@@ -201,7 +198,7 @@ static void an_old_skip_that_the_program_caused_stays_secret(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(a_result_comes_back_whole),
-        SCRATCH_TEST(a_summary_has_the_runs_that_explain_the_result),
+        SCRATCH_TEST(a_summary_has_all_but_the_provenance),
         SCRATCH_TEST(only_a_result_that_differs_is_added),
         SCRATCH_TEST(a_team_shares_the_decisions_about_its_work),
         SCRATCH_TEST(a_previews_fetch_makes_no_result_out_of_date),
