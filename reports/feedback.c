@@ -152,6 +152,7 @@ static void write_score(const Terminal *terminal, const Grade *grade) {
 }
 
 void feedback_write(const Terminal *terminal, const Grade *grade) {
+    terminal_write_block(terminal, "", grade->tests.remark);
     write_runs(terminal, &grade->tests, "", true);
     fputc('\n', terminal->stream);
     write_score(terminal, grade);

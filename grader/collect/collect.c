@@ -33,7 +33,9 @@ FetchRecord collect_record(const Fetch *fetch, int64_t time) {
                          .message = fetch->message,
                          .snapshot = fetch->outcome == FETCH_OK ? fetch->snapshot.hex : NULL,
                          .commit = fetch->commit,
-                         .commit_time = fetch->commit_time};
+                         .commit_time = fetch->commit_time,
+                         .branches = fetch->branches,
+                         .edits = fetch->edits};
 }
 
 const FetchRecord *collect_last_snapshot(const FetchRecords *history, const char *location) {

@@ -4,6 +4,7 @@
 #define MODEL_CODEC_H
 
 #include "base/json.h"
+#include "model/fetch.h"
 #include "model/finding.h"
 #include "model/grade.h"
 
@@ -32,6 +33,10 @@ json_t *graded_work_to_json(const GradedWork *work);
 json_t *graded_work_to_summary(const GradedWork *work);
 // From either.
 const GradedWork *graded_work_from_json(Arena *arena, const json_t *json);
+
+// Newest first: [[time, ["path", ...]], ...], with null for the paths of one that is `unknown`.
+const char *edits_to_json(Arena *arena, const CommitEdits *edits);
+CommitEdits edits_from_json(Arena *arena, const char *text);
 
 // From an event in a run's evidence, or NULL. The finding points into it.
 Finding finding_from_json(const json_t *event, bool is_warning);

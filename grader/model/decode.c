@@ -98,7 +98,8 @@ Result result_from_json(Arena *arena, const json_t *json) {
                      .emulated = json_get_bool(json, "emulated"),
                      .ambiguous = json_get_bool(json, "ambiguous"),
                      .attempts_pending = json_get_bool(json, "attempts_pending"),
-                     .unsandboxed = json_get_bool(json, "unsandboxed")};
+                     .unsandboxed = json_get_bool(json, "unsandboxed"),
+                     .remark = text_or_null(arena, json, "remark")};
     size_t index;
     json_t *run;
     json_array_foreach (json_object_get(json, "runs"), index, run)
@@ -167,6 +168,21 @@ const GradedWork *graded_work_from_json(Arena *arena, const json_t *json) {
     work->receipt = receipt_from_json(arena, json);
     work->notes = notes_from_json(arena, json);
     return read_attempts(&work->attempts, arena, json_object_get(json, "entries")) ? work : NULL;
+}
+
+CommitEdits edits_from_json(Arena *arena, const char *text) {
+    SCOPED(json_dispose) json_t *list = json_loads(text, 0, NULL);
+    CommitEdits edits = {0};
+    size_t index, number;
+    const json_t *row, *path;
+    json_array_foreach (list, index, row) {
+        CommitEdit *edit = VEC_ADD(arena, &edits);
+        edit->time = json_integer_value(json_array_get(row, 0));
+        edit->unknown = !json_is_array(json_array_get(row, 1));
+        json_array_foreach (json_array_get(row, 1), number, path)
+            *VEC_ADD(arena, &edit->paths) = text_of(arena, path);
+    }
+    return edits;
 }
 
 static FindingKind finding_kind(const json_t *event, bool is_warning) {

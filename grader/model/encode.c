@@ -116,6 +116,8 @@ static void put_result(json_t *json, const Grade *grade, Purpose purpose) {
                               purpose == FOR_SUMMARY ? run_to_row(run) : run_to_json(run, purpose));
     put_flag(json, "ambiguous", result->ambiguous);
     put_flag(json, "attempts_pending", result->attempts_pending);
+    if (result->remark)
+        json_put_text(json, "remark", result->remark);
 }
 
 json_t *result_to_json(const Result *result) {
@@ -284,4 +286,15 @@ json_t *grade_to_json(const Grade *grade) {
     else
         put_task_grade(json, grade);
     return json;
+}
+
+const char *edits_to_json(Arena *arena, const CommitEdits *edits) {
+    SCOPED(json_dispose) json_t *list = json_array();
+    Buf text = {0};
+    VEC_EACH (edit, edits)
+        json_array_append_new(list,
+                              json_pack("[Io]", (json_int_t)edit->time,
+                                        edit->unknown ? json_null() : texts_to_json(&edit->paths)));
+    json_write(&text, list, JSON_COMPACT);
+    return buf_finish(&text, arena);
 }

@@ -28,9 +28,21 @@ typedef struct {
     int64_t pass;          // that is to grade it; 0 for a preview's
     int64_t number;        // set when it is read
     int64_t previous_look; // of a watch, if that was shortly before; else 0
+    const char *branches;  // others that have commits of their own, as "dev, hw2"; or NULL
+    const char *edits;     // NULL unless new commits were read; see edits_from_json
+    const char *doubt;     // why a platform's hand-in may not be the work that counts; or NULL
 } FetchRecord;
 
 typedef VEC(FetchRecord) FetchRecords;
+
+// A commit that a fetch brought, with the files whose content it changed.
+typedef struct {
+    int64_t time;  // that it claims
+    Strings paths; // as they are called in the snapshot
+    bool unknown;  // it stands for all older commits, or changed too many files to list
+} CommitEdit;
+
+typedef VEC(CommitEdit) CommitEdits;
 
 static inline int64_t fetch_last_look(const FetchRecord *fetch) {
     return fetch->last_time > fetch->time ? fetch->last_time : fetch->time;

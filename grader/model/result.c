@@ -64,6 +64,7 @@ Result result_copy(Arena *arena, const Result *result) {
     Result copy = *result;
     copy.task = arena_strdup(arena, result->task);
     copy.message = arena_strdup(arena, result->message);
+    copy.remark = result->remark ? arena_strdup(arena, result->remark) : NULL;
     copy.runs = (RunResults){0};
     VEC_EACH (run, &result->runs)
         *VEC_ADD(arena, &copy.runs) = run_copy(arena, run);

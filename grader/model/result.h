@@ -60,6 +60,7 @@ typedef struct {
     bool ambiguous;        // several files could be the answer
     bool attempts_pending; // it stands in for an attempt that is still to be graded
     bool unsandboxed;
+    const char *remark; // which file was taken for the answer, if it has another name; or NULL
     RunResults runs;
 } Result;
 

@@ -122,9 +122,10 @@ bool records_add_fetch(Store *store, const char *task, const char *student,
     Query query = query_about_student(
         store,
         "INSERT INTO fetches (task, student, location, time, ended, outcome, message, snapshot, "
-        "commit_id, commit_time, last_time, handed_in, marked, pass, previous_look) "
+        "commit_id, commit_time, last_time, handed_in, marked, pass, previous_look, branches, "
+        "edits, doubt) "
         "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), nullif(?, 0), ?, nullif(?, 0), "
-        "nullif(?, 0))",
+        "nullif(?, 0), ?, ?, ?)",
         task, student);
     query_text(&query, fetch->location);
     query_integer(&query, fetch->time);
@@ -139,19 +140,23 @@ bool records_add_fetch(Store *store, const char *task, const char *student,
     query_text(&query, mark_names[fetch->marked]);
     query_integer(&query, fetch->pass);
     query_integer(&query, fetch->previous_look);
+    query_text(&query, fetch->branches);
+    query_text(&query, fetch->edits);
+    query_text(&query, fetch->doubt);
     return query_finish(&query, error);
 }
 
 bool records_fetches(FetchRecords *out, Arena *arena, Store *store, const char *task,
                      const char *student, Error *error) {
     *out = (FetchRecords){0};
-    Query query = query_about_student(
-        store,
-        "SELECT location, time, outcome, message, snapshot, commit_id, "
-        "commit_time, last_time, handed_in, marked, pass, number, previous_look "
-        "FROM fetches WHERE task = ? AND student = ? "
-        "ORDER BY number",
-        task, student);
+    Query query =
+        query_about_student(store,
+                            "SELECT location, time, outcome, message, snapshot, commit_id, "
+                            "commit_time, last_time, handed_in, marked, pass, number, "
+                            "previous_look, branches, edits, doubt "
+                            "FROM fetches WHERE task = ? AND student = ? "
+                            "ORDER BY number",
+                            task, student);
     while (query_next(&query))
         *VEC_ADD(arena, out) = (FetchRecord){query_get_text(&query, arena, 0),
                                              query_get_integer(&query, 1),
@@ -165,7 +170,10 @@ bool records_fetches(FetchRecords *out, Arena *arena, Store *store, const char *
                                              mark_in(&query, 9),
                                              query_get_integer(&query, 10),
                                              query_get_integer(&query, 11),
-                                             query_get_integer(&query, 12)};
+                                             query_get_integer(&query, 12),
+                                             query_get_text(&query, arena, 13),
+                                             query_get_text(&query, arena, 14),
+                                             query_get_text(&query, arena, 15)};
     return query_finish(&query, error);
 }
 

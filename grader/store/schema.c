@@ -71,7 +71,10 @@ static const char *const steps[] = {
     "  FROM passes WHERE number = first_pass) WHERE time IS NULL;"
     "UPDATE results SET result = result_in_format_4(result) WHERE NOT instr(result, '\"entries\":')"
     "  OR instr(result, '\"skipped\"') OR instr(result, '\"stale: ');"
-    "ALTER TABLE results ADD COLUMN summary TEXT;",
+    "ALTER TABLE results ADD COLUMN summary TEXT;"
+    "ALTER TABLE fetches ADD COLUMN branches TEXT;"
+    "ALTER TABLE fetches ADD COLUMN edits TEXT;"
+    "ALTER TABLE fetches ADD COLUMN doubt TEXT;",
 };
 
 // After any step. Earlier results are read too seldom to need a summary.

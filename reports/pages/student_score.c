@@ -20,6 +20,8 @@ static void add_notes(Html *html, const View *view) {
                  arena_format(view->arena, "The score is still incomplete: %s of %s points so far.",
                               points_text(view->arena, grade->earned),
                               points_text(view->arena, grade->max_score)));
+    if (grade->tests.remark)
+        add_note(html, "part", grade->tests.remark);
     VEC_EACH (note, &grade->notes)
         add_note(html, "part", note_line(view->arena, note));
     if (grade->outdated)

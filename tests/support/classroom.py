@@ -10,7 +10,6 @@ import subprocess
 import time
 from pathlib import Path
 
-from clocks import tidy_after
 from courses import PARGRADE, SOURCE, Course, Executable, environment, write_files
 from git_servers import commit_files, make_repository
 
@@ -23,6 +22,12 @@ SCAFFOLD = {
     "foot.c": 'int main(void) { printf("%d\\n", twice(21)); }\n',
 }
 TESTS = [{"name": "twice", "points": 10, "expect": [{"regex": "^42$"}]}]
+
+
+def tidy_after(process):
+    """libfaketime leaves its shared memory behind when a signal ends the program."""
+    for name in ("faketime_shm", "sem.faketime_sem"):
+        Path(f"/dev/shm/{name}_{process.pid}").unlink(missing_ok=True)
 
 
 def answer(body):

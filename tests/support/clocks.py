@@ -36,9 +36,3 @@ class Clock:
         draft = self.path.with_suffix(".new")
         draft.write_text(f"{now}\n")
         draft.replace(self.path)
-
-
-def tidy_after(process):
-    """libfaketime leaves its shared memory behind when a signal ends the program."""
-    for name in ("faketime_shm", "sem.faketime_sem"):
-        Path(f"/dev/shm/{name}_{process.pid}").unlink(missing_ok=True)

@@ -8,8 +8,10 @@ static const char *copy(Arena *arena, const char *text_or_null) {
 }
 
 static bool says_the_same(const FetchRecord *left, const FetchRecord *right) {
-    const char *lefts[] = {left->location, left->message, left->snapshot, left->commit};
-    const char *rights[] = {right->location, right->message, right->snapshot, right->commit};
+    const char *lefts[] = {left->location, left->message, left->snapshot, left->commit,
+                           left->branches};
+    const char *rights[] = {right->location, right->message, right->snapshot, right->commit,
+                            right->branches};
     for (size_t i = 0; i < COUNT_OF(lefts); i++)
         if (lefts[i] != rights[i] && !string_equal(lefts[i], rights[i]))
             return false;
@@ -34,8 +36,8 @@ static void add_entry(Journal *journal, JournalEntry entry) {
         last->record.last_time = fetch_last_look(record);
         return;
     }
-    const char **texts[] = {&entry.student, &record->location, &record->message, &record->snapshot,
-                            &record->commit};
+    const char **texts[] = {&entry.student,  &record->location, &record->message, &record->snapshot,
+                            &record->commit, &record->branches, &record->edits};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         *texts[i] = copy(arena, *texts[i]);
     *VEC_ADD(arena, &journal->entries) = entry;

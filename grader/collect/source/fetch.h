@@ -41,6 +41,7 @@ typedef struct {
     int64_t commit_time; // what the commit claims
     int64_t read_at;     // when the branch was read, which is before any download; 0 if it was not
     HostTrouble trouble;
+    const char *branches, *edits; // as in a FetchRecord
 } Fetch;
 
 // Returns within the timeout, and never prompts.

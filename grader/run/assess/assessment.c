@@ -250,4 +250,5 @@ void assessment_advance(Assessment *assessment, Scheduler *scheduler) {
         settle_unspliced(assessment);
     if (!assessment->done)
         advance_runs(assessment, scheduler);
+    assessment->result.remark = assessment->tree.remark;
 }

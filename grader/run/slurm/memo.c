@@ -16,6 +16,7 @@ Digest memo_unit(const Digest *frozen_task, size_t shape, const Spliced *tree) {
     hasher_add_text(&hasher, tree->attempt.hex);
     hasher_add_text(&hasher, tree->folder);
     hasher_add_text(&hasher, tree->hint);
+    hasher_add_text(&hasher, tree->remark);
     hasher_add_strings(&hasher, &tree->student_names);
     return hasher_finish(&hasher);
 }

@@ -44,5 +44,6 @@ Result shapes_merge_results(Arena *arena, const Task *task, const Shapes *shapes
         return *first;
     Result whole = result_of_runs(arena, task, rulings);
     whole.runs = runs;
+    whole.remark = first ? first->remark : NULL;
     return whole;
 }

@@ -33,7 +33,15 @@ typedef struct {
     SpliceStatus status;
     const char *message; // unless it is ready; safe to show
     const char *hint;    // an unclosed brace or the like, to show first if the build fails; or NULL
-    const char *folder;  // of the answer in the tree, where the build runs; "" for the root
+    // Why something else in the hand-in could be the work, if no answer or only the starter was
+    // found;
+    // else NULL. Safe to show.
+    const char *doubt;
+    bool outside_folder; // the doubt is that there is an answer, but not `within` the folder given
+    bool is_starter;     // the answer that was found is the untouched starter
+    const char *remark; // says which file was taken for the answer, if it has another name; or NULL
+    Strings paths;      // in the snapshot, of the files that make up `attempt`
+    const char *folder; // of the answer in the tree, where the build runs; "" for the root
     VEC(TreeFile) files;
     Strings units; // relative to `folder`: every file that may be a translation unit
     // The names by which compilers and debug information know the student's own text, and the
