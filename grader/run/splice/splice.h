@@ -34,8 +34,7 @@ typedef struct {
     const char *message; // unless it is ready; safe to show
     const char *hint;    // an unclosed brace or the like, to show first if the build fails; or NULL
     // Why something else in the hand-in could be the work, if no answer or only the starter was
-    // found;
-    // else NULL. Safe to show.
+    // found; else NULL. Safe to show.
     const char *doubt;
     bool outside_folder; // the doubt is that there is an answer, but not `within` the folder given
     bool is_starter;     // the answer that was found is the untouched starter
