@@ -10,14 +10,26 @@ Changes changes_start(Arena *arena, size_t students) {
     return (Changes){arena, arena_alloc(arena, students * sizeof(Change)), students, 0};
 }
 
-static double score_or_zero(const Grade *grade) {
-    return grade_has_score(grade) ? grade->earned : 0;
+// An edit that is still to be graded holds the stored score, so the figures are compared.
+static bool has_figure(const Grade *grade) {
+    return grade->complete || (grade->tests.complete && !grade->unmarked.count);
+}
+
+static double figure_or_zero(const Grade *grade) {
+    return has_figure(grade) && !grade->excused ? grade->earned : 0;
+}
+
+static const char *figure_text(Arena *arena, const Grade *grade, bool names_holds) {
+    Grade figure = *grade;
+    figure.complete = has_figure(grade);
+    return arena_format(arena, "%s%s", standing_text(arena, &figure),
+                        names_holds && figure.complete && !grade->complete ? ", held" : "");
 }
 
 static ChangeKind kind_of(const Grade *before, const Grade *after) {
-    if (before->complete != after->complete)
-        return after->complete ? CHANGE_SCORED : CHANGE_UNSCORED;
-    double gain = score_or_zero(after) - score_or_zero(before);
+    if (has_figure(before) != has_figure(after))
+        return has_figure(after) ? CHANGE_SCORED : CHANGE_UNSCORED;
+    double gain = figure_or_zero(after) - figure_or_zero(before);
     if (gain != 0)
         return gain > 0 ? CHANGE_UP : CHANGE_DOWN;
     bool same = before->tests.verdict == after->tests.verdict && before->late == after->late &&
@@ -29,13 +41,13 @@ void changes_set(Changes *changes, size_t student, const Grade *before, const Gr
     Arena *arena = changes->arena;
     Change *change = &changes->students[student];
     change->kind = kind_of(before, after);
-    changes->unfinished += !after->complete || after->provisional || after->stale;
+    changes->unfinished += !after->complete;
     if (change->kind == CHANGE_NONE)
         return;
     change->who =
         terminal_fit(arena, arena_format(arena, "%s  %s", before->id, before->name), WHO_WIDTH);
-    change->before = standing_text(arena, before);
-    change->after = standing_text(arena, after);
+    change->before = figure_text(arena, before, false);
+    change->after = figure_text(arena, after, true);
 }
 
 static size_t wider(size_t width, const char *text) {

@@ -29,15 +29,23 @@ static const char *deed_of(Arena *arena, const Course *course, const Decision *d
         return arena_format(arena, "set the score to %s", points);
     case DECISION_EXCUSAL:
         return "excused the task";
+    case DECISION_SETTLEMENT:
+        return arena_format(arena, "settled the %s hold%s%s", decision->item,
+                            decision->fixed ? ", by " : "", decision->fixed ? decision->fixed : "");
     default:
         return arena_format(arena, "took back #%" PRId64, decision->undoes);
     }
 }
 
+const char *decider_text(Arena *arena, const char *user, const char *account) {
+    return account ? arena_format(arena, "%s (account %s)", user, account) : user;
+}
+
 const char *decision_text(Arena *arena, const Course *course, const Decision *decision) {
     const char *text = arena_format(arena, "#%" PRId64 " %s %s: %s%s", decision->number,
-                                    decision->user, deed_of(arena, course, decision),
-                                    decision->reason, decision->undone ? " (taken back)" : "");
+                                    decider_text(arena, decision->user, decision->account),
+                                    deed_of(arena, course, decision), decision->reason,
+                                    decision->undone ? " (taken back)" : "");
     Buf safe = {0};
     text_escape_line(&safe, bytes_of(text), SIZE_MAX);
     return buf_finish(&safe, arena);

@@ -26,10 +26,12 @@ static void summarize(Buf *out, const Grade *grade) {
     else if (grade->breakdown.count > 1)
         feedback_describe_breakdown(out, grade, false);
     if (grade->unmarked.count)
-        buf_add_text(out, "Not graded yet: staff still have to mark it. This is not a zero.\n");
-    else if (incomplete)
+        buf_add_text(out, "Not graded yet: staff still have to mark it.\n");
+    else if (!grade->tests.complete && incomplete)
         buf_add_text(out, "Not graded: some tests could not be judged. This is not a zero; please "
                           "tell the course staff.\n");
+    if (grade->holds.count)
+        buf_add_text(out, BEING_CHECKED "\n");
     RunResult whole = result_as_run(&grade->tests);
     if (!ran)
         export_describe(out, &whole);

@@ -123,7 +123,8 @@ void feedback_describe_breakdown(Buf *out, const Grade *grade, bool with_tests) 
 
 static void write_breakdown(const Terminal *terminal, const Grade *grade) {
     SCOPED(buf_dispose) Buf text = {0};
-    if (grade->breakdown.count < 2)
+    if (grade->breakdown.count < 2 &&
+        (!grade->breakdown.count || grade->breakdown.items[0].kind == LINE_TESTS))
         return;
     feedback_describe_breakdown(&text, grade, true);
     terminal_write_block(terminal, "", buf_text(&text));
@@ -142,12 +143,15 @@ static void write_score(const Terminal *terminal, const Grade *grade) {
     else if (grade->complete)
         terminal_write(terminal, tone_of(grade->tests.verdict),
                        arena_format(&arena, "score: %s", points));
+    else if (grade->for_student && grade->kind != GRADE_OF_TRIAL)
+        terminal_write(terminal, TONE_PENDING, BEING_CHECKED);
+    else if (unjudged)
+        terminal_write(terminal, TONE_PENDING,
+                       arena_format(&arena, "incomplete: %s points so far, %zu run%s not judged",
+                                    points, unjudged, text_plural(unjudged)));
     else
         terminal_write(terminal, TONE_PENDING,
-                       arena_format(&arena, "incomplete: %s points so far, %s", points,
-                                    unjudged ? arena_format(&arena, "%zu run%s not judged",
-                                                            unjudged, text_plural(unjudged))
-                                             : "the rubric not fully marked"));
+                       arena_format(&arena, "incomplete: %s points so far", points));
     fputs(grade->tests.emulated ? " (CUDA emulated on the CPU)\n" : "\n", terminal->stream);
 }
 
@@ -162,6 +166,12 @@ void feedback_write_notes(const Terminal *terminal, const Grade *grade) {
     SCOPED(arena_dispose) Arena arena = {0};
     VEC_EACH (note, &grade->notes)
         terminal_write_block(terminal, "", note_line(&arena, note));
+    VEC_EACH (hold, &grade->holds)
+        if (!grade->for_student)
+            terminal_write_block(terminal, "",
+                                 arena_format(&arena, "held (%s): %s\n  %s",
+                                              hold_kind_name(hold->kind), hold->text,
+                                              hold->way_out));
 }
 
 static void write_for_student(const Terminal *terminal, const char *title, const Grade *grade) {
@@ -171,8 +181,6 @@ static void write_for_student(const Terminal *terminal, const char *title, const
     terminal_write(terminal, TONE_PLAIN, heading);
     feedback_write(terminal, grade);
     feedback_write_notes(terminal, grade);
-    if (grade->outdated)
-        terminal_write(terminal, TONE_PLAIN, "This result may be out of date.\n");
 }
 
 bool feedback_as_text(Buf *out, const char *title, const StudentView *view, Error *error) {

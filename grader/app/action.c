@@ -80,12 +80,14 @@ bool action_has_state(const Action *action) {
     return fs_exists(store_folder_of(action->arena, action->course->root));
 }
 
-const char *action_actor(const Action *action) {
-    if (action->caller->name)
-        return action->caller->name;
+const char *action_account(const Action *action) {
     const struct passwd *account = getpwuid(getuid());
     return account ? arena_strdup(action->arena, account->pw_name)
                    : arena_format(action->arena, "%u", (unsigned)getuid());
+}
+
+const char *action_actor(const Action *action) {
+    return action->caller->name ? action->caller->name : action_account(action);
 }
 
 Executor *action_executor(const Action *action, ExecutorChoice choice) {
@@ -124,7 +126,7 @@ Grade action_show_grade(const Action *action, Arena *arena, const Grade *grade, 
                         Secrecy secrecy, const Places *places) {
     Grade shown = *grade;
     if (audience != AUDIENCE_STAFF_WITH_HIDDEN)
-        shown.tests = result_without_hidden(arena, &grade->tests, secrecy);
+        shown = grade_without_hidden(arena, grade, secrecy);
     if (audience == AUDIENCE_STUDENT)
         notify_of_faults(action, arena, grade->id, &shown.tests);
     return audience >= AUDIENCE_STUDENT ? student_view(arena, grade, secrecy, places, false).grade

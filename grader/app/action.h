@@ -42,6 +42,8 @@ bool action_open_runner(Action *action, const Course *course, const RunOptions *
 bool action_open_trial_runner(Action *action, const RunOptions *options, Error *error);
 
 bool action_has_state(const Action *action);
+const char *action_account(const Action *action);
+// The name that the caller gave, or else the account's.
 const char *action_actor(const Action *action);
 Executor *action_executor(const Action *action, ExecutorChoice choice);
 // A path as the user gave it, which is tried in the current folder and then in the course's.

@@ -92,7 +92,11 @@ bool app_adjust(Decided *out, Caller *caller, const DecisionOptions *options, co
         const Member *member;
         if (!class_find_member(&member, &deciding.graded.class, *student, error))
             return false;
+        Grade grade;
+        if (!graded_grade(&grade, action.arena, &deciding.graded, member, error))
+            return false;
         decision.student = member->id;
+        decision.basis = grade.tests.earned;
         if (!strings_contain(&named, member->id))
             deciding_queue(&deciding, decision);
         strings_add(action.arena, &named, member->id);
@@ -108,6 +112,13 @@ bool app_list_decisions(Decided *out, Caller *caller, const char *task, Error *e
     return decisions_of(&out->decisions, action.arena, &action.store, out->task, NULL, error);
 }
 
+static bool is_being_undone(const Deciding *deciding, int64_t number) {
+    VEC_EACH (undoing, &deciding->queued)
+        if (undoing->undoes == number)
+            return true;
+    return false;
+}
+
 static bool queue_undoing(Deciding *deciding, Decisions *decisions, const char *text,
                           Error *error) {
     const char *task = deciding->action->task->name;
@@ -116,13 +127,20 @@ static bool queue_undoing(Deciding *deciding, Decisions *decisions, const char *
     VEC_EACH (decision, decisions) {
         if (!is_number || decision->number != number)
             continue;
+        if (is_being_undone(deciding, number))
+            return true;
         if (decision->undone || decision->kind == DECISION_UNDO)
             return fail_input(error, "%s %s; make the decision again if it should hold", text,
                               decision->undone ? "was taken back already" : "took another back");
-        decision->undone = true;
-        deciding_queue(
-            deciding,
-            (Decision){.student = decision->student, .kind = DECISION_UNDO, .undoes = number});
+        // The first of a class's settlements stands for them all.
+        VEC_EACH (other, decisions) {
+            if (other->undone || (other != decision && other->batch != number))
+                continue;
+            other->undone = true;
+            deciding_queue(deciding, (Decision){.student = other->student,
+                                                .kind = DECISION_UNDO,
+                                                .undoes = other->number});
+        }
         return true;
     }
     return fail_not_found(error, "%s has no decision \"%s\"; `pargrade undo %s` lists them", task,

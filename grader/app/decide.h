@@ -9,7 +9,7 @@
 
 typedef struct {
     const char *task;
-    Strings students; // several only for `extend`, `excuse` and `adjust`
+    Strings students; // several only for `extend`, `excuse`, `adjust` and `settle`
     const char *reason;
 } DecisionOptions;
 
@@ -33,6 +33,9 @@ bool app_excuse(Decided *out, Caller *caller, const DecisionOptions *options, Er
 // One of `points`, to add, and `score`, to set, is NULL.
 bool app_adjust(Decided *out, Caller *caller, const DecisionOptions *options, const char *points,
                 const char *score, Error *error);
+// With no students, for all who have that kind of hold. `by` is "commit", "seen" or NULL.
+bool app_settle(Decided *out, Caller *caller, const DecisionOptions *options, const char *kind_name,
+                const char *by, Error *error);
 // `commit` may be NULL. `*work` says which work was dated.
 bool app_redate(Decided *out, const char **work, Caller *caller, const DecisionOptions *options,
                 const char *date, const char *commit, Error *error);

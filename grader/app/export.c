@@ -4,6 +4,7 @@
 #include "app/report/report.h"
 #include "base/text.h"
 #include "pages/report_folder.h"
+#include "reports/hold_tally.h"
 
 static bool choose_students(Column *column, const ExportOptions *options, Error *error) {
     const ExportFormat *format = options->format;
@@ -23,34 +24,20 @@ static bool choose_students(Column *column, const ExportOptions *options, Error 
     return true;
 }
 
-typedef struct {
-    size_t incomplete, outdated, provisional, stale;
-} Unfinished;
-
-static void notify_of_unfinished(const Unfinished *unfinished, const Column *column) {
-    const Notices *notices = column->action->notices;
-    const char *task = column->total ? "TASK" : column->name;
-    if (unfinished->incomplete)
-        notify(notices, "%zu of %zu students have no score yet; %s says why",
-               unfinished->incomplete, column->class.members.count,
-               column->total ? "the message"
-                             : arena_format(column->action->arena, "`pargrade grade %s`", task));
-    if (unfinished->outdated)
-        notify(notices,
-               "%zu result%s may be out of date, because the last `grade` did not finish, or new "
-               "work, a pick or a decision came after it; run `pargrade grade %s`",
-               unfinished->outdated, text_plural(unfinished->outdated), task);
-    if (unfinished->stale)
-        notify(notices, "%zu score%s may be of older work, because the last fetch failed",
-               unfinished->stale, text_plural(unfinished->stale));
-    if (unfinished->provisional)
-        notify(notices,
-               "%zu score%s may be too high, because it is not known when the work came; `pargrade "
-               "status` says whose, and `pargrade redate` settles it",
-               unfinished->provisional, text_plural(unfinished->provisional));
+static void notify_of_holds(const HoldTally *holds, const Column *column) {
+    SCOPED(buf_dispose) Buf kinds = {0};
+    for (HoldKind kind = 0; kind < HOLD_KIND_COUNT; kind++)
+        if (holds->kinds[kind].students)
+            buf_format(&kinds, "\n  %zu x %s: %s", holds->kinds[kind].students,
+                       hold_kind_name(kind), hold_kind_summary(kind));
+    if (holds->students)
+        notify(column->action->notices,
+               "%zu of %zu students have no score yet; `pargrade status%s%s` says what to do%s",
+               holds->students, column->class.members.count, column->total ? "" : " ",
+               column->total ? "" : column->name, buf_text(&kinds));
 }
 
-static bool export_all(Unfinished *unfinished, const Column *column, const ExportOptions *options,
+static bool export_all(HoldTally *holds, const Column *column, const ExportOptions *options,
                        const GradeSink *sink, Error *error) {
     sink->begin(sink->context);
     for (size_t i = 0; i < column->class.members.count; i++) {
@@ -59,10 +46,7 @@ static bool export_all(Unfinished *unfinished, const Column *column, const Expor
         if (!column_grade(&grade, &arena, column, &column->class.members.items[i],
                           options->audience, error))
             return false;
-        unfinished->incomplete += !grade.complete;
-        unfinished->outdated += grade.outdated;
-        unfinished->stale += grade.stale;
-        unfinished->provisional += grade.provisional;
+        hold_tally_add(holds, &grade);
         sink->add(&grade, i, sink->context);
     }
     sink->end(sink->context);
@@ -73,16 +57,13 @@ bool app_export(Ending *out, Caller *caller, const ExportOptions *options, const
                 Error *error) {
     ACTION(action, caller);
     SCOPED(column_dispose) Column column = {0};
-    Unfinished unfinished = {0};
+    HoldTally holds = {.arena = action.arena};
     if (!column_open(&column, &action, options->task, error) ||
         !choose_students(&column, options, error) ||
-        !export_all(&unfinished, &column, options, sink, error))
+        !export_all(&holds, &column, options, sink, error))
         return false;
-    notify_of_unfinished(&unfinished, &column);
-    *out = unfinished.incomplete || unfinished.outdated || unfinished.provisional ||
-                   column.policy_changed
-               ? ENDED_INCOMPLETE
-               : ENDED_WELL;
+    notify_of_holds(&holds, &column);
+    *out = holds.students ? ENDED_INCOMPLETE : ENDED_WELL;
     return true;
 }
 
@@ -94,9 +75,7 @@ bool app_report(ReportOutcome *out, Caller *caller, const char *task, const char
         !report_write(out, action.arena, &graded, folder, error))
         return false;
     if (out->unsettled)
-        notify(action.notices,
-               "%zu of %zu students have no score yet, or one that may still change; " REPORT_INDEX
-               " says why",
+        notify(action.notices, "%zu of %zu students have no score yet; " REPORT_INDEX " says why",
                out->unsettled, out->students);
     return true;
 }

@@ -13,8 +13,6 @@ typedef enum {
     CAVEAT_LATE,
     CAVEAT_PENALTY,
     CAVEAT_CAPPED,
-    CAVEAT_PROVISIONAL,
-    CAVEAT_STALE,
     CAVEAT_NO_EXCUSAL,
     CAVEAT_EXCUSED,
     CAVEAT_UNASSIGNED,
@@ -39,21 +37,17 @@ static const struct {
     [CAVEAT_PENALTY] =
         {"late, and the penalty is in the grade; do not let the platform deduct it again", false},
     [CAVEAT_CAPPED] = {"above the maximum, which is all that Moodle takes", false},
-    [CAVEAT_PROVISIONAL] = {"the grade may be too high, as it is not known when the work came; "
-                            "`pargrade redate` settles it",
-                            true},
     [CAVEAT_NO_EXCUSAL] =
         {"excused, which a worksheet cannot say; left as they are, to be excluded "
          "in Moodle's gradebook",
          false},
-    [CAVEAT_STALE] = {"the last fetch failed, so the score is that of older work", true},
     [CAVEAT_EXCUSED] = {"excused, and left so", false},
     [CAVEAT_UNASSIGNED] = {"not assigned (N/A), and left so", false},
     [CAVEAT_NOT_IN_ROSTER] = {"in the file but not in the roster, and left as they are", false},
     [CAVEAT_NOT_IN_FILE] = {"in the roster but not in the file, so without a grade", true},
     [CAVEAT_LOCKED] = {"the grade is locked in Moodle, and left as it is", true},
     [CAVEAT_TEXT] = {"the cell holds text, not points, and is left as it is", true},
-    [CAVEAT_INCOMPLETE] = {"no finished score, so left as they are; `pargrade grade` says why",
+    [CAVEAT_INCOMPLETE] = {"no finished score, so left as they are; `pargrade status` says why",
                            true},
 };
 
@@ -76,7 +70,7 @@ static Caveat hindrance(const Gradebook *book, const GradebookRow *row, const Gr
         return CAVEAT_UNASSIGNED;
     if (grade->excused)
         return book->request.kind == GRADEBOOK_MOODLE ? CAVEAT_NO_EXCUSAL : CAVEAT_COUNT;
-    if (!grade->complete || grade->outdated)
+    if (!grade->complete)
         return CAVEAT_INCOMPLETE;
     if (row->kind == CELL_TEXT)
         return CAVEAT_TEXT;
@@ -100,10 +94,6 @@ static void note_score(Filling *filling, const Grade *grade) {
         add_caveat(filling, has_penalty(grade) ? CAVEAT_PENALTY : CAVEAT_LATE, id);
     if (filling->book.request.kind == GRADEBOOK_MOODLE && score > grade->max_score)
         add_caveat(filling, CAVEAT_CAPPED, id);
-    if (grade->provisional)
-        add_caveat(filling, CAVEAT_PROVISIONAL, id);
-    if (grade->stale)
-        add_caveat(filling, CAVEAT_STALE, id);
 }
 
 static void fill_row(Filling *filling, GradebookRow *row, const Grade *grade) {
@@ -206,7 +196,6 @@ bool app_fill_gradebook(FilledGradebook *out, Caller *caller, const GradebookOpt
     gradebook_write(&file, &filling.book);
     out->file.size = file.size;
     out->file.data = buf_finish(&file, action.arena);
-    out->ending =
-        report(&action, &filling) && !column.policy_changed ? ENDED_WELL : ENDED_INCOMPLETE;
+    out->ending = report(&action, &filling) ? ENDED_WELL : ENDED_INCOMPLETE;
     return true;
 }

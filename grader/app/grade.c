@@ -43,6 +43,8 @@ static bool prepare(Pass *out, Action *action, const GradeOptions *options, Erro
     bool is_first = !options->from && !action_has_state(action);
     return (!is_first || read_given_roster(out, error)) &&
            setup_take_turn(action, &options->run, error) && read_class(out, error) &&
+           (out->from.stored_only || options->trust_clock ||
+            setup_check_clock(out->store, action->course, error)) &&
            setup_plan(&out->plan, action, &out->class, out->from.paths.path, error);
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     const char *worksheet;  // Moodle's, for the times
     const char *downloaded; // a date, or "now"
     bool no_fetch;          // what is stored is graded
+    bool trust_clock;       // even if it is behind the history
     ExecutorChoice executor;
     RunOptions run;
 } GradeOptions;

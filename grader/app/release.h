@@ -3,6 +3,7 @@
 #define APP_RELEASE_H
 
 #include "app/caller.h"
+#include "model/hold.h"
 
 typedef enum { PLATFORM_OF_DOWNLOAD, PLATFORM_PLAIN, PLATFORM_CANVAS, PLATFORM_MOODLE } ZipPlatform;
 
@@ -20,23 +21,14 @@ typedef struct {
     bool confirmed; // else it is only a preview
 } ReleaseOptions;
 
-typedef enum {
-    DOUBT_INCOMPLETE,
-    DOUBT_OUTDATED,
-    DOUBT_STALE,
-    DOUBT_PROVISIONAL,
-    DOUBT_CAN_HAND_IN, // and the hidden tests would be new to them
-    DOUBT_COUNT
-} Doubt;
-
 // What a release would reveal, and what speaks against it.
 typedef struct {
-    Strings hidden, result_only; // the tests' names
-    Strings doubts[DOUBT_COUNT]; // the recipients of whom each holds, safe to show
-    Strings others_can_hand_in;  // who are no recipients, but may have friends who are
-    size_t recipients, released; // and how many of them have the hidden tests already
-    const char **standings;      // by member: "5/10 wrong answer"
-    bool never_closes;           // so work that comes after the release would count in full
+    Strings hidden, result_only;   // the tests' names
+    Strings held[HOLD_KIND_COUNT]; // the recipients with each kind of hold, safe to show
+    Strings can_hand_in;           // recipients to whom the hidden tests would be new
+    Strings others_can_hand_in;    // who are no recipients, but may have friends who are
+    size_t recipients, released;   // and how many of them have the hidden tests already
+    const char **standings;        // by member: "5/10 wrong answer"
     bool policy_changed;
 } Readiness;
 

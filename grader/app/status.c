@@ -42,7 +42,7 @@ static bool read_task(TaskStatus *out, const Action *action, const GradedTask *g
                              error) &&
            releases_time(&out->released, graded->store, task, NULL, error) &&
            summary_make(&out->summary, action, graded, error) &&
-           graded_check_policy(&out->summary.unsettled, action, graded, error);
+           graded_remark_on_dates(action, graded, error);
 }
 
 bool app_status(CourseStatus *out, Caller *caller, const StatusOptions *options, Error *error) {

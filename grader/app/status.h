@@ -11,7 +11,6 @@ typedef struct {
     const char *task;
     ClassTable table;
     bool first_collected_late; // so nothing shows what was on time
-    bool unsettled;            // a score is incomplete, in doubt or out of date
 } ClassSummary;
 
 typedef struct {

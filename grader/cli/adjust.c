@@ -24,8 +24,9 @@ const Command command_adjust = {
     .most = SIZE_MAX,
     .summary = "change students' scores by hand",
     .description =
-        "Applies at once, after any late penalty, and stays through every regrade. It is\n"
-        "for the students named, not their teams. They can read the reason.",
+        "Applies at once, after any late penalty. If the tests' points change under --points,\n"
+        "the score is held. It is for the students named, not their teams. They can read the "
+        "reason.",
     .examples = "pargrade adjust derivative 00123 --points 2 --why 'the statement was unclear'\n"
                 "pargrade adjust derivative 00123 --points -1.5 --why 'prints the table by hand'\n"
                 "pargrade adjust derivative 00456 --score 8 --why 'shown in the lab'",

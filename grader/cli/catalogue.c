@@ -6,7 +6,7 @@ extern const Command command_test;
 extern const Command command_grade, command_watch, command_status, command_show, command_similarity,
     command_replay;
 extern const Command command_pick, command_extend, command_excuse, command_adjust, command_mark,
-    command_fix, command_redate, command_undo;
+    command_fix, command_redate, command_settle, command_undo, command_rename;
 extern const Command command_export, command_report, command_release, command_archive;
 extern const Command command_complete, command_manual_page, command_slurm_worker,
     command_slurm_rank;
@@ -20,8 +20,9 @@ const CommandGroup COMMAND_GROUPS[] = {
     {"For students", COMMANDS(&command_test)},
     {"Grading a class", COMMANDS(&command_grade, &command_watch, &command_status, &command_show,
                                  &command_similarity, &command_replay)},
-    {"Changing grades", COMMANDS(&command_pick, &command_extend, &command_excuse, &command_adjust,
-                                 &command_mark, &command_fix, &command_redate, &command_undo)},
+    {"Changing grades",
+     COMMANDS(&command_pick, &command_extend, &command_excuse, &command_adjust, &command_mark,
+              &command_fix, &command_redate, &command_settle, &command_undo, &command_rename)},
     {"Giving results out",
      COMMANDS(&command_export, &command_report, &command_release, &command_archive)},
     {NULL,

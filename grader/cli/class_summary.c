@@ -5,10 +5,6 @@
 
 static const char LATE_FIRST_COLLECTION[] =
     "\nThe first collection came after the due time, so nothing shows what was on time.\n"
-    "Lateness goes by when pargrade first saw the work, as a commit's date can be forged.\n"
-    "  - Move \"due\" in course.yaml to after that collection, or\n"
-    "  - trust the commits' dates this once: give the task `late: {by: commit}`, or\n"
-    "  - date each hand-in from the host's log with `pargrade redate`.\n"
     "Next time, start `pargrade watch` before the due time.\n";
 
 void write_class_summary(Ending *ending, SummaryKind kind, const ClassSummary *summary) {
@@ -19,7 +15,7 @@ void write_class_summary(Ending *ending, SummaryKind kind, const ClassSummary *s
         class_table_write_summary(&terminal, &summary->table, summary->task);
     if (summary->first_collected_late)
         terminal_write(&terminal, TONE_PENDING, LATE_FIRST_COLLECTION);
-    if (summary->unsettled)
+    if (summary->table.holds.students)
         *ending = ENDED_INCOMPLETE;
 }
 

@@ -8,6 +8,8 @@ static const Option option_no_fetch = {"--no-fetch", NULL, NULL,
 static const Option option_preview = {"--preview", NULL, NULL,
                                       "show who would go up or down, and change no result"};
 
+static const Option option_trust_clock = {
+    "--trust-clock", NULL, NULL, "collect although the clock is behind the last collection"};
 static const Option option_from = {
     "--from", NULL, "PATH",
     "a Canvas or Moodle download, or a folder of folders; it is remembered"};
@@ -32,7 +34,8 @@ static bool run(Ending *ending, Call *call, Error *error) {
                             .from = call_value(call, &option_from),
                             .worksheet = call_value(call, &option_worksheet),
                             .downloaded = call_value(call, &option_downloaded),
-                            .no_fetch = call_value(call, &option_no_fetch)};
+                            .no_fetch = call_value(call, &option_no_fetch),
+                            .trust_clock = call_value(call, &option_trust_clock)};
     ClassSummary summary;
     if (!read_run_options(&options.run, call, error) ||
         !read_executor(&options.executor, call, error))
@@ -58,10 +61,10 @@ const Command command_grade = {
                 "pargrade grade max-pooling --executor slurm\n"
                 "pargrade grade max-pooling --from submissions.zip -j 8\n"
                 "pargrade grade max-pooling --no-fetch --preview    # after mending a test",
-    .options =
-        (const Option *const[]){&option_roster, &option_from, &option_worksheet, &option_downloaded,
-                                &option_no_fetch, &option_preview, &option_executor, &option_jobs,
-                                &option_no_shortcuts, &option_no_sandbox, NULL},
+    .options = (const Option *const[]){&option_roster, &option_from, &option_worksheet,
+                                       &option_downloaded, &option_no_fetch, &option_preview,
+                                       &option_trust_clock, &option_executor, &option_jobs,
+                                       &option_no_shortcuts, &option_no_sandbox, NULL},
     .choices = &executor_choices,
     .run = run,
 };

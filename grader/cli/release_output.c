@@ -99,21 +99,21 @@ static void write_tests(Arena *arena, const ReleaseOptions *options, const Relea
 }
 
 static void write_doubts(Arena *arena, const Released *release) {
-    static const char *const words[DOUBT_COUNT] = {
-        [DOUBT_INCOMPLETE] = "with no score yet (`pargrade status` says why)",
-        [DOUBT_OUTDATED] = "with an outdated score (grade again)",
-        [DOUBT_STALE] = "whose last fetch failed (grade again)",
-        [DOUBT_PROVISIONAL] = "with a provisional score (`pargrade redate` settles it)",
-        [DOUBT_CAN_HAND_IN] = ("who can still hand in, and would learn the hidden tests (wait, or "
-                               "give --keep-hidden)")};
-
     const Readiness *readiness = &release->readiness;
     const Strings *others = &readiness->others_can_hand_in;
     const char *word = release->stopped ? "stop" : "despite";
-    for (size_t i = 0; i < DOUBT_COUNT; i++)
-        if (readiness->doubts[i].count)
-            say_in(TONE_BAD, "%s: %s %s:\n  %s", word, students(arena, readiness->doubts[i].count),
-                   words[i], joined(arena, &readiness->doubts[i], MOST_NAMED));
+    for (HoldKind kind = 0; kind < HOLD_KIND_COUNT; kind++)
+        if (readiness->held[kind].count)
+            say_in(TONE_BAD,
+                   "%s: %s with no score yet (%s: %s; `pargrade status` says more):\n  %s", word,
+                   students(arena, readiness->held[kind].count), hold_kind_name(kind),
+                   hold_kind_summary(kind), joined(arena, &readiness->held[kind], MOST_NAMED));
+    if (readiness->can_hand_in.count)
+        say_in(TONE_BAD,
+               "%s: %s who can still hand in, and would learn the hidden tests (wait, or give "
+               "--keep-hidden):\n  %s",
+               word, students(arena, readiness->can_hand_in.count),
+               joined(arena, &readiness->can_hand_in, MOST_NAMED));
     if (readiness->policy_changed)
         say_in(TONE_BAD,
                "%s: course.yaml has other dates or rules than were graded with (`pargrade grade %s "
@@ -123,10 +123,6 @@ static void write_doubts(Arena *arena, const Released *release) {
         say_in(TONE_PENDING,
                "note: %s left out can still hand in, and may hear of the hidden tests:\n  %s",
                students(arena, others->count), joined(arena, others, MOST_NAMED));
-    if (readiness->never_closes)
-        say_in(TONE_PENDING,
-               "note: the task never closes, so a later `grade` counts work that was done "
-               "with the hidden tests known; `closes` in course.yaml prevents it");
 }
 
 // Gives the number of those that got theirs.

@@ -57,8 +57,7 @@ static void write_record(Arena *arena, const StudentRecord *record) {
         arena_format(arena, "%s: %s  %s\n\n", grade->tests.task, grade->id, grade->name));
     feedback_write(&terminal, grade);
     feedback_write_notes(&terminal, grade);
-    if (grade->outdated)
-        terminal_write(&terminal, TONE_PENDING, "This may be out of date; grade again.\n");
+
     terminal_write(&terminal, TONE_HEADING, "\nhistory\n");
     VEC_EACH (event, &record->history)
         terminal_write_block(&terminal, "  ",

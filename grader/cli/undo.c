@@ -34,8 +34,8 @@ const Command command_undo = {
     .most = SIZE_MAX,
     .summary = "take staff's decisions back, or list them",
     .description =
-        "Takes back an extension, excusal, adjustment, mark, fix or date. It stays in the\n"
-        "history. Without a NUMBER, lists the task's decisions with their numbers.",
+        "Takes back an extension, excusal, adjustment, mark, fix, date or settlement. It stays\n"
+        "in the history. Without a NUMBER, lists the task's decisions with their numbers.",
     .examples = "pargrade undo derivative\n"
                 "pargrade undo derivative 12 --why 'wrong student'",
     .options = (const Option *const[]){&option_why, &option_who, NULL},

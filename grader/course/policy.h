@@ -44,6 +44,10 @@ struct Node;
 bool policy_read(Policy *policy, Arena *arena, const struct Node *node, bool of_task, Error *error);
 double policy_rubric_points(const Policy *policy);
 
+static inline bool policy_is_blank(const Policy *policy) {
+    return !policy->due && !policy->closes && !policy->rubric.count;
+}
+
 // "2d", "3 days", "1 week", "12h", "90 min". It needs a unit, and is above zero.
 bool span_parse(Span *out, const char *text);
 int64_t span_end(const char *zone, int64_t start, Span span);

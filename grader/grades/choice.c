@@ -1,6 +1,6 @@
 #include "grades/choice.h"
 
-#include "grades/sightings.h"
+#include "grades/doubts.h"
 
 typedef struct {
     Choice *choice;
@@ -8,7 +8,8 @@ typedef struct {
     const Terms *terms;
     Sightings sightings;
     const FetchRecord *last, *last_with_snapshot; // of the student's own; NULL where there is none
-    VEC(const FetchRecord *) in_time;             // all that did not fail, up to the closing time
+    FetchList in_time, too_late;                  // all that did not fail, by the closing time
+    const FetchRecord *graded;                    // the newest that is a candidate
 } Chooser;
 
 static const char *keep(const Chooser *chooser, const char *text) {
@@ -49,16 +50,27 @@ static void add_nothing(Chooser *chooser, Verdict verdict, const char *message) 
     add_with_fix(chooser, candidate);
 }
 
+// A platform or staff may know that it was there before.
+static bool is_after_reveal(const Reveal *reveal, const FirstSighting *sighting) {
+    DatedBy by = sighting->dating.by;
+    return reveal->time && sighting->first->number > reveal->fetch &&
+           ((by != DATED_BY_PLATFORM && by != DATED_BY_STAFF) ||
+            sighting->dating.latest > reveal->time);
+}
+
 static void add_candidate(Chooser *chooser, const FetchRecord *fetch) {
     FirstSighting sighting = sightings_date_work(&chooser->sightings, fetch);
     Candidate candidate = {.snapshot = keep(chooser, fetch->snapshot),
                            .commit = keep(chooser, fetch->commit),
                            .first_seen = sighting.first->time,
-                           .dating = sighting.dating};
+                           .dating = sighting.dating,
+                           .after_reveal = is_after_reveal(&chooser->terms->reveal, &sighting)};
     if (!digest_parse(&candidate.graded, fetch->snapshot))
         rule(chooser, &candidate, VERDICT_INTERNAL_ERROR, "the record of a fetch is damaged");
     else if (sighting.doubt && sightings_has_answer(&chooser->sightings, fetch->snapshot))
         rule(chooser, &candidate, VERDICT_INTERNAL_ERROR, sighting.doubt);
+    else
+        candidate.is_starter = sightings_content(&chooser->sightings, fetch->snapshot)->is_starter;
     if (candidate.ruling)
         candidate.dating = (Dating){0};
     add_with_fix(chooser, candidate);
@@ -79,7 +91,8 @@ static bool is_students_own(const Chooser *chooser, const FetchRecord *fetch,
 
 static bool came_in_time(Chooser *chooser, const FetchRecord *fetch) {
     int64_t closes = chooser->terms->closes;
-    return !closes || sightings_date_fetch(&chooser->sightings, fetch).earliest <= closes;
+    return !closes || terms_dating(chooser->terms, sightings_date_fetch(&chooser->sightings, fetch))
+                              .earliest <= closes;
 }
 
 static void sort_out_fetches(Chooser *chooser, const char *location) {
@@ -89,8 +102,10 @@ static void sort_out_fetches(Chooser *chooser, const char *location) {
             continue;
         chooser->last = fetch;
         chooser->last_with_snapshot = fetch->snapshot ? fetch : chooser->last_with_snapshot;
-        if (fetch->outcome != FETCH_FAILED && came_in_time(chooser, fetch))
-            *VEC_ADD(chooser->scratch, &chooser->in_time) = fetch;
+        if (fetch->outcome == FETCH_FAILED)
+            continue;
+        FetchList *list = came_in_time(chooser, fetch) ? &chooser->in_time : &chooser->too_late;
+        *VEC_ADD(chooser->scratch, list) = fetch;
     }
 }
 
@@ -164,6 +179,11 @@ static void note_other_files(Chooser *chooser, const FetchRecord *graded) {
 // Why a fetch failed is about hosts, accounts and folders.
 static void note_stale(Chooser *chooser, const FetchRecord *graded) {
     const char *time = when(chooser, graded->time);
+    VEC_EACH (fetch, &chooser->sightings.history)
+        if (fetch->outcome <= FETCH_EMPTY &&
+            string_equal(fetch->location, chooser->last->location) &&
+            fetch_last_look(fetch) > chooser->choice->looked)
+            chooser->choice->looked = fetch_last_look(fetch);
     Note *note = notes_add(&chooser->choice->notes, chooser->kept, NOTE_STALE,
                            "graded as collected %s, because the last fetch gave: %s", time,
                            chooser->last->message);
@@ -172,7 +192,7 @@ static void note_stale(Chooser *chooser, const FetchRecord *graded) {
 }
 
 static void choose_among_those_in_time(Chooser *chooser) {
-    const FetchRecord *graded = last_with_an_answer(chooser);
+    const FetchRecord *graded = chooser->graded = last_with_an_answer(chooser);
     if (graded->snapshot)
         add_candidate(chooser, graded);
     else
@@ -185,34 +205,11 @@ static void choose_among_those_in_time(Chooser *chooser) {
     note_other_files(chooser, graded);
 }
 
-// A platform or staff know when the work came. A repository may have held other work in time.
 static void choose_none_in_time(Chooser *chooser) {
-    const char *closes = when(chooser, chooser->terms->closes);
-    DatedBy by = sightings_date_fetch(&chooser->sightings, chooser->last_with_snapshot).by;
-    if (by == DATED_BY_SIGHT || by == DATED_BY_COMMIT) {
-        add_nothing(
-            chooser, VERDICT_INTERNAL_ERROR,
-            arena_format(
-                chooser->scratch,
-                "the task closed %s, before this repository was first collected, "
-                "so pargrade cannot tell what it held then; to grade it as it is, "
-                "move or remove \"closes\" in course.yaml, or date it with `pargrade redate`",
-                closes));
-        return;
-    }
     add_nothing(chooser, VERDICT_MISSING,
-                arena_format(chooser->scratch, "nothing was handed in before %s", closes));
+                arena_format(chooser->scratch, "nothing was handed in before %s",
+                             when(chooser, chooser->terms->closes)));
     note_closing(chooser, NULL);
-}
-
-static bool was_reached_in_time(Chooser *chooser) {
-    VEC_EACH (fetch, &chooser->in_time) {
-        Dating dating = sightings_date_fetch(&chooser->sightings, *fetch);
-        if (!chooser->terms->closes || dating.by != DATED_BY_SIGHT ||
-            dating.latest <= chooser->terms->closes)
-            return true;
-    }
-    return false;
 }
 
 static void choose(Chooser *chooser, const char *location) {
@@ -227,7 +224,7 @@ static void choose(Chooser *chooser, const char *location) {
                     chooser->last->outcome == FETCH_FAILED ? VERDICT_INTERNAL_ERROR
                                                            : VERDICT_MISSING,
                     chooser->last->message);
-    else if (!was_reached_in_time(chooser))
+    else if (!chooser->in_time.count)
         choose_none_in_time(chooser);
     else
         choose_among_those_in_time(chooser);
@@ -252,6 +249,8 @@ Choice choice_make(Arena *arena, const Terms *terms, const char *location,
                        .sightings = {terms, reader, .history = *history}};
     choose(&chooser, location);
     note_lapsed_fix(&chooser);
+    choice.doubts = doubts_about(arena, &chooser.sightings,
+                                 &(Sorted){chooser.in_time, chooser.too_late, chooser.graded});
     return choice;
 }
 

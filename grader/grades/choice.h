@@ -13,6 +13,10 @@ typedef struct {
     bool has_answer;     // or several
     Digest work;         // of the files that are handed in
     const char *message; // why there is not one answer, or ""
+    bool is_starter;
+    Strings paths;       // of the files that are handed in
+    const char *doubt;   // what else in it could be the work, or NULL
+    bool outside_folder; // that is an answer, but not in the roster's folder
 } Content;
 
 // Looking into a snapshot is slow, so it is done only where the choice depends on it.
@@ -30,11 +34,15 @@ typedef struct {
     int64_t first_seen;
     Dating dating;
     int64_t fix;
+    bool is_starter;
+    bool after_reveal; // it was first seen when its student knew the hidden tests
 } Candidate;
 
 typedef struct {
     VEC(Candidate) candidates; // newest first; at least one
     Notes notes;
+    Holds doubts;
+    int64_t looked;     // as in Attempts
     int64_t last_fetch; // the number of the last one that was taken into account
 } Choice;
 

@@ -2,6 +2,7 @@
 
 #include "grades/late_note.h"
 
+#include "grades/holds.h"
 #include <math.h>
 
 static ScoreLine *add_line(Grade *grade, const Terms *terms, ScoreLineKind kind, double points,
@@ -12,6 +13,7 @@ static ScoreLine *add_line(Grade *grade, const Terms *terms, ScoreLineKind kind,
         line->decision = decision->number;
         line->at = decision->time;
         line->by = decision->user;
+        line->account = decision->account;
     }
     grade->earned += points;
     return line;
@@ -26,10 +28,8 @@ static void add_rubric_item(Grade *grade, const Terms *terms, const RubricItem *
                                arena_format(terms->arena, "%s: %s", item->name, remark), mark);
     line->item = item->name;
     line->max_points = item->points;
-    if (!mark && !absent) {
+    if (!mark && !absent)
         *VEC_ADD(terms->arena, &grade->unmarked) = item->name;
-        grade->complete = false;
-    }
     if (mark && mark->snapshot && !string_equal(mark->snapshot, grade->receipt.snapshot))
         notes_add(&grade->notes, terms->arena, NOTE_MARKED_EARLIER,
                   "the hand-in has changed since %s was marked", item->name);
@@ -37,7 +37,7 @@ static void add_rubric_item(Grade *grade, const Terms *terms, const RubricItem *
 
 static void add_costs(Grade *grade, const Pricing *pricing, const Attempt *attempt) {
     const Terms *terms = pricing->terms;
-    Price price = price_at(pricing, attempt, attempt->dating.earliest);
+    Price price = price_least(pricing, attempt);
     const Decision *fix = fix_of(terms, attempt);
     if (price.charge.share > 0 || price.charge.spent)
         add_line(grade, terms, LINE_LATE, -price.penalty, late_note_charge(terms, price.charge),
@@ -46,23 +46,14 @@ static void add_costs(Grade *grade, const Pricing *pricing, const Attempt *attem
         add_line(grade, terms, LINE_FIX, -price.deduction, fix->reason, fix);
 }
 
-// The score no longer rests on what could not be fetched, run or dated.
-static void make_final(Grade *grade) {
-    grade->complete = true;
-    grade->stale = grade->outdated = grade->provisional = false;
-    grade->unmarked = (Strings){0};
-}
-
 static void add_adjustments(Grade *grade, const Terms *terms) {
     VEC_EACH (decision, &terms->decisions) {
         if (decision->kind == DECISION_ADJUSTMENT)
             add_line(grade, terms, LINE_ADJUSTMENT, fmax(decision->points, -grade->earned),
                      decision->reason, decision);
-        if (decision->kind == DECISION_SCORE) {
+        if (decision->kind == DECISION_SCORE)
             add_line(grade, terms, LINE_SCORE, decision->points - grade->earned, decision->reason,
                      decision);
-            make_final(grade);
-        }
     }
 }
 
@@ -75,7 +66,7 @@ static void note_extension(Grade *grade, const Terms *terms) {
 }
 
 static void excuse(Grade *grade, const Terms *terms) {
-    make_final(grade);
+
     notes_add(&grade->notes, terms->arena, NOTE_EXCUSED, "this task does not count");
     grade->excused = true;
     grade->late_days_used = 0;
@@ -84,12 +75,13 @@ static void excuse(Grade *grade, const Terms *terms) {
 static bool should_be_chosen_anew(const GradedWork *work, const Pricing *pricing) {
     const Terms *terms = pricing->terms;
     const Attempts *attempts = &work->attempts;
-    const Dating *dating = &attempts_chosen(attempts)->dating;
+    Dating dating = terms_dating(terms, attempts_chosen(attempts)->dating);
     bool closes_later = attempts->closes && (!terms->closes || terms->closes > attempts->closes);
-    bool shut_out = notes_have(&work->notes, NOTE_CHANGED_AFTER_CLOSING) || !dating->latest;
+    bool shut_out = notes_have(&work->notes, NOTE_CHANGED_AFTER_CLOSING) || !dating.latest ||
+                    holds_find(&work->doubts, HOLD_LATENESS);
     bool has_nothing_to_extend = terms->extension && !terms->policy.due;
     return attempts->choices != terms->choices || (closes_later && shut_out) ||
-           has_nothing_to_extend || (terms->closes && dating->earliest > terms->closes) ||
+           has_nothing_to_extend || (terms->closes && dating.earliest > terms->closes) ||
            price_choose(pricing, attempts) != attempts->chosen;
 }
 
@@ -108,12 +100,11 @@ static Grade start_grade(const Terms *terms, const Member *member, const GradedW
     return grade;
 }
 
-Grade grade_under(const Terms *terms, const Member *member, const GradedWork *work,
-                  bool superseded) {
+static Grade figure_under(const Terms *terms, const Member *member, const GradedWork *work) {
     const Attempt *attempt = attempts_chosen(&work->attempts);
     Pricing pricing = pricing_of(terms, work->tests.max_score);
     Grade grade = start_grade(terms, member, work);
-    grade.outdated = superseded || should_be_chosen_anew(work, &pricing);
+    grade.outdated = should_be_chosen_anew(work, &pricing);
     if (terms->extension)
         note_extension(&grade, terms);
     VEC_EACH (item, &terms->policy.rubric)
@@ -128,6 +119,29 @@ Grade grade_under(const Terms *terms, const Member *member, const GradedWork *wo
     return grade;
 }
 
-bool grade_is_settled(const Grade *grade) {
-    return grade->complete && !grade->stale && !grade->provisional && !grade->outdated;
+// Whether the rules that the task has lost would give anything else.
+static bool would_differ(const Grade *grade, const Terms *former, const Member *member,
+                         const GradedWork *work) {
+    Grade then = figure_under(former, member, work);
+    return then.earned != grade->earned || then.max_score != grade->max_score ||
+           then.late_days_used || then.outdated;
+}
+
+Grade grade_under(const Terms *terms, const Member *member, const GradedWork *work,
+                  const Circumstances *circumstances) {
+    Grade grade = figure_under(terms, member, work);
+    grade.outdated = grade.outdated || circumstances->superseded;
+    if (grade.excused || terms_last(terms, DECISION_SCORE, NULL)) {
+        // The score no longer rests on what could not be fetched, run or dated.
+        grade.stale = grade.outdated = false;
+        grade.unmarked = (Strings){0};
+    } else {
+        const Terms *former = circumstances->lost_terms;
+        grade.holds = holds_of(&grade, terms, work, circumstances,
+                               former && would_differ(&grade, former, member, work));
+    }
+    grade.complete = !grade.holds.count;
+    grade.provisional = holds_find(&grade.holds, HOLD_LATENESS);
+    grade.late_uncertain = grade.late_uncertain || grade.provisional;
+    return grade;
 }

@@ -84,3 +84,19 @@ Result result_without_hidden(Arena *arena, const Result *result, Secrecy secrecy
         shown.message = decisive->message;
     return shown;
 }
+
+Grade grade_without_hidden(Arena *arena, const Grade *grade, Secrecy secrecy) {
+    Grade shown = *grade;
+    shown.tests = result_without_hidden(arena, &grade->tests, secrecy);
+    shown.holds = (Holds){0};
+    VEC_EACH (hold, &grade->holds)
+        *VEC_ADD(arena, &shown.holds) = *hold;
+    // These quote a run's message or its label.
+    VEC_EACH (hold, &shown.holds) {
+        if (hold->kind == HOLD_UNJUDGED)
+            hold->text = result_why_unjudged(&shown.tests);
+        if (hold->kind == HOLD_UNVOUCHED)
+            hold->text = hold_kind_summary(hold->kind);
+    }
+    return shown;
+}

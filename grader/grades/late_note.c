@@ -18,43 +18,34 @@ static const char *describe_dating(const Terms *terms, const Dating *dating) {
     return buf_finish(&text, terms->arena);
 }
 
-static void note_doubt(Grade *grade, const Terms *terms, const Dating *dating) {
+const char *late_note_doubt(const Terms *terms, const Dating *dating) {
     if (dating->by == DATED_BY_MARK)
-        notes_add(&grade->notes, terms->arena, NOTE_UNCERTAIN,
-                  "the platform does not say how late; it counts as just after the due time until "
-                  "staff date it");
-    else
-        notes_add(&grade->notes, terms->arena, NOTE_UNCERTAIN,
-                  "the repository was not read from %s until %s; the work counts from the earlier "
-                  "time until staff date it",
-                  terms_format_time(terms, dating->earliest),
-                  terms_format_time(terms, dating->latest));
+        return "the platform does not say how late the work was";
+    bool closed = terms->closes && dating->latest > terms->closes;
+    return arena_format(
+        terms->arena, "the repository was not read from %s until %s%s",
+        terms_format_time(terms, dating->earliest), terms_format_time(terms, dating->latest),
+        closed ? "; the task closed in between, and pargrade cannot tell what it held then" : "");
 }
 
 void late_note_add(Grade *grade, const Pricing *pricing, const Attempt *attempt) {
     const Terms *terms = pricing->terms;
-    const Dating *dating = &attempt->dating;
-    Charge least = price_at(pricing, attempt, dating->earliest).charge;
-    Charge most = price_at(pricing, attempt, dating->latest).charge;
-    bool may_be_shut_out = terms->closes && dating->latest > terms->closes && !attempt->absent &&
-                           dating->earliest <= terms->closes;
-    bool provisional = may_be_shut_out || least.share != most.share || least.spent != most.spent;
-    bool uncertain = provisional || (most.days && !least.days && dating->by != DATED_BY_MARK);
-    Pricing wary = *pricing;
-    wary.days_left = pricing->days_surely_left;
-    bool days_in_doubt = price_at(&wary, attempt, dating->earliest).charge.share > least.share;
+    Dating dating = terms_dating(terms, attempt->dating);
+    Charge least = price_least(pricing, attempt).charge, most = price_most(pricing, attempt).charge;
     grade->late |= most.days > 0;
-    grade->late_uncertain = uncertain || days_in_doubt;
-    grade->provisional = provisional || days_in_doubt;
+    grade->late_uncertain = (most.days && !least.days && dating.by != DATED_BY_MARK) ||
+                            least.share != most.share || least.spent != most.spent;
     grade->late_days = least.days;
     grade->late_days_used = least.spent;
+    if (dating.by != attempt->dating.by) {
+        grade->receipt.dated_by = dating.by;
+        grade->receipt.handed_in = dating.latest;
+    }
     if (most.days)
-        notes_add(&grade->notes, terms->arena, NOTE_LATE, "%s", describe_dating(terms, dating));
-    if (uncertain)
-        note_doubt(grade, terms, dating);
-    if (days_in_doubt)
-        notes_add(&grade->notes, terms->arena, NOTE_UNCERTAIN,
-                  "an earlier task, whose date is not known, may have used these late days");
+        notes_add(&grade->notes, terms->arena, NOTE_LATE, "%s", describe_dating(terms, &dating));
+    if (grade->late_uncertain)
+        notes_add(&grade->notes, terms->arena, NOTE_UNCERTAIN, "%s",
+                  late_note_doubt(terms, &dating));
     if (least.spent)
         notes_add(&grade->notes, terms->arena, NOTE_LATE_DAYS, "%d used here, %d of %d left",
                   least.spent, pricing->days_left - least.spent, terms->policy.late_days);

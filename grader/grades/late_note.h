@@ -6,6 +6,8 @@
 #include "model/grade.h"
 
 void late_note_add(Grade *grade, const Pricing *pricing, const Attempt *attempt);
+// Why nobody knows when the work came.
+const char *late_note_doubt(const Terms *terms, const Dating *dating);
 // "2 days late, 1 late day used: 10% off"
 const char *late_note_charge(const Terms *terms, Charge charge);
 

@@ -17,7 +17,7 @@ const Decision *fix_of(const Terms *terms, const Attempt *attempt) {
     return NULL;
 }
 
-Price price_at(const Pricing *pricing, const Attempt *attempt, int64_t time) {
+static Price price_at(const Pricing *pricing, const Attempt *attempt, int64_t time) {
     const Terms *terms = pricing->terms;
     double points = attempt->points;
     bool may_earn = points > 0;
@@ -27,16 +27,30 @@ Price price_at(const Pricing *pricing, const Attempt *attempt, int64_t time) {
         points += marked;
     }
     Price price = {0};
-    // Late days are not spent on work that has no points to lose.
+    // Late days are not spent on work that has no points to lose, or whose score staff have set.
     if (!attempt->absent)
         price.charge =
             lateness_charge(&terms->policy, terms->due, time, may_earn ? pricing->days_left : 0);
+    if (price.charge.spent && terms_last(terms, DECISION_SCORE, NULL))
+        price.charge = (Charge){.days = price.charge.days};
     price.penalty =
         fmin(points, price.charge.share * (terms->policy.of_maximum ? pricing->max_score : points));
     const Decision *fix = fix_of(terms, attempt);
     price.deduction = fix ? fmin(points - price.penalty, fix->points) : 0;
     price.worth = points - price.penalty - price.deduction;
     return price;
+}
+
+Price price_least(const Pricing *pricing, const Attempt *attempt) {
+    return price_at(pricing, attempt, terms_dating(pricing->terms, attempt->dating).earliest);
+}
+
+Price price_most(const Pricing *pricing, const Attempt *attempt) {
+    return price_at(pricing, attempt, terms_dating(pricing->terms, attempt->dating).latest);
+}
+
+bool price_differs(Price one, Price other) {
+    return fabs(one.worth - other.worth) > SAME_POINTS || one.charge.spent != other.charge.spent;
 }
 
 static bool beats(const Attempt *attempt, Price price, const Attempt *best, Price best_price) {
@@ -49,10 +63,10 @@ static bool beats(const Attempt *attempt, Price price, const Attempt *best, Pric
 
 size_t price_choose(const Pricing *pricing, const Attempts *attempts) {
     const Attempt *best = attempts->list.items;
-    Price best_price = price_at(pricing, best, best->dating.earliest);
+    Price best_price = price_least(pricing, best);
     for (size_t i = 1; i < attempts->list.count; i++) {
         const Attempt *attempt = &attempts->list.items[i];
-        Price price = price_at(pricing, attempt, attempt->dating.earliest);
+        Price price = price_least(pricing, attempt);
         if (beats(attempt, price, best, best_price)) {
             best = attempt;
             best_price = price;
@@ -77,9 +91,9 @@ void late_days_add(DaysUsed *used, const Terms *earlier, const Attempt *counted)
         return;
     Pricing pricing = {.terms = earlier,
                        .days_left = days_left_after(&earlier->policy, used->least)};
-    used->least += price_at(&pricing, counted, counted->dating.earliest).charge.spent;
+    used->least += price_least(&pricing, counted).charge.spent;
     pricing.days_left = days_left_after(&earlier->policy, used->most);
-    used->most += price_at(&pricing, counted, counted->dating.latest).charge.spent;
+    used->most += price_most(&pricing, counted).charge.spent;
 }
 
 Pricing pricing_of(const Terms *terms, double test_points) {

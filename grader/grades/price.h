@@ -25,8 +25,11 @@ bool late_days_matter(const Terms *terms, const Attempts *attempts);
 void late_days_add(DaysUsed *used, const Terms *earlier, const Attempt *counted);
 
 Pricing pricing_of(const Terms *terms, double test_points);
-// As if it was handed in at `time`.
-Price price_at(const Pricing *pricing, const Attempt *attempt, int64_t time);
+// If it came as early as it can have, which is what counts so far; and if it came as late.
+Price price_least(const Pricing *pricing, const Attempt *attempt);
+Price price_most(const Pricing *pricing, const Attempt *attempt);
+// In what it is worth, or in the late days that it takes.
+bool price_differs(Price one, Price other);
 // The one worth most, and of those the least late. It is an incomplete one only if that could beat
 // all that are complete.
 size_t price_choose(const Pricing *pricing, const Attempts *attempts);

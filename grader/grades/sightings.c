@@ -1,5 +1,7 @@
 #include "grades/sightings.h"
 
+#include "model/codec.h"
+
 const Content *sightings_content(Sightings *sightings, const char *snapshot) {
     VEC_EACH (known, &sightings->known)
         if (string_equal((*known)->snapshot, snapshot))
@@ -41,21 +43,65 @@ static int64_t earlier_of(int64_t one, int64_t other) {
 
 // What a watch finds may have come at any time since its look before. That matters only where a
 // due time was put between the two afterwards, since it sweeps at those that it knows.
-static int64_t start_of_doubt(const FetchRecord *fetch) {
-    return fetch->previous_look ? earlier_of(fetch->previous_look + 1, fetch->time) : fetch->time;
+static int64_t later_of(int64_t one, int64_t other) {
+    return one > other ? one : other;
 }
 
-// Had the failed fetches just before it worked, the first of them might have seen the same.
-static int64_t earliest_arrival(const Sightings *sightings, const FetchRecord *fetch) {
-    int64_t start = start_of_doubt(fetch);
-    while (fetch > sightings->history.items && (--fetch)->outcome == FETCH_FAILED)
-        start = earlier_of(start, start_of_doubt(fetch));
-    return start;
+// Neither a failure nor a refusal shows what was there. A `grade` can overtake a sweep, so the
+// history is not in the order of its times.
+int64_t sightings_unread_since(const Sightings *sightings, const FetchRecord *fetch) {
+    int64_t since = 0;
+    for (const FetchRecord *look = sightings->history.items; look < fetch; look++)
+        if (look->outcome <= FETCH_EMPTY && look->time <= fetch->time &&
+            string_equal(look->location, fetch->location))
+            since = later_of(
+                since, 1 + (look->last_time <= fetch->time ? fetch_last_look(look) : look->time));
+    return earlier_of(since, fetch->time);
 }
 
-static Dating date_by_record(const Sightings *sightings, const FetchRecord *fetch) {
+static bool touches(const CommitEdit *edit, const Strings *paths) {
+    VEC_EACH (path, paths)
+        if (strings_contain(&edit->paths, *path))
+            return true;
+    return !paths->count;
+}
+
+Claims sightings_claims(Sightings *sightings, const FetchRecord *fetch) {
+    enum { ANY_TIME = 1 };
+    if (!fetch->edits || !fetch->snapshot)
+        return (Claims){fetch->commit_time, ANY_TIME};
+    const Strings *paths = &sightings_content(sightings, fetch->snapshot)->paths;
+    CommitEdits edits = edits_from_json(sightings->terms->arena, fetch->edits);
+    Claims claims = {0};
+    VEC_EACH (edit, &edits) {
+        if (edit->unknown)
+            return (Claims){claims.newest, ANY_TIME};
+        if (touches(edit, paths) && claims.newest)
+            claims.oldest = earlier_of(claims.oldest ? claims.oldest : edit->time,
+                                       later_of(edit->time, ANY_TIME));
+        else if (touches(edit, paths))
+            claims.newest = later_of(earlier_of(edit->time, fetch->commit_time), ANY_TIME);
+    }
+    return claims;
+}
+
+// Nobody saw the work come. A commit's date narrows that down, but only against the student.
+static Dating date_by_sight(Sightings *sightings, const FetchRecord *fetch) {
+    const Terms *terms = sightings->terms;
+    int64_t seen = fetch->time, deadline = terms->due ? terms->due : terms->closes;
+    bool matters = deadline && seen > deadline;
+    int64_t claimed = matters ? sightings_claims(sightings, fetch).newest : fetch->commit_time;
+    if (terms->policy.by_commit && fetch->commit_time > 0 && claimed > 0 && claimed < seen)
+        return (Dating){claimed, claimed, DATED_BY_COMMIT, claimed};
+    int64_t earliest =
+        matters ? later_of(sightings_unread_since(sightings, fetch), earlier_of(claimed, seen))
+                : seen;
+    return (Dating){earliest > 0 ? earliest : deadline, seen, DATED_BY_SIGHT, claimed};
+}
+
+static Dating date_by_record(Sightings *sightings, const FetchRecord *fetch) {
     const Policy *policy = &sightings->terms->policy;
-    int64_t seen = fetch->time, committed = fetch->commit_time;
+    int64_t seen = fetch->time;
     if (fetch->handed_in)
         return (Dating){fetch->handed_in, fetch->handed_in, DATED_BY_PLATFORM, 0};
     if (fetch->marked == MARKED_LATE && policy->due)
@@ -65,9 +111,7 @@ static Dating date_by_record(const Sightings *sightings, const FetchRecord *fetc
         int64_t time = limit ? earlier_of(limit, seen) : seen;
         return (Dating){time, time, DATED_BY_MARK, 0};
     }
-    if (policy->by_commit && committed > 0 && committed < seen)
-        return (Dating){committed, committed, DATED_BY_COMMIT, committed};
-    return (Dating){earliest_arrival(sightings, fetch), seen, DATED_BY_SIGHT, committed};
+    return date_by_sight(sightings, fetch);
 }
 
 Dating sightings_date_fetch(Sightings *sightings, const FetchRecord *fetch) {

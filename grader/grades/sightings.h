@@ -1,7 +1,7 @@
 // What a student's fetches show: which hold the same work, and when that work came. Private to this
 // folder.
-#ifndef CLASS_SIGHTINGS_H
-#define CLASS_SIGHTINGS_H
+#ifndef GRADES_SIGHTINGS_H
+#define GRADES_SIGHTINGS_H
 
 #include "grades/choice.h"
 
@@ -20,6 +20,16 @@ bool sightings_same_work(Sightings *sightings, const char *one, const char *othe
 // The last one in force that was made about this work, or NULL.
 const Decision *sightings_decision(Sightings *sightings, DecisionKind kind, const char *snapshot);
 
+// The first time at which what the fetch found can have come: just after the last look before it.
+// 0 if there was none.
+int64_t sightings_unread_since(const Sightings *sightings, const FetchRecord *fetch);
+// What the fetch's commits claim about the files that are handed in.
+typedef struct {
+    int64_t newest; // when they were last changed; 0 if no commit says
+    int64_t oldest; // when an earlier version may first have been there; 0 if there was none
+} Claims;
+
+Claims sightings_claims(Sightings *sightings, const FetchRecord *fetch);
 // When this one fetch's content came.
 Dating sightings_date_fetch(Sightings *sightings, const FetchRecord *fetch);
 

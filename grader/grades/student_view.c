@@ -65,7 +65,7 @@ static Grade teams_grade(Arena *arena, const Grade *own) {
     Grade shared = {.id = own->team,
                     .name = "",
                     .tests = own->tests,
-                    .complete = own->tests.complete,
+
                     .receipt = {.commit = receipt->commit,
                                 .picked = receipt->picked,
                                 .first_seen = receipt->first_seen}};
@@ -76,6 +76,11 @@ static Grade teams_grade(Arena *arena, const Grade *own) {
         shared.earned = points_rounded(shared.earned + line->points);
         shared.max_score = points_rounded(shared.max_score + line->max_points);
     }
+    VEC_EACH (hold, &own->holds)
+        if (hold->kind != HOLD_UNMARKED && hold->kind != HOLD_LATENESS &&
+            hold->kind != HOLD_ADJUSTMENT)
+            *VEC_ADD(arena, &shared.holds) = *hold;
+    shared.complete = own->tests.complete && !shared.holds.count;
     notes_add(&shared.notes, arena, NOTE_PLAIN,
               "these are the points of the team's work, before lateness and whatever concerns one "
               "member; each member's own score may differ");
@@ -92,9 +97,15 @@ StudentView student_view(Arena *arena, const Grade *grade, Secrecy secrecy, cons
                   without_paths(arena, places, note->student_text ? note->student_text : note->text,
                                 true));
     shown.breakdown = (ScoreLines){0};
+    // The steps would add up to the score that is held. A mark stands by itself.
     VEC_EACH (line, &whole.breakdown)
-        *VEC_ADD(arena, &shown.breakdown) = *line;
+        if (whole.complete || line->kind == LINE_RUBRIC)
+            *VEC_ADD(arena, &shown.breakdown) = *line;
     VEC_EACH (line, &shown.breakdown)
-        line->by = NULL;
+        line->by = line->account = NULL;
+    shown.for_student = true;
+    shown.holds = (Holds){0};
+    if (whole.holds.count)
+        *VEC_ADD(arena, &shown.holds) = (Hold){whole.holds.items[0].kind, BEING_CHECKED, "", 0};
     return (StudentView){shown};
 }

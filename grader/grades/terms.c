@@ -11,6 +11,35 @@ const Decision *terms_last(const Terms *terms, DecisionKind kind, const char *it
     return last;
 }
 
+bool terms_settles(const Decision *decision, HoldKind kind) {
+    return decision->kind == DECISION_SETTLEMENT &&
+           string_equal(decision->item, hold_kind_name(kind));
+}
+
+const Decision *terms_settlement(const Terms *terms, HoldKind kind, int64_t since) {
+    VEC_EACH (decision, &terms->decisions)
+        if (terms_settles(decision, kind) && since <= decision->date)
+            return decision;
+    return NULL;
+}
+
+static bool goes_by(const Decision *settlement, DatedBy by) {
+    return string_equal(settlement->fixed, dated_by_name(by));
+}
+
+Dating terms_dating(const Terms *terms, Dating dating) {
+    const Decision *settlement = dating.earliest < dating.latest
+                                     ? terms_settlement(terms, HOLD_LATENESS, dating.latest)
+                                     : NULL;
+    if (!settlement)
+        return dating;
+    if (goes_by(settlement, DATED_BY_SIGHT))
+        return (Dating){dating.latest, dating.latest, dating.by, dating.committed};
+    return (Dating){dating.earliest, dating.earliest,
+                    goes_by(settlement, DATED_BY_COMMIT) ? DATED_BY_COMMIT : DATED_BY_STAFF,
+                    dating.committed};
+}
+
 int64_t terms_closing(const Policy *policy, int64_t due) {
     if (!policy->closes || !policy->due)
         return policy->closes && due > policy->closes ? due : policy->closes;
@@ -55,7 +84,10 @@ Terms terms_of(Arena *arena, const Policy *policy, const char *student,
         if (decision->undone || decision->kind == DECISION_UNDO)
             continue;
         *VEC_ADD(arena, &terms.decisions) = *decision;
-        if (decision->kind == DECISION_DATE || decision->kind == DECISION_FIX)
+        bool shuts_out = terms_settles(decision, HOLD_LATENESS) &&
+                         goes_by(decision, DATED_BY_SIGHT) && policy->closes &&
+                         decision->date > policy->closes;
+        if (decision->kind == DECISION_DATE || decision->kind == DECISION_FIX || shuts_out)
             terms.choices = terms.choices * 31 % 1000000007 + decision->number;
     }
     extend(&terms);

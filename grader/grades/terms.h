@@ -4,6 +4,8 @@
 
 #include "course/policy.h"
 #include "model/decision.h"
+#include "model/fetch.h"
+#include "model/graded_work.h"
 
 // Of a student's late days. The two differ if it is not known when some work came.
 typedef struct {
@@ -17,7 +19,8 @@ typedef struct {
     Decisions decisions;       // in force, oldest first
     const Decision *extension; // that moved `due`, or NULL
     int64_t due, closes;       // 0 for none
-    int64_t choices;           // changes whenever a fix or a hand-in's date does
+    int64_t choices;           // changes with each decision that bears on which work is graded
+    Reveal reveal;             // of the hidden tests; set only for choosing the work
     DaysUsed used_before;      // by tasks with earlier due times; see late_days_add
 } Terms;
 
@@ -25,6 +28,11 @@ typedef struct {
 Terms terms_of(Arena *arena, const Policy *policy, const char *student, const Decisions *decisions);
 // The last one in force of a kind, or NULL. `item` is for marks.
 const Decision *terms_last(const Terms *terms, DecisionKind kind, const char *item);
+bool terms_settles(const Decision *decision, HoldKind kind);
+// The first settlement that accepts such a hold on work first seen at `since`, or NULL.
+const Decision *terms_settlement(const Terms *terms, HoldKind kind, int64_t since);
+// A range of times becomes one time once staff have settled it.
+Dating terms_dating(const Terms *terms, Dating dating);
 // Whether work that came now could earn points. It assumes that no late day is spent yet.
 bool terms_accept_work(const Terms *terms, int64_t now);
 // "2026-10-31 20:00:00 EDT"

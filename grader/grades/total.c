@@ -13,10 +13,22 @@ static void describe_share(Buf *message, const char *task, const TaskShare *shar
         buf_format(message, "%g of %g", grade->earned, grade->max_score);
 }
 
+static void add_holds(Grade *total, Arena *arena, const char *task, const TaskShare *share) {
+    if (!share->enrolled)
+        holds_add(&total->holds, arena, HOLD_UNJUDGED, "%s: not in the roster", task)->way_out =
+            arena_format(
+                arena,
+                "add them to its roster, or use `pargrade excuse %s` or `pargrade rename student`",
+                task);
+    VEC_EACH (hold, &share->grade.holds)
+        holds_add(&total->holds, arena, hold->kind, "%s: %s", task, hold->text)->way_out =
+            hold->way_out;
+}
+
 static void add_share(Grade *total, double weight, const TaskShare *share) {
     const Grade *grade = &share->grade;
     total->earned += share->enrolled ? weight * grade->earned / grade->max_score : 0;
-    total->complete &= grade->complete;
+
     total->late |= grade->late;
     total->late_uncertain |= grade->late_uncertain;
     total->provisional |= grade->provisional;
@@ -31,8 +43,7 @@ Grade grade_of_total(Arena *arena, const Total *total, const Member *member,
                  .id = member->id,
                  .name = member->name,
                  .tests.task = total->name,
-                 .max_score = points_rounded(total->max_score),
-                 .complete = true};
+                 .max_score = points_rounded(total->max_score)};
     Buf message = {0};
     double counted = 0;
     VEC_EACH (weight, &total->weights) {
@@ -46,7 +57,9 @@ Grade grade_of_total(Arena *arena, const Total *total, const Member *member,
             continue;
         counted += weight->weight;
         add_share(&out, weight->weight, share);
+        add_holds(&out, arena, weight->task, share);
     }
+    out.complete = !out.holds.count;
     out.excused = counted <= 0;
     out.earned = out.excused ? 0 : points_rounded(out.earned * total->max_score / counted);
     out.tests.message = buf_finish(&message, arena);

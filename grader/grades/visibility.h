@@ -15,6 +15,8 @@ typedef struct {
 // Leaves of each such run only its name, shape, verdict and points. The rest is still for staff.
 Result result_without_hidden(Arena *arena, const Result *result, Secrecy secrecy);
 
+Grade grade_without_hidden(Arena *arena, const Grade *grade, Secrecy secrecy);
+
 // Paths that messages may hold. Any may be NULL.
 typedef struct {
     const char *hand_in, *course, *former_course;

@@ -14,7 +14,9 @@ typedef enum {
     DECISION_ADJUSTMENT, // `points` more, or fewer
     DECISION_SCORE,      // `points` in all, whatever came before
     DECISION_EXCUSAL,
-    DECISION_UNDO, // takes back the one that it `undoes`
+    DECISION_SETTLEMENT, // accepts the holds of the kind `item` on work seen up to `date`; `fixed`
+                         // is "commit" or "seen" if that date counts
+    DECISION_UNDO,       // takes back the one that it `undoes`
     DECISION_COUNT,
 } DecisionKind;
 
@@ -25,7 +27,10 @@ typedef struct {
     const char *item, *snapshot, *fixed;
     double points;
     int64_t date, undoes;
-    bool undone; // set when it is read
+    const char *account; // that recorded it, if `user` is another name; else NULL
+    double basis;        // what the tests gave when an adjustment or a settlement was made
+    int64_t batch;       // the number of the first settlement that was made with this one
+    bool undone;         // set when it is read
 } Decision;
 
 typedef VEC(Decision) Decisions;

@@ -99,6 +99,7 @@ Result result_from_json(Arena *arena, const json_t *json) {
                      .ambiguous = json_get_bool(json, "ambiguous"),
                      .attempts_pending = json_get_bool(json, "attempts_pending"),
                      .unsandboxed = json_get_bool(json, "unsandboxed"),
+                     .is_starter = json_get_bool(json, "starter"),
                      .remark = text_or_null(arena, json, "remark")};
     size_t index;
     json_t *run;
@@ -153,7 +154,8 @@ static bool read_attempt(Attempt *out, json_t *json) {
 static bool read_attempts(Attempts *out, Arena *arena, const json_t *json) {
     *out = (Attempts){.chosen = (size_t)json_get_integer(json, "chosen"),
                       .closes = json_get_integer(json, "closes"),
-                      .choices = json_get_integer(json, "choices")};
+                      .choices = json_get_integer(json, "choices"),
+                      .looked = json_get_integer(json, "looked")};
     size_t index;
     json_t *attempt;
     json_array_foreach (json_object_get(json, "list"), index, attempt)
@@ -162,11 +164,25 @@ static bool read_attempts(Attempts *out, Arena *arena, const json_t *json) {
     return out->chosen < out->list.count;
 }
 
+static Holds doubts_from_json(Arena *arena, const json_t *json) {
+    Holds doubts = {0};
+    size_t index;
+    const json_t *row;
+    json_array_foreach (json_object_get(json, "doubts"), index, row) {
+        Hold doubt = {.text = text_of(arena, json_array_get(row, 1)),
+                      .since = json_integer_value(json_array_get(row, 2))};
+        if (hold_kind_parse(&doubt.kind, json_string_value(json_array_get(row, 0))))
+            *VEC_ADD(arena, &doubts) = doubt;
+    }
+    return doubts;
+}
+
 const GradedWork *graded_work_from_json(Arena *arena, const json_t *json) {
     GradedWork *work = arena_alloc(arena, sizeof *work);
     work->tests = result_from_json(arena, json);
     work->receipt = receipt_from_json(arena, json);
     work->notes = notes_from_json(arena, json);
+    work->doubts = doubts_from_json(arena, json);
     return read_attempts(&work->attempts, arena, json_object_get(json, "entries")) ? work : NULL;
 }
 

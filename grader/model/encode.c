@@ -116,6 +116,7 @@ static void put_result(json_t *json, const Grade *grade, Purpose purpose) {
                               purpose == FOR_SUMMARY ? run_to_row(run) : run_to_json(run, purpose));
     put_flag(json, "ambiguous", result->ambiguous);
     put_flag(json, "attempts_pending", result->attempts_pending);
+    put_flag(json, "starter", purpose != FOR_EXPORT && result->is_starter);
     if (result->remark)
         json_put_text(json, "remark", result->remark);
 }
@@ -167,6 +168,8 @@ static json_t *attempts_to_json(const Attempts *attempts) {
     json_put_integer(json, "chosen", (int64_t)attempts->chosen);
     json_put_integer(json, "closes", attempts->closes);
     json_put_integer(json, "choices", attempts->choices);
+    if (attempts->looked)
+        json_put_integer(json, "looked", attempts->looked);
     VEC_EACH (attempt, &attempts->list) {
         const Dating *dating = &attempt->dating;
         json_array_append_new(
@@ -189,6 +192,10 @@ static json_t *work_to_json(const GradedWork *work, Purpose purpose) {
             json_array_append_new(
                 json_put_array(json, "student_notes"),
                 json_pack("[io]", (int)(note - work->notes.items), json_text(note->student_text)));
+    VEC_EACH (doubt, &work->doubts)
+        json_array_append_new(json_put_array(json, "doubts"),
+                              json_pack("[soI]", hold_kind_name(doubt->kind),
+                                        json_text(doubt->text), (json_int_t)doubt->since));
     return json;
 }
 
@@ -207,6 +214,8 @@ static json_t *line_to_json(const ScoreLine *line) {
     json_put_text(json, "text", line->text);
     if (line->by)
         json_put_text(json, "by", line->by);
+    if (line->account)
+        json_put_text(json, "account", line->account);
     if (line->decision) {
         json_put_time(json, "at", line->at);
         json_put_integer(json, "decision", line->decision);
@@ -285,6 +294,11 @@ json_t *grade_to_json(const Grade *grade) {
         put_total(json, grade);
     else
         put_task_grade(json, grade);
+    json_t *holds = json_put_array(json, "holds");
+    VEC_EACH (hold, &grade->holds)
+        json_array_append_new(holds, json_pack("{sssoso}", "kind", hold_kind_name(hold->kind),
+                                               "text", json_text(hold->text), "way_out",
+                                               json_text(hold->way_out)));
     return json;
 }
 

@@ -35,6 +35,11 @@ typedef struct {
 
 typedef VEC(FetchRecord) FetchRecords;
 
+// When hidden tests were shown to a student, and the number of the last fetch before; 0 if never.
+typedef struct {
+    int64_t time, fetch;
+} Reveal;
+
 // A commit that a fetch brought, with the files whose content it changed.
 typedef struct {
     int64_t time;  // that it claims

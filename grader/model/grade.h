@@ -20,7 +20,8 @@ typedef struct {
     double max_points; // of the tests, or of a rubric's item
     const char *text, *item;
     int64_t decision, at; // 0 unless staff decided it
-    const char *by;       // who did; NULL in a student's view
+    const char *by,
+        *account; // who did, and from which account if another; NULL in a student's view
 } ScoreLine;
 
 typedef VEC(ScoreLine) ScoreLines;
@@ -51,7 +52,9 @@ typedef struct {
     Result tests;
     Receipt receipt;
     double earned, max_score;
-    bool complete; // `earned` is the score, unless the task is excused
+    Holds holds;
+    bool complete; // it has none, so `earned` is the score, unless the task is excused
+    bool for_student;
     bool excused;
     bool stale, outdated, provisional; // as docs/results.md defines them
     bool late, late_uncertain;

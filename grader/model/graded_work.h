@@ -2,6 +2,7 @@
 #ifndef MODEL_GRADED_WORK_H
 #define MODEL_GRADED_WORK_H
 
+#include "model/hold.h"
 #include "model/note.h"
 #include "model/result.h"
 
@@ -37,6 +38,7 @@ typedef struct {
     VEC(Attempt) list; // newest first; at least one
     size_t chosen;
     int64_t closes, choices; // of the terms under which they were gathered
+    int64_t looked;          // if the last fetch failed, when the last one before it worked
 } Attempts;
 
 // Which work was graded, and when it came. What is not known is NULL or 0.
@@ -55,6 +57,7 @@ typedef struct {
     Receipt receipt;
     Notes notes; // one of NOTE_LATE among them stands whatever the terms are now
     Attempts attempts;
+    Holds doubts; // that came up in choosing the work; a grade is held for those that still matter
 } GradedWork;
 
 static inline const char *dated_by_name(DatedBy by) {

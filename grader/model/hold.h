@@ -4,6 +4,8 @@
 
 #include "base/vec.h"
 
+#include <stdint.h>
+
 // docs/holds.md says what each means.
 typedef enum {
     // The figure is unfinished, so staff cannot accept it.
@@ -31,16 +33,29 @@ typedef enum {
 
 typedef struct {
     HoldKind kind;
-    const char *text;    // for staff
-    const char *way_out; // NULL in a stored doubt that has its kind's usual one
+    const char *text;
+    const char *way_out; // NULL in a stored doubt
+    int64_t since;       // when the work that is in doubt was first seen; 0 if it is about no work
 } Hold;
 
 typedef VEC(Hold) Holds;
+
+// All that a student is told.
+#define BEING_CHECKED "The score is being checked by the staff. This is not a zero."
 
 // "lateness"
 const char *hold_kind_name(HoldKind kind);
 // False if there is none of that name.
 bool hold_kind_parse(HoldKind *out, const char *name);
+
+// "the last fetch failed, so older work was graded"
+const char *hold_kind_summary(HoldKind kind);
+// What staff can do, with a command to paste. A NULL `student` stands for all who have the hold.
+const char *hold_way_out(Arena *arena, HoldKind kind, const char *task, const char *student);
+// Whether the way out is the same for all who have the hold.
+static inline bool hold_has_common_way_out(HoldKind kind) {
+    return kind != HOLD_AMBIGUOUS && kind != HOLD_RENAMED;
+}
 
 static inline bool hold_is_unfinished(HoldKind kind) {
     return kind <= HOLD_OUTDATED;

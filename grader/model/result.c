@@ -20,6 +20,11 @@ const RunResult *result_unjudged_run(const Result *result) {
     return NULL;
 }
 
+const char *result_why_unjudged(const Result *result) {
+    const RunResult *unjudged = result_unjudged_run(result);
+    return result->ran && unjudged ? unjudged->message : result->message;
+}
+
 RunResult result_as_run(const Result *result) {
     return (RunResult){.test = "",
                        .label = "",

@@ -60,6 +60,7 @@ typedef struct {
     bool ambiguous;        // several files could be the answer
     bool attempts_pending; // it stands in for an attempt that is still to be graded
     bool unsandboxed;
+    bool is_starter;    // the answer is the untouched starter
     const char *remark; // which file was taken for the answer, if it has another name; or NULL
     RunResults runs;
 } Result;
@@ -70,6 +71,8 @@ double points_rounded(double points);
 const RunResult *result_decisive_run(const Result *result);
 // The first run without a final verdict, or NULL.
 const RunResult *result_unjudged_run(const Result *result);
+// Why it is not complete.
+const char *result_why_unjudged(const Result *result);
 // The result as if it were a run, for when nothing ran.
 RunResult result_as_run(const Result *result);
 // Whether any run failed by the student's doing.

@@ -5,8 +5,8 @@
 
 #define TEAM "(SELECT team FROM students WHERE task = ?1 AND id = ?2)"
 
-static const char *const kind_names[DECISION_COUNT] = {"extension",  "date",  "fix",     "mark",
-                                                       "adjustment", "score", "excusal", "undo"};
+static const char *const kind_names[DECISION_COUNT] = {
+    "extension", "date", "fix", "mark", "adjustment", "score", "excusal", "settlement", "undo"};
 
 bool decisions_add(Decision *decision, Store *store, const char *task, Error *error) {
     decision->time = clock_unix_time();
@@ -14,8 +14,9 @@ bool decisions_add(Decision *decision, Store *store, const char *task, Error *er
     Query query = query_about_student(
         store,
         "INSERT INTO decisions (task, student, time, user, reason, kind, item, snapshot, fixed, "
-        "points, date, undoes, team) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), "
-        "nullif(?, 0), " TEAM ")",
+        "points, date, undoes, account, basis, batch, team) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
+        "nullif(?, 0), "
+        "nullif(?, 0), ?, ?, nullif(?, 0), " TEAM ")",
         task, decision->student);
     query_integer(&query, decision->time);
     query_text(&query, decision->user);
@@ -27,6 +28,9 @@ bool decisions_add(Decision *decision, Store *store, const char *task, Error *er
     query_number(&query, decision->points);
     query_integer(&query, decision->date);
     query_integer(&query, decision->undoes);
+    query_text(&query, decision->account);
+    query_number(&query, decision->basis);
+    query_integer(&query, decision->batch);
     if (!query_finish(&query, error))
         return false;
     decision->number = sqlite3_last_insert_rowid(store->database);
@@ -35,9 +39,10 @@ bool decisions_add(Decision *decision, Store *store, const char *task, Error *er
 
 #define SELECT_DECISIONS                                                                           \
     "SELECT number, time, student, user, reason, kind, item, snapshot, fixed, points, date, "      \
-    "undoes, team = " TEAM ", team IS NULL OR " TEAM " IS NULL FROM decisions "
+    "undoes, account, basis, coalesce(batch, number), team = " TEAM ", team IS NULL OR " TEAM      \
+    " IS NULL FROM decisions "
 
-enum { SAME_TEAM = 12, WITHOUT_TEAM };
+enum { SAME_TEAM = 15, WITHOUT_TEAM };
 
 static Decision decision_in(Query *query, Arena *arena) {
     Decision decision = {.number = query_get_integer(query, 0),
@@ -50,7 +55,10 @@ static Decision decision_in(Query *query, Arena *arena) {
                          .fixed = query_get_text(query, arena, 8),
                          .points = query_get_number(query, 9),
                          .date = query_get_integer(query, 10),
-                         .undoes = query_get_integer(query, 11)};
+                         .undoes = query_get_integer(query, 11),
+                         .account = query_get_text(query, arena, 12),
+                         .basis = query_get_number(query, 13),
+                         .batch = query_get_integer(query, 14)};
     const char *kind = query_get_text(query, arena, 5);
     while (decision.kind < DECISION_UNDO && !string_equal(kind_names[decision.kind], kind))
         decision.kind++;

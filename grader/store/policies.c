@@ -46,11 +46,7 @@ static double number_at(const json_t *list, size_t index) {
     return json_number_value(json_array_get(list, index));
 }
 
-bool policy_recall(Policy *out, Arena *arena, Store *store, const Course *course, const char *task,
-                   Error *error) {
-    SCOPED(json_dispose) json_t *text = NULL;
-    if (!read_last(&text, store, task, error))
-        return false;
+static void read_policy(Policy *out, Arena *arena, const Course *course, const json_t *text) {
     const char *zone = json_get_text(text, "timezone");
     *out = (Policy){.timezone = zone ? arena_strdup(arena, zone) : course->timezone,
                     .due = json_get_integer(text, "due"),
@@ -72,12 +68,34 @@ bool policy_recall(Policy *out, Arena *arena, Store *store, const Course *course
         *VEC_ADD(arena, &out->rubric) =
             (RubricItem){arena_strdup(arena, name ? name : ""), number_at(entry, 1)};
     }
+}
+
+bool policy_recall(Policy *out, Arena *arena, Store *store, const Course *course, const char *task,
+                   Error *error) {
+    SCOPED(json_dispose) json_t *text = NULL;
+    if (!read_last(&text, store, task, error))
+        return false;
+    read_policy(out, arena, course, text);
     return true;
+}
+
+bool policy_recall_last_set(Policy *out, Arena *arena, Store *store, const Course *course,
+                            const char *task, Error *error) {
+    Query query = query_start(
+        store,
+        "SELECT policy FROM passes WHERE task = ? AND policy IS NOT NULL ORDER BY number DESC");
+    query_text(&query, task);
+    *out = (Policy){0};
+    while (policy_is_blank(out) && query_next(&query)) {
+        SCOPED(json_dispose) json_t *text = query_get_json(&query, 0);
+        read_policy(out, arena, course, text);
+    }
+    return query_finish(&query, error);
 }
 
 static bool bears_on_scores(const json_t *policy) {
     return json_object_get(policy, "scale") || json_object_get(policy, "rubric") ||
-           json_get_bool(policy, "best_attempt");
+           json_get_bool(policy, "best_attempt") || json_get_integer(policy, "closes");
 }
 
 bool policy_compare(PolicyChange *out, Store *store, const Course *course, const char *task,

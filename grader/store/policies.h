@@ -10,6 +10,10 @@ bool policy_store(Store *store, int64_t pass, const Policy *policy, Error *error
 bool policy_recall(Policy *out, Arena *arena, Store *store, const Course *course, const char *task,
                    Error *error);
 
+// The last one that was not blank, if there is one.
+bool policy_recall_last_set(Policy *out, Arena *arena, Store *store, const Course *course,
+                            const char *task, Error *error);
+
 typedef enum { POLICY_SAME, POLICY_CHANGES_DATES, POLICY_CHANGES_SCORES } PolicyChange;
 
 // What course.yaml says now, against what was stored.

@@ -7,7 +7,8 @@
 
 #include <sqlite3.h>
 
-#define WAY_OUT_OF_DAMAGE "; restore it from a backup, or move it away to start with no history"
+#define WAY_OUT_OF_DAMAGE                                                                          \
+    "; restore it from a backup, or move the whole folder away to start with no history"
 #define LAST_OF_STUDENT " WHERE task = ?1 AND student = ?2 ORDER BY number DESC LIMIT 1"
 
 // The first failure sticks, and query_finish reports it.

@@ -186,6 +186,14 @@ bool records_first_collection(int64_t *out, Store *store, const char *task, Erro
     return query_finish(&query, error);
 }
 
+bool records_last_collection(int64_t *out, Store *store, Error *error) {
+    Query query = query_start(
+        store, "SELECT max(ended, coalesce(last_time, 0), coalesce(passes.time, 0)) FROM fetches "
+               "LEFT JOIN passes ON passes.number = pass ORDER BY fetches.number DESC LIMIT 1");
+    *out = query_next(&query) ? query_get_integer(&query, 0) : 0;
+    return query_finish(&query, error);
+}
+
 bool records_set_pick(Store *store, const char *task, const char *student, const char *path,
                       const char *user, Error *error) {
     Query query =

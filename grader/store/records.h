@@ -24,6 +24,9 @@ bool records_fetches(FetchRecords *out, Arena *arena, Store *store, const char *
 // When the first of the task's fetches that did not fail began; 0 if there is none.
 bool records_first_collection(int64_t *out, Store *store, const char *task, Error *error);
 
+// What the clock said when the last fetch of any task was recorded; 0 if there is none.
+bool records_last_collection(int64_t *out, Store *store, Error *error);
+
 // A NULL `path` takes the pick back.
 bool records_set_pick(Store *store, const char *task, const char *student, const char *path,
                       const char *user, Error *error);

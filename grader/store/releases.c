@@ -5,9 +5,11 @@
 
 bool releases_set(Store *store, const char *task, const char *student, bool released,
                   const char *user, Error *error) {
-    Query query = query_about_student(
-        store, "INSERT INTO releases (task, student, time, user, released) VALUES (?, ?, ?, ?, ?)",
-        task, student);
+    Query query =
+        query_about_student(store,
+                            "INSERT INTO releases (task, student, time, user, released, fetch) "
+                            "VALUES (?, ?, ?, ?, ?, (SELECT max(number) FROM fetches))",
+                            task, student);
     query_integer(&query, clock_unix_time());
     query_text(&query, user);
     query_integer(&query, released);
@@ -23,5 +25,18 @@ bool releases_time(int64_t *out, Store *store, const char *task, const char *stu
                             task, student);
     bool released = query_next(&query) && query_get_integer(&query, 1);
     *out = released ? query_get_integer(&query, 0) : 0;
+    return query_finish(&query, error);
+}
+
+bool releases_first(Reveal *out, Store *store, const char *task, const char *student,
+                    Error *error) {
+    Query query = query_about_student(
+        store,
+        "SELECT time, fetch FROM releases WHERE task = ?1 AND released AND (student IS NULL OR "
+        "student = ?2 OR student IN (SELECT id FROM students WHERE task = ?1 AND team = "
+        "(SELECT team FROM students WHERE task = ?1 AND id = ?2))) ORDER BY number LIMIT 1",
+        task, student);
+    *out = query_next(&query) ? (Reveal){query_get_integer(&query, 0), query_get_integer(&query, 1)}
+                              : (Reveal){0};
     return query_finish(&query, error);
 }

@@ -74,7 +74,16 @@ static const char *const steps[] = {
     "ALTER TABLE results ADD COLUMN summary TEXT;"
     "ALTER TABLE fetches ADD COLUMN branches TEXT;"
     "ALTER TABLE fetches ADD COLUMN edits TEXT;"
-    "ALTER TABLE fetches ADD COLUMN doubt TEXT;",
+    "ALTER TABLE fetches ADD COLUMN doubt TEXT;"
+    "ALTER TABLE releases ADD COLUMN fetch INTEGER;"
+    "UPDATE releases SET fetch = (SELECT max(number) FROM fetches WHERE time <= releases.time);"
+    "ALTER TABLE decisions ADD COLUMN account TEXT;"
+    "ALTER TABLE decisions ADD COLUMN batch INTEGER;"
+    "ALTER TABLE decisions ADD COLUMN basis REAL;"
+    "UPDATE decisions SET basis = (SELECT CASE WHEN json_valid(result) THEN json_extract(result, "
+    "'$.earned') END"
+    "  FROM results WHERE task = decisions.task AND student = decisions.student"
+    "  AND time <= decisions.time ORDER BY number DESC LIMIT 1) WHERE kind = 'adjustment';",
 };
 
 // After any step. Earlier results are read too seldom to need a summary.

@@ -23,10 +23,15 @@ static bool make_folder(Arena *arena, const char *folder, Error *error) {
            (fs_exists(ignore) || fs_write(ignore, bytes_of("*\n"), 0644, error));
 }
 
-// SQLite would take an empty file for a new database, and the history would be gone unnoticed.
-static bool was_emptied(const Store *store, const char *path) {
+// SQLite would begin a new database, and the history would be gone unnoticed.
+static const char *loss_of(const Store *store, const char *path) {
     struct stat status;
-    return fs_exists(store->objects) && stat(path, &status) == 0 && status.st_size == 0;
+    if (!store->durable || !fs_exists(store->objects))
+        return NULL;
+    return stat(path, &status) != 0
+               ? (errno == ENOENT ? "is gone, though work was collected here" : NULL)
+           : status.st_size ? NULL
+                            : "is empty";
 }
 
 // SQLite would let only the owner write, whatever the umask, and so shut out fellow graders.
@@ -44,9 +49,10 @@ bool store_open(Store *out, Arena *arena, const char *folder, StoreKind kind, Er
         return false;
     // An empty name is a temporary database, which spills to disk when it grows.
     const char *path = kind == STORE_SCRATCH ? "" : path_join(arena, folder, "state.db");
-    out->damaged = was_emptied(out, path);
-    if (out->damaged)
-        return fail(error, "%s is empty" WAY_OUT_OF_DAMAGE, path);
+    const char *loss = loss_of(out, path);
+    out->damaged = loss;
+    if (loss)
+        return fail(error, "%s %s" WAY_OUT_OF_DAMAGE, path, loss);
     if (out->durable)
         create_by_umask(path);
     int status = sqlite3_open(path, &out->database);

@@ -19,17 +19,10 @@ typedef VEC(Concern) Concerns;
 static Concerns concerns_about(Arena *arena, const Grade *grade) {
     const Notes *notes = &grade->notes;
     const Concern all[] = {
-        {grade->late_uncertain, "lateness uncertain", "part",
-         "It is not known when this work came; settle it with pargrade redate"},
-        {grade->unmarked.count > 0, "to be marked", "pending",
-         "A rubric item has no mark yet; give it with pargrade mark"},
+        {grade->late_uncertain && !grade->provisional, "lateness uncertain", "part",
+         "It is not known whether this work was late, which changes no score"},
         {notes_have(notes, NOTE_FIX_LAPSED), "fix lapsed", "part",
          "Staff mended other work than is graded now"},
-        {grade->tests.ambiguous, "several answers", "part",
-         "Several files could be the answer; choose with pargrade pick"},
-        {grade->stale, "stale", "pending", "The last fetch failed, and stored work was graded"},
-        {grade->outdated, "out of date", "pending",
-         "Something has changed since these were graded; grade again"},
         {grade->tests.attempts_pending, "attempts pending", "pending",
          "Some attempts are still to be graded"},
         {notes_have(notes, NOTE_ANSWER_GONE), "answer gone", "part",
@@ -39,6 +32,14 @@ static Concerns concerns_about(Arena *arena, const Grade *grade) {
         {grade->tests.unsandboxed, "no sandbox", "part", "These were graded without a sandbox"},
     };
     Concerns concerns = {0};
+    for (HoldKind kind = 0; kind < HOLD_KIND_COUNT; kind++)
+        if (holds_find(&grade->holds, kind))
+            *VEC_ADD(arena, &concerns) =
+                (Concern){true, arena_format(arena, "held: %s", hold_kind_name(kind)), "pending",
+                          arena_format(arena, "%s. Way out: %s", hold_kind_summary(kind),
+                                       hold_has_common_way_out(kind)
+                                           ? hold_way_out(arena, kind, grade->tests.task, NULL)
+                                           : "each student's page has the command")};
     for (size_t i = 0; i < COUNT_OF(all); i++)
         if (all[i].holds)
             *VEC_ADD(arena, &concerns) = all[i];
@@ -183,7 +184,7 @@ void overview_add(Overview *overview, const StudentReport *student_report, const
     }
     overview->verdicts[grade->tests.verdict]++;
     overview->late += grade->late;
-    overview->unsettled += !grade->complete || grade->outdated || grade->provisional;
+    overview->unsettled += !grade->complete;
     if (grade_has_score(grade))
         *VEC_ADD(overview->arena, &overview->scores) = grade->earned;
     if (grade->tests.ran)
@@ -191,5 +192,5 @@ void overview_add(Overview *overview, const StudentReport *student_report, const
     file_failures(overview, &arena, student_report, grade);
     leaderboard_add(&overview->board, student_report);
     add_row(overview, &arena, student_report->member, grade,
-            file_concerns(overview, &arena, student_report->member, grade) || !grade->complete);
+            file_concerns(overview, &arena, student_report->member, grade));
 }

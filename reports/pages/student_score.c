@@ -1,6 +1,7 @@
 // How the score came about, and which work it is for.
 #include "pages/view.h"
 
+#include "reports/decision_text.h"
 #include <ctype.h>
 
 enum { COMMIT_DIGITS = 10 };
@@ -15,7 +16,9 @@ static void add_note(Html *html, const char *tone, const char *text) {
 
 static void add_notes(Html *html, const View *view) {
     const Grade *grade = view->grade;
-    if (!grade->complete)
+    if (!grade->complete && grade->for_student && grade->kind != GRADE_OF_TRIAL)
+        add_note(html, "pending", BEING_CHECKED);
+    else if (!grade->complete)
         add_note(html, "pending",
                  arena_format(view->arena, "The score is still incomplete: %s of %s points so far.",
                               points_text(view->arena, grade->earned),
@@ -24,9 +27,11 @@ static void add_notes(Html *html, const View *view) {
         add_note(html, "part", grade->tests.remark);
     VEC_EACH (note, &grade->notes)
         add_note(html, "part", note_line(view->arena, note));
-    if (grade->outdated)
-        add_note(html, "pending",
-                 "This result may be out of date: something has changed since it was graded.");
+    VEC_EACH (hold, &grade->holds)
+        if (!grade->for_student)
+            add_note(html, "pending",
+                     arena_format(view->arena, "Held (%s): %s. Way out: %s",
+                                  hold_kind_name(hold->kind), hold->text, hold->way_out));
     if (grade->tests.emulated)
         add_note(html, "pending", "CUDA ran on the CPU, not on a GPU.");
 }
@@ -39,8 +44,8 @@ static const char *time_of(const View *view, int64_t time) {
 
 static void add_line(Html *html, const View *view, const ScoreLine *line) {
     Arena *arena = view->arena;
-    const char *points = points_text(arena, line->points), *by = line->by,
-               *at = time_of(view, line->at);
+    const char *points = points_text(arena, line->points),
+               *by = decider_text(arena, line->by, line->account), *at = time_of(view, line->at);
     double value = line->points;
     html_add(html, "<tr><th scope=\"row\" class=\"sentence\">%s", line->text);
     if (by || at)

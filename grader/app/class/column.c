@@ -33,7 +33,7 @@ bool column_open(Column *out, Action *action, const char *name, Error *error) {
         out->total ? out->total->max_score : first->max_score + policy_rubric_points(&policy);
     gather_members(out, action->arena);
     VEC_EACH (graded, &out->tasks)
-        if (!graded_check_policy(&out->policy_changed, action, graded, error))
+        if (!graded_remark_on_dates(action, graded, error))
             return false;
     return true;
 }

@@ -10,7 +10,6 @@ typedef struct {
     const char *name, *title; // the title may be NULL
     const Total *total;       // NULL for a task
     double max_score;         // as the course's files have it now
-    bool policy_changed;      // in course.yaml, in a way that bears on scores
     GradedTasks tasks;
     Class class; // everyone in any of their rosters
     Map *places; // for each task, its members' places by id, from 1

@@ -105,7 +105,7 @@ static bool list_effects(Decided *out, const Deciding *deciding, const AffectedL
 
 bool deciding_record(Decided *out, Deciding *deciding, Error *error) {
     Action *action = deciding->action;
-    const char *actor = action_actor(action);
+    const char *actor = action_actor(action), *account = action_account(action);
     AffectedList affected = {0};
     *out = (Decided){
         .course = action->course, .task = action->task->name, .decisions = deciding->queued};
@@ -116,6 +116,9 @@ bool deciding_record(Decided *out, Deciding *deciding, Error *error) {
         return false;
     VEC_EACH (decision, &out->decisions) {
         decision->user = actor;
+        decision->account = string_equal(actor, account) ? NULL : account;
+        if (decision->kind == DECISION_SETTLEMENT)
+            decision->batch = out->decisions.items[0].number;
         if (!decisions_add(decision, &action->store, out->task, error))
             return false;
     }

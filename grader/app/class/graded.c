@@ -8,6 +8,7 @@
 #include "store/policies.h"
 #include "store/releases.h"
 
+#include "app/class/survey.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,7 +38,8 @@ static bool list_earlier_tasks(GradedTask *graded, Arena *arena, Error *error) {
 
 bool graded_task_of(GradedTask *out, Arena *arena, Store *store, const Task *task,
                     const Class *class, const Policy *policy, Error *error) {
-    *out = (GradedTask){.store = store, .task = task, .class = *class};
+    *out =
+        (GradedTask){.store = store, .task = task, .class = *class, .survey = survey_start(arena)};
     if (policy)
         out->policy = *policy;
     else if (!policy_recall(&out->policy, arena, store, task->course, task->name, error))
@@ -149,10 +151,12 @@ bool graded_grade(Grade *out, Arena *arena, const GradedTask *graded, const Memb
         !graded_terms(&terms, arena, graded, member->id, error) ||
         (work && !graded_add_late_days(&terms, graded, &work->attempts, error)))
         return false;
-    bool superseded =
-        work && (basis.pass < graded->class.pass || basis.pick != pick.number || newer);
-    *out =
-        grade_under(&terms, member, work ? work : not_graded_yet(arena, graded->task), superseded);
+    Circumstances circumstances = {.superseded = work && (basis.pass < graded->class.pass ||
+                                                          basis.pick != pick.number || newer)};
+    work = work ? work : not_graded_yet(arena, graded->task);
+    if (!survey_circumstances(&circumstances, graded, member, &terms, work, error))
+        return false;
+    *out = grade_under(&terms, member, work, &circumstances);
     return true;
 }
 
@@ -180,14 +184,12 @@ bool graded_grade_for(Grade *out, Arena *arena, const Action *action, const Grad
     return true;
 }
 
-bool graded_check_policy(bool *unsettled, const Action *action, const GradedTask *graded,
-                         Error *error) {
+bool graded_remark_on_dates(const Action *action, const GradedTask *graded, Error *error) {
     const Task *task = graded->task;
     PolicyChange change;
     if (!policy_compare(&change, graded->store, task->course, task->name, error))
         return false;
-    *unsettled = *unsettled || change == POLICY_CHANGES_SCORES;
-    if (change != POLICY_SAME)
+    if (change == POLICY_CHANGES_DATES)
         notify(action->notices,
                "course.yaml has other dates or rules for %s than it was graded with; `pargrade "
                "grade %s --no-fetch` applies them",

@@ -7,6 +7,8 @@
 #include "store/records.h"
 #include "store/results.h"
 
+typedef struct Survey Survey;
+
 // A task whose late days are spent before another's.
 typedef struct {
     const char *name;
@@ -20,6 +22,7 @@ typedef struct {
     Policy policy;
     bool in_full;             // grades are read with their runs' provenance, which takes longer
     VEC(EarlierTask) earlier; // in the order of their due times
+    Survey *survey;
 } GradedTask;
 
 typedef VEC(GradedTask) GradedTasks;
@@ -49,10 +52,9 @@ bool graded_grade_for(Grade *out, Arena *arena, const Action *action, const Grad
 bool graded_secrecy(Secrecy *out, const GradedTask *graded, const Member *member, Error *error);
 Places graded_places(const GradedTask *graded, const Member *member);
 
-// Says so if course.yaml has other dates or rules than the task was last graded with, and sets
-// `*unsettled` if a penalty, a rubric or the best attempt is involved.
-bool graded_check_policy(bool *unsettled, const Action *action, const GradedTask *graded,
-                         Error *error);
+// Says so if course.yaml has other dates than the task was last graded with, which bear on no
+// score.
+bool graded_remark_on_dates(const Action *action, const GradedTask *graded, Error *error);
 
 bool class_find_member(const Member **out, const Class *class, const char *id, Error *error);
 void error_unknown_student(Error *error, const char *id, const Strings *known);

@@ -1,12 +1,14 @@
 #include "app/class/grading.h"
 
 #include "app/class/graded.h"
+#include "app/class/survey.h"
 #include "grades/choice.h"
 #include "grades/grade.h"
 #include "grades/price.h"
 #include "judge/result.h"
 #include "plan/task_record.h"
 #include "store/policies.h"
+#include "store/releases.h"
 
 // One student, from choosing their candidates until the last of those is back.
 typedef struct {
@@ -48,11 +50,19 @@ static Result result_to_come(Arena *arena, const Task *task) {
     return result;
 }
 
+static bool earns_from_hidden_tests(const Result *tests) {
+    VEC_EACH (run, &tests->runs)
+        if (run->hidden && !run->result_only && run->earned > 0)
+            return true;
+    return false;
+}
+
 static bool choose_work(GradedWork *out, Terms *terms, const Grading *grading,
                         const StudentWork *student, Error *error) {
     const Task *task = grading->plan->task;
     const Candidate *candidates = student->choice.candidates.items;
-    Attempts attempts = {.closes = student->closes, .choices = student->choices};
+    Attempts attempts = {
+        .closes = student->closes, .choices = student->choices, .looked = student->choice.looked};
     for (size_t i = 0; i < student->choice.candidates.count; i++)
         *VEC_ADD(terms->arena, &attempts.list) = attempt_of(candidates[i].dating, candidates[i].fix,
                                                             student->results[i], task->max_score);
@@ -63,8 +73,18 @@ static bool choose_work(GradedWork *out, Terms *terms, const Grading *grading,
 
     const Result *tests = student->results[attempts.chosen];
     *out = (GradedWork){tests ? *tests : result_to_come(terms->arena, task),
-                        candidate_receipt(&candidates[attempts.chosen]), student->choice.notes,
-                        attempts};
+                        candidate_receipt(&candidates[attempts.chosen]),
+                        student->choice.notes,
+                        attempts,
+                        {0}};
+    VEC_EACH (doubt, &student->choice.doubts)
+        *VEC_ADD(terms->arena, &out->doubts) = *doubt;
+    if (candidates[attempts.chosen].after_reveal && earns_from_hidden_tests(&out->tests))
+        holds_add(&out->doubts, terms->arena, HOLD_REVEALED,
+                  "the work was first seen %s, after the hidden tests were released",
+                  terms_format_time(terms, out->receipt.first_seen))
+            ->since = out->receipt.first_seen;
+    out->tests.is_starter = candidates[attempts.chosen].is_starter;
     out->tests.unsandboxed = grading->plan->runner->options.unsandboxed;
     out->receipt.picked = student->pick.path;
     out->receipt.best_of = terms->policy.best_attempt ? (int)attempts.list.count : 0;
@@ -74,9 +94,14 @@ static bool choose_work(GradedWork *out, Terms *terms, const Grading *grading,
 static bool show_change(const Grading *grading, size_t index, const GradedWork *work,
                         const Terms *terms, Error *error) {
     const Member *member = &grading->now.class.members.items[index];
-    Grade before, after = grade_under(terms, member, work, false);
-    if (!graded_grade(&before, terms->arena, &grading->before, member, error))
+    Circumstances circumstances = {0};
+    Grade before;
+    if (!graded_grade(&before, terms->arena, &grading->before, member, error) ||
+        !survey_circumstances(&circumstances, &grading->now, member, terms, work, error))
         return false;
+    // The edit is what is being tried, and the stored results say nothing of who would pass.
+    circumstances.edit = circumstances.unvouched = NULL;
+    Grade after = grade_under(terms, member, work, &circumstances);
     changes_set(grading->work->preview, index, &before, &after);
     return true;
 }
@@ -129,9 +154,15 @@ static Content read_content(Arena *arena, const char *snapshot, void *context) {
     Hasher work = hasher_start();
     hasher_add_number(&work, tree.status);
     hasher_add_text(&work, tree.attempt.hex);
-    return (Content){.has_answer = tree.status != SPLICE_MISSING,
-                     .work = hasher_finish(&work),
-                     .message = arena_strdup(arena, tree.message ? tree.message : "")};
+    Content content = {.has_answer = tree.status != SPLICE_MISSING,
+                       .work = hasher_finish(&work),
+                       .message = arena_strdup(arena, tree.message ? tree.message : ""),
+                       .is_starter = tree.is_starter,
+                       .doubt = tree.doubt ? arena_strdup(arena, tree.doubt) : NULL,
+                       .outside_folder = tree.outside_folder};
+    VEC_EACH (path, &tree.paths)
+        strings_add(arena, &content.paths, *path);
+    return content;
 }
 
 static bool choose_candidates(StudentWork *out, const GradedTask *graded, const Member *member,
@@ -140,6 +171,7 @@ static bool choose_candidates(StudentWork *out, const GradedTask *graded, const 
     FetchRecords history;
     Terms terms;
     if (!graded_terms(&terms, &scratch, graded, member->id, error) ||
+        !releases_first(&terms.reveal, graded->store, graded->task->name, member->id, error) ||
         !records_pick(&out->pick, &out->arena, graded->store, graded->task->name, member->id,
                       error) ||
         !records_fetches(&history, &scratch, graded->store, graded->task->name, member->id, error))

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/fs.h"
 #include "source/location.h"
+#include "store/records.h"
 
 // A second `grade` of a task then finds most of its work done.
 bool setup_take_turn(Action *action, const RunOptions *options, Error *error) {
@@ -21,6 +22,23 @@ bool setup_take_turn(Action *action, const RunOptions *options, Error *error) {
         outcome = lock_try(&action->lock, path, error);
     }
     return outcome == LOCK_TAKEN;
+}
+
+// Machines that share a course differ by a little, and a clock that is being set steps back a
+// little.
+enum { CLOCK_TOLERANCE = 60 };
+
+bool setup_check_clock(Store *store, const Course *course, Error *error) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    int64_t last, now = clock_unix_time();
+    return records_last_collection(&last, store, error) &&
+           (now >= last - CLOCK_TOLERANCE ||
+            fail_input(error,
+                       "this machine's clock says %s, but work was collected %s, so new work would "
+                       "be dated wrongly; set the clock, or, if it was wrong then, run `pargrade "
+                       "grade --trust-clock` once",
+                       course_format_time(&arena, course, now),
+                       course_format_time(&arena, course, last)));
 }
 
 // Only what lies under a folder that sandboxes can see needs hiding.

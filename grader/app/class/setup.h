@@ -10,4 +10,7 @@ bool setup_take_turn(Action *action, const RunOptions *options, Error *error);
 // Plans the task, and hides the class's work from the sandboxes. `download` may be NULL.
 bool setup_plan(Plan **out, Action *action, const Class *class, const char *download, Error *error);
 
+// Refuses to collect while the clock is behind the history.
+bool setup_check_clock(Store *store, const Course *course, Error *error);
+
 #endif

@@ -1,6 +1,5 @@
 #include "app/class/summary.h"
 
-#include "grades/grade.h"
 #include "store/decisions.h"
 
 // Extensions are given before there is a roster to check their ids against.
@@ -26,7 +25,7 @@ static bool add_student(ClassSummary *summary, const GradedTask *graded, const M
     if (!graded_grade(&grade, &arena, graded, member, error))
         return false;
     class_table_add(&summary->table, &grade);
-    summary->unsettled = summary->unsettled || !grade_is_settled(&grade);
+
     return true;
 }
 

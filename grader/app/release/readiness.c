@@ -20,14 +20,10 @@ static const char *describe_window(const Course *course, const Terms *terms, con
                         course_format_time(terms->arena, course, terms->due));
 }
 
-static void note_doubts(Readiness *out, Arena *arena, const Grade *grade, const char *who) {
-    const bool holds[] = {[DOUBT_INCOMPLETE] = !grade->complete,
-                          [DOUBT_OUTDATED] = grade->outdated,
-                          [DOUBT_STALE] = grade->stale,
-                          [DOUBT_PROVISIONAL] = grade->provisional};
-    for (size_t i = 0; i < COUNT_OF(holds); i++)
-        if (holds[i])
-            strings_add(arena, &out->doubts[i], who);
+static void note_holds(Readiness *out, Arena *arena, const Grade *grade, const char *who) {
+    for (HoldKind kind = 0; kind < HOLD_KIND_COUNT; kind++)
+        if (holds_find(&grade->holds, kind))
+            strings_add(arena, &out->held[kind], who);
 }
 
 static bool check_member(Readiness *out, const Release *release, const Member *member,
@@ -46,30 +42,28 @@ static bool check_member(Readiness *out, const Release *release, const Member *m
     bool chosen = is_recipient(&release->recipients, member);
     if (release->options->hidden == HIDDEN_REVEAL && out->hidden.count && !secrecy.released &&
         !grade.excused && terms_accept_work(&terms, clock_unix_time()))
-        strings_add(arena, chosen ? &out->doubts[DOUBT_CAN_HAND_IN] : &out->others_can_hand_in,
+        strings_add(arena, chosen ? &out->can_hand_in : &out->others_can_hand_in,
                     describe_window(graded->task->course, &terms, who));
     if (!chosen)
         return true;
     out->recipients++;
     out->released += secrecy.released;
     out->standings[member - graded->class.members.items] = standing_text(arena, &grade);
-    note_doubts(out, arena, &grade, who);
+    note_holds(out, arena, &grade, who);
     return true;
 }
 
 bool readiness_check(Readiness *out, const Release *release, Error *error) {
     Arena *arena = release->action->arena;
     const GradedTask *graded = &release->graded;
-    const Policy *policy = &graded->policy;
+
     PolicyChange change;
     *out = (Readiness){.standings =
                            arena_alloc(arena, (graded->class.members.count + 1) * sizeof(char *))};
     list_tests(out, arena, graded->task);
     if (!policy_compare(&change, graded->store, graded->task->course, graded->task->name, error))
         return false;
-    out->policy_changed = change != POLICY_SAME;
-    out->never_closes = release->options->hidden == HIDDEN_REVEAL && out->hidden.count &&
-                        !policy->closes && !(policy->due && policy->scale.count);
+    out->policy_changed = change == POLICY_CHANGES_DATES;
     VEC_EACH (member, &graded->class.members)
         if (!check_member(out, release, member, error))
             return false;
@@ -77,8 +71,8 @@ bool readiness_check(Readiness *out, const Release *release, Error *error) {
 }
 
 bool readiness_is_clear(const Readiness *readiness) {
-    for (size_t i = 0; i < DOUBT_COUNT; i++)
-        if (readiness->doubts[i].count)
+    for (HoldKind kind = 0; kind < HOLD_KIND_COUNT; kind++)
+        if (readiness->held[kind].count)
             return false;
-    return !readiness->policy_changed;
+    return !readiness->can_hand_in.count && !readiness->policy_changed;
 }

@@ -11,6 +11,7 @@
 #include "base/units.h"
 #include "store/polling.h"
 
+#include "app/class/setup.h"
 #include "app/class/summary.h"
 #include <math.h>
 #include <sys/mman.h>
@@ -73,6 +74,7 @@ static bool open_watch(Watch *watch, Error *error) {
         return fail_errno(error, "cannot start the watch");
     watch->news_waiting = shared;
     if (!store_open(&watch->store, &watch->arena, folder, STORE_DURABLE, error) ||
+        !setup_check_clock(&watch->store, watch->order->course, error) ||
         !scratch_folder_open(&watch->scratch, &watch->arena, folder, error))
         return false;
     VEC_EACH (name, &watch->order->tasks)

@@ -37,8 +37,8 @@ bool task_record_list(Strings *out, Arena *arena, const char *root, const char *
     return task_record_list_folder(out, arena, root, "toolchains", error);
 }
 
-// {name: [digest, executable]}. A file that cannot be read has no part in a grade either.
-static bool describe_files(json_t *out, const Task *task, Error *error) {
+// A file that cannot be read has no part in a grade either.
+bool task_record_describe(json_t *out, const Task *task, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
     SCOPED(error_dispose) Error ignored = {0};
     const Course *course = task->course;
@@ -88,7 +88,7 @@ bool task_record_keep(const Plan *plan, int64_t pass, Error *error) {
         .objects = store->objects,
         .staging = path_join(&arena, plan->runner->scratch[SCOPE_COURSE].path, "task-record")};
     // A link that loops in a folder which no test uses must not stop a class's grading.
-    if (!describe_files(files, plan->task, &unlisted))
+    if (!task_record_describe(files, plan->task, &unlisted))
         return true;
     if (!fs_make_folders(batch.staging, 0777, error) ||
         !fs_make_folders(batch.objects, 0777, error))
@@ -122,14 +122,14 @@ static bool restore_file(const Restoring *restoring, const char *name, json_t *e
                 : fail_within(error, "%s has changed, and no copy of it can be read", name);
 }
 
-static bool is_of_another_task(const char *name, const Task *task) {
-    SCOPED(string_dispose) char *own = xformat("scaffolds/%s", task->name);
+bool task_record_is_of_another_task(const char *name, const char *task) {
+    SCOPED(string_dispose) char *own = xformat("scaffolds/%s", task);
     return path_is_under(name, "scaffolds") && !path_is_under(name, own);
 }
 
 static bool all_are_in(json_t *files, json_t *others, const Task *task) {
     for (void *at = json_object_iter(files); at; at = json_object_iter_next(files, at))
-        if (!is_of_another_task(json_object_iter_key(at), task) &&
+        if (!task_record_is_of_another_task(json_object_iter_key(at), task->name) &&
             !json_equal(json_object_iter_value(at),
                         json_object_get(others, json_object_iter_key(at))))
             return false;
@@ -140,7 +140,7 @@ bool task_record_restore(RecordState *state, const char *folder, Store *store, c
                          int64_t pass, Error *error) {
     SCOPED(json_dispose) json_t *then = NULL;
     SCOPED(json_dispose) json_t *today = json_object();
-    if (!records_files(&then, store, pass, error) || !describe_files(today, task, error))
+    if (!records_files(&then, store, pass, error) || !task_record_describe(today, task, error))
         return false;
     *state = !then                                                            ? RECORD_NONE
              : all_are_in(then, today, task) && all_are_in(today, then, task) ? RECORD_AS_NOW

@@ -10,8 +10,21 @@ bool task_record_list_folder(Strings *out, Arena *arena, const char *root, const
 // Appends the files of the task's three folders and the course's toolchains, relative to `root`.
 bool task_record_list(Strings *out, Arena *arena, const char *root, const char *task, Error *error);
 
+// Adds those, course.yaml and every task.yaml, as {name: [digest, executable]}.
+bool task_record_describe(json_t *out, const Task *task, Error *error);
+bool task_record_is_of_another_task(const char *name, const char *task);
+
 // Puts them, and course.yaml, among the course's objects, and notes them with the pass.
 bool task_record_keep(const Plan *plan, int64_t pass, Error *error);
+
+// Says which file that bears on the results is no longer as the pass had it; NULL if none is.
+// The dates and rules in course.yaml are not compared here.
+bool task_record_find_edit(const char **out, Arena *arena, Store *store, const Task *task,
+                           int64_t pass, Error *error);
+// Whether most of the files that the task `name` had in its pass are among those of another pass.
+// True where there is no record.
+bool task_record_resembles(bool *out, Store *store, int64_t pass, const char *name,
+                           int64_t other_pass, Error *error);
 
 typedef enum { RECORD_NONE, RECORD_AS_NOW, RECORD_DIFFERS } RecordState;
 

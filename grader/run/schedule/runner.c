@@ -42,6 +42,7 @@ static bool open_cache(Runner *runner, Scope scope, const char *name, Error *err
     if (folder && open_scope(runner, scope, folder, error))
         return true;
     if (folder && runner->stores[scope].damaged) {
+        fs_remove_tree(path_join(arena, folder, "objects"));
         fs_remove_tree(path_join(arena, folder, "state.db"));
         if (open_scope(runner, scope, folder, error))
             return true;

@@ -13,7 +13,7 @@ static Arena *arena_of(void **state) {
 static Grade grade_at(Arena *arena, const Policy *policy, double points, int64_t time) {
     Terms terms = sample_terms(arena, policy, NULL, 0);
     GradedWork work = sample_work(arena, points, time);
-    return grade_under(&terms, &SAMPLE_STUDENT, &work, false);
+    return grade_under(&terms, &SAMPLE_STUDENT, &work, &(Circumstances){0});
 }
 
 static void a_day_that_has_begun_counts_and_may_have_25_hours(void **state) {
@@ -70,9 +70,9 @@ static void earlier_tasks_use_late_days_unless_they_are_excused(void **state) {
     Terms earlier = sample_terms(arena, &policy, NULL, 0), terms = earlier;
     Terms excused = sample_terms(arena, &policy, &(Decision){.kind = DECISION_EXCUSAL}, 1);
     late_days_add(&terms.used_before, &excused, work.attempts.list.items);
-    assert_points(grade_under(&terms, &SAMPLE_STUDENT, &work, false).earned, 10);
+    assert_points(grade_under(&terms, &SAMPLE_STUDENT, &work, &(Circumstances){0}).earned, 10);
     late_days_add(&terms.used_before, &earlier, work.attempts.list.items);
-    assert_points(grade_under(&terms, &SAMPLE_STUDENT, &work, false).earned, 9);
+    assert_points(grade_under(&terms, &SAMPLE_STUDENT, &work, &(Circumstances){0}).earned, 9);
 }
 
 static void a_doubtful_time_is_provisional_only_if_the_price_differs(void **state) {
@@ -81,11 +81,10 @@ static void a_doubtful_time_is_provisional_only_if_the_price_differs(void **stat
     Terms terms = sample_terms(arena, &policy, NULL, 0);
     GradedWork work = sample_work(arena, 10, DUE + 1);
     work.attempts.list.items->dating.latest = DUE + HOUR;
-    assert_false(grade_under(&terms, &SAMPLE_STUDENT, &work, false).provisional);
+    assert_false(grade_under(&terms, &SAMPLE_STUDENT, &work, &(Circumstances){0}).provisional);
     work.attempts.list.items->dating.latest = DUE + 2 * DAY;
-    Grade grade = grade_under(&terms, &SAMPLE_STUDENT, &work, false);
-    assert_true(grade.provisional && !grade_is_settled(&grade) &&
-                notes_have(&grade.notes, NOTE_UNCERTAIN));
+    Grade grade = grade_under(&terms, &SAMPLE_STUDENT, &work, &(Circumstances){0});
+    assert_true(grade.provisional && !grade.complete && notes_have(&grade.notes, NOTE_UNCERTAIN));
     assert_points(grade.earned, 9);
 }
 
@@ -124,11 +123,11 @@ static void adjustments_come_after_the_penalty_and_a_set_score_ends_all_doubt(vo
                         {.kind = DECISION_SCORE, .points = 3}};
     GradedWork work = sample_work(arena, 10, DUE + 1);
     Terms terms = sample_terms(arena, &policy, given, 1);
-    Grade grade = grade_under(&terms, &SAMPLE_STUDENT, &work, true);
+    Grade grade = grade_under(&terms, &SAMPLE_STUDENT, &work, &(Circumstances){.superseded = true});
     assert_true(grade.earned == 10 && grade.max_score == 12 && !grade.complete && grade.outdated);
     terms = sample_terms(arena, &policy, given, 2);
-    grade = grade_under(&terms, &SAMPLE_STUDENT, &work, true);
-    assert_true(grade.earned == 3 && grade_is_settled(&grade));
+    grade = grade_under(&terms, &SAMPLE_STUDENT, &work, &(Circumstances){.superseded = true});
+    assert_true(grade.earned == 3 && grade.complete);
 }
 
 static void moments_are_the_times_at_which_a_price_changes(void **state) {

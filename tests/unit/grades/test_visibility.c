@@ -27,7 +27,7 @@ static Grade sample_grade(Arena *arena) {
     Terms terms =
         sample_terms(arena, &policy, &(Decision){.kind = DECISION_ADJUSTMENT, .points = -1}, 1);
     GradedWork work = sample_work(arena, 5, DUE + 1);
-    Grade grade = grade_under(&terms, &SAMPLE_STUDENT, &work, false);
+    Grade grade = grade_under(&terms, &SAMPLE_STUDENT, &work, &(Circumstances){0});
     grade.team = "red";
     return grade;
 }
