@@ -6,11 +6,13 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from git_servers import http_server
 
 
 class Result:
     def __init__(self, fields):
         self.__dict__.update(fields)
+        self.edits = json.loads(fields.get("edits") or "null")
         self.entries = {entry["path"]: entry for entry in fields["entries"]}
 
     @property
@@ -77,3 +79,18 @@ class Fetcher:
 @pytest.fixture
 def fetch(tmp_path):
     return Fetcher(tmp_path / "grader")
+
+
+@pytest.fixture
+def work(tmp_path):
+    return tmp_path / "work"
+
+
+@pytest.fixture(params=["path", "http"])
+def address(request, work):
+    """The repository `work`, read in place or from a host."""
+    if request.param == "path":
+        yield work
+    else:
+        with http_server(work.parent) as server:
+            yield server.url(work.name)

@@ -96,6 +96,8 @@ int main(void) {
     json_put_text(result, "snapshot", fetch.snapshot.hex);
     json_put_text(result, "commit", fetch.commit);
     json_put_integer(result, "commit_time", fetch.commit_time);
+    json_put_text(result, "edits", fetch.edits);
+    json_put_text(result, "branches", fetch.branches);
     json_put_bool(result, "single_file", snapshot.single_file);
     json_t *entries = json_put_array(result, "entries");
     VEC_EACH (entry, &snapshot.entries)

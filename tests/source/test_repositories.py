@@ -5,24 +5,9 @@ import subprocess
 
 import pytest
 from courses import write_files
-from git_servers import COMMIT_TIME, commit_files, git, http_server, make_repository
+from git_servers import COMMIT_TIME, commit_files, git, make_repository
 
 FILES = {"answer.c": "int x;\n", "main": "a file named like a branch\n"}
-
-
-@pytest.fixture
-def work(tmp_path):
-    return tmp_path / "work"
-
-
-@pytest.fixture(params=["path", "http"])
-def address(request, work):
-    """The repository `work`, read in place or from a host."""
-    if request.param == "path":
-        yield work
-    else:
-        with http_server(work.parent) as server:
-            yield server.url(work.name)
 
 
 @pytest.mark.parametrize("branch", ["main", "trunk"])

@@ -43,9 +43,13 @@ static bool choose_commit(const Head **wanted, Collected *out, const Heads *head
 }
 
 static bool store_commit(Collected *out, Tree *tree, git_repository *repository, const Head *head,
-                         Error *error) {
-    return commit_read(&out->commit_time, tree, repository, &head->commit, error) &&
-           tree_finish(&out->snapshot, tree, error);
+                         const FetchRequest *request, Error *error) {
+    if (!commit_read(&out->commit_time, tree, repository, &head->commit, error) ||
+        !tree_finish(&out->snapshot, tree, error))
+        return false;
+    snprintf(out->edits, sizeof out->edits, "%s",
+             edits_read(&tree->arena, repository, &head->commit, request->known_commit));
+    return true;
 }
 
 static bool collect_remote(Collected *out, Tree *tree, const Collection *collection, Error *error) {
@@ -57,8 +61,10 @@ static bool collect_remote(Collected *out, Tree *tree, const Collection *collect
                   remote_list_heads(&heads, &tree->arena, &remote, error) &&
                   choose_commit(&head, out, &heads, collection->request, error);
     out->downloaded = listed && head;
-    bool done = listed && (!head || (remote_download(&remote, head, tree->limits, error) &&
-                                     store_commit(out, tree, remote.clone, head, error)));
+    bool done =
+        listed &&
+        (!head || (remote_download(&remote, head, tree->limits, error) &&
+                   store_commit(out, tree, remote.clone, head, collection->request, error)));
     out->trouble = remote.trouble;
     return done;
 }
@@ -70,7 +76,7 @@ static bool collect_local(Collected *out, Tree *tree, const Collection *collecti
     return repository_start_library(error) &&
            repository_open(&repository, &heads, &tree->arena, collection->location.path, error) &&
            choose_commit(&head, out, &heads, collection->request, error) &&
-           (!head || store_commit(out, tree, repository, head, error));
+           (!head || store_commit(out, tree, repository, head, collection->request, error));
 }
 
 static bool is_read_as_git(const Collection *collection) {

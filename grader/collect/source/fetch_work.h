@@ -2,6 +2,7 @@
 #ifndef SOURCE_FETCH_WORK_H
 #define SOURCE_FETCH_WORK_H
 
+#include "source/edits.h"
 #include "source/fetch.h"
 #include "source/location.h"
 
@@ -21,6 +22,7 @@ typedef struct {
     int64_t commit_time, read_at;
     bool downloaded; // the clone is no longer empty
     HostTrouble trouble;
+    char edits[EDITS_SIZE];
 } Collected;
 
 // An input error is the hand-in's own fault.

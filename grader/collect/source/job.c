@@ -85,6 +85,7 @@ Fetch job_read_report(Arena *arena, const Report *report, const Location *locati
         fetch.snapshot = collected->snapshot;
         fetch.commit = collected->commit[0] ? arena_strdup(arena, collected->commit) : NULL;
         fetch.commit_time = collected->commit_time;
+        fetch.edits = collected->edits[0] ? arena_strdup(arena, collected->edits) : NULL;
     }
     return fetch;
 }
