@@ -11,7 +11,7 @@ static const char *note_on(Arena *arena, const Grade *grade) {
         bool holds;
         const char *badge;
     } flags[] = {{grade->late, "late"},
-                 {grade->late_uncertain && !grade->provisional, "uncertain"},
+                 {grade->late_uncertain, "uncertain"},
 
                  {notes_have(&grade->notes, NOTE_OTHER_FILES_LATE), "other files late"},
                  {grade->receipt.fixed_snapshot != NULL, "fixed"},
@@ -20,12 +20,14 @@ static const char *note_on(Arena *arena, const Grade *grade) {
                  {notes_have(&grade->notes, NOTE_CHANGED_AFTER_CLOSING), "closed"},
                  {grade->tests.emulated, "emulated"}};
     SCOPED(buf_dispose) Buf note = {0};
-    for (HoldKind kind = HOLD_UNJUDGED + 1; kind < HOLD_KIND_COUNT; kind++)
-        if (holds_find(&grade->holds, kind))
-            buf_format(&note, "[held: %s] ", hold_kind_name(kind));
+
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         if (flags[i].holds)
             buf_format(&note, "[%s] ", flags[i].badge);
+    // The verdict says the one, and "uncertain" the other.
+    for (HoldKind kind = 0; kind < HOLD_KIND_COUNT; kind++)
+        if (kind != HOLD_UNJUDGED && kind != HOLD_LATENESS && holds_find(&grade->holds, kind))
+            buf_format(&note, "[%s] ", hold_kind_name(kind));
     buf_format(&note, "%s", grade->tests.message);
     Bytes text = bytes_trim(buf_bytes(&note));
     SCOPED(arena_dispose) Arena scratch = {0};

@@ -37,14 +37,14 @@ static const char *deed_of(Arena *arena, const Course *course, const Decision *d
     }
 }
 
-const char *decider_text(Arena *arena, const char *user, const char *account) {
-    return account ? arena_format(arena, "%s (account %s)", user, account) : user;
+const char *account_text(Arena *arena, const char *account) {
+    return account ? arena_format(arena, " (from the account %s)", account) : "";
 }
 
 const char *decision_text(Arena *arena, const Course *course, const Decision *decision) {
-    const char *text = arena_format(arena, "#%" PRId64 " %s %s: %s%s", decision->number,
-                                    decider_text(arena, decision->user, decision->account),
-                                    deed_of(arena, course, decision), decision->reason,
+    const char *text = arena_format(arena, "#%" PRId64 " %s %s: %s%s%s", decision->number,
+                                    decision->user, deed_of(arena, course, decision),
+                                    decision->reason, account_text(arena, decision->account),
                                     decision->undone ? " (taken back)" : "");
     Buf safe = {0};
     text_escape_line(&safe, bytes_of(text), SIZE_MAX);

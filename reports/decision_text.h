@@ -8,7 +8,7 @@
 // "#12 sample added 2 points: the test was unclear". It is safe to show.
 const char *decision_text(Arena *arena, const Course *course, const Decision *decision);
 
-// The name that was given, with the account unless that is NULL.
-const char *decider_text(Arena *arena, const char *user, const char *account);
+// To follow a name that somebody gave; "" for a NULL.
+const char *account_text(Arena *arena, const char *account);
 
 #endif

@@ -29,7 +29,9 @@ static void notify_of_holds(const HoldTally *holds, const Column *column) {
     for (HoldKind kind = 0; kind < HOLD_KIND_COUNT; kind++)
         if (holds->kinds[kind].students)
             buf_format(&kinds, "\n  %zu x %s: %s", holds->kinds[kind].students,
-                       hold_kind_name(kind), hold_kind_summary(kind));
+                       hold_kind_name(kind),
+                       kind == HOLD_OUTDATED ? holds->kinds[kind].causes.items[0].text
+                                             : hold_kind_summary(kind));
     if (holds->students)
         notify(column->action->notices,
                "%zu of %zu students have no score yet; `pargrade status%s%s` says what to do%s",

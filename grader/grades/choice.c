@@ -167,7 +167,7 @@ static void note_other_files(Chooser *chooser, const FetchRecord *graded) {
         return;
     while (!string_equal(first->snapshot, graded->snapshot))
         first++;
-    int64_t time = sightings_date_fetch(&chooser->sightings, first).earliest;
+    int64_t time = sightings_date_fetch(&chooser->sightings, first).latest;
     if (time > terms->due + terms->policy.grace &&
         time > chooser->choice->candidates.items[0].dating.latest)
         notes_add(&chooser->choice->notes, chooser->kept, NOTE_OTHER_FILES_LATE,

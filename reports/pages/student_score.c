@@ -44,12 +44,13 @@ static const char *time_of(const View *view, int64_t time) {
 
 static void add_line(Html *html, const View *view, const ScoreLine *line) {
     Arena *arena = view->arena;
-    const char *points = points_text(arena, line->points),
-               *by = decider_text(arena, line->by, line->account), *at = time_of(view, line->at);
+    const char *points = points_text(arena, line->points), *by = line->by,
+               *at = time_of(view, line->at);
     double value = line->points;
     html_add(html, "<tr><th scope=\"row\" class=\"sentence\">%s", line->text);
     if (by || at)
-        html_add(html, "<small>%s%s%s</small>", by, by && at ? ", " : "", at);
+        html_add(html, "<small>%s%s%s%s</small>", by, account_text(arena, line->account),
+                 by && at ? ", " : "", at);
     html_add(html, "</th><td class=\"num\">%s%s",
              value < 0                               ? "−"
              : value > 0 && line->kind != LINE_TESTS ? "+"

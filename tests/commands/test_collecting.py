@@ -157,7 +157,7 @@ def test_taking_the_answer_away_does_not_undo_a_hand_in(room):
 def test_a_mended_location_does_not_inherit_anothers_work(room):
     room.enrol(one=RIGHT, two=WRONG)
     room.list("two", "repos/one")
-    room.grade()
+    room.grade(status=3)
     room.list("two", "repos/nowhere")
     room.grade(status=3)
     assert room.column("score") == {"one": 10, "two": None}

@@ -24,7 +24,8 @@ def test_an_adjustment_outlasts_regrades_with_who_when_and_why(room):
     decide(room, "adjust", "two", "two", "--points", "-4")
     assert room.column("score") == {"one": 2.5, "two": 6}
     room.set_task([{**TESTS[0], "expect": [{"regex": "^21$"}]}])
-    room.grade()
+    room.grade(status=3)
+    decide(room, "settle", "--kind", "adjustment")
     assert room.column("score") == {"one": 12.5, "two": 0}
     line = room.results()["one"]["breakdown"][-1]
     assert (line["by"], line["text"], line["points"]) == ("head TA", "unclear", 2.5) and line["at"]

@@ -143,7 +143,7 @@ def test_the_folder_column_says_where_to_look(room):
 
 def test_staff_pick_among_candidates(room):
     room.enrol(one={"a/answer.c": WRONG["answer.c"], "b/answer.c": RIGHT["answer.c"]})
-    assert "pargrade pick task one\n" in room.grade().output
+    assert "pargrade pick task one\n" in room.grade(status=3).output
     assert room.column("ambiguous") == {"one": True}
     assert room.run("pick", "task", "one").output == "a/answer.c\nb/answer.c\n"
     for words, complaint in [
@@ -161,7 +161,7 @@ def test_staff_pick_among_candidates(room):
     assert room.column("score") == {"one": 10} and room.column("picked") == {"one": "b"}
     assert room.run("export", "task").status == 0
     room.run("pick", "task", "one", "--clear")
-    room.grade()
+    room.grade(status=3)
     assert room.column("ambiguous") == {"one": True}
     assert room.sql("SELECT path FROM picks ORDER BY number") == [("b",), (None,)]
 
@@ -169,7 +169,7 @@ def test_staff_pick_among_candidates(room):
 def test_the_suggested_pick_is_safe_to_paste(room):
     write_files(room.root / "work", {"a/answer.c": "int a;", "b/answer.c": "int b;"})
     room.list("-o'x; y", "work")
-    assert "pargrade pick task -- '-o'\\''x; y'\n" in room.grade().output
+    assert "pargrade pick task -- '-o'\\''x; y'\n" in room.grade(status=3).output
     assert room.run("pick", "task", "--", "-o'x; y", "a").status == 0
 
 

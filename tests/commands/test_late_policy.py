@@ -54,7 +54,7 @@ def test_work_within_the_grace_is_neither_late_nor_shut_out(room):
 
 
 def test_a_penalty_of_the_maximum_stops_at_zero_and_a_task_overrides_the_course(room):
-    room.set_task(TWO_TESTS)
+    room.set_task(TWO_TESTS, reference=RIGHT)
     room.enrol(one=NEARLY, two=NEARLY)
     collect(room, {"one": DUE + 1, "two": DUE + 3 * DAY})
     set_policy(room, late={"penalty": "25% per day"})
@@ -167,7 +167,7 @@ def test_one_members_extension_holds_for_the_team(room):
 
 
 def test_the_best_attempt_is_the_best_after_penalties(room):
-    room.set_task(TWO_TESTS)
+    room.set_task(TWO_TESTS, reference=RIGHT)
     room.enrol(regressed=RIGHT, improved=NEARLY, too_late=NEARLY)
     collect(room, DUE - DAY)
     for student, files in dict(regressed=WRONG, improved=RIGHT, too_late=RIGHT).items():
@@ -199,15 +199,17 @@ def test_commit_dates_count_only_if_the_course_opts_in(room):
     room.enrol(honest=WRONG, future=WRONG)
     room.push("honest", RIGHT, when=DUE - HOUR)
     room.push("future", RIGHT, when=DUE + 400 * DAY)
-    collect(room, DUE + DAY)
+    collect(room, DUE + DAY, just_pushed=False)
     set_policy(room, late={"penalty": "10% per day"})
-    assert "by: commit" in room.grade("--no-fetch").output and scores(room) == [9, 9]
+    assert "--by commit" in room.grade("--no-fetch", status=3).output
+    assert scores(room, status=3) == [None, 9]
     set_policy(room, late={"penalty": "10% per day", "by": "commit"})
     assert scores(room) == [10, 9]
     assert list(room.column("dated_by").values()) == ["commit", "seen"]
 
 
 def test_an_outage_across_the_deadline_costs_nothing_until_staff_date_the_work(room):
+    room.set_task(reference=RIGHT)
     room.enrol(down=WRONG, up=WRONG)
     collect(room, DUE - DAY)
     away = shutil.move(room.repository("down"), room.folder / "away")
@@ -215,18 +217,18 @@ def test_an_outage_across_the_deadline_costs_nothing_until_staff_date_the_work(r
     shutil.move(away, room.repository("down"))
     room.push("down", RIGHT)
     room.push("up", RIGHT)
-    collect(room, DUE + HOUR)
+    collect(room, DUE + HOUR, just_pushed=False)
     set_policy(room)
     assert scores(room) == [10, 10]
     assert room.column("late_uncertain") == {"down": True, "up": False}
     set_policy(room, late={"penalty": "50%"})
-    assert scores(room, status=3) == [10, 5]
-    assert "may be too high" in room.run("export", "task").errors
+    assert scores(room, status=3) == [None, 5] and room.column("earned")["down"] == 10
+    assert "1 x lateness" in room.run("export", "task").errors
     decide(room, "redate", "down", iso(DUE + MINUTE))
     assert scores(room) == [5, 5] and not room.column("late_uncertain")["down"]
     decide(room, "redate", "down", iso(DUE - MINUTE))
     assert scores(room) == [10, 5] and not room.column("late")["down"]
-    commit = room.push("down", answer("return n + n;"))
+    commit = room.push("down", answer("return n + n;"), when=DUE + DAY)
     room.grade()
     assert room.column("score")["down"] == 5
     assert commit[:10] in decide(room, "redate", "down", iso(DUE), status=2).errors
@@ -240,12 +242,12 @@ def test_doubt_about_an_earlier_tasks_late_days_reaches_the_next(room):
     room.list("one", "repos/one")
     collect(room, first, "first")
     room.enrol(one=RIGHT)
-    collect(room, first + DAY, "first")
+    collect(room, first + DAY, "first", just_pushed=False)
     collect(room, DUE + DAY)
     tasks = {"task": {"due": iso(DUE)}, "first": {"due": iso(first)}}
     room.configure(late={"penalty": "50%", "days": 1}, tasks=tasks)
     assert room.run("grade", "first", "--no-fetch").status == 3
-    assert scores(room, status=3) == [10] and room.column("provisional") == {"one": True}
+    assert scores(room, status=3) == [None] and room.column("provisional") == {"one": True}
     decide(room, "redate", "one", iso(first + HOUR), task="first")
     room.run("grade", "first", "--no-fetch")
     assert scores(room) == [5]
@@ -278,7 +280,7 @@ def test_grade_after_a_watch_that_died_knows_of_the_gap(room):
     room.push("one", RIGHT)
     set_policy(room, late={"penalty": "50%"})
     room.grade(status=3)
-    assert room.column("score") == {"one": 10} and room.column("provisional") == {"one": True}
+    assert room.column("score") == {"one": None} and room.column("provisional") == {"one": True}
 
 
 @pytest.mark.parametrize(

@@ -16,10 +16,11 @@ def set_dates(room, **days_ago):
     room.configure(tasks={"task": {k: iso(NOW - days * DAY) for k, days in days_ago.items()}})
 
 
-def collect_in_time(room, **students):
+def collect_in_time(room, status=0, **students):
     """Collects five days ago, for a task that was due two days ago."""
+    room.set_task(reference=RIGHT)
     room.enrol(**students)
-    room.grade()
+    room.grade(status=status)
     room.let_pass(5 * DAY)
     set_dates(room, due=2)
 
@@ -61,7 +62,8 @@ def test_a_change_to_an_included_header_is_a_new_attempt(room):
 
 
 def test_a_pick_after_the_deadline_makes_nobody_late(room):
-    collect_in_time(room, one={"a/answer.c": WRONG["answer.c"], "b/answer.c": RIGHT["answer.c"]})
+    files = {"a/answer.c": WRONG["answer.c"], "b/answer.c": RIGHT["answer.c"]}
+    collect_in_time(room, status=3, one=files)
     room.push("one", {"README.md": "b is the one"})
     room.run("pick", "task", "one", "b")
     room.grade()
@@ -89,8 +91,8 @@ def test_a_first_collection_after_the_deadline_is_pointed_out_each_time(room):
 def test_changes_after_closing_are_not_graded(room):
     collect_in_time(room, improved=WRONG, readme=RIGHT, began=None)
     set_dates(room, due=2, closes=1)
-    room.push("improved", RIGHT)
-    room.push("began", RIGHT)
+    room.push("improved", RIGHT, when=NOW)
+    room.push("began", RIGHT, when=NOW)
     room.push("readme", {"README.md": ""})
     assert "2 students: changes first seen after the task closed" in room.grade().output
     assert room.column("score") == {"improved": 0, "readme": 10, "began": 0}

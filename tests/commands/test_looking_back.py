@@ -11,8 +11,8 @@ HIDDEN = {"name": "secret", "hidden": True, "expect": [{"regex": "^classified$"}
 def test_a_preview_shows_who_would_move_and_changes_no_result(room):
     room.enrol(falls=RIGHT, rises=WRONG, stays=answer("return 7;"))
     room.grade()
-    before = room.results()
     room.set_task([{**TESTS[0], "expect": [{"regex": "^21$"}]}])
+    before = room.results()
     lines = room.grade("--preview").output.splitlines()
     assert re.fullmatch(r"up +rises +0/10 wrong answer +-> +10/10 passed", lines[0])
     assert re.fullmatch(r"down +falls +10/10 passed +-> +0/10 wrong answer", lines[1])

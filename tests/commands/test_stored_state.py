@@ -25,24 +25,30 @@ def test_a_released_format_exports_as_it_did(room, state_format):
     students = room.restore(state_format)
     results = room.results("--show-hidden")
     for student in students:
-        assert student.items() <= results.pop(student["id"]).items()
+        result = results.pop(student["id"])
+        doubts = [key for key in ("stale", "provisional", "ambiguous") if student.get(key)]
+        if doubts:
+            student |= {"score": None, "complete": False}
+        assert bool(result["holds"]) != student["complete"]
+        assert student.items() <= result.items()
     assert not results
 
 
 def test_format_2_is_graded_again_with_staffs_decisions(room):
     scores = {student["id"]: student["score"] for student in room.restore(2)}
-    room.grade("--no-fetch")
+    room.grade("--no-fetch", status=3)
+    assert room.run("settle", "task", "--kind=lateness", "--by=seen", "--why=as before").status == 0
     assert room.column("score") == scores and scores["fixed"] == 7.2
     assert "; released 2026-12-25" in room.run("status").output
 
 
 def test_format_1_is_graded_again_with_its_history_and_no_repository(released):
-    keys = ["score", "verdict", "late", "stale", "commit", "first_seen", "picked"]
+    keys = ["earned", "verdict", "late", "stale", "commit", "first_seen", "picked"]
     before = {key: released.column(key) for key in keys}
     history = {table: set(released.sql(f"SELECT * FROM {table}")) for table in HISTORY}
     released.grade("--no-fetch", status=3)
     assert {key: released.column(key) for key in keys} == before
-    assert before["score"] == {"00123": 10, "late": 10, "picked": 10, "stale": 0, "empty": 0}
+    assert before["earned"] == {"00123": 10, "late": 10, "picked": 10, "stale": 0, "empty": 0}
     for table, rows in history.items():
         assert rows and rows <= set(released.sql(f"SELECT * FROM {table}"))
 

@@ -1,6 +1,7 @@
 """A class whose fetches are moved to chosen times, around a deadline in the past."""
 
 import calendar
+import json
 import time
 
 MINUTE, HOUR, DAY = 60, 60 * 60, 24 * 60 * 60
@@ -21,8 +22,8 @@ def set_policy(room, due=DUE, task=None, **course):
     room.configure(tasks={"task": {"due": iso(due), **(task or {})}}, **course)
 
 
-def collect(room, when, task="task"):
-    """Collects as if at that time, which may be {student: time}."""
+def collect(room, when, task="task", just_pushed=True):
+    """Collects as if at that time, which may be {student: time}, and new commits had just come."""
     known = room.sql("SELECT count(*) FROM fetches")[0][0] if room.state.exists() else 0
     outcome = room.run("grade", task, "--roster", room.roster)
     assert outcome.status in (0, 3), outcome
@@ -33,6 +34,11 @@ def collect(room, when, task="task"):
             known,
             student,
         )
+    new = "SELECT number, time, edits FROM fetches WHERE number > ? AND edits NOT NULL"
+    for number, seen, edits in room.sql(new, known) if just_pushed else []:
+        edits = json.dumps([[seen, paths] for _, paths in json.loads(edits)])
+        change = "UPDATE fetches SET commit_time = time, edits = ? WHERE number = ?"
+        room.sql(change, edits, number)
 
 
 def decide(room, command, *words, task="task", status=0):

@@ -1,6 +1,7 @@
 #include "app/class/survey.h"
 
 #include "app/class/namesakes.h"
+#include "download/import.h"
 #include "plan/task_record.h"
 #include "store/decisions.h"
 #include "store/policies.h"
@@ -17,7 +18,7 @@ struct Survey {
     // The results are read only as far as a question needs them.
     size_t results_read;
     Strings passed;  // labels of runs
-    Strings answers; // the snapshots of the first few that are more than the starter
+    Strings answers; // where the first few lie that are more than the starter
 };
 
 Survey *survey_start(Arena *arena) {
@@ -57,7 +58,9 @@ static bool read_next_result(Survey *survey, const GradedTask *graded, Error *er
     VEC_EACH (run, &work->tests.runs)
         if (run->verdict == VERDICT_PASSED && !strings_contain(&survey->passed, run->label))
             strings_add(survey->arena, &survey->passed, run->label);
-    const char *whose = member->team ? member->team : member->id;
+    const char *whose = string_equal(member->location, DOWNLOAD_LOCATION)
+                            ? member->id
+                            : arena_format(&arena, "%s\n%s", member->location, member->folder);
     if (is_attempted(work) && !work->receipt.picked &&
         survey->answers.count < SUSPICIOUS_FAILURES && !strings_contain(&survey->answers, whose))
         strings_add(survey->arena, &survey->answers, whose);

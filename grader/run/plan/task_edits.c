@@ -1,9 +1,12 @@
 // Compares a task's files with the record of a pass.
 #include "plan/task_record.h"
 
+#include "base/fs.h"
+#include "base/lexer.h"
 #include "base/path.h"
 #include "course/document.h"
 #include "snapshot/objects.h"
+#include "splice/names.h"
 #include "store/results.h"
 
 #include <string.h>
@@ -36,8 +39,24 @@ static bool same_for_task(const Node *one, const Node *other, const char *task) 
 
 static bool is_own_yaml(const char *name) {
     const char *file = path_name(name);
-    return string_equal(name, "course.yaml") || string_equal(file, "task.yaml") ||
-           string_equal(file, "tests.yaml");
+    return string_equal(file, "task.yaml") || string_equal(file, "tests.yaml");
+}
+
+// Whatever its comments and layout. A space has a meaning only in a directive or between two marks.
+static bool same_code(Arena *arena, Bytes one, Bytes other) {
+    Lexer lefts = lexer_start(arena, one), rights = lexer_start(arena, other);
+    Token left = {0}, right = {0};
+    for (;;) {
+        Token last_left = left, last_right = right;
+        bool has_left = lexer_next(&left, &lefts), has_right = lexer_next(&right, &rights);
+        if (!has_left || !has_right)
+            return has_left == has_right;
+        bool space_matters =
+            lefts.in_directive || (left.kind == TOKEN_MARK && last_left.kind == TOKEN_MARK);
+        if (left.kind != right.kind || !bytes_equal(left.text, right.text) ||
+            (space_matters && (left.start == last_left.end) != (right.start == last_right.end)))
+            return false;
+    }
 }
 
 // An absent course.yaml reads as an empty one.
@@ -45,18 +64,24 @@ static bool says_the_same(Store *store, const Task *task, const char *name, cons
                           const json_t *now) {
     SCOPED(arena_dispose) Arena arena = {0};
     SCOPED(error_dispose) Error ignored = {0};
-    SCOPED(buf_dispose) Buf text = {0};
-    const Node *old = NULL, *new = NULL;
+    SCOPED(buf_dispose) Buf old = {0};
+    SCOPED(buf_dispose) Buf new = {0};
+    bool is_course = string_equal(name, "course.yaml");
+    bool is_code = is_c_family(name) && !path_is_under(name, "testcases");
+    const Node *old_root, *new_root;
     Digest id;
-    if (!is_own_yaml(name) ||
+    if (!(is_course || (then && now && (is_code || is_own_yaml(name)))) ||
         (then && (!digest_parse(&id, json_string_value(json_array_get(then, 0))) ||
-                  !object_read(&text, store->objects, &id, &ignored) ||
-                  !document_parse(&old, &arena, buf_bytes(&text), name, &ignored))) ||
+                  !object_read(&old, store->objects, &id, &ignored))) ||
         (now &&
-         !document_load(&new, &arena, path_join(&arena, task->course->root, name), name, &ignored)))
+         !fs_read(&new, path_join(&arena, task->course->root, name), SIZE_MAX / 2, &ignored)))
         return false;
-    return string_equal(name, "course.yaml") ? same_for_task(old, new, task->name)
-                                             : same_yaml(old, new);
+    if (is_code)
+        return same_code(&arena, buf_bytes(&old), buf_bytes(&new));
+    return document_parse(&old_root, &arena, buf_bytes(&old), name, &ignored) &&
+           document_parse(&new_root, &arena, buf_bytes(&new), name, &ignored) &&
+           (is_course ? same_for_task(old_root, new_root, task->name)
+                      : same_yaml(old_root, new_root));
 }
 
 static bool is_used(const Task *task, const char *name) {
