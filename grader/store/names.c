@@ -8,27 +8,28 @@
 
 bool names_former_students(FormerStudents *out, Arena *arena, Store *store, const char *task,
                            Error *error) {
-    Query query = query_start(
-        store, "SELECT id, name, location, folder, (SELECT max(number) FROM fetches WHERE student "
-               "= id AND task IN (SELECT name FROM tasks)), " HAS_DECISIONS(
-                   "id") " FROM students WHERE id NOT IN (SELECT id FROM students WHERE task = ?1 "
-                         "AND position IS NOT NULL) ORDER BY task = ?1");
+    static const char sql[] = "SELECT id, name, location, folder, " HAS_DECISIONS(
+        "id") " AS decided FROM students "
+              "WHERE id NOT IN (SELECT id FROM students WHERE task = ?1 AND position IS NOT NULL) "
+              "ORDER BY decided, task = ?1";
+    Query query = query_start(store, sql);
     query_text(&query, task);
     *out = (FormerStudents){0};
     while (query_next(&query))
         *VEC_ADD(arena, out) =
             (FormerStudent){query_get_text(&query, arena, 0), query_get_text(&query, arena, 1),
                             query_get_text(&query, arena, 2), query_get_text(&query, arena, 3),
-                            query_get_integer(&query, 4),     query_get_integer(&query, 5)};
+                            query_get_integer(&query, 4)};
     return query_finish(&query, error);
 }
 
-bool names_first_fetch(int64_t *out, Store *store, const char *student, Error *error) {
+bool names_side_by_side(bool *out, Store *store, const char *one, const char *other, Error *error) {
     Query query = query_start(
-        store,
-        "SELECT min(number) FROM fetches WHERE student = ? AND task IN (SELECT name FROM tasks)");
-    query_text(&query, student);
-    *out = query_next(&query) ? query_get_integer(&query, 0) : 0;
+        store, "SELECT 1 FROM fetches WHERE task IN (SELECT name FROM tasks) AND student IN (?, ?) "
+               "AND pass IS NOT NULL GROUP BY pass HAVING count(DISTINCT student) = 2 LIMIT 1");
+    query_text(&query, one);
+    query_text(&query, other);
+    *out = query_next(&query);
     return query_finish(&query, error);
 }
 

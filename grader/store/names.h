@@ -8,16 +8,16 @@
 // A student of any task who is not in this task's class now.
 typedef struct {
     const char *id, *name, *location, *folder;
-    int64_t last_fetch; // the number of their last one, in any task
     bool has_decisions; // about this task, or a pick
 } FormerStudent;
 
 typedef VEC(FormerStudent) FormerStudents;
 
+// Those with the most to lose come last.
 bool names_former_students(FormerStudents *out, Arena *arena, Store *store, const char *task,
                            Error *error);
-// The number of the student's first fetch in any task; 0 if there is none.
-bool names_first_fetch(int64_t *out, Store *store, const char *student, Error *error);
+// Whether any pass collected both.
+bool names_side_by_side(bool *out, Store *store, const char *one, const char *other, Error *error);
 
 // A task that was last graded before this one was first graded.
 typedef struct {

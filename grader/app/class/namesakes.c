@@ -39,11 +39,9 @@ static const char *id_key(Arena *arena, const char *id) {
 static const FormerStudent *former_self(const FormerStudents *formers, size_t by_id,
                                         size_t by_place, const Member *member) {
     const FormerStudent *there = by_place ? &formers->items[by_place - 1] : NULL;
-    if (by_id)
-        return &formers->items[by_id - 1];
-    return there && (!member->team || (member->name[0] && string_equal(there->name, member->name)))
-               ? there
-               : NULL;
+    if (there && member->team && !(member->name[0] && string_equal(there->name, member->name)))
+        by_place = 0;
+    return by_id || by_place ? &formers->items[(by_id > by_place ? by_id : by_place) - 1] : NULL;
 }
 
 static bool find_students(Namesakes *out, Arena *arena, const GradedTask *graded, Error *error) {
@@ -83,12 +81,11 @@ static bool find_students(Namesakes *out, Arena *arena, const GradedTask *graded
                                                map_get(&former_ids, id_key(&scratch, member->id)),
                                                map_get(&former_places, places.items[i]), member)
                                  : NULL};
-        int64_t first_fetch = 0;
-        if (namesake.former && !names_first_fetch(&first_fetch, graded->store, member->id, error))
+        bool are_two = false;
+        if (namesake.former &&
+            !names_side_by_side(&are_two, graded->store, member->id, namesake.former->id, error))
             return false;
-        // Two who were ever collected side by side are two people.
-        if (first_fetch && first_fetch < namesake.former->last_fetch)
-            namesake.former = NULL;
+        namesake.former = are_two ? NULL : namesake.former;
         if (namesake.shares_with || namesake.former)
             *VEC_ADD(arena, &out->students) = namesake;
     }

@@ -24,8 +24,8 @@ static RunResult *add_run(Arena *arena, Grade *grade, const char *test, Verdict 
 
 static Grade sample_grade(Arena *arena) {
     Policy policy = sample_policy(arena);
-    Terms terms =
-        sample_terms(arena, &policy, &(Decision){.kind = DECISION_ADJUSTMENT, .points = -1}, 1);
+    Terms terms = sample_terms(
+        arena, &policy, &(Decision){.kind = DECISION_ADJUSTMENT, .points = -1, .basis = 5}, 1);
     GradedWork work = sample_work(arena, 5, DUE + 1);
     Grade grade = grade_under(&terms, &SAMPLE_STUDENT, &work, &(Circumstances){0});
     grade.team = "red";
