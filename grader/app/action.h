@@ -18,6 +18,7 @@ typedef struct {
     ScratchFolder scratch; // in the store's folder
     Runner runner;
     int lock;
+    bool is_served; // so a student needs no repository
 } Action;
 
 Action action_begin(Caller *caller);

@@ -27,7 +27,7 @@ static bool open_hand_in(Fix *out, Action *action, const DecisionOptions *option
         !deciding_student(&member, &grade, &out->deciding, error))
         return false;
     out->own = grade.receipt.snapshot;
-    out->within = out->own ? member_within(member, grade.receipt.picked) : NULL;
+    out->within = out->own ? member_within(member, &grade.receipt) : NULL;
     return !digest_parse(&id, receipt_graded_snapshot(&grade.receipt)) ||
            snapshot_open(&out->graded, action->arena, action->store.objects, &id, error);
 }
@@ -114,7 +114,7 @@ static bool describe_changes(Buf *out, const Fix *fix, const Snapshot *mended, E
             !snapshot_read(&after, mended, entry, error))
             return false;
         buf_format(out, "%s%s\n", text_shown(fix->arena, entry->path), old ? "" : " (new)");
-        line_diff_write(out, buf_bytes(&before), buf_bytes(&after), false);
+        line_diff_write(out, buf_bytes(&before), buf_bytes(&after), false, USUAL_DIFF_LINES);
     }
     VEC_EACH (entry, &fix->graded.entries)
         if (entry->kind == ENTRY_FILE && !snapshot_find(mended, entry->path))

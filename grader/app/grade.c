@@ -6,6 +6,8 @@
 #include "app/class/setup.h"
 #include "app/class/summary.h"
 #include "collect/collect.h"
+#include "collect/inbox.h"
+#include "store/serving.h"
 
 // Must not move.
 typedef struct {
@@ -25,6 +27,10 @@ static bool read_given_roster(Pass *pass, Error *error) {
 }
 
 static bool read_class(Pass *pass, Error *error) {
+    const char *url;
+    if (!serving_get(&url, pass->action->arena, pass->store, SERVING_URL, error))
+        return false;
+    pass->action->is_served = url;
     if (!from_download_choose(&pass->from, pass->action, pass->options, error))
         return false;
     if (pass->from.paths.path)
@@ -51,6 +57,10 @@ static bool prepare(Pass *out, Action *action, const GradeOptions *options, Erro
 static bool collect(Pass *pass, Error *error) {
     const FromDownload *from = &pass->from;
     SCOPED(activity_end) Activity activity = activity_begin(pass->action->notices, "collecting");
+    Inbox inbox = {pass->store, pass->action->runner.scratch[SCOPE_COURSE].path, pass->action->task,
+                   &pass->class};
+    if (pass->class.pass && !inbox_unpack_all(&inbox, error))
+        return false;
     if (from->stored_only)
         return true;
     return from->paths.path ? import_record(&from->import, &pass->class, from->arrivals, error)

@@ -32,7 +32,7 @@ static ExpectedFile describe_file(Arena *arena, const RecordedFile *file) {
                              NULL,       file->warnings, file->after};
     if (file->state == RECORDED_NEW || file->state == RECORDED_CHANGED) {
         Buf changes = {0};
-        line_diff_write(&changes, file->before, file->after, file->is_table);
+        line_diff_write(&changes, file->before, file->after, file->is_table, USUAL_DIFF_LINES);
         expected.changes = buf_finish(&changes, arena);
     }
     return expected;

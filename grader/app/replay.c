@@ -32,7 +32,7 @@ static bool read_record(Replay *replay, Error *error) {
         return fail_input(error, "no work of %s has been graded, so there is nothing to run again",
                           text_shown(action->arena, member->id));
     replay->pass = basis.pass;
-    replay->hand_in.within = receipt->snapshot ? member_within(member, receipt->picked) : NULL;
+    replay->hand_in.within = receipt->snapshot ? member_within(member, receipt) : NULL;
     return true;
 }
 

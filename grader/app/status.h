@@ -11,6 +11,7 @@ typedef struct {
     const char *task;
     ClassTable table;
     bool first_collected_late; // so nothing shows what was on time
+    const char *outage;        // says that the server was down across the closing time; or NULL
 } ClassSummary;
 
 typedef struct {

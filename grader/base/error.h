@@ -8,7 +8,8 @@ typedef enum {
     ERROR_SYSTEM,    // the machine, a host or the grader is at fault
     ERROR_INPUT,     // what was given is: a call, a course file, a hand-in
     ERROR_NOT_FOUND, // the call names a student or a decision that there is not
-    ERROR_BUSY,      // another process is doing the same
+    ERROR_BUSY,      // another process is doing the same, or a quota is used up; it may work later
+    ERROR_FORBIDDEN, // whoever acts may not do this
 } ErrorKind;
 
 // Starts as {0}. The message gives the place, the cause and the way out.
@@ -31,6 +32,7 @@ void error_dispose(Error *error);
 #define fail_input(error, ...) (error_set((error), ERROR_INPUT, __VA_ARGS__), false)
 #define fail_not_found(error, ...) (error_set((error), ERROR_NOT_FOUND, __VA_ARGS__), false)
 #define fail_busy(error, ...) (error_set((error), ERROR_BUSY, __VA_ARGS__), false)
+#define fail_forbidden(error, ...) (error_set((error), ERROR_FORBIDDEN, __VA_ARGS__), false)
 #define fail_errno(error, ...) (error_set_errno((error), __VA_ARGS__), false)
 #define fail_within(error, ...) (error_add_context((error), __VA_ARGS__), false)
 

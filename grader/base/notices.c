@@ -6,7 +6,8 @@ void notify(const Notices *notices, const char *format, ...) {
     va_start(arguments, format);
     buf_format_list(&text, format, arguments);
     va_end(arguments);
-    notices->notice(buf_text(&text), notices->context);
+    if (notices->notice)
+        notices->notice(buf_text(&text), notices->context);
 }
 
 static void ignore(const Progress *progress, void *context) {

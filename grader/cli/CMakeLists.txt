@@ -1,4 +1,4 @@
-pargrade_module(cli USES pg_app)
+pargrade_module(cli USES pg_app pg_web)
 target_compile_definitions(pg_cli PRIVATE PARGRADE_VERSION="${PROJECT_VERSION}")
 
 add_executable(pargrade main.c)

@@ -15,6 +15,10 @@ void write_class_summary(Ending *ending, SummaryKind kind, const ClassSummary *s
         class_table_write_summary(&terminal, &summary->table, summary->task);
     if (summary->first_collected_late)
         terminal_write(&terminal, TONE_PENDING, LATE_FIRST_COLLECTION);
+    if (summary->outage) {
+        putchar('\n');
+        terminal_write_block(&terminal, "", summary->outage);
+    }
     if (summary->table.holds.students)
         *ending = ENDED_INCOMPLETE;
 }

@@ -123,8 +123,10 @@ static bool read_schedules(Course *course, const Folder *root, const Node *tasks
             return fail_at(error, node->key, "%s", error_text(error));
         Schedule *schedule = VEC_ADD(root->arena, &course->schedules);
         schedule->policy = course->policy;
+        schedule->quota = course->quota;
         if (!read_schedule(schedule, course->timezone, node, error) ||
             !policy_read(&schedule->policy, root->arena, node, true, error) ||
+            !quota_read(&schedule->quota, node_get(node, "quota"), error) ||
             !read_whereabouts(&schedule->whereabouts, root->arena, node, error))
             return false;
     }
@@ -183,6 +185,7 @@ static bool read_course_file(Course *course, const Folder *root, Error *error) {
         return false;
     date_keep_zone(root->arena, course->timezone);
     return policy_read(&course->policy, root->arena, node, false, error) &&
+           quota_read(&course->quota, node_get(node, "quota"), error) &&
            totals_read(&course->totals, root->arena, node_get(node, "totals"), &course->task_names,
                        error) &&
            read_schedules(course, root, node_get(node, "tasks"), error) &&
@@ -245,4 +248,9 @@ Whereabouts course_whereabouts(const Course *course, const char *task) {
 
 const char *course_format_time(Arena *arena, const Course *course, int64_t time) {
     return date_format(arena, course->timezone, time);
+}
+
+Quota course_quota(const Course *course, const char *task) {
+    const Schedule *schedule = course_schedule(course, task);
+    return schedule->task ? schedule->quota : course->quota;
 }

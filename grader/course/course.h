@@ -8,6 +8,7 @@
 #include "course/slurm.h"
 #include "course/totals.h"
 
+#include "course/quota.h"
 #include <stdint.h>
 
 typedef struct {
@@ -27,6 +28,7 @@ typedef struct {
     int64_t opens, due, closes;
     Whereabouts whereabouts;
     Policy policy; // read it through course_policy
+    Quota quota;
 } Schedule;
 
 typedef struct {
@@ -34,6 +36,7 @@ typedef struct {
     const char *timezone; // an IANA name; "UTC" by default
     VEC(Schedule) schedules;
     Policy policy; // for tasks without a schedule
+    Quota quota;   // likewise
     Totals totals;
     Whereabouts whereabouts; // for every task
     Strings task_names;      // the folders in scaffolds/ that hold a task.yaml
@@ -58,6 +61,7 @@ bool course_is_at_hand(void);
 const Schedule *course_schedule(const Course *course, const char *task);
 // The task's own rules over the course's, with its dates.
 Policy course_policy(const Course *course, const char *task);
+Quota course_quota(const Course *course, const char *task);
 // The task's own patterns, and the course's for those it lacks.
 Whereabouts course_whereabouts(const Course *course, const char *task);
 // "2026-10-31 20:00:00 EDT", in the course's zone.

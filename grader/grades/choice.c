@@ -50,12 +50,12 @@ static void add_nothing(Chooser *chooser, Verdict verdict, const char *message) 
     add_with_fix(chooser, candidate);
 }
 
-// A platform or staff may know that it was there before.
+// A platform, the server or staff may know that it was there before.
 static bool is_after_reveal(const Reveal *reveal, const FirstSighting *sighting) {
     DatedBy by = sighting->dating.by;
     return reveal->time && sighting->first->number > reveal->fetch &&
-           ((by != DATED_BY_PLATFORM && by != DATED_BY_STAFF) ||
-            sighting->dating.latest > reveal->time);
+           ((by != DATED_BY_PLATFORM && by != DATED_BY_STAFF && by != DATED_BY_SERVER) ||
+            sighting->dating.latest >= reveal->time);
 }
 
 static void add_candidate(Chooser *chooser, const FetchRecord *fetch) {
@@ -64,6 +64,8 @@ static void add_candidate(Chooser *chooser, const FetchRecord *fetch) {
                            .commit = keep(chooser, fetch->commit),
                            .first_seen = sighting.first->time,
                            .dating = sighting.dating,
+                           .was_sent =
+                               fetches_were_sent(&chooser->sightings.history, fetch->snapshot),
                            .after_reveal = is_after_reveal(&chooser->terms->reveal, &sighting)};
     if (!digest_parse(&candidate.graded, fetch->snapshot))
         rule(chooser, &candidate, VERDICT_INTERNAL_ERROR, "the record of a fetch is damaged");
@@ -80,7 +82,8 @@ static void add_candidate(Chooser *chooser, const FetchRecord *fetch) {
 // too. A location that was only cleared from the roster stands.
 static bool is_students_own(const Chooser *chooser, const FetchRecord *fetch,
                             const char *location) {
-    if (string_equal(fetch->location, location) || (!location[0] && fetch->snapshot))
+    if (fetch_was_sent(fetch) || string_equal(fetch->location, location) ||
+        (!location[0] && fetch->snapshot))
         return true;
     VEC_EACH (other, &chooser->sightings.history)
         if (fetch->snapshot && string_equal(other->snapshot, fetch->snapshot) &&
@@ -95,15 +98,35 @@ static bool came_in_time(Chooser *chooser, const FetchRecord *fetch) {
                               .earliest <= closes;
 }
 
+// A repository takes over from a hand-in at the server only with work that is new since then.
+static bool is_newer_than_sent(Chooser *chooser, const FetchRecord *fetch,
+                               const FetchRecord *before, const FetchRecord *sent) {
+    Sightings *sightings = &chooser->sightings;
+    if (!sightings_has_answer(sightings, fetch->snapshot) ||
+        sightings_content(sightings, fetch->snapshot)->is_starter)
+        return false;
+    if (before)
+        return !sightings_same_work(sightings, before->snapshot, fetch->snapshot);
+    int64_t claimed = sightings_claims(sightings, fetch).newest;
+    return !claimed || claimed > sent->time;
+}
+
 static void sort_out_fetches(Chooser *chooser, const char *location) {
+    const FetchRecord *sent = NULL, *looked = NULL;
     VEC_EACH (fetch, &chooser->sightings.history) {
-        chooser->choice->last_fetch = fetch->number;
+        const FetchRecord *before = looked;
+        if (fetch->number > chooser->choice->last_fetch)
+            chooser->choice->last_fetch = fetch->number;
         if (!is_students_own(chooser, fetch, location))
             continue;
-        chooser->last = fetch;
-        chooser->last_with_snapshot = fetch->snapshot ? fetch : chooser->last_with_snapshot;
+        if (!fetch_was_sent(fetch) || !chooser->last || chooser->last->outcome != FETCH_FAILED)
+            chooser->last = fetch;
         if (fetch->outcome == FETCH_FAILED)
             continue;
+        *(fetch_was_sent(fetch) ? &sent : &looked) = fetch;
+        if (sent && sent != fetch && !is_newer_than_sent(chooser, fetch, before, sent))
+            continue;
+        chooser->last_with_snapshot = fetch->snapshot ? fetch : chooser->last_with_snapshot;
         FetchList *list = came_in_time(chooser, fetch) ? &chooser->in_time : &chooser->too_late;
         *VEC_ADD(chooser->scratch, list) = fetch;
     }
@@ -239,6 +262,20 @@ static void note_lapsed_fix(const Chooser *chooser) {
                   "staff mended other work than is graded now");
 }
 
+// A hand-in at the server may be entered long after it came, or before an earlier look is.
+static FetchRecords in_order(Arena *arena, const FetchRecords *history) {
+    FetchRecords sorted = {0};
+    if (!fetches_were_sent(history, NULL))
+        return *history;
+    VEC_EACH (fetch, history) {
+        FetchRecord *place = VEC_ADD(arena, &sorted);
+        for (; place > sorted.items && place[-1].time > fetch->time; place--)
+            place[0] = place[-1];
+        *place = *fetch;
+    }
+    return sorted;
+}
+
 Choice choice_make(Arena *arena, const Terms *terms, const char *location,
                    const FetchRecords *history, const ContentReader *reader) {
     Choice choice = {0};
@@ -246,7 +283,7 @@ Choice choice_make(Arena *arena, const Terms *terms, const char *location,
                        .kept = arena,
                        .scratch = terms->arena,
                        .terms = terms,
-                       .sightings = {terms, reader, .history = *history}};
+                       .sightings = {terms, reader, .history = in_order(terms->arena, history)}};
     choose(&chooser, location);
     note_lapsed_fix(&chooser);
     choice.doubts = doubts_about(arena, &chooser.sightings,
@@ -263,6 +300,7 @@ Receipt candidate_receipt(const Candidate *candidate) {
                      .first_seen = candidate->first_seen,
                      .committed = dating->committed,
                      .handed_in = has_own_time ? dating->latest : 0,
+                     .was_sent = candidate->was_sent,
                      .dated = dating->latest != 0,
                      .dated_by = dating->by};
 }

@@ -34,7 +34,7 @@ typedef struct {
     int64_t first_seen;
     Dating dating;
     int64_t fix;
-    bool is_starter;
+    bool is_starter, was_sent;
     bool after_reveal; // it was first seen when its student knew the hidden tests
 } Candidate;
 

@@ -3,11 +3,10 @@
 #include "base/text.h"
 
 static const char *describe_dating(const Terms *terms, const Dating *dating) {
-    static const char *const words[] = {[DATED_BY_SIGHT] = "first seen",
-                                        [DATED_BY_COMMIT] = "commit dated",
-                                        [DATED_BY_PLATFORM] = "handed in",
-                                        [DATED_BY_MARK] = "marked late, and downloaded by",
-                                        [DATED_BY_STAFF] = "dated by staff"};
+    static const char *const words[] = {
+        [DATED_BY_SIGHT] = "first seen",     [DATED_BY_COMMIT] = "commit dated",
+        [DATED_BY_PLATFORM] = "handed in",   [DATED_BY_MARK] = "marked late, and downloaded by",
+        [DATED_BY_STAFF] = "dated by staff", [DATED_BY_SERVER] = "received"};
     Buf text = {0};
     if (terms->due)
         buf_format(&text, "due %s%s, ", terms_format_time(terms, terms->due),
@@ -21,6 +20,10 @@ static const char *describe_dating(const Terms *terms, const Dating *dating) {
 const char *late_note_doubt(const Terms *terms, const Dating *dating) {
     if (dating->by == DATED_BY_MARK)
         return "the platform does not say how late the work was";
+    if (dating->by == DATED_BY_SERVER)
+        return arena_format(
+            terms->arena, "the server was down from %s, across a due time, and the work came %s",
+            terms_format_time(terms, dating->earliest), terms_format_time(terms, dating->latest));
     bool closed = terms->closes && dating->latest > terms->closes;
     return arena_format(
         terms->arena, "the repository was not read from %s until %s%s",

@@ -1,5 +1,6 @@
 #include "grades/sightings.h"
 
+#include "grades/lateness.h"
 #include "model/codec.h"
 
 const Content *sightings_content(Sightings *sightings, const char *snapshot) {
@@ -99,9 +100,23 @@ static Dating date_by_sight(Sightings *sightings, const FetchRecord *fetch) {
     return (Dating){earliest > 0 ? earliest : deadline, seen, DATED_BY_SIGHT, claimed};
 }
 
+// Had the server been up when lateness began to cost more, the work might have come then.
+static Dating date_by_server(const Terms *terms, int64_t received) {
+    VEC_EACH (outage, &terms->outages) {
+        Charge before = lateness_charge(&terms->policy, terms->due, outage->from, 0);
+        Charge after =
+            lateness_charge(&terms->policy, terms->due, earlier_of(outage->until, received), 0);
+        if (outage->from < received && (before.days != after.days || before.share != after.share))
+            return (Dating){outage->from, received, DATED_BY_SERVER, 0};
+    }
+    return (Dating){received, received, DATED_BY_SERVER, 0};
+}
+
 static Dating date_by_record(Sightings *sightings, const FetchRecord *fetch) {
     const Policy *policy = &sightings->terms->policy;
     int64_t seen = fetch->time;
+    if (fetch_was_sent(fetch))
+        return date_by_server(sightings->terms, seen);
     if (fetch->handed_in)
         return (Dating){fetch->handed_in, fetch->handed_in, DATED_BY_PLATFORM, 0};
     if (fetch->marked == MARKED_LATE && policy->due)

@@ -68,6 +68,7 @@ static Grade teams_grade(Arena *arena, const Grade *own) {
 
                     .receipt = {.commit = receipt->commit,
                                 .picked = receipt->picked,
+                                .was_sent = receipt->was_sent,
                                 .first_seen = receipt->first_seen}};
     VEC_EACH (line, &own->breakdown) {
         if (line->kind != LINE_TESTS && !(line->kind == LINE_RUBRIC && line->decision))

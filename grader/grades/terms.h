@@ -6,6 +6,7 @@
 #include "model/decision.h"
 #include "model/fetch.h"
 #include "model/graded_work.h"
+#include "model/submission.h"
 
 // Of a student's late days. The two differ if it is not known when some work came.
 typedef struct {
@@ -20,8 +21,10 @@ typedef struct {
     const Decision *extension; // that moved `due`, or NULL
     int64_t due, closes;       // 0 for none
     int64_t choices;           // changes with each decision that bears on which work is graded
-    Reveal reveal;             // of the hidden tests; set only for choosing the work
-    DaysUsed used_before;      // by tasks with earlier due times; see late_days_add
+    // These two are set only for choosing the work.
+    Reveal reveal;        // of the hidden tests
+    Outages outages;      // of the server
+    DaysUsed used_before; // by tasks with earlier due times; see late_days_add
 } Terms;
 
 // `decisions` are all that concern the student, with those that were taken back.

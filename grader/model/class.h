@@ -4,6 +4,7 @@
 
 #include "base/vec.h"
 
+#include "model/graded_work.h"
 #include <stdint.h>
 
 typedef struct {
@@ -21,9 +22,11 @@ typedef struct {
     VEC(Member) members;     // in the roster's order
 } Class;
 
-// Where in a hand-in the answer is: the pick, else the roster's folder, else NULL.
-static inline const char *member_within(const Member *member, const char *picked) {
-    return picked || !member->folder[0] ? picked : member->folder;
+// Where in a hand-in the answer is: the pick, else the roster's folder, else NULL. The folder is a
+// place in a repository, and what is sent to the server has no such place.
+static inline const char *member_within(const Member *member, const Receipt *receipt) {
+    return receipt->picked || receipt->was_sent || !member->folder[0] ? receipt->picked
+                                                                      : member->folder;
 }
 
 // NULL if there is none.

@@ -117,6 +117,7 @@ static Receipt receipt_from_json(Arena *arena, const json_t *json) {
                        .first_seen = json_get_time(json, "first_seen"),
                        .committed = json_get_time(json, "committed"),
                        .handed_in = json_get_time(json, "handed_in"),
+                       .was_sent = json_get_bool(json, "sent_to_server"),
                        .best_of = (int)json_get_integer(json, "attempts")};
     for (DatedBy by = 0; by < DATED_BY_COUNT && !receipt.dated; by++) {
         receipt.dated = string_equal(json_get_text(json, "dated_by"), dated_by_name(by));

@@ -156,6 +156,7 @@ static void put_receipt(json_t *json, const Grade *grade) {
     if (receipt->fixed_snapshot)
         json_put_text(json, "fixed_snapshot", receipt->fixed_snapshot);
     put_notes(json, &grade->notes);
+    put_flag(json, "sent_to_server", receipt->was_sent);
     if (receipt->picked)
         json_put_text(json, "picked", receipt->picked);
     put_flag(json, "unsandboxed", grade->tests.unsandboxed);

@@ -35,6 +35,21 @@ typedef struct {
 
 typedef VEC(FetchRecord) FetchRecords;
 
+// Of a hand-in that was sent to the server. Its `time` is when it was received.
+#define SERVER_LOCATION "server"
+
+static inline bool fetch_was_sent(const FetchRecord *fetch) {
+    return string_equal(fetch->location, SERVER_LOCATION);
+}
+
+// Whether that snapshot was; with a NULL, whether anything was.
+static inline bool fetches_were_sent(const FetchRecords *history, const char *snapshot) {
+    VEC_EACH (fetch, history)
+        if (fetch_was_sent(fetch) && (!snapshot || string_equal(fetch->snapshot, snapshot)))
+            return true;
+    return false;
+}
+
 // When hidden tests were shown to a student, and the number of the last fetch before; 0 if never.
 typedef struct {
     int64_t time, fetch;

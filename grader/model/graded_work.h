@@ -13,6 +13,7 @@ typedef enum {
     DATED_BY_PLATFORM, // the time in a learning platform's export
     DATED_BY_MARK,     // only a platform's word that it was late, or on time
     DATED_BY_STAFF,
+    DATED_BY_SERVER, // when its last byte arrived
     DATED_BY_COUNT
 } DatedBy;
 
@@ -47,6 +48,7 @@ typedef struct {
     const char *fixed_snapshot, *picked;
     int64_t first_seen, committed;
     int64_t handed_in; // if that is another time than `first_seen`
+    bool was_sent;     // to the server
     bool dated;
     DatedBy dated_by;
     int best_of; // the number of attempts, if the best one counts
@@ -61,7 +63,7 @@ typedef struct {
 } GradedWork;
 
 static inline const char *dated_by_name(DatedBy by) {
-    return (const char *const[]){"seen", "commit", "platform", "platform", "staff"}[by];
+    return (const char *const[]){"seen", "commit", "platform", "platform", "staff", "server"}[by];
 }
 
 static inline const Attempt *attempts_chosen(const Attempts *attempts) {

@@ -110,7 +110,7 @@ static const char *const task_moves[] = {
     "UPDATE results SET result = json_set(result, '$.task', ?2), summary = json_set(summary, "
     "'$.task', ?2) WHERE task = ?1 AND json_valid(result)",
     MOVE("passes", "task"), MOVE("fetches", "task"), MOVE("picks", "task"), MOVE("results", "task"),
-    MOVE("releases", "task"), MOVE("decisions", "task"), NULL};
+    MOVE("releases", "task"), MOVE("decisions", "task"), MOVE("submissions", "task"), NULL};
 
 static const char *const student_moves[] = {
     "UPDATE results SET fetch = 0 WHERE student IN (?1, ?2) AND task IN (SELECT task FROM students "
@@ -123,6 +123,8 @@ static const char *const student_moves[] = {
     MOVE("results", "student"),
     MOVE("releases", "student"),
     MOVE("decisions", "student"),
+    MOVE("submissions", "student"),
+    MOVE("tokens", "person") " AND role = 'student'",
     NULL};
 
 bool names_move(Store *store, NameOf what, const char *old, const char *new, Error *error) {

@@ -43,6 +43,13 @@ bool polling_last_pass(int64_t *out, Store *store, const char *task, Error *erro
     return read_integer(out, query, error);
 }
 
+bool polling_count_decisions(int64_t *out, Store *store, const char *task, Error *error) {
+    Query query = query_start(store, "SELECT (SELECT count(*) FROM decisions WHERE task = ?1) + "
+                                     "(SELECT count(*) FROM picks WHERE task = ?1)");
+    query_text(&query, task);
+    return read_integer(out, query, error);
+}
+
 bool polling_set_finished(Store *store, const char *task, bool finished, Error *error) {
     Query query = query_start(store, "INSERT OR REPLACE INTO watches VALUES (?, ?)");
     query_text(&query, task);
@@ -58,13 +65,4 @@ bool polling_is_watched(int64_t *unfinished, Store *store, const char *task, Err
 
 bool polling_foreign_writes(int64_t *out, Store *store, Error *error) {
     return read_integer(out, query_start(store, "PRAGMA data_version"), error);
-}
-
-void polling_set_patience(Store *store, double seconds) {
-    sqlite3_busy_timeout(store->database, (int)(1000 * seconds));
-}
-
-void polling_roll_back(Store *store) {
-    if (!sqlite3_get_autocommit(store->database))
-        sqlite3_exec(store->database, "ROLLBACK", NULL, NULL, NULL);
 }

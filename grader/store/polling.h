@@ -13,15 +13,14 @@ bool polling_last_fetch(int64_t *out, Store *store, const char *task, const char
                         Error *error);
 bool polling_last_pass(int64_t *out, Store *store, const char *task, Error *error);
 
+// With the picks.
+bool polling_count_decisions(int64_t *out, Store *store, const char *task, Error *error);
+
 // A watch is unfinished from its start until it reaches its end, however it is stopped.
 bool polling_set_finished(Store *store, const char *task, bool finished, Error *error);
 bool polling_is_watched(int64_t *unfinished, Store *store, const char *task, Error *error);
 
 // A number that changes whenever another process has written to the database.
 bool polling_foreign_writes(int64_t *out, Store *store, Error *error);
-// How long a call waits for a database that another process holds, before it fails.
-void polling_set_patience(Store *store, double seconds);
-// Takes back an open transaction.
-void polling_roll_back(Store *store);
 
 #endif

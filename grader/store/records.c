@@ -1,10 +1,9 @@
 #include "store/records.h"
 
 #include "base/clock.h"
+#include "base/random.h"
 #include "store/query.h"
 #include "store/team_history.h"
-
-#include <sys/random.h>
 
 static bool read_secret(const char **out, Arena *arena, Store *store, const char *task,
                         Error *error) {
@@ -26,11 +25,8 @@ bool records_secret(const char **out, Arena *arena, Store *store, const char *ta
         return false;
     if (*out)
         return true;
-    char random[32];
-    if (getrandom(random, sizeof random, 0) != sizeof random)
-        return fail_errno(error, "cannot make a secret seed");
-    Digest secret = digest_of((Bytes){random, sizeof random});
-    return records_set_secret(store, task, secret.hex, error) &&
+    Digest secret;
+    return random_digest(&secret, error) && records_set_secret(store, task, secret.hex, error) &&
            read_secret(out, arena, store, task, error);
 }
 

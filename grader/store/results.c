@@ -65,15 +65,48 @@ bool results_last_in_full(const GradedWork **out, Basis *basis, Arena *arena, St
     return read_last(out, basis, arena, query_about_student(store, sql, task, student), error);
 }
 
+static bool find_any(bool *out, Store *store, const char *sql, const char *task,
+                     const char *student, int64_t fetch, Error *error) {
+    Query query = query_about_student(store, sql, task, student);
+    query_integer(&query, fetch);
+    *out = query_next(&query);
+    return query_finish(&query, error);
+}
+
+#define NEWER_FETCH                                                                                \
+    "SELECT 1 FROM fetches WHERE task = ?1 AND student = ?2 AND number > ?3 AND pass IS NOT NULL "
+
 bool results_have_newer_work(bool *out, Store *store, const char *task, const char *student,
                              Basis basis, Error *error) {
-    Query query = query_about_student(
-        store,
-        "SELECT 1 FROM fetches WHERE task = ? AND student = ? AND number > ? AND pass IS NOT NULL "
-        "AND snapshot IS NOT NULL LIMIT 1",
-        task, student);
-    query_integer(&query, basis.fetch);
-    *out = query_next(&query);
+    static const char sql[] =
+        NEWER_FETCH "AND snapshot IS NOT NULL UNION ALL "
+                    "SELECT 1 FROM submissions INDEXED BY submissions_unfinished WHERE state < 2 "
+                    "AND task = ?1 AND NOT trial "
+                    "AND snapshot IS NULL AND refusal IS NULL AND (student = ?2 OR team = (SELECT "
+                    "team FROM students WHERE task = ?1 AND id = ?2)) LIMIT 1";
+    return find_any(out, store, sql, task, student, basis.fetch, error);
+}
+
+bool results_have_newer_fetch(bool *out, Store *store, const char *task, const char *student,
+                              int64_t fetch, Error *error) {
+    return find_any(out, store, NEWER_FETCH "LIMIT 1", task, student, fetch, error);
+}
+
+bool results_behind(Strings *out, Arena *arena, Store *store, const char *task, int64_t pass,
+                    Error *error) {
+    Query query =
+        query_start(store, "SELECT id FROM students LEFT JOIN results ON results.number = "
+                           "(SELECT max(number) FROM results WHERE task = ?1 AND student = id) "
+                           "WHERE students.task = ?1 AND position IS NOT NULL AND "
+                           "(coalesce(last_pass, 0) < ?2 OR EXISTS "
+                           "(SELECT 1 FROM fetches WHERE task = ?1 AND student = id AND number > "
+                           "coalesce(results.fetch, 0) AND pass IS NOT NULL)) "
+                           "ORDER BY position DESC");
+    query_text(&query, task);
+    query_integer(&query, pass);
+    *out = (Strings){0};
+    while (query_next(&query))
+        *VEC_ADD(arena, out) = query_get_text(&query, arena, 0);
     return query_finish(&query, error);
 }
 

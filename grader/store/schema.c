@@ -83,7 +83,24 @@ static const char *const steps[] = {
     "UPDATE decisions SET basis = (SELECT CASE WHEN json_valid(result) THEN json_extract(result, "
     "'$.earned') END"
     "  FROM results WHERE task = decisions.task AND student = decisions.student"
-    "  AND time <= decisions.time ORDER BY number DESC LIMIT 1) WHERE kind = 'adjustment';",
+    "  AND time <= decisions.time ORDER BY number DESC LIMIT 1) WHERE kind = 'adjustment';"
+    "CREATE TABLE submissions ("
+    "  number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, task TEXT NOT NULL,"
+    "  student TEXT NOT NULL, team TEXT, key TEXT, received INTEGER NOT NULL,"
+    "  trial INTEGER NOT NULL, arguments TEXT, input TEXT, ranks INTEGER,"
+    "  snapshot TEXT, refusal TEXT, state INTEGER NOT NULL DEFAULT 0,"
+    "  has_visible INTEGER NOT NULL DEFAULT 0, version INTEGER NOT NULL DEFAULT 0,"
+    "  gpu_seconds REAL NOT NULL DEFAULT 0, result TEXT);"
+    "CREATE INDEX submissions_by_student ON submissions (student, task);"
+    "CREATE INDEX submissions_by_team ON submissions (team, task);"
+    "CREATE INDEX submissions_unfinished ON submissions (number) WHERE state < 2;"
+    "CREATE TABLE sent_files (submission INTEGER NOT NULL, name TEXT NOT NULL, content BLOB);"
+    "CREATE INDEX sent_files_by_submission ON sent_files (submission);"
+    "CREATE TABLE tokens ("
+    "  hash TEXT PRIMARY KEY, use TEXT NOT NULL, role TEXT NOT NULL, person TEXT NOT NULL,"
+    "  time INTEGER NOT NULL, expires INTEGER NOT NULL);"
+    "CREATE TABLE outages (began INTEGER NOT NULL, ended INTEGER NOT NULL);"
+    "CREATE TABLE serving (name TEXT PRIMARY KEY, value TEXT);",
 };
 
 // After any step. Earlier results are read too seldom to need a summary.

@@ -80,6 +80,15 @@ bool store_commit(Store *store, Error *error) {
     return sqlite3_get_autocommit(store->database) || query_run_script(store, "COMMIT", error);
 }
 
+void store_roll_back(Store *store) {
+    if (!sqlite3_get_autocommit(store->database))
+        sqlite3_exec(store->database, "ROLLBACK", NULL, NULL, NULL);
+}
+
+void store_set_patience(Store *store, double seconds) {
+    sqlite3_busy_timeout(store->database, (int)(1000 * seconds));
+}
+
 static bool run(Store *store, const char *sql) {
     SCOPED(error_dispose) Error ignored = {0};
     Query query = query_start(store, sql);

@@ -36,6 +36,10 @@ void store_dispose(Store *store);
 // Writes between these two happen together or not at all. Either does nothing when repeated.
 bool store_begin(Store *store, Error *error);
 bool store_commit(Store *store, Error *error);
+// Does nothing if no transaction is open.
+void store_roll_back(Store *store);
+// How long a call waits for another process that holds the database.
+void store_set_patience(Store *store, double seconds);
 
 // Until it is disposed of, all that is read is of one moment and takes the lock once. Writers wait
 // meanwhile, so nothing slow belongs in it.

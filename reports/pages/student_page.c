@@ -55,8 +55,8 @@ static void add_task(Html *html, const View *view) {
         add_statement(html, &view->student_report->task_report->statement);
 }
 
-static void render(Buf *out, const StudentReport *student_report, const Grade *grade,
-                   bool for_staff) {
+// The statement comes last, and may be left out.
+static void write_sections(Html *out, const View *view, bool with_statement) {
     static const struct {
         const char *id, *title;
         void (*add)(Html *, const View *);
@@ -64,20 +64,31 @@ static void render(Buf *out, const StudentReport *student_report, const Grade *g
         {"score", "Score", add_score},      {"tests", "Tests", add_grid},
         {"feedback", "Feedback", add_runs}, {"measurements", "Measurements", add_measurements},
         {"code", "Code", add_sources},      {"task", "The task", add_task}};
-    SCOPED(arena_dispose) Arena arena = {0};
-    View view = {&arena, student_report, for_staff, grade};
     SCOPED(contents_dispose) Contents contents = {0};
-    SCOPED(html_dispose) Html body = {0};
-    const TaskReport *task_report = student_report->task_report;
-    for (size_t i = 0; i < COUNT_OF(sections); i++) {
+    for (size_t i = 0; i < COUNT_OF(sections) - !with_statement; i++) {
         Html content = {0};
-        sections[i].add(&content, &view);
+        sections[i].add(&content, view);
         contents_add(&contents, sections[i].id, sections[i].title, &content);
     }
+    contents_write(out, &contents);
+}
+
+void student_sections_write(Html *out, const StudentReport *student_report,
+                            const StudentView *view) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    write_sections(out, &(View){&arena, student_report, false, &view->grade}, false);
+}
+
+static void render(Buf *out, const StudentReport *student_report, const Grade *grade,
+                   bool for_staff) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    SCOPED(html_dispose) Html body = {0};
+    View view = {&arena, student_report, for_staff, grade};
+    const TaskReport *task_report = student_report->task_report;
     if (view.for_staff)
         add_banner(&body, &view);
     add_header(&body, &view);
-    contents_write(&body, &contents);
+    write_sections(&body, &view, true);
     html_add(&body, "<footer>Graded by pargrade.</footer>");
     const char *title = arena_format(&arena, "%s · %s%s", grade->id, task_report->task->title,
                                      view.for_staff ? " · for staff" : "");

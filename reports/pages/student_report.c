@@ -11,7 +11,7 @@ enum { MOST_FAILED = 24, MOST_PASSED = 16, MOST_PLOTTED = 12 };
 
 typedef struct {
     size_t failed, passed, plotted;
-} Quota;
+} DetailCount;
 
 void student_report_dispose(StudentReport *student_report) {
     VEC_EACH (run_detail, &student_report->run_details) {
@@ -55,16 +55,16 @@ static bool add_detail(RunDetail *run_detail, const RunEvidence *run_evidence, E
     return true;
 }
 
-static bool fill_run_detail(RunDetail *run_detail, Quota *quota, const TaskReport *task_report,
-                            const RunResult *run, Error *error) {
+static bool fill_run_detail(RunDetail *run_detail, DetailCount *count,
+                            const TaskReport *task_report, const RunResult *run, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
     SCOPED(evidence_dispose) Evidence evidence = {0};
     RunEvidence run_evidence = {&arena,       task_report, run_detail->run, run->label,
                                 run->verdict, &evidence,   run->provenance};
     bool passed = run_evidence.verdict == VERDICT_PASSED;
-    bool detailed = passed ? quota->passed++ < MOST_PASSED : quota->failed++ < MOST_FAILED;
+    bool detailed = passed ? count->passed++ < MOST_PASSED : count->failed++ < MOST_FAILED;
     bool plotted =
-        run_evidence.run && run_evidence.run->plots.count && quota->plotted++ < MOST_PLOTTED;
+        run_evidence.run && run_evidence.run->plots.count && count->plotted++ < MOST_PLOTTED;
     if ((detailed || plotted || (run_evidence.run && run_evidence.run->speed)) &&
         run->provenance.run.hex[0] &&
         !store_find_evidence(&evidence, task_report->store, &run_evidence.provenance.run, error))
@@ -87,13 +87,13 @@ static void read_sources(StudentReport *report, const Receipt *receipt) {
         !(snapshot_open(&snapshot, &report->arena, report->task_report->store->objects, &id,
                         &error) &&
           splice_own_text(&report->sources, &report->arena, report->task_report->task, &snapshot,
-                          member_within(report->member, receipt->picked), &error));
+                          member_within(report->member, receipt), &error));
 }
 
 // `seen` has the runs as the student sees them.
 static bool add_run_details(StudentReport *report, const RunResults *runs, const RunResults *seen,
-                            Quota spent, Error *error) {
-    Quota shown = spent, withheld = spent;
+                            DetailCount spent, Error *error) {
+    DetailCount shown = spent, withheld = spent;
     for (size_t i = 0; i < runs->count; i++) {
         RunDetail *detail = VEC_ADD(&report->arena, &report->run_details);
         detail->run = present_run(report->task_report->task, i, runs->items[i].label);
@@ -109,7 +109,8 @@ bool student_report_open(StudentReport *out, const TaskReport *task_report, cons
                          const Grade *grade, const StudentView *view, Error *error) {
     *out = (StudentReport){.task_report = task_report, .member = member};
     read_sources(out, &grade->receipt);
-    return add_run_details(out, &grade->tests.runs, &view->grade.tests.runs, (Quota){0}, error);
+    return add_run_details(out, &grade->tests.runs, &view->grade.tests.runs, (DetailCount){0},
+                           error);
 }
 
 bool student_report_open_briefly(StudentReport *out, const TaskReport *task_report,
@@ -118,5 +119,6 @@ bool student_report_open_briefly(StudentReport *out, const TaskReport *task_repo
     *out = (StudentReport){.task_report = task_report, .member = member};
     if (grade->tests.verdict != VERDICT_PASSED)
         read_sources(out, &grade->receipt);
-    return add_run_details(out, runs, runs, (Quota){MOST_FAILED, MOST_PASSED, MOST_PLOTTED}, error);
+    return add_run_details(out, runs, runs, (DetailCount){MOST_FAILED, MOST_PASSED, MOST_PLOTTED},
+                           error);
 }

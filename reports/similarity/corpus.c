@@ -64,7 +64,8 @@ void corpus_add_member(Corpus *corpus, const char *objects, const Member *member
                      .name = member->name,
                      .team = member->team,
                      .objects = objects,
-                     .within = member_within(member, picked),
+                     .within = member_within(
+                         member, &(Receipt){.picked = picked, .was_sent = receipt->was_sent}),
                      .state = WORK_NO_ANSWER};
     bool has_snapshot = digest_parse(&fresh.snapshot, receipt->snapshot);
     OwnWork *work = same_in_team(corpus, &fresh);

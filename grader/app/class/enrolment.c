@@ -70,6 +70,7 @@ bool enrolment_load(Roster *out, const Action *action, const char *path, bool fo
                     Error *error) {
     RosterPatterns patterns = patterns_for(action->task);
     patterns.no_repositories = for_download;
+    patterns.repositories_optional = action->is_served;
     if (for_download)
         patterns.repo.text = NULL;
     if (!roster_load(out, action->arena, path, &patterns, error))

@@ -21,6 +21,7 @@ typedef struct {
     Class class;
     Policy policy;
     bool in_full;             // grades are read with their runs' provenance, which takes longer
+    bool files_are_followed;  // by a server, which begins a new pass when they are edited
     VEC(EarlierTask) earlier; // in the order of their due times
     Survey *survey;
 } GradedTask;

@@ -5,14 +5,17 @@
 #include "source/location.h"
 #include "store/records.h"
 
+const char *setup_lock_path(Arena *arena, const Store *store, const Task *task) {
+    return arena_format(arena, "%s/grade-%s.lock", store->folder, task->name);
+}
+
 // A second `grade` of a task then finds most of its work done.
 bool setup_take_turn(Action *action, const RunOptions *options, Error *error) {
     const Task *task = action->task;
     RunnerOptions own = {.keeps_grades = true, .may_emulate = task->course->emulate_gpus};
     if (!action_open_runner(action, task->course, options, own, error))
         return false;
-    const char *path = arena_format(action->arena, "%s/grade-%s.lock",
-                                    action->runner.stores[SCOPE_COURSE].folder, task->name);
+    const char *path = setup_lock_path(action->arena, &action->runner.stores[SCOPE_COURSE], task);
     LockOutcome outcome = lock_try(&action->lock, path, error);
     if (outcome == LOCK_BUSY)
         notify(action->notices, "another `grade` of %s is running; waiting for it to end",

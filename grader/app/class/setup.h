@@ -13,4 +13,7 @@ bool setup_plan(Plan **out, Action *action, const Class *class, const char *down
 // Refuses to collect while the clock is behind the history.
 bool setup_check_clock(Store *store, const Course *course, Error *error);
 
+// It is held while the task is graded.
+const char *setup_lock_path(Arena *arena, const Store *store, const Task *task);
+
 #endif

@@ -1,6 +1,7 @@
 #include "app/class/summary.h"
 
 #include "store/decisions.h"
+#include "store/serving.h"
 
 // Extensions are given before there is a roster to check their ids against.
 static bool notify_of_stray_extensions(const Action *action, const GradedTask *graded,
@@ -29,12 +30,31 @@ static bool add_student(ClassSummary *summary, const GradedTask *graded, const M
     return true;
 }
 
+// Nobody could hand in then, and nothing was taken afterwards.
+static bool find_outage(const char **out, Arena *arena, const GradedTask *graded, Error *error) {
+    const Course *course = graded->task->course;
+    int64_t closes = graded->policy.closes ? terms_closing(&graded->policy, graded->policy.due) : 0;
+    Outages outages;
+    if (!serving_outages(&outages, arena, graded->store, error))
+        return false;
+    VEC_EACH (outage, &outages)
+        if (outage->from < closes && closes <= outage->until)
+            *out = arena_format(
+                arena,
+                "The server was down from %s until %s, across the closing time. To take the work "
+                "that could not be handed in, move \"closes\" in course.yaml.",
+                course_format_time(arena, course, outage->from),
+                course_format_time(arena, course, outage->until));
+    return true;
+}
+
 bool summary_make(ClassSummary *out, const Action *action, const GradedTask *graded, Error *error) {
     const Task *task = graded->task;
     int64_t first;
     *out = (ClassSummary){.task = arena_strdup(action->arena, task->name),
                           .table.arena = action->arena};
     if (!notify_of_stray_extensions(action, graded, error) ||
+        !find_outage(&out->outage, action->arena, graded, error) ||
         !records_first_collection(&first, graded->store, task->name, error))
         return false;
     VEC_EACH (member, &graded->class.members)

@@ -29,8 +29,9 @@ static bool learn_basics(Survey *survey, const GradedTask *graded, Error *error)
     const Task *task = graded->task;
     PolicyChange change;
     if (!policy_compare(&change, graded->store, task->course, task->name, error) ||
-        !task_record_find_edit(&survey->edit, survey->arena, graded->store, task,
-                               graded->class.pass, error) ||
+        (!graded->files_are_followed &&
+         !task_record_find_edit(&survey->edit, survey->arena, graded->store, task,
+                                graded->class.pass, error)) ||
         !namesakes_find(&survey->namesakes, survey->arena, graded, error) ||
         (policy_is_blank(&graded->policy) &&
          !policy_recall_last_set(&survey->lost_policy, survey->arena, graded->store, task->course,
@@ -58,9 +59,12 @@ static bool read_next_result(Survey *survey, const GradedTask *graded, Error *er
     VEC_EACH (run, &work->tests.runs)
         if (run->verdict == VERDICT_PASSED && !strings_contain(&survey->passed, run->label))
             strings_add(survey->arena, &survey->passed, run->label);
-    const char *whose = string_equal(member->location, DOWNLOAD_LOCATION)
-                            ? member->id
-                            : arena_format(&arena, "%s\n%s", member->location, member->folder);
+    const char *whose =
+        (work->receipt.was_sent && !member->team) ||
+                string_equal(member->location, DOWNLOAD_LOCATION)
+            ? member->id
+            : arena_format(&arena, "%s\n%s", member->team ? member->team : member->location,
+                           member->folder);
     if (is_attempted(work) && !work->receipt.picked &&
         survey->answers.count < SUSPICIOUS_FAILURES && !strings_contain(&survey->answers, whose))
         strings_add(survey->arena, &survey->answers, whose);

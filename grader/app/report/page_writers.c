@@ -12,23 +12,30 @@ typedef struct {
     size_t number;
 } Share;
 
-static bool write_student(const PageWriters *writers, const Member *member, Error *error) {
+bool render_student_pages(Buf *own, Buf *staffs, const TaskReport *task_report,
+                          const GradedTask *graded, const Member *member, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
     SCOPED(student_report_dispose) StudentReport report = {0};
-    SCOPED(buf_dispose) Buf own = {0};
-    SCOPED(buf_dispose) Buf staffs = {0};
-    Places places = graded_places(writers->graded, member);
+    Places places = graded_places(graded, member);
     Secrecy secrecy;
     Grade grade;
-    if (!graded_grade(&grade, &arena, writers->graded, member, error) ||
-        !graded_secrecy(&secrecy, writers->graded, member, error))
+    if (!graded_grade(&grade, &arena, graded, member, error) ||
+        !graded_secrecy(&secrecy, graded, member, error))
         return false;
     StudentView view = student_view(&arena, &grade, secrecy, &places, false);
-    if (!student_report_open(&report, writers->report, member, &grade, &view, error))
+    if (!student_report_open(&report, task_report, member, &grade, &view, error))
         return false;
-    student_page_render(&own, &report, &view);
-    staff_page_render(&staffs, &report, &grade);
-    return report_folder_put(writers->folder, student_page_path(&arena, member->id, FOR_STUDENT),
+    student_page_render(own, &report, &view);
+    staff_page_render(staffs, &report, &grade);
+    return true;
+}
+
+static bool write_student(const PageWriters *writers, const Member *member, Error *error) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    SCOPED(buf_dispose) Buf own = {0};
+    SCOPED(buf_dispose) Buf staffs = {0};
+    return render_student_pages(&own, &staffs, writers->report, writers->graded, member, error) &&
+           report_folder_put(writers->folder, student_page_path(&arena, member->id, FOR_STUDENT),
                              &own, error) &&
            report_folder_put(writers->folder, student_page_path(&arena, member->id, FOR_STAFF),
                              &staffs, error);

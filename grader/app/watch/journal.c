@@ -93,7 +93,7 @@ bool journal_write(Watch *watch, Error *error) {
     if (!journal->entries.count)
         return true;
     if (!write_entries(&watch->store, journal, error)) {
-        polling_roll_back(&watch->store);
+        store_roll_back(&watch->store);
         return false;
     }
     VEC_EACH (entry, &journal->entries)

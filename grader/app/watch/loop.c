@@ -86,7 +86,7 @@ static bool open_watch(Watch *watch, Error *error) {
             return false;
         log_start(watch, watched);
     }
-    polling_set_patience(&watch->store, BRIEF_PATIENCE);
+    store_set_patience(&watch->store, BRIEF_PATIENCE);
     watch->began = clock_seconds();
     return fetch_pool_init(&watch->fetch_pool, error);
 }
@@ -217,7 +217,7 @@ bool watch_loop(const WatchOrder *order, Error *error) {
     while (!*interruption && !is_over(&watch))
         *interruption = take_turn(&watch);
     rounds_stop(&watch);
-    polling_set_patience(&watch.store, LAST_PATIENCE);
+    store_set_patience(&watch.store, LAST_PATIENCE);
     if (!journal_write(&watch, error))
         return false;
     return *interruption ? fail_interrupted(error) : conclude(&watch, error);

@@ -2,50 +2,19 @@
 
 #include "app/watch/log.h"
 #include "app/watch/targets.h"
-#include "base/fs.h"
-#include "base/path.h"
 #include "base/text.h"
 #include "store/polling.h"
 
 #include "app/class/enrolment.h"
-#include <sys/stat.h>
-
-static void add_file(Hasher *hasher, const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return;
-    const int64_t marks[] = {(int64_t)status.st_ino, status.st_size, status.st_ctim.tv_sec,
-                             status.st_ctim.tv_nsec};
-    hasher_add_text(hasher, path);
-    hasher_add(hasher, (Bytes){(const char *)marks, sizeof marks});
-}
-
-// Editors keep their swap files under names that start with a dot.
-static void add_tree(Hasher *hasher, Arena *arena, const char *folder) {
-    SCOPED(error_dispose) Error ignored = {0};
-    Strings names = {0};
-    fs_list_tree(&names, arena, folder, &ignored);
-    VEC_EACH (name, &names)
-        if (path_name(*name)[0] != '.')
-            add_file(hasher, path_join(arena, folder, *name));
-}
+#include "app/class/fingerprint.h"
 
 static Digest look_at_files(const Watch *watch, const Watched *watched) {
-    static const char *const parts[] = {"scaffolds", "testcases", "reference"};
-    SCOPED(arena_dispose) Arena arena = {0};
+    const Reading *reading = &watched->reading;
     const char *root = watch->order->course->root;
     Hasher hasher = hasher_start();
-    add_file(&hasher, path_join(&arena, root, "course.yaml"));
-    add_file(&hasher, watched->reading.class.roster_path);
-    const char *teams =
-        watched->reading.task
-            ? course_whereabouts(watched->reading.task->course, watched->name).teams.text
-            : NULL;
-    if (teams)
-        add_file(&hasher, path_join(&arena, root, teams));
-    add_tree(&hasher, &arena, path_join(&arena, root, "toolchains"));
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        add_tree(&hasher, &arena, arena_format(&arena, "%s/%s/%s", root, parts[i], watched->name));
+    fingerprint_class(&hasher, root, reading->task ? reading->task->course : NULL, watched->name,
+                      reading->class.roster_path);
+    fingerprint_task(&hasher, root, watched->name);
     return hasher_finish(&hasher);
 }
 
@@ -75,7 +44,7 @@ static bool read_files(Watch *watch, Watched *watched, int64_t pass, Error *erro
             records_begin_pass(&fresh.class, store, watched->name, action_actor(&action), error)) &&
            targets_replace(watch, watched, &fresh, error);
     if (!done) {
-        polling_roll_back(store);
+        store_roll_back(store);
         arena_dispose(&fresh.arena);
         return false;
     }

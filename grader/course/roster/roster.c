@@ -127,7 +127,8 @@ static bool read_file(Roster *out, Arena *arena, const char *path, const RosterP
         return false;
     Header header;
     HeaderRequest request = {path, saved.text,
-                             .has_pattern = patterns->repo.text || patterns->no_repositories,
+                             .has_pattern = patterns->repo.text || patterns->no_repositories ||
+                                            patterns->repositories_optional,
                              .email_will_do = patterns->no_repositories};
     if (!header_find(&header, arena, &request, error))
         return false;

@@ -43,9 +43,10 @@ typedef struct {
 typedef struct {
     PatternText repo, folder;
     const char *task;
-    const char *course;   // the folder where a relative `repo` starts
-    PatternText teams;    // "none", a heading, or a CSV file's path from the course
-    bool no_repositories; // the work comes from a download
+    const char *course;         // the folder where a relative `repo` starts
+    PatternText teams;          // "none", a heading, or a CSV file's path from the course
+    bool no_repositories;       // the work comes from a download
+    bool repositories_optional; // it can be sent to the server
 } RosterPatterns;
 
 // A row's relative `repo` starts at the roster's folder. Ids are distinct and never empty, but like

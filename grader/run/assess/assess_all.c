@@ -50,6 +50,6 @@ bool assess_all(Runner *runner, const AssessmentSource *source, const ProgressSi
     queue_init(&queue, runner, NULL);
     queue.scheduler.defers_commit = true;
     for (size_t tag = 0; tag < source->count; tag++)
-        queue_add(&queue, (Asker){step, &assessments, tag});
+        queue_add(&queue, (Asker){.step = step, .context = &assessments, .index = tag});
     return queue_drain(&queue, sink, error);
 }

@@ -252,3 +252,29 @@ void assessment_advance(Assessment *assessment, Scheduler *scheduler) {
         advance_runs(assessment, scheduler);
     assessment->result.remark = assessment->tree.remark;
 }
+
+Result assessment_so_far(Arena *arena, const Assessment *assessment, bool visible_only) {
+    const Task *whole = assessment->plan->task;
+    const Result *final = &assessment->result;
+    bool never_ran = assessment->done && !final->ran;
+    Task part = {.name = whole->name};
+    VEC(Ruling) rulings = {0};
+    for (size_t i = 0; i < whole->runs.count; i++) {
+        const Run *run = &whole->runs.items[i];
+        if (never_ran ? visible_only && run->hidden
+                      : !assessment->runs || !assessment->runs[i].ruling.message ||
+                            (assessment->selected && !assessment->selected[i]))
+            continue;
+        *VEC_ADD(arena, &part.runs) = *run;
+        part.max_score += run->points;
+        if (!never_ran)
+            *VEC_ADD(arena, &rulings) = assessment->runs[i].ruling;
+    }
+    Ruling ruling = {
+        .verdict = final->verdict, .message = final->message, .emulated = final->emulated};
+    Result result = never_ran ? result_without_runs(arena, &part, &ruling)
+                              : result_of_runs(arena, &part, rulings.items);
+    result.ambiguous = final->ambiguous;
+    result.remark = assessment->tree.remark;
+    return result;
+}

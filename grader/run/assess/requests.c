@@ -24,6 +24,6 @@ bool requests_run(Plan *plan, size_t count, RequestStep *step, void *context, Er
     SCOPED(queue_dispose) Queue queue;
     queue_init(&queue, plan->runner, NULL);
     for (size_t i = 0; i < count; i++)
-        queue_add(&queue, (Asker){ask, &requests, i});
+        queue_add(&queue, (Asker){.step = ask, .context = &requests, .index = i});
     return queue_drain(&queue, NULL, error);
 }

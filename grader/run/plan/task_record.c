@@ -79,22 +79,22 @@ static bool keep_file(ObjectBatch *batch, const char *root, const char *name, co
            object_writer_finish(&id, &writer, error);
 }
 
-bool task_record_keep(const Plan *plan, int64_t pass, Error *error) {
+bool task_record_keep(Store *store, const char *scratch, const Task *task, int64_t pass,
+                      Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
     SCOPED(json_dispose) json_t *files = json_object();
     SCOPED(error_dispose) Error unlisted = {0};
-    Store *store = &plan->runner->stores[SCOPE_COURSE];
-    ObjectBatch batch = {
-        .objects = store->objects,
-        .staging = path_join(&arena, plan->runner->scratch[SCOPE_COURSE].path, "task-record")};
+
+    ObjectBatch batch = {.objects = store->objects,
+                         .staging = path_join(&arena, scratch, "task-record")};
     // A link that loops in a folder which no test uses must not stop a class's grading.
-    if (!task_record_describe(files, plan->task, &unlisted))
+    if (!task_record_describe(files, task, &unlisted))
         return true;
     if (!fs_make_folders(batch.staging, 0777, error) ||
         !fs_make_folders(batch.objects, 0777, error))
         return false;
     for (void *at = json_object_iter(files); at; at = json_object_iter_next(files, at))
-        if (!keep_file(&batch, plan->task->course->root, json_object_iter_key(at),
+        if (!keep_file(&batch, task->course->root, json_object_iter_key(at),
                        json_object_iter_value(at), error))
             return false;
     return (!batch.staged || object_batch_publish(&batch, error)) &&

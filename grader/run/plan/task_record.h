@@ -15,7 +15,8 @@ bool task_record_describe(json_t *out, const Task *task, Error *error);
 bool task_record_is_of_another_task(const char *name, const char *task);
 
 // Puts them, and course.yaml, among the course's objects, and notes them with the pass.
-bool task_record_keep(const Plan *plan, int64_t pass, Error *error);
+bool task_record_keep(Store *store, const char *scratch, const Task *task, int64_t pass,
+                      Error *error);
 
 // Says which file that bears on the results is no longer as the pass had it; NULL if none is.
 // The dates and rules in course.yaml are not compared here.

@@ -19,13 +19,19 @@ void pool_init(Pool *pool) {
     sigprocmask(SIG_BLOCK, &pool->awaited, &pool->former_mask);
 }
 
+void pool_stop(Pool *pool, size_t place) {
+    Worker *worker = &pool->workers.items[place];
+    if (!worker->pid)
+        return;
+    process_end(worker->pid);
+    fd_dispose(&worker->result);
+    worker->pid = 0;
+    pool->busy--;
+}
+
 void pool_dispose(Pool *pool) {
-    VEC_EACH (worker, &pool->workers) {
-        if (worker->pid) {
-            process_end(worker->pid);
-            fd_dispose(&worker->result);
-        }
-    }
+    for (size_t place = 0; place < pool->workers.count; place++)
+        pool_stop(pool, place);
     if (pool->open)
         sigprocmask(SIG_SETMASK, &pool->former_mask, NULL);
     arena_dispose(&pool->arena);

@@ -31,6 +31,9 @@ void pool_dispose(Pool *pool);
 typedef bool Work(Evidence *out, const void *context, Error *error);
 bool pool_start(size_t *place, Pool *pool, Work *work, const void *context, Error *error);
 
+// Kills a worker, whose evidence never comes.
+void pool_stop(Pool *pool, size_t place);
+
 typedef enum { POOL_FINISHED, POOL_QUIET, POOL_INTERRUPTED } PoolEvent;
 
 typedef struct {

@@ -12,6 +12,7 @@ static const double TICK = 0.2;
 typedef struct QueueEntry {
     Asker asker;
     Obstacles obstacles; // that its last step met
+    double rank;
     TAILQ_ENTRY(QueueEntry) link;
 } QueueEntry;
 
@@ -34,7 +35,9 @@ void queue_dispose(Queue *queue) {
 void queue_add(Queue *queue, Asker asker) {
     QueueEntry *entry = xalloc(sizeof *entry);
     entry->asker = asker;
-    TAILQ_INSERT_TAIL(&queue->backlog, entry, link);
+    entry->obstacles.lacks_room = true;
+    TAILQ_INSERT_TAIL(asker.rank ? &queue->active : &queue->backlog, entry, link);
+    queue->active_count += asker.rank != NULL;
     queue->progress.total++;
 }
 
@@ -62,12 +65,35 @@ static bool may_go_on(const Scheduler *scheduler, const Obstacles *obstacles, ui
            (scheduler->may_start_alone && !scheduler->running);
 }
 
-static bool step_active(Queue *queue, uint64_t finished, Error *error) {
-    for (QueueEntry *entry = TAILQ_FIRST(&queue->active), *next; entry; entry = next) {
+// They are nearly in order from the last turn.
+static void sort_by_rank(Queue *queue) {
+    for (QueueEntry *entry = TAILQ_FIRST(&queue->active), *next; entry && entry->asker.rank;
+         entry = next) {
+        QueueEntry *after = NULL;
         next = TAILQ_NEXT(entry, link);
-        if (may_go_on(&queue->scheduler, &entry->obstacles, finished) && !step(queue, entry, error))
-            return false;
+        entry->rank = entry->asker.rank(entry->asker.context, entry->asker.index);
+        for (QueueEntry *other = TAILQ_PREV(entry, QueueEntries, link);
+             other && other->rank > entry->rank; other = TAILQ_PREV(other, QueueEntries, link))
+            after = other;
+        if (after) {
+            TAILQ_REMOVE(&queue->active, entry, link);
+            TAILQ_INSERT_BEFORE(after, entry, link);
+        }
     }
+}
+
+static bool step_active(Queue *queue, uint64_t finished, Error *error) {
+    Scheduler *scheduler = &queue->scheduler;
+    sort_by_rank(queue);
+    for (QueueEntry *entry = TAILQ_FIRST(&queue->active), *next; entry; entry = next) {
+        size_t done = queue->progress.done;
+        next = TAILQ_NEXT(entry, link);
+        if (may_go_on(scheduler, &entry->obstacles, finished) && !step(queue, entry, error))
+            return false;
+        if (done == queue->progress.done && entry->asker.rank && entry->obstacles.needs_solitude)
+            scheduler->holds_back = true;
+    }
+    scheduler->holds_back = false;
     return true;
 }
 

@@ -20,6 +20,9 @@ typedef struct {
     StepOutcome (*step)(Queue *queue, void *context, size_t index, Error *error);
     void *context;
     size_t index; // tells apart the askers that share a context
+    // NULL for first come, first served. Else the lowest goes first; all askers of a queue must
+    // have one.
+    double (*rank)(const void *context, size_t index);
 } Asker;
 
 struct Queue {

@@ -20,15 +20,20 @@
 // TURN, the queue stores the evidence of the jobs that have ended, steps the active askers whose
 // obstacle may be gone, and then steps askers from the backlog while there is room.
 //
+// The server's askers have a RANK instead. They skip the backlog, and each turn steps them in the
+// order of their ranks, so room goes to the best one that can use it.
+//
 // A timed job runs ALONE: it starts when nothing runs and no asker can be made active, and nothing
 // starts beside it. A job is CONTENDED if it ran out of time while others held the cores; it is
 // then done again alone, under a second key. A FAULT is a failure of ours, not of the hand-in.
 // Evidence of a fault or of contention is kept for this call only, so the next call tries again.
 #include "schedule/scheduler.h"
 
+#include "base/clock.h"
 #include "base/fs.h"
 #include "base/path.h"
 
+#include <math.h>
 #include <sys/resource.h>
 
 // Waiting ranks yield their core, so an untimed run may have many more of them than there are
@@ -69,7 +74,8 @@ bool scheduler_has_room(const Scheduler *scheduler) {
     VEC_EACH (booking, &scheduler->bookings)
         if (booking->busy && booking->alone)
             return false;
-    return scheduler->running < (size_t)scheduler->runner->options.jobs && !scheduler->failed;
+    return scheduler->running < (size_t)scheduler->runner->options.jobs + scheduler->extra_room &&
+           !scheduler->failed && !scheduler->holds_back;
 }
 
 static int gpu_load(const Scheduler *scheduler, size_t gpu) {
@@ -165,8 +171,10 @@ static void start(Scheduler *scheduler, const Job *job, Booking booking) {
             return;
         }
     }
-    if (booking.alone && (scheduler->running || !scheduler->may_start_alone))
+    if (booking.alone && (scheduler->running || !scheduler->may_start_alone)) {
+        scheduler->obstacles.needs_solitude = true;
         return;
+    }
     if (!fits(scheduler, &booking) || !book_gpus(&booking, scheduler, job->gpus)) {
         scheduler->obstacles.lacks_room = true;
         return;
@@ -247,9 +255,18 @@ bool scheduler_obtain(JobOutput *out, Arena *arena, Scheduler *scheduler, const 
                         .ranks_per_gpu = job->ranks_per_gpu,
                         .memory = job->memory,
                         .busy = true,
+                        .patron = scheduler->patron,
+                        .started = clock_seconds(),
                         .alone = tried || job->needs_machine_alone,
                         .gpus_alone = job->needs_gpus_alone});
     return false;
+}
+
+static void note_time(const Booking *booking) {
+    const double weight = 0.1;
+    double *usual = booking->patron.usual_seconds, seconds = clock_seconds() - booking->started;
+    if (usual)
+        *usual = *usual > 0 ? pow(*usual, 1 - weight) * pow(seconds, weight) : seconds;
 }
 
 static void keep_evidence(Scheduler *scheduler, Booking *booking, const Evidence *evidence) {
@@ -259,12 +276,22 @@ static void keep_evidence(Scheduler *scheduler, Booking *booking, const Evidence
     if ((defers && !store_begin(store, &scheduler->error)) ||
         !store_put_evidence(store, &booking->key, evidence, &scheduler->error))
         scheduler->failed = true;
+    note_time(booking);
     booking->busy = false;
     scheduler->running--;
 }
 
+void scheduler_stop(Scheduler *scheduler, Booking *booking) {
+    size_t place = (size_t)(booking - scheduler->bookings.items);
+    pool_stop(&scheduler->pool, place);
+    booking->busy = false;
+    scheduler->running--;
+    scheduler->stopped |= bit(place);
+}
+
 uint64_t scheduler_wait(Scheduler *scheduler, double seconds) {
-    for (uint64_t finished = 0;;) {
+    uint64_t finished = scheduler->stopped;
+    for (scheduler->stopped = 0;;) {
         PoolNews news = scheduler->workers.wait(scheduler->workers.context, finished ? 0 : seconds);
         if (news.event == POOL_INTERRUPTED)
             scheduler->runner->interruption = news.signal;

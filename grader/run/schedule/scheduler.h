@@ -9,9 +9,16 @@
 
 // What stands between an asker and its evidence.
 typedef struct {
-    uint64_t workers; // busy with its jobs: bit (place mod 64)
-    bool lacks_room;  // a job did not fit beside the others
+    uint64_t workers;    // busy with its jobs: bit (place mod 64)
+    bool needs_solitude; // a job waits until nothing else runs
+    bool lacks_room;     // a job did not fit beside the others
 } Obstacles;
+
+// On whose behalf a job is started. Either may be NULL.
+typedef struct {
+    const void *asker;
+    double *usual_seconds; // a running geometric mean, which the job's time goes into; 0 at first
+} Patron;
 
 typedef struct {
     Digest key;
@@ -20,6 +27,8 @@ typedef struct {
     size_t memory;
     uint64_t gpus; // a bit for each that it was assigned
     bool busy, alone, gpus_alone;
+    Patron patron;
+    double started; // by clock_seconds
 } Booking;
 
 // What does the jobs. The two functions are like pool_start and pool_wait.
@@ -39,6 +48,10 @@ typedef struct {
     bool may_start_alone;  // set by the queue when there is nothing else to do
     json_t *trail;         // if set, gets each job asked for: {its key: its key when tried alone}
     bool defers_commit;    // the course's evidence is committed when the turn ends
+    Patron patron;         // of the present step
+    size_t extra_room;     // for so many jobs beyond the runner's number
+    bool holds_back;       // no job starts, since an asker of a better rank waits to be alone
+    uint64_t stopped;      // the bits of the workers that were, since the last wait
     size_t started, running;
     bool failed; // a store or a fork did, which ends the work
     Error error;
@@ -65,6 +78,9 @@ void scheduler_add_to_trail(Scheduler *scheduler, const Job *job);
 // Whether the job has been done before. It starts nothing.
 bool scheduler_remembers(Scheduler *scheduler, const Job *job, Scope scope);
 bool scheduler_has_room(const Scheduler *scheduler);
+
+// Kills a job, which starts again when it is next asked for.
+void scheduler_stop(Scheduler *scheduler, Booking *booking);
 
 // Stores what finishes within `seconds`. Returns the bits of the workers that did.
 uint64_t scheduler_wait(Scheduler *scheduler, double seconds);

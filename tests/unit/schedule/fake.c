@@ -123,7 +123,7 @@ static StepOutcome ask(Queue *queue, void *context, size_t index, Error *error) 
     Wish *wish = context;
     Arena *arena = &wish->fake->scratch->arena;
     if (!wish->steps++ && wish->child)
-        queue_add(queue, (Asker){ask, wish->child, 0});
+        queue_add(queue, (Asker){.step = ask, .context = wish->child, .index = 0});
     Job job = wish->job;
     job.key = digest_of((Bytes){&wish->name, 1});
     job.perform = perform;
@@ -143,7 +143,7 @@ Wish *wish_new(Fake *fake, char name, Job needs) {
 
 Wish *wish(Fake *fake, char name, Job needs) {
     Wish *made = wish_new(fake, name, needs);
-    queue_add(&fake->queue, (Asker){ask, made, 0});
+    queue_add(&fake->queue, (Asker){.step = ask, .context = made, .index = 0});
     return made;
 }
 

@@ -81,7 +81,7 @@ static StepOutcome set_trail(Queue *queue, void *trail, size_t index, Error *err
 static void a_trail_gets_no_jobs_of_other_askers(void **state) {
     Fake *fake = *state;
     json_t *trail = json_object();
-    queue_add(&fake->queue, (Asker){set_trail, trail, 0});
+    queue_add(&fake->queue, (Asker){.step = set_trail, .context = trail, .index = 0});
     wish(fake, 'a', (Job){0});
     assert_turn(fake, "", "a");
     assert_int_equal(json_object_size(trail), 0);
@@ -119,7 +119,7 @@ static StepOutcome get_signal(Queue *queue, void *fake, size_t index, Error *err
 
 static void a_signal_during_the_last_step_is_noticed(void **state) {
     Fake *fake = *state;
-    queue_add(&fake->queue, (Asker){get_signal, fake, 0});
+    queue_add(&fake->queue, (Asker){.step = get_signal, .context = fake, .index = 0});
     assert_false(queue_drain(&fake->queue, NULL, &fake->error));
     assert_int_equal(fake->runner.interruption, SIGTERM);
 }
@@ -132,7 +132,7 @@ static StepOutcome give_up(Queue *queue, void *context, size_t index, Error *err
 
 static void a_failing_step_ends_the_work(void **state) {
     Fake *fake = *state;
-    queue_add(&fake->queue, (Asker){give_up, NULL, 7});
+    queue_add(&fake->queue, (Asker){.step = give_up, .context = NULL, .index = 7});
     wish(fake, 'a', (Job){0});
     assert_turn_fails(fake, "asker 7 gives up");
     assert_started(fake, "");

@@ -1,0 +1,198 @@
+#include "app/site/state.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "store/downloads.h"
+#include "store/serving.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+// In seconds. A longer pause between two beats means that the machine slept or hung.
+enum { LONGEST_PAUSE = 5, STORE_PATIENCE = 20 };
+
+#define LOCKED(site) SCOPED(unlock) __attribute__((unused)) GMutex *held = lock(&(site)->mutex)
+
+static GMutex *lock(GMutex *mutex) {
+    g_mutex_lock(mutex);
+    return mutex;
+}
+
+static void unlock(GMutex **mutex) {
+    g_mutex_unlock(*mutex);
+}
+
+static double uptime(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_BOOTTIME, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static void release(SharedFiles *shared) {
+    if (--shared->users)
+        return;
+    course_files_dispose(&shared->loaded);
+    free(shared);
+}
+
+static bool load_shared(SharedFiles **out, const char *folder, const CourseFiles *former,
+                        Error *error) {
+    SharedFiles shared = {.users = 1};
+    if (!course_files_load(&shared.loaded, folder, former, error))
+        return false;
+    *out = xalloc(sizeof shared);
+    **out = shared;
+    return true;
+}
+
+bool visit_begin(Visit *out, CourseSite *site, Arena *arena, Error *error) {
+    *out = (Visit){.arena = arena, .site = site};
+    {
+        LOCKED(site);
+        out->shared = site->shared;
+        out->shared->users++;
+        out->store = g_queue_pop_head(&site->idle_stores);
+    }
+    if (out->store)
+        return true;
+    // It lives as long as the process, and there is one for each thread at most.
+    struct {
+        Store store;
+        Arena arena;
+    } *opened = xalloc(sizeof *opened);
+    if (store_open(&opened->store, &opened->arena, site->folder, STORE_DURABLE, error)) {
+        out->store = &opened->store;
+        store_set_patience(out->store, STORE_PATIENCE);
+        return true;
+    }
+    store_dispose(&opened->store);
+    arena_dispose(&opened->arena);
+    free(opened);
+    return false;
+}
+
+void visit_end(Visit *visit) {
+    if (!visit->site)
+        return;
+    if (visit->store)
+        store_roll_back(visit->store);
+    LOCKED(visit->site);
+    release(visit->shared);
+    if (visit->store)
+        g_queue_push_head(&visit->site->idle_stores, visit->store);
+    *visit = (Visit){0};
+}
+
+const char *visit_course_name(const Visit *visit) {
+    return arena_strdup(visit->arena, path_name(visit->shared->loaded.course->root));
+}
+
+const char *visit_format_time(const Visit *visit, int64_t time) {
+    return course_format_time(visit->arena, visit->shared->loaded.course, time);
+}
+
+void site_note_failure(CourseSite *site) {
+    LOCKED(site);
+    site->is_failing = true;
+}
+
+bool site_is_healthy(CourseSite *site) {
+    LOCKED(site);
+    return !site->is_failing;
+}
+
+static bool find_outage(Outage *out, CourseSite *site) {
+    LOCKED(site);
+    *out = (Outage){site->last_beat, clock_unix_time()};
+    site->is_failing = site->is_failing || uptime() > site->beat_uptime + LONGEST_PAUSE;
+    return site->is_failing;
+}
+
+bool site_note_recovery(Visit *visit, Error *error) {
+    Outage outage;
+    return !find_outage(&outage, visit->site) || !outage.from ||
+           serving_add_outage(visit->store, outage, error);
+}
+
+// While it fails, the last beat stands, so that a restart knows of the outage too.
+static bool beat(Visit *visit, Error *error) {
+    CourseSite *site = visit->site;
+    Outage outage;
+    bool was_down = find_outage(&outage, site);
+    if ((was_down && outage.from && !serving_add_outage(visit->store, outage, error)) ||
+        !serving_beat(visit->store, outage.until, error))
+        return false;
+    LOCKED(site);
+    site->is_failing = site->is_failing && !was_down;
+    site->last_beat = outage.until;
+    site->beat_uptime = uptime();
+    return true;
+}
+
+// The supervisor reports what is broken.
+static void follow_edits(const Visit *visit) {
+    SCOPED(error_dispose) Error ignored = {0};
+    CourseSite *site = visit->site;
+    const CourseFiles *loaded = &visit->shared->loaded;
+    SharedFiles *fresh;
+    if (!file_watch_has_news(&site->files, course_files_fingerprint(loaded, &(Strings){0})) ||
+        !load_shared(&fresh, loaded->course->root, loaded, &ignored))
+        return;
+    LOCKED(site);
+    release(site->shared);
+    site->shared = fresh;
+}
+
+void site_tend(CourseSite *site) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    SCOPED(error_dispose) Error error = {0};
+    SCOPED(visit_end) Visit visit;
+    bool was_healthy = site_is_healthy(site);
+    if (!visit_begin(&visit, site, &arena, &error) || !beat(&visit, &error)) {
+        site_note_failure(site);
+        if (was_healthy)
+            notify(site->notices, "hand-ins cannot be stored: %s", error_text(&error));
+    }
+    follow_edits(&visit);
+}
+
+bool site_open(CourseSite **out, Caller *caller, const CourseFiles *inherited, Error *error) {
+    CourseSite *site = *out = arena_alloc(caller->arena, sizeof *site);
+    site->notices = &caller->notices;
+    site->shared = xalloc(sizeof *site->shared);
+    *site->shared = (SharedFiles){*inherited, 1};
+    site->folder = store_folder_of(caller->arena, inherited->course->root);
+    g_mutex_init(&site->mutex);
+    SCOPED(visit_end) Visit visit;
+    if (!visit_begin(&visit, site, caller->arena, error))
+        return false;
+    site->last_beat = serving_last_beat(visit.store);
+    site->is_failing = true;
+    SCOPED(error_dispose) Error later = {0};
+    beat(&visit, &later);
+    return true;
+}
+
+bool visit_require(const Visit *visit, PersonRole least, Error *error) {
+    return visit->person.role >= least ||
+           fail_forbidden(error, least == AS_STUDENT ? "sign in first" : "this is for staff");
+}
+
+bool visit_task(GradedTask *out, const Member **member, Visit *visit, const char *name,
+                Error *error) {
+    const LoadedTask *entry = course_files_find(&visit->shared->loaded, name);
+    DownloadPaths download = {0};
+    *member = NULL;
+    if (!visit_require(visit, AS_STUDENT, error) ||
+        (entry && (!graded_task_read(out, visit->arena, visit->store, entry->task, error) ||
+                   !downloads_recall(&download, visit->arena, visit->store, name, error))))
+        return false;
+    if (entry && visit->person.role == AS_STUDENT && !download.path &&
+        course_schedule(entry->task->course, name)->opens <= clock_unix_time())
+        *member = class_member(&out->class, visit->person.id);
+    if (!*member && !(entry && out->class.pass && person_is_staff(&visit->person)))
+        return fail_not_found(error, "there is no task \"%s\", or it has not opened yet",
+                              text_shown(visit->arena, name));
+    out->files_are_followed = true;
+    return true;
+}

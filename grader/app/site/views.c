@@ -1,0 +1,172 @@
+#include "app/site/views.h"
+
+#include "app/report/report.h"
+#include "author/line_diff.h"
+#include "pages/student_page.h"
+#include "store/submissions.h"
+
+enum { MOST_CHANGED_LINES = 2000, FARTHEST_BACK = 200 };
+
+bool seat_read(Seat *seat, Visit *visit, Error *error) {
+    seat->places = graded_places(&seat->graded, seat->member);
+    return graded_secrecy(&seat->secrecy, &seat->graded, seat->member, error) &&
+           graded_grade(&seat->grade, visit->arena, &seat->graded, seat->member, error);
+}
+
+static bool counts(const Seat *seat, const Submission *submission) {
+    return !submission->is_trial && submission->state == SUBMISSION_DONE && !seat->grade.outdated &&
+           string_equal(submission->snapshot, seat->grade.receipt.snapshot);
+}
+
+// What does not count has the tests' points alone.
+static Grade grade_of_submission(const Seat *seat, const Submission *submission) {
+    if (counts(seat, submission))
+        return seat->grade;
+    Grade grade = grade_of_trial(submission->result);
+    grade.kind = submission->is_trial ? GRADE_OF_TRIAL : GRADE_OF_TASK;
+    grade.id = seat->member->id;
+    grade.name = seat->member->name;
+    grade.team = submission->team;
+    grade.complete = grade.complete && submission->state == SUBMISSION_DONE;
+    grade.receipt = (Receipt){.snapshot = submission->snapshot,
+                              .was_sent = true,
+                              .first_seen = submission->received,
+                              .handed_in = submission->received,
+                              .dated = true,
+                              .dated_by = DATED_BY_SERVER};
+    // The points of an earlier hand-in would stand in for the score that is held.
+    if (!submission->is_trial && !seat->grade.outdated && !seat->grade.complete &&
+        submission->state == SUBMISSION_DONE) {
+        grade.holds = seat->grade.holds;
+        grade.complete = false;
+    }
+    return grade;
+}
+
+SubmissionView seat_view(const Seat *seat, Arena *arena, const Submission *submission,
+                         bool may_count) {
+    SubmissionView view = {
+        *submission, may_count && counts(seat, submission), submission->result != NULL, {{0}}};
+    view.submission.result = NULL;
+    if (view.has_view) {
+        Grade grade = grade_of_submission(seat, submission);
+        view.view = student_view(arena, &grade, seat->secrecy, &seat->places, false);
+    }
+    return view;
+}
+
+static bool find_submission(Submission *out, Seat *seat, Visit *visit, const char *id,
+                            Error *error) {
+    if (!visit_require(visit, AS_STUDENT, error) ||
+        !submissions_find(out, visit->arena, visit->store, id, error))
+        return false;
+    bool is_there = out->id && visit_task(&seat->graded, &seat->member, visit, out->task, error);
+    if (!is_there && out->id && error->kind == ERROR_SYSTEM)
+        return false;
+    if (is_there && !seat->member)
+        seat->member = class_member(&seat->graded.class, out->student);
+    if (!is_there || !seat->member ||
+        !(string_equal(out->student, seat->member->id) ||
+          string_equal(out->team, seat->member->team)))
+        return fail_not_found(error, "there is no such submission of yours");
+    return true;
+}
+
+bool app_submission(SubmissionView *out, Visit *visit, const char *id, Error *error) {
+    LOCK_FOR_READING(visit->store);
+    Submission submission;
+    Seat seat;
+    if (!find_submission(&submission, &seat, visit, id, error) || !seat_read(&seat, visit, error))
+        return false;
+    *out = seat_view(&seat, visit->arena, &submission, true);
+    return true;
+}
+
+static bool add_detail(Html *out, Seat *seat, Arena *arena, const Grade *grade, Error *error) {
+    SCOPED(task_report_dispose) TaskReport task_report = {0};
+    SCOPED(student_report_dispose) StudentReport report = {0};
+    StudentView view = student_view(arena, grade, seat->secrecy, &seat->places, false);
+    if (!report_open_task(&task_report, &seat->graded, error) ||
+        !student_report_open(&report, &task_report, seat->member, grade, &view, error))
+        return false;
+    student_sections_write(out, &report, &view);
+    return true;
+}
+
+bool app_submission_detail(Html *out, Visit *visit, const char *id, Error *error) {
+    Submission submission;
+    Seat seat;
+    if (!find_submission(&submission, &seat, visit, id, error))
+        return false;
+    seat.graded.in_full = true;
+    if (!submission.result || !seat_read(&seat, visit, error))
+        return !submission.result;
+    Grade grade = grade_of_submission(&seat, &submission);
+    return add_detail(out, &seat, visit->arena, &grade, error);
+}
+
+bool app_grade_detail(Html *out, Visit *visit, const char *task, Error *error) {
+    Seat seat;
+    if (!visit_task(&seat.graded, &seat.member, visit, task, error))
+        return false;
+    seat.graded.in_full = true;
+    return (seat.member || fail_forbidden(error, "staff have no grade; see the class's page")) &&
+           seat_read(&seat, visit, error) &&
+           add_detail(out, &seat, visit->arena, &seat.grade, error);
+}
+
+Excerpts submission_text(const Seat *seat, Arena *arena, const Submission *submission) {
+    SCOPED(error_dispose) Error ignored = {0};
+    Excerpts text = {0};
+    Snapshot snapshot;
+    Digest id;
+    bool read = digest_parse(&id, submission->snapshot) &&
+                snapshot_open(&snapshot, arena, seat->graded.store->objects, &id, &ignored) &&
+                splice_own_text(&text, arena, seat->graded.task, &snapshot, NULL, &ignored);
+    return read ? text : (Excerpts){0};
+}
+
+static Bytes text_named(const Excerpts *files, const char *name) {
+    VEC_EACH (file, files)
+        if (string_equal(file->name, name))
+            return file->text;
+    return (Bytes){0};
+}
+
+static void add_changes(FileChanges *out, Arena *arena, const Excerpts *files,
+                        const Excerpts *before, const Excerpts *after) {
+    VEC_EACH (file, files) {
+        Buf lines = {0};
+        if (files == before && text_named(after, file->name).data)
+            continue;
+        line_diff_write(&lines, text_named(before, file->name), text_named(after, file->name),
+                        false, MOST_CHANGED_LINES);
+        if (lines.size)
+            *VEC_ADD(arena, out) = (FileChange){file->name, buf_finish(&lines, arena)};
+    }
+}
+
+bool app_submission_changes(FileChanges *out, Submission *earlier, Visit *visit, const char *id,
+                            Error *error) {
+    Submission submission;
+    Submissions history;
+    Seat seat;
+    *out = (FileChanges){0};
+    *earlier = (Submission){0};
+    if (!find_submission(&submission, &seat, visit, id, error) ||
+        !submissions_of(&history, visit->arena, visit->store, submission.task, seat.member->id,
+                        seat.member->team, FARTHEST_BACK, error))
+        return false;
+    VEC_EACH (other, &history)
+        if (!earlier->id && other->number < submission.number && other->snapshot &&
+            (submission.is_trial || !other->is_trial))
+            *earlier = *other;
+    earlier->result = NULL;
+    if (!earlier->id || !submission.snapshot)
+        return true;
+    Excerpts before = submission_text(&seat, visit->arena, earlier),
+             after = submission_text(&seat, visit->arena, &submission);
+    add_changes(out, visit->arena, &after, &before, &after);
+    add_changes(out, visit->arena, &before, &before, &after);
+    return true;
+}

@@ -1,0 +1,19 @@
+// What a request must pass before its handler sees it. These may wait for the database.
+#ifndef WEB_GATE_H
+#define WEB_GATE_H
+
+#include "web/routes.h"
+
+#define SESSION_COOKIE "pargrade_session"
+#define FORM_TOKEN "csrf"
+
+// Before the body is read: refuses, or leaves the reply unset.
+void gate_admit(Exchange *exchange, CourseSite *site);
+// Once the request is whole: always sets the reply.
+void gate_answer(Exchange *exchange, CourseSite *site);
+
+// What each form of a signed-in visitor must send back, as the field FORM_TOKEN or the header
+// X-CSRF-Token. Another site cannot know it.
+const char *gate_form_token(Exchange *exchange);
+
+#endif

@@ -1,0 +1,66 @@
+#include "web/routes.h"
+
+#include <string.h>
+
+const Route ROUTES[] = {
+    {"GET", "/health", OPEN_TO_ALL, serve_health, 0},
+    {"GET", "/assets/**", OPEN_TO_ALL, serve_asset, 0},
+    {"GET", SIGN_IN_PATH "*", OPEN_TO_ALL, page_sign_in, 0},
+    {"POST", SIGN_IN_PATH "*", OPEN_TO_ALL, post_sign_in, LARGEST_FORM},
+
+    {"GET", "/", FOR_MEMBERS, page_home, 0},
+    {"POST", "/sign-out", FOR_MEMBERS, post_sign_out, LARGEST_FORM},
+    {"GET", "/account", FOR_MEMBERS, page_account, 0},
+    {"POST", "/account", FOR_MEMBERS, post_account, LARGEST_FORM},
+    {"GET", "/tasks/*", FOR_MEMBERS, page_task, 0},
+    {"GET", "/tasks/*/grade", FOR_STUDENTS, page_grade, 0},
+    {"GET", "/tasks/*/leaderboard", FOR_MEMBERS, page_leaderboard, 0},
+    {"POST", "/tasks/*/submissions", FOR_STUDENTS, post_submission, LARGEST_UPLOAD},
+    {"GET", "/submissions/*", FOR_MEMBERS, page_submission, 0},
+    {"GET", "/submissions/*/result", FOR_MEMBERS, part_of_submission, 0},
+    {"GET", "/submissions/*/changes", FOR_MEMBERS, page_changes, 0},
+
+    {"GET", "/staff", FOR_STAFF_ONLY, page_dashboard, 0},
+    {"GET", "/staff/tasks/*/**", FOR_STAFF_ONLY, page_of_report, 0},
+
+    {"GET", "/api/v1/tasks", FOR_MEMBERS, api_tasks, 0},
+    {"POST", "/api/v1/tasks/*/submissions", FOR_STUDENTS, api_submit, LARGEST_UPLOAD},
+    {"GET", "/api/v1/submissions/*", FOR_MEMBERS, api_submission, 0},
+    {"GET", "/api/v1/submissions/*/events", FOR_MEMBERS, api_events, 0},
+    {0},
+};
+
+static bool matches(Strings *steps, Arena *arena, const char *pattern, const char *path) {
+    *steps = (Strings){0};
+    while (*pattern && *path) {
+        if (*pattern != '*') {
+            if (*pattern++ != *path++)
+                return false;
+            continue;
+        }
+        bool takes_rest = pattern[1] == '*';
+        size_t length = takes_rest ? strlen(path) : strcspn(path, "/");
+        *VEC_ADD(arena, steps) = arena_copy(arena, path, length);
+        pattern += 1 + takes_rest;
+        path += length;
+    }
+    return !*pattern && !*path;
+}
+
+void routes_find(Exchange *exchange) {
+    const char *method = string_equal(exchange->method, "HEAD") ? "GET" : exchange->method,
+               *other = NULL;
+    for (const Route *route = ROUTES; route->method; route++) {
+        if (!matches(&exchange->steps, &exchange->arena, route->pattern, exchange->path))
+            continue;
+        if (string_equal(route->method, method)) {
+            exchange->route = route;
+            return;
+        }
+        other = route->method;
+    }
+    if (other)
+        reply_header(exchange, "Allow", "%s", other);
+    reply_refusal(exchange, other ? 405 : 404,
+                  other ? "this address does not take that method" : "there is no such page");
+}

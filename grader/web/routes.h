@@ -1,0 +1,33 @@
+// Every address of the site, with who may use it.
+#ifndef WEB_ROUTES_H
+#define WEB_ROUTES_H
+
+#include "web/exchange.h"
+
+typedef enum { OPEN_TO_ALL, FOR_MEMBERS, FOR_STUDENTS, FOR_STAFF_ONLY } Access;
+
+// It sets the reply. False is an error, whose kind decides the status.
+typedef bool Handler(Exchange *exchange, Error *error);
+
+typedef struct Route {
+    const char *method;
+    const char *pattern; // "*" is one step of the path, and "**" at the end is all the rest
+    Access access;
+    Handler *handler;
+    size_t largest_body;
+} Route;
+
+// Ends with one whose method is NULL.
+extern const Route ROUTES[];
+
+// Sets the exchange's route and steps, or else refuses it.
+void routes_find(Exchange *exchange);
+
+Handler api_tasks, api_submit, api_submission, api_events;
+Handler serve_asset, serve_health;
+Handler page_sign_in, post_sign_in, post_sign_out, page_account, post_account;
+Handler page_home, page_task, page_grade, page_leaderboard, post_submission, page_submission,
+    part_of_submission, page_changes;
+Handler page_dashboard, page_of_report;
+
+#endif
