@@ -7,7 +7,8 @@
 #include "base/map.h"
 #include <stdlib.h>
 
-// After this many fetches in a row ran out of time, the rest from that host are not tried.
+// After this many fetches in a row ran out of time, the rest from that host are not tried. After
+// as many failures, they are tried only once.
 enum { PATIENCE_WITH_A_HOST = 16 };
 
 FetchRequest collect_request_of(const Course *course, const Store *store, const char *scratch,
@@ -59,7 +60,7 @@ typedef struct {
     int64_t pass;
     FetchPool fetch_pool;
     Pending pending[MOST_FETCHERS]; // by the fetcher's place
-    Map timeouts;                   // in a row, by host
+    Map timeouts, failures;         // in a row, by host
     Progress progress;
     const Member *members;
     const Member **next_mates; // for each member, the next of the same team or NULL
@@ -85,6 +86,7 @@ static void link_teams(Collection *collection, const Class *class) {
 static void collection_dispose(Collection *collection) {
     fetch_pool_dispose(&collection->fetch_pool);
     map_dispose(&collection->timeouts);
+    map_dispose(&collection->failures);
     free(collection->next_mates);
     free(collection->follows);
 }
@@ -115,12 +117,14 @@ static bool start_fetch(Collection *collection, const Member *member, Error *err
         return true;
     if (!member->repo[0])
         return record_untried(collection, member, FETCH_EMPTY, NO_REPOSITORY, error);
-    if (map_get(&collection->timeouts, source_location_host(&arena, member->repo)) >=
-        PATIENCE_WITH_A_HOST)
+    const char *host = source_location_host(&arena, member->repo);
+    if (map_get(&collection->timeouts, host) >= PATIENCE_WITH_A_HOST)
         return record_untried(
             collection, member, FETCH_FAILED,
             "not tried, because its host has stopped answering; grade again later", error);
     FetchRequest request = collect_request(collection->runner, SCOPE_COURSE, member->repo);
+    request.branch = course_whereabouts(collection->runner->course, collection->task).branch;
+    request.retries = map_get(&collection->failures, host) < PATIENCE_WITH_A_HOST;
     FetchRecords history;
     Digest known;
     if (!records_fetches(&history, &arena, collection->store, collection->task, member->id, error))
@@ -153,7 +157,10 @@ static bool take_answer(Collection *collection, size_t place, Error *error) {
     if (host[0])
         map_put(&collection->timeouts, host,
                 timed_out ? map_get(&collection->timeouts, host) + 1 : 0);
-    return record(collection, pending->member, &fetch, pending->time, error);
+    map_put(&collection->failures, host,
+            fetch.trouble ? map_get(&collection->failures, host) + 1 : 0);
+    return record(collection, pending->member, &fetch,
+                  fetch.read_at ? fetch.read_at : pending->time, error);
 }
 
 static bool take_news(Collection *collection, Error *error) {

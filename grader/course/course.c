@@ -107,9 +107,21 @@ static bool read_pattern(CoursePattern *out, Arena *arena, const Node *node, Err
             fail_at(error, node, "%s is one line of text; fill it in or remove it", node->name));
 }
 
+// A name that no repository can have would leave the whole class with nothing handed in.
+static bool read_branch(const char **out, const Node *node, Error *error) {
+    return node_string(out, node, error) &&
+           (!node ||
+            (**out && !strpbrk(*out, " \t\r\n~^:?*[\\{}") && !strstr(*out, "..") &&
+             !string_starts_with(*out, "refs/")) ||
+            fail_at(error, node,
+                    "branch is the plain name of one branch or tag, such as hw2, without refs/, "
+                    "spaces, wildcards or placeholders"));
+}
+
 static bool read_whereabouts(Whereabouts *out, Arena *arena, const Node *node, Error *error) {
     return read_pattern(&out->repo, arena, node_get(node, "repo"), error) &&
            read_pattern(&out->folder, arena, node_get(node, "folder"), error) &&
+           read_branch(&out->branch, node_get(node, "branch"), error) &&
            read_pattern(&out->teams, arena, node_get(node, "teams"), error);
 }
 
@@ -238,9 +250,11 @@ Policy course_policy(const Course *course, const char *task) {
 
 Whereabouts course_whereabouts(const Course *course, const char *task) {
     Whereabouts own = course_schedule(course, task)->whereabouts;
+    const char *branch = own.branch ? own.branch : course->whereabouts.branch;
     return (Whereabouts){own.repo.text ? own.repo : course->whereabouts.repo,
                          own.folder.text ? own.folder : course->whereabouts.folder,
-                         own.teams.text ? own.teams : course->whereabouts.teams};
+                         own.teams.text ? own.teams : course->whereabouts.teams,
+                         string_equal(branch, "HEAD") ? NULL : branch};
 }
 
 const char *course_format_time(Arena *arena, const Course *course, int64_t time) {

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     CoursePattern repo, folder;
     CoursePattern teams; // "none", a column of the roster, or a file
+    const char *branch;  // or tag; NULL for each repository's default branch
 } Whereabouts;
 
 // Seconds since 1970; 0 where course.yaml gives none.

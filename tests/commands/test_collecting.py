@@ -1,11 +1,22 @@
 """`grade` over every kind of source, and when sources fail, change or move."""
 
 import shutil
+import time
 
 import pytest
-from classroom import DAY, RIGHT, WRONG, nothing_can_run
+from classroom import DAY, RIGHT, WRONG, nothing_can_run, wait_until
 from courses import Link, write_files
-from git_servers import down_server, git, hanging_server, http_server, make_repository, ssh_server
+from git_servers import (
+    answering_server,
+    down_server,
+    git,
+    git_backend,
+    hanging_server,
+    http_server,
+    make_repository,
+    ssh_server,
+)
+from watching import hosted, watching
 
 TOKEN = "sample-token-0123"
 
@@ -105,6 +116,113 @@ def test_a_host_that_has_stopped_answering_is_given_up(room):
         room.grade(status=3)
     assert set(room.column("score").values()) == {None}
     assert "stopped answering" in room.results()["s39"]["message"]
+
+
+@pytest.mark.parametrize("refusal", [(429, {"Retry-After": "1"}, b""), (500, {}, b"")])
+def test_one_refusal_by_the_host_costs_nothing(room, refusal):
+    room.enrol(one=RIGHT)
+    left, serve = [refusal], git_backend(room.root / "repos")
+    with answering_server(lambda *request: left.pop() if left else serve(*request)) as server:
+        room.list("one", server.url("one"))
+        room.grade()
+    assert not left and room.column("score") == {"one": 10}
+
+
+def test_a_fetch_is_dated_when_its_branch_was_read(room):
+    room.enrol(one=RIGHT)
+    serve, answered = git_backend(room.root / "repos"), {}
+
+    def slowly(request, *rest):
+        time.sleep(2)
+        answered[request.method] = int(time.time())
+        return serve(request, *rest)
+
+    with answering_server(slowly) as server:
+        room.list("one", server.url("one"))
+        room.grade()
+    [(dated,)] = room.sql("SELECT time FROM fetches")
+    assert answered["GET"] <= dated < answered["POST"]
+
+
+def push_to(room, student, branch, files):
+    git(room.repository(student), "checkout", "--quiet", "-B", branch)
+    room.push(student, files)
+    git(room.repository(student), "checkout", "--quiet", "main")
+
+
+def last_fetches(room):
+    rows = room.sql("SELECT student, outcome, branches FROM fetches ORDER BY number")
+    return {student: tuple(rest) for student, *rest in rows}
+
+
+def test_work_on_another_branch_is_recorded_though_the_commit_is_known(room):
+    room.enrol(one=RIGHT)
+    with hosted(room):
+        room.grade()
+        push_to(room, "one", "dev", WRONG)
+        for _ in range(2):
+            room.grade()
+            assert last_fetches(room) == {"one": ("ok", "dev")}
+
+
+def test_watch_notices_a_push_to_another_branch_and_downloads_once(room):
+    room.enrol(one=RIGHT)
+    git(room.repository("one"), "branch", "merged")
+    commit = room.push("one", {"README": ""})
+    with http_server(room.root / "repos") as server:
+        room.list("one", server.url("one"))
+        with watching(room) as watch:
+            watch.wait_for("one: new commit")
+            push_to(room, "one", "dev", WRONG)
+            wait_until(lambda: last_fetches(room) == {"one": ("ok", "dev")})
+            server.requests.clear()
+            wait_until(lambda: len(server.requests) >= 3)
+            watch.stop()
+    assert {request.method for request in server.requests} == {"GET"}
+    rows = room.sql("SELECT commit_id, branches FROM fetches ORDER BY number")
+    assert rows == [(commit, None), (commit, "dev")]
+
+
+@pytest.mark.parametrize(
+    "settings", [{"branch": "hw2"}, {"branch": "other", "tasks": {"task": {"branch": "hw2"}}}]
+)
+def test_the_branch_that_the_course_names_is_graded_tested_and_watched(room, settings):
+    room.enrol(one=WRONG)
+    push_to(room, "one", "hw2", RIGHT)
+    room.configure(**settings)
+    room.grade()
+    assert room.column("score") == {"one": 10}
+    assert room.test(f"file://{room.repository('one')}")["verdict"] == "passed"
+    room.enrol(two=RIGHT)
+    with watching(room) as watch:
+        watch.wait_for('no branch or tag "hw2"')
+        watch.stop()
+    assert last_fetches(room) == {"one": ("ok", None), "two": ("empty", "main")}
+
+
+def test_a_task_can_go_back_to_the_default_branch(room):
+    room.enrol(one=RIGHT)
+    room.configure(branch="hw2", tasks={"task": {"branch": "HEAD"}})
+    room.grade()
+    assert room.column("score") == {"one": 10}
+
+
+@pytest.mark.parametrize("name", ["", "hw 2", "{task}", "refs/heads/hw2"])
+def test_a_branch_that_cannot_exist_is_refused(room, name):
+    room.enrol(one=RIGHT)
+    room.configure(branch=name)
+    errors = room.grade(status=2).errors
+    assert "course.yaml:" in errors and "plain name of one branch" in errors
+
+
+def test_a_git_file_does_not_bring_anothers_work(room):
+    room.enrol(one=RIGHT)
+    write_files(room.repository("two"), {".git": f"gitdir: {room.repository('one')}/.git\n"})
+    room.list("two", "repos/two")
+    room.run("grade", "task", "--roster", room.roster)
+    assert last_fetches(room) == {"one": ("ok", None), "two": ("refused", None)}
+    result = room.results()["two"]
+    assert not result["score"] and "not its own" in result["message"]
 
 
 def test_a_deleted_repository_is_graded_stale(room):

@@ -13,6 +13,7 @@ class Result:
     def __init__(self, fields):
         self.__dict__.update(fields)
         self.edits = json.loads(fields.get("edits") or "null")
+        self.branches = fields.get("branches")
         self.entries = {entry["path"]: entry for entry in fields["entries"]}
 
     @property

@@ -42,6 +42,8 @@ static Fetch fetch_as_asked(Arena *arena, const json_t *asked) {
         .known_commit = json_get_text(asked, "known_commit"),
         .known_snapshot = known && digest_parse(&known_snapshot, known) ? &known_snapshot : NULL,
         .known_commit_time = json_get_integer(asked, "known_commit_time"),
+        .branch = json_get_text(asked, "branch"),
+        .retries = json_get_bool(asked, "retries"),
         .timeout = json_get_number(asked, "timeout"),
         .token = json_get_text(asked, "token"),
         .token_hosts = &token_hosts,

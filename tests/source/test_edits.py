@@ -1,5 +1,6 @@
 """The commits that a fetch brings, each with the files that it changed."""
 
+from courses import Link
 from git_servers import COMMIT_TIME as T
 from git_servers import commit_files, git, make_repository
 
@@ -51,6 +52,16 @@ def test_renames_and_modes_are_no_edits(fetch, work):
         [T + 2, ["answer.c"]],
         [T + 1, ["answer.c"]],
         [T, ["answer.c", "x/b.c"]],
+    ]
+
+
+def test_a_copy_for_a_link_changes_with_its_original(fetch, work):
+    make_repository(work, {**FIRST, "answer.c": Link("hw1/a.c")})
+    commit_files(work, {"latest": Link("hw1")}, T + 1)
+    commit_files(work, {"hw1/a.c": "b"}, T + 2)
+    assert fetch(work).edits[:2] == [
+        [T + 2, ["answer.c", "hw1/a.c", "latest/a.c"]],
+        [T + 1, ["latest", "latest/a.c"]],
     ]
 
 

@@ -137,6 +137,51 @@ def test_what_a_host_says_instead(fetch, status, words):
         fetch(server.url("work")).assert_is("failed", words)
 
 
+def stumbling(root, method, *refusals):
+    """A host that gives these answers, as (status, headers), before it serves such a request."""
+    left = list(refusals)
+
+    def answer(request, *rest):
+        if left and request.method == method:
+            return *left.pop(0), b""
+        return git_backend(root)(request, *rest)
+
+    return answering_server(answer)
+
+
+@pytest.mark.parametrize("method, status", [("GET", 429), ("GET", 500), ("POST", 502)])
+def test_a_host_that_stumbles_is_asked_again(fetch, root, method, status):
+    with stumbling(root, method, (status, {})) as server:
+        assert fetch(server.url("work"), retries=True).files == FILES
+
+
+@pytest.mark.parametrize("status, tries", [(503, 3), (404, 1), (403, 1)])
+def test_a_host_is_not_asked_for_ever(fetch, root, status, tries):
+    with stumbling(root, "GET", *[(status, {})] * 9) as server:
+        fetch(server.url("work"), retries=True).assert_is("failed", str(status))
+    assert len(server.requests) == tries
+
+
+def test_a_host_is_not_asked_again_before_it_allows(fetch, root):
+    allowed = []
+
+    def answer(*request):
+        if allowed and time.monotonic() >= allowed[0]:
+            return git_backend(root)(*request)
+        allowed.append(time.monotonic() + 2)
+        return (429, {"retry-after": "2"}, b"") if len(allowed) == 1 else (403, {}, b"")
+
+    with answering_server(answer) as server:
+        assert fetch(server.url("work"), retries=True).files == FILES
+
+
+@pytest.mark.parametrize("wait", ["3600", "Fri, 31 Dec 2100 23:59:59 GMT"])
+def test_a_wait_beyond_the_time_limit_is_not_begun(fetch, root, wait):
+    with stumbling(root, "GET", (429, {"Retry-After": wait})) as server:
+        fetch(server.url("work"), retries=True).assert_is("failed", "limits requests")
+    assert len(server.requests) == 1
+
+
 def test_a_token_that_the_host_repeats_is_hidden(fetch):
     with answering_server(lambda *_: (200, {"Content-Type": f"x/{TOKEN}"}, b"x")) as server:
         result = fetch(server.url("work"), token=TOKEN)

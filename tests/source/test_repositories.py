@@ -39,7 +39,9 @@ def test_an_unborn_head(fetch, work, address, branch, others):
 def test_an_unborn_head_and_no_branch_to_prefer(fetch, work, address):
     git(make_repository(work, FILES, "one"), "branch", "two")
     git(work, "symbolic-ref", "HEAD", "refs/heads/absent")
-    fetch(address).assert_is("failed", "(one, two)", "default")
+    result = fetch(address)
+    result.assert_is("empty", "default branch does not exist")
+    assert result.branches.endswith("one, two")
 
 
 def test_no_commits(fetch, work, address):

@@ -49,8 +49,11 @@ static void learn_about_host(const Watch *watch, const Look *look, const Fetch *
 
 static Newsworthiness remember(Target *target, const Fetch *fetch) {
     const char *commit = fetch->commit ? fetch->commit : "";
+    const char *branches = fetch->branches ? fetch->branches : "";
     if (fetch->outcome != FETCH_OK)
         return NEWS_OF_OUTCOME;
+    target->heads = fetch->heads;
+    snprintf(target->branches, sizeof target->branches, "%s", branches);
     bool same =
         digest_equal(&target->snapshot, &fetch->snapshot) && string_equal(target->commit, commit);
     snprintf(target->commit, sizeof target->commit, "%s", commit);
@@ -74,6 +77,8 @@ static void take(Watch *watch, const Look *look, const Fetch *fetch) {
         look->watched->sweep.missed++;
     } else if (look->sweeps && fetch->read_at > date + watch->order->options->sweep_limit) {
         sweep_miss(watch, look->watched, target, date);
+        date = fetch->read_at;
+    } else if (!look->sweeps && fetch->read_at > date) {
         date = fetch->read_at;
     }
     FetchRecord record = collect_record(fetch, date);
@@ -126,6 +131,10 @@ static FetchRequest request_for(const Watch *watch, const Look *look) {
     const Target *target = look->target;
     FetchRequest request = collect_request_of(look->watched->reading.task->course, &watch->store,
                                               watch->scratch.path, target->repo);
+    request.branch =
+        course_whereabouts(look->watched->reading.task->course, look->watched->name).branch;
+    request.known_heads = &target->heads;
+    request.known_branches = target->branches;
     request.known_commit = target->commit[0] ? target->commit : NULL;
     request.known_commit_time = target->commit_time;
     request.known_snapshot = &target->snapshot;

@@ -27,6 +27,8 @@ typedef struct {
     char commit[sizeof(Digest)]; // that was last seen; "" for none
     Digest snapshot;             // the same
     int64_t commit_time;
+    Digest heads; // as in the last Fetch that was OK
+    char branches[BRANCHES_SIZE];
     int64_t looked; // the date of the last record
     int64_t owed;   // the moment whose sweep has yet to begin here; 0 for none
     double next_poll;

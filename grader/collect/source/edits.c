@@ -3,7 +3,6 @@
 #include "base/map.h"
 #include "base/path.h"
 #include "model/codec.h"
-#include "source/tree.h"
 
 enum { MOST_COMMITS = 1000, MOST_COMPARISONS = 500000, MOST_CHANGES = 2000, DEEPEST = 100 };
 enum { ROOM_FOR_THE_UNKNOWN = 64 };
@@ -114,7 +113,22 @@ static void pair_renames(Walk *walk, bool same_name) {
     }
 }
 
-static Strings changed_paths(Walk *walk) {
+// A copy changes with its original, and with the link that made it.
+static void add_copies(Strings *paths, Walk *walk, const Tree *tree) {
+    size_t count = paths->count;
+    VEC_EACH (copy, &tree->copies) {
+        bool changed = false, listed = false;
+        for (size_t i = 0; i < count; i++) {
+            listed |= string_equal(paths->items[i], copy->path);
+            changed |= string_equal(paths->items[i], copy->original) ||
+                       path_is_under(copy->path, paths->items[i]);
+        }
+        if (changed && !listed)
+            strings_add(&walk->arena, paths, copy->path);
+    }
+}
+
+static Strings changed_paths(Walk *walk, const Tree *tree) {
     Strings paths = {0};
     pair_renames(walk, true);
     pair_renames(walk, false);
@@ -126,6 +140,7 @@ static Strings changed_paths(Walk *walk) {
             strings_add(&walk->arena, &paths, last_name(walk, change->path));
         }
     }
+    add_copies(&paths, walk, tree);
     strings_sort(&paths);
     return paths;
 }
@@ -135,7 +150,7 @@ static size_t size_as_json(CommitEdit edit) {
     return strlen(edits_to_json(&arena, &(CommitEdits){.items = &edit, .count = 1}));
 }
 
-const char *edits_read(Arena *arena, git_repository *repository, const git_oid *newest,
+const char *edits_read(Tree *tree, git_repository *repository, const git_oid *newest,
                        const char *known) {
     Walk walk = {.repository = repository};
     CommitEdits edits = {0};
@@ -147,7 +162,7 @@ const char *edits_read(Arena *arena, git_repository *repository, const git_oid *
         CommitEdit edit = {.time = git_commit_time(commit)};
         bool read = edits.count < MOST_COMMITS && compare_with_parent(&parent, &walk, commit);
         if (read)
-            edit.paths = changed_paths(&walk);
+            edit.paths = changed_paths(&walk, tree);
         size += size_as_json(edit);
         edit.unknown = !read || size >= EDITS_SIZE;
         *VEC_ADD(&walk.arena, &edits) = edit;
@@ -156,7 +171,7 @@ const char *edits_read(Arena *arena, git_repository *repository, const git_oid *
         if (edit.unknown)
             break;
     }
-    const char *text = edits.count ? edits_to_json(arena, &edits) : "";
+    const char *text = edits.count ? edits_to_json(&tree->arena, &edits) : "";
     git_commit_free(commit);
     map_dispose(&walk.places);
     arena_dispose(&walk.arena);

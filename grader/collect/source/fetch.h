@@ -6,17 +6,24 @@
 #include "snapshot/limits.h"
 #include "snapshot/snapshot.h"
 
+enum { BRANCHES_SIZE = 1024 }; // `branches` is shorter
+
 typedef struct {
     const char *location; // a path or a git URL
     const char *objects;  // where snapshots are stored; several processes may write at once
     const char *scratch;  // a folder for clones in progress, which are removed afterwards
     // A folder that is a git work tree is read as it is on disk, not as it was committed.
     bool prefer_work_tree;
-    // What the last fetch saw. If HEAD is still this commit, nothing is transferred.
+    const char *branch; // or tag; NULL for the default branch
+    // What the last fetch saw. If the branch is still at this commit, it is not read again.
     const char *known_commit;
     const Digest *known_snapshot;
-    int64_t known_commit_time;  // given back as commit_time then, as the commit is not read
-    bool known_is_sound;        // the known snapshot need not be checked for damage
+    int64_t known_commit_time; // given back as commit_time then, as the commit is not read
+    bool known_is_sound;       // the known snapshot need not be checked for damage
+    // Without these, the history is transferred again if another branch is at another commit.
+    const Digest *known_heads;
+    const char *known_branches;
+    bool retries;               // after HTTP 429 or 5xx, as far as the timeout allows
     double timeout;             // in seconds; 0 for five minutes
     const char *token;          // or NULL
     const Strings *token_hosts; // the hosts that may be sent it; NULL or empty for any
@@ -42,6 +49,7 @@ typedef struct {
     int64_t read_at;     // when the branch was read, which is before any download; 0 if it was not
     HostTrouble trouble;
     const char *branches, *edits; // as in a FetchRecord
+    Digest heads;                 // of the branches that `branches` was found from
 } Fetch;
 
 // Returns within the timeout, and never prompts.

@@ -16,12 +16,14 @@ typedef struct {
 
 // Holds no pointers, so that it can pass between processes.
 typedef struct {
-    bool empty; // a repository without commits
+    char lack[BRANCHES_SIZE]; // why a repository has no commit to take; "" if it has
     Digest snapshot;
     char commit[sizeof(Digest)]; // "" unless it is git
     int64_t commit_time, read_at;
     bool downloaded; // the clone is no longer empty
     HostTrouble trouble;
+    Digest heads;
+    char branches[BRANCHES_SIZE];
     char edits[EDITS_SIZE];
 } Collected;
 

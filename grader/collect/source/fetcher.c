@@ -14,7 +14,23 @@ static const size_t QUESTION_SIZE = 64 * KIB;
 static const double TIME_TO_TIDY = 1;
 
 // Paths need not be UTF-8, so a question is a list of fields that each end in a NUL.
-enum { LOCATION, OBJECTS, SCRATCH, TOKEN, SSH_KEY, COMMIT, SNAPSHOT, COMMIT_TIME, SOUND, HOSTS };
+enum {
+    LOCATION,
+    OBJECTS,
+    SCRATCH,
+    TOKEN,
+    SSH_KEY,
+    COMMIT,
+    SNAPSHOT,
+    COMMIT_TIME,
+    SOUND,
+    BRANCH,
+    HEADS,
+    BRANCHES,
+    RETRIES,
+    TIMEOUT,
+    HOSTS
+};
 
 static void add_field(Buf *out, const char *text_or_null) {
     buf_add_text(out, text_or_null ? text_or_null : "");
@@ -23,6 +39,7 @@ static void add_field(Buf *out, const char *text_or_null) {
 
 static void write_question(Buf *out, const FetchRequest *request) {
     SCOPED(string_dispose) char *time = xformat("%lld", (long long)request->known_commit_time);
+    SCOPED(string_dispose) char *timeout = xformat("%a", request->timeout);
     const char *fields[] = {[LOCATION] = request->location,
                             [OBJECTS] = request->objects,
                             [SCRATCH] = request->scratch,
@@ -32,7 +49,12 @@ static void write_question(Buf *out, const FetchRequest *request) {
                             [SNAPSHOT] =
                                 request->known_snapshot ? request->known_snapshot->hex : NULL,
                             [COMMIT_TIME] = time,
-                            [SOUND] = request->known_is_sound ? "yes" : NULL};
+                            [SOUND] = request->known_is_sound ? "yes" : NULL,
+                            [BRANCH] = request->branch,
+                            [HEADS] = request->known_heads ? request->known_heads->hex : NULL,
+                            [BRANCHES] = request->known_branches,
+                            [RETRIES] = request->retries ? "yes" : NULL,
+                            [TIMEOUT] = timeout};
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         add_field(out, fields[i]);
     for (size_t i = 0; request->token_hosts && i < request->token_hosts->count; i++)
@@ -43,6 +65,7 @@ static FetchRequest read_question(Arena *arena, Bytes question) {
     const char *fields[HOSTS] = {0};
     Strings *hosts = arena_alloc(arena, sizeof *hosts);
     Digest *snapshot = arena_alloc(arena, sizeof *snapshot);
+    Digest *heads = arena_alloc(arena, sizeof *heads);
     for (size_t at = 0, i = 0; at < question.size; at += strlen(question.data + at) + 1, i++) {
         if (i >= HOSTS)
             strings_add(arena, hosts, question.data + at);
@@ -56,6 +79,11 @@ static FetchRequest read_question(Arena *arena, Bytes question) {
                             .known_snapshot =
                                 digest_parse(snapshot, fields[SNAPSHOT]) ? snapshot : NULL,
                             .known_is_sound = fields[SOUND],
+                            .branch = fields[BRANCH],
+                            .known_heads = digest_parse(heads, fields[HEADS]) ? heads : NULL,
+                            .known_branches = fields[BRANCHES],
+                            .retries = fields[RETRIES],
+                            .timeout = strtod(fields[TIMEOUT] ? fields[TIMEOUT] : "0", NULL),
                             .token = fields[TOKEN],
                             .token_hosts = hosts,
                             .ssh_key = fields[SSH_KEY]};

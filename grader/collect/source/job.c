@@ -77,15 +77,18 @@ Fetch job_read_report(Arena *arena, const Report *report, const Location *locati
         .outcome = report->outcome, .read_at = collected->read_at, .trouble = collected->trouble};
     if (report->outcome != FETCH_OK) {
         fetch.message = explain(arena, location, report->message);
-    } else if (collected->empty) {
+    } else if (collected->lack[0]) {
         fetch.outcome = FETCH_EMPTY;
-        fetch.message =
-            explain(arena, location, "the repository has no commits; commit the work and push it");
+        fetch.message = explain(arena, location, collected->lack);
     } else {
         fetch.snapshot = collected->snapshot;
         fetch.commit = collected->commit[0] ? arena_strdup(arena, collected->commit) : NULL;
         fetch.commit_time = collected->commit_time;
         fetch.edits = collected->edits[0] ? arena_strdup(arena, collected->edits) : NULL;
+    }
+    if (report->outcome == FETCH_OK) {
+        fetch.branches = collected->branches[0] ? arena_strdup(arena, collected->branches) : NULL;
+        fetch.heads = collected->heads;
     }
     return fetch;
 }

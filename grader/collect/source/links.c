@@ -66,7 +66,9 @@ static bool follow(Buf *place, const Links *links, const TreeNode *link, int *ho
 }
 
 static void add_copy(const Links *links, SnapshotEntry entry, const char *path) {
-    entry.path = arena_strdup(&links->tree->arena, path);
+    TreeCopy copy = {arena_strdup(&links->tree->arena, path), entry.path};
+    *VEC_ADD(&links->tree->arena, &links->tree->copies) = copy;
+    entry.path = copy.path;
     tree_add_entry(links->tree, entry);
 }
 

@@ -82,7 +82,8 @@ static bool push_local(PushOutcome *out, const Errand *errand, Error *error) {
     Heads heads = {0};
     git_oid tip;
     if (!repository_start_library(error) ||
-        !repository_open(&repository, &heads, errand->arena, errand->location.path, error))
+        !repository_open(&repository, errand->location.path, error) ||
+        !repository_list_heads(&heads, errand->arena, repository, NULL, error))
         return false;
     *out = PUSH_EMPTY;
     if (!holds_work(&heads))

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "source/known_hosts.h"
+#include "source/retry_after.h"
 
 static int offer_credential(git_credential **out, const char *url, const char *user, unsigned types,
                             void *context) {
@@ -109,6 +110,7 @@ static bool fail_to_fetch(Remote *remote, Error *error) {
     text_escape_line(&shown, bytes_trim(hidden), KIB / 2);
     Cause cause = cause_of(complaint);
     remote->trouble = cause.trouble;
+    remote->may_pass = strstr(complaint, "status code: 429") || strstr(complaint, "status code: 5");
     return fail(error, "cannot %s: %s; %s", remote->pushing ? "push" : "fetch", buf_text(&shown),
                 cause.advice);
 }
@@ -193,6 +195,7 @@ bool remote_connect(Remote *remote, const Location *location, const FetchRequest
         (over_ssh && !known_hosts_install(folder, error)) || !repository_start_library(error) ||
         (!over_ssh && !trust_authorities_once(remote, error)) || !open_clone(remote, folder, error))
         return false;
+    retry_after_listen();
     bool connected =
         over_ssh ? connect_trying_each_key(remote) : connect_following_redirects(remote);
     return connected || fail_to_fetch(remote, error);

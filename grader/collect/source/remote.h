@@ -16,6 +16,7 @@ typedef struct {
     bool pushing;
     Error stop; // why a callback ended the conversation
     HostTrouble trouble;
+    bool may_pass;         // the failure is worth another try
     bool *has_authorities; // set once they are loaded, which holds for the whole process
 } Remote;
 

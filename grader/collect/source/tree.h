@@ -13,6 +13,11 @@ typedef struct {
     size_t order;
 } TreeNode;
 
+// A file that a link put into the snapshot.
+typedef struct {
+    const char *path, *original;
+} TreeCopy;
+
 typedef struct {
     Arena arena;
     const SourceLimits *limits;
@@ -21,6 +26,7 @@ typedef struct {
     TreeNode *nodes;
     size_t count, capacity;
     size_t entries_seen, total_size, names_size;
+    VEC(TreeCopy) copies;
 } Tree;
 
 // A file's content. `read` gives the next piece, and an empty one at the end.

@@ -18,6 +18,8 @@ void trial_read(Assessment *out, const Trial *trial) {
                         .selected = trial->selected};
     FetchRequest request = collect_request(runner, SCOPE_CALL, trial->location);
     request.prefer_work_tree = true;
+    request.branch = course_whereabouts(runner->course, trial->plan->task->name).branch;
+    request.retries = true;
     Fetch fetch = source_fetch(&out->arena, &request);
     out->commit = fetch.commit;
     if (fetch.outcome == FETCH_OK) {
