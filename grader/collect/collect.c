@@ -3,8 +3,10 @@
 #include "base/clock.h"
 #include "collect/fetch_pool.h"
 #include "collect/gaps.h"
+#include "source/location.h"
 
 #include "base/map.h"
+#include <ctype.h>
 #include <stdlib.h>
 
 // After this many fetches in a row ran out of time, the rest from that host are not tried. After
@@ -26,6 +28,35 @@ FetchRequest collect_request_of(const Course *course, const Store *store, const 
 FetchRequest collect_request(const Runner *runner, Scope scope, const char *location) {
     return collect_request_of(runner->course, &runner->stores[scope], runner->scratch[scope].path,
                               location);
+}
+
+// In lower case and without a port; NULL for what is on this machine.
+static const char *host_name(Arena *arena, const char *location) {
+    const char *host = location_parse(arena, location).host;
+    char *name = host ? arena_strdup(arena, host) : NULL;
+    for (char *at = name; at && *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    return name;
+}
+
+const char *collect_usual_host(Arena *arena, const Class *class) {
+    SCOPED(map_dispose) Map counts = {0};
+    const char *usual = NULL;
+    size_t remote = 0;
+    VEC_EACH (member, &class->members) {
+        const char *host = host_name(arena, member->location);
+        if (!host)
+            continue;
+        remote++;
+        map_put(&counts, host, map_get(&counts, host) + 1);
+        usual = map_get(&counts, host) > map_get(&counts, usual) ? host : usual;
+    }
+    return 2 * map_get(&counts, usual) > remote ? usual : NULL;
+}
+
+bool collect_is_on_host(const char *location, const char *host_or_null) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    return string_equal(host_name(&arena, location), host_or_null);
 }
 
 FetchRecord collect_record(const Fetch *fetch, int64_t time) {
@@ -56,7 +87,7 @@ typedef struct {
 typedef struct {
     Runner *runner;
     Store *store;
-    const char *task;
+    const char *task, *usual_host;
     int64_t pass;
     FetchPool fetch_pool;
     Pending pending[MOST_FETCHERS]; // by the fetcher's place
@@ -124,6 +155,7 @@ static bool start_fetch(Collection *collection, const Member *member, Error *err
             "not tried, because its host has stopped answering; grade again later", error);
     FetchRequest request = collect_request(collection->runner, SCOPE_COURSE, member->repo);
     request.branch = course_whereabouts(collection->runner->course, collection->task).branch;
+    request.on_stray_host = !collect_is_on_host(member->repo, collection->usual_host);
     request.retries = map_get(&collection->failures, host) < PATIENCE_WITH_A_HOST;
     FetchRecords history;
     Digest known;
@@ -178,10 +210,12 @@ bool collect_class(Runner *runner, const char *task, const Class *class, const P
                    Error *error) {
     if (!gaps_record(&runner->stores[SCOPE_COURSE], runner->course, task, class, error))
         return false;
+    SCOPED(arena_dispose) Arena arena = {0};
     SCOPED(collection_dispose)
     Collection collection = {.runner = runner,
                              .store = &runner->stores[SCOPE_COURSE],
                              .task = task,
+                             .usual_host = collect_usual_host(&arena, class),
                              .pass = class->pass,
 
                              .progress.total = class->members.count};

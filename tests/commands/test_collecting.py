@@ -79,6 +79,28 @@ def test_http_with_a_token_that_is_never_stored(room):
     assert not stored_anywhere(room, TOKEN)
 
 
+def test_a_host_that_one_student_names_gets_the_token_only_if_it_is_listed(room):
+    room.enrol(one=RIGHT, two=RIGHT, stray=RIGHT)
+    env, repos = {"PARGRADE_GIT_TOKEN": TOKEN}, room.root / "repos"
+    with http_server(repos, TOKEN) as usual, http_server(repos, TOKEN) as other:
+        room.list("one", usual.url("one"))
+        room.list("two", usual.url("two"))
+        room.list("stray", f"http://localhost:{other.port}/stray")
+        room.grade(status=3, env=env)
+        assert room.column("score") == {"one": 10, "two": 10, "stray": None}
+        assert "git.token_hosts" in room.results()["stray"]["message"]
+        with watching(room, env=env) as watch:
+            watch.wait_for("polled 3 repositories")
+            watch.stop()
+        assert other.requests and not any(request.credential for request in other.requests)
+        room.configure(git={"token_hosts": ["127.0.0.1", "localhost"]})
+        room.grade(env=env)
+        room.configure()
+        other.requests.clear()
+        assert "git.token_hosts" in str(room.run("release", "task", "--push", "--yes", env=env))
+        assert other.requests and not any(request.credential for request in other.requests)
+
+
 def test_ssh_with_a_key(room, tmp_path):
     room.enrol(one=RIGHT)
     settings = {"HOME": tmp_path / "home", "SSH_AUTH_SOCK": None}

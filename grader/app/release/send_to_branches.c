@@ -13,6 +13,7 @@ typedef struct {
     Arena *arena;
     Dispatch *dispatch;
     const Addresses *addresses;
+    const char *usual_host;
     Pool pool;
     size_t underway[PUSHES_AT_ONCE]; // by the worker's place
     Map timeouts;                    // in a row, by host
@@ -69,6 +70,7 @@ static bool start_worker(size_t *place, Round *round, const Address *address, Er
                            files,
                            COUNT_OF(files),
                            dispatch->on_top};
+    request.access.on_stray_host = !collect_is_on_host(address->place, round->usual_host);
     return pool_start(place, &round->pool, push_in_worker, &request, error);
 }
 
@@ -120,8 +122,11 @@ static bool take_news(Round *round, Error *error) {
 bool send_to_branches(Push *out, Arena *arena, Dispatch *dispatch, const Addresses *addresses,
                       Error *error) {
     SCOPED(round_dispose)
-    Round round = {out, arena, dispatch, addresses,
-
+    Round round = {out,
+                   arena,
+                   dispatch,
+                   addresses,
+                   collect_usual_host(arena, &dispatch->source->graded->class),
                    .progress.total = addresses->count};
     pool_init(&round.pool);
     for (size_t next = 0; round.progress.done < round.progress.total;) {

@@ -133,6 +133,7 @@ static FetchRequest request_for(const Watch *watch, const Look *look) {
                                               watch->scratch.path, target->repo);
     request.branch =
         course_whereabouts(look->watched->reading.task->course, look->watched->name).branch;
+    request.on_stray_host = !collect_is_on_host(target->repo, look->watched->reading.usual_host);
     request.known_heads = &target->heads;
     request.known_branches = target->branches;
     request.known_commit = target->commit[0] ? target->commit : NULL;

@@ -17,6 +17,7 @@ typedef struct {
     Arena arena;
     const Task *task;
     Class class;
+    const char *usual_host;
 } Reading;
 
 // A repository. A team's is looked at once for all its members.

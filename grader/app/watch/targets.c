@@ -101,6 +101,7 @@ static Target *carry_over(Target *former, Target *fresh) {
 
 bool targets_replace(Watch *watch, Watched *watched, Reading *fresh, Error *error) {
     Targets targets = group_members(fresh);
+    fresh->usual_host = collect_usual_host(&fresh->arena, &fresh->class);
     VEC_EACH (target, &targets) {
         if (!find(&watched->targets, *target) && !recall(*target, watch, watched, error)) {
             free_targets(&targets);

@@ -21,7 +21,12 @@ static void add_tokens(Credentials *out, Arena *arena, const FetchRequest *reque
     if (password)
         add(out, arena, (Credential){BY_PASSWORD, name, password});
     const char *given = arena_copy(arena, token.data, token.size);
-    if (given[0] && !(password && string_equal(given, password)))
+    bool is_stray =
+        request->on_stray_host && !(request->token_hosts && request->token_hosts->count);
+    if (given[0] && is_stray)
+        out->withheld = "the token goes only to the host that has most of the class's "
+                        "repositories; list all that you trust in git.token_hosts";
+    else if (given[0] && !(password && string_equal(given, password)))
         add(out, arena, (Credential){BY_PASSWORD, name, given});
     if (user && !password) // https://TOKEN@host/
         add(out, arena, (Credential){BY_PASSWORD, user, ""});

@@ -27,6 +27,7 @@ typedef struct {
     double timeout;             // in seconds; 0 for five minutes
     const char *token;          // or NULL
     const Strings *token_hosts; // the hosts that may be sent it; NULL or empty for any
+    bool on_stray_host;         // not the class's: it gets `token` only if `token_hosts` lists it
     const char *ssh_key;        // NULL for the agent, then the usual files in ~/.ssh
     const SourceLimits *limits; // NULL for SOURCE_LIMITS
     // For source_fetch alone: if set, this is read, and the location only names it in messages.

@@ -29,6 +29,7 @@ enum {
     BRANCHES,
     RETRIES,
     TIMEOUT,
+    STRAY,
     HOSTS
 };
 
@@ -54,6 +55,7 @@ static void write_question(Buf *out, const FetchRequest *request) {
                             [HEADS] = request->known_heads ? request->known_heads->hex : NULL,
                             [BRANCHES] = request->known_branches,
                             [RETRIES] = request->retries ? "yes" : NULL,
+                            [STRAY] = request->on_stray_host ? "yes" : NULL,
                             [TIMEOUT] = timeout};
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         add_field(out, fields[i]);
@@ -86,6 +88,7 @@ static FetchRequest read_question(Arena *arena, Bytes question) {
                             .timeout = strtod(fields[TIMEOUT] ? fields[TIMEOUT] : "0", NULL),
                             .token = fields[TOKEN],
                             .token_hosts = hosts,
+                            .on_stray_host = fields[STRAY],
                             .ssh_key = fields[SSH_KEY]};
     parse_integer(&request.known_commit_time, fields[COMMIT_TIME]);
     return request;
