@@ -139,7 +139,8 @@ def test_two_tasks_over_https_with_a_token_and_over_ssh(room, tmp_path):
     repos = room.root / "repos"
     with http_server(repos, token="sample-token", tls=True) as web, ssh_server(repos) as ssh:
         ssh.trust(tmp_path / "home")
-        room.configure(git={"token_variable": "SAMPLE_TOKEN", "ssh_key": str(ssh.key)})
+        token = {"token_variable": "SAMPLE_TOKEN", "token_hosts": ["localhost"]}
+        room.configure(git={**token, "ssh_key": str(ssh.key)})
         room.list("by_token", web.url("by_token"))
         room.list("by_key", ssh.url("by_key"))
         env = environment(
