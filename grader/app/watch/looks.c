@@ -78,8 +78,6 @@ static void take(Watch *watch, const Look *look, const Fetch *fetch) {
     } else if (look->sweeps && fetch->read_at > date + watch->order->options->sweep_limit) {
         sweep_miss(watch, look->watched, target, date);
         date = fetch->read_at;
-    } else if (!look->sweeps && fetch->read_at > date) {
-        date = fetch->read_at;
     }
     FetchRecord record = collect_record(fetch, date);
     record.previous_look = was_watched(watch, target, date) ? target->looked : 0;
