@@ -55,6 +55,7 @@ static bool load_copy(const Task **out, const Replay *replay, Error *error) {
                "no copy of %s was kept with this result; this runs it as it is now", name);
     Course *course = arena_copy(action->arena, loaded, sizeof *loaded);
     course->mpi = action->course->mpi;
+    course->footprints = action->course->footprints;
     return task_load(out, action->arena, course, name, error);
 }
 

@@ -210,6 +210,7 @@ bool course_load(const Course **out, Arena *arena, const char *folder, Error *er
         !add_languages(&course->languages, &installed, error) ||
         !add_languages(&course->languages, &own, error) || !read_course_file(course, &root, error))
         return false;
+    course->footprints = footprints_read(arena, course);
     const char *mpi = getenv("PARGRADE_MPI");
     if (mpi && mpi[0]) {
         const char *here = path_resolve(arena, ".");

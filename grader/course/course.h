@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/vec.h"
+#include "course/footprint.h"
 #include "course/policy.h"
 #include "course/slurm.h"
 #include "course/totals.h"
@@ -29,7 +30,7 @@ typedef struct {
     Policy policy; // read it through course_policy
 } Schedule;
 
-typedef struct {
+typedef struct Course {
     const char *root;     // absolute
     const char *timezone; // an IANA name; "UTC" by default
     VEC(Schedule) schedules;
@@ -37,6 +38,7 @@ typedef struct {
     Totals totals;
     Whereabouts whereabouts; // for every task
     Strings task_names;      // the folders in scaffolds/ that hold a task.yaml
+    Footprints footprints;   // of those
     Strings languages; // the toolchains: share/pargrade/toolchains/*.yaml and the course's own
     const char *mpi;   // the folder of the Open MPI to use, or NULL for the one on PATH
     double fetch_timeout;

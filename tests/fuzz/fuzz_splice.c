@@ -17,7 +17,7 @@ static void read_as_a_unit(Input *input, const Spliced *tree, Bytes text) {
     Strings names = {0};
     NameUses uses = {0};
     strings_add(&input->arena, &names, "MPI_Reduce");
-    splice_find_uses(&uses, &input->arena, text, &names, tree);
+    splice_find_uses(&uses, &input->arena, text, &names, tree, &input->error);
 }
 
 void fuzz(Input *input) {

@@ -39,7 +39,8 @@ static bool has_signature(const char *start) {
 }
 
 static bool has_archive_name(const char *name) {
-    static const char *const extensions[] = {".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".zst"};
+    static const char *const extensions[] = {".zip", ".tar", ".tgz", ".gz",
+                                             ".bz2", ".xz",  ".zst", ".7z"};
     for (size_t i = 0; i < COUNT_OF(extensions); i++)
         if (strcasecmp(path_extension(name), extensions[i]) == 0)
             return true;
@@ -63,7 +64,7 @@ static bool fail_to_unpack(Unpacker *unpacker, Error *error) {
     if (cause == EIO || cause == ENOMEM || cause == ESTALE)
         return fail(error, "cannot read the archive: %s", text);
     return fail_input(error,
-                      "the archive is damaged, cut short, or neither zip nor tar (%s); "
+                      "the archive is damaged, cut short, or no zip, tar or 7z (%s); "
                       "pack it again as .zip or .tar.gz",
                       text);
 }
@@ -175,6 +176,7 @@ static struct archive *new_reader(void) {
     archive_read_support_filter_xz(archive);
     archive_read_support_filter_zstd(archive);
     archive_read_support_format_tar(archive);
+    archive_read_support_format_7zip(archive);
     // Not the streaming reader, which would take half a zip for a whole one.
     archive_read_support_format_zip_seekable(archive);
     return archive;

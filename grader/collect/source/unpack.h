@@ -1,4 +1,4 @@
-// Reads zip and tar archives into a tree. Nothing is extracted under its own name.
+// Reads zip, tar and 7z archives into a tree. Nothing is extracted under its own name.
 #ifndef SOURCE_UNPACK_H
 #define SOURCE_UNPACK_H
 

@@ -7,8 +7,8 @@
 #include <strings.h>
 
 bool upload_is_archive_name(const char *name) {
-    return fnmatch("*.@(zip|tgz|tar|tar*.@(gz|bz2|xz|zst))", name, FNM_EXTMATCH | FNM_CASEFOLD) ==
-           0;
+    return fnmatch("*.@(zip|7z|tgz|tar|tar*.@(gz|bz2|xz|zst))", name,
+                   FNM_EXTMATCH | FNM_CASEFOLD) == 0;
 }
 
 bool upload_is_litter(const char *name) {
@@ -43,6 +43,17 @@ static bool holds_all_wanted(const Tree *tree, const Strings *wanted) {
         found += held;
     }
     return found == wanted->count;
+}
+
+// It was uploaded for this task, so not even another task's name speaks against it.
+static bool is_the_answer_renamed(const Tree *tree, const Upload *upload) {
+    if (!upload->from_platform || tree->count != 1)
+        return false;
+    const char *name = path_name(tree->nodes[0].entry.path);
+    bool is_understood = upload_is_archive_name(name) || string_ends_with(name, ".ipynb");
+    VEC_EACH (wanted, upload->wanted)
+        is_understood |= strcasecmp(name, *wanted) == 0;
+    return !is_understood;
 }
 
 // A folder displaces the file of its name, so the archive itself leaves the tree.
@@ -80,5 +91,6 @@ bool upload_read(Tree *tree, const Upload *upload, const char *scratch, Error *e
         if (tree_keeps_name(file->name) && !files_add_as(tree, file->path, file->name, error))
             return false;
     tidy(tree, upload);
+    tree->single_file = is_the_answer_renamed(tree, upload);
     return open_archives(tree, upload, error);
 }

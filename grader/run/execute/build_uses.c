@@ -18,11 +18,13 @@ void build_note_uses(Evidence *out, const NameUses *uses) {
     }
 }
 
-static void note_uses(Evidence *out, const BuildOrder *order, Bytes preprocessed) {
+static bool note_uses(Evidence *out, const BuildOrder *order, Bytes preprocessed, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
     NameUses uses = {0};
-    splice_find_uses(&uses, &arena, preprocessed, &order->looked_for, order->tree);
+    if (!splice_find_uses(&uses, &arena, preprocessed, &order->looked_for, order->tree, error))
+        return false;
     build_note_uses(out, &uses);
+    return true;
 }
 
 static bool read_preprocessed(Buf *out, Box *box, const char *path, const char *name,
@@ -44,7 +46,12 @@ static bool mentions_students_file(const BuildOrder *order, Bytes preprocessed) 
 static bool search_records(bool *saw_student, Evidence *out, Box *box, const BuildOrder *order,
                            Error *error) {
     Strings names = {0};
-    sandbox_list(&names, box->arena, box->sandbox, RECORDS_FOLDER, MAX_RECORDS);
+    sandbox_list(&names, box->arena, box->sandbox, RECORDS_FOLDER, MAX_RECORDS + 1);
+    if (names.count > MAX_RECORDS)
+        return fail_input(error,
+                          "the build compiles more than %d files, which is too many to be "
+                          "checked against this task's rules",
+                          MAX_RECORDS);
     VEC_EACH (name, &names) {
         SCOPED(buf_dispose) Buf record = {0};
         SCOPED(buf_dispose) Buf text = {0};
@@ -58,7 +65,8 @@ static bool search_records(bool *saw_student, Evidence *out, Box *box, const Bui
                             box_path(box, TREE_FOLDER), order->tree);
         if (mentions_students_file(order, buf_bytes(&text))) {
             *saw_student = true;
-            note_uses(out, order, buf_bytes(&text));
+            if (!note_uses(out, order, buf_bytes(&text), error))
+                return false;
         }
     }
     return true;
@@ -82,8 +90,7 @@ static bool search_unit(Evidence *out, Box *box, const BuildOrder *order, const 
                         ? ""
                         : ", because the build calls its compiler by a path or by an unusual name",
                     box_describe_failure(box, &outcome));
-    note_uses(out, order, buf_bytes(&text));
-    return true;
+    return note_uses(out, order, buf_bytes(&text), error);
 }
 
 bool build_find_uses(Evidence *out, Box *box, const BuildOrder *order, Error *error) {

@@ -30,6 +30,7 @@ bool order_write(const Order *order, Error *error) {
                   order->unsandboxed, "no_shortcuts", order->no_shortcuts, "has_modules",
                   order->has_modules, "shape", (json_int_t)order->shape, "nodes", order->nodes,
                   "cores", order->cores, "memory", (json_int_t)order->memory);
+    json_object_set_new(root, "footprints", footprints_to_json(&order->footprints));
     VEC_EACH (run, &order->runs)
         json_array_append_new(json_put_array(root, "runs"), json_integer((json_int_t)*run));
     VEC_EACH (chunk, &order->chunks)
@@ -65,6 +66,7 @@ static bool read_fields(Order *out, Arena *arena, const json_t *root) {
                    .nodes = (int)json_get_integer(root, "nodes"),
                    .cores = (int)json_get_integer(root, "cores"),
                    .memory = (size_t)json_get_integer(root, "memory")};
+    out->footprints = footprints_from_json(arena, json_object_get(root, "footprints"));
     size_t index;
     const json_t *item;
     json_array_foreach (json_object_get(root, "runs"), index, item)

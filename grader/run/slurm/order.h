@@ -27,6 +27,7 @@ typedef struct {
     const char *cluster; // as course.yaml names it, or NULL
     Digest frozen_task, program;
     Strings masks;
+    Footprints footprints;
     bool unsandboxed, no_shortcuts;
     bool has_modules; // the job's search paths are the course's doing
     size_t shape;

@@ -118,6 +118,7 @@ static bool make_array(ClusterBatch *cluster_batch, size_t shape, Error *error) 
         !fs_make_folders(path_join(arena, order.folder, "known"), 0777, error) ||
         !fs_make_folders(path_join(arena, order.folder, "results"), 0777, error))
         return false;
+    order.footprints = cluster_batch->plan->task->course->footprints;
     fill_chunks(&order, cluster_batch);
     VEC_EACH (chunk, &order.chunks)
         VEC_EACH (unit, chunk)

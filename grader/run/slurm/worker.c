@@ -167,8 +167,11 @@ static bool set_up(NodeWork *node_work, Error *error) {
     const Course *course;
     const Task *task;
     if (!course_load(&course, arena, frozen_task_folder(arena, jobs, order->frozen_task.hex),
-                     error) ||
-        !task_load(&task, arena, course, order->task, error))
+                     error))
+        return false;
+    Course *whole = arena_copy(arena, course, sizeof *course);
+    whole->footprints = order->footprints;
+    if (!task_load(&task, arena, whole, order->task, error))
         return false;
     RunnerOptions options = {.unsandboxed = order->unsandboxed,
                              .no_shortcuts = order->no_shortcuts,

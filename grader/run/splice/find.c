@@ -6,6 +6,8 @@
 #include "splice/names.h"
 #include "splice/narrow.h"
 #include "splice/notebook.h"
+#include "splice/ownership.h"
+#include "splice/strays.h"
 
 #include <string.h>
 
@@ -13,7 +15,6 @@ enum { NOTEBOOK_LIMIT = 100 };
 
 typedef struct {
     HandInFiles *hand_in;
-    const char *within; // a folder
     StudentFile picked; // the hand-in's only file, or the one that staff picked
     FoundAnswers *found;
 } Finder;
@@ -28,7 +29,9 @@ static bool is_taken(const Finder *finder, StudentFile file) {
 static StudentFiles free_among(const Finder *finder, StudentFiles files, const char *within) {
     size_t kept = 0;
     VEC_EACH (file, &files)
-        if (path_is_within(file->entry->path, within) && !is_taken(finder, *file))
+        if (path_is_within(file->entry->path, within) && !is_taken(finder, *file) &&
+            (finder->picked.entry ||
+             owner_of(finder->hand_in, file->entry->path) != OWNER_OTHER_TASK))
             files.items[kept++] = *file;
     files.count = kept;
     return files;
@@ -49,12 +52,13 @@ static void apply_pick(Finder *finder, const char *within) {
             finder->picked.entry = entry;
         exists |= path && path_is_under(entry->path, path);
     }
-    if (exists && !finder->picked.entry)
-        finder->within = path;
-    else if (!finder->picked.entry)
+    finder->found->is_picked = finder->picked.entry && finder->picked.entry->kind == ENTRY_FILE;
+    if (!finder->picked.entry)
+        hand_in->within = path ? path : within;
+    if (!exists && !finder->picked.entry)
         refuse(hand_in, SPLICE_MISSING,
-               "the answer was picked as %s, but the hand-in has no such file or folder; the "
-               "staff can pick again",
+               "the answer is looked for in %s, but the hand-in has no such file or folder; the "
+               "staff can pick another",
                text_shown(hand_in->arena, within));
 }
 
@@ -62,8 +66,9 @@ static bool open_notebooks(Finder *finder, Error *error) {
     HandInFiles *hand_in = finder->hand_in;
     StudentFiles notebooks = {0};
     VEC_EACH (entry, &hand_in->snapshot->entries)
-        if (is_notebook(entry->path) && path_is_within(entry->path, finder->within) &&
-            !is_clutter(hand_in->arena, entry->path))
+        if (is_notebook(entry->path) && path_is_within(entry->path, finder->hand_in->within) &&
+            !is_clutter(hand_in->arena, entry->path) &&
+            owner_of(hand_in, entry->path) != OWNER_OTHER_TASK)
             VEC_ADD(hand_in->arena, &notebooks)->entry = entry;
     if (notebooks.count > NOTEBOOK_LIMIT)
         refuse_as_ambiguous(hand_in, "the notebook with the answer", &notebooks);
@@ -90,9 +95,9 @@ static bool first_candidates(StudentFiles *out, Finder *finder, Error *error) {
         *out = only_cells(named_within(finder, name, ""));
         return opened;
     }
-    *out = named_within(finder, name, finder->within);
+    *out = named_within(finder, name, finder->hand_in->within);
     bool opened = out->count || open_notebooks(finder, error);
-    *out = named_within(finder, name, finder->within);
+    *out = named_within(finder, name, finder->hand_in->within);
     return opened;
 }
 
@@ -101,7 +106,7 @@ static StudentFiles further_candidates(const Finder *finder, const char *name) {
     const char *base = finder->found->base;
     StudentFiles files =
         free_among(finder, files_at(finder->hand_in, arena, path_join(arena, base, name)), "");
-    const char *wider[] = {base, path_folder(arena, base), finder->within, ""};
+    const char *wider[] = {base, path_folder(arena, base), finder->hand_in->within, ""};
     for (size_t i = 0; i < COUNT_OF(wider) && !files.count; i++)
         files = named_within(finder, name, wider[i]);
     return files;
@@ -111,20 +116,43 @@ static StudentFiles further_candidates(const Finder *finder, const char *name) {
 static const SnapshotEntry *closed_task_folder(const Finder *finder, const char *candidate) {
     Arena *arena = finder->hand_in->arena;
     const char *folder = finder->hand_in->task->folder;
-    if (!folder || finder->within[0] || finder->picked.entry ||
+    if (!folder || finder->hand_in->within[0] || finder->picked.entry ||
         passes_through(arena, candidate, folder))
         return NULL;
     const SnapshotEntry *entry = snapshot_find(finder->hand_in->snapshot, path_tidy(arena, folder));
     return entry && entry->kind != ENTRY_FILE ? entry : NULL;
 }
 
+// One submit file of several may rightly be left as it was, and so may a file that a student's own
+// build names.
+static bool add_guess(StudentFiles *candidates, const Finder *finder, const SubmitFile *submit,
+                      Error *error) {
+    HandInFiles *hand_in = finder->hand_in;
+    const Task *task = hand_in->task;
+    bool is_starter = false;
+    if (candidates->count == 1 && task->submit.count == 1 && !task->build.student_files &&
+        !finder->picked.entry &&
+        !is_untouched(&is_starter, hand_in, candidates->items[0], submit, error))
+        return false;
+    StudentFile guess = {0};
+    if ((is_starter || !candidates->count) && !is_refused(hand_in) &&
+        !guess_answer(&guess, hand_in, submit, is_starter, error))
+        return false;
+    if (guess.entry && !is_taken(finder, guess)) {
+        candidates->count = 0;
+        *VEC_ADD(hand_in->arena, candidates) = guess;
+    }
+    return true;
+}
+
 static bool choose(Finder *finder, const SubmitFile *submit, StudentFiles candidates,
                    Error *error) {
     HandInFiles *hand_in = finder->hand_in;
-    if (!narrow_candidates(&candidates, hand_in, submit, error))
+    if (!narrow_candidates(&candidates, hand_in, submit, error) ||
+        !add_guess(&candidates, finder, submit, error))
         return false;
     if (!candidates.count) {
-        refuse_as_missing(hand_in, submit->name, finder->within);
+        refuse_as_missing(hand_in, submit->name, finder->hand_in->within);
         return true;
     }
     const SnapshotEntry *entry = candidates.items[0].entry;
@@ -178,7 +206,7 @@ static bool find_build_folder(FoundAnswers *found, HandInFiles *hand_in, Error *
 bool find_answers(FoundAnswers *out, HandInFiles *hand_in, const char *within, Error *error) {
     const Task *task = hand_in->task;
     *out = (FoundAnswers){.base = "", .folder = ""};
-    Finder finder = {.hand_in = hand_in, .within = "", .found = out};
+    Finder finder = {.hand_in = hand_in, .found = out};
     if (within)
         apply_pick(&finder, within);
     if (hand_in->snapshot->single_file && hand_in->snapshot->entries.count)

@@ -7,6 +7,7 @@
 typedef struct {
     StudentFiles answers; // one for each submit file, in order
     const char *base;     // the folder that submit names and `also` patterns are relative to
+    bool is_picked;       // the staff named the file
     const char *folder;   // where the build runs
 } FoundAnswers;
 

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "splice/content.h"
+#include "splice/names.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +11,7 @@
 enum { LISTED_FILES = 10 };
 
 static int compare_name(const StudentFile *file, const char *path) {
-    return strcasecmp(path_name(file->entry->path), path_name(path));
+    return compare_names(path_name(file->entry->path), path_name(path));
 }
 
 static int compare_files(const void *left, const void *right) {
@@ -25,8 +26,11 @@ HandInFiles hand_in_files_start(Arena *arena, const Task *task, const Snapshot *
     for (size_t i = 0; i < count; i++)
         files[i].entry = &snapshot->entries.items[i];
     qsort(files, count, sizeof *files, compare_files);
-    return (HandInFiles){
-        .arena = arena, .task = task, .snapshot = snapshot, .by_name = {files, count, count + 1}};
+    return (HandInFiles){.arena = arena,
+                         .task = task,
+                         .snapshot = snapshot,
+                         .within = "",
+                         .by_name = {files, count, count + 1}};
 }
 
 static bool is_written_by_cell(const HandInFiles *hand_in, const char *path) {

@@ -9,6 +9,7 @@
 typedef struct {
     Bytes text;
     Seams seams;
+    const char *notebook;
     const char *label; // the notebook, the cell's number and its first line; safe to show
 } Cell;
 
@@ -23,10 +24,13 @@ typedef struct {
     Arena *arena; // ends with the splice
     const Task *task;
     const Snapshot *snapshot;
+    const char *within;   // the folder that was named for this hand-in, or ""
+    Strings scaffold;     // the paths of the files in the task's folder, once they are needed
     StudentFiles by_name; // the snapshot's files, sorted by their last step, ignoring case
     StudentFiles cells;
     SpliceStatus status;
     const char *message, *hint;
+    bool lacks_source; // a submit file is a document, an archive or the like
 } HandInFiles;
 
 HandInFiles hand_in_files_start(Arena *arena, const Task *task, const Snapshot *snapshot);

@@ -155,6 +155,27 @@ static bool search(Lookup *lookup, Error *error) {
            look_elsewhere(lookup, folder, origin_folder, error);
 }
 
+// GCC takes the backslash in "inc\k.h" for a part of the name, so a file by that name leads on.
+static bool search_any_spelling(Lookup *lookup, Error *error) {
+    Arena *arena = lookup->arena;
+    const Include *written = lookup->include;
+    if (lookup->is_scaffolds || !strchr(written->name, '\\'))
+        return search(lookup, error);
+    char *name = arena_strdup(arena, written->name);
+    for (char *at = name; (at = strchr(at, '\\'));)
+        *at = '/';
+    Lookup slashed = *lookup;
+    slashed.include = &(Include){name, written->angled, written->only_possible};
+    if (!search(lookup, error) || (!lookup->reached && !search(&slashed, error)))
+        return false;
+    const char *folder =
+        written->angled ? lookup->layout->found.folder : path_folder(arena, lookup->from->place);
+    const char *place = path_follow(arena, folder, written->name);
+    if (slashed.reached && place)
+        stand_in(lookup, place, slashed.reached);
+    return true;
+}
+
 // The compiler prints the includer's folder as it knows it, and then the name as it was written.
 static void add_spellings(const Lookup *lookup) {
     Arena *arena = lookup->arena;
@@ -179,12 +200,16 @@ static void count_namesakes(Layout *layout, const Include *include) {
 static bool follow(Layout *layout, SourcePart *from, const Includes *includes, bool is_scaffolds,
                    Error *error) {
     VEC_EACH (include, includes) {
+        if (strlen(include->name) > LONGEST_INCLUDE && !include->only_possible)
+            refuse(layout->hand_in, SPLICE_COMPILE_ERROR,
+                   "%s includes a name of more than %d bytes, which is the limit",
+                   text_shown(layout->hand_in->arena, from->source.name), LONGEST_INCLUDE);
         if ((include->angled && is_standard_header(include->name)) ||
             strlen(include->name) > LONGEST_INCLUDE || is_refused(layout->hand_in))
             continue;
         count_namesakes(layout, include);
         Lookup lookup = {layout, layout->hand_in->arena, from, include, is_scaffolds, NULL};
-        if (!search(&lookup, error))
+        if (!search_any_spelling(&lookup, error))
             return false;
         if (!lookup.reached || lookup.reached == from)
             continue;
@@ -222,10 +247,16 @@ static bool follow_part(Layout *layout, SourcePart *part, Error *error) {
 }
 
 static bool follow_computed(Layout *layout, SourcePart *part, Error *error) {
-    if (!part->outline.computes_include || !part_is_students(part) ||
-        ++layout->computed_includes > COMPUTING_FILES)
+    if (!part->outline.computes_include || !part_is_students(part))
         return true;
-    Includes possible = possible_includes(layout, part);
+    bool is_cut = ++layout->computed_includes > COMPUTING_FILES;
+    Includes possible = is_cut ? (Includes){0} : possible_includes(layout, part);
+    if (is_cut || possible.count >= GUESSES)
+        give_hint(layout->hand_in,
+                  arena_format(layout->hand_in->arena,
+                               "%s has an #include of a macro, which could mean too many files for "
+                               "all to be brought in; write out the name of the header",
+                               text_shown(layout->hand_in->arena, part->source.name)));
     return follow(layout, part, &possible, false, error);
 }
 

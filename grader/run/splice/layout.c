@@ -163,6 +163,7 @@ bool layout_read_answer(Layout *layout, SourcePart *part, Error *error) {
     if (file.entry && !read_start(&start, hand_in, file, error))
         return false;
     const char *kind = binary_kind(buf_bytes(&start));
+    hand_in->lacks_source |= file.entry && kind;
     if (file.entry && kind)
         refuse(hand_in, SPLICE_COMPILE_ERROR,
                "%s is %s, not source code; save the code as plain text and hand that in",

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "splice/names.h"
 #include "splice/notebook.h"
+#include "splice/ownership.h"
 
 #include <string.h>
 
@@ -18,9 +19,9 @@ static bool is_near(const char *path, const char *wanted) {
     return !is_build_product(path) && (strcasestr(name, stem) || text_closest(name, &wanted, 1));
 }
 
-static bool is_archive(const char *path, const char *wanted) {
+static bool is_any_archive(const char *path, const char *wanted) {
     (void)wanted;
-    return has_extension(path, ".zip .tar .tgz .gz .bz2 .xz .zst .7z .rar");
+    return is_archive(path);
 }
 
 static bool is_any_notebook(const char *path, const char *wanted) {
@@ -41,6 +42,7 @@ static bool is_anything(const char *path, const char *wanted) {
 typedef struct {
     HandInFiles *hand_in;
     const char *name, *within;
+    bool for_other_tasks;
     Buf clues;
 } Search;
 
@@ -50,7 +52,8 @@ static void add_clue(Search *search, bool (*fits)(const char *path, const char *
     StudentFiles files = {0};
     VEC_EACH (entry, &search->hand_in->snapshot->entries)
         if (path_is_within(entry->path, search->within) && fits(entry->path, search->name) &&
-            !string_starts_with(path_name(entry->path), "."))
+            !string_starts_with(path_name(entry->path), ".") &&
+            (owner_of(search->hand_in, entry->path) == OWNER_OTHER_TASK) == search->for_other_tasks)
             VEC_ADD(&scratch, &files)->entry = entry;
     if (files.count)
         buf_format(&search->clues, "\n%s:%s", heading, list_files(&scratch, &files));
@@ -76,7 +79,8 @@ void refuse_as_missing(HandInFiles *hand_in, const char *name, const char *withi
         buf_format(&search.clues, "\n%s.", hand_in->hint);
     add_unreadable_entries(&search);
     add_clue(&search, is_near, "If one of these is meant, rename it");
-    add_clue(&search, is_archive, "Archives inside a hand-in are not opened; hand in their files");
+    add_clue(&search, is_any_archive,
+             "Archives inside a hand-in are not opened; hand in their files");
     add_clue(&search, is_any_notebook,
              arena_format(arena, "In a notebook, begin the cell with `%%%%writefile %s`",
                           text_shown(arena, name)));
@@ -84,6 +88,9 @@ void refuse_as_missing(HandInFiles *hand_in, const char *name, const char *withi
         add_clue(&search, has_same_extension, "If one of these is meant, rename it");
     if (!search.clues.size)
         add_clue(&search, is_anything, "It holds");
+    search.for_other_tasks = true;
+    add_clue(&search, search.clues.size ? has_same_extension : is_anything,
+             "These belong to other tasks");
     refuse(hand_in, SPLICE_MISSING, "there is no %s in %s.%s", text_shown(arena, name),
            within[0] ? text_shown(arena, within) : "the hand-in",
            search.clues.size ? buf_text(&search.clues) : " It is empty.");

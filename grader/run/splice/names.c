@@ -4,6 +4,7 @@
 #include "base/path.h"
 
 #include <ctype.h>
+#include <glib.h>
 #include <string.h>
 
 static Strings steps_of(Arena *arena, const char *path) {
@@ -56,10 +57,56 @@ bool path_is_within(const char *path, const char *folder) {
     return !folder[0] || path_is_under(path, folder);
 }
 
+static char *composed(const char *name) {
+    return g_str_is_ascii(name) ? NULL : g_utf8_normalize(name, -1, G_NORMALIZE_NFC);
+}
+
+int compare_names(const char *left, const char *right) {
+    g_autofree char *first = composed(left);
+    g_autofree char *second = composed(right);
+    return strcasecmp(first ? first : left, second ? second : right);
+}
+
 bool path_ends_with(const char *path, const char *tail) {
-    size_t length = strlen(path), wanted = strlen(tail);
-    return length >= wanted && strcasecmp(path + length - wanted, tail) == 0 &&
-           (length == wanted || path[length - wanted - 1] == '/');
+    const char *start = path_name(path);
+    for (const char *at = tail; start > path && (at = strchr(at, '/')); at++)
+        for (start--; start > path && start[-1] != '/';)
+            start--;
+    return compare_names(start, tail) == 0;
+}
+
+const char *letters_of(Arena *arena, const char *path) {
+    char *letters = arena_strdup(arena, path), *end = letters;
+    for (const char *at = path; *at; at++) {
+        bool pads =
+            *at == '0' && g_ascii_isdigit(at[1]) && (end == letters || !g_ascii_isdigit(end[-1]));
+        if (!strchr(" -_.", *at) && !pads)
+            *end++ = g_ascii_tolower(*at);
+    }
+    *end = '\0';
+    return letters;
+}
+
+const char *stem_letters(Arena *arena, const char *path) {
+    const char *name = path_name(path);
+    return letters_of(arena, arena_copy(arena, name, strcspn(name, ".(")));
+}
+
+// hw10 does not hold hw1, and a stem of a letter or two is in too many names.
+static bool holds_stem(const char *name, const char *stem) {
+    size_t length = strlen(stem);
+    const char *at = length > 2 ? strstr(name, stem) : NULL;
+    return string_equal(name, stem) ||
+           (at && !(g_ascii_isdigit(stem[length - 1]) && g_ascii_isdigit(at[length])));
+}
+
+bool resembles_answer(const Task *task, const SubmitFile *submit, const char *path) {
+    SCOPED(arena_dispose) Arena scratch = {0};
+    const char *name = stem_letters(&scratch, path);
+    return holds_stem(name, stem_letters(&scratch, submit->name)) ||
+           (submit == task->submit.items &&
+            (holds_stem(name, letters_of(&scratch, task->name)) ||
+             (task->starter && holds_stem(name, stem_letters(&scratch, task->starter->path)))));
 }
 
 static bool is_among_ignoring_case(const char *word, const char *lower_case_list) {
@@ -91,6 +138,10 @@ bool is_standard_header(const char *name) {
     // Those of C++ have no extension.
     return word_is_among(bytes_of(name), names) || !strchr(name, '.') ||
            string_starts_with(name, "sys/") || string_starts_with(name, "bits/");
+}
+
+bool is_archive(const char *path) {
+    return has_extension(path, ".zip .tar .tgz .gz .bz2 .xz .zst .7z .rar");
 }
 
 bool is_makefile(const char *path) {

@@ -5,7 +5,6 @@
 #include "splice/names.h"
 #include "splice/variants.h"
 
-#include <ctype.h>
 #include <string.h>
 
 // Beyond these, candidates are not read to be told apart.
@@ -24,16 +23,18 @@ typedef struct {
 typedef bool (*Rule)(Choice *choice, StudentFile file);
 
 const char *base_folder(Arena *arena, const char *path, const SubmitFile *submit) {
-    size_t length = strlen(path) - strlen(submit->name);
-    return path_ends_with(path, submit->name) ? arena_copy(arena, path, length ? length - 1 : 0)
-                                              : path_folder(arena, path);
+    const char *base = path_folder(arena, path);
+    for (const char *at = submit->name;
+         path_ends_with(path, submit->name) && (at = strchr(at, '/')); at++)
+        base = path_folder(arena, base);
+    return base;
 }
 
 StudentFiles files_at(const HandInFiles *hand_in, Arena *arena, const char *path) {
     SCOPED(arena_dispose) Arena scratch = {0};
     StudentFiles named = hand_in_files_named(hand_in, &scratch, path), found = {0};
     VEC_EACH (file, &named)
-        if (strcasecmp(file->entry->path, path) == 0)
+        if (compare_names(file->entry->path, path) == 0)
             *VEC_ADD(arena, &found) = *file;
     return found;
 }
@@ -98,16 +99,6 @@ static bool has_exact_case(Choice *choice, StudentFile file) {
 
 static bool has_whole_name(Choice *choice, StudentFile file) {
     return path_ends_with(file.entry->path, choice->submit->name);
-}
-
-// "HW 1/Max_Pooling" gives "hw1/maxpooling".
-static const char *letters_of(Arena *arena, const char *path) {
-    char *letters = arena_strdup(arena, path), *end = letters;
-    for (; *path; path++)
-        if (!strchr(" -_.", *path))
-            *end++ = (char)tolower((unsigned char)*path);
-    *end = '\0';
-    return letters;
 }
 
 static bool is_named_like_task(Choice *choice, StudentFile file) {

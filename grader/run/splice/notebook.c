@@ -94,6 +94,7 @@ static void add_cell(Arena *arena, CellFiles *drafts, const char *notebook, int 
     } else {
         draft = VEC_ADD(arena, drafts);
         *draft = (CellFile){.notebook = notebook, .name = magic.name};
+        draft->cell.notebook = notebook;
         draft->cell.label = label_cell(arena, notebook, number, line, code);
     }
     for (; lines_before; lines_before--)

@@ -53,7 +53,7 @@ bool reader_next(Token *out, Reader *reader) {
         return true;
     reader->words.count = 0;
     for (Token word; lexer_next(&word, &reader->lexer) && word.kind != TOKEN_DIRECTIVE_END;) {
-        if (reader->words.count < DIRECTIVE_WORD_LIMIT)
+        if (reader->words.count < DIRECTIVE_WORD_LIMIT || word.kind == TOKEN_HEADER)
             *VEC_ADD(reader->lexer.arena, &reader->words) = word;
         out->end = word.end;
     }

@@ -7,7 +7,8 @@
 
 typedef struct {
     Lexer lexer;
-    VEC(Token) words; // of the directive just read, from its name on; a long one is cut short
+    VEC(Token) words; // of the directive just read, from its name on; of a long one, the start and
+                      // the headers
     int depth;        // of conditionals; below 0 after an #endif that closes another file's #if
     int dead_depth, alternative_depth;
     bool dead;        // under #if 0

@@ -1,14 +1,14 @@
 #include "splice/script_uses.h"
 
-#include <fnmatch.h>
+#include "base/map.h"
 
-// Of the student's own functions that fit one pattern; it bounds the work on a contrived file.
-enum { OWN_NAME_LIMIT = 200 };
+#include <fnmatch.h>
 
 typedef struct {
     Arena *arena;
     Script script;
     Dialect dialect;
+    Map *defined; // the names of the student's own functions and classes
 } Search;
 
 static bool has(const Search *search, size_t index, const char *list) {
@@ -43,13 +43,6 @@ static bool is_definition(const Search *search, size_t index) {
     return has(search, index - 1, "class") || (after_type && has(search, index + 1, "("));
 }
 
-static bool defines(const Search *search, Bytes name) {
-    for (size_t i = 0; i < search->script.tokens.count; i++)
-        if (bytes_equal(search->script.tokens.items[i].text, name) && is_definition(search, i))
-            return true;
-    return false;
-}
-
 static bool ends_path(const Search *search, size_t index, const Strings *steps) {
     for (size_t step = steps->count; step--; index = owner_of(search, index))
         if (!fits(search, index, steps->items[step]))
@@ -57,29 +50,21 @@ static bool ends_path(const Search *search, size_t index, const Strings *steps) 
     return true;
 }
 
-// `own` holds the names that are known to be the student's own functions.
-static bool is_use(const Search *search, const Statement *statement, size_t index, Strings *own) {
+static bool is_use(const Search *search, const Statement *statement, size_t index) {
     size_t owner = owner_of(search, index);
     if (statement->is_import || (owner != SIZE_MAX && !has(search, owner, "self this cls")))
         return true;
-    if (!has(search, index + 1, "("))
-        return false;
-    const Token *word = script_token(&search->script, index);
-    VEC_EACH (name, own)
-        if (bytes_are(word->text, *name))
-            return false;
-    if (own->count == OWN_NAME_LIMIT || !defines(search, word->text))
-        return true;
-    *VEC_ADD(search->arena, own) = token_text(search->arena, word);
-    return false;
+    return has(search, index + 1, "(") &&
+           !map_get(search->defined,
+                    token_text(search->arena, script_token(&search->script, index)));
 }
 
 static const Token *first_use(const Search *search, const char *name) {
-    Strings steps = {0}, own = {0};
+    Strings steps = {0};
     strings_split(search->arena, &steps, name, ".:");
     VEC_EACH (statement, &search->script.statements)
         for (size_t i = statement->first; i < statement->first + statement->count; i++)
-            if (steps.count && ends_path(search, i, &steps) && is_use(search, statement, i, &own))
+            if (steps.count && ends_path(search, i, &steps) && is_use(search, statement, i))
                 return script_token(&search->script, i);
     return NULL;
 }
@@ -89,7 +74,11 @@ void script_find_uses(NameUses *out, Arena *arena, const Excerpt *text, Dialect 
     if (!names->count)
         return;
     SCOPED(arena_dispose) Arena scratch = {0};
-    Search search = {&scratch, script_read(&scratch, text->text, dialect), dialect};
+    SCOPED(map_dispose) Map defined = {0};
+    Search search = {&scratch, script_read(&scratch, text->text, dialect), dialect, &defined};
+    for (size_t i = 0; i < search.script.tokens.count; i++)
+        if (is_definition(&search, i))
+            map_put(&defined, token_text(&scratch, script_token(&search.script, i)), 1);
     VEC_EACH (name, names) {
         const Token *use = first_use(&search, *name);
         if (!use)

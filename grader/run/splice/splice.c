@@ -1,6 +1,8 @@
 #include "splice/splice.h"
 
 #include "base/path.h"
+#include "base/text.h"
+#include "splice/account.h"
 #include "splice/assemble.h"
 #include "splice/gather.h"
 #include "splice/hints.h"
@@ -130,44 +132,12 @@ static bool write_tree(Spliced *out, Arena *arena, const Layout *layout, Error *
     return true;
 }
 
-// Names are relative to the answer's folder, so that moving it is no new attempt.
-static Digest attempt_of(const Layout *layout) {
-    Arena *arena = layout->hand_in->arena;
-    Strings files = {0};
-    VEC_EACH (each, &layout->parts) {
-        const SourcePart *part = *each;
-        if (part->origin.entry && (part->submit || part->is_code || !is_documentation(part->place)))
-            strings_add(
-                arena, &files,
-                arena_format(arena, "%s %s", part->origin.entry->content.hex, part->source.name));
-    }
-    strings_sort(&files);
-    Hasher hasher = hasher_start();
-    hasher_add_strings(&hasher, &files);
-    return hasher_finish(&hasher);
-}
-
-// Whichever candidate is picked later, it was there when this was first seen.
-static Digest attempt_in_doubt(const HandInFiles *hand_in) {
-    Hasher hasher = hasher_start();
-    VEC_EACH (submit, &hand_in->task->submit) {
-        StudentFiles files = hand_in_files_named(hand_in, hand_in->arena, submit->name);
-        VEC_EACH (file, &files)
-            hasher_add_text(&hasher, file->entry->content.hex);
-    }
-    return hasher_finish(&hasher);
-}
-
-static bool lay_out(Spliced *out, Arena *arena, HandInFiles *hand_in, const FoundAnswers *found,
-                    Error *error) {
-    Layout layout;
-    if (!gather_files(&layout, hand_in, found, error))
-        return false;
-    out->attempt = attempt_of(&layout);
+static bool lay_out(Spliced *out, Arena *arena, Layout *layout, Error *error) {
+    HandInFiles *hand_in = layout->hand_in;
     Strings forbidden = ruled_names(hand_in->arena, hand_in->task, false);
     Strings required = ruled_names(hand_in->arena, hand_in->task, true);
-    Strings watched = without_own_macros(&layout, &forbidden);
-    VEC_EACH (part, &layout.parts) {
+    Strings watched = without_own_macros(layout, &forbidden);
+    VEC_EACH (part, &layout->parts) {
         Dialect dialect = (*part)->origin.entry ? dialect_of((*part)->place) : DIALECT_NONE;
         if (dialect != DIALECT_NONE) {
             const Excerpt *text =
@@ -178,18 +148,23 @@ static bool lay_out(Spliced *out, Arena *arena, HandInFiles *hand_in, const Foun
         if (!(*part)->is_code || !(*part)->origin.entry)
             continue;
         check_text(hand_in, *part, forbidden.count);
-        find_written_calls(&out->written, arena, &(*part)->source, &watched);
+        if (!find_written_calls(&out->written, arena, &(*part)->source, &watched))
+            refuse(hand_in, SPLICE_COMPILE_ERROR,
+                   "with %s more than %d lines call one function that this task forbids, which is "
+                   "too many to be checked; remove those that are not compiled",
+                   text_shown(hand_in->arena, (*part)->origin.entry->path), USE_LIMIT);
     }
     return is_refused(hand_in) ||
-           (guard_feet(&layout, error) && write_tree(out, arena, &layout, error));
+           (guard_feet(layout, error) && write_tree(out, arena, layout, error));
 }
 
 static bool finish(Spliced *out, Arena *arena, HandInFiles *hand_in, const FoundAnswers *found,
                    Error *error) {
     *out = (Spliced){.folder = arena_strdup(arena, found->folder)};
-    if (is_refused(hand_in))
-        out->attempt = attempt_in_doubt(hand_in);
-    else if (!lay_out(out, arena, hand_in, found, error))
+    Layout layout = {.hand_in = hand_in, .found = *found};
+    if ((!is_refused(hand_in) &&
+         !(gather_files(&layout, hand_in, found, error) && lay_out(out, arena, &layout, error))) ||
+        !give_account(out, arena, &layout, error))
         return false;
     out->status = hand_in->status;
     if (is_refused(hand_in)) {

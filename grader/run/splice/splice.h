@@ -37,8 +37,11 @@ typedef struct {
     // found; else NULL. Safe to show.
     const char *doubt;
     bool outside_folder; // the doubt is that there is an answer, but not `within` the folder given
-    bool is_starter;     // the answer that was found is the untouched starter
-    const char *remark; // says which file was taken for the answer, if it has another name; or NULL
+    // The same for what was passed over as another task's. It is a doubt only about a hand-in that
+    // was made for this task alone, as an upload is.
+    const char *foreign;
+    bool is_starter;    // all that was found is the untouched starter, or empty
+    const char *remark; // says that a file of another name, or the starter, was graded; or NULL
     Strings paths;      // in the snapshot, of the files that make up `attempt`
     const char *folder; // of the answer in the tree, where the build runs; "" for the root
     VEC(TreeFile) files;
@@ -69,7 +72,8 @@ void splice_rename_marks(Buf *out, Bytes preprocessed, const char *called_in, co
                          const Spliced *tree);
 // Finds uses of the functions `names` in a unit that went through the preprocessor (cc -E), also of
 // those that a system header turned into macros (isalpha, toupper).
-void splice_find_uses(NameUses *out, Arena *arena, Bytes preprocessed, const Strings *names,
-                      const Spliced *spliced);
+// A unit that is too large to be checked is an input error.
+bool splice_find_uses(NameUses *out, Arena *arena, Bytes preprocessed, const Strings *names,
+                      const Spliced *spliced, Error *error);
 
 #endif

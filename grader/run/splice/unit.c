@@ -5,11 +5,13 @@
 
 #include <string.h>
 
-enum { TOKEN_LIMIT = 400000, NAME_LIMIT = 2000, LINE_DIGITS = 9 };
+enum { LINE_DIGITS = 9 };
 
 typedef struct {
     Arena *arena;
-    const Strings *patterns, *student_names;
+    const Strings *patterns;
+    const Spliced *tree;
+    Strings places; // of the tree's student_names
     Unit unit;
     Bytes marked_name; // as the last marker has it
     const char *file;
@@ -60,12 +62,18 @@ static const char *unescaped(Arena *arena, Bytes quoted) {
     return name;
 }
 
+// One file has many names: inc/../grid.h is grid.h.
+static const char *place_of(Arena *arena, const Spliced *tree, const char *name) {
+    const char *place = path_follow(arena, tree->folder, name);
+    return place ? place : path_tidy(arena, name);
+}
+
 static const char *student_name(const UnitReader *reading, Bytes quoted) {
     SCOPED(arena_dispose) Arena scratch = {0};
-    const char *name = path_tidy(&scratch, unescaped(&scratch, quoted));
-    VEC_EACH (known, reading->student_names)
-        if (string_equal(*known, name))
-            return *known;
+    const char *place = place_of(&scratch, reading->tree, unescaped(&scratch, quoted));
+    for (size_t i = 0; i < reading->places.count; i++)
+        if (string_equal(reading->places.items[i], place))
+            return reading->tree->student_names.items[i];
     return NULL;
 }
 
@@ -89,10 +97,14 @@ static void read_marker(UnitReader *reading, const Reader *reader, const Token *
 }
 
 static void note_once(UnitReader *reading, Strings *list, const Token *word) {
-    VEC_EACH (pattern, reading->patterns)
-        if (list->count < NAME_LIMIT && name_fits(word->text, *pattern) &&
-            !list_holds(list, word->text))
+    VEC_EACH (pattern, reading->patterns) {
+        if (!name_fits(word->text, *pattern) || list_holds(list, word->text))
+            continue;
+        if (list->count < NAME_LIMIT)
             *VEC_ADD(reading->arena, list) = token_text(reading->arena, word);
+        else
+            reading->unit.lacks_functions = true;
+    }
 }
 
 // MPI_I* fits MPI_Info and MPI_IDENT too, so a bare name counts only if it is a function's.
@@ -120,6 +132,8 @@ static void keep(UnitReader *reading, const Token *token) {
     else if (count < TOKEN_LIMIT)
         *VEC_ADD(reading->arena, &unit->tokens) =
             (UnitToken){.token = *token, .file = reading->file, .is_expansion = reading->is_system};
+    else
+        unit->lacks_tokens = true;
 }
 
 static void pair_brackets(Unit *unit) {
@@ -138,9 +152,10 @@ static void pair_brackets(Unit *unit) {
     }
 }
 
-Unit unit_read(Arena *arena, Bytes preprocessed, const Strings *patterns,
-               const Strings *student_names) {
-    UnitReader reading = {.arena = arena, .patterns = patterns, .student_names = student_names};
+Unit unit_read(Arena *arena, Bytes preprocessed, const Strings *patterns, const Spliced *tree) {
+    UnitReader reading = {.arena = arena, .patterns = patterns, .tree = tree};
+    VEC_EACH (name, &tree->student_names)
+        strings_add(arena, &reading.places, place_of(arena, tree, *name));
     Reader reader = reader_start(arena, preprocessed);
     for (Token token; reader_next(&token, &reader);) {
         if (token.kind == TOKEN_DIRECTIVE) {
@@ -153,7 +168,8 @@ Unit unit_read(Arena *arena, Bytes preprocessed, const Strings *patterns,
         if (reading.file || !bytes_start_with(reading.marked_name, "\"/"))
             keep(&reading, &token);
     }
-    Unit unit = {.tokens = reading.unit.tokens};
+    Unit unit = reading.unit;
+    unit.functions = (Strings){0};
     VEC_EACH (name, &reading.unit.functions)
         if (!strings_contain(&reading.types, *name))
             strings_add(arena, &unit.functions, *name);

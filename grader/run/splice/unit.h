@@ -5,6 +5,8 @@
 #include "base/lexer.h"
 #include "splice/splice.h"
 
+enum { TOKEN_LIMIT = 400000, NAME_LIMIT = 2000 };
+
 typedef struct {
     Token token;       // with the line that the markers give it
     const char *file;  // one of the student's names, or NULL for the task's text
@@ -16,10 +18,10 @@ typedef struct {
 typedef struct {
     VEC(UnitToken) tokens;
     Strings functions; // the words that fit a pattern and are declared or called as functions
+    bool lacks_tokens, lacks_functions; // for those limits
 } Unit;
 
-Unit unit_read(Arena *arena, Bytes preprocessed, const Strings *patterns,
-               const Strings *student_names);
+Unit unit_read(Arena *arena, Bytes preprocessed, const Strings *patterns, const Spliced *tree);
 // An empty token outside the unit, so that neighbours need no bounds checks.
 const Token *unit_token(const Unit *unit, size_t index);
 bool unit_has(const Unit *unit, size_t index, const char *list);

@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-// One use is enough for a verdict, and these bound the work on a contrived unit.
-enum { USE_LIMIT = 1000, MENTION_LIMIT = 5000, ALIAS_LIMIT = 100 };
+// These bound the work on a contrived unit, which is refused.
+enum { MENTION_LIMIT = 5000, ALIAS_LIMIT = 1000 };
 
 // A declaration, in the student's text or the task's, of a name that fits the pattern.
 typedef struct {
@@ -24,13 +24,27 @@ typedef struct {
     VEC(size_t) aliases;  // where `namespace x =` stands
 } Search;
 
-static void add_use(NameUses *out, Arena *arena, const char *name, const char *file, int line) {
-    if (out->count >= USE_LIMIT)
-        return;
-    VEC_EACH (use, out)
-        if (use->line == line && string_equal(use->name, name) && string_equal(use->file, file))
-            return;
-    *VEC_ADD(arena, out) = (NameUse){arena_strdup(arena, name), arena_strdup(arena, file), line};
+// False if there is no room for it. One use is enough for a verdict.
+static bool add_use(NameUses *out, Arena *arena, const char *name, const char *file, int line) {
+    size_t count = 0;
+    VEC_EACH (use, out) {
+        if (!string_equal(use->name, name))
+            continue;
+        if (use->line == line && string_equal(use->file, file))
+            return true;
+        count++;
+    }
+    if (count < USE_LIMIT)
+        *VEC_ADD(arena, out) =
+            (NameUse){arena_strdup(arena, name), arena_strdup(arena, file), line};
+    return count < USE_LIMIT;
+}
+
+static bool fail_to_check(Error *error, int limit, const char *what) {
+    return fail_input(error,
+                      "a source file cannot be checked against this task's rules, because after "
+                      "preprocessing it has more than %d %s; make it smaller",
+                      limit, what);
 }
 
 static bool is_candidate(const Search *search, size_t index) {
@@ -51,17 +65,21 @@ static void note_name(Search *search, size_t index) {
         *VEC_ADD(search->arena, &search->own) = (OwnName){index, declarator};
 }
 
-static void collect_names(Search *search) {
+static bool collect_names(Search *search, Error *error) {
     const Unit *unit = search->unit;
-    for (size_t i = 0, seen = 0; i < unit->tokens.count && seen < MENTION_LIMIT; i++) {
+    for (size_t i = 0, seen = 0; i < unit->tokens.count; i++) {
         if (is_candidate(search, i)) {
             note_name(search, i);
             seen++;
-        } else if (unit_has(unit, i + 2, "=") && unit_has(unit, i, "namespace") &&
-                   search->aliases.count < ALIAS_LIMIT) {
+        } else if (unit_has(unit, i + 2, "=") && unit_has(unit, i, "namespace")) {
             *VEC_ADD(search->arena, &search->aliases) = i;
         }
+        if (seen > MENTION_LIMIT)
+            return fail_to_check(error, MENTION_LIMIT, "mentions of one name that a rule is about");
+        if (search->aliases.count > ALIAS_LIMIT)
+            return fail_to_check(error, ALIAS_LIMIT, "namespace aliases");
     }
+    return true;
 }
 
 static bool is_own(const Search *search, size_t index, bool in_any_scope) {
@@ -137,7 +155,6 @@ static bool names_symbol(const Search *search, size_t index) {
 
 static void find_pattern(NameUses *out, Arena *arena, Search *search) {
     const Unit *unit = search->unit;
-    collect_names(search);
     VEC_EACH (index, &search->mentions) {
         const UnitToken *at = &unit->tokens.items[*index];
         if (at->file && list_holds(&unit->functions, at->token.text) &&
@@ -149,7 +166,7 @@ static void find_pattern(NameUses *out, Arena *arena, Search *search) {
             add_use(out, arena, search->pattern, at->file, at->token.line);
 }
 
-void find_written_calls(NameUses *out, Arena *arena, const Excerpt *source,
+bool find_written_calls(NameUses *out, Arena *arena, const Excerpt *source,
                         const Strings *patterns) {
     SCOPED(arena_dispose) Arena scratch = {0};
     Reader reader = reader_start(&scratch, source->text);
@@ -160,9 +177,11 @@ void find_written_calls(NameUses *out, Arena *arena, const Excerpt *source,
             continue;
         Position position = excerpt_position(&scratch, source, word.line);
         VEC_EACH (pattern, patterns)
-            if (name_fits(word.text, *pattern))
-                add_use(out, arena, *pattern, position.file, position.line);
+            if (name_fits(word.text, *pattern) &&
+                !add_use(out, arena, *pattern, position.file, position.line))
+                return false;
     }
+    return true;
 }
 
 // On its line a system macro was expanded, and the name as the student wrote it is gone.
@@ -178,18 +197,25 @@ static bool was_expanded(const Unit *unit, const NameUse *call) {
     return expanded;
 }
 
-void splice_find_uses(NameUses *out, Arena *arena, Bytes preprocessed, const Strings *names,
-                      const Spliced *spliced) {
+bool splice_find_uses(NameUses *out, Arena *arena, Bytes preprocessed, const Strings *names,
+                      const Spliced *spliced, Error *error) {
     SCOPED(arena_dispose) Arena scratch = {0};
-    Unit unit = unit_read(&scratch, preprocessed, names, &spliced->student_names);
+    Unit unit = unit_read(&scratch, preprocessed, names, spliced);
+    if (unit.lacks_tokens)
+        return fail_to_check(error, TOKEN_LIMIT, "tokens outside installed headers");
+    if (unit.lacks_functions)
+        return fail_to_check(error, NAME_LIMIT, "functions whose names fit a rule");
     VEC_EACH (name, names) {
         Search search = {.arena = &scratch,
                          .unit = &unit,
                          .pattern = *name,
                          .is_qualified = strstr(*name, "::") != NULL};
+        if (!collect_names(&search, error))
+            return false;
         find_pattern(out, arena, &search);
     }
     VEC_EACH (call, &spliced->written)
         if (strings_contain(names, call->name) && was_expanded(&unit, call))
             add_use(out, arena, call->name, call->file, call->line);
+    return true;
 }

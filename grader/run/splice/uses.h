@@ -4,8 +4,11 @@
 #include "splice/excerpt.h"
 #include "splice/splice.h"
 
+enum { USE_LIMIT = 1000 }; // that are kept of each name
+
 // Adds the places where source text, before the preprocessor, calls one of `patterns` by name.
-void find_written_calls(NameUses *out, Arena *arena, const Excerpt *source,
+// False if a name is called on more than USE_LIMIT lines.
+bool find_written_calls(NameUses *out, Arena *arena, const Excerpt *source,
                         const Strings *patterns);
 
 #endif

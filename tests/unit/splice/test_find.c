@@ -40,7 +40,7 @@ static void two_candidates_are_listed_and_staff_can_pick(void **state) {
     assert_ready(fixture);
     assert_string_equal(tree_text(fixture, "a/answer.c"), "int last;");
     fixture->within = "c";
-    assert_refused(fixture, SPLICE_MISSING, "picked as c, but the hand-in has no such file");
+    assert_refused(fixture, SPLICE_MISSING, "looked for in c, but the hand-in has no such file");
 }
 
 static void safe_rules_narrow_the_candidates(void **state) {

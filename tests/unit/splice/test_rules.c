@@ -1,5 +1,7 @@
 #include "fixture.h"
 
+#include <string.h>
+
 static const char HEAD[] =
     "#include <assert.h>\n#include <stdio.h>\n#define N 3\n"
     "#define MAX(a, b) ((a) > (b) ? (a) : (b))\n#define SHOW(x) putchar(x)\n";
@@ -90,7 +92,11 @@ static const char *uses_in(Fixture *fixture, const char *forbidden, const char *
     put(fixture, name, answer);
     Bytes unit = bytes_of(in_tree(fixture, arena_format(arena, "gcc -O2 -E %s", name)));
     NameUses uses = {0};
-    splice_find_uses(&uses, arena, unit, &run->forbid, &fixture->spliced);
+    SCOPED(error_dispose) Error error = {0};
+    if (!splice_find_uses(&uses, arena, unit, &run->forbid, &fixture->spliced, &error)) {
+        assert_int_equal(error.kind, ERROR_INPUT);
+        return arena_strdup(arena, error_text(&error));
+    }
     Strings found = {0};
     VEC_EACH (use, &uses)
         strings_add(arena, &found,
@@ -195,6 +201,71 @@ static void qualified_names_work(void **state) {
             fail_msg("misjudged: %s", cases[i].answer);
 }
 
+// An @ in `format` stands for the number of the repetition.
+static const char *repeated(Fixture *fixture, const char *format, int count, const char *end) {
+    Buf text = {0};
+    const char *number = strchr(format, '@');
+    for (int i = 0; i < count; i++)
+        if (number)
+            buf_format(&text, "%.*s%d%s", (int)(number - format), format, i, number + 1);
+        else
+            buf_add_text(&text, format);
+    buf_add_text(&text, end);
+    return buf_finish(&text, fixture->arena);
+}
+
+static void a_unit_that_is_too_large_to_be_checked_is_refused(void **state) {
+    static const struct {
+        const char *padding;
+        int count;
+        const char *says;
+    } cases[] = {
+        {";", 401000, "more than 400000 tokens"},
+        {"int MPI_Reduce(int);\n", 999, "MPI_R*@answer.c:1000"},
+        {"extern int (MPI_Reduce)(int);\n", 5001, "more than 5000 mentions"},
+        {"int MPI_R@(int);", 2001, "more than 2000 functions"},
+        {"namespace n@ = std;\n", 1001, "more than 1000 namespace aliases"},
+    };
+    Fixture *fixture = c_task(state);
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_contains(uses_in(fixture, "MPI_R*",
+                                repeated(fixture, cases[i].padding, cases[i].count,
+                                         "int f(void) { return MPI_Reduce(1); }")),
+                        cases[i].says);
+    put(fixture, "answer.c", repeated(fixture, "MPI_Reduce(1);\n", 1001, ""));
+    assert_refused(fixture, SPLICE_COMPILE_ERROR, "more than 1000 lines call one function");
+    put(fixture, "answer.c",
+        arena_format(fixture->arena, "#include \"%s\"", repeated(fixture, "./", 600, "k.h")));
+    assert_refused(fixture, SPLICE_COMPILE_ERROR, "a name of more than 1024 bytes");
+}
+
+static void many_uses_of_one_name_hide_no_other(void **state) {
+    Fixture *fixture = c_task(state);
+    const char *answer = repeated(fixture, "void *p@ = sqrt;\n", 1001, "void *q = MPI_Reduce;");
+    assert_contains(uses_in(fixture, "sqrt MPI_Reduce", answer), "MPI_Reduce@answer.c:1002");
+}
+
+static void a_header_is_the_students_by_any_of_many_names(void **state) {
+    Fixture *fixture = c_task(state);
+    put(fixture, "k.h", "#ifdef NOW\nvoid *q = MPI_Reduce;\n#endif\n");
+    for (int i = 0; i < 20; i++)
+        put(fixture, arena_format(fixture->arena, "d%d/a.h", i), "#include \"../k.h\"\n");
+    const char *answer =
+        repeated(fixture, "#include \"d@/a.h\"\n", 19, "#define NOW\n#include \"d19/a.h\"\n");
+    assert_string_equal(uses_in(fixture, "MPI_Reduce", answer), "MPI_Reduce@k.h:2");
+}
+
+static void a_script_may_have_any_number_of_functions_of_its_own(void **state) {
+    Fixture *fixture = fixture_new(state, "answer.py", NULL, NULL);
+    Run *run = VEC_ADD(fixture->arena, &fixture->task.runs);
+    strings_add(fixture->arena, &run->forbid, "sort*");
+    put(fixture, "answer.py",
+        repeated(fixture, "def sort@(): pass\n", 300, repeated(fixture, "sort@()\n", 300, "")));
+    assert_int_equal(spliced(fixture)->named.count, 0);
+    put(fixture, "answer.py", repeated(fixture, "def sort@(): pass\n", 300, "sorted([])\n"));
+    assert_int_equal(spliced(fixture)->named.count, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(line_directives_are_refused_in_any_spelling),
@@ -204,6 +275,10 @@ int main(void) {
         SCRATCH_TEST(a_name_alone_is_no_use),
         SCRATCH_TEST(a_system_macro_counts_only_by_its_own_name),
         SCRATCH_TEST(qualified_names_work),
+        SCRATCH_TEST(a_unit_that_is_too_large_to_be_checked_is_refused),
+        SCRATCH_TEST(many_uses_of_one_name_hide_no_other),
+        SCRATCH_TEST(a_header_is_the_students_by_any_of_many_names),
+        SCRATCH_TEST(a_script_may_have_any_number_of_functions_of_its_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
