@@ -33,11 +33,11 @@ def seven_zipped(room, files):
 )
 def test_the_one_file_that_could_be_meant_is_graded_and_named(room, name, beside):
     files = {name: GOOD, **beside}
-    assert room.test(files)["score"] == 10
-    assert f"{name} was graded as answer.c." in room.run("test", "task", room.hand_in(files)).output
     room.enrol(ann=files)
     room.grade()
     assert room.column("score") == {"ann": 10}
+    assert room.test(files)["score"] == 10
+    assert f"{name} was graded as answer.c." in room.run("test", "task", room.hand_in(files)).output
 
 
 def test_the_untouched_starter_is_called_so(room):

@@ -25,7 +25,7 @@ typedef struct {
     const Task *task;
     const Snapshot *snapshot;
     const char *within;   // the folder that was named for this hand-in, or ""
-    Strings scaffold;     // the paths of the files in the task's folder, once they are needed
+    Strings task_files;   // the paths of its scaffold and tests, once they are needed
     StudentFiles by_name; // the snapshot's files, sorted by their last step, ignoring case
     StudentFiles cells;
     SpliceStatus status;

@@ -12,6 +12,7 @@
 
 #include <fnmatch.h>
 #include <string.h>
+#include <sys/stat.h>
 
 // A file that is not read counts as one that could be the work.
 enum { READ_FILES = 1000, NAMED_FILES = 5 };
@@ -49,42 +50,54 @@ bool is_untouched(bool *out, const HandInFiles *hand_in, StudentFile file, const
     return true;
 }
 
-static bool list_scaffold(HandInFiles *hand_in, Error *error) {
+static bool list_task_files(HandInFiles *hand_in, Error *error) {
+    static const char *const parts[] = {"scaffolds", "testcases"};
+    Arena *arena = hand_in->arena;
     const Task *task = hand_in->task;
-    if (hand_in->scaffold.count || !task->course)
+    if (hand_in->task_files.count || !task->course)
         return true;
-    const char *folder =
-        arena_format(hand_in->arena, "%s/scaffolds/%s", task->course->root, task->name);
-    Strings names = {0};
-    if (!fs_list_tree(&names, hand_in->arena, folder, error))
-        return false;
-    VEC_EACH (name, &names)
-        strings_add(hand_in->arena, &hand_in->scaffold, path_join(hand_in->arena, folder, *name));
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        const char *folder =
+            arena_format(arena, "%s/%s/%s", task->course->root, parts[i], task->name);
+        Strings names = {0};
+        if (fs_is_folder(folder) && !fs_list_tree(&names, arena, folder, error))
+            return false;
+        VEC_EACH (name, &names)
+            strings_add(arena, &hand_in->task_files, path_join(arena, folder, *name));
+    }
+    return true;
+}
+
+static bool is_copy_of(bool *out, const HandInFiles *hand_in, StudentFile file, const char *path,
+                       Error *error) {
+    SCOPED(arena_dispose) Arena scratch = {0};
+    struct stat status;
+    Bytes text, given;
+    Digest content;
+    if (stat(path, &status) != 0)
+        return fail_errno(error, "cannot read %s", path);
+    if (is_readable(file) && (size_t)status.st_size <= READ_SIZE) {
+        if (!student_file_text(&text, &scratch, hand_in, file, error) ||
+            !source_text_read(&given, &scratch, path, error))
+            return false;
+        *out = equal_but_for_space(text, given);
+    } else if (file.entry->kind == ENTRY_FILE && (size_t)status.st_size == file.entry->size) {
+        if (!digest_of_file(&content, path, error))
+            return false;
+        *out = digest_equal(&content, &file.entry->content);
+    }
     return true;
 }
 
 bool is_given(bool *out, HandInFiles *hand_in, StudentFile file, Error *error) {
-    SCOPED(arena_dispose) Arena scratch = {0};
     const SubmitFile *submit = submit_named(hand_in->task, file.entry->path);
     if (!is_untouched(out, hand_in, file, submit ? submit : hand_in->task->submit.items, error) ||
-        !list_scaffold(hand_in, error))
+        !list_task_files(hand_in, error))
         return false;
-    VEC_EACH (path, &hand_in->scaffold) {
-        if (*out || file.entry->kind != ENTRY_FILE ||
-            compare_names(path_name(*path), path_name(file.entry->path)))
-            continue;
-        Bytes text, given;
-        Digest content;
-        if (!digest_of_file(&content, *path, error))
+    VEC_EACH (path, &hand_in->task_files)
+        if (!*out && !compare_names(path_name(*path), path_name(file.entry->path)) &&
+            !is_copy_of(out, hand_in, file, *path, error))
             return false;
-        *out = digest_equal(&content, &file.entry->content);
-        if (*out || !is_readable(file) || is_archive(*path))
-            continue;
-        if (!student_file_text(&text, &scratch, hand_in, file, error) ||
-            !source_text_read(&given, &scratch, *path, error))
-            return false;
-        *out = equal_but_for_space(text, given);
-    }
     return true;
 }
 

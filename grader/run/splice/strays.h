@@ -7,7 +7,7 @@
 // Whether it is empty or the starter, white space aside.
 bool is_untouched(bool *out, const HandInFiles *hand_in, StudentFile file, const SubmitFile *submit,
                   Error *error);
-// Whether it is that, or an unchanged copy of a file of the task's scaffold.
+// Whether it is that, or an unchanged copy of a file of the task's scaffold or tests.
 bool is_given(bool *out, HandInFiles *hand_in, StudentFile file, Error *error);
 // Code that could be compiled or run as `submit`, by its name.
 bool is_source_for(const SubmitFile *submit, const char *path);
