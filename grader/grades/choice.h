@@ -17,6 +17,8 @@ typedef struct {
     Strings paths;       // of the files that are handed in
     const char *doubt;   // what else in it could be the work, or NULL
     bool outside_folder; // that is an answer, but not in the roster's folder
+    const char *foreign; // what in it was passed over as another task's, or NULL
+    bool is_guess;       // the answer is a file of another name
 } Content;
 
 // Looking into a snapshot is slow, so it is done only where the choice depends on it.

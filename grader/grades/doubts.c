@@ -44,7 +44,10 @@ static void look_for_other_work(Search *search) {
     if (content && content->doubt)
         holds_add(&search->doubts, search->arena,
                   content->outside_folder ? HOLD_FOLDER : HOLD_ANSWER, "%s", content->doubt);
-    if (newest->branches && !holds_work(search->sightings, newest))
+    // What is uploaded to a platform is meant for one task, whatever its folders are called.
+    else if (content && content->foreign && (newest->marked || newest->handed_in))
+        holds_add(&search->doubts, search->arena, HOLD_ANSWER, "%s", content->foreign);
+    if (newest->branches && (!holds_work(search->sightings, newest) || content->is_guess))
         holds_add(&search->doubts, search->arena, HOLD_BRANCH,
                   "%s, and other branches have commits of their own: %s",
                   content && content->is_starter ? "the untouched starter was graded"

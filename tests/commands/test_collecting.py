@@ -38,10 +38,11 @@ def test_what_stands_in_place_of_the_answer_is_named(room):
     entry = f"160000,{'1' * 40},answer.c"
     git(room.repository("submodule"), "update-index", "--add", "--cacheinfo", entry)
     git(room.repository("submodule"), "commit", "--quiet", "--message=Sample")
-    room.grade()
+    room.grade(status=3)
     said = {"dangling": "link", "outside": "link", "lfs": "LFS", "submodule": "submodule"}
     for student, result in room.results().items():
         assert result["verdict"] == "missing"
+        assert [hold["kind"] for hold in result["holds"]] == ["answer"]
         assert "answer.c" in result["message"] and said[student] in result["message"]
 
 

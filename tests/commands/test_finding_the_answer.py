@@ -6,6 +6,7 @@ import unicodedata
 import pytest
 from classroom import RIGHT, SCAFFOLD, TASK, TESTS, WRONG
 from courses import write_files
+from git_servers import git
 
 GOOD, STARTER = RIGHT["answer.c"], "int twice(int n) { return 0; }\n"
 
@@ -111,3 +112,35 @@ def test_work_on_another_task_is_not_graded_as_this_one(room, settings, course, 
     assert room.column("verdict") == {"ann": "missing", "ben": "passed"}
     assert room.column("score") == {"ann": 0, "ben": 10}
     assert room.test({path: GOOD}, task="earlier")["score"] == 10
+
+
+def kinds_of_hold(room):
+    return {who: [hold["kind"] for hold in holds] for who, holds in room.column("holds").items()}
+
+
+def test_the_starter_is_held_only_beside_what_could_be_the_work(room):
+    starter = {"answer.c": STARTER, "README.md": "Lab 1", **SCAFFOLD}
+    room.enrol(idle=starter, linked=starter, packed={**starter, "work.rar": b"Rar!\x1a\7\0"})
+    entry = f"160000,{'1' * 40},work"
+    git(room.repository("linked"), "update-index", "--add", "--cacheinfo", entry)
+    git(room.repository("linked"), "commit", "--quiet", "--message=Sample")
+    room.grade(status=3)
+    assert kinds_of_hold(room) == {"idle": [], "linked": ["answer"], "packed": ["answer"]}
+    assert "work (a submodule)" in room.column("holds")["linked"][0]["text"]
+
+
+def test_a_guess_does_not_hide_work_on_another_branch(room):
+    room.enrol(ann={"demo.c": "int main(void) {}\n"})
+    git(room.repository("ann"), "switch", "--quiet", "--create", "work")
+    room.push("ann", RIGHT)
+    git(room.repository("ann"), "switch", "--quiet", "-")
+    room.grade(status=3)
+    assert kinds_of_hold(room) == {"ann": ["branch"]}
+
+
+def test_an_upload_that_is_named_for_another_task_is_held(room):
+    room.add_task(TASK, TESTS, name="earlier", scaffold=SCAFFOLD)
+    packed = seven_zipped(room, {"earlier/answer.c": GOOD}).read_bytes()
+    download = write_files(room.folder / "download", {"sample_101_9001_work.7z": packed})
+    assert room.run("grade", "task", "--from", download).status == 3
+    assert kinds_of_hold(room) == {"101": ["answer"]}

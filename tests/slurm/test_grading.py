@@ -4,7 +4,8 @@ import json
 import shutil
 
 import pytest
-from classroom import BROKEN, CRASHING, RIGHT, TESTS, WRONG, Classroom, answer, path_without
+from classroom import BROKEN, CRASHING, RIGHT, SCAFFOLD, TASK, TESTS, WRONG
+from classroom import Classroom, answer, path_without
 from courses import OPEN_MPI_5, Executable, needs_open_mpi_5, write_files
 from on_the_cluster import grades, sample
 from programs import mpi_program, mpi_task
@@ -40,6 +41,13 @@ def test_the_grades_are_those_of_a_local_run(room):
     stored = {key for _, key in observed(room)}
     [(result,)] = room.sql("SELECT result FROM results WHERE student = 'wrong'")
     assert [run["provenance"]["run"] in stored for run in json.loads(result)["runs"]] == [True] * 3
+
+
+def test_the_nodes_tell_the_tasks_of_one_repository_apart(room):
+    room.add_task(TASK, TESTS, name="earlier", scaffold=SCAFFOLD)
+    room.enrol(both={"earlier/answer.c": WRONG["answer.c"], "new/answer.c": RIGHT["answer.c"]})
+    room.grade()
+    assert room.column("score") == {"both": 10}
 
 
 def test_a_regrade_submits_or_runs_only_what_it_must(room):

@@ -152,6 +152,7 @@ DAMAGED = {
     "a zip without its index": zipped(*NOISE)[:-30],
     "a changed zip": zipped(("a.c", TEXT)).replace(b"answer", b"ansver", 1),
     "half a tar": tarred(*NOISE)[:50_000],
+    "a tar cut between two files": tarred(*NOISE, format=tarfile.USTAR_FORMAT)[:1024],
     "half a tar.gz": tarred(*NOISE, compression="gz")[:50_000],
     "gzip without tar": gzip.compress(TEXT.encode()),
     "rar": b"Rar!\x1a\7\0" + bytes(range(200)),

@@ -159,6 +159,8 @@ static Content read_content(Arena *arena, const char *snapshot, void *context) {
                        .message = arena_strdup(arena, tree.message ? tree.message : ""),
                        .is_starter = tree.is_starter,
                        .doubt = tree.doubt ? arena_strdup(arena, tree.doubt) : NULL,
+                       .foreign = tree.foreign ? arena_strdup(arena, tree.foreign) : NULL,
+                       .is_guess = tree.is_guess,
                        .outside_folder = tree.outside_folder};
     VEC_EACH (path, &tree.paths)
         strings_add(arena, &content.paths, *path);

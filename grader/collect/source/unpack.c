@@ -155,12 +155,19 @@ static bool count_unpacked(Unpacker *unpacker, struct archive_entry *entry, Erro
                       format_size(&unpacker->tree->arena, limit));
 }
 
+// libarchive takes the file's end in place of the empty blocks that close a tar.
+static bool is_cut_tar(const Unpacker *unpacker) {
+    struct archive *archive = unpacker->archive;
+    return (archive_format(archive) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR &&
+           archive_filter_bytes(archive, 0) == archive_read_header_position(archive);
+}
+
 static bool add_entries(Unpacker *unpacker, Error *error) {
     for (;;) {
         struct archive_entry *entry;
         int status = archive_read_next_header(unpacker->archive, &entry);
         if (status == ARCHIVE_EOF)
-            return true;
+            return !is_cut_tar(unpacker) || fail_to_unpack(unpacker, error);
         // A warning is about a name's encoding or an attribute.
         if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
             return fail_to_unpack(unpacker, error);

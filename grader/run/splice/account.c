@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "splice/names.h"
+#include "splice/ownership.h"
 #include "splice/strays.h"
 
 static bool matters(const SourcePart *part) {
@@ -110,6 +111,8 @@ bool give_account(Spliced *out, Arena *arena, const Layout *layout, Error *error
         return false;
     if (is_found)
         out->remark = remark_on(arena, layout, out->is_starter);
+    out->is_guess = is_found && !layout->found.is_picked && layout->found.answers.count &&
+                    !submit_named(hand_in->task, layout->found.answers.items[0].entry->path);
     bool lacks_work = !is_found || hand_in->lacks_source || out->is_starter;
     return (is_found && layout->found.is_picked) || !(lacks_work || has_untouched) ||
            note_doubt(out, arena, hand_in, &counted, !lacks_work, error);

@@ -40,6 +40,7 @@ typedef struct {
     // The same for what was passed over as another task's. It is a doubt only about a hand-in that
     // was made for this task alone, as an upload is.
     const char *foreign;
+    bool is_guess;      // a file of another name was taken for the answer
     bool is_starter;    // all that was found is the untouched starter, or empty
     const char *remark; // says that a file of another name, or the starter, was graded; or NULL
     Strings paths;      // in the snapshot, of the files that make up `attempt`
