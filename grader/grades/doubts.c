@@ -47,7 +47,8 @@ static void look_for_other_work(Search *search) {
     // What is uploaded to a platform is meant for one task, whatever its folders are called.
     else if (content && content->foreign && (newest->marked || newest->handed_in))
         holds_add(&search->doubts, search->arena, HOLD_ANSWER, "%s", content->foreign);
-    if (newest->branches && (!holds_work(search->sightings, newest) || content->is_guess))
+    if (newest->branches &&
+        (!holds_work(search->sightings, newest) || (content && content->is_guess)))
         holds_add(&search->doubts, search->arena, HOLD_BRANCH,
                   "%s, and other branches have commits of their own: %s",
                   content && content->is_starter ? "the untouched starter was graded"

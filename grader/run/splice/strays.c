@@ -163,7 +163,7 @@ static bool consider(Survey *survey, HandInFiles *hand_in, const SnapshotEntry *
     const Task *task = hand_in->task;
     const char *path = entry->path, *within = hand_in->within;
     size_t length = strlen(within);
-    Stray stray = {.file = {entry},
+    Stray stray = {.file = {.entry = entry},
                    .is_inside = !length || (strncasecmp(path, within, length) == 0 &&
                                             (!path[length] || path[length] == '/'))};
     survey->has_named_folder |= stray.is_inside;
