@@ -250,7 +250,9 @@ static bool follow_computed(Layout *layout, SourcePart *part, Error *error) {
     if (!part->outline.computes_include || !part_is_students(part))
         return true;
     bool is_cut = ++layout->computed_includes > COMPUTING_FILES;
-    Includes possible = is_cut ? (Includes){0} : possible_includes(layout, part);
+    Includes possible = {0};
+    if (!is_cut)
+        possible = possible_includes(layout, part);
     if (is_cut || possible.count >= GUESSES)
         give_hint(layout->hand_in,
                   arena_format(layout->hand_in->arena,
