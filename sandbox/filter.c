@@ -19,7 +19,7 @@ typedef struct {
 
 static const char *const forbidden[] = {
     // Other processes' memory and descriptors.
-    "ptrace", "process_vm_readv", "process_vm_writev", "process_madvise", "pidfd_getfd", "kcmp",
+    "ptrace", "process_madvise", "pidfd_getfd", "kcmp",
     // The view of the file system, and namespaces.
     "mount", "umount2", "pivot_root", "chroot", "open_tree", "move_mount", "fsopen", "fsconfig",
     "fsmount", "fspick", "mount_setattr", "open_by_handle_at", "setns",
@@ -80,7 +80,16 @@ static void protect_init(Filter *filter) {
     deny_when(filter, "setpriority", EPERM, int_is(0, PRIO_USER));
 }
 
-static void add_rules(Filter *filter, bool pinned) {
+// MPI's one-sided calls and large messages copy straight from rank to rank. These calls name a
+// process by its number, and in an isolated box only its own processes have one.
+static void confine_copies(Filter *filter, bool isolated) {
+    static const char *const calls[] = {"process_vm_readv", "process_vm_writev"};
+    struct scmp_arg_cmp of_init = int_is(0, INIT_PID);
+    for (size_t i = 0; i < COUNT_OF(calls); i++)
+        deny_if(filter, calls[i], EPERM, isolated ? 1 : 0, &of_init);
+}
+
+static void add_rules(Filter *filter, bool pinned, bool isolated) {
     for (size_t i = 0; i < COUNT_OF(forbidden); i++)
         deny_if(filter, forbidden[i], EPERM, 0, NULL);
     for (size_t i = 0; i < COUNT_OF(absent); i++)
@@ -95,16 +104,17 @@ static void add_rules(Filter *filter, bool pinned) {
     deny_namespaces(filter);
     deny_odd_sockets(filter);
     protect_init(filter);
+    confine_copies(filter, isolated);
 }
 
-bool filter_compile(int *out, bool pinned, Error *error) {
+bool filter_compile(int *out, bool pinned, bool isolated, Error *error) {
     *out = memfd_create("filter", MFD_CLOEXEC);
     Filter filter = {.context = *out < 0 ? NULL : seccomp_init(SCMP_ACT_ALLOW)};
     if (!filter.context)
         return fail_errno(error, "cannot make the seccomp filter");
     // Where the kernel is too old for this, the default stands, which kills the calling thread.
     seccomp_attr_set(filter.context, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_KILL_PROCESS);
-    add_rules(&filter, pinned);
+    add_rules(&filter, pinned, isolated);
     if (!filter.failure)
         filter.failure = -seccomp_export_bpf(filter.context, *out);
     seccomp_release(filter.context);

@@ -71,7 +71,7 @@ static uint64_t task_ceiling(Sandbox *box) {
 
 static bool set_up(Sandbox *box, const SandboxPolicy *policy, Error *error) {
     SCOPED(fd_dispose) int filter = -1;
-    if (!filter_compile(&filter, policy->cores.count > 0, error))
+    if (!filter_compile(&filter, policy->cores.count > 0, !policy->unsandboxed, error))
         return false;
     Message request = {.kind = MESSAGE_SET_UP,
                        .limits = {.stack = box->policy.stack, .tasks = task_ceiling(box)}};

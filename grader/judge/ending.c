@@ -57,8 +57,9 @@ static bool describe_resource_limit(Ruling *out, Arena *arena, const ObservedRun
         *out = ruling_of(arena, VERDICT_OUTPUT_LIMIT,
                          "the program wrote more files than the disk limit of %s allows", limit);
     else
-        *out = ruling_of(arena, VERDICT_RUNTIME_ERROR,
-                         "the program ran into the limit of %s processes and threads", limit);
+        *out = ruling_of(arena, VERDICT_RUNTIME_ERROR, "the program ran into the limit of %s %s",
+                         limit,
+                         string_equal(kind, "open_files") ? "open files" : "processes and threads");
     return true;
 }
 

@@ -45,9 +45,10 @@ const char *facts_text(const json_t *object, const char *key) {
 const char *facts_limit(Arena *arena, const json_t *facts) {
     const char *limit = json_get_text(facts, "limit");
     double value = json_get_number(facts, "limit_value");
-    return string_equal(limit, "timeout")     ? format_duration(arena, value)
-           : string_equal(limit, "processes") ? arena_format(arena, "%g", value)
-                                              : format_size(arena, (size_t)value);
+    return string_equal(limit, "timeout") ? format_duration(arena, value)
+           : string_equal(limit, "processes") || string_equal(limit, "open_files")
+               ? arena_format(arena, "%g", value)
+               : format_size(arena, (size_t)value);
 }
 
 // Ranks that share a warning are named once, by the first of them.

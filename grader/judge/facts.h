@@ -27,7 +27,9 @@ bool describe_first_failure(Ruling *out, Arena *arena, const ObservedRun *observ
 // Whether a rank ended the whole run with an exit code that the test allows.
 bool ended_by_allowed_exit(const ObservedRun *observed);
 // A line for each broken rule. Unless the run `finished`, what it has not done is no fault yet.
-void describe_broken_rules(Buf *out, Arena *arena, const ObservedRun *observed, bool finished);
+// Returns what could not be checked because a record is incomplete, or NULL.
+const char *describe_broken_rules(Buf *out, Arena *arena, const ObservedRun *observed,
+                                  bool finished);
 Strings collect_warnings(Arena *arena, const ObservedRun *observed);
 
 #endif

@@ -18,7 +18,7 @@ bool judge_needs_calls(const Run *run) {
 
 typedef struct {
     const json_t *by_student, *by_scaffold;
-    bool in_doubt; // a record is incomplete, or a call could not be traced
+    bool in_doubt; // there was a call that could not be traced to anyone
 } Calls;
 
 static void look_through(Calls *calls, const json_t *list, const char *pattern) {
@@ -44,8 +44,6 @@ static Calls find_calls(const ObservedRun *observed, const char *pattern) {
         const json_t *mpi = json_object_get(rank, "mpi");
         look_through(&calls, json_object_get(mpi, "calls"), pattern);
         look_through(&calls, json_object_get(rank, "events"), pattern);
-        if (json_get_bool(mpi, "initialized") && !json_get_bool(mpi, "calls_complete"))
-            calls.in_doubt = true;
     }
     return calls;
 }
@@ -59,31 +57,50 @@ static const json_t *find_use(const ObservedRun *observed, const char *name) {
     return NULL;
 }
 
+// Each check below adds a line for a broken rule, and returns false if it cannot tell.
+
 // A call that a test forbids may well stand in a branch for another, which a self-test may lack.
-static void check_forbidden(Buf *out, Arena *arena, const ObservedRun *observed, const char *name) {
-    const json_t *call = find_calls(observed, name).by_student, *use = find_use(observed, name);
+static bool check_forbidden(Buf *out, Arena *arena, const ObservedRun *observed, const char *name) {
+    Calls calls = find_calls(observed, name);
+    const json_t *call = calls.by_student, *use = find_use(observed, name);
     bool everywhere = strings_contain(&observed->task->forbid, name);
     if (call || (use && (everywhere || !judge_sees_calls_of(name))))
         buf_format(out, "%s is forbidden in this %s, but is %s%s\n",
                    facts_text(call ? call : use, "name"), everywhere ? "task" : "test",
                    call ? "called" : "used", facts_at(arena, call ? call : use));
+    return !calls.in_doubt;
 }
 
-static void check_required(Buf *out, const ObservedRun *observed, const char *name) {
+static bool check_required(Buf *out, const ObservedRun *observed, const char *name) {
     bool kernel = string_equal(name, KERNEL_LAUNCH);
     if (!kernel && !judge_sees_calls_of(name)) {
         if (!find_use(observed, name))
             buf_format(out, "%s is required, but your code does not use it\n", name);
-        return;
+        return true;
     }
     Calls calls = find_calls(observed, name);
-    if (calls.by_student || calls.in_doubt)
-        return;
+    if (calls.by_student)
+        return true;
+    // As in a stripped program: the call was made, and only the student's text is known to have it.
+    if (calls.in_doubt)
+        return !calls.by_scaffold && (kernel || find_use(observed, name));
     if (kernel)
         buf_add_text(out, "the work must be done on the GPU, but your code launched no kernel\n");
     else
         buf_format(out, "%s is required, but your code never called it in this run%s\n", name,
                    calls.by_scaffold ? " (the scaffold's calls do not count)" : "");
+    return true;
+}
+
+static bool some_record_says(const ObservedRun *observed, const char *key, bool value) {
+    size_t number;
+    const json_t *rank;
+    json_array_foreach (facts_ranks(observed), number, rank) {
+        const json_t *fact = json_object_get(json_object_get(rank, "mpi"), key);
+        if (fact && json_is_true(fact) == value)
+            return true;
+    }
+    return false;
 }
 
 static bool was_sent(const ObservedRun *observed, int64_t size) {
@@ -91,8 +108,6 @@ static bool was_sent(const ObservedRun *observed, int64_t size) {
     const json_t *rank, *sent;
     json_array_foreach (facts_ranks(observed), number, rank) {
         const json_t *mpi = json_object_get(rank, "mpi");
-        if (json_get_bool(mpi, "initialized") && !json_get_bool(mpi, "sizes_complete"))
-            return true;
         json_array_foreach (json_object_get(mpi, "sizes"), index, sent)
             if (json_integer_value(sent) == size)
                 return true;
@@ -100,14 +115,19 @@ static bool was_sent(const ObservedRun *observed, int64_t size) {
     return false;
 }
 
-static void check_bounds(Buf *out, const char *what, int64_t total, int64_t least, int64_t most) {
+// Unless it is `exact`, the true total may be larger.
+static bool check_bounds(Buf *out, const char *what, int64_t total, bool exact, int64_t least,
+                         int64_t most) {
+    if (!exact && (total < least || total <= most))
+        return false;
     if (total < least || (most >= 0 && total > most))
         buf_format(out, "the ranks sent %" PRId64 " %s point to point; this test %s %" PRId64 "\n",
                    total, what, total < least ? "needs at least" : "allows at most",
                    total < least ? least : most);
+    return true;
 }
 
-static void check_traffic(Buf *out, const ObservedRun *observed, const Traffic *traffic) {
+static bool check_traffic(Buf *out, const ObservedRun *observed, const Traffic *traffic) {
     int64_t messages = 0, bytes = 0;
     size_t number;
     const json_t *rank;
@@ -127,24 +147,51 @@ static void check_traffic(Buf *out, const ObservedRun *observed, const Traffic *
             named_idle_rank = true;
         }
     }
-    VEC_EACH (size, &traffic->sizes)
-        if (!was_sent(observed, *size))
+    bool sure = true, exact = !some_record_says(observed, "sends_uncounted", true);
+    VEC_EACH (size, &traffic->sizes) {
+        if (was_sent(observed, *size))
+            continue;
+        if (some_record_says(observed, "sizes_complete", false))
+            sure = false;
+        else
             buf_format(out, "a message of %" PRId64 " bytes is required, but none was sent\n",
                        *size);
-    check_bounds(out, "messages", messages, traffic->min_messages, traffic->max_messages);
-    check_bounds(out, "bytes", bytes, traffic->min_bytes, traffic->max_bytes);
+    }
+    sure &= check_bounds(out, "messages", messages, exact, traffic->min_messages,
+                         traffic->max_messages);
+    sure &= check_bounds(out, "bytes", bytes, exact, traffic->min_bytes, traffic->max_bytes);
+    return sure;
 }
 
-void describe_broken_rules(Buf *out, Arena *arena, const ObservedRun *observed, bool finished) {
+static bool lacks_events(const ObservedRun *observed) {
+    size_t number;
+    const json_t *rank;
+    json_array_foreach (facts_ranks(observed), number, rank)
+        if (json_get_bool(rank, "events_cut"))
+            return true;
+    return false;
+}
+
+const char *describe_broken_rules(Buf *out, Arena *arena, const ObservedRun *observed,
+                                  bool finished) {
     const Run *run = observed->run;
+    const char *unchecked = NULL;
     VEC_EACH (name, &run->forbid)
-        check_forbidden(out, arena, observed, *name);
+        if (!check_forbidden(out, arena, observed, *name))
+            unchecked = arena_format(arena, "whose code called %s, which is forbidden", *name);
     if (!finished)
-        return;
+        return unchecked;
+    // What such a record does not show may have happened all the same.
+    if (lacks_events(observed))
+        return "all that its observers found";
+    if ((judge_needs_calls(run) || run->traffic) && some_record_says(observed, "damaged", true))
+        return "the rules for MPI calls";
     VEC_EACH (name, &run->require)
-        check_required(out, observed, *name);
-    if (run->require_kernel)
-        check_required(out, observed, KERNEL_LAUNCH);
-    if (run->traffic)
-        check_traffic(out, observed, run->traffic);
+        if (!check_required(out, observed, *name))
+            unchecked = arena_format(arena, "whose code called %s, which is required", *name);
+    if (run->require_kernel && !check_required(out, observed, KERNEL_LAUNCH))
+        unchecked = "whose code launched a kernel";
+    if (run->traffic && !check_traffic(out, observed, run->traffic))
+        unchecked = "the messages that the ranks sent";
+    return unchecked;
 }

@@ -150,7 +150,7 @@ Ruling judge_run(Arena *arena, const ObservedRun *observed) {
     if (finished)
         warnings = collect_warnings(arena, observed);
     SCOPED(buf_dispose) Buf rules = {0};
-    describe_broken_rules(&rules, arena, observed, finished);
+    const char *unchecked = describe_broken_rules(&rules, arena, observed, finished);
     for (size_t i = 0; run->warnings_fail && i < warnings.count; i++)
         buf_format(&rules, "%s (this task allows no warnings)\n", warnings.items[i]);
     Provenance provenance = {0};
@@ -159,6 +159,11 @@ Ruling judge_run(Arena *arena, const ObservedRun *observed) {
     Verdict verdict = !finished    ? ending.verdict
                       : rules.size ? VERDICT_RULE_VIOLATION
                                    : output.verdict;
+    if (verdict == VERDICT_PASSED && unchecked)
+        return ruling_of(arena, VERDICT_SKIPPED,
+                         "the output was right, but pargrade's record of the run is incomplete, so "
+                         "it cannot check %s",
+                         unchecked);
     SCOPED(buf_dispose) Buf message = {0};
     add_paragraph(&message, ending.message, false);
     add_paragraph(&message, buf_text(&rules), false);

@@ -129,6 +129,8 @@ def listening_addresses(pids):
 
 
 class Cluster:
+    processors = "CPUs=2"
+
     def __init__(self, has_own_network):
         if not host_is_loopback():
             pytest.skip("Slurm would listen beyond loopback; as root it gets a network of its own")
@@ -166,7 +168,7 @@ class Cluster:
             user=getpass.getuser(),
             ports=free_ports(3),
             array_limit=ARRAY_LIMIT,
-            node="NodeHostname=localhost NodeAddr=127.0.0.1 CPUs=2 RealMemory=8000",
+            node=f"NodeHostname=localhost NodeAddr=127.0.0.1 {self.processors} RealMemory=8000",
         )
         (self.folder / "slurm.conf").write_text(text)
         (self.folder / "gres.conf").write_text("NodeName=n1 Name=gpu Type=sample File=/dev/null\n")

@@ -28,16 +28,13 @@ when:
     environment:
       OMPI_MCA_btl: self,vader
       OMPI_MCA_plm: isolated
-      # The sandbox refuses process_vm_readv. MPI_Win_create then needs osc's pt2pt, which Debian
-      # turns off.
-      OMPI_MCA_btl_vader_single_copy_mechanism: none
+      # MPI_Win_create on one rank needs osc's pt2pt, which Debian turns off.
       OMPI_MCA_osc: ^ucx
       OMPI_MCA_btl_vader_backing_directory: "{root}/probe"
       OMPI_MCA_odls_base_sigkill_timeout: "0"
   mpi5:
     environment:
       OMPI_MCA_btl: self,sm
-      OMPI_MCA_smsc: ^cma
       OMPI_MCA_btl_sm_backing_directory: "{root}/probe"
       PRTE_MCA_plm_ssh_agent: ""
       PRTE_MCA_odls_base_sigkill_timeout: "0"

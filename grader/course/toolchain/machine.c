@@ -27,10 +27,29 @@ static size_t free_memory(void) {
     return container && container < available ? container : available;
 }
 
+static PhysicalCores find_physical_cores(Arena *arena) {
+    PhysicalCores cores = {0};
+    cpu_set_t allowed, seen = {0};
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return cores;
+    for (int thread = 0; thread < CPU_SETSIZE; thread++) {
+        if (!CPU_ISSET(thread, &allowed))
+            continue;
+        const char *path = arena_format(
+            arena, "/sys/devices/system/cpu/cpu%d/topology/thread_siblings_list", thread);
+        int number = fs_exists(path) ? (int)number_in_file(path, "") : thread;
+        if (!CPU_ISSET(number, &seen))
+            *VEC_ADD(arena, &cores) = (PhysicalCore){number, thread};
+        CPU_SET(number, &seen);
+    }
+    return cores;
+}
+
 Machine machine_survey(Arena *arena, const char *mpi_folder) {
     return (Machine){.arena = arena,
                      .mpi_folder = mpi_folder,
                      .cores = process_core_count(),
+                     .physical_cores = find_physical_cores(arena),
                      .free_memory = free_memory()};
 }
 
@@ -112,22 +131,4 @@ const OpenMpi *machine_mpi(Machine *machine) {
         machine->mpi = mpi;
     }
     return machine->mpi;
-}
-
-static bool is_first_of_its_siblings(Arena *arena, int core) {
-    const char *path =
-        arena_format(arena, "/sys/devices/system/cpu/cpu%d/topology/thread_siblings_list", core);
-    return number_in_file(path, "") == (size_t)core;
-}
-
-Cores machine_pick_cores(Arena *arena, int count) {
-    Cores cores = {0};
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
-        return cores;
-    for (int first = 1; first >= 0; first--)
-        for (int core = 0; core < CPU_SETSIZE && cores.count < (size_t)count; core++)
-            if (CPU_ISSET(core, &allowed) && is_first_of_its_siblings(arena, core) == first)
-                *VEC_ADD(arena, &cores) = core;
-    return cores;
 }

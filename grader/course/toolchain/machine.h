@@ -27,9 +27,17 @@ typedef VEC(Gpu) Gpus;
 typedef VEC(int) Cores;
 
 typedef struct {
+    int number; // the lowest of its hyperthreads, whoever may use that
+    int thread; // one of them that we may use
+} PhysicalCore;
+
+typedef VEC(PhysicalCore) PhysicalCores;
+
+typedef struct {
     Arena *arena;
     const char *mpi_folder; // NULL for the Open MPI on PATH
-    int cores;
+    int cores;              // hyperthreads count
+    PhysicalCores physical_cores;
     size_t free_memory;
     // A cluster's worker sets these three before it asks for anything.
     bool lends_search_paths; // see toolchain/search_paths.h
@@ -51,7 +59,5 @@ const Gpus *machine_gpus(Machine *machine);
 int gpu_utilization(Arena *arena, const Gpu *gpu);
 // Looks on PATH, then in `folders`.
 const Program *machine_program(Machine *machine, const char *name, const Strings *folders);
-// `count` of the cores that we may use, on separate physical ones as far as that goes.
-Cores machine_pick_cores(Arena *arena, int count);
 
 #endif

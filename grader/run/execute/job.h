@@ -22,8 +22,9 @@ typedef struct {
     const char *artifacts; // a folder, not made yet, for the files that later jobs need
     const Strings *masks;  // folders that no sandbox may see
     bool unsandboxed;
-    bool patient;        // time lost to other processes is given back
-    Gpus gpus;           // assigned to this job
+    bool patient; // time lost to other processes is given back
+    Cores cores;  // for a job that is timed: a physical one for each thread, if there are enough
+    Gpus gpus;    // assigned to this job
     double *cpu_seconds; // unless NULL, gains what the job's sandboxed commands use
 } Site;
 

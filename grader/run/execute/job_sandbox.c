@@ -11,7 +11,7 @@
 #include <sys/utsname.h>
 
 // Raise this when stored evidence would no longer be what a job observes today.
-enum { EVIDENCE_REVISION = 1 };
+enum { EVIDENCE_REVISION = 2 };
 enum { MAX_KEPT_FILES = 10000, QUOTED_BYTES = 2000 };
 #define MAX_KEPT_FILE_SIZE (512 * MIB)
 

@@ -6,7 +6,7 @@
 
 #define KEPT_OF_A_FLOOD (16 * KIB)
 #define KEPT_OF_LAUNCHER (4 * KIB)
-#define MAX_SANITIZER_LOG (256 * KIB)
+#define MAX_SANITIZER_LOG (4 * MIB)
 
 static void attach_stream(Evidence *out, Box *box, bool standard_error, int rank, size_t *room) {
     SCOPED(buf_dispose) Buf text = {0};
@@ -42,8 +42,9 @@ static bool has_started(Box *box, const SandboxOutcome *outcome, int rank) {
 
 static void add_gpu_sanitizer_log(json_t *rank, Box *box, const RunOrder *order, int number) {
     SCOPED(buf_dispose) Buf log = {0};
-    sandbox_get(&log, box->sandbox, arena_format(box->arena, "probe/rank-%d.sanitizer", number),
-                MAX_SANITIZER_LOG);
+    const char *path = arena_format(box->arena, "probe/rank-%d.sanitizer", number);
+    if (sandbox_get(&log, box->sandbox, path, MAX_SANITIZER_LOG) == SANDBOX_FILE_CUT)
+        json_put_bool(rank, "events_cut", true);
     observe_gpu_sanitizer(rank, box->arena, order->program, buf_bytes(&log));
 }
 
@@ -57,15 +58,14 @@ static json_t *observe_rank(Evidence *out, Box *box, const RunOrder *order,
     if (outcome->ending == SANDBOX_OUTPUT_LIMIT)
         *room = KEPT_OF_A_FLOOD;
     attach_stream(out, box, false, number, room);
-    json_t *events = observe_events(box, order, number);
-    json_object_set_new(rank, "events", events);
+    observe_events(rank, box, order, number);
     if (toolchain_is_hosted(order->toolchain))
         attach_trace(out, rank, box, order, number, room);
     else
         attach_stream(out, box, true, number, room);
     if (toolchain_has(order->toolchain, "address") || toolchain_has(order->toolchain, "undefined"))
         observe_sanitizer(
-            events, box->arena,
+            json_object_get(rank, "events"), box->arena,
             evidence_get(out, evidence_stream_name(box->arena, true, (size_t)number)));
     if (toolchain_has(order->toolchain, "memcheck") || toolchain_has(order->toolchain, "racecheck"))
         add_gpu_sanitizer_log(rank, box, order, number);
@@ -142,6 +142,8 @@ bool observe(Evidence *out, Box *box, const RunOrder *order, const SandboxOutcom
     if (supervisor->deadlock)
         add_probe_report(out, order, supervisor);
     assess_launch(out->facts, supervisor->deadlock != NULL);
+    if (!observe_refusals(out->facts, box, order, error))
+        return false;
     if (json_get_bool(out->facts, "failed_early"))
         evidence_attach(out, "launcher",
                         bytes_slice(buf_bytes(&outcome->errors), 0, KEPT_OF_LAUNCHER));

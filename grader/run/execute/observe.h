@@ -12,8 +12,11 @@ void observe_files(Evidence *out, Box *box, const RunOrder *order);
 // Whether each of the files was kept, or is known not to exist.
 bool observed_files_cover(const Evidence *evidence, const Strings *wanted);
 
-// The events that the libraries beside one rank wrote, reduced to the fields that we know.
-json_t *observe_events(Box *box, const RunOrder *order, int rank);
+// Gives a rank the "events" that the libraries beside it wrote, reduced to the fields that we know,
+// and "events_cut" if there was no room for all.
+void observe_events(json_t *rank, Box *box, const RunOrder *order, int number);
+// Notes the limit that refused something to a run that then failed. False if it was the machine's.
+bool observe_refusals(json_t *facts, const Box *box, const RunOrder *order, Error *error);
 // Adds what ASan or UBSan printed, as a finding.
 void observe_sanitizer(json_t *events, Arena *arena, Bytes standard_error);
 // Adds the exception that ended a Python or Java rank, or the line that it was on, to its events.

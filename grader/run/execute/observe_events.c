@@ -10,7 +10,8 @@ enum { MAX_TEXT = 600, MAX_FRAMES = 16 };
 static json_t *checked_copy(const json_t *raw) {
     static const char *const texts[] = {"event", "name", "text", "feature", "verdict"};
     static const char *const numbers[] = {"signal",    "status",          "seconds",
-                                          "megabytes", "gpu_nanoseconds", "host_nanoseconds"};
+                                          "megabytes", "gpu_nanoseconds", "host_nanoseconds",
+                                          "amount"};
     json_t *event = json_object();
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         SCOPED(buf_dispose) Buf shown = {0};
@@ -30,11 +31,12 @@ static json_t *checked_copy(const json_t *raw) {
     return event;
 }
 
-json_t *observe_events(Box *box, const RunOrder *order, int rank) {
-    json_t *events = json_array();
+void observe_events(json_t *rank, Box *box, const RunOrder *order, int number) {
+    json_t *events = json_put_array(rank, "events");
     SCOPED(buf_dispose) Buf text = {0};
-    sandbox_get(&text, box->sandbox, arena_format(box->arena, "probe/rank-%d.events", rank),
-                MAX_EVENTS_SIZE);
+    const char *path = arena_format(box->arena, "probe/rank-%d.events", number);
+    if (sandbox_get(&text, box->sandbox, path, MAX_EVENTS_SIZE) == SANDBOX_FILE_CUT)
+        json_put_bool(rank, "events_cut", true);
     for (Bytes line, rest = buf_bytes(&text); bytes_next_line(&line, &rest);) {
         SCOPED(json_dispose) json_t *raw = json_loadb(line.data, line.size, 0, NULL);
         const char *kind = json_get_text(raw, "event");
@@ -45,5 +47,4 @@ json_t *observe_events(Box *box, const RunOrder *order, int rank) {
             json_object_set_new(event, "other", checked_copy(json_object_get(raw, "other")));
         json_array_append_new(events, event);
     }
-    return events;
 }

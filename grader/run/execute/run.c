@@ -37,7 +37,7 @@ static SandboxPolicy policy_for(const RunOrder *order, const Site *site, const L
         *VEC_ADD(arena, &policy.cores) = *core;
     gpus_add_devices(&policy.devices, site);
     // Libraries size their segments generously and touch little; the memory limit holds the rest.
-    policy.shared_memory = limits->memory + (size_t)order->ranks * 32 * MIB;
+    policy.shared_memory = limits->memory + limits->memory / 16 + (size_t)order->ranks * 32 * MIB;
     return policy;
 }
 

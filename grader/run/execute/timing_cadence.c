@@ -1,5 +1,6 @@
 #include "execute/gpu_health.h"
 #include "execute/timing.h"
+#include "execute/timing_series.h"
 
 #include <math.h>
 
@@ -26,7 +27,7 @@ static bool run_rounds(Evidence *out, RunOrder order, const char *done, const Si
     // A GPU's driver has threads of its own.
     Cores cores = {0};
     if (!order.real_gpus)
-        cores = machine_pick_cores(site->arena, order.ranks * order.threads);
+        cores = timing_cores(&order, site);
     order.batch_done = done;
     double best = INFINITY;
     for (int round = 0; round < ROUNDS && best > 0; round++) {

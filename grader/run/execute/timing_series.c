@@ -16,8 +16,16 @@ Series series_of(RunOrder order) {
     return (Series){order, INFINITY, INFINITY, 0};
 }
 
+Cores timing_cores(const RunOrder *order, const Site *site) {
+    Cores cores = {0};
+    for (size_t i = 0; i < site->cores.count && i < (size_t)order->ranks * (size_t)order->threads;
+         i++)
+        *VEC_ADD(site->arena, &cores) = site->cores.items[i];
+    return cores;
+}
+
 bool series_launch(Evidence *out, const Series *series, const Site *site, Error *error) {
-    Cores cores = machine_pick_cores(site->arena, series->order.ranks * series->order.threads);
+    Cores cores = timing_cores(&series->order, site);
     return run_once(out, &series->order, site, &cores, error);
 }
 

@@ -16,6 +16,8 @@ typedef struct {
 } Rounds;
 
 Series series_of(RunOrder order);
+// As many of the job's cores as the run has ranks and threads.
+Cores timing_cores(const RunOrder *order, const Site *site);
 // One launch, on a core for each rank and thread.
 bool series_launch(Evidence *out, const Series *series, const Site *site, Error *error);
 // Returns whether this is the best time so far.

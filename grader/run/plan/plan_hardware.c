@@ -112,6 +112,12 @@ static const char *why_untimed(const RunPlan *plan, Runner *runner) {
     if (needed > cores)
         return arena_format(&runner->arena, "timing it needs %d cores and this machine has %d",
                             needed, cores);
+    size_t physical = runner->machine.physical_cores.count;
+    if (!plan->real_gpus && (size_t)needed > physical)
+        return arena_format(
+            &runner->arena,
+            "timing it needs %d physical cores and this machine has %zu; hyperthreads do not count",
+            needed, physical);
     return NULL;
 }
 

@@ -30,10 +30,10 @@ bool deadlock_watch_poll(DeadlockWatch *watch, double now);
 //   ranks: one object each, with
 //     init_entered, initialized, finalized, damaged      a damaged record counts as an empty one
 //     in, last: {text, frames}                           either may be absent
-//     calls: [{name, count, frames}], calls_complete
+//     calls: [{name, count, frames}]                     only a name for those that were not kept
 //     error: {text, frames, time, abort_code}            absent without one; the code for an abort
 //     warnings: [{text, frames}]
-//     messages_sent, bytes_sent, messages_received, collectives
+//     messages_sent, bytes_sent, messages_received, collectives, sends_uncounted
 //     sizes: [bytes], sizes_complete, sent_to: [{rank, messages, bytes}]
 //     parts_to: as sent_to, for collectives
 //   deadlock: {cause}                                    absent without one

@@ -48,8 +48,10 @@ static void put_calls(json_t *rank, const RankRecord *record) {
         put_frames(call, &site->frames);
         json_array_append_new(calls, call);
     }
-    json_put_bool(rank, "calls_complete",
-                  record->state != RECORD_DAMAGED && !(record->header.gaps & GAP_SITES));
+    // Sites may be missing, but no name is: each function that was called gets a call of no place.
+    for (size_t i = 0; record->header.gaps & GAP_SITES && i < RECORD_FUNCTIONS; i++)
+        if (record->names[i])
+            json_array_append_new(calls, json_pack("{ss}", "name", record->names[i]));
 }
 
 static void describe_failure(Buf *out, const RankRecord *record) {
@@ -120,6 +122,9 @@ static void put_traffic(json_t *rank, const RankRecord *record, int ranks) {
     json_put_integer(rank, "messages_sent", bounded(header->messages_sent));
     json_put_integer(rank, "bytes_sent", bounded(header->bytes_sent));
     json_put_integer(rank, "messages_received", bounded(header->messages_received));
+    // A table of sizes that is not full lacks some only because some sends were not followed.
+    json_put_bool(rank, "sends_uncounted",
+                  header->gaps & GAP_SIZES && header->size_count < RECORD_SIZES);
     json_put_integer(rank, "collectives", bounded(header->collectives));
     put_flows(rank, "sent_to", record->sent_to, ranks);
     put_flows(rank, "parts_to", record->parts_to, ranks);

@@ -24,10 +24,14 @@
 // starts beside it. A job is CONTENDED if it ran out of time while others held the cores; it is
 // then done again alone, under a second key. A FAULT is a failure of ours, not of the hand-in.
 // Evidence of a fault or of contention is kept for this call only, so the next call tries again.
+//
+// Other pargrade processes have schedulers of their own. So a worker first takes a CLAIM (claim.h)
+// on its cards and on the cores that it times on, and waits for that if it must.
 #include "schedule/scheduler.h"
 
 #include "base/fs.h"
 #include "base/path.h"
+#include "schedule/claim.h"
 
 #include <sys/resource.h>
 
@@ -35,6 +39,8 @@
 // cores. Most of a short run on a GPU is spent on the host, and eight ranks keep the
 // driver busy. More only make each other slow, until they time out.
 enum { THREADS_PER_CORE = 10, RANKS_PER_GPU = 8, MAX_GPUS = 64 };
+// For a claim, in seconds: several times what a timed job takes.
+static const double PATIENCE = 600;
 
 static bool start_process(size_t *place, void *pool, Work *work, const void *job, Error *error) {
     return pool_start(place, pool, work, job, error);
@@ -125,6 +131,22 @@ static void note_cpu_time(Evidence *out, double commands) {
                         1e-6 * (double)(use.ru_utime.tv_usec + use.ru_stime.tv_usec));
 }
 
+// Once a worker has waited in vain, the call's others do not wait.
+static bool take_turn(Claim *out, Site *site, const StartedJob *started, Error *error) {
+    const Job *job = started->job;
+    Runner *runner = started->runner;
+    const char *mark = path_join(site->arena, runner->scratch[SCOPE_CALL].path, "waited-in-vain");
+    ClaimOrder order = {.cores = &runner->machine.physical_cores,
+                        .core_count = job->needs_machine_alone ? (size_t)job->threads : 0,
+                        .gpus = site->gpus,
+                        .gpus_alone = started->booking->alone || job->needs_gpus_alone,
+                        .patience = fs_exists(mark) ? 0 : PATIENCE};
+    if (!claim_take(out, &order, error))
+        return false;
+    site->cores = out->cores;
+    return !out->gave_up || fs_write(mark, bytes_of(""), 0600, error);
+}
+
 static bool perform_once(Evidence *out, const StartedJob *started, Error *error) {
     Runner *runner = started->runner;
     const Booking *booking = started->booking;
@@ -140,7 +162,9 @@ static bool perform_once(Evidence *out, const StartedJob *started, Error *error)
     for (size_t gpu = 0; gpu < MAX_GPUS; gpu++)
         if (booking->gpus & bit(gpu))
             *VEC_ADD(&arena, &site.gpus) = machine_gpus(&runner->machine)->items[gpu];
+    SCOPED(claim_dispose) Claim claim = {0};
     bool done =
+        take_turn(&claim, &site, started, error) &&
         started->job->perform(out, started->job->order, &site, error) &&
         (!fs_is_folder(site.artifacts) ||
          store_adopt_artifacts(out, &runner->stores[booking->scope], site.artifacts, error));

@@ -82,8 +82,9 @@ Shapes shapes_of(Arena *arena, const Plan *plan) {
 void shape_fit(Shape *shape, const SlurmSettings *settings, NodeSize node) {
     if (settings->cores && (!shape->timed || settings->cores > shape->cores))
         shape->cores = settings->cores;
-    if (node.cores && shape->cores > node.cores)
-        shape->cores = node.cores;
+    int most = shape->timed ? node.physical_cores : node.cores;
+    if (most && shape->cores > most)
+        shape->cores = most;
     if (settings->memory)
         shape->memory = settings->memory;
     else if (node.cores && shape->memory > node.memory)
@@ -107,12 +108,26 @@ const char *shape_describe(Arena *arena, const Shape *shape) {
     return buf_finish(&text, arena);
 }
 
+// sbatch does not take these together with --threads-per-core.
+static bool chooses_threads(const Strings *options) {
+    VEC_EACH (option, options)
+        if (string_starts_with(*option, "--hint") ||
+            string_starts_with(*option, "--extra-node-info"))
+            return true;
+    return false;
+}
+
 void shape_add_options(Strings *out, Arena *arena, const Shape *shape,
                        const SlurmSettings *settings) {
+    // To Slurm, a hyperthread is a CPU.
+    bool whole_cores = shape->timed && !chooses_threads(&settings->options) &&
+                       !chooses_threads(&settings->timed_options) &&
+                       !(shape->gpus && chooses_threads(&settings->gpu_options));
     const char *const options[][2] = {
         {"nodes", arena_format(arena, "%d", shape->nodes)},
         {"ntasks", arena_format(arena, "%d", shape->nodes)},
         {"cpus-per-task", arena_format(arena, "%d", shape->cores)},
+        {"threads-per-core", whole_cores ? "1" : NULL},
         {"mem",
          shape->memory ? arena_format(arena, "%zuM", (shape->memory + MIB - 1) / MIB) : NULL},
         {"gres", shape->gpus ? arena_format(arena, "%s:%d", settings->gres, shape->gpus) : NULL},

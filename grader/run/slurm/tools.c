@@ -117,13 +117,16 @@ size_t tool_array_limit(Bytes configuration) {
     return other && other < limit ? other : limit;
 }
 
-// A line of "partition cores megabytes"; the default partition's name ends in *.
+// A line of "partition CPUs megabytes sockets cores-of-each"; the default partition ends in *.
 static void add_node_kind(NodeSize *out, const Strings *fields, const char *partition) {
-    int64_t cores, megabytes;
-    if (fields->count != 3 || (!partition && !string_ends_with(fields->items[0], "*")) ||
-        !parse_integer(&cores, fields->items[1]) || !parse_integer(&megabytes, fields->items[2]))
+    int64_t cores, megabytes, sockets, each;
+    if (fields->count != 5 || (!partition && !string_ends_with(fields->items[0], "*")) ||
+        !parse_integer(&cores, fields->items[1]) || !parse_integer(&megabytes, fields->items[2]) ||
+        !parse_integer(&sockets, fields->items[3]) || !parse_integer(&each, fields->items[4]))
         return;
     out->cores = cores > out->cores ? (int)cores : out->cores;
+    int physical = (int)(sockets * each < cores ? sockets * each : cores);
+    out->physical_cores = physical > out->physical_cores ? physical : out->physical_cores;
     // 1 is what a node has when slurm.conf does not say.
     if (megabytes > 1 && (size_t)megabytes * MIB > out->memory)
         out->memory = (size_t)megabytes * MIB;
@@ -134,7 +137,7 @@ bool tool_node_size(NodeSize *out, const char *partition, const char *cluster, E
     SCOPED(buf_dispose) Buf listing = {0};
     Strings words = {0};
     *out = (NodeSize){0};
-    strings_add_each(&arena, &words, "sinfo", "--noheader", "--exact", "--format=%P %c %m",
+    strings_add_each(&arena, &words, "sinfo", "--noheader", "--exact", "--format=%P %c %m %X %Y",
                      partition ? arena_format(&arena, "--partition=%s", partition) : "--all",
                      (char *)NULL);
     if (!tool_run(&listing, &words, cluster, error))

@@ -28,7 +28,7 @@ size_t tool_array_limit(Bytes configuration);
 
 // The most that a node has. The memory is 0 where Slurm does not keep count of it.
 typedef struct {
-    int cores;
+    int cores, physical_cores;
     size_t memory;
 } NodeSize;
 

@@ -24,7 +24,7 @@ void event_put_number(Text *event, const char *key, uint64_t number);
 // Cut after EVENT_TEXT_MAX bytes. What is not printable ASCII becomes "?".
 void event_put_text(Text *event, const char *key, const char *value);
 void event_put_frames(Text *event, const Frames *frames);
-// One write. Does nothing without $PARGRADE_EVENTS, or once the file holds 128 KiB.
+// One write. Does nothing without $PARGRADE_EVENTS, or once the file is over 256 KiB.
 void event_send(Text *event);
 
 #pragma GCC visibility pop

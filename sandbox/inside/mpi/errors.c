@@ -1,6 +1,9 @@
 // Stands in for MPI_ERRORS_ARE_FATAL, to note the error before the job ends.
 #include "mpi/state.h"
 
+#include "common/refusals.h"
+
+#include <errno.h>
 #include <stdio.h>
 #include <time.h>
 
@@ -22,6 +25,7 @@ bool failure_note(FailureKind kind, const Function *function, int code, const ch
 }
 
 static void fail_and_abort(int code) {
+    refusals_look_back(errno);
     char text[MPI_MAX_ERROR_STRING] = "";
     int size = 0;
     PMPI_Error_string(code, text, &size);
@@ -55,6 +59,7 @@ void errors_watch_window(MPI_Win window) {
 
 DECLARE_MODEL(Abort);
 int model_Abort(MPI_Comm comm, int errorcode) {
+    refusals_look_back(errno);
     record_lock();
     failure_note(FAILURE_ABORT, NULL, errorcode, "");
     record_unlock();

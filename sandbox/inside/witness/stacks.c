@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <time.h>
 
 enum { STACK_SIZE = 128 * 1024 };
 
@@ -44,12 +45,20 @@ static void *start_thread(void *argument) {
     return start.function(start.argument);
 }
 
+// A program that is refused a thread mostly ends at once. This gives the watchdog, which looks at
+// least four times a second, the time to count its threads.
+static int after_pause(int failure) {
+    if (failure == EAGAIN)
+        nanosleep(&(struct timespec){.tv_nsec = 600000000}, NULL);
+    return failure;
+}
+
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the C library's are reserved
 int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*function)(void *),
                    void *argument) {
     __typeof__(pthread_create) *create = dlsym(RTLD_NEXT, "pthread_create");
     if (!started)
-        return create(thread, attributes, function, argument);
+        return after_pause(create(thread, attributes, function, argument));
     ThreadStart *start = malloc(sizeof *start);
     if (!start)
         return EAGAIN;
@@ -57,5 +66,5 @@ int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*
     int failure = create(thread, attributes, start_thread, start);
     if (failure)
         free(start);
-    return failure;
+    return after_pause(failure);
 }

@@ -1,5 +1,8 @@
 #include "witness/witness.h"
 
+#include "common/refusals.h"
+
+#include <errno.h>
 #include <setjmp.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -31,6 +34,8 @@ static void die_by(int number) {
 
 // Each step may fault on what the program has ruined, and then ends with what it has.
 static void report_crash(const siginfo_t *signal, ucontext_t *context) {
+    if (!sigsetjmp(crash.escape, true))
+        refusals_look_back(errno);
     if (!sigsetjmp(crash.escape, true))
         describe_signal(&crash.text, signal, context);
     if (!sigsetjmp(crash.escape, true)) {
@@ -82,8 +87,10 @@ static void on_where_signal(int number, siginfo_t *signal, void *context) {
 
 static void on_program_exit(int status, void *context) {
     (void)context;
-    if (status & 0xff)
-        report_place("exit", status & 0xff);
+    if (!(status & 0xff))
+        return;
+    refusals_look_back(errno);
+    report_place("exit", status & 0xff);
 }
 
 // A handler that is there already is a sanitizer's, which has more to say.

@@ -43,7 +43,7 @@ static void an_error_text_is_escaped_and_bounded(void **state) {
 static void assert_damaged(Job *job, int rank) {
     json_t *report = job_report(job, rank);
     assert_true(json_get_bool(report, "damaged"));
-    assert_false(json_get_bool(report, "initialized") || json_get_bool(report, "calls_complete"));
+    assert_false(json_get_bool(report, "initialized") || json_get_bool(report, "sizes_complete"));
 }
 
 static void a_missing_record_is_not_a_damaged_one(void **state) {

@@ -138,11 +138,14 @@ Frames frames_from(Site site) {
 void report_call(const char *name, Site site) {
     Log &log = event_log();
     std::lock_guard<std::mutex> hold(log.lock);
-    // A rule that requires a call must see it, whatever has been spent.
-    if (log.calls.insert(site).second &&
-        (log.names.insert(name).second || log.call_bytes < call_budget))
+    if (!log.calls.insert(site).second)
+        return;
+    // Past the budget, one call without a place tells the rules that they have not seen all.
+    if (log.call_bytes < call_budget)
         log.call_bytes +=
             write_event("call", "\"name\":" + quoted(name) + ',' + members_of(frames_from(site)));
+    else if (log.names.insert(name).second)
+        write_event("call", "\"name\":" + quoted(name));
 }
 
 bool may_warn(Site site) {
