@@ -12,12 +12,12 @@ static const char *unsupported_feature(const ObservedRun *observed) {
     return NULL;
 }
 
-static bool tried_to_spawn(const ObservedRun *observed) {
+static bool has_failed_in(const ObservedRun *observed, const char *call) {
     size_t number;
     const json_t *rank;
     json_array_foreach (facts_ranks(observed), number, rank) {
         const json_t *error = json_object_get(json_object_get(rank, "mpi"), "error");
-        if (string_starts_with(facts_text(error, "text"), "MPI_Comm_spawn"))
+        if (string_starts_with(facts_text(error, "text"), call))
             return true;
     }
     return false;
@@ -89,10 +89,15 @@ Ruling judge_ending(Arena *arena, const ObservedRun *observed) {
                          evidence_fault(observed->observation));
     if (feature)
         return ruling_of(arena, VERDICT_SKIPPED, NEEDS_REAL_GPU, feature);
-    if (tried_to_spawn(observed))
+    if (has_failed_in(observed, "MPI_Comm_spawn"))
         return ruling_of(
             arena, VERDICT_SKIPPED,
             "pargrade cannot run programs that start further ranks with MPI_Comm_spawn");
+    if (observed->run->nodes && !json_object_get(facts, "limit") &&
+        (has_failed_in(observed, "MPI_Win_allocate") || has_failed_in(observed, "MPI_Win_create")))
+        return ruling_of(arena, VERDICT_SKIPPED,
+                         "a window could not be made; on several nodes, pargrade has none in "
+                         "shared memory or with MPI_THREAD_MULTIPLE");
     if (describe_resource_limit(&ruling, arena, observed) ||
         describe_first_failure(&ruling, arena, observed))
         return ruling;

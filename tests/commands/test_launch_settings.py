@@ -4,6 +4,7 @@ import os
 import resource
 import shutil
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -112,6 +113,42 @@ def test_the_graders_own_ulimit_is_no_zero(course):
         source, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200 << 20,) * 2)
     )
     assert result["verdict"] == "internal_error" and "ulimit -Hf" in result["message"]
+
+
+@pytest.fixture
+def swamped_core():
+    def confine():
+        os.sched_setaffinity(0, CORES[-1:])
+
+    # Each in a session of its own, as some kernels share a core out among sessions.
+    spin = [
+        sys.executable,
+        "-c",
+        "import time\nend = time.time() + 120\nwhile time.time() < end: pass",
+    ]
+    hogs = []
+
+    def swamp():
+        hogs.extend(
+            subprocess.Popen(spin, preexec_fn=confine, start_new_session=True) for _ in range(7)
+        )
+        return confine
+
+    yield swamp
+    for hog in hogs:
+        hog.kill()
+        hog.wait()
+
+
+def test_a_program_that_never_got_its_time_is_no_zero(course, swamped_core):
+    course.add_task(serial_task(timeout="500ms"), [{"name": "t", "expect": []}])
+    source = {
+        "answer.c": "#include <time.h>\n"
+        + serial_program("while (clock() < 0.4 * CLOCKS_PER_SEC);")
+    }
+    course.test(source)
+    result = course.test(source, preexec_fn=swamped_core())
+    assert result["verdict"] == "internal_error" and "too little of its time" in result["message"]
 
 
 def verdicts(course, body, **rules):

@@ -124,7 +124,8 @@ def test_time_lost_to_other_processes_is_not_the_students(course, one_crowded_co
 
 def test_a_timeout_under_contention_counts_but_is_not_kept(course, one_crowded_core):
     course.add_task(serial_task(timeout="300ms"), [{"name": "t", "expect": PRINTS_OK}])
-    course.write({"roster.csv": f"id,name,repo\n1,Sample,{course.hand_in(burner(60))}\n"})
+    hangs = {"answer.c": burner(0.05)["answer.c"].replace('puts("ok")', "pause()")}
+    course.write({"roster.csv": f"id,name,repo\n1,Sample,{course.hand_in(hangs)}\n"})
     graded = course.run(
         "grade", "task", "--roster", course.root / "roster.csv", preexec_fn=one_crowded_core
     )

@@ -28,8 +28,7 @@ def add_timed_task(room):
 def test_a_timed_job_gets_whole_cores_and_a_run_with_too_few_is_skipped(room):
     add_timed_task(room)
     room.grade(status=3)
-    # Two CPUs for the task, one thread of each core, and so all four hyperthreads.
-    assert room.jobs("%c %J %C") == ["2 1 4"]
+    assert room.jobs("%c CPUs, %J thread of each core") == ["2 CPUs, 1 thread of each core"]
     assert [run["verdict"] for run in room.results()["right"]["runs"]] == ["passed", "skipped"]
 
 

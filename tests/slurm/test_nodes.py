@@ -69,6 +69,19 @@ MPI_Comm_size(node, &near); assert(near == (rank < 2 ? 2 : 1));
 
 
 @needs_slurm
+def test_a_window_that_nodes_cannot_have_is_no_zero(room):
+    window = "MPI_Win_create(&rank, sizeof rank, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &window);"
+    source = mpi_program(f"MPI_Win window; {window} MPI_Win_free(&window);" + SUM)
+    threaded = "MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &rank)"
+    set_up(room)
+    room.enrol(right={"answer.c": source.replace("MPI_Init(&argc, &argv)", threaded)})
+    room.use_slurm(multi_node=True, network="lo")
+    room.grade(status=3)
+    assert room.column("verdict") == {"right": "skipped"}
+    assert "on several nodes" in room.column("message")["right"]
+
+
+@needs_slurm
 @pytest.mark.slow
 def test_limits_hold_across_nodes(room):
     set_up(

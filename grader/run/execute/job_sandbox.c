@@ -137,6 +137,12 @@ void box_record_limit(Evidence *evidence, const Box *box, const SandboxOutcome *
     if (outcome->ending == SANDBOX_TIMEOUT &&
         outcome->lost_seconds > NOTABLE_LOSS * limits->timeout)
         json_put_bool(evidence->facts, "contended", true);
+    // Not even the longest wait gave the program the time that it is due.
+    if (outcome->ending == SANDBOX_TIMEOUT && box->site->patient &&
+        outcome->lost_seconds > (PATIENT_STRETCH - 1 + NOTABLE_LOSS) * limits->timeout)
+        json_put_text(evidence->facts, "fault",
+                      "other processes left the program too little of its time; grade again when "
+                      "the machine is quiet");
 }
 
 const char *box_describe_failure(const Box *box, const SandboxOutcome *outcome) {

@@ -55,6 +55,10 @@ bool timing_of_cadence(Evidence *out, const TimingOrder *order, const Site *site
         return false;
     if (json_get_bool(out->facts, "launch_in_doubt"))
         return fail(error, "the launcher failed while it was timed; run `pargrade verify`");
+    Series best = series_of(order->timed);
+    series_add(&best, out);
+    if (slowest_of(out) > 0 && !series_check_quiet(&best, error))
+        return false;
     json_object_set_new(out->facts, "timing",
                         json_pack("{sfsf}", "seconds", slowest_of(out), "yardstick_seconds",
                                   slowest_of(&reference)));
