@@ -130,7 +130,7 @@ def swamped_core():
 
     def swamp():
         hogs.extend(
-            subprocess.Popen(spin, preexec_fn=confine, start_new_session=True) for _ in range(7)
+            subprocess.Popen(spin, preexec_fn=confine, start_new_session=True) for _ in range(24)
         )
         return confine
 
@@ -141,10 +141,10 @@ def swamped_core():
 
 
 def test_a_program_that_never_got_its_time_is_no_zero(course, swamped_core):
-    course.add_task(serial_task(timeout="500ms"), [{"name": "t", "expect": []}])
+    course.add_task(serial_task(timeout="1s"), [{"name": "t", "expect": []}])
     source = {
         "answer.c": "#include <time.h>\n"
-        + serial_program("while (clock() < 0.4 * CLOCKS_PER_SEC);")
+        + serial_program("while (clock() < 0.9 * CLOCKS_PER_SEC);")
     }
     course.test(source)
     result = course.test(source, preexec_fn=swamped_core())

@@ -16,7 +16,7 @@ enum { MAX_KEPT_FILES = 10000, QUOTED_BYTES = 2000 };
 #define MAX_KEPT_FILE_SIZE (512 * MIB)
 
 // The longest that a patient command may take, in timeouts.
-static const double PATIENT_STRETCH = 4;
+static const double PATIENT_STRETCH = 10;
 // A timeout counts at once unless more than this share of it was lost to others.
 static const double NOTABLE_LOSS = 0.05;
 

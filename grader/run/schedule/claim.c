@@ -60,9 +60,10 @@ static void take_seats(Claim *claim, const Gpu *gpu, int wanted) {
 }
 
 static void take_gpus(Claim *claim, const ClaimOrder *order) {
-    SCOPED(fd_dispose) int gate = enter_gate(claim, "gate of the cards");
+    int gate = enter_gate(claim, "gate of the cards");
     VEC_EACH (gpu, &order->gpus)
         take_seats(claim, gpu, order->gpus_alone ? SEATS : 1);
+    fd_dispose(&gate);
 }
 
 static bool has_core(const Claim *claim, const PhysicalCore *core) {
@@ -82,10 +83,11 @@ static bool add_cores(Claim *claim, const ClaimOrder *order, bool only_free) {
 }
 
 static void take_cores(Claim *claim, const ClaimOrder *order) {
-    SCOPED(fd_dispose) int gate = enter_gate(claim, "gate of the cores");
+    int gate = enter_gate(claim, "gate of the cores");
     while (!add_cores(claim, order, true) && wait_more(claim))
         continue;
     add_cores(claim, order, false);
+    fd_dispose(&gate);
 }
 
 bool claim_take(Claim *out, const ClaimOrder *order, Error *error) {

@@ -46,6 +46,7 @@ static void a_holder_that_never_lets_go_is_passed_over(void **state) {
     (void)state;
     SCOPED(claim_dispose) Claim first = take(on_cores(2, LONG));
     SCOPED(claim_dispose) Claim second = take(on_cores(2, 0.1));
+    assert_false(first.gave_up);
     assert_true(second.gave_up);
     assert_int_equal(second.cores.count, 2);
     assert_int_equal(second.cores.items[0], 2);
