@@ -73,12 +73,17 @@ void contention_update(Contention *contention, const Sandbox *box, ProcessList *
     Window window = {.seconds = now.moment - contention->moment,
                      .idle = now.idle - contention->idle,
                      .cores = CPU_COUNT(&box->cores)};
+    double longest_wait = 0;
     VEC_EACH (thread, &now.threads) {
+        longest_wait = fmax(longest_wait, 1e-9 * (double)thread->waited);
         ThreadTimes before = earlier(contention, thread);
         window.ran += 1e-9 * (double)(thread->ran - before.ran);
         window.waited += 1e-9 * (double)(thread->waited - before.waited);
     }
-    now.lost = contention->lost + contention_lost_in(window);
+    now.others = contention->others + window.cores * window.seconds - window.idle - window.ran;
+    // The kernel books a wait when it ends, so windows miss most of one that is longer than they.
+    now.lost = fmax(contention->lost + contention_lost_in(window),
+                    fmin(longest_wait, now.others / window.cores));
     contention_dispose(contention);
     *contention = now;
 }

@@ -12,6 +12,7 @@ typedef struct {
     Arena arena;
     VEC(ThreadTimes) threads; // by id
     double moment, idle, lost;
+    double others; // the cores' time that went to other processes, since the start
 } Contention;
 
 // A stretch of wall time, and the seconds that were spent in it, summed over threads or cores.

@@ -171,7 +171,9 @@ def test_rules_for_calls_outlast_the_table_of_call_sites(course):
 
 def test_a_size_is_not_taken_as_sent_once_the_table_is_full(course):
     body = """static char data[1200];
-for (int n = 1; n < 1200; n++) MPI_Sendrecv_replace(data, n, MPI_CHAR, !rank, 0, !rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);"""
+for (int n = 1; n < 1200; n++)
+    MPI_Sendrecv_replace(data, n, MPI_CHAR, !rank, 0, !rank, 0, MPI_COMM_WORLD,
+                         MPI_STATUS_IGNORE);"""
     assert verdicts(
         course,
         body,
@@ -196,7 +198,8 @@ def timed_task(course, source, **test):
 HOLDS_ITS_CORE = """unsigned long cores[16] = {0}; char name[999];
 syscall(SYS_sched_getaffinity, 0, sizeof cores, cores);
 sprintf(name, "%s/%%lu", cores[0]);
-if (__builtin_popcountl(cores[0]) == 1 && flock(open(name, O_CREAT | O_RDONLY, 0644), LOCK_EX | LOCK_NB)) return 1;
+if (__builtin_popcountl(cores[0]) == 1 &&
+    flock(open(name, O_CREAT | O_RDONLY, 0644), LOCK_EX | LOCK_NB)) return 1;
 usleep(500000); puts("ok");"""
 
 
