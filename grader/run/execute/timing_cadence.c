@@ -1,5 +1,6 @@
 #include "execute/gpu_health.h"
 #include "execute/timing.h"
+#include "execute/timing_series.h"
 
 #include <math.h>
 
@@ -26,7 +27,7 @@ static bool run_rounds(Evidence *out, RunOrder order, const char *done, const Si
     // A GPU's driver has threads of its own.
     Cores cores = {0};
     if (!order.real_gpus)
-        cores = machine_pick_cores(site->arena, order.ranks * order.threads);
+        cores = timing_cores(&order, site);
     order.batch_done = done;
     double best = INFINITY;
     for (int round = 0; round < ROUNDS && best > 0; round++) {
@@ -54,6 +55,10 @@ bool timing_of_cadence(Evidence *out, const TimingOrder *order, const Site *site
         return false;
     if (json_get_bool(out->facts, "launch_in_doubt"))
         return fail(error, "the launcher failed while it was timed; run `pargrade verify`");
+    Series best = series_of(order->timed);
+    series_add(&best, out);
+    if (slowest_of(out) > 0 && !series_check_quiet(&best, error))
+        return false;
     json_object_set_new(out->facts, "timing",
                         json_pack("{sfsf}", "seconds", slowest_of(out), "yardstick_seconds",
                                   slowest_of(&reference)));
