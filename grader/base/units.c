@@ -12,6 +12,21 @@ typedef struct {
     double factor;
 } Unit;
 
+const char *with_plain_spaces(Arena *arena, const char *text) {
+    static const char *const spaces[] = {"\t",     "\u00a0", "\u2002", "\u2003", "\u2007",
+                                         "\u2009", "\u200a", "\u202f", "\u3000"};
+    char *plain = arena_strdup(arena, text), *end = plain;
+    while (*text) {
+        size_t size = 0;
+        for (size_t i = 0; i < COUNT_OF(spaces); i++)
+            size = strncmp(text, spaces[i], strlen(spaces[i])) ? size : strlen(spaces[i]);
+        *end++ = *(size ? " " : text);
+        text += size ? size : 1;
+    }
+    *end = '\0';
+    return plain;
+}
+
 bool parse_integer(int64_t *out, const char *text) {
     char *end;
     errno = 0;
@@ -32,7 +47,8 @@ bool parse_number(double *out, const char *text) {
 }
 
 static bool parse_with_unit(double *out, const char *text, const Unit *units, size_t count) {
-    const char *rest = parse_leading_number(out, text);
+    SCOPED(arena_dispose) Arena arena = {0};
+    const char *rest = parse_leading_number(out, with_plain_spaces(&arena, text));
     if (!rest || *out < 0)
         return false;
     rest += strspn(rest, " ");

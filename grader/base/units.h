@@ -10,6 +10,9 @@
 #define MIB ((size_t)1 << 20)
 #define GIB ((size_t)1 << 30)
 
+// With a plain space for each of the others that word processors and web pages put into a phrase.
+const char *with_plain_spaces(Arena *arena, const char *text);
+
 // Each takes the whole text or returns false.
 bool parse_integer(int64_t *out, const char *text);
 // A finite decimal number.

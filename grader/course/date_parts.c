@@ -1,5 +1,7 @@
 #include "course/date_parts.h"
 
+#include "base/units.h"
+
 #include <ctype.h>
 
 enum { MINUTE = 60, HOUR = 3600, DAY = 86400, LONGEST_TEXT = 200 };
@@ -202,9 +204,10 @@ static bool take_part(DateParts *parts, const char **at) {
 
 // In lower case, and without the spaces and dashes that calendars and word processors put in.
 static void add_plain(Buf *out, const char *text) {
-    static const char *const SWAPS[][2] = {{"\u00a0", " "}, {"\u202f", " "}, {"\u2009", " "},
-                                           {"\t", " "},     {"\u2212", "-"}, {"\u2013", "-"},
-                                           {"Ä", "ä"},      {"a\u0308", "ä"}};
+    static const char *const SWAPS[][2] = {
+        {"\u2212", "-"}, {"\u2013", "-"}, {"Ä", "ä"}, {"a\u0308", "ä"}};
+    SCOPED(arena_dispose) Arena arena = {0};
+    text = with_plain_spaces(&arena, text);
     while (*text) {
         size_t i = 0;
         while (i < COUNT_OF(SWAPS) && !string_starts_with(text, SWAPS[i][0]))

@@ -89,6 +89,11 @@ static bool read_scalar(Node *node, Reader *reader) {
     node->kind = length || node->quoted ? NODE_SCALAR : NODE_EMPTY;
     if (strlen(node->text) != length)
         return fail_at(reader->error, node, "in double quotes \\0 is a NUL; use single quotes");
+    // YAML drops the spaces after a plain value, but not the no-break spaces.
+    while (!node->quoted && string_ends_with(node->text, "\u00a0")) {
+        Bytes rest = bytes_trim((Bytes){node->text, strlen(node->text) - strlen("\u00a0")});
+        node->text = arena_copy(reader->arena, rest.data, rest.size);
+    }
     return add_weight(reader, node, (Weight){.text = length}) &&
            diagnose_curly_quotes(node, reader->error);
 }

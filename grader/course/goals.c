@@ -66,7 +66,7 @@ static bool read_mark(SpeedMark *mark, Arena *arena, const Node *node, Error *er
     if (!parse_number(&mark->measure, node->key->text) || mark->measure < 0)
         return fail_at(error, node->key,
                        "a scale maps numbers to shares, as in {1.2: 100%%, 4: 0%%}");
-    Bytes text = bytes_of(node->text);
+    Bytes text = bytes_of(with_plain_spaces(arena, node->text));
     bool percent = string_ends_with(node->text, "%");
     text = bytes_trim(bytes_slice(text, 0, text.size - percent));
     bool parsed = parse_number(&mark->share, arena_copy(arena, text.data, text.size));

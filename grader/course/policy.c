@@ -21,6 +21,7 @@ bool span_parse(Span *out, const char *text) {
         int days;
     } units[] = {{"d", 1}, {"day", 1}, {"days", 1}, {"w", 7}, {"week", 7}, {"weeks", 7}};
     SCOPED(arena_dispose) Arena arena = {0};
+    text = with_plain_spaces(&arena, text);
     size_t digits = strspn(text, "0123456789. ");
     const char *unit = trimmed(&arena, text + digits, strlen(text + digits));
     double count, seconds = 0;
@@ -56,6 +57,7 @@ static bool node_span(Span *out, const Node *node, Error *error) {
 
 // Without the sign, 10 could be points and 0.1 a tenth.
 static bool parse_percentage(double *share, const char **rest, Arena *arena, const char *text) {
+    text = with_plain_spaces(arena, text);
     const char *sign = strchr(text, '%');
     if (!sign || !parse_number(share, trimmed(arena, text, (size_t)(sign - text))))
         return false;

@@ -34,6 +34,19 @@ static void join_json_surrogates(Buf *text) {
     *text = joined;
 }
 
+// After the punctuation inside brackets a no-break space is layout too, unless a quote came before.
+static void add_value(Buf *out, Bytes value) {
+    bool in_brackets = bytes_start_with(value, "{") || bytes_start_with(value, "[");
+    char last = ' ';
+    while (in_brackets && value.size && !strchr("\"'", value.data[0])) {
+        bool no_break = bytes_start_with(value, NO_BREAK_SPACE) && strchr(" :,{[", last);
+        last = *(no_break ? " " : value.data);
+        buf_add_char(out, last);
+        value = bytes_slice(value, no_break ? strlen(NO_BREAK_SPACE) : 1, value.size);
+    }
+    buf_add(out, value);
+}
+
 // Text copied from a web page has no-break spaces in its indentation and after its keys.
 static void add_with_plain_layout(Buf *out, Bytes line) {
     bool after_key = false;
@@ -47,7 +60,7 @@ static void add_with_plain_layout(Buf *out, Bytes line) {
         buf_add(out, no_break ? bytes_of(" ") : bytes_slice(line, 0, 1));
         line = bytes_slice(line, no_break ? strlen(NO_BREAK_SPACE) : 1, line.size);
     }
-    buf_add(out, line);
+    add_value(out, line);
 }
 
 void tidy_yaml(Buf *out, Bytes saved) {
