@@ -50,7 +50,7 @@ typedef struct {
 
 typedef struct {
     Policy policy; // with the rubric
-    const char *reason_heading;
+    const char *reason_heading, *stamp_heading, *stamp;
     VEC(MarkingRow) rows;
 } MarkingSheet;
 

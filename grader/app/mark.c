@@ -2,15 +2,20 @@
 #include "app/class/deciding.h"
 
 #include "base/map.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "grades/price.h"
 #include "roster/marks.h"
+#include "store/decisions.h"
+
+#include <inttypes.h>
 #include <math.h>
 
 typedef struct {
     Deciding deciding;
     const Policy *policy;
     Strings items;
+    const char *path;   // of the sheet, resolved
     Map said;           // by hand-in and item: the place among `points`, from 1
     VEC(double) points; // that this call gives
 } Marking;
@@ -50,9 +55,15 @@ bool app_marking_sheet(MarkingSheet *out, Caller *caller, const char *task, Erro
     ACTION(action, caller);
     SCOPED(marking_dispose) Marking marking = {0};
     DecisionOptions options = {.task = task};
-    if (!open_marking(&marking, &action, &options, error))
+    Decisions all;
+    if (!open_marking(&marking, &action, &options, error) ||
+        !decisions_of(&all, action.arena, &action.store, action.task->name, NULL, error))
         return false;
-    *out = (MarkingSheet){.policy = *marking.policy, .reason_heading = MARKS_REASON};
+    *out = (MarkingSheet){.policy = *marking.policy,
+                          .reason_heading = MARKS_REASON,
+                          .stamp_heading = MARKS_STAMP,
+                          .stamp = arena_format(action.arena, MARKS_STAMP_START "%" PRId64,
+                                                all.count ? all.items[all.count - 1].number : 0)};
     VEC_EACH (member, &marking.deciding.graded.class.members) {
         MarkingRow *row = VEC_ADD(action.arena, &out->rows);
         *row = (MarkingRow){member->id, member->name, NULL};
@@ -66,6 +77,9 @@ bool app_marking_sheet(MarkingSheet *out, Caller *caller, const char *task, Erro
 static bool check_mark(bool *is_repeat, Marking *marking, const Member *member,
                        const SheetMark *mark, Error *error) {
     const RubricItem *item = &marking->policy->rubric.items[mark->item];
+    if (mark->points > item->points && mark->joined)
+        return fail_input(error, "%s gives from 0 to %g points, not %g; " MARKS_SPLIT, item->name,
+                          item->points, mark->points, mark->joined);
     if (mark->points < 0 || mark->points > item->points)
         return fail_input(error, "%s gives from 0 to %g points, not %g", item->name, item->points,
                           mark->points);
@@ -83,6 +97,13 @@ static bool check_mark(bool *is_repeat, Marking *marking, const Member *member,
     return true;
 }
 
+// Copies of one sheet share their stamp, so the path tells them apart.
+static const char *sheet_of(const Marking *marking, const SheetMark *mark) {
+    return marking->path ? arena_format(marking->deciding.action->arena, "%" PRId64 " %s",
+                                        mark->stamp, marking->path)
+                         : NULL;
+}
+
 static bool queue_mark(Marking *marking, const Member *member, const SheetMark *mark,
                        Error *error) {
     Deciding *deciding = &marking->deciding;
@@ -94,8 +115,58 @@ static bool queue_mark(Marking *marking, const Member *member, const SheetMark *
                                         .kind = DECISION_MARK,
                                         .item = marking->items.items[mark->item],
                                         .snapshot = grade.receipt.snapshot,
+                                        .fixed = sheet_of(marking, mark),
                                         .points = mark->points});
     return true;
+}
+
+// One item's marks for one hand-in.
+typedef struct {
+    const Decision *in_force, *last; // `last` may be an undoing
+    bool had_points;                 // one of them gave what the sheet gives
+} MarkHistory;
+
+static MarkHistory history_of(const Decisions *decisions, const char *item, double points) {
+    MarkHistory history = {0};
+    VEC_EACH (mark, decisions) {
+        if (mark->kind != DECISION_MARK || !string_equal(mark->item, item))
+            continue;
+        history.had_points = history.had_points || mark->points == points;
+        history.in_force = mark->undone ? history.in_force : mark;
+        VEC_EACH (other, decisions)
+            if ((other == mark || other->undoes == mark->number) &&
+                (!history.last || other > history.last))
+                history.last = other;
+    }
+    return history;
+}
+
+// A cell replaces only a mark that its sheet has shown or has given itself.
+static bool check_conflict(const Marking *marking, const Member *member, const SheetMark *mark,
+                           Error *error) {
+    Action *action = marking->deciding.action;
+    Arena *arena = action->arena;
+    const char *task = action->task->name, *item = marking->items.items[mark->item];
+    Decisions decisions;
+    if (!decisions_of(&decisions, arena, &action->store, task, member->id, error))
+        return false;
+    MarkHistory history = history_of(&decisions, item, mark->points);
+    const Decision *last = history.last, *now = history.in_force;
+    bool may_replace = !now || now->number <= mark->stamp ||
+                       (string_equal(now->fixed, sheet_of(marking, mark)) &&
+                        string_equal(now->user, action_actor(action)));
+    if (!last || last->number <= mark->stamp || (may_replace && !history.had_points))
+        return true;
+    return fail_input(
+        error,
+        "this row gives %s %g for %s, but %s %s on %s (decision %" PRId64 "), which this sheet may "
+        "not know of. Nothing was recorded. Empty the cell to leave it so, or change the mark in a "
+        "new sheet from `pargrade mark %s`",
+        text_shown(arena, member->id), mark->points, item, text_shown(arena, last->user),
+        last == now ? arena_format(arena, "gave %g", now->points)
+        : now       ? arena_format(arena, "took a mark back, leaving %g,", now->points)
+                    : "took the mark back",
+        course_format_time(arena, action->course, last->time), last->number, task);
 }
 
 // A sheet is read in again as more of it is filled, so a cell that is as before says nothing.
@@ -112,6 +183,8 @@ static bool queue_if_changed(Marking *marking, const SheetMark *mark, Error *err
         return false;
     if (is_repeat || points[mark->item] == mark->points)
         return true;
+    if (!check_conflict(marking, member, mark, error))
+        return false;
     if (!mark->reason && !marking->deciding.options->reason)
         return fail_input(error, "this mark has no reason; fill in the row's \"" MARKS_REASON
                                  "\", or give one for all such rows with --why TEXT");
@@ -128,6 +201,7 @@ bool app_mark_from_sheet(Decided *out, Caller *caller, const DecisionOptions *op
         !marks_read(&marks, &ignored, action.arena, action_find_path(&action, path), &marking.items,
                     error))
         return false;
+    marking.path = path_resolve(action.arena, action_find_path(&action, path));
     VEC_EACH (heading, &ignored)
         notify(action.notices, "the column \"%s\" is no item of the rubric, and is not read",
                *heading);

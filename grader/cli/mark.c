@@ -16,7 +16,7 @@ static bool write_sheet(Call *call, Error *error) {
         putchar(',');
         export_csv_text(stdout, arena_format(&call->arena, "%s (of %g)", item->name, item->points));
     }
-    printf(",%s\n", sheet.reason_heading);
+    printf(",%s,%s\n", sheet.reason_heading, sheet.stamp_heading);
     VEC_EACH (row, &sheet.rows) {
         export_csv_text(stdout, row->id);
         putchar(',');
@@ -25,7 +25,7 @@ static bool write_sheet(Call *call, Error *error) {
             printf(",%s", isnan(row->points[i])
                               ? ""
                               : arena_format(&call->arena, "%.10g", row->points[i]));
-        puts(",");
+        printf(",,%s\n", sheet.stamp);
     }
     return true;
 }

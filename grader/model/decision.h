@@ -10,7 +10,7 @@ typedef enum {
     DECISION_EXTENSION,  // `date` is the new due time; `item` is how much later, if so given
     DECISION_DATE,       // the work in `snapshot` was handed in at `date`
     DECISION_FIX,        // `fixed` is graded in place of `snapshot`, less `points`
-    DECISION_MARK,       // `points` for the rubric's `item`, given on `snapshot`
+    DECISION_MARK,       // `points` for the rubric's `item`, given on `snapshot` in sheet `fixed`
     DECISION_ADJUSTMENT, // `points` more, or fewer
     DECISION_SCORE,      // `points` in all, whatever came before
     DECISION_EXCUSAL,

@@ -93,7 +93,9 @@ def test_marks_go_out_and_come_back_as_a_sheet(room):
     set_policy(room, task=RUBRIC)
     room.grade(status=3)
     blank = room.run("mark", "task").output
-    assert blank == "id,name,style (of 2),report (of 3),why\n007,,,,\n'=b,,,,\n"
+    assert blank == (
+        "id,name,style (of 2),report (of 3),why,sheet stamp\n007,,,,,after #0\n'=b,,,,,after #0\n"
+    )
     path = room.folder / "marks.csv"
     saved = "id;name;STYLE (OF 2);report;Why;room\r\n007;;1,5;3;schön;A\r\n'=b;;2;;;B\r\n"
     path.write_bytes(saved.encode("cp1252"))

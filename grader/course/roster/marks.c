@@ -5,11 +5,13 @@
 #include "roster/header.h"
 #include "roster/saved.h"
 
+#include <ctype.h>
+
 typedef struct {
     Arena *arena;
     Header header;
     size_t *columns; // by item
-    size_t items, reason;
+    size_t items, reason, stamp;
 } Layout;
 
 // "style", or as the sheet is written, "style (of 5)".
@@ -24,10 +26,12 @@ static bool find_columns(Layout *layout, Strings *ignored, const char *path, con
     const Strings *headings = &layout->header.headings;
     bool any = false;
     layout->reason = headings_find(headings, MARKS_REASON "|reason|comment|comments");
+    layout->stamp = headings_find(headings, MARKS_STAMP);
     for (size_t item = 0; item < items->count; item++)
         layout->columns[item] = NO_COLUMN;
     for (size_t column = 0; column < headings->count; column++) {
-        bool known = column == layout->reason || !headings->items[column][0];
+        bool known =
+            column == layout->reason || column == layout->stamp || !headings->items[column][0];
         for (size_t item = 0; item < items->count; item++) {
             if (!names_item(headings->items[column], items->items[item]))
                 continue;
@@ -46,16 +50,69 @@ static bool find_columns(Layout *layout, Strings *ignored, const char *path, con
                              path, layout->header.line, headings_shown(layout->arena, items));
 }
 
+static bool is_bare_digits(const Sheet *sheet, size_t column) {
+    Bytes text = sheet_text(sheet, column);
+    for (size_t i = 0; i < text.size; i++)
+        if (!isdigit((unsigned char)text.data[i]))
+            return false;
+    return text.size && !sheet->fields.items[column].quoted;
+}
+
+// "1,5" if an item's cell and the next could be one number that the separator has split.
+static const char *joined_at(const Layout *layout, const Sheet *sheet, size_t column) {
+    Arena *arena = layout->arena;
+    for (size_t item = 0; item < layout->items && layout->header.separator == ','; item++)
+        if (layout->columns[item] == column && is_bare_digits(sheet, column) &&
+            is_bare_digits(sheet, column + 1))
+            return text_shown(arena, arena_format(arena, "%s,%s", sheet_copy(arena, sheet, column),
+                                                  sheet_copy(arena, sheet, column + 1)));
+    return NULL;
+}
+
+static bool check_commas(const Layout *layout, const Sheet *sheet, Error *error) {
+    bool too_wide = sheet->fields.count > layout->header.headings.count;
+    for (size_t column = 0; column < sheet->fields.count; column++) {
+        const char *joined = joined_at(layout, sheet, column);
+        if (joined && (too_wide || column + 1 == layout->reason))
+            return fail_in_column(error, sheet, column, "%s, so " MARKS_SPLIT "%s",
+                                  too_wide ? "this row has more fields than the header"
+                                           : "this row's reason is only a number",
+                                  joined,
+                                  too_wide ? ", and put text that holds a comma in quotes" : "");
+    }
+    return header_check_width(&layout->header, sheet, error);
+}
+
+static bool read_stamp(int64_t *out, const Layout *layout, const Sheet *sheet, Error *error) {
+    const char *text = sheet_copy(layout->arena, sheet, layout->stamp);
+    *out = 0;
+    return !text[0] ||
+           (string_starts_with(text, MARKS_STAMP_START) &&
+            parse_integer(out, text + strlen(MARKS_STAMP_START))) ||
+           fail_in_column(error, sheet, layout->stamp,
+                          "\"%s\" is no stamp; leave this column as it was written, and put text "
+                          "that holds the separator in quotes",
+                          text_shown(layout->arena, text));
+}
+
 static bool read_row(SheetMarks *out, const Layout *layout, const Sheet *sheet, Error *error) {
     Arena *arena = layout->arena;
     size_t id_column = layout->header.columns[ROLE_ID];
     const char *reason = sheet_copy(arena, sheet, layout->reason);
+    int64_t stamp;
+    if (!check_commas(layout, sheet, error) || !read_stamp(&stamp, layout, sheet, error))
+        return false;
     for (size_t item = 0; item < layout->items; item++) {
         size_t column = layout->columns[item];
         char *text = sheet_copy(arena, sheet, column), *comma = strchr(text, ',');
         Place place = sheet_place(sheet, column);
-        SheetMark mark = {sheet_copy(arena, sheet, id_column), item, 0, reason[0] ? reason : NULL,
-                          arena_format(arena, "%s:%zu:%zu", sheet->path, place.line, place.column)};
+        SheetMark mark = {
+            .id = sheet_copy(arena, sheet, id_column),
+            .item = item,
+            .reason = reason[0] ? reason : NULL,
+            .place = arena_format(arena, "%s:%zu:%zu", sheet->path, place.line, place.column),
+            .stamp = stamp,
+            .joined = joined_at(layout, sheet, column - 1)};
         if (!text[0])
             continue;
         if (comma)
@@ -88,9 +145,7 @@ bool marks_read(SheetMarks *out, Strings *ignored, Arena *arena, const char *pat
     while (sheet_next_row(&sheet, error)) {
         if (!sheet.fields.count)
             return true;
-        if (header_is_above(&layout.header, &sheet) &&
-            (!header_check_width(&layout.header, &sheet, error) ||
-             !read_row(out, &layout, &sheet, error)))
+        if (header_is_above(&layout.header, &sheet) && !read_row(out, &layout, &sheet, error))
             return false;
     }
     return false;

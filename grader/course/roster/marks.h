@@ -5,7 +5,15 @@
 #include "base/error.h"
 #include "base/vec.h"
 
+#include <stdint.h>
+
 #define MARKS_REASON "why"
+// Each row of a sheet that pargrade writes ends in the number of the last decision at that time.
+#define MARKS_STAMP "sheet stamp"
+#define MARKS_STAMP_START "after #"
+#define MARKS_SPLIT                                                                                \
+    "the comma in %s may be a decimal comma, which splits a mark in two in a comma-separated "     \
+    "sheet; write a decimal point"
 
 typedef struct {
     const char *id;
@@ -13,6 +21,8 @@ typedef struct {
     double points;
     const char *reason; // NULL if the row gives none
     const char *place;  // "marks.csv:3:9"
+    int64_t stamp;      // 0 if the row has none
+    const char *joined; // "1,5" if this may be the decimals of the mark before; else NULL
 } SheetMark;
 
 typedef VEC(SheetMark) SheetMarks;
