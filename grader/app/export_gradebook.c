@@ -10,6 +10,7 @@ typedef enum {
     CAVEAT_REPLACED,
     CAVEAT_DATED,
     CAVEAT_MISSING,
+    CAVEAT_BONUS,
     CAVEAT_LATE,
     CAVEAT_PENALTY,
     CAVEAT_CAPPED,
@@ -20,6 +21,7 @@ typedef enum {
     CAVEAT_UNASSIGNED,
     CAVEAT_NOT_IN_ROSTER,
     CAVEAT_NOT_IN_FILE,
+    CAVEAT_GRADED_ELSEWHERE,
     CAVEAT_LOCKED,
     CAVEAT_TEXT,
     CAVEAT_INCOMPLETE,
@@ -35,6 +37,7 @@ static const struct {
                       "updating records that have been modified more recently\" on upload",
                       false},
     [CAVEAT_MISSING] = {"no hand-in was found, so the grade is 0", false},
+    [CAVEAT_BONUS] = {"above the maximum, and written as it is", false},
     [CAVEAT_LATE] = {"late, and nothing was deducted", false},
     [CAVEAT_PENALTY] =
         {"late, and the penalty is in the grade; do not let the platform deduct it again", false},
@@ -51,6 +54,9 @@ static const struct {
     [CAVEAT_UNASSIGNED] = {"not assigned (N/A), and left so", false},
     [CAVEAT_NOT_IN_ROSTER] = {"in the file but not in the roster, and left as they are", false},
     [CAVEAT_NOT_IN_FILE] = {"in the roster but not in the file, so without a grade", true},
+    [CAVEAT_GRADED_ELSEWHERE] = {"no hand-in was found, but the file has a grade, which is left as "
+                                 "it is; `pargrade adjust --score` says which counts",
+                                 true},
     [CAVEAT_LOCKED] = {"the grade is locked in Moodle, and left as it is", true},
     [CAVEAT_TEXT] = {"the cell holds text, not points, and is left as it is", true},
     [CAVEAT_INCOMPLETE] = {"no finished score, so left as they are; `pargrade grade` says why",
@@ -96,6 +102,8 @@ static void note_score(Filling *filling, const Grade *grade) {
     double score = grade->earned;
     if (grade->kind == GRADE_OF_TASK && grade->tests.verdict == VERDICT_MISSING && score == 0)
         add_caveat(filling, CAVEAT_MISSING, id);
+    if (filling->book.request.kind == GRADEBOOK_CANVAS && score > grade->max_score)
+        add_caveat(filling, CAVEAT_BONUS, id);
     if (grade->late && grade->kind == GRADE_OF_TASK)
         add_caveat(filling, has_penalty(grade) ? CAVEAT_PENALTY : CAVEAT_LATE, id);
     if (filling->book.request.kind == GRADEBOOK_MOODLE && score > grade->max_score)
@@ -136,6 +144,24 @@ static bool check_current(const Grade *grade, const Column *column, Error *error
                       column->name, column->max_score, grade->max_score, column->name);
 }
 
+// Whether there is a hand-in, or a score that staff have set, in any of the column's tasks.
+static bool has_grounds(bool *out, const Column *column, const char *id, Error *error) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    *out = false;
+    VEC_EACH (graded, &column->tasks) {
+        const Member *member = class_member(&graded->class, id);
+        Grade grade;
+        if (!member)
+            continue;
+        if (!graded_grade(&grade, &arena, graded, member, error))
+            return false;
+        *out = *out || grade.tests.verdict != VERDICT_MISSING;
+        VEC_EACH (line, &grade.breakdown)
+            *out = *out || line->kind == LINE_SCORE;
+    }
+    return true;
+}
+
 static bool fill_rows(Filling *filling, Column *column, Error *error) {
     const Gradebook *book = &filling->book;
     bool *matched = arena_alloc(book->arena, book->rows.count * sizeof *matched);
@@ -152,7 +178,15 @@ static bool fill_rows(Filling *filling, Column *column, Error *error) {
         }
         matched[row - book->rows.items] = true;
         Caveat why = hindrance(book, row, &grade);
-        if (why != CAVEAT_COUNT)
+        bool may_replace = true;
+        if (why == CAVEAT_COUNT && !grade.excused && row->kind == CELL_POINTS &&
+            gradebook_differs(book, row, grade.earned) &&
+            !has_grounds(&may_replace, column, member->id, error))
+            return false;
+        if (!may_replace)
+            add_caveat(filling, CAVEAT_GRADED_ELSEWHERE,
+                       arena_format(book->arena, "%s (has %g)", member->id, row->points));
+        else if (why != CAVEAT_COUNT)
             add_caveat(filling, why, member->id);
         else if (check_current(&grade, column, error))
             fill_row(filling, row, &grade);

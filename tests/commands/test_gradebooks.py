@@ -187,6 +187,42 @@ def test_missing_late_and_stale_work_is_graded_and_named(room):
     assert "older work:\n  two\n" in stale.errors
 
 
+@pytest.mark.parametrize("column", ["task", "All"])
+def test_a_missing_hand_in_never_overwrites_a_grade(room, column):
+    room.configure(totals={"All": {"task": 10}})
+    room.enrol(one=RIGHT, two=WRONG)
+    room.list("three", "")
+    room.grade()
+    path = room.folder / "grades.csv"
+    path.write_text(canvas("", "7.00", "8.00"))
+    words = "export", column, "-f", "canvas", "--into", path, "--column", "502"
+    outcome = room.run(*words)
+    assert (outcome.status, outcome.output) == (3, canvas("10.00", "0.00", "8.00"))
+    assert "three (has 8)" in outcome.errors
+    room.run("adjust", "task", "three", "--score", "0", "--why", "nothing came")
+    outcome = room.run(*words)
+    assert (outcome.status, outcome.output) == (0, canvas("10.00", "0.00", "0.00"))
+
+
+def test_a_reopened_hand_in_keeps_its_grade_in_moodle(room):
+    room.enrol(**{"00123": RIGHT, "00125": WRONG})
+    room.list("00124", "")
+    room.grade()
+    outcome = fill(room, MOODLE.replace('"No submission",', "Reopened,8.00", 1), kind="moodle")
+    grades = [row["Grade"] for row in csv.DictReader(io.StringIO(outcome.output))]
+    assert (outcome.status, grades) == (3, ["10.00", "8.00", "0.00"])
+    assert "00124 (has 8)" in outcome.errors
+
+
+def test_a_score_above_the_maximum_is_named_for_canvas(room):
+    room.enrol(one=RIGHT, two=RIGHT, three=WRONG)
+    room.grade()
+    room.run("adjust", "task", "two", "--points", "2", "--why", "a bonus")
+    outcome = fill(room, CANVAS)
+    assert outcome.output == canvas("10.00", "12.00", "0.00")
+    assert "above the maximum, and written as it is:\n  two\n" in outcome.errors
+
+
 @pytest.mark.parametrize("heading", ["TASK (502)", "twice 1-1 (502)"])
 def test_the_column_has_the_name_or_title_of_the_task(graded, heading):
     assert fill(graded, CANVAS.replace("Task (502)", heading)).output == FILLED.replace(
