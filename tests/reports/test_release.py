@@ -192,17 +192,47 @@ def test_moodle_gets_names_with_the_participants_numbers(tmp_path):
     assert "no repository to push to" in release(room, "--push", status=2).errors
 
 
-def test_a_moodle_groups_number_is_never_taken_for_a_participants(tmp_path):
-    roster = "id,name,team\na,Sample One,Red\nb,Sample Two,Red\n"
-    room = from_download(tmp_path, {"Red_12_assignsubmission_file/answer.c": RIGHT}, roster)
-    assert "give --worksheet" in release(room, "-o", "x.zip", status=2).errors
-    rows = {11: "Sample One", 12: "Sample Two"}
-    sheet = "".join(
-        f"Participant {n},{who},{n}@example.org,Red,,10,Yes,-,-\n" for n, who in rows.items()
+def group_worksheet(folder):
+    rows = {11: ("One", "Red"), 12: ("Two", "Red"), 13: ("Three", "Blue")}
+    (folder / "sheet.csv").write_text(
+        WORKSHEET
+        + "".join(
+            f"Participant {n},Sample {who},{n}@example.org,{group},,10,Yes,-,-\n"
+            for n, (who, group) in rows.items()
+        )
     )
-    (tmp_path / "sheet.csv").write_text(WORKSHEET + sheet)
-    found = as_moodle_reads(bundles(room, "--worksheet", tmp_path / "sheet.csv"))
-    assert {n: re.search(r"Sample \w+", found[n]["feedback.txt"])[0] for n in found} == rows
+    return "--worksheet", folder / "sheet.csv"
+
+
+TEAMS = "id,name,team\na,Sample One,Red\nb,Sample Two,Red\nc,Sample Three,Blue\n"
+
+
+def test_a_moodle_group_gets_one_team_bundle_under_its_own_number(tmp_path):
+    files = {
+        "Red_13_assignsubmission_file/answer.c": RIGHT,
+        "Blue_11_assignsubmission_file/answer.c": WRONG,
+    }
+    room = from_download(tmp_path, files, TEAMS)
+    decide(room, "adjust", "a", "--points", "1")
+    for flags in [(), group_worksheet(tmp_path)]:
+        found = as_moodle_reads(bundles(room, *flags))
+        assert set(found) == {13, 11}
+        red, blue = found[13]["feedback.txt"], found[11]["feedback.txt"]
+        assert "10 of 10" in red and ": 0 of 10" in blue
+        assert "Sample One" not in red and "a sample reason" not in red
+    (room.root / "download.zip").unlink()
+    refusal = release(room, "-o", "x.zip", *group_worksheet(tmp_path), status=2)
+    assert "by the group's number" in refusal.errors
+
+
+def test_older_moodle_gets_a_groups_feedback_under_each_members_number(tmp_path):
+    names = {11: "Red-Sample One", 12: "Red-Sample Two", 13: "Blue-Sample Three"}
+    files = {f"{name}_{n}_assignsubmission_file_/answer.c": RIGHT for n, name in names.items()}
+    room = from_download(tmp_path, files, TEAMS)
+    found = as_moodle_reads(bundles(room, *group_worksheet(tmp_path)))
+    assert {n: re.search(r"Sample \w+", found[n]["feedback.txt"])[0] for n in found} == {
+        n: name.split("-")[1] for n, name in names.items()
+    }
 
 
 def test_canvas_gets_the_numbers_of_a_user_and_of_their_file(tmp_path):

@@ -74,6 +74,12 @@ bool from_download_check_times(const FromDownload *from, const Class *class, Err
         "new files under an old time in the worksheet, so that time is not used; "
         "download the worksheet again",
         &stale);
+    Strings extended = {0};
+    VEC_EACH (extension, &from->import.extensions)
+        *VEC_ADD(&arena, &extended) = extension->student;
+    if (!undated.count || !due)
+        action_notify_of_students(from->action, "an extension from Moodle's worksheet is recorded",
+                                  &extended);
     if (undated.count && !due)
         notify(from->action->notices,
                "the download gives no times, so its new work dates from now; if the task gets a "

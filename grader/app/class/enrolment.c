@@ -43,7 +43,7 @@ static void notify_of_similar_teams(const Action *action, const Roster *roster) 
     SCOPED(arena_dispose) Arena arena = {0};
     SCOPED(map_dispose) Map places = {0};
     VEC_EACH (student, &roster->students) {
-        const char *folded = name_folded(&arena, student->team ? student->team : "");
+        const char *folded = name_letters(&arena, student->team ? student->team : "");
         size_t place = map_get(&places, folded);
         const char *other = place ? roster->students.items[place - 1].team : NULL;
         if (!folded[0] || string_equal(other, student->team))

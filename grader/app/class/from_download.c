@@ -103,17 +103,16 @@ static bool open_download(FromDownload *from, Owners *owners, const char *scratc
                           Error *error) {
     Arena *arena = from->action->arena;
     Download *download = &from->import.download;
-    const Roster *worksheet;
     Strings *wanted = arena_alloc(arena, sizeof *wanted);
     VEC_EACH (file, &from->action->task->submit)
         *VEC_ADD(arena, wanted) = path_name(file->name);
     DownloadRequest request = {from->paths.path, scratch, wanted, &from->roster};
-    if (!read_worksheet(&worksheet, from, error) ||
+    if (!read_worksheet(&from->worksheet, from, error) ||
         !download_open(download, arena, &request, error))
         return false;
     if (!has_roster)
         owners_enrol(&from->roster, arena, download);
-    *owners = owners_find(download, arena, &from->roster, worksheet);
+    *owners = owners_find(download, arena, &from->roster, from->worksheet);
     from->import.owners_are_sure = owners->by_canvas_id || !has_roster;
     return from_download_check_owners(from, *owners, error);
 }
@@ -142,7 +141,8 @@ static bool read_into(FromDownload *from, Class *class, const char *scratch, Err
     settle_groups(from, owners, &stored);
     enrol(class, arena, from);
     enrolment_notify_of_leavers(from->action, &stored, class);
-    return import_locate(class, arena, import, &stored, error) &&
+    return from_download_read_standings(from, error) &&
+           import_locate(class, arena, import, &stored, error) &&
            import_gather(&from->arrivals, arena, import, class, error) &&
            from_download_check_times(from, class, error);
 }

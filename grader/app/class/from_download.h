@@ -15,6 +15,7 @@ typedef struct {
     DownloadPaths paths; // no path: the work comes from repositories
     bool stored_only;    //  the download is not read
     Roster roster;
+    const Roster *worksheet; // Moodle's, or NULL
     Import import;
     Arrival *arrivals;
 } FromDownload;
@@ -27,6 +28,8 @@ bool from_download_read(FromDownload *from, Class *class, Error *error);
 // Begins a transaction, for the class's pass to commit.
 bool from_download_remember(const FromDownload *from, Error *error);
 
+// Sets the import's standings and extensions, once the teams are settled.
+bool from_download_read_standings(FromDownload *from, Error *error);
 // Lists all that will not be graded. Fails if nothing will.
 bool from_download_check_owners(const FromDownload *from, Owners owners, Error *error);
 // Fails if work would be late only because of the time of this call.

@@ -33,9 +33,10 @@ const char *address_owner(Arena *arena, const Address *address);
 // A folder for each student.
 Addresses addresses_plain(const Recipients *recipients);
 // The participants' numbers come from `worksheet`, whose rows are looked up in `roster`. Without
-// one they are those of the download that was graded.
+// one they are those of the download that was graded. Groups' numbers come only from `download`,
+// which has its owners, and may be empty.
 Addresses addresses_moodle(const Recipients *recipients, const Roster *roster,
-                           const Roster *worksheet);
+                           const Roster *worksheet, const Download *download);
 // `download` has its owners.
 Addresses addresses_canvas(const Recipients *recipients, const Download *download);
 // `present` is the class as its roster reads now, with the repositories.

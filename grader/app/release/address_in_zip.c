@@ -39,6 +39,33 @@ static const char *label_of(Arena *arena, const char *name) {
     return label.size ? buf_finish(&label, arena) : "student";
 }
 
+static bool is_from(const Delivery *delivery, const Member *member) {
+    if (member->team)
+        return delivery->owner && string_equal(delivery->owner->team, member->team);
+    return string_starts_with(member->location, FROM_DOWNLOAD) &&
+           string_equal(member->location + strlen(FROM_DOWNLOAD), delivery->key);
+}
+
+// With one member standing for each team.
+static Addresses one_for_each_hand_in(const Recipients *recipients, const Download *download,
+                                      Address (*address)(Arena *, const Member *,
+                                                         const Download *)) {
+    SCOPED(map_dispose) Map teams = {0};
+    Addresses addresses = {0};
+    VEC_EACH (member, &recipients->class->members) {
+        if (!is_recipient(recipients, member) || map_get(&teams, member->team))
+            continue;
+        if (member->team)
+            map_put(&teams, member->team, true);
+        *VEC_ADD(recipients->arena, &addresses) = address(recipients->arena, member, download);
+    }
+    return addresses;
+}
+
+static const char *moodle_place(Arena *arena, const char *name, const char *number) {
+    return arena_format(arena, "%s_%s_assignsubmission_file_", label_of(arena, name), number);
+}
+
 static const char *number_in_row(const Student *row) {
     VEC_EACH (key, &row->keys)
         if (participant_number(*key))
@@ -57,19 +84,16 @@ static json_t *numbers_in_worksheet(Arena *arena, const Roster *roster, const Ro
     return numbers;
 }
 
-// In a download of groups' work the number is the group's, and Moodle would read it as that of
-// some other participant.
 static const char *number_in_download(const Member *member) {
-    return !member->team && string_starts_with(member->location, FROM_DOWNLOAD)
+    return string_starts_with(member->location, FROM_DOWNLOAD)
                ? participant_number(member->location + strlen(FROM_DOWNLOAD))
                : NULL;
 }
 
-static Address moodle_address(Arena *arena, const Member *member, const json_t *numbers) {
+static Address participant_address(Arena *arena, const Member *member, const json_t *numbers) {
     const char *number = numbers ? json_get_text(numbers, member->id) : number_in_download(member);
     if (number)
-        return (Address){member, .place = arena_format(arena, "%s_%s_assignsubmission_file_",
-                                                       label_of(arena, member->name), number)};
+        return (Address){member, .place = moodle_place(arena, member->name, number)};
     return (Address){member,
                      .obstacle = numbers ? "not found in Moodle's worksheet"
                                          : "Moodle's number is not known; give --worksheet",
@@ -77,23 +101,44 @@ static Address moodle_address(Arena *arena, const Member *member, const json_t *
                          numbers || !string_equal(member->location, DOWNLOAD_LOCATION)};
 }
 
+// Moodle gives the files to every member of the group.
+static Address group_address(Arena *arena, const Member *member, const Download *download) {
+    Address address = {member, .for_team = member->team};
+    VEC_EACH (delivery, &download->deliveries)
+        if (is_from(delivery, member) && participant_number(delivery->key) &&
+            (member->team || !delivery->of_group))
+            address.place = moodle_place(arena, delivery->name, participant_number(delivery->key));
+    if (address.place)
+        return address;
+    address.obstacle = "Moodle takes a group assignment's feedback by the group's number, and the "
+                       "download has none for this team; give --for plain";
+    address.needs_mending = !string_equal(member->location, DOWNLOAD_LOCATION);
+    return address;
+}
+
+// Older Moodle numbers the members of a group one by one, which only its download shows.
+static bool goes_by_groups(const Download *download, const Roster *worksheet) {
+    VEC_EACH (delivery, &download->deliveries)
+        if (delivery->of_group)
+            return true;
+    for (size_t i = 0; worksheet && i < worksheet->students.count; i++)
+        if (worksheet->students.items[i].in_group)
+            return !download->members_copies;
+    return false;
+}
+
 Addresses addresses_moodle(const Recipients *recipients, const Roster *roster,
-                           const Roster *worksheet) {
+                           const Roster *worksheet, const Download *download) {
+    if (goes_by_groups(download, worksheet))
+        return one_for_each_hand_in(recipients, download, group_address);
     Arena *arena = recipients->arena;
     SCOPED(json_dispose)
     json_t *numbers = worksheet ? numbers_in_worksheet(arena, roster, worksheet) : NULL;
     Addresses addresses = {0};
     VEC_EACH (member, &recipients->class->members)
         if (is_recipient(recipients, member))
-            *VEC_ADD(arena, &addresses) = moodle_address(arena, member, numbers);
+            *VEC_ADD(arena, &addresses) = participant_address(arena, member, numbers);
     return addresses;
-}
-
-static bool is_from(const Delivery *delivery, const Member *member) {
-    if (member->team)
-        return delivery->owner && string_equal(delivery->owner->team, member->team);
-    return string_starts_with(member->location, FROM_DOWNLOAD) &&
-           string_equal(member->location + strlen(FROM_DOWNLOAD), delivery->key);
 }
 
 // Canvas takes a file only under the number of one that the same user handed in, and shows a
@@ -110,15 +155,5 @@ static Address canvas_address(Arena *arena, const Member *member, const Download
 }
 
 Addresses addresses_canvas(const Recipients *recipients, const Download *download) {
-    SCOPED(map_dispose) Map teams = {0};
-    Addresses addresses = {0};
-    VEC_EACH (member, &recipients->class->members) {
-        if (!is_recipient(recipients, member) || map_get(&teams, member->team))
-            continue;
-        if (member->team)
-            map_put(&teams, member->team, true);
-        *VEC_ADD(recipients->arena, &addresses) =
-            canvas_address(recipients->arena, member, download);
-    }
-    return addresses;
+    return one_for_each_hand_in(recipients, download, canvas_address);
 }

@@ -21,23 +21,6 @@ static bool read_roster(Roster *out, Release *release, Error *error) {
     return true;
 }
 
-static bool address_moodle(Release *release, const char *remembered, Error *error) {
-
-    const char *given = release->options->worksheet;
-    const char *path = given ? action_find_path(release->action, given)
-                       : remembered && fs_exists(remembered) ? remembered
-                                                             : NULL;
-    Roster roster, worksheet = {0};
-    if (!read_roster(&roster, release, error) ||
-        (path && !worksheet_load(&worksheet, release->action->arena, path, error)))
-        return false;
-    release->in_zip = addresses_moodle(&release->recipients, &roster,
-                                       path                  ? &worksheet
-                                       : roster.is_worksheet ? &roster
-                                                             : NULL);
-    return true;
-}
-
 static bool open_download(Download *out, Release *release, const char *path, Error *error) {
     Arena *arena = release->action->arena;
     Roster *roster = arena_alloc(arena, sizeof *roster);
@@ -49,6 +32,25 @@ static bool open_download(Download *out, Release *release, const char *path, Err
             &(DownloadRequest){path, folder, arena_alloc(arena, sizeof(Strings)), roster}, error))
         return false;
     owners_find(out, arena, roster, NULL);
+    return true;
+}
+
+static bool address_moodle(Release *release, Download *download, const char *remembered,
+                           Error *error) {
+    Arena *arena = release->action->arena;
+    const char *given = release->options->worksheet;
+    const char *path = given ? action_find_path(release->action, given)
+                       : remembered && fs_exists(remembered) ? remembered
+                                                             : NULL;
+    Roster roster, loaded = {0};
+    if (!read_roster(&roster, release, error) ||
+        (path && !worksheet_load(&loaded, arena, path, error)))
+        return false;
+    const Roster *worksheet = path ? &loaded : roster.is_worksheet ? &roster : NULL;
+    if (download->layout != LAYOUT_MOODLE)
+        *download = (Download){0};
+    owners_find(download, arena, &roster, worksheet);
+    release->in_zip = addresses_moodle(&release->recipients, &roster, worksheet, download);
     return true;
 }
 
@@ -65,7 +67,8 @@ static bool choose_layout(Release *release, Download *download, const char *path
                           "%s is gone, and with it the names that the platform wants; put it back, "
                           "or give --for moodle or --for plain",
                           path);
-    if (needs_download && !open_download(download, release, path, error))
+    if (path && given != PLATFORM_PLAIN && fs_exists(path) &&
+        !open_download(download, release, path, error))
         return false;
     release->layout = given == PLATFORM_OF_DOWNLOAD ? download->layout : layouts[given];
     return release->layout != LAYOUT_CANVAS || download->layout == LAYOUT_CANVAS ||
@@ -97,8 +100,9 @@ static bool address_zip(Release *release, DownloadPaths paths, Error *error) {
         release->in_zip = addresses_plain(&release->recipients);
     else if (release->layout == LAYOUT_CANVAS)
         release->in_zip = addresses_canvas(&release->recipients, &download);
-    else if (!address_moodle(
-                 release, paths.worksheet ? path_join(arena, root, paths.worksheet) : NULL, error))
+    else if (!address_moodle(release, &download,
+                             paths.worksheet ? path_join(arena, root, paths.worksheet) : NULL,
+                             error))
         return false;
     return has_a_place(&release->in_zip) ||
            fail_input(error, "the zip would be empty; %s: %s",

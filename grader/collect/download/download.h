@@ -20,12 +20,14 @@ typedef struct {
     // Matching adds these.
     const Student *owner;  // or any member of the team; NULL for nobody
     const char *submitted; // the worksheet's time as it is written, or NULL
+    bool of_group;         // it bears a group's name
 } Delivery;
 
 typedef struct {
     Layout layout;
     VEC(Delivery) deliveries;
-    Strings strays; // what belongs to none of them, safe to show
+    Strings strays;      // what belongs to none of them, safe to show
+    bool members_copies; // matching found a group's work once for each member
 } Download;
 
 typedef struct {

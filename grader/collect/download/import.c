@@ -5,7 +5,9 @@
 #include "base/text.h"
 #include "collect/collect.h"
 #include "course/dates.h"
+#include "download/doubts.h"
 #include "download/owners.h"
+#include "store/decisions.h"
 
 // A fetch needs a location, which starts its messages.
 #define UPLOAD "upload"
@@ -38,6 +40,8 @@ static bool read_delivery(FetchRecord *out, Arena *arena, const Import *import,
                           const Delivery *delivery, Error *error) {
     Fetch fetch = snapshot_of(arena, import, delivery);
     *out = collect_record(arena_copy(arena, &fetch, sizeof fetch), 0);
+    if (!delivery->upload.folder && !delivery->upload.files.count)
+        out->doubt = DOUBT_NO_FILE;
     if (import->download.layout == LAYOUT_CANVAS)
         out->marked = delivery->late ? MARKED_LATE : MARKED_ON_TIME;
     const char *written = delivery->submitted;
@@ -76,6 +80,7 @@ static FetchRecord absence(Arena *arena, const Import *import, const Student *st
     const char *stray = owners_suspect_stray(&import->download, student);
     if (!suspect && stray)
         return (FetchRecord){.outcome = FETCH_FAILED,
+                             .doubt = DOUBT_UNMATCHED,
                              .message = arena_format(
                                  arena,
                                  "\"%s\" in the download is not read as a hand-in, but may be this "
@@ -85,6 +90,7 @@ static FetchRecord absence(Arena *arena, const Import *import, const Student *st
         return (FetchRecord){.outcome = FETCH_EMPTY, .message = "the download holds no hand-in"};
     return (FetchRecord){
         .outcome = FETCH_FAILED,
+        .doubt = DOUBT_UNMATCHED,
         .message = arena_format(arena,
                                 "\"%s\" in the download matches nobody, and may be this student's; "
                                 "write that, or none, in a column of the roster headed download",
@@ -99,18 +105,14 @@ static bool says_the_same(const FetchRecord *last, const FetchRecord *now, bool 
     return string_equal(last->location, now->location) && last->outcome == now->outcome &&
            alike(last->snapshot, now->snapshot) && alike(last->message, now->message) &&
            last->marked == now->marked && last->handed_in == now->handed_in && last->pass &&
-           !(stated && now->time < last->time);
+           alike(last->doubt, now->doubt) && !(stated && now->time < last->time);
 }
 
-static bool compare_with_history(Arrival *arrival, const Import *import, const Member *member,
-                                 Error *error) {
-    SCOPED(arena_dispose) Arena arena = {0};
+static void compare_with_history(Arrival *arrival, const Import *import,
+                                 const FetchRecords *history) {
     FetchRecord *now = &arrival->record;
-    FetchRecords history;
-    if (!records_fetches(&history, &arena, import->store, import->task, member->id, error))
-        return false;
     bool seen = false, other_files = false, same_files = false;
-    VEC_EACH (fetch, &history) {
+    VEC_EACH (fetch, history) {
         bool same = string_equal(fetch->snapshot, now->snapshot);
         seen = seen || same;
         if (now->handed_in && fetch->handed_in == now->handed_in && fetch->snapshot &&
@@ -121,8 +123,38 @@ static bool compare_with_history(Arrival *arrival, const Import *import, const M
     now->handed_in = arrival->stale_sheet ? 0 : now->handed_in;
     arrival->undated =
         now->snapshot && !seen && !now->handed_in && !now->marked && !import->downloaded;
-    if (history.count && says_the_same(&history.items[history.count - 1], now, import->downloaded))
-        arrival->is_new = false;
+}
+
+// One who is not in the download keeps their last record, which is repeated if its doubt changes.
+static void keep_last(Arrival *arrival, Arena *arena, const Import *import, size_t index,
+                      const FetchRecord *last) {
+    const char *doubt = string_equal(last->doubt, DOUBT_NO_FILE)
+                            ? last->doubt
+                            : absence(arena, import, &import->roster->students.items[index]).doubt;
+    arrival->record = *last;
+    arrival->record.edits = NULL;
+    arrival->record.doubt =
+        doubt ? doubt : doubt_from_worksheet(&import->standings[index], last, false, last);
+    arrival->is_new = !alike(last->doubt, arrival->record.doubt);
+}
+
+static bool complete_arrival(Arrival *arrival, Arena *arena, const Import *import, size_t index,
+                             const char *id, Error *error) {
+    FetchRecord *now = &arrival->record;
+    FetchRecords history;
+    if (!records_fetches(&history, arena, import->store, import->task, id, error))
+        return false;
+    const FetchRecord *last = history.count ? &history.items[history.count - 1] : NULL;
+    if (!arrival->is_new) {
+        if (last)
+            keep_last(arrival, arena, import, index, last);
+        return true;
+    }
+    compare_with_history(arrival, import, &history);
+    bool present = !string_equal(now->location, DOWNLOAD_LOCATION);
+    if (!now->doubt)
+        now->doubt = doubt_from_worksheet(&import->standings[index], now, present, last);
+    arrival->is_new = !last || !says_the_same(last, now, import->downloaded);
     return true;
 }
 
@@ -163,7 +195,7 @@ bool import_gather(Arrival **out, Arena *arena, const Import *import, const Clas
                 : arrivals[map_get(&firsts, member->location)];
         arrivals[i].record.location = member->location;
         arrivals[i].record.time = time;
-        if (arrivals[i].is_new && !compare_with_history(&arrivals[i], import, member, error))
+        if (!complete_arrival(&arrivals[i], arena, import, i, member->id, error))
             return false;
     }
     return true;
@@ -180,5 +212,8 @@ bool import_record(const Import *import, const Class *class, const Arrival *arri
                                                      class->members.items[i].id, &record, error))
             return false;
     }
+    VEC_EACH (extension, &import->extensions)
+        if (!decisions_add(extension, import->store, import->task, error))
+            return false;
     return store_commit(import->store, error);
 }

@@ -4,10 +4,20 @@
 
 #include "course/course.h"
 #include "download/download.h"
+#include "download/moodle_status.h"
+#include "model/decision.h"
 #include "store/records.h"
 
 // A member's location names their hand-in after this and a colon, or is this if they have none.
 #define DOWNLOAD_LOCATION "download"
+
+// What the worksheet means for one student.
+typedef struct {
+    bool listed; // it has a row for them
+    MoodleStatus status;
+    const char *late_doubt; // why work that came after `costly_after` may yet be on time; or NULL
+    int64_t costly_after;
+} Standing;
 
 typedef struct {
     const Course *course;
@@ -17,6 +27,8 @@ typedef struct {
     Download download;
     bool owners_are_sure; // a hand-in without one is nobody's in the class
     int64_t downloaded;   // as staff state it; 0 if they do not
+    Standing *standings;  // for each student
+    Decisions extensions; // the worksheet's that are still to be recorded
 } Import;
 
 // Sets each member's location. One who is not in the download keeps the one in `stored`.

@@ -52,7 +52,7 @@ static Identified find_teams(const Search *search, const Roster *roster) {
         *VEC_ADD(search->arena, &teams.students) =
             (Student){.name = student->team, .line = (size_t)(student - roster->students.items)};
     }
-    Identified known = identify_by_name(search->arena, &teams, &search->names);
+    Identified known = identify_by_team_name(search->arena, &teams, &search->names);
     for (size_t i = 0; i < search->names.count; i++)
         if (known.students[i])
             known.students[i] = &roster->students.items[known.students[i]->line];
@@ -101,6 +101,7 @@ static void assign_by_worksheet(const Search *search, const Roster *worksheet) {
         if (groups.students[i] ||
             (groups.found && row && !name_resembles(row->name, search->names.items[i])))
             row = groups.students[i];
+        search->download->deliveries.items[i].of_group |= groups.students[i] != NULL;
         search->download->deliveries.items[i].submitted = row ? row->submitted : NULL;
         rows.students[i] = row ? people.students[row - worksheet->students.items] : NULL;
     }
@@ -120,6 +121,8 @@ Owners owners_find(Download *download, Arena *arena, const Roster *roster,
     Layout layout = download->layout;
     bool keyed = layout == LAYOUT_FOLDERS || numbers_hold(&search, by_key, by_name);
     Owners owners = {.by_team = by_team.found, .by_canvas_id = keyed && layout == LAYOUT_CANVAS};
+    for (size_t i = 0; i < search.keys.count; i++)
+        download->deliveries.items[i].of_group = by_team.students[i];
     assign_as_told(&search);
     if (layout == LAYOUT_MOODLE)
         assign(&search, by_team);
@@ -133,7 +136,7 @@ Owners owners_find(Download *download, Arena *arena, const Roster *roster,
             owners.by_name = assign(&search, by_name);
     }
     if (layout == LAYOUT_MOODLE && assign_members_copies(&search))
-        owners.by_team = true;
+        owners.by_team = download->members_copies = true;
     VEC_EACH (delivery, &download->deliveries)
         owners.found += delivery->owner != NULL;
     return owners;

@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "base/text.h"
 #include "roster/identity.h"
+#include "roster/platform.h"
 
 #include <ctype.h>
 
@@ -92,7 +93,7 @@ static bool check_enough(const Gradebook *book, const Trial *best, size_t count,
 static bool check_not_groups(const Gradebook *book, const Trial *best, const char *id,
                              Error *error) {
     bool doubtful = participant_number(id) && book->key_headings.count > 1 &&
-                    headings_find(&book->header.headings, "Group|Gruppe") != NO_COLUMN;
+                    headings_find(&book->header.headings, MOODLE_GROUP) != NO_COLUMN;
     return !doubtful ||
            fail_input(
                error,

@@ -172,7 +172,9 @@ bool header_find(Header *out, Arena *arena, const HeaderRequest *request, Error 
         out->separator = separators[i];
         found = search_rows(out, &search, &sheet);
     }
-    if (!found)
+    if (found)
+        platform_survey(out, path, text);
+    else
         error_set(error, ERROR_INPUT, "%s", error_text(&search.fault));
     error_dispose(&search.fault);
     return found;

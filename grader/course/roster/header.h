@@ -21,6 +21,9 @@ typedef struct {
     Strings headings;
     size_t columns[ROLE_COUNT];      // NO_COLUMN where there is none
     const struct Platform *platform; // NULL for a plain roster
+    // Of a Canvas gradebook: the line of its last person, and whether most logins are digests.
+    size_t last_person;
+    bool digests_are_usual;
 } Header;
 
 typedef struct {

@@ -30,23 +30,31 @@ static bool only_spells_out(const Buf *before, char letter) {
     return (letter == 'e' && strchr("aou", *last)) || (letter == 's' && *last == 's');
 }
 
-static void add_folded(Buf *folded, gunichar code) {
+static void add_folded(Buf *folded, gunichar code, bool loosely) {
     char letter = plain_letter(code);
     bool is_mark = (code >= 0x300 && code < 0x370) || (code >= 0x2000 && code < 0x2070);
-    if (letter && !only_spells_out(folded, letter))
+    if (letter && !(loosely && only_spells_out(folded, letter)))
         buf_add_char(folded, letter);
     else if (!letter && code >= FIRST_ACCENTED && !is_mark)
         utf8_add(folded, code);
 }
 
-const char *name_folded(Arena *arena, const char *name) {
+static const char *fold(Arena *arena, const char *name, bool loosely) {
     Buf folded = {0};
     for (size_t size; *name; name += size ? size : 1) {
         uint32_t code = 0;
         size = utf8_decode(&code, bytes_of(name));
-        add_folded(&folded, letter_folded(without_accents(code)));
+        add_folded(&folded, letter_folded(without_accents(code)), loosely);
     }
     return buf_finish(&folded, arena);
+}
+
+const char *name_folded(Arena *arena, const char *name) {
+    return fold(arena, name, true);
+}
+
+const char *name_letters(Arena *arena, const char *name) {
+    return fold(arena, name, false);
 }
 
 bool name_resembles(const char *name, const char *text) {
@@ -127,11 +135,8 @@ static void index_name(Map *index, const char *name, size_t position) {
     }
 }
 
-Identified identify_by_name(Arena *arena, const Roster *roster, const Strings *names) {
-    SCOPED(map_dispose) Map index = {0};
-    for (size_t i = 0; i < roster->students.count; i++)
-        index_name(&index, roster->students.items[i].name, i);
-    Identified out = look_up(arena, roster, &index, names, name_folded);
+static Identified without_rivals(Arena *arena, const Roster *roster, const Strings *names,
+                                 Identified out) {
     size_t *claims = arena_alloc(arena, (roster->students.count + 1) * sizeof *claims);
     for (size_t i = 0; i < names->count; i++)
         if (out.students[i])
@@ -143,6 +148,53 @@ Identified identify_by_name(Arena *arena, const Roster *roster, const Strings *n
         }
     }
     return out;
+}
+
+Identified identify_by_name(Arena *arena, const Roster *roster, const Strings *names) {
+    SCOPED(map_dispose) Map index = {0};
+    for (size_t i = 0; i < roster->students.count; i++)
+        index_name(&index, roster->students.items[i].name, i);
+    return without_rivals(arena, roster, names, look_up(arena, roster, &index, names, name_folded));
+}
+
+// Moodle writes a space for each "_".
+static const char *as_written(Arena *arena, const char *name) {
+    return g_strdelimit(arena_strdup(arena, name), "_", ' ');
+}
+
+static const char *spelled_out(Arena *arena, const char *name) {
+    SCOPED(buf_dispose) Buf text = {0};
+    for (size_t size; *name; name += size ? size : 1) {
+        uint32_t code = 0;
+        size = utf8_decode(&code, bytes_of(name));
+        utf8_add(&text, code);
+        if (g_utf8_strchr("äöüÄÖÜß", -1, code))
+            buf_add_char(&text, code == U'ß' ? 's' : 'e');
+    }
+    return name_letters(arena, buf_text(&text));
+}
+
+Identified identify_by_team_name(Arena *arena, const Roster *teams, const Strings *names) {
+    const char *(*const forms[])(Arena *, const char *) = {as_written, name_letters, spelled_out};
+    Identified out = look_up(arena, teams, &(Map){0}, names, as_written);
+    // From 1, the form in which each team's name was met.
+    size_t *met = arena_alloc(arena, (teams->students.count + 1) * sizeof *met);
+    for (size_t form = 0; form < COUNT_OF(forms); form++) {
+        SCOPED(map_dispose) Map index = {0};
+        for (size_t i = 0; i < teams->students.count; i++)
+            index_put(&index, forms[form](arena, teams->students.items[i].name), i);
+        Identified trial = look_up(arena, teams, &index, names, forms[form]);
+        for (size_t i = 0; i < names->count; i++) {
+            size_t *when =
+                trial.students[i] ? &met[trial.students[i] - teams->students.items] : NULL;
+            if (out.students[i] || !when || (*when && *when <= form))
+                continue;
+            *when = form + 1;
+            out.students[i] = trial.students[i];
+            out.found++;
+        }
+    }
+    return without_rivals(arena, teams, names, out);
 }
 
 Identified identify_students(Arena *arena, const Roster *roster, const Roster *other) {

@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <ctype.h>
+
 enum { TEST_STUDENT_LOGIN_LENGTH = 40 };
 
 // The id is chosen by the headings alone: were it chosen by what the rows hold, one new student
@@ -49,14 +51,38 @@ bool is_points_possible(const Header *header, const Sheet *sheet) {
            heading_is(cell(header, sheet, "Student|LastName"), "Points Possible");
 }
 
-// Canvas translates this student's name, but the login is always a digest.
+static bool has_test_login(const Header *header, const Sheet *sheet) {
+    Bytes login = cell(header, sheet, "SIS Login ID");
+    for (size_t i = 0; i < login.size; i++)
+        if (!isxdigit((unsigned char)login.data[i]))
+            return false;
+    return login.size == TEST_STUDENT_LOGIN_LENGTH && !cell(header, sheet, "SIS User ID").size;
+}
+
+void platform_survey(Header *header, const char *path, Bytes text) {
+    SCOPED(sheet_dispose) Sheet sheet = sheet_open(path, text, header->separator);
+    SCOPED(error_dispose) Error left_to_the_reader = {0};
+    size_t people = 0, digests = 0;
+    while (header->platform == &platform_canvas && sheet_next_row(&sheet, &left_to_the_reader) &&
+           sheet.fields.count) {
+        if (!header_is_above(header, &sheet) || !cell(header, &sheet, "ID").size)
+            continue;
+        people++;
+        digests += has_test_login(header, &sheet);
+        header->last_person = sheet_place(&sheet, 0).line;
+    }
+    header->digests_are_usual = 2 * digests > people;
+}
+
+// Canvas lists it last, with no SIS id and a digest for a login. Its name is translated, and
+// serves only where the rows were sorted or the logins say nothing.
 static bool is_test_student(Arena *arena, const Header *header, const Sheet *sheet) {
-    const char *name = header_name(arena, header, sheet);
-    const char *login = sheet_copy(arena, sheet, headings_find(&header->headings, "SIS Login ID"));
-    bool digest = strspn(login, "0123456789abcdef") == TEST_STUDENT_LOGIN_LENGTH;
-    return !cell(header, sheet, "SIS User ID").size &&
-           (heading_is(bytes_of(name), "Student, Test|Test Student") ||
-            (digest && strcasestr(name, "test")));
+    bool last = sheet_place(sheet, 0).line == header->last_person;
+    bool named = strcasestr(header_name(arena, header, sheet), "test");
+    if (has_test_login(header, sheet))
+        return header->digests_are_usual ? last && named : last || named;
+    return last && !cell(header, sheet, "SIS User ID").size &&
+           heading_is(bytes_of(header_name(arena, header, sheet)), "Student, Test|Test Student");
 }
 
 static const char *other_canvas_row(Arena *arena, const Header *header, const Sheet *sheet) {

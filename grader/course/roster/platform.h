@@ -15,6 +15,8 @@ extern const Platform platform_canvas, platform_moodle_worksheet;
 
 // NULL for a plain roster.
 const Platform *platform_of(const Strings *headings);
+// Fills in what the header says of the rows as a whole.
+void platform_survey(Header *header, const char *path, Bytes text);
 // What the sheet's present row is, if it is no student: "the Points Possible row". Else NULL.
 const char *platform_other_row(Arena *arena, const Header *header, const Sheet *sheet);
 bool is_points_possible(const Header *header, const Sheet *sheet);
@@ -23,6 +25,8 @@ bool is_points_possible(const Header *header, const Sheet *sheet);
 #define MOODLE_EMAIL "Email address|E-Mail-Adresse"
 #define ANY_EMAIL MOODLE_EMAIL "|email"
 #define MOODLE_SUBMITTED "Last modified (submission)|Zuletzt geändert (Abgabe)"
+#define MOODLE_GROUP "Group|Gruppe"
+#define MOODLE_DUE "Due date|Fälligkeitsdatum"
 #define MOODLE_USER MOODLE_EMAIL "|ID number|ID-Nummer|Matrikelnummer|Username|Anmeldename"
 #define MOODLE_IDENTIFIER "Identifier|ID"
 #define MOODLE_GRADE "Grade|Bewertung"

@@ -21,6 +21,8 @@ typedef struct {
     Strings keys;              // the id, and a cell for each other column that tells people apart
     const char *download;      // their name in a download, if the row gives one; else ""
     const char *submitted;     // a Moodle worksheet's time of the submission; else ""
+    const char *status, *due;  // likewise its status, and the due date that an override gives
+    bool in_group;             // the worksheet names a group, as it does in a group assignment
 } Student;
 
 typedef struct {

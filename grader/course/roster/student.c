@@ -190,6 +190,9 @@ void row_find_columns(Row *row) {
             *VEC_ADD(row->arena, &row->keys) = i;
     row->download = headings_find(headings, "download");
     row->submitted = headings_find(headings, MOODLE_SUBMITTED);
+    row->status = headings_find(headings, "Status");
+    row->due = headings_find(headings, MOODLE_DUE);
+    row->group = headings_find(headings, MOODLE_GROUP);
 }
 
 bool student_read(Student *out, const Row *row, Error *error) {
@@ -200,7 +203,10 @@ bool student_read(Student *out, const Row *row, Error *error) {
                      .portable_repo = "",
                      .line = sheet_place(row->sheet, 0).line,
                      .download = sheet_copy(arena, row->sheet, row->download),
-                     .submitted = sheet_copy(arena, row->sheet, row->submitted)};
+                     .submitted = sheet_copy(arena, row->sheet, row->submitted),
+                     .status = sheet_copy(arena, row->sheet, row->status),
+                     .due = sheet_copy(arena, row->sheet, row->due),
+                     .in_group = sheet_text(row->sheet, row->group).size};
     if (!read_id(&out->id, row, error))
         return false;
     *VEC_ADD(arena, &out->keys) = out->id;

@@ -1,0 +1,90 @@
+// The extensions in Moodle's worksheet, and the due times that it leaves in doubt.
+#include "app/class/from_download.h"
+
+#include "grades/terms.h"
+#include "roster/identity.h"
+#include "store/decisions.h"
+
+#define GRANTED "granted in Moodle, as its grading worksheet says"
+
+// Each is recorded once, so that what staff make of it stands. It never cuts one of theirs short.
+static bool is_news(const Decisions *decisions, const Policy *policy, const char *id,
+                    int64_t date) {
+    VEC_EACH (decision, decisions) {
+        if (decision->kind != DECISION_EXTENSION || !string_equal(decision->student, id))
+            continue;
+        if (string_equal(decision->reason, GRANTED)
+                ? decision->date == date
+                : !decision->undone && terms_extended_due(policy, decision) >= date)
+            return false;
+    }
+    return policy->due && date > policy->due;
+}
+
+static const char *late_doubt(Arena *arena, const MoodleStatus *status, const Terms *terms) {
+    if (status->unreadable)
+        return arena_format(arena,
+                            "Moodle's status \"%s\" cannot be read, and may grant an extension",
+                            status->unreadable);
+    // An extension needs a due time to move; an override is no grant to one student.
+    int64_t later = !terms->due && status->extension ? status->extension : status->due;
+    if (later <= (terms->due ? terms->due : terms->closes) || status->modified > later)
+        return NULL;
+    return arena_format(arena, "Moodle gives this student until %s",
+                        terms_format_time(terms, later));
+}
+
+static bool read_standing(Standing *out, FromDownload *from, const Student *row, const char *id,
+                          Error *error) {
+    Arena *arena = from->action->arena;
+    Import *import = &from->import;
+    Policy policy = course_policy(import->course, import->task);
+    Decisions decisions;
+    if (!decisions_of(&decisions, arena, import->store, import->task, id, error))
+        return false;
+    *out = (Standing){.listed = true, .status = moodle_status_read(arena, row, policy.timezone)};
+    if (is_news(&decisions, &policy, id, out->status.extension)) {
+        Decision extension = {.kind = DECISION_EXTENSION,
+                              .student = id,
+                              .user = action_actor(from->action),
+                              .reason = GRANTED,
+                              .date = out->status.extension};
+        *VEC_ADD(arena, &import->extensions) = extension;
+        *VEC_ADD(arena, &decisions) = extension;
+    }
+    Terms terms = terms_of(arena, &policy, id, &decisions);
+    out->costly_after = terms.due && policy.scale.count ? terms.due + policy.grace : terms.closes;
+    out->late_doubt = out->costly_after ? late_doubt(arena, &out->status, &terms) : NULL;
+    return true;
+}
+
+// A team has the latest due time of any member.
+static void share_doubts(const Import *import) {
+    const Student *students = import->roster->students.items;
+    for (size_t i = 0; i < import->roster->students.count; i++) {
+        const char *doubt = import->standings[i].late_doubt;
+        for (size_t other = 0; doubt && students[i].team && other < import->roster->students.count;
+             other++)
+            if (string_equal(students[other].team, students[i].team) &&
+                import->standings[other].costly_after)
+                import->standings[other].late_doubt = doubt;
+    }
+}
+
+bool from_download_read_standings(FromDownload *from, Error *error) {
+    Arena *arena = from->action->arena;
+    Import *import = &from->import;
+    import->standings = arena_alloc(arena, (from->roster.students.count + 1) * sizeof(Standing));
+    if (!from->worksheet)
+        return true;
+    Identified people = identify_students(arena, &from->roster, from->worksheet);
+    for (size_t i = 0; i < from->worksheet->students.count; i++) {
+        const Student *student = people.students[i];
+        if (student &&
+            !read_standing(&import->standings[student - from->roster.students.items], from,
+                           &from->worksheet->students.items[i], student->id, error))
+            return false;
+    }
+    share_doubts(import);
+    return true;
+}
