@@ -164,3 +164,27 @@ def test_a_group_does_not_get_the_work_of_one_with_a_similar_name(room):
 def test_canvas_test_student_is_known_by_its_place_and_ids(room, last_rows, enrolled):
     grade(room, {"a_101_9_answer.c": GOOD}, roster=GRADEBOOK + last_rows.format("3f" * 20))
     assert list(room.results())[4:] == enrolled
+
+
+def test_work_that_moodle_does_not_count_as_late_is_in_doubt(room):
+    files = {**moodle(1, GOOD), **moodle(2, GOOD), **moodle(3, GOOD)}
+    later = SUBMITTED + " - 2 hours late", "Friday, 1 March 2019, 8:00 PM"
+    grade(room, files, (SUBMITTED, "Friday, 1 March 2019, 5:00 PM"), later, (SUBMITTED, EARLY))
+    assert list(doubts(room)) == ["1@x"] and "time zone" in doubts(room)["1@x"]
+
+
+def test_an_older_moodle_download_is_in_doubt_until_the_newest_comes_again(room):
+    for content, time, doubted in [(GOOD, LATE, False), (BAD, EARLY, True), (GOOD, LATE, False)]:
+        grade(room, moodle(1, content), (SUBMITTED, time))
+        assert ("older" in doubts(room).get("1@x", "")) == doubted
+
+
+def test_an_older_canvas_download_is_in_doubt_until_the_newest_comes_again(room):
+    for content, doubted in [(BAD, False), (GOOD, False), (BAD, True), (BAD, True), (GOOD, False)]:
+        grade(room, {"a_101_9_answer.c": content}, roster=GRADEBOOK)
+        assert ("older" in doubts(room).get("101", "")) == doubted
+
+
+def test_a_slip_in_a_teams_name_is_no_zero(room):
+    grade(room, {"Red/answer.c": GOOD}, roster="id,team\na,Red\nb,Red.\nc,Blue\n")
+    assert list(doubts(room)) == ["b"] and "nearly the same name" in doubts(room)["b"]

@@ -58,6 +58,22 @@ static bool read_standing(Standing *out, FromDownload *from, const Student *row,
     return true;
 }
 
+// The worksheet's times are in the zone of whoever downloaded it, which it does not name. Where
+// Moodle has a due date, as some late work shows, its own word on lateness is a check.
+static void check_against_moodle(const Import *import) {
+    bool has_due_date = false;
+    for (size_t i = 0; i < import->roster->students.count; i++)
+        has_due_date = has_due_date || import->standings[i].status.late;
+    for (size_t i = 0; has_due_date && i < import->roster->students.count; i++) {
+        Standing *standing = &import->standings[i];
+        const MoodleStatus *status = &standing->status;
+        if (standing->costly_after && !standing->late_doubt && status->state == MOODLE_HANDED_IN &&
+            !status->late && !status->extension)
+            standing->late_doubt = "Moodle does not count this work as late; its due date or the "
+                                   "worksheet's time zone differs from the course's";
+    }
+}
+
 // A team has the latest due time of any member.
 static void share_doubts(const Import *import) {
     const Student *students = import->roster->students.items;
@@ -85,6 +101,7 @@ bool from_download_read_standings(FromDownload *from, Error *error) {
                            &from->worksheet->students.items[i], student->id, error))
             return false;
     }
+    check_against_moodle(import);
     share_doubts(import);
     return true;
 }

@@ -1,5 +1,7 @@
 #include "download/doubts.h"
 
+#include "roster/identity.h"
+
 // All that the worksheet gives start so.
 #define MOODLE "Moodle"
 
@@ -31,4 +33,31 @@ const char *doubt_from_worksheet(const Standing *standing, const FetchRecord *re
         return MOODLE " has this work as a draft, which was not submitted";
     int64_t time = record->handed_in ? record->handed_in : record->time;
     return record->snapshot && time > standing->costly_after ? standing->late_doubt : NULL;
+}
+
+const char *doubt_from_order(const FetchRecord *record, const FetchRecords *history) {
+    bool seen = false, replaced = false, outdated = false;
+    VEC_EACH (fetch, history) {
+        if (!fetch->snapshot || string_equal(fetch->doubt, DOUBT_OLDER) ||
+            !string_equal(fetch->location, record->location))
+            continue;
+        bool same = string_equal(fetch->snapshot, record->snapshot);
+        seen = seen || same;
+        replaced = seen && !same;
+        outdated = outdated || (!same && fetch->handed_in > record->handed_in);
+    }
+    return record->snapshot && (record->handed_in ? outdated : record->marked && replaced)
+               ? DOUBT_OLDER
+               : NULL;
+}
+
+const char *doubt_from_team(const Download *download, const Student *student) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    const char *own = name_letters(&arena, student->team ? student->team : "");
+    VEC_EACH (delivery, &download->deliveries)
+        if (own[0] && delivery->owner && delivery->owner->team &&
+            string_equal(own, name_letters(&arena, delivery->owner->team)))
+            return "a team with nearly the same name has a hand-in; if they are one, spell them "
+                   "alike";
+    return NULL;
 }

@@ -87,7 +87,9 @@ static FetchRecord absence(Arena *arena, const Import *import, const Student *st
                                  "student's; name it like the others, or remove it",
                                  stray)};
     if (!suspect)
-        return (FetchRecord){.outcome = FETCH_EMPTY, .message = "the download holds no hand-in"};
+        return (FetchRecord){.outcome = FETCH_EMPTY,
+                             .message = "the download holds no hand-in",
+                             .doubt = doubt_from_team(&import->download, student)};
     return (FetchRecord){
         .outcome = FETCH_FAILED,
         .doubt = DOUBT_UNMATCHED,
@@ -128,9 +130,10 @@ static void compare_with_history(Arrival *arrival, const Import *import,
 // One who is not in the download keeps their last record, which is repeated if its doubt changes.
 static void keep_last(Arrival *arrival, Arena *arena, const Import *import, size_t index,
                       const FetchRecord *last) {
-    const char *doubt = string_equal(last->doubt, DOUBT_NO_FILE)
-                            ? last->doubt
-                            : absence(arena, import, &import->roster->students.items[index]).doubt;
+    const char *doubt =
+        string_equal(last->doubt, DOUBT_NO_FILE) || string_equal(last->doubt, DOUBT_OLDER)
+            ? last->doubt
+            : absence(arena, import, &import->roster->students.items[index]).doubt;
     arrival->record = *last;
     arrival->record.edits = NULL;
     arrival->record.doubt =
@@ -152,6 +155,8 @@ static bool complete_arrival(Arrival *arrival, Arena *arena, const Import *impor
     }
     compare_with_history(arrival, import, &history);
     bool present = !string_equal(now->location, DOWNLOAD_LOCATION);
+    if (!now->doubt)
+        now->doubt = doubt_from_order(now, &history);
     if (!now->doubt)
         now->doubt = doubt_from_worksheet(&import->standings[index], now, present, last);
     arrival->is_new = !last || !says_the_same(last, now, import->downloaded);

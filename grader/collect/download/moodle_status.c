@@ -24,6 +24,7 @@ static int64_t time_in(const char *text, const char *zone) {
 
 // Of the remarks after the state, only an extension has a date. False if it may be one after all.
 static bool read_remark(MoodleStatus *status, const char *remark, const char *zone) {
+    status->late |= string_ends_with(remark, " late") || string_ends_with(remark, " zu spät");
     const char *colon = strchr(remark, ':');
     if (!colon || !heading_is((Bytes){remark, (size_t)(colon - remark)}, EXTENSION))
         return fnmatch("*20[0-9][0-9]*", remark, 0) != 0;

@@ -17,6 +17,7 @@ typedef enum {
 // A time is 0 where there is none.
 typedef struct {
     MoodleState state;
+    bool late; // by Moodle's own due date
     int64_t modified, extension;
     int64_t due;            // which a worksheet has only if some students' dates are overridden
     const char *unreadable; // the status, safe to show, if an extension may hide in it; or NULL
