@@ -32,7 +32,10 @@ def grade(room, files, *rows, roster=None):
 
 def doubts(room):
     newest = dict(room.sql("SELECT student, doubt FROM fetches ORDER BY number"))
-    return {student: doubt for student, doubt in newest.items() if doubt}
+    found = {student: doubt for student, doubt in newest.items() if doubt}
+    results = room.results()
+    assert all(results[student]["score"] is None for student in found)
+    return found
 
 
 def extensions(room):

@@ -49,6 +49,8 @@ static bool read_standing(Standing *out, FromDownload *from, const Student *row,
                               .user = action_actor(from->action),
                               .reason = GRANTED,
                               .date = out->status.extension};
+        const char *account = action_account(from->action);
+        extension.account = string_equal(extension.user, account) ? NULL : account;
         *VEC_ADD(arena, &import->extensions) = extension;
         *VEC_ADD(arena, &decisions) = extension;
     }
