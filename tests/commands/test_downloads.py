@@ -100,7 +100,9 @@ def test_a_canvas_download_in_any_form_fills_the_gradebook(room, form):
         "pair_2_104_9005_answer.c": BAD,
         "notes.txt": "mine",
     }
-    assert "notes.txt" in grade(room, files, form=form).errors
+    assert "notes.txt" in grade(room, files, form=form, status=3).errors
+    assert room.column("score")["103"] is None
+    assert room.run("settle", "task", "--kind", "platform", "--why", "no code in it").status == 0
     results = room.results()
     scores = {student: (result["score"], result["late"]) for student, result in results.items()}
     assert scores == {"101": (10, False), "102": (10, True), "103": (0, False), "104": (0, False)}
@@ -250,7 +252,15 @@ def test_one_students_trouble_is_theirs_alone(room):
     }
     data = zipped(files, zipfile.ZIP_STORED).replace(b"intact", b"broken")
     grade(room, data, status=3)
-    scores = {"cut": 0, "deep": 0, "bomb": 0, "spoilt": None, "spare": 10, "twice": None, "__": 10}
+    scores = {
+        "cut": None,
+        "deep": None,
+        "bomb": 0,
+        "spoilt": None,
+        "spare": 10,
+        "twice": None,
+        "__": 10,
+    }
     assert room.column("score") == scores
     assert "hw.zip: the archive is damaged" in str(room.results()["cut"])
 

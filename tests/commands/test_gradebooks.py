@@ -140,7 +140,8 @@ def test_an_open_or_outdated_score_is_never_written(room):
     outcome = fill(room, canvas(two="EX"))
     assert (outcome.status, outcome.output) == (3, canvas("10.00", "EX"))
     room.set_task([{**TESTS[0], "points": 25}])
-    assert "was graded out of 10" in refusal(room, CANVAS, "--column", "Essay")
+    outcome = fill(room, CANVAS, "--column", "Essay")
+    assert (outcome.status, outcome.output) == (3, CANVAS)
 
 
 def test_unmatched_students_on_either_side_are_named(graded):
@@ -172,7 +173,7 @@ def test_a_few_matches_may_be_chance(graded):
     assert (outcome.status, outcome.output) == (3, canvas("10.00", text=text))
 
 
-def test_missing_late_and_stale_work_is_graded_and_named(room):
+def test_missing_late_and_stale_work_is_named(room):
     room.configure(tasks={"task": {"due": "2001-01-01"}})
     room.enrol(one=RIGHT, two=RIGHT)
     room.list("three", "")
@@ -183,8 +184,8 @@ def test_missing_late_and_stale_work_is_graded_and_named(room):
     shutil.rmtree(room.repository("two"))
     room.grade(status=3)
     stale = fill(room, CANVAS)
-    assert (stale.status, stale.output) == (3, outcome.output)
-    assert "older work:\n  two\n" in stale.errors
+    assert (stale.status, stale.output) == (3, canvas("10.00", "", "0.00"))
+    assert "says why:\n  two\n" in stale.errors
 
 
 @pytest.mark.parametrize("column", ["task", "All"])

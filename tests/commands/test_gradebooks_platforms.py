@@ -30,6 +30,7 @@ def graded(tmp_path_factory):
     room.list(HOSTILE_ID, "repos/noisy", HOSTILE_NAME)
     room.list("lost", "repos/nowhere")
     room.grade(status=3)
+    assert room.run("settle", "task", "--kind", "unvouched", "--why", "as meant").status == 0
     return room
 
 

@@ -39,7 +39,7 @@ def test_a_task_has_its_own_pattern_and_a_student_may_lack_a_username(room):
         "00125": "missing",
     }
     room.roster.write_text(room.roster.read_text().replace('"00125",""', '"00125","one"'))
-    room.grade()
+    assert "[shared]" in room.grade(status=3).output
     assert room.column("verdict")["00125"] == "passed"
 
 

@@ -27,7 +27,9 @@ def test_an_odd_space_is_read_as_a_space(room, space, penalty, trailing, score):
     text = COURSE.format(penalty=penalty, trailing=trailing)
     room.write({"course.yaml": text.replace("~", space), "in/a/answer.c": RIGHT["answer.c"]})
     outcome = room.run("grade", "task", "--from", room.root / "in", "--downloaded", "2019-03-20")
-    assert outcome.status == 0, outcome
+    assert outcome.status == 3, outcome
+    words = "settle", "task", "--kind", "lateness", "--by", "seen", "--why", "it came that day"
+    assert room.run(*words).status == 0
     assert room.column("score") == {"a": score}
     assert room.run("extend", "task", "a", "--by", f"2{space}days", "--why", "ill").status == 0
     assert room.column("due") == {"a": "2019-03-03T12:00:00Z"}
