@@ -46,6 +46,7 @@ def extensions(room):
     "status",
     [
         SUBMITTED + " - Graded" + GRANTED,
+        (SUBMITTED + GRANTED).replace("-", "–").replace(" ", "\u00a0"),
         "Zur Bewertung abgegeben - Verlängertes Abgabeende bis: Freitag, 8. März 2019, 12:00",
     ],
 )
@@ -191,3 +192,10 @@ def test_an_older_canvas_download_is_in_doubt_until_the_newest_comes_again(room)
 def test_a_slip_in_a_teams_name_is_no_zero(room):
     grade(room, {"Red/answer.c": GOOD}, roster="id,team\na,Red\nb,Red.\nc,Blue\n")
     assert list(doubts(room)) == ["b"] and "nearly the same name" in doubts(room)["b"]
+
+
+def test_one_team_may_be_typed_in_several_ways(room):
+    roster = "id,team\na,Grüne 1\nb,GRÜNE 1\nc,Gru\u0308ne\u00a01\n"
+    grade(room, {"a/answer.c": GOOD}, roster=roster)
+    assert room.column("team") == dict.fromkeys("abc", "Grüne 1")
+    assert set(room.column("verdict").values()) == {"passed"}

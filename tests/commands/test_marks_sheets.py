@@ -97,3 +97,9 @@ def test_a_decimal_comma_between_commas_is_refused(marking):
     assert given(marking) == []
     read(marking, HEADER + '\na,,"1,5",,\nb,,1,5,\n')
     assert given(marking) == [("a", 1.5), ("b", 1), ("b", 5)]
+
+
+def test_headings_may_hold_no_break_spaces(marking):
+    assert "is empty; `pargrade mark" in read(marking, "", status=2)
+    read(marking, "Student ID,style (of 2)\na,1\n".replace(" ", "\u00a0"))
+    assert given(marking) == [("a", 1)]

@@ -1,12 +1,14 @@
 #include "download/moodle_status.h"
 
 #include "base/text.h"
+#include "base/units.h"
 #include "course/dates.h"
 #include "roster/heading.h"
 
 #include <fnmatch.h>
+#include <glib.h>
 
-#define GAP " - "
+#define GAP " [-–—] " // a spreadsheet may have made a dash of the hyphen
 #define EXTENSION                                                                                  \
     "Extension granted until|Verlängertes Abgabeende bis|Erweiterung der Abgabe möglich bis"
 
@@ -37,13 +39,12 @@ MoodleStatus moodle_status_read(Arena *arena, const Student *row, const char *zo
     MoodleStatus status = {.modified = time_in(row->submitted, zone),
                            .due = time_in(row->due, zone)};
     bool readable = true;
-    for (const char *rest = row->status; *rest;) {
-        const char *gap = strstr(rest, GAP);
-        const char *part = arena_copy(arena, rest, gap ? (size_t)(gap - rest) : strlen(rest));
+    g_auto(GStrv) parts = g_regex_split_simple(GAP, with_plain_spaces(arena, row->status), 0, 0);
+    for (size_t i = 0; parts[i]; i++) {
+        const char *part = parts[i];
         for (MoodleState state = MOODLE_NOTHING; state < COUNT_OF(STATES); state++)
             status.state = heading_is(bytes_of(part), STATES[state]) ? state : status.state;
         readable = read_remark(&status, part, zone) && readable;
-        rest = gap ? gap + strlen(GAP) : "";
     }
     if (row->status[0] && (!readable || (!status.state && !status.extension)))
         status.unreadable = text_shown(arena, row->status);

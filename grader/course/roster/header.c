@@ -1,6 +1,7 @@
 #include "roster/header.h"
 
 #include "base/text.h"
+#include "base/units.h"
 #include "roster/platform.h"
 
 #include <ctype.h>
@@ -237,5 +238,5 @@ const char *header_name(Arena *arena, const Header *header, const Sheet *sheet) 
         add_words(&name, sheet_text(sheet, header->columns[ROLE_FIRST_NAME]));
         add_words(&name, sheet_text(sheet, header->columns[ROLE_LAST_NAME]));
     }
-    return buf_finish(&name, arena);
+    return with_plain_spaces(arena, buf_finish(&name, arena));
 }

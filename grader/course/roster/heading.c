@@ -21,8 +21,10 @@ static uint32_t next_letter(Letters *letters) {
     for (size_t from = letters->at; letters->at < letters->text.size; letters->at++) {
         uint32_t code = 0;
         size_t size = utf8_decode(&code, bytes_slice(letters->text, letters->at, SIZE_MAX));
-        if (code < 0x80 && !g_ascii_isalnum(code))
+        if (code < 0x80 ? !g_ascii_isalnum(code) : g_unichar_isspace(code)) {
+            letters->at += size ? size - 1 : 0;
             continue;
+        }
         if (letters->at > from && is_digit(code) && is_digit(letters->last))
             return letters->last = ' ';
         letters->at += size ? size : 1;

@@ -33,7 +33,8 @@ static bool find_columns(Layout *layout, Strings *ignored, const char *path, con
         bool known =
             column == layout->reason || column == layout->stamp || !headings->items[column][0];
         for (size_t item = 0; item < items->count; item++) {
-            if (!names_item(headings->items[column], items->items[item]))
+            if (!names_item(with_plain_spaces(layout->arena, headings->items[column]),
+                            items->items[item]))
                 continue;
             if (layout->columns[item] != NO_COLUMN)
                 return fail_input(error, "%s:%zu:1: two columns are headed \"%s\"; remove one",
@@ -135,8 +136,12 @@ bool marks_read(SheetMarks *out, Strings *ignored, Arena *arena, const char *pat
     Layout layout = {.arena = arena,
                      .columns = arena_alloc(arena, items->count * sizeof(size_t)),
                      .items = items->count};
-    if (!saved_read(&saved, arena, path, error) ||
-        !header_find(&layout.header, arena,
+    if (!saved_read(&saved, arena, path, error))
+        return false;
+    if (!bytes_trim(saved.text).size)
+        return fail_input(error, "%s is empty; `pargrade mark TASK` writes a sheet to fill in",
+                          path);
+    if (!header_find(&layout.header, arena,
                      &(HeaderRequest){.path = path, .text = saved.text, .has_pattern = true},
                      error) ||
         !find_columns(&layout, ignored, path, items, error))

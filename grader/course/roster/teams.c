@@ -6,7 +6,7 @@
 #include "roster/platform.h"
 
 #include <ctype.h>
-#include <strings.h>
+#include <glib.h>
 
 enum { LONGEST_NAME = 255 };
 
@@ -131,9 +131,22 @@ typedef struct {
 
 typedef VEC(Team) Teams;
 
+// The same for names that differ only in case, or in how a letter or a space is encoded.
+static char *team_key(const char *name) {
+    g_autofree char *valid = g_utf8_make_valid(name, -1);
+    g_autofree char *folded = g_utf8_casefold(valid, -1);
+    return g_utf8_normalize(folded, -1, G_NORMALIZE_ALL);
+}
+
+static int compare_teams(const Student *one, const Student *other) {
+    g_autofree char *left = team_key(one->team);
+    g_autofree char *right = team_key(other->team);
+    return strcmp(left, right);
+}
+
 static int compare_members(const void *left, const void *right) {
     const Student *one = *(Student *const *)left, *other = *(Student *const *)right;
-    int by_name = strcasecmp(one->team, other->team);
+    int by_name = compare_teams(one, other);
     return by_name ? by_name : (one > other) - (one < other);
 }
 
@@ -146,7 +159,7 @@ static Teams gather(Arena *arena, const Roster *roster) {
     if (members.count)
         qsort(members.items, members.count, sizeof(Student *), compare_members);
     VEC_EACH (member, &members) {
-        if (member == members.items || strcasecmp((*member)->team, member[-1]->team) != 0)
+        if (member == members.items || compare_teams(*member, member[-1]) != 0)
             VEC_ADD(arena, &teams)->members = member;
         teams.items[teams.count - 1].count++;
     }
