@@ -163,9 +163,9 @@ static bool check_conflict(const Marking *marking, const Member *member, const S
         "not know of. Nothing was recorded. Empty the cell to leave it so, or change the mark in a "
         "new sheet from `pargrade mark %s`",
         text_shown(arena, member->id), mark->points, item, text_shown(arena, last->user),
-        last == now ? arena_format(arena, "gave %g", now->points)
-        : now       ? arena_format(arena, "took a mark back, leaving %g,", now->points)
-                    : "took the mark back",
+        !now ? "took the mark back"
+             : arena_format(arena, "%s %g", last == now ? "gave" : "took a mark back and left",
+                            now->points),
         course_format_time(arena, action->course, last->time), last->number, task);
 }
 
