@@ -39,7 +39,8 @@ static bool has_signature(const char *start) {
 }
 
 static bool has_archive_name(const char *name) {
-    static const char *const extensions[] = {".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".zst"};
+    static const char *const extensions[] = {".zip", ".tar", ".tgz", ".gz",
+                                             ".bz2", ".xz",  ".zst", ".7z"};
     for (size_t i = 0; i < COUNT_OF(extensions); i++)
         if (strcasecmp(path_extension(name), extensions[i]) == 0)
             return true;
@@ -63,7 +64,7 @@ static bool fail_to_unpack(Unpacker *unpacker, Error *error) {
     if (cause == EIO || cause == ENOMEM || cause == ESTALE)
         return fail(error, "cannot read the archive: %s", text);
     return fail_input(error,
-                      "the archive is damaged, cut short, or neither zip nor tar (%s); "
+                      "the archive is damaged, cut short, or no zip, tar or 7z (%s); "
                       "pack it again as .zip or .tar.gz",
                       text);
 }
@@ -154,12 +155,19 @@ static bool count_unpacked(Unpacker *unpacker, struct archive_entry *entry, Erro
                       format_size(&unpacker->tree->arena, limit));
 }
 
+// libarchive takes the file's end in place of the empty blocks that close a tar.
+static bool is_cut_tar(const Unpacker *unpacker) {
+    struct archive *archive = unpacker->archive;
+    return (archive_format(archive) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR &&
+           archive_filter_bytes(archive, 0) == archive_read_header_position(archive);
+}
+
 static bool add_entries(Unpacker *unpacker, Error *error) {
     for (;;) {
         struct archive_entry *entry;
         int status = archive_read_next_header(unpacker->archive, &entry);
         if (status == ARCHIVE_EOF)
-            return true;
+            return !is_cut_tar(unpacker) || fail_to_unpack(unpacker, error);
         // A warning is about a name's encoding or an attribute.
         if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
             return fail_to_unpack(unpacker, error);
@@ -175,6 +183,7 @@ static struct archive *new_reader(void) {
     archive_read_support_filter_xz(archive);
     archive_read_support_filter_zstd(archive);
     archive_read_support_format_tar(archive);
+    archive_read_support_format_7zip(archive);
     // Not the streaming reader, which would take half a zip for a whole one.
     archive_read_support_format_zip_seekable(archive);
     return archive;

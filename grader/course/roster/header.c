@@ -1,6 +1,7 @@
 #include "roster/header.h"
 
 #include "base/text.h"
+#include "base/units.h"
 #include "roster/platform.h"
 
 #include <ctype.h>
@@ -172,7 +173,9 @@ bool header_find(Header *out, Arena *arena, const HeaderRequest *request, Error 
         out->separator = separators[i];
         found = search_rows(out, &search, &sheet);
     }
-    if (!found)
+    if (found)
+        platform_survey(out, path, text);
+    else
         error_set(error, ERROR_INPUT, "%s", error_text(&search.fault));
     error_dispose(&search.fault);
     return found;
@@ -235,5 +238,5 @@ const char *header_name(Arena *arena, const Header *header, const Sheet *sheet) 
         add_words(&name, sheet_text(sheet, header->columns[ROLE_FIRST_NAME]));
         add_words(&name, sheet_text(sheet, header->columns[ROLE_LAST_NAME]));
     }
-    return buf_finish(&name, arena);
+    return with_plain_spaces(arena, buf_finish(&name, arena));
 }
