@@ -126,6 +126,7 @@ static bool record(Collection *collection, const Member *member, const Fetch *fo
                    Error *error) {
     FetchRecord fetch = collect_record(found, time);
     fetch.location = member->location;
+    fetch.branch = course_whereabouts(collection->runner->course, collection->task).branch;
     fetch.pass = collection->pass;
     for (; member; member = collection->next_mates[member - collection->members]) {
         collection->progress.done++;

@@ -49,9 +49,9 @@ static void look_for_other_work(Search *search) {
         holds_add(&search->doubts, search->arena, HOLD_ANSWER, "%s", content->foreign);
     if (newest->branches &&
         (!holds_work(search->sightings, newest) || (content && content->is_guess)))
-        holds_add(&search->doubts, search->arena, HOLD_BRANCH,
-                  "%s, and other branches have commits of their own: %s",
+        holds_add(&search->doubts, search->arena, HOLD_BRANCH, "%s, and there is other work in: %s",
                   content && content->is_starter ? "the untouched starter was graded"
+                  : content && content->is_guess ? "a file of another name was graded"
                                                  : "no answer was found",
                   newest->branches);
     for (size_t i = before; i < search->doubts.count; i++)

@@ -53,7 +53,8 @@ int64_t sightings_unread_since(const Sightings *sightings, const FetchRecord *fe
     int64_t since = 0;
     for (const FetchRecord *look = sightings->history.items; look < fetch; look++)
         if (look->outcome <= FETCH_EMPTY && look->time <= fetch->time &&
-            string_equal(look->location, fetch->location))
+            string_equal(look->location, fetch->location) &&
+            (look->branch == fetch->branch || string_equal(look->branch, fetch->branch)))
             since = later_of(
                 since, 1 + (look->last_time <= fetch->time ? fetch_last_look(look) : look->time));
     return earlier_of(since, fetch->time);

@@ -31,6 +31,7 @@ typedef struct {
     const char *branches;  // others that have commits of their own, as "dev, hw2"; or NULL
     const char *edits;     // NULL unless new commits were read; see edits_from_json
     const char *doubt;     // why a platform's hand-in may not be the work that counts; or NULL
+    const char *branch;    // that was asked for; NULL for the default one
 } FetchRecord;
 
 typedef VEC(FetchRecord) FetchRecords;

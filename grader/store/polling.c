@@ -8,7 +8,7 @@ bool polling_note(bool *added, Store *store, const char *task, const char *stude
         store,
         "UPDATE fetches SET last_time = max(coalesce(last_time, time), ?3) "
         "WHERE time <= ?4 AND location = ?5 AND outcome = ?6 AND message IS ?7 AND snapshot IS ?8 "
-        "AND commit_id IS ?9 AND branches IS ?10 AND pass IS NOT NULL "
+        "AND commit_id IS ?9 AND branches IS ?10 AND branch IS ?11 AND pass IS NOT NULL "
         "AND number = (SELECT number FROM fetches" LAST_OF_STUDENT ")",
         task, student);
     query_integer(&query, fetch_last_look(fetch));
@@ -19,6 +19,7 @@ bool polling_note(bool *added, Store *store, const char *task, const char *stude
     query_text(&query, fetch->snapshot);
     query_text(&query, fetch->commit);
     query_text(&query, fetch->branches);
+    query_text(&query, fetch->branch);
     if (!query_finish(&query, error))
         return false;
     *added = !sqlite3_changes(store->database);

@@ -123,9 +123,9 @@ bool records_add_fetch(Store *store, const char *task, const char *student,
         store,
         "INSERT INTO fetches (task, student, location, time, ended, outcome, message, snapshot, "
         "commit_id, commit_time, last_time, handed_in, marked, pass, previous_look, branches, "
-        "edits, doubt) "
+        "edits, doubt, branch) "
         "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), nullif(?, 0), ?, nullif(?, 0), "
-        "nullif(?, 0), ?, ?, ?)",
+        "nullif(?, 0), ?, ?, ?, ?)",
         task, student);
     query_text(&query, fetch->location);
     query_integer(&query, fetch->time);
@@ -143,6 +143,7 @@ bool records_add_fetch(Store *store, const char *task, const char *student,
     query_text(&query, fetch->branches);
     query_text(&query, fetch->edits);
     query_text(&query, fetch->doubt);
+    query_text(&query, fetch->branch);
     return query_finish(&query, error);
 }
 
@@ -153,7 +154,7 @@ bool records_fetches(FetchRecords *out, Arena *arena, Store *store, const char *
         query_about_student(store,
                             "SELECT location, time, outcome, message, snapshot, commit_id, "
                             "commit_time, last_time, handed_in, marked, pass, number, "
-                            "previous_look, branches, edits, doubt "
+                            "previous_look, branches, edits, doubt, branch "
                             "FROM fetches WHERE task = ? AND student = ? "
                             "ORDER BY number",
                             task, student);
@@ -173,7 +174,8 @@ bool records_fetches(FetchRecords *out, Arena *arena, Store *store, const char *
                                              query_get_integer(&query, 12),
                                              query_get_text(&query, arena, 13),
                                              query_get_text(&query, arena, 14),
-                                             query_get_text(&query, arena, 15)};
+                                             query_get_text(&query, arena, 15),
+                                             query_get_text(&query, arena, 16)};
     return query_finish(&query, error);
 }
 

@@ -73,6 +73,7 @@ static const char *const steps[] = {
     "  OR instr(result, '\"skipped\"') OR instr(result, '\"stale: ');"
     "ALTER TABLE results ADD COLUMN summary TEXT;"
     "ALTER TABLE fetches ADD COLUMN branches TEXT;"
+    "ALTER TABLE fetches ADD COLUMN branch TEXT;"
     "ALTER TABLE fetches ADD COLUMN edits TEXT;"
     "ALTER TABLE fetches ADD COLUMN doubt TEXT;"
     "ALTER TABLE releases ADD COLUMN fetch INTEGER;"

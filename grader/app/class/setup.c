@@ -24,10 +24,6 @@ bool setup_take_turn(Action *action, const RunOptions *options, Error *error) {
     return outcome == LOCK_TAKEN;
 }
 
-// Machines that share a course differ by a little, and a clock that is being set steps back a
-// little.
-enum { CLOCK_TOLERANCE = 60 };
-
 bool setup_check_clock(Store *store, const Course *course, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
     int64_t last, now = clock_unix_time();

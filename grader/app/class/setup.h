@@ -10,6 +10,10 @@ bool setup_take_turn(Action *action, const RunOptions *options, Error *error);
 // Plans the task, and hides the class's work from the sandboxes. `download` may be NULL.
 bool setup_plan(Plan **out, Action *action, const Class *class, const char *download, Error *error);
 
+// In seconds. Machines that share a course differ by a little, and a clock that is being set steps
+// back a little.
+enum { CLOCK_TOLERANCE = 60 };
+
 // Refuses to collect while the clock is behind the history.
 bool setup_check_clock(Store *store, const Course *course, Error *error);
 

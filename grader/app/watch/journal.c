@@ -8,10 +8,10 @@ static const char *copy(Arena *arena, const char *text_or_null) {
 }
 
 static bool says_the_same(const FetchRecord *left, const FetchRecord *right) {
-    const char *lefts[] = {left->location, left->message, left->snapshot, left->commit,
-                           left->branches};
-    const char *rights[] = {right->location, right->message, right->snapshot, right->commit,
-                            right->branches};
+    const char *lefts[] = {left->location, left->message,  left->snapshot,
+                           left->commit,   left->branches, left->branch};
+    const char *rights[] = {right->location, right->message,  right->snapshot,
+                            right->commit,   right->branches, right->branch};
     for (size_t i = 0; i < COUNT_OF(lefts); i++)
         if (lefts[i] != rights[i] && !string_equal(lefts[i], rights[i]))
             return false;
@@ -37,7 +37,7 @@ static void add_entry(Journal *journal, JournalEntry entry) {
         return;
     }
     const char **texts[] = {&entry.student,  &record->location, &record->message, &record->snapshot,
-                            &record->commit, &record->branches, &record->edits};
+                            &record->commit, &record->branches, &record->edits,   &record->branch};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         *texts[i] = copy(arena, *texts[i]);
     *VEC_ADD(arena, &journal->entries) = entry;
@@ -46,6 +46,7 @@ static void add_entry(Journal *journal, JournalEntry entry) {
 void journal_add(Journal *journal, Watched *watched, Target *target, FetchRecord record,
                  Newsworthiness news) {
     target->looked = fetch_last_look(&record);
+    record.branch = course_whereabouts(watched->reading.task->course, watched->name).branch;
     record.pass = watched->reading.class.pass;
     VEC_EACH (member, &target->members) {
         record.location = (*member)->location;

@@ -168,13 +168,27 @@ static double time_to_wait(const Watch *watch) {
     return wait;
 }
 
+// What is found while the clock is set back would be dated too early.
+static bool clock_is_sound(Watch *watch) {
+    int64_t now = clock_unix_time();
+    bool was_behind = watch->clock_is_behind;
+    watch->latest_time = now > watch->latest_time ? now : watch->latest_time;
+    watch->clock_is_behind = now < watch->latest_time - CLOCK_TOLERANCE;
+    if (watch->clock_is_behind && !was_behind)
+        log_event(watch->tasks.items,
+                  "the clock has been set back, so polling waits until it has caught up; if it is "
+                  "right now, stop the watch, and run `pargrade grade --trust-clock` once");
+    return !watch->clock_is_behind;
+}
+
 // Gives the signal that interrupted it, or 0.
 static int take_turn(Watch *watch) {
     // Before any answer is taken, as one that comes after a moment may have to be thrown away.
     VEC_EACH (watched, &watch->tasks)
         sweep_advance(watch, watched);
     looks_finish(watch);
-    looks_start(watch);
+    if (clock_is_sound(watch))
+        looks_start(watch);
     VEC_EACH (watched, &watch->tasks)
         log_first_poll(watch, watched);
     try_to_keep_books(watch);

@@ -115,6 +115,8 @@ typedef struct {
     bool round_stopped;               // it has been told to end
     double sweep_first;               // no round runs before this
     atomic_bool *news_waiting;        // shared with its process
+    int64_t latest_time;              // that the clock has shown
+    bool clock_is_behind;
     double began;
 } Watch;
 
