@@ -56,11 +56,14 @@ bool serving_add_outage(Store *store, Outage outage, Error *error) {
 
 bool serving_outages(Outages *out, Arena *arena, Store *store, Error *error) {
     Query query = query_start(store, "SELECT began, ended FROM outages ORDER BY began");
-    int64_t beat = serving_last_beat(store), now = clock_unix_time();
+
     *out = (Outages){0};
     while (query_next(&query))
         *VEC_ADD(arena, out) = (Outage){query_get_integer(&query, 0), query_get_integer(&query, 1)};
-    if (beat && now > beat + LONGEST_PAUSE)
-        *VEC_ADD(arena, out) = (Outage){beat, now};
     return query_finish(&query, error);
+}
+
+bool serving_is_down(Outage *so_far, const Store *store) {
+    *so_far = (Outage){serving_last_beat(store), clock_unix_time()};
+    return so_far->from && so_far->until > so_far->from + LONGEST_PAUSE;
 }

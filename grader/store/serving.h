@@ -20,7 +20,10 @@ bool serving_beat(const Store *store, int64_t time, Error *error);
 // 0 if there was none.
 int64_t serving_last_beat(const Store *store);
 bool serving_add_outage(Store *store, Outage outage, Error *error);
-// Oldest first, with the one that goes on now if the server is down.
+// Those that have ended, oldest first.
 bool serving_outages(Outages *out, Arena *arena, Store *store, Error *error);
+
+// Whether a server has run, and none does now.
+bool serving_is_down(Outage *so_far, const Store *store);
 
 #endif

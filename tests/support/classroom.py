@@ -14,7 +14,7 @@ from courses import PARGRADE, SOURCE, Course, Executable, environment, write_fil
 from git_servers import commit_files, make_repository
 
 DAY = 24 * 60 * 60
-PATIENCE = 300
+PATIENCE = int(os.environ.get("PARGRADE_TEST_PATIENCE", 300))
 
 TASK = {"language": "c", "head": "head.c", "foot": "foot.c", "submit": "answer.c"}
 SCAFFOLD = {

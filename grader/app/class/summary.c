@@ -37,6 +37,9 @@ static bool find_outage(const char **out, Arena *arena, const GradedTask *graded
     Outages outages;
     if (!serving_outages(&outages, arena, graded->store, error))
         return false;
+    Outage present;
+    if (serving_is_down(&present, graded->store))
+        *VEC_ADD(arena, &outages) = present;
     VEC_EACH (outage, &outages)
         if (outage->from < closes && closes <= outage->until)
             *out = arena_format(

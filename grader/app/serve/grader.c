@@ -10,6 +10,7 @@
 #include "store/polling.h"
 #include "store/submissions.h"
 
+#include "app/class/fingerprint.h"
 #include <stdlib.h>
 
 static const double TICK = 0.01, SURVEY_EVERY = 0.5, PAUSE_AFTER_FAULT = 5, FRESH_START_AFTER = 600;
@@ -32,7 +33,7 @@ typedef struct {
     Tickets tickets;
     int64_t last_taken;     // all submissions up to this number have had a ticket
     int64_t foreign_writes; // as last seen
-    bool needs_survey, has_worked;
+    bool needs_survey, has_worked, is_out_of_date;
     double next_survey, next_retry, began;
 } Grader;
 
@@ -180,15 +181,13 @@ static bool is_being_graded_by_hand(const Backlog *backlog, Arena *arena) {
 }
 
 static bool survey_backlog(Grader *grader, Backlog *backlog, Error *error) {
-    const GradedTask *graded = &backlog->served.graded;
     const Task *task = backlog->served.plan->task;
-    int64_t pass, decided;
+    int64_t pass = backlog->served.graded.class.pass, decided;
     if (backlog->behind.count || is_being_graded_by_hand(backlog, &backlog->arena))
         return grader->needs_survey = true;
     arena_dispose(&backlog->arena);
-    if (!polling_last_pass(&pass, grader->store, task->name, error) ||
-        !polling_count_decisions(&decided, grader->store, task->name, error) ||
-        (pass != graded->class.pass && !read_class(&backlog->served, grader->store, task, error)) ||
+    if (!polling_count_decisions(&decided, grader->store, task->name, error) ||
+
         !results_behind(&backlog->behind, &backlog->arena, grader->store, task->name, pass,
                         error) ||
         (decided != backlog->decided && !add_outdated(backlog, backlog->decided < 0, error)))
@@ -226,6 +225,23 @@ static void take_regrades(Grader *grader) {
     }
 }
 
+// A `grade` begins a new one. If it has read other files than this process, this must start anew.
+static bool follow_pass(Grader *grader, Backlog *backlog, Error *error) {
+    const Task *task = backlog->served.graded.task;
+    Hasher hasher = hasher_start();
+    int64_t pass;
+    if (!polling_last_pass(&pass, grader->store, task->name, error))
+        return false;
+    if (pass == backlog->served.graded.class.pass)
+        return true;
+    fingerprint_task(&hasher, task->course->root, task->name);
+    Digest files = hasher_finish(&hasher);
+    grader->is_out_of_date =
+        grader->is_out_of_date || !backlog->served.plan ||
+        !digest_equal(&files, &course_files_find(&grader->loaded, task->name)->files);
+    return read_class(&backlog->served, grader->store, task, error);
+}
+
 static bool look_for_work(Grader *grader, Error *error) {
     int64_t writes;
     bool retries = grader->next_retry && clock_seconds() > grader->next_retry;
@@ -235,6 +251,9 @@ static bool look_for_work(Grader *grader, Error *error) {
     grader->foreign_writes = writes;
     grader->needs_survey = grader->needs_survey || has_news;
     grader->next_retry = retries ? 0 : grader->next_retry;
+    VEC_EACH (backlog, &grader->backlogs)
+        if (has_news && !follow_pass(grader, backlog, error))
+            return false;
     if ((has_news || retries) && !take_submissions(grader, retries, error))
         return false;
     if (grader->needs_survey && clock_seconds() > grader->next_survey) {
@@ -287,6 +306,8 @@ bool grader_run(Caller *caller, const RunOptions *options, Error *error) {
     while (!may_start_afresh(&grader)) {
         if (!look_for_work(&grader, error))
             return false;
+        if (grader.is_out_of_date)
+            break;
         fairness_steer(&grader.queue.scheduler, &grader.tickets);
         if (!queue_turn(&grader.queue, TICK, error))
             return false;
