@@ -30,18 +30,54 @@ void common_start(size_t sizes[2], const Comparison *comparison, Bytes left, Byt
     }
 }
 
-static bool plain_cells_agree(const Comparison *comparison, Bytes expected, Bytes actual) {
-    if (bytes_equal(expected, actual))
-        return true;
-    Number want, got;
-    if (comparison->kind == MATCH_TABLE && number_parse(&want, expected))
-        return number_parse(&got, actual) &&
-               number_agrees(&want, &got, comparison->options->tolerance);
+bool has_tolerance(const Comparison *comparison) {
+    return comparison->kind == MATCH_TABLE && comparison->options->tolerance > 0;
+}
+
+static bool texts_agree(const Comparison *comparison, Bytes expected, Bytes actual) {
     if (!comparison->options->ignore_case)
-        return false;
+        return bytes_equal(expected, actual);
     size_t same[2];
     common_start(same, comparison, expected, actual);
     return same[0] == expected.size && same[1] == actual.size;
+}
+
+typedef enum { ALL_AGREE, TEXTS_DIFFER, NUMBERS_DIFFER } Likeness;
+
+static Likeness compare_piecewise(CellNumber *want, CellNumber *got, const Comparison *comparison,
+                                  Bytes expected, Bytes actual) {
+    for (size_t i = 0, j = 0;;) {
+        bool more = number_next_in_cell(want, expected, &i);
+        if (more != number_next_in_cell(got, actual, &j) ||
+            !texts_agree(comparison, want->before, got->before))
+            return TEXTS_DIFFER;
+        if (!more)
+            return ALL_AGREE;
+        if (!number_agrees(&want->number, &got->number,
+                           want->is_exact && got->is_exact ? 0 : comparison->options->tolerance))
+            return NUMBERS_DIFFER;
+    }
+}
+
+bool values_that_differ(long double *want, long double *got, const Comparison *comparison,
+                        Bytes expected, Bytes actual) {
+    CellNumber wanted, given;
+    bool found =
+        has_tolerance(comparison)
+            ? compare_piecewise(&wanted, &given, comparison, expected, actual) == NUMBERS_DIFFER
+            : number_parse(&wanted.number, expected) && number_parse(&given.number, actual);
+    return found && number_value(want, &wanted.number) && number_value(got, &given.number);
+}
+
+static bool plain_cells_agree(const Comparison *comparison, Bytes expected, Bytes actual) {
+    if (bytes_equal(expected, actual))
+        return true;
+    CellNumber want, got;
+    if (has_tolerance(comparison))
+        return compare_piecewise(&want, &got, comparison, expected, actual) == ALL_AGREE;
+    if (comparison->kind == MATCH_TABLE && number_parse(&want.number, expected))
+        return number_parse(&got.number, actual) && number_equal(&want.number, &got.number);
+    return texts_agree(comparison, expected, actual);
 }
 
 MatchOutcome cells_agree(const Comparison *comparison, Cell expected, Bytes actual) {
@@ -69,7 +105,7 @@ uint64_t hash_mix(uint64_t hash, uint64_t value) {
     return hash ^ hash >> 29;
 }
 
-static uint64_t hash_number(const Number *number) {
+uint64_t hash_number(const Number *number) {
     uint64_t hash = hash_mix((uint64_t)number->kind * 2 + number->negative, 0);
     hash = hash_mix(hash, (uint64_t)number->exponent);
     for (size_t i = 0; i < number->digits.size; i++)

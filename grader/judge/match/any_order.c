@@ -4,7 +4,6 @@
 #include "base/units.h"
 #include "match/agree.h"
 #include "match/difference.h"
-#include "match/number.h"
 #include "match/pairing.h"
 #include "match/quote.h"
 
@@ -14,10 +13,8 @@
 
 // From 1 for nearly the same to 2 for nothing alike.
 static double cell_distance(const Comparison *comparison, Bytes expected, Bytes actual) {
-    Number wanted, given;
     long double want, got;
-    if (number_parse(&wanted, expected) && number_parse(&given, actual) &&
-        number_value(&want, &wanted) && number_value(&got, &given))
+    if (values_that_differ(&want, &got, comparison, expected, actual))
         return (double)(1 + fabsl(want - got) / (1 + fabsl(want) + fabsl(got)));
     size_t same[2];
     common_start(same, comparison, expected, actual);

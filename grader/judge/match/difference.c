@@ -1,6 +1,7 @@
 #include "match/difference.h"
 
 #include "base/text.h"
+#include "match/agree.h"
 #include "match/number.h"
 #include "match/quote.h"
 
@@ -72,11 +73,10 @@ static bool equal_but_for_case(Bytes left, Bytes right) {
     return at == left.size && at == right.size;
 }
 
-static void add_distance(Buf *out, double tolerance, Bytes expected, Bytes actual) {
-    Number wanted, given;
+static void add_distance(Buf *out, const Comparison *comparison, Bytes expected, Bytes actual) {
+    double tolerance = comparison->options->tolerance;
     long double want, got;
-    if (!number_parse(&wanted, expected) || !number_parse(&given, actual) ||
-        !number_value(&want, &wanted) || !number_value(&got, &given))
+    if (!values_that_differ(&want, &got, comparison, expected, actual))
         return;
     long double off = fabsl(got - want);
     if (tolerance > 0 && off > number_allowance(want, tolerance))
@@ -100,5 +100,5 @@ void add_hints(Buf *out, const Comparison *comparison, const Spot *spot, Bytes e
     else if (want.text.size && equal_but_for_case(want.text, got.text))
         buf_add_text(out, "these differ only in upper and lower case\n");
     else if (comparison->kind == MATCH_TABLE)
-        add_distance(out, comparison->options->tolerance, want.text, got.text);
+        add_distance(out, comparison, want.text, got.text);
 }

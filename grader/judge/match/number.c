@@ -1,5 +1,6 @@
 #include "match/number.h"
 
+#include <ctype.h>
 #include <float.h>
 #include <math.h>
 #include <strings.h>
@@ -74,6 +75,50 @@ bool number_parse(Number *out, Bytes text) {
     if (first == end)
         *out = (Number){0};
     return true;
+}
+
+static bool has_at(Bytes text, size_t at, const char *signs) {
+    return at < text.size && text.data[at] && strchr(signs, text.data[at]);
+}
+
+// Passes over digits, points that a digit follows, and an exponent.
+static size_t skip_numeral(size_t *points, Bytes text, size_t at) {
+    for (at = skip_digits(text, at); has_at(text, at, ".") && skip_digits(text, at + 1) > at + 1;
+         ++*points)
+        at = skip_digits(text, at + 1);
+    size_t exponent = at + 1 + has_at(text, at + 1, "+-");
+    return has_at(text, at, "eE") && skip_digits(text, exponent) > exponent
+               ? skip_digits(text, exponent)
+               : at;
+}
+
+bool number_next_in_cell(CellNumber *out, Bytes cell, size_t *at) {
+    size_t from = *at;
+    *at = cell.size;
+    *out = (CellNumber){.before = bytes_of("")};
+    if (!from && number_parse(&out->number, cell))
+        return true;
+    for (size_t start = from, end; start < cell.size; start = end) {
+        size_t first = start + has_at(cell, start, "+-"), points = 0;
+        size_t digit = first + has_at(cell, first, ".");
+        end = start + 1;
+        if (skip_digits(cell, digit) == digit)
+            continue;
+        end = skip_numeral(&points, cell, first);
+        Bytes numeral = bytes_slice(cell, first, end);
+        out->is_exact = !points && !bytes_contain(numeral, "-") && !bytes_contain(numeral, "+");
+        // The digits of row17 are part of a name, and 10.0.0.1 does not parse.
+        bool in_name =
+            out->is_exact && first &&
+            (isalpha((unsigned char)cell.data[first - 1]) || cell.data[first - 1] == '_');
+        if (!in_name && number_parse(&out->number, bytes_slice(cell, start, end))) {
+            out->before = bytes_slice(cell, from, start);
+            *at = end;
+            return true;
+        }
+    }
+    out->before = bytes_slice(cell, from, cell.size);
+    return false;
 }
 
 bool number_equal(const Number *left, const Number *right) {

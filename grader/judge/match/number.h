@@ -20,6 +20,16 @@ typedef struct {
 bool number_parse(Number *out, Bytes text);
 bool number_equal(const Number *left, const Number *right);
 
+// A number in a cell, with the text before it.
+typedef struct {
+    Bytes before;
+    Number number;
+    bool is_exact; // a whole number with text attached, as in an index or a date
+} CellNumber;
+
+// The next one from `*at`, which starts as 0. If there is none, `before` is the rest of the cell.
+bool number_next_in_cell(CellNumber *out, Bytes cell, size_t *at);
+
 // False for NaN, infinity and what overflows a double: no tolerance applies to those.
 bool number_value(long double *out, const Number *number);
 // The greatest difference from `expected` that passes.

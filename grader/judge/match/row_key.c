@@ -11,17 +11,11 @@ enum { COUNT_SHIFT = 56, MOST_COUNTED_PATTERNS = 255, SURVEYED_COLUMNS = 32, SUR
 // Further numbers in a row are compared, but play no part in looking it up.
 enum { MOST_AXES = 4096 };
 
-static bool has_tolerance(const Comparison *comparison) {
-    return comparison->kind == MATCH_TABLE && comparison->options->tolerance > 0;
-}
-
 // The scale is linear up to 1 and logarithmic beyond, so that a tolerance, absolute in the one
 // part and relative in the other, has one width all along it.
-static bool cell_coordinate(double *out, const Comparison *comparison, Bytes cell) {
-    Number number;
+static bool coordinate_of(double *out, const Number *number) {
     long double exact;
-    if (!has_tolerance(comparison) || !number_parse(&number, cell) ||
-        !number_value(&exact, &number))
+    if (!number_value(&exact, number))
         return false;
     double value = (double)exact;
     *out = fabs(value) <= 1 ? value : copysign(1 + log(fabs(value)), value);
@@ -47,23 +41,35 @@ uint64_t row_shape(const Comparison *comparison, Bytes expected) {
     return count << COUNT_SHIFT | hash >> (64 - COUNT_SHIFT);
 }
 
+// Of the text in a cell. Its numbers go to `point`, until that has `most`.
+static uint64_t cell_key(Coordinates *point, size_t most, Arena *arena,
+                         const Comparison *comparison, Bytes cell) {
+    uint64_t hash = 0;
+    CellNumber found;
+    for (size_t at = 0; number_next_in_cell(&found, cell, &at);) {
+        double coordinate;
+        hash = hash_mix(hash, hash_cell(comparison, found.before));
+        if (!coordinate_of(&coordinate, &found.number))
+            hash = hash_mix(hash, hash_number(&found.number));
+        else if (point->count < most)
+            *VEC_ADD(arena, point) = coordinate;
+    }
+    return hash_mix(hash, hash_cell(comparison, found.before));
+}
+
 uint64_t row_key(Coordinates *point, Arena *arena, const Comparison *comparison, Bytes model,
                  Side side, Bytes row) {
     uint64_t hash = 0;
-    size_t axes = 0;
+    size_t most = point->count + MOST_AXES;
     Cell cell, model_cell;
     Cells model_cells = cells_of(comparison, SIDE_EXPECTED, model);
     for (Cells cells = cells_of(comparison, side, row); next_cell(&cell, &cells);) {
-        double coordinate;
-        if (next_cell(&model_cell, &model_cells) && model_cell.is_pattern) {
+        if (next_cell(&model_cell, &model_cells) && model_cell.is_pattern)
             hash = hash_mix(hash, 1);
-        } else if (cell_coordinate(&coordinate, comparison, cell.text)) {
-            hash = hash_mix(hash, 2);
-            if (axes++ < MOST_AXES)
-                *VEC_ADD(arena, point) = coordinate;
-        } else {
+        else if (has_tolerance(comparison))
+            hash = hash_mix(hash, cell_key(point, most, arena, comparison, cell.text));
+        else
             hash = hash_mix(hash, hash_cell(comparison, cell.text));
-        }
     }
     return hash;
 }
@@ -79,10 +85,10 @@ size_t most_varied_column(const Comparison *comparison) {
         Cell cell;
         Cells cells = cells_of(comparison, SIDE_EXPECTED, row);
         for (size_t column = 0; column < SURVEYED_COLUMNS && next_cell(&cell, &cells); column++) {
-            Number number;
-            if (!number_parse(&number, cell.text))
+            CellNumber first;
+            if (!number_next_in_cell(&first, cell.text, &(size_t){0}))
                 continue;
-            bool *place = &seen[column][hash_cell(comparison, cell.text) % SURVEY_SIZE];
+            bool *place = &seen[column][hash_number(&first.number) % SURVEY_SIZE];
             variety[column] += !*place;
             *place = true;
             best = variety[column] > variety[best] ? column : best;
@@ -95,8 +101,10 @@ size_t most_varied_column(const Comparison *comparison) {
 double row_coordinate(const Comparison *comparison, Side side, Bytes row, size_t column) {
     double coordinate;
     Cell cell;
+    CellNumber first;
     if (column != SIZE_MAX && cell_at(&cell, comparison, side, row, column) &&
-        cell_coordinate(&coordinate, comparison, cell.text))
+        number_next_in_cell(&first, cell.text, &(size_t){0}) &&
+        coordinate_of(&coordinate, &first.number))
         return coordinate;
     return 0;
 }

@@ -29,6 +29,9 @@ static void marks_what_the_verdict_counts(void **state) {
     assert_string_equal(
         marks_of(*state, "1 2 {{x+}}\n4 5", "1.01 3 xx\n\n4 5 6", (MatchOptions){.tolerance = 0.1}),
         "1[2]{{x+}}|45| 1.01[3]xx|45[6]|");
+    assert_string_equal(
+        marks_of(*state, "a=1.0, b=2.0", "a=1.01, b=3.0", (MatchOptions){.tolerance = 0.1}),
+        "a=1.0,[b=2.0]| a=1.01,[b=3.0]|");
     assert_string_equal(marks_of(*state, "1\n2", "", (MatchOptions){0}), "[1]|[2]| _|_|");
 }
 

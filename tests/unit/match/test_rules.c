@@ -65,7 +65,7 @@ static void tolerance_is_absolute_or_relative_and_inclusive(void **state) {
         {"1000", "1100.00000001", OTHER},
         {"900", "1000", OTHER},
         {"1000", "900", SAME},
-        {"x=1", "x=1.0", OTHER},
+        {"x=1", "x=1.0", SAME},
     };
     assert_examples(MATCH_TABLE, (MatchOptions){.tolerance = 0.1}, examples);
     static const Example fine[] = {
@@ -78,6 +78,39 @@ static void tolerance_is_absolute_or_relative_and_inclusive(void **state) {
         {"100000000000000000000001", "100000000000000000000002", OTHER},
     };
     assert_examples(MATCH_TABLE, (MatchOptions){.tolerance = 1e-30}, finest);
+}
+
+static void a_tolerance_reaches_numbers_with_text_around_them(void **state) {
+    (void)state;
+    static const Example examples[] = {
+        {"mean=1.5000000,", "mean=1.5000001,", SAME},
+        {"(0.5,-2.0) 3.0ms t1.5 50.0% 3.0.", "(.5001,-2.001) 3ms t1.5001 50.01% 3.0001.", SAME},
+        {"e=0, e=1e-07, z=1.0+0.0i", "e=-1e-9, e=2e-07, z=1.0-0.0001i", SAME},
+        {"a[7]=2000.0 x=1e999;", "a[7]=2001.5 x=10e998;", SAME},
+        {"a=1.0\na=2.0\nb=2.0", "a=1.0001\na=1.9999\nb=2.0001", SAME},
+        {"mean=1.5,", "mean=1.51,", OTHER},
+        {"mean=1.5,", "Mean=1.5,", OTHER},
+        {"mean=1.5,", "mean=1.5", OTHER},
+        {"mean=1.5,", "mean=-1.5,", OTHER},
+        {"mean=1.5,", "mean=nan,", OTHER},
+        {"1.5", "1.5,", OTHER},
+        {"1.5,", "1.5", OTHER},
+        {"(1.0,2.0)", "(1.0,2.0,3.0)", OTHER},
+        {"a[5000]=1.0", "a[5001]=1.0", OTHER},
+        {"row5000", "row5001", OTHER},
+        {"2024-01-01", "2025-01-01", OTHER},
+        {"192.168.0.1", "192.169.0.1", OTHER},
+        {"5000e1f", "5001e1f", OTHER},
+    };
+    MatchOptions options = {.tolerance = 1e-3};
+    assert_examples(MATCH_TABLE, options, examples);
+    options.any_order = true;
+    assert_examples(MATCH_TABLE, options, examples);
+    options.ignore_case = true;
+    static const Example shuffled[] = {{"A=1.0\na=2.0\nb=2.0", "B=2.001\na=2.001\na=1", SAME}};
+    assert_examples(MATCH_TABLE, options, shuffled);
+    static const Example exact[] = {{"x=1.5", "x=1.50", OTHER}};
+    assert_examples(MATCH_TABLE, plain, exact);
 }
 
 static void no_tolerance_reaches_what_is_not_finite(void **state) {
@@ -270,6 +303,7 @@ int main(void) {
         cmocka_unit_test(layout_does_not_count),
         cmocka_unit_test(numbers_compare_exactly),
         cmocka_unit_test(tolerance_is_absolute_or_relative_and_inclusive),
+        cmocka_unit_test(a_tolerance_reaches_numbers_with_text_around_them),
         cmocka_unit_test(no_tolerance_reaches_what_is_not_finite),
         cmocka_unit_test(a_pattern_takes_the_whole_cell),
         cmocka_unit_test(another_separator_keeps_empty_cells),
