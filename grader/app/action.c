@@ -34,12 +34,18 @@ bool action_open_course(Action *action, CourseNeed need, Error *error) {
         notify(action->notices,
                "no course here or above, so the bundled tasks are used; -C COURSE names another");
     }
-    return course_load(&action->course, action->arena, folder, error);
+    if (!course_load(&action->course, action->arena, folder, error))
+        return false;
+    action_close_part(action, ".pargrade");
+    return true;
 }
 
 bool action_open_task(Action *action, const char *name, CourseNeed need, Error *error) {
-    return action_open_course(action, need, error) &&
-           task_load(&action->task, action->arena, action->course, name, error);
+    if (!action_open_course(action, need, error) ||
+        !task_load(&action->task, action->arena, action->course, name, error))
+        return false;
+    action_close_secrets(action, action->task);
+    return true;
 }
 
 bool action_open_store(Action *action, Error *error) {

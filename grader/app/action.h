@@ -32,6 +32,10 @@ typedef enum {
 
 bool action_open_course(Action *action, CourseNeed need, Error *error);
 bool action_open_task(Action *action, const char *name, CourseNeed need, Error *error);
+// If other users can read this file or folder of the course, it is closed, with a notice.
+void action_close_part(const Action *action, const char *name);
+// The same for the folders with the task's solution and hidden tests. Opening a task does it.
+void action_close_secrets(const Action *action, const Task *task);
 // Makes the state folder if there is none.
 bool action_open_store(Action *action, Error *error);
 bool action_open_scratch(Action *action, Error *error);

@@ -7,9 +7,21 @@
 #include "author/schedule.h"
 #include "author/solution.h"
 #include "author/template.h"
+#include "base/closing.h"
 #include "base/fs.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "trial/recording.h"
+
+static bool is_secret(const char *name) {
+    return path_is_under(name, "reference") || path_is_under(name, "testcases") ||
+           string_equal(name, "roster.csv");
+}
+
+// The first step of a path.
+static const char *top_of(const Draft *draft, const char *name) {
+    return arena_copy(draft->arena, name, strcspn(name, "/"));
+}
 
 static bool write_draft(Created *out, const Draft *draft, const char *root, Error *error) {
     *out = (Created){.root = root, .task = draft->task, .notes = draft->notes};
@@ -19,7 +31,12 @@ static bool write_draft(Created *out, const Draft *draft, const char *root, Erro
                 ? arena_format(draft->arena, "%s/", path_folder(draft->arena, file->name))
                 : file->name;
     strings_sort(&out->files);
-    return draft_write(draft, root, error);
+    if (!draft_write(draft, root, error))
+        return false;
+    VEC_EACH (file, &draft->files)
+        if (is_secret(file->name))
+            close_to_others(path_join(draft->arena, root, top_of(draft, file->name)));
+    return true;
 }
 
 bool app_init(Created *out, Caller *caller, const char *folder, const char *timezone,

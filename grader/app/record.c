@@ -17,6 +17,7 @@ static bool load_task(Action *action, const char *name, Error *error) {
     if (!task_load(&action->task, action->arena, course, name, error))
         return false;
     const Task *task = action->task;
+    action_close_secrets(action, task);
     return task->reference ||
            fail_input(error, "%s has no reference to record; put a solution in reference/%s/%s",
                       task->name, task->name, task->submit.items[0].name);

@@ -5,6 +5,7 @@
 #include "assess/assess_all.h"
 #include "course/kit.h"
 #include "judge/variant.h"
+#include "kit/secrets.h"
 #include "reports/terminal.h"
 
 #include <stdint.h>
@@ -105,8 +106,10 @@ static bool load_tasks(Tasks *out, const Action *action, const Strings *named, E
                           course->root);
     VEC_EACH (name, names) {
         const Task **task = VEC_ADD(action->arena, out);
-        if (!task_load(task, action->arena, course, *name, error))
+        if (!task_load(task, action->arena, course, *name, error) ||
+            !secrets_check_sandbox(*task, error))
             return false;
+        action_close_secrets(action, *task);
         if (!(*task)->reference)
             return fail_input(error,
                               "%s has no reference to verify; put a solution in reference/%s/%s",

@@ -40,6 +40,7 @@ static bool read_order(WatchOrder *out, Caller *caller, const WatchOptions *opti
         if (!task_load(&task, action.arena, action.course, *name, error) ||
             !plan_make(&plan, &action.runner, task, error))
             return false;
+        action_close_secrets(&action, task);
         if (!strings_contain(&out->tasks, task->name))
             strings_add(action.arena, &out->tasks, task->name);
     }

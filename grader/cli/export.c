@@ -1,6 +1,8 @@
 #include "cli/common.h"
 
 #include "app/export.h"
+#include "base/closing.h"
+#include "base/fs.h"
 
 static const Option option_format = {
     "--format", "-f", "FORMAT", "csv (default), json, canvas, moodle, gradescope, autolab, junit"};
@@ -66,6 +68,9 @@ static bool run(Ending *ending, Call *call, Error *error) {
     const ExportFormat *format = export_format_named(name);
     if (!check_format(call, name, formats, error) || !check_options(call, name, !format, error))
         return false;
+    // The shell makes the file after > by the umask, which on most machines lets everyone read it.
+    if (fs_is_file("/proc/self/fd/1"))
+        close_to_others("/proc/self/fd/1");
     if (!format)
         return fill_gradebook(ending, call, string_equal(name, "moodle"), error);
     ExportOptions options = {call->operands.items[0], call_value(call, &option_student), format,

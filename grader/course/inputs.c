@@ -60,30 +60,34 @@ static bool rename_file(TaskFile *found, const Scope *scope, const Node *to, Err
     return name_clean(&found->name, scope->loader->arena, found->name, to, error);
 }
 
-static bool read_files_item(TaskFiles *files, const Scope *scope, const Node *node, Error *error) {
+static bool read_files_item(Run *run, const Scope *scope, const Node *node, Error *error) {
     static const char *const keys[] = {"from", "to", NULL};
     const Node *from = node, *to = node_get(node, "to");
     if (node->kind == NODE_MAPPING &&
         !(node_check_keys(node, keys, error) && node_require(&from, node, "from", error)))
         return false;
     Loader *loader = scope->loader;
+    TaskFiles *files = &run->files;
     size_t before = files->count;
     TaskFile found;
     const char *name;
-    return fill(&name, scope, from, FILL_NAME, error) &&
-           folder_find(&found, &loader->testcases, name, from, error) &&
-           (!to || rename_file(&found, scope, to, error)) &&
+    if (!fill(&name, scope, from, FILL_NAME, error) ||
+        !folder_find(&found, &loader->testcases, name, from, error))
+        return false;
+    if (fs_is_folder(found.path))
+        strings_add(loader->arena, &run->folders, found.path);
+    return (!to || rename_file(&found, scope, to, error)) &&
            files_add_tree(files, loader->arena, found, from, error) &&
            charge(loader, node, (files->count - before) * BYTES_FOR_A_FILE, error);
 }
 
-static bool read_files(TaskFiles *files, const Scope *scope, const Node *node, Error *error) {
+static bool read_files(Run *run, const Scope *scope, const Node *node, Error *error) {
     SCOPED(arena_dispose) Arena scratch = {0};
     Nodes items = node_items(&scratch, node);
     VEC_EACH (item, &items)
-        if (!read_files_item(files, scope, *item, error))
+        if (!read_files_item(run, scope, *item, error))
             return false;
-    return files_check_distinct(files, node, error);
+    return files_check_distinct(&run->files, node, error);
 }
 
 static bool load_serial(Run *run, const Scope *scope, const Node *node, Error *error) {
@@ -104,7 +108,7 @@ bool load_inputs(Run *run, Loader *loader, const Node *test, Error *error) {
         return false;
     run->input = file.path;
     return fill_arguments(&run->args, &scope, node_get(test, "args"), error) &&
-           read_files(&run->files, &scope, node_get(test, "files"), error) &&
+           read_files(run, &scope, node_get(test, "files"), error) &&
            load_serial(run, &scope, node_get(node_get(test, "speed"), "program"), error) &&
            (!generate || load_program(&run->generator, &scope, generate, "{seed}", error));
 }

@@ -112,6 +112,7 @@ typedef struct {
     Strings args;      // {seed} is still to be filled in
     const char *input; // the path of standard input; NULL for none
     TaskFiles files;
+    Strings folders; // the paths of those that `files` took whole
     const TaskProgram *generator;
     int exit; // or ANY_EXIT
     Limits limits;

@@ -1,6 +1,7 @@
 #include "model/evidence.h"
 
 #include "base/fs.h"
+#include "base/hash.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -56,9 +57,38 @@ bool evidence_contended(const Evidence *evidence) {
     return json_get_bool(evidence->facts, "contended");
 }
 
+// The facts begin with the digest of all that follows it.
+static const char SEAL_START[] = "{\"seal\":\"";
+
+static Digest seal_of(Bytes rest_of_facts, const Evidence *evidence) {
+    Hasher hasher = hasher_start();
+    hasher_add(&hasher, rest_of_facts);
+    hasher_add(&hasher, buf_bytes(&evidence->data));
+    return hasher_finish(&hasher);
+}
+
+void evidence_seal_facts(Buf *out, const Evidence *evidence) {
+    SCOPED(buf_dispose) Buf rest = {0};
+    buf_add_text(&rest, json_object_size(evidence->facts) ? "\"," : "\"");
+    json_write(&rest, evidence->facts, JSON_COMPACT | JSON_EMBED);
+    buf_add_char(&rest, '}');
+    buf_format(out, "%s%s", SEAL_START, seal_of(buf_bytes(&rest), evidence).hex);
+    buf_add(out, buf_bytes(&rest));
+}
+
+bool evidence_unseal_facts(Evidence *evidence, Bytes text) {
+    evidence->facts = json_loadb(text.data, text.size, 0, NULL);
+    const char *seal = json_get_text(evidence->facts, "seal");
+    Bytes rest = bytes_slice(text, strlen(SEAL_START) + sizeof(Digest) - 1, text.size);
+    // Earlier releases sealed nothing. Their evidence is still shown, but no job has its key.
+    bool intact = evidence->facts && (!seal || string_equal(seal, seal_of(rest, evidence).hex));
+    json_object_del(evidence->facts, "seal");
+    return intact;
+}
+
 bool evidence_write(int fd, const Evidence *evidence) {
     SCOPED(buf_dispose) Buf line = {0};
-    json_write(&line, evidence->facts, JSON_COMPACT);
+    evidence_seal_facts(&line, evidence);
     buf_add_char(&line, '\n');
     return fd_write_all(fd, buf_bytes(&line)) && fd_write_all(fd, buf_bytes(&evidence->data));
 }
@@ -72,8 +102,9 @@ bool evidence_read(Evidence *out, int fd) {
     if (!end)
         return false;
     size_t length = (size_t)(end - data->data) + 1;
-    out->facts = json_loadb(data->data, length, 0, NULL);
+    SCOPED(buf_dispose) Buf facts = {0};
+    buf_add(&facts, (Bytes){data->data, length - 1});
     memmove(data->data, data->data + length, data->size - length);
     buf_resize(data, data->size - length);
-    return out->facts != NULL;
+    return evidence_unseal_facts(out, buf_bytes(&facts));
 }

@@ -27,6 +27,11 @@ const char *evidence_fault(const Evidence *evidence);
 // True if it ran out of time while other processes held the cores.
 bool evidence_contended(const Evidence *evidence);
 
+// The facts as one line of JSON, with a digest of them and of the data.
+void evidence_seal_facts(Buf *out, const Evidence *evidence);
+// Gives facts to evidence that has only its data. False if either is damaged.
+bool evidence_unseal_facts(Evidence *evidence, Bytes text);
+
 // A worker hands evidence over as a file: one line of JSON, then the data.
 bool evidence_write(int fd, const Evidence *evidence);
 bool evidence_read(Evidence *out, int fd);

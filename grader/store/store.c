@@ -1,6 +1,7 @@
 #include "store/store.h"
 
 #include "base/clock.h"
+#include "base/closing.h"
 #include "base/fs.h"
 #include "base/path.h"
 #include "store/query.h"
@@ -16,8 +17,7 @@ enum { BUSY_TIMEOUT_MS = 120000 };
 // It holds the secret seed and every student's work, so it must not be committed by accident.
 static bool make_folder(Arena *arena, const char *folder, Error *error) {
     const char *ignore = path_join(arena, folder, ".gitignore");
-    return fs_make_folders(path_folder(arena, folder), 0777, error) &&
-           fs_make_folders(folder, 0770, error) &&
+    return make_closed_folder(folder, error) &&
            (access(folder, X_OK) == 0 ||
             fail_errno(error, "only the owner of %s and its group may use it", folder)) &&
            (fs_exists(ignore) || fs_write(ignore, bytes_of("*\n"), 0644, error));
@@ -63,6 +63,7 @@ void store_dispose(Store *store) {
         sqlite3_finalize(store->statements[--store->statement_count]);
     sqlite3_close(store->database);
     store->database = NULL;
+    map_dispose(&store->intact);
 }
 
 bool store_begin(Store *store, Error *error) {
@@ -97,86 +98,33 @@ bool store_copy_database(Store *store, const char *path, Error *error) {
     return query_finish(&query, error);
 }
 
-const char *store_artifacts_of(Digest *digest, Arena *arena, const Store *store,
-                               const Evidence *evidence) {
-    return digest_parse(digest, json_get_text(evidence->facts, "artifacts"))
-               ? path_join(arena, store->artifacts, digest->hex)
-               : NULL;
-}
-
-// Cleaners of old files, and a removal that was cut short, leave folders with files missing.
-static bool is_whole(const char *folder, const Evidence *evidence) {
-    SCOPED(arena_dispose) Arena arena = {0};
-    SCOPED(error_dispose) Error ignored = {0};
-    Strings names = {0};
-    return fs_list_tree(&names, &arena, folder, &ignored) &&
-           (int64_t)names.count == json_get_integer(evidence->facts, "artifact_count");
-}
-
-static bool has_its_artifacts(const Store *store, const Evidence *evidence) {
+static bool has_its_artifacts(Store *store, const Evidence *evidence) {
     SCOPED(arena_dispose) Arena arena = {0};
     Digest digest;
-    const char *folder = store_artifacts_of(&digest, &arena, store, evidence);
-    return !folder || is_whole(folder, evidence);
+    return !store_artifacts_of(&digest, &arena, store, evidence) ||
+           store_has_artifacts(store, &digest);
 }
 
 bool store_find_evidence(Evidence *out, Store *store, const Digest *key, Error *error) {
     *out = (Evidence){0};
     Query query = query_start(store, "SELECT facts, data FROM evidence WHERE key = ?");
     query_text(&query, key->hex);
-    if (query_next(&query)) {
-        Bytes facts = query_get_bytes(&query, 0);
-        out->facts = json_loadb(facts.data, facts.size, 0, NULL);
+    bool found = query_next(&query);
+    if (found)
         buf_add(&out->data, query_get_bytes(&query, 1));
-    }
-    if (!out->facts || !has_its_artifacts(store, out))
+    if (!found || !evidence_unseal_facts(out, query_get_bytes(&query, 0)) ||
+        !has_its_artifacts(store, out))
         evidence_dispose(out);
     return query_finish(&query, error);
 }
 
 bool store_put_evidence(Store *store, const Digest *key, const Evidence *evidence, Error *error) {
     SCOPED(buf_dispose) Buf facts = {0};
-    json_write(&facts, evidence->facts, JSON_COMPACT);
+    evidence_seal_facts(&facts, evidence);
     Query query = query_start(store, "INSERT OR REPLACE INTO evidence VALUES (?, ?, ?, ?)");
     query_text(&query, key->hex);
     query_integer(&query, clock_unix_time());
     query_text(&query, buf_text(&facts));
     query_blob(&query, buf_bytes(&evidence->data));
     return query_finish(&query, error);
-}
-
-// After a power cut, an empty program under a good name would be a student's crash.
-static bool flush(const char *path, Error *error) {
-    SCOPED(fd_dispose) int fd = open(path, O_RDONLY | O_CLOEXEC);
-    return (fd >= 0 && fdatasync(fd) == 0) || fail_errno(error, "cannot write %s", path);
-}
-
-bool store_adopt_artifacts(Evidence *evidence, const Store *store, const char *folder,
-                           Error *error) {
-    SCOPED(arena_dispose) Arena arena = {0};
-    Strings names = {0};
-    if (!fs_list_tree(&names, &arena, folder, error))
-        return false;
-    Hasher hasher = hasher_start();
-    VEC_EACH (name, &names) {
-        Digest content;
-        const char *path = path_join(&arena, folder, *name);
-        if (!digest_of_file(&content, path, error) || (store->durable && !flush(path, error)))
-            return false;
-        hasher_add_text(&hasher, *name);
-        hasher_add_text(&hasher, content.hex);
-    }
-    Digest digest = hasher_finish(&hasher);
-    json_put_text(evidence->facts, "artifacts", digest.hex);
-    json_put_integer(evidence->facts, "artifact_count", (int64_t)names.count);
-    const char *target = path_join(&arena, store->artifacts, digest.hex);
-    if (!fs_make_folders(store->artifacts, 0777, error))
-        return false;
-    if (fs_exists(target) && !is_whole(target, evidence))
-        fs_remove_tree(target);
-    if (rename(folder, target) != 0 && errno != EEXIST && errno != ENOTEMPTY)
-        return fail_errno(error, "cannot write %s", target);
-    // Otherwise the evidence would never be found, and its job would be started for ever.
-    return is_whole(target, evidence) ||
-           fail(error, "%s can be neither read nor replaced; have its owner delete it", target);
 }

@@ -3,6 +3,7 @@
 #define STORE_STORE_H
 
 #include "base/hash.h"
+#include "base/map.h"
 #include "base/path.h"
 #include "model/evidence.h"
 
@@ -18,6 +19,7 @@ typedef struct Store {
     bool damaged;          // set when a call fails for that reason
     const char *objects;   // snapshots
     const char *artifacts; // built programs and generated inputs; may be deleted at any time
+    Map intact;            // the stamps of the artifacts that were found to match their digests
 } Store;
 
 typedef enum {
@@ -51,14 +53,15 @@ void read_lock_dispose(ReadLock *lock);
 // The database as it is at one moment, whatever others are writing, into a new file.
 bool store_copy_database(Store *store, const char *path, Error *error);
 
-// `out->facts` is NULL if there is none, or if its artifacts are gone.
+// `out->facts` is NULL if there is none, or if it or its artifacts are damaged.
 bool store_find_evidence(Evidence *out, Store *store, const Digest *key, Error *error);
 bool store_put_evidence(Store *store, const Digest *key, const Evidence *evidence, Error *error);
 
 // Moves a folder in, under the digest of its content, which it notes in the evidence.
 // Touches no database, so workers may call it.
-bool store_adopt_artifacts(Evidence *evidence, const Store *store, const char *folder,
-                           Error *error);
+bool store_adopt_artifacts(Evidence *evidence, Store *store, const char *folder, Error *error);
+// Whether they are there and match the digest. Files are read again only if they were touched.
+bool store_has_artifacts(Store *store, const Digest *digest);
 // NULL if the evidence has none.
 const char *store_artifacts_of(Digest *digest, Arena *arena, const Store *store,
                                const Evidence *evidence);

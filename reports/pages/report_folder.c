@@ -1,5 +1,6 @@
 #include "pages/report_folder.h"
 
+#include "base/closing.h"
 #include "base/fs.h"
 #include "base/path.h"
 #include "base/units.h"
@@ -58,9 +59,7 @@ static bool make_folder(const ReportFolder *report_folder, Error *error) {
         return true;
     if (fs_exists(report_folder->folder))
         return fail_input(error, "%s is a file; the report needs a folder", report_folder->folder);
-    return (fs_make_folders(path_folder(report_folder->arena, report_folder->folder), 0777,
-                            error) &&
-            fs_make_folders(report_folder->folder, 0770, error) &&
+    return (make_closed_folder(report_folder->folder, error) &&
             fs_write(path_join(report_folder->arena, report_folder->folder, ".gitignore"),
                      bytes_of("*\n"), report_folder->mode, error)) ||
            fail_input(error, "%s; choose another folder", error_text(error));
@@ -88,9 +87,18 @@ bool report_folder_put(ReportFolder *report_folder, const char *name, Buf *page,
         return false;
     buf_add_text(page, seal_of(report_folder, name));
     report_folder_expect(report_folder, name);
-    return bytes_equal(buf_bytes(&present), buf_bytes(page)) ||
-           fs_write(path_join(report_folder->arena, report_folder->folder, name), buf_bytes(page),
-                    report_folder->mode, error);
+    const char *path = path_join(report_folder->arena, report_folder->folder, name);
+    bool is_public = string_equal(name, REPORT_LEADERBOARD), is_on_top = !strchr(name, '/');
+    // The report's folder may be an open one. A student's page keeps a mode fit for handing out.
+    const char *guard = is_on_top ? path : path_folder(report_folder->arena, path);
+    mode_t mode = is_on_top && !is_public ? report_folder->mode & 0770 : report_folder->mode;
+    if ((!is_on_top && !make_closed_folder(guard, error)) ||
+        (!bytes_equal(buf_bytes(&present), buf_bytes(page)) &&
+         !fs_write(path, buf_bytes(page), mode, error)))
+        return false;
+    if (!is_public)
+        close_to_others(guard);
+    return true;
 }
 
 static int compare_names(const void *left, const void *right) {

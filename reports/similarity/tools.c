@@ -1,5 +1,6 @@
 #include "similarity/tools.h"
 
+#include "base/closing.h"
 #include "base/fs.h"
 #include "base/path.h"
 #include "html/html.h"
@@ -135,7 +136,8 @@ static bool make_folder(const Export *export, Error *error) {
         return false;
     if (names.count || (fs_exists(folder) && !fs_is_folder(folder)))
         return fail_input(error, "%s is in the way; an export needs a new or empty folder", folder);
-    return (fs_make_folders(folder, 0770, error) &&
+    close_to_others(folder);
+    return (make_closed_folder(folder, error) &&
             put(export, ".gitignore", bytes_of("*\n"), error)) ||
            fail_input(error, "%s; choose another folder", error_text(error));
 }

@@ -238,14 +238,6 @@ def test_no_secret_of_a_bundled_task_is_in_its_kit(course, task):
     assert (result["score"], result["max_score"]) == (None, int(stated[2]))
 
 
-def test_a_hidden_tests_file_in_a_visible_tests_folder_is_pointed_out(course):
-    hidden = {"name": "b", "hidden": True, "expect": {"table": "data/b.txt"}}
-    tests = [{"name": "a", "files": "data", "expect": []}, hidden]
-    add_plain(course, tests, testcases={"data/b.txt": "1"})
-    made = course.run("kit", "task", "-o", course.folder / "kit")
-    assert 'data/b.txt is in the kit for a visible test, though "b" uses it too' in made.output
-
-
 def test_verify_in_a_kit_points_to_test(course):
     add_plain(course, [{"name": "a", "expect": []}])
     outcome = pargrade("verify", cwd=make_kit(course))

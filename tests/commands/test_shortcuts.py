@@ -157,13 +157,13 @@ def test_a_short_cut_that_fails_its_check_is_left_out(course):
     assert shortcuts_of_a_right_answer(course) == set()
 
 
-def test_a_short_cut_that_breaks_later_fails_no_build(course):
+def test_a_damaged_short_cut_is_made_again(course):
     own = {"XDG_CACHE_HOME": course.folder / "cache"}
     assert shortcuts_of_a_right_answer(add_task(course), env=own) == ALL
     (path,) = (course.folder / "cache").rglob("head.h.gch")
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 3])
     assert verdicts(grade(course, {"other": twice(";")}, env=own))["other"] == "passed"
-    assert set() in builds(course)
+    assert builds(course) == [ALL, ALL]
 
 
 def test_flags_that_let_the_students_files_stand_in_for_headers_precompile_nothing(course):

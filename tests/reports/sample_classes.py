@@ -157,7 +157,8 @@ def timed_class(folder, seconds, **more):
         for run, own, reference in zip(result["runs"], seconds[student], (8, 4.4, 2.5)):
             run.update(seconds=own, message=f"{own / reference:.2f} times the reference's time")
             room.sql(
-                "UPDATE evidence SET facts = json_set(facts, '$.timing', json(?)) WHERE key = ?",
+                "UPDATE evidence SET facts = json_set(json_remove(facts, '$.seal'), '$.timing',"
+                " json(?)) WHERE key = ?",
                 json.dumps({"seconds": own, "yardstick_seconds": reference}),
                 run["provenance"]["run"],
             )

@@ -200,6 +200,20 @@ def test_a_damaged_result_is_made_again(room):
     assert len(room.arrays()) == 2
 
 
+@pytest.mark.slow
+def test_a_damaged_copy_of_the_task_is_made_again(room):
+    room.enrol(right=RIGHT)
+    room.cluster.set_partition("DOWN")
+    with room.grading() as process:
+        await_submission(process)
+    [tests] = room.state.glob("slurm/task/course-*/testcases/task/tests.yaml")
+    tests.write_text(tests.read_text().replace("42", "41"))
+    room.cluster.set_partition("UP")
+    room.await_an_empty_queue()
+    room.grade()
+    assert_graded_once(room, right=10)
+
+
 @pytest.mark.parametrize("answer, state", [("y", "CANCELLED"), ("", "PENDING")])
 def test_ctrl_c_offers_to_cancel(room, answer, state):
     room.enrol(right=RIGHT)

@@ -129,7 +129,7 @@ static FetchRequest request_for(const Watch *watch, const Look *look) {
     request.known_commit = target->commit[0] ? target->commit : NULL;
     request.known_commit_time = target->commit_time;
     request.known_snapshot = &target->snapshot;
-    request.known_is_sound = target->sound;
+    request.known_is_sound = target->sound && !look->sweeps;
     return request;
 }
 

@@ -1,4 +1,4 @@
-pargrade_module(kit USES pg_author pg_trial PkgConfig::yaml)
+pargrade_module(kit USES pg_author pg_trial PkgConfig::archive PkgConfig::yaml)
 
 # What pargrade is built from, for machines that must build it themselves: an autograder's, and CI's.
 # It goes to students, so it has none of the tasks.

@@ -3,6 +3,7 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "kit/packing.h"
+#include "kit/secrets.h"
 
 static bool check_can_grade(const Task *task, Error *error) {
     VEC_EACH (run, &task->runs)
@@ -38,7 +39,7 @@ bool autograder_make(Draft *out, const Plan *plan, Error *error) {
     const Task *task = plan->task;
     static const char *const names[] = {"setup.sh", "run_autograder", "finish.py", "README.md"};
     *out = (Draft){.arena = arena};
-    if (!check_can_grade(task, error))
+    if (!check_can_grade(task, error) || !secrets_check_sandbox(task, error))
         return false;
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (!draft_fill(out, names[i], path_join(arena, "autograder", names[i]), &(Strings){0},

@@ -6,6 +6,7 @@
 #include "course/kit.h"
 #include "kit/nodes.h"
 #include "kit/packing.h"
+#include "kit/secrets.h"
 
 #define STATEMENT "STATEMENT.md"
 
@@ -200,13 +201,13 @@ bool kit_make(StudentKit *out, Runner *runner, const Task *task, Workflows workf
                         .task = task,
                         .rubric_points = policy_rubric_points(&policy)};
     TaskFiles scaffold = {0};
-    if (!find_solution(out, error) || !list_scaffold(&scaffold, out, error) ||
-        !add_scaffold(out, &scaffold, error) || !add_task_file(out, &scaffold, error) ||
-        !kit_add_tests(out, runner, error) ||
+    if (!secrets_check_tests(task, error) || !find_solution(out, error) ||
+        !list_scaffold(&scaffold, out, error) || !add_scaffold(out, &scaffold, error) ||
+        !add_task_file(out, &scaffold, error) || !kit_add_tests(out, runner, error) ||
+        !secrets_check_files(task, &out->draft, "the kit", error) ||
         !draft_surroundings(&out->draft, KIT_COURSE, out->plan->task, error) ||
         !add_guides(out, workflows, error))
         return false;
     add_record(out);
-    return kit_check_shared_files(out, error) &&
-           kit_check_for_solution(out, &out->draft, "the kit", error);
+    return true;
 }

@@ -46,12 +46,6 @@ bool kit_write(StudentKit *kit, const char *target, Error *error);
 bool kit_add_tests(StudentKit *kit, Runner *runner, Error *error);
 // The name of a file of PART/TASK/ in the kit.
 const char *kit_place(const StudentKit *kit, const char *part, const char *name);
-// Fails if the files hold all of the solution. `where` is for the message.
-bool kit_check_for_solution(const StudentKit *kit, const Draft *files, const char *where,
-                            Error *error);
-// Notes each file of a hidden test that a visible one brought in. Fails if it brought in a
-// generator, a secret checker or tests.yaml.
-bool kit_check_shared_files(StudentKit *kit, Error *error);
 // The record of the kit in that folder. A damaged one is an input error.
 bool kit_read_record(json_t **out, const char *folder, Error *error);
 

@@ -1,53 +1,12 @@
-// What a kit must be before it is written: free of the solution, and passed by it.
+// Before a kit is written, the solution must pass in it.
 #include "kit/kit.h"
 
 #include "base/fs.h"
 #include "base/path.h"
 #include "course/kit.h"
 #include "kit/packing.h"
-#include "splice/content.h"
 #include "trial/examples.h"
 #include "trial/trial.h"
-
-static bool is_submitted(const Task *task, const char *name) {
-    VEC_EACH (file, &task->submit)
-        if (string_equal(file->name, name) || string_equal(path_name(file->name), name))
-            return true;
-    return false;
-}
-
-static const char *find_copy(const Draft *files, Bytes content) {
-    VEC_EACH (file, &files->files)
-        if (equal_but_for_space(file->content, content))
-            return file->name;
-    return NULL;
-}
-
-// One of several files may well be the starter's too, as a header often is.
-bool kit_check_for_solution(const StudentKit *kit, const Draft *files, const char *where,
-                            Error *error) {
-    SCOPED(arena_dispose) Arena arena = {0};
-    const Task *task = kit->task;
-    const Variant *starter = task->starter;
-    Draft solution = {.arena = &arena};
-    const char *first = NULL;
-    if (starter && string_equal(starter->verdict, "passed"))
-        return true;
-    if (!draft_copy_all(&solution, "", &kit->solution, error))
-        return false;
-    VEC_EACH (file, &solution.files) {
-        if (!is_submitted(task, file->name))
-            continue;
-        const char *copy = find_copy(files, file->content);
-        if (!copy)
-            return true;
-        first = first ? first : copy;
-    }
-    return !first || fail_input(error,
-                                "%s would give the solution away: %s is a copy of it; take that "
-                                "file out, and make the kit again",
-                                where, first);
-}
 
 static bool test_in(Grade *out, const StudentKit *kit, Runner *runner, const char *folder,
                     Error *error) {

@@ -4,15 +4,13 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/units.h"
 #include "course/kit.h"
 #include "kit/packing.h"
+#include "kit/secrets.h"
 #include "source/packer.h"
 #include "source/replacing.h"
 
 #include <sys/stat.h>
-
-#define MAX_SOURCE_SIZE (16 * MIB)
 
 bool kit_read_record(json_t **out, const char *folder, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
@@ -67,19 +65,22 @@ bool kit_check_target(Arena *arena, const Task *task, const char *target, Error 
                        text_shown(arena, json_get_text(record, "task"))));
 }
 
-// Somebody may have tried the solution in the old kit.
+// Somebody may have tried the solution in the old kit, and their editor may have kept a copy.
 static bool check_what_stays(const StudentKit *kit, const char *folder, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
-    Draft staying = {.arena = &arena};
-    TaskFiles files = {0};
-    if (!list_tidy_tree(&files, &arena, folder, error))
+    Strings names = {0};
+    if (!fs_list_tree(&names, &arena, folder, error))
         return false;
-    VEC_EACH (file, &files)
-        if (!path_is_under(file->name, KIT_COURSE) && !path_is_under(file->name, KIT_DEBUG) &&
-            plan_size_of_files(&(TaskFiles){file, 1, 1}) <= MAX_SOURCE_SIZE &&
-            !draft_copy(&staying, file->name, file->path, error))
+    VEC_EACH (name, &names) {
+        SCOPED(arena_dispose) Arena own = {0};
+        Draft staying = {.arena = &own};
+        if (!path_is_under(*name, KIT_COURSE) && !path_is_under(*name, KIT_DEBUG) &&
+            !path_is_under(*name, ".git") &&
+            !(draft_copy(&staying, *name, path_join(&own, folder, *name), error) &&
+              secrets_check_files(kit->task, &staying, folder, error)))
             return false;
-    return kit_check_for_solution(kit, &staying, folder, error);
+    }
+    return true;
 }
 
 static bool is_unchanged(Arena *arena, const char *folder, const char *name, const char *digest) {

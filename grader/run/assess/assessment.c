@@ -126,6 +126,8 @@ static bool need_marks(Ruling *out, Request *request, const Assessment *assessme
     SCOPED(job_output_dispose) JobOutput timed = {0};
     if (!need_speed(out, &timed, request, launch, built->facts, assessment->scope))
         return false;
+    if (!assessment->is_reference && !need_timed_control(request, launch, out))
+        return false;
     note_provenance(out, assessment, &timed);
     if (assessment->shows_output)
         out->transcript = judge_transcript(request->arena, &timed.evidence);
@@ -218,6 +220,10 @@ static void settle_unspliced(Assessment *assessment) {
                               : status == SPLICE_RULE_VIOLATION ? VERDICT_RULE_VIOLATION
                                                                 : VERDICT_MISSING,
                               "%s", assessment->tree.message);
+    Request request = {.plan = assessment->plan, .arena = &assessment->arena};
+    if (ruling.verdict != VERDICT_MISSING && !assessment->is_reference &&
+        !need_control_of_text(&request))
+        ruling = ruling_of(&assessment->arena, VERDICT_INTERNAL_ERROR, "%s", request.fault);
     assessment_settle(assessment, &ruling);
     assessment->result.ambiguous = status == SPLICE_AMBIGUOUS;
 }

@@ -45,9 +45,10 @@ bool need_blame(Ruling *out, Request *request, const Tools *tools, const Spliced
                 const Evidence *build, bool is_reference) {
     Arena *arena = request->arena;
     SCOPED(buf_dispose) Buf rule = {0};
+    Executable unused;
     if (splice_rule_in_log(&rule, evidence_get(build, "log"))) {
         *out = ruling_of(arena, VERDICT_RULE_VIOLATION, "%s", buf_text(&rule));
-        return true;
+        return is_reference || !request->plan->reference || need_reference(&unused, request, tools);
     }
     *out =
         judge_failed_build(arena, build, tree->hint, toolchain_has(tools->toolchain, "emulated"));
@@ -56,7 +57,6 @@ bool need_blame(Ruling *out, Request *request, const Tools *tools, const Spliced
     const char *advice = advice_on(arena, tools, build);
     if (advice[0])
         out->message = arena_format(arena, "%s\n%s", advice + 1, out->message);
-    Executable unused;
     if (is_reference)
         return need_empty_program(&unused, request, tools);
     return request->plan->reference ? need_reference(&unused, request, tools)

@@ -152,9 +152,7 @@ bool need_reference(Executable *out, Request *request, const Tools *tools) {
     const Plan *plan = request->plan;
     const Spliced *tree = plan->reference;
     SCOPED(job_output_dispose) JobOutput build = {0};
-    if (tree->status != SPLICE_READY)
-        return request_fail(request, "the task's reference cannot be used; run `pargrade verify`");
-    if (!need_build(&build, request, tools, tree, SCOPE_COURSE))
+    if (!need_control_of_text(request) || !need_build(&build, request, tools, tree, SCOPE_COURSE))
         return false;
     if (build_succeeded(&build)) {
         *out = executable_of(request->arena, plan, tree, &build);

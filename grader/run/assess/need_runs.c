@@ -36,7 +36,7 @@ static bool need_generated_input(Launch *launch, Request *request) {
     if (!fs_list_tree(&names, arena, made.folder, &error))
         return request_fail(request, "%s", error_text(&error));
     RunInput *input = arena_alloc(arena, sizeof *input);
-    *input = (RunInput){.args = fixed->args, .input = fixed->input};
+    *input = (RunInput){.args = fixed->args, .input = fixed->input, .generated = made.folder};
     VEC_EACH (file, &fixed->files)
         *VEC_ADD(arena, &input->files) = *file;
     launch->generated = made.folder;
@@ -103,8 +103,9 @@ static ObservedRun observed_run_of(const Request *request, const Launch *launch,
                          .emulated = launch->plan->emulated};
 }
 
-bool need_reference_run(JobOutput *out, Request *request, const Launch *launch,
-                        const Executable *reference) {
+// The same run with the reference's program, and with message timing left alone.
+static bool need_reference_run(JobOutput *out, Request *request, const Launch *launch,
+                               const Executable *reference) {
     RunOrder order = launch->order;
     order.program = reference;
     order.timing_seed = 0;
@@ -141,6 +142,9 @@ bool need_answer(Standard *out, Request *request, const Launch *launch,
     if (origin == EXPECT_REFERENCE &&
         !need_reference_output(&answer, &out->origin, request, launch, expectation))
         return false;
+    if (origin == EXPECT_GENERATED &&
+        !runner_check_unchanged(request->plan->runner, launch->generated, &error))
+        return request_fail(request, "%s", error_text(&error));
     if (origin == EXPECT_GENERATED &&
         !fs_read(&answer,
                  arena_format(request->arena, "%s/" EXPECTED_FOLDER "/%s", launch->generated,

@@ -47,9 +47,6 @@ typedef struct {
 } Launch;
 
 bool need_launch(Launch *out, Request *request, const RunPlan *run);
-// The same run with the reference's program, and with message timing left alone.
-bool need_reference_run(JobOutput *out, Request *request, const Launch *launch,
-                        const Executable *reference);
 // What an expectation is held against: its own file, the generator's, or the reference's output.
 bool need_answer(Standard *out, Request *request, const Launch *launch,
                  const Expectation *expectation);
@@ -59,8 +56,12 @@ bool need_ruling(Ruling *out, Request *request, const Launch *launch, const Evid
 // The speed marks of a run that was right, with the evidence of its timing.
 bool need_speed(Ruling *out, JobOutput *timed, Request *request, const Launch *launch,
                 const json_t *build_facts, Scope scope);
-// A crash, a limit or a broken rule counts only if the task's reference gets through the same run.
+// A failure of any kind counts only if the task's reference, where it has one, passes the same run.
 bool need_control(Request *request, const Launch *launch, const Ruling *ruling);
+// The same for the ruling on a timing.
+bool need_timed_control(Request *request, const Launch *launch, const Ruling *ruling);
+// The same for a hand-in that was refused before it was built. It needs no job.
+bool need_control_of_text(Request *request);
 #define REFERENCE_FAILS "the task's own reference fails this run (%s); run `pargrade verify`"
 
 // The ruling on a failed build: the student's compile error, unless the task does not build either.

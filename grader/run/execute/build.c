@@ -19,6 +19,7 @@ enum { MAX_SEARCHED_FILES = 50000 };
 static bool put_tree(Box *box, const Spliced *tree, Error *error) {
     VEC_EACH (file, &tree->files) {
         const char *path = path_join(box->arena, TREE_FOLDER, file->path);
+        site_note_read(box->site, file->host_path);
         if (file->host_path
                 ? !sandbox_put_file(box->sandbox, path, file->host_path, file->executable, error)
                 : !sandbox_put(box->sandbox, path, file->content, file->executable, error))

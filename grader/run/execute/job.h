@@ -25,7 +25,13 @@ typedef struct {
     bool patient;        // time lost to other processes is given back
     Gpus gpus;           // assigned to this job
     double *cpu_seconds; // unless NULL, gains what the job's sandboxed commands use
+    Strings *read;       // unless NULL, gains the files and folders that the job's sandboxes get
 } Site;
+
+static inline void site_note_read(const Site *site, const char *path_or_null) {
+    if (site->read && path_or_null)
+        strings_add(site->arena, site->read, path_or_null);
+}
 
 typedef struct {
     Digest key;

@@ -11,7 +11,7 @@
 #include <sys/utsname.h>
 
 // Raise this when stored evidence would no longer be what a job observes today.
-enum { EVIDENCE_REVISION = 1 };
+enum { EVIDENCE_REVISION = 2 };
 enum { MAX_KEPT_FILES = 10000, QUOTED_BYTES = 2000 };
 #define MAX_KEPT_FILE_SIZE (512 * MIB)
 
@@ -74,6 +74,8 @@ bool box_open(Box *out, const Site *site, const Toolchain *toolchain, const Limi
               const SandboxPolicy *policy, Error *error) {
     Arena *arena = site->arena;
     *out = (Box){.site = site, .arena = arena, .limits = *limits};
+    VEC_EACH (loan, &policy->loans)
+        site_note_read(site, loan->path);
     if (!sandbox_new(&out->sandbox, policy, error))
         return false;
     const char *root = sandbox_root(out->sandbox);

@@ -26,11 +26,19 @@ static Limits limits_for(const RunOrder *order) {
     return limits;
 }
 
+void run_note_input(const Site *site, const RunInput *input) {
+    site_note_read(site, input->generated);
+    site_note_read(site, input->input);
+    VEC_EACH (file, &input->files)
+        site_note_read(site, file->path);
+}
+
 static SandboxPolicy policy_for(const RunOrder *order, const Site *site, const Limits *limits,
                                 const Cores *cores, const char *input) {
     Arena *arena = site->arena;
     SandboxPolicy policy = box_policy(site, order->toolchain, limits, &order->parts);
     *VEC_ADD(arena, &policy.loans) = (SandboxLoan){"program", order->program->artifact.folder};
+    run_note_input(site, order->input);
     if (input)
         *VEC_ADD(arena, &policy.loans) = (SandboxLoan){"input", input};
     VEC_EACH (core, cores)

@@ -12,8 +12,11 @@ typedef struct {
     Strings args;
     const char *input; // the path of standard input, or NULL
     TaskFiles files;
-    Digest digest; // of all three
+    Digest digest;         // of all three
+    const char *generated; // the generator's folder, or NULL
 } RunInput;
+
+void run_note_input(const Site *site, const RunInput *input);
 
 // A built program, with the names of its source files by whose they are.
 typedef struct {

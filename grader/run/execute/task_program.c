@@ -90,6 +90,7 @@ Job generate_job(const Helper *generator) {
 static bool put_checker_files(Box *box, const CheckOrder *order, Error *error) {
     const char *input = order->input->input;
     Sandbox *sandbox = box->sandbox;
+    run_note_input(box->site, order->input);
     return box_put_files(box, "work", &order->input->files, error) &&
            (input ? sandbox_put_file(sandbox, "work/.check/input", input, false, error)
                   : sandbox_put(sandbox, "work/.check/input", bytes_of(""), false, error)) &&

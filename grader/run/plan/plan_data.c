@@ -31,8 +31,16 @@ static long seed_of(const Run *run, const char *secret) {
     return (long)(strtoul(digest.hex, NULL, 16) >> 1);
 }
 
-static bool plan_input(RunInput *out, Arena *arena, const Run *run, const Variables *variables,
+static void stamp_files(Runner *runner, const TaskFiles *files) {
+    VEC_EACH (file, files)
+        runner_stamp_file(runner, file->path);
+}
+
+static bool plan_input(RunInput *out, Runner *runner, const Run *run, const Variables *variables,
                        Error *error) {
+    Arena *arena = &runner->arena;
+    runner_stamp_file(runner, run->input);
+    stamp_files(runner, &run->files);
     *out = (RunInput){.input = run->input, .files = run->files};
     variables_fill(&out->args, arena, variables, &run->args);
     Spliced files;
@@ -57,6 +65,8 @@ static bool plan_helper(const HelperPlan **out, Plan *plan, const TaskProgram *p
     helper->helper =
         (Helper){.name = source->name, .artifact = {.name = "program", .folder = source->path}};
     variables_fill(&helper->helper.args, arena, variables, &program->args);
+    runner_stamp_file(plan->runner, source->path);
+    stamp_files(plan->runner, &program->includes);
     if (helper_interpreter(source->name))
         return digest_of_file(&helper->helper.artifact.digest, source->path, error);
     TaskFiles files = {0};
@@ -76,6 +86,8 @@ bool plan_data(RunPlan *out, Plan *plan, const char *secret, Error *error) {
     Arena *arena = &plan->runner->arena;
     const Run *run = out->run;
     Variables variables = {0};
+    stamp_files(plan->runner, &plan->task->supplied);
+    stamp_files(plan->runner, &plan->task->library);
     variables_set_number(arena, &variables, "seed", seed_of(run, secret));
     plan_make_room(&out->limits.disk, plan_size_of_files(&run->files));
     out->checkers = arena_alloc(arena, run->expectations.count * sizeof *out->checkers);
@@ -90,7 +102,7 @@ bool plan_data(RunPlan *out, Plan *plan, const char *secret, Error *error) {
             return false;
     }
     return (!run->serial || plan_helper(&out->serial, plan, run->serial, &variables, error)) &&
-           plan_input(&out->input, arena, run, &variables, error) &&
+           plan_input(&out->input, plan->runner, run, &variables, error) &&
            (!run->generator ||
             plan_helper(&out->generator, plan, run->generator, &variables, error));
 }

@@ -70,7 +70,7 @@ static bool keep_file(ObjectBatch *batch, const char *root, const char *name, co
     const char *path = path_join(&arena, root, name);
     struct stat status;
     Digest id;
-    if (!digest_in(&id, entry) || fs_exists(object_path(&arena, batch->objects, &id)) ||
+    if (!digest_in(&id, entry) || object_is_sound(batch->objects, &id) ||
         stat(path, &status) != 0 || (size_t)status.st_size > LARGEST_KEPT)
         return true;
     SCOPED(object_writer_dispose) ObjectWriter writer = object_writer_start(batch);

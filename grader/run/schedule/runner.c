@@ -4,8 +4,10 @@
 #include "base/path.h"
 #include "execute/part.h"
 #include "sandbox/sandbox.h"
+#include "snapshot/objects.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 void runner_mask(Runner *runner, const char *folder) {
     const char *real = path_resolve(&runner->arena, folder);
@@ -118,6 +120,42 @@ bool runner_open(Runner *out, const Course *course, const RunnerOptions *options
     return true;
 }
 
+static bool is_damaged_in(Store *store, const char *path) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    const char *folder = path_folder(&arena, path);
+    Digest id;
+    if (string_equal(folder, store->artifacts))
+        return digest_parse(&id, path_name(path)) && !store_has_artifacts(store, &id);
+    return path_is_under(path, store->objects) &&
+           digest_parse(&id, arena_format(&arena, "%s%s", path_name(folder), path_name(path))) &&
+           !object_is_sound(store->objects, &id);
+}
+
+// Never 0.
+static size_t stamp_of(const char *path) {
+    struct stat status = {0};
+    stat(path, &status);
+    size_t written = (size_t)status.st_mtim.tv_sec * 1000000000 + (size_t)status.st_mtim.tv_nsec;
+    return (written * 31 + (size_t)status.st_size) << 1 | 1;
+}
+
+void runner_stamp_file(Runner *runner, const char *path_or_null) {
+    if (path_or_null && !map_get(&runner->stamps, path_or_null))
+        map_put(&runner->stamps, path_or_null, stamp_of(path_or_null));
+}
+
+bool runner_check_unchanged(Runner *runner, const char *path, Error *error) {
+    size_t stamp = map_get(&runner->stamps, path);
+    if (stamp)
+        return stamp == stamp_of(path) ||
+               fail(error, "%s was edited while it was in use; grade again", path);
+    for (int scope = 0; scope < SCOPE_COUNT; scope++)
+        if (is_damaged_in(&runner->stores[scope], path))
+            return fail(error, "%s was damaged while it was in use; grade again to make it anew",
+                        path);
+    return true;
+}
+
 void runner_dispose(Runner *runner) {
     for (int scope = 0; scope < SCOPE_COUNT; scope++) {
         store_dispose(&runner->stores[scope]);
@@ -125,5 +163,6 @@ void runner_dispose(Runner *runner) {
     }
     if (runner->stand_in)
         fs_remove_tree(runner->stand_in);
+    map_dispose(&runner->stamps);
     arena_dispose(&runner->arena);
 }

@@ -40,6 +40,7 @@ typedef struct {
     ScratchFolder scratch[SCOPE_COUNT]; // each on its store's file system
     const char *stand_in;               // a temporary folder, if no other could be written
     Strings masks;
+    Map stamps; // by path, of the task's files whose digests are in the keys of jobs
     Digest inside_programs;
     int interruption; // the signal that stopped the work, or 0
 } Runner;
@@ -47,6 +48,11 @@ typedef struct {
 // The runner must stay where it is from here on.
 bool runner_open(Runner *out, const Course *course, const RunnerOptions *options, Error *error);
 void runner_dispose(Runner *runner);
+
+// Call it before taking the digest of a task's file that jobs read later.
+void runner_stamp_file(Runner *runner, const char *path_or_null);
+// Fails for a stamped file that has changed, and for a store's damaged object or artifacts.
+bool runner_check_unchanged(Runner *runner, const char *path, Error *error);
 
 // Hides a folder from every sandbox.
 void runner_mask(Runner *runner, const char *folder);

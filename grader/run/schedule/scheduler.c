@@ -125,12 +125,22 @@ static void note_cpu_time(Evidence *out, double commands) {
                         1e-6 * (double)(use.ru_utime.tv_usec + use.ru_stime.tv_usec));
 }
 
+// They were sound when the job was asked for, but the evidence would outlast any damage since.
+static bool check_all_unchanged(Runner *runner, const Strings *paths, Error *error) {
+    VEC_EACH (path, paths)
+        if (!runner_check_unchanged(runner, *path, error))
+            return false;
+    return true;
+}
+
 static bool perform_once(Evidence *out, const StartedJob *started, Error *error) {
     Runner *runner = started->runner;
     const Booking *booking = started->booking;
     SCOPED(arena_dispose) Arena arena = {0};
     double cpu_seconds = 0;
+    Strings read = {0};
     Site site = {.arena = &arena,
+                 .read = &read,
                  .cpu_seconds = &cpu_seconds,
                  .artifacts = arena_format(&arena, "%s/job-%zu",
                                            runner->scratch[booking->scope].path, started->serial),
@@ -142,6 +152,7 @@ static bool perform_once(Evidence *out, const StartedJob *started, Error *error)
             *VEC_ADD(&arena, &site.gpus) = machine_gpus(&runner->machine)->items[gpu];
     bool done =
         started->job->perform(out, started->job->order, &site, error) &&
+        check_all_unchanged(runner, &read, error) &&
         (!fs_is_folder(site.artifacts) ||
          store_adopt_artifacts(out, &runner->stores[booking->scope], site.artifacts, error));
     fs_remove_tree(site.artifacts);

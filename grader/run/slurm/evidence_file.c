@@ -26,8 +26,8 @@ bool evidence_file_unpack(const Evidence *evidence_file, EvidenceFileTaker *take
     return true;
 }
 
-bool evidence_file_write(const char *path, Evidence *evidence_file, bool durable, Error *error) {
-    json_put_text(evidence_file->facts, "checksum", digest_of(buf_bytes(&evidence_file->data)).hex);
+bool evidence_file_write(const char *path, const Evidence *evidence_file, bool durable,
+                         Error *error) {
     SCOPED(fd_dispose) int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0660);
     return (fd >= 0 && evidence_write(fd, evidence_file) && (!durable || fdatasync(fd) == 0)) ||
            fail_errno(error, "cannot write %s", path);
@@ -35,7 +35,5 @@ bool evidence_file_write(const char *path, Evidence *evidence_file, bool durable
 
 bool evidence_file_read(Evidence *out, const char *path) {
     SCOPED(fd_dispose) int fd = open(path, O_RDONLY | O_CLOEXEC);
-    return fd >= 0 && evidence_read(out, fd) &&
-           string_equal(json_get_text(out->facts, "checksum"),
-                        digest_of(buf_bytes(&out->data)).hex);
+    return fd >= 0 && evidence_read(out, fd);
 }

@@ -13,7 +13,8 @@ bool evidence_file_unpack(const Evidence *evidence_file, EvidenceFileTaker *take
                           Error *error);
 
 // Not atomic: the caller renames it into place, or makes it known only afterwards.
-bool evidence_file_write(const char *path, Evidence *evidence_file, bool durable, Error *error);
+bool evidence_file_write(const char *path, const Evidence *evidence_file, bool durable,
+                         Error *error);
 // False if it is absent or not whole.
 bool evidence_file_read(Evidence *out, const char *path);
 

@@ -154,13 +154,39 @@ static bool check_copy(const char *folder, const Plan *plan, const Digest *diges
             fail(error, "%s was edited just now; grade again", task->name));
 }
 
+// An empty file in the copy is named by the digest of all the others.
+static bool find_seal(const char **out, Arena *arena, const char *folder, Error *error) {
+    Hasher hasher = hasher_start();
+    Strings all = {0}, names = {0};
+    if (!fs_list_tree(&all, arena, folder, error))
+        return false;
+    VEC_EACH (name, &all)
+        if (!string_starts_with(*name, "seal-"))
+            strings_add(arena, &names, *name);
+    if (!hash_files(&hasher, folder, &names, error))
+        return false;
+    *out = arena_format(arena, "%s/seal-%s", folder, hasher_finish(&hasher).hex);
+    return true;
+}
+
+bool frozen_task_check(const char *folder, Error *error) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    const char *seal;
+    return find_seal(&seal, &arena, folder, error) &&
+           (fs_exists(seal) ||
+            fail(error, "%s, the cluster's copy of the task, is damaged; grade again", folder));
+}
+
 bool frozen_task_make(const char *folder, const Plan *plan, const Digest *digest, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
     const Course *course = plan->runner->course;
     const char *draft = arena_format(&arena, "%s.part", folder);
     Strings names = {0};
-    if (fs_is_folder(folder))
+    SCOPED(error_dispose) Error absent = {0};
+    const char *seal;
+    if (frozen_task_check(folder, &absent))
         return true;
+    fs_remove_tree(folder);
     fs_remove_tree(draft);
     if (!task_record_list(&names, &arena, course->root, plan->task->name, error) ||
         !fs_write(path_join(&arena, draft, "course.yaml"),
@@ -170,6 +196,7 @@ bool frozen_task_make(const char *folder, const Plan *plan, const Digest *digest
         if (!copy_file(&arena, path_join(&arena, course->root, *name),
                        path_join(&arena, draft, *name), error))
             return false;
-    return check_copy(draft, plan, digest, error) &&
+    return check_copy(draft, plan, digest, error) && find_seal(&seal, &arena, draft, error) &&
+           fs_write(seal, bytes_of(""), 0640, error) &&
            (rename(draft, folder) == 0 || fail_errno(error, "cannot write %s", folder));
 }

@@ -12,7 +12,9 @@ bool frozen_task_digest(Digest *out, const Plan *plan, Error *error);
 bool digest_of_pargrade(Digest *out, Error *error);
 // Where the copy lies, below the task's folder of jobs.
 const char *frozen_task_folder(Arena *arena, const char *jobs_folder, const char *digest);
-// Makes the copy unless it is there. Fails if the task is no longer what `digest` names.
+// Fails if the copy is no longer as it was made.
+bool frozen_task_check(const char *folder, Error *error);
+// Makes the copy unless it is sound. Fails if the task is no longer what `digest` names.
 bool frozen_task_make(const char *folder, const Plan *plan, const Digest *digest, Error *error);
 
 #endif

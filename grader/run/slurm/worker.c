@@ -166,8 +166,8 @@ static bool set_up(NodeWork *node_work, Error *error) {
     const char *jobs = path_folder(arena, node_work->folder);
     const Course *course;
     const Task *task;
-    if (!course_load(&course, arena, frozen_task_folder(arena, jobs, order->frozen_task.hex),
-                     error) ||
+    const char *frozen = frozen_task_folder(arena, jobs, order->frozen_task.hex);
+    if (!frozen_task_check(frozen, error) || !course_load(&course, arena, frozen, error) ||
         !task_load(&task, arena, course, order->task, error))
         return false;
     RunnerOptions options = {.unsandboxed = order->unsandboxed,

@@ -8,8 +8,6 @@
 #include "splice/names.h"
 #include "splice/script.h"
 
-#include <fcntl.h>
-
 enum { FILE_LIMIT = 5000, CODING_SAMPLE = 160 };
 #define FRAMED_FILE_LIMIT (1 * MIB)
 #define TOTAL_TEXT_LIMIT (32 * MIB)
@@ -128,25 +126,17 @@ bool layout_read_code(Layout *layout, SourcePart *part, Error *error) {
     return true;
 }
 
-static bool read_start(Buf *out, const HandInFiles *hand_in, StudentFile file, Error *error) {
-    if (file.cell)
-        return student_file_read(out, hand_in, file, error);
-    const char *path = snapshot_object_path(hand_in->arena, hand_in->snapshot, file.entry);
-    SCOPED(fd_dispose) int fd = open(path, O_RDONLY | O_CLOEXEC);
-    return (fd >= 0 && fd_read_up_to(out, fd, BINARY_SAMPLE)) ||
-           fail_errno(error, "cannot read %s", path);
-}
-
 bool layout_add_student(SourcePart **out, Layout *layout, StudentFile file, const char *place,
                         Error *error) {
     *out = NULL;
     if (is_refused(layout->hand_in) || layout_part_at(layout, place) ||
         !may_enter(layout, file, place))
         return true;
-    SCOPED(buf_dispose) Buf start = {0};
-    if (!read_start(&start, layout->hand_in, file, error))
+    // All of it, which checks it against its digest.
+    SCOPED(buf_dispose) Buf saved = {0};
+    if (!student_file_read(&saved, layout->hand_in, file, error))
         return false;
-    SourcePart *part = *out = is_machine_code(buf_bytes(&start)) ? NULL : layout_add(layout, place);
+    SourcePart *part = *out = is_machine_code(buf_bytes(&saved)) ? NULL : layout_add(layout, place);
     if (!part)
         return true;
     part->origin = file;
@@ -159,10 +149,10 @@ bool layout_add_student(SourcePart **out, Layout *layout, StudentFile file, cons
 bool layout_read_answer(Layout *layout, SourcePart *part, Error *error) {
     HandInFiles *hand_in = layout->hand_in;
     StudentFile file = part->origin;
-    SCOPED(buf_dispose) Buf start = {0};
-    if (file.entry && !read_start(&start, hand_in, file, error))
+    SCOPED(buf_dispose) Buf saved = {0};
+    if (file.entry && !student_file_read(&saved, hand_in, file, error))
         return false;
-    const char *kind = binary_kind(buf_bytes(&start));
+    const char *kind = binary_kind(buf_bytes(&saved));
     if (file.entry && kind)
         refuse(hand_in, SPLICE_COMPILE_ERROR,
                "%s is %s, not source code; save the code as plain text and hand that in",

@@ -1,6 +1,7 @@
 #include "trial/keeping.h"
 
 #include "assess/requests.h"
+#include "base/closing.h"
 #include "base/fs.h"
 #include "base/path.h"
 
@@ -72,6 +73,7 @@ bool keeping_make(KeptBuilds *out, Arena *arena, const Assessment *read, const c
     if (read->done || read->tree.status != SPLICE_READY)
         return true;
     Keeper keeper = {out, arena, read, folder, hidden_too, 0};
-    return fs_write(path_join(arena, folder, ".gitignore"), bytes_of("*\n"), 0644, error) &&
+    return make_closed_folder(folder, error) &&
+           fs_write(path_join(arena, folder, ".gitignore"), bytes_of("*\n"), 0644, error) &&
            requests_run(read->plan, 1, need_all, &keeper, error);
 }

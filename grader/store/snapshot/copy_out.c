@@ -1,5 +1,6 @@
 #include "snapshot/copy_out.h"
 
+#include "base/closing.h"
 #include "base/fs.h"
 #include "base/path.h"
 
@@ -9,7 +10,7 @@ static bool is_gits_own(Arena *arena, const char *path) {
 }
 
 bool snapshot_copy_out(const Snapshot *snapshot, const char *folder, Error *error) {
-    if (!fs_make_folders(folder, 0777, error))
+    if (!make_closed_folder(folder, error))
         return false;
     VEC_EACH (entry, &snapshot->entries) {
         SCOPED(arena_dispose) Arena arena = {0};
