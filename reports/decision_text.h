@@ -8,4 +8,7 @@
 // "#12 sample added 2 points: the test was unclear". It is safe to show.
 const char *decision_text(Arena *arena, const Course *course, const Decision *decision);
 
+// To follow a name that somebody gave; "" for a NULL.
+const char *account_text(Arena *arena, const char *account);
+
 #endif
