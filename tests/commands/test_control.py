@@ -83,7 +83,8 @@ def test_a_reference_that_disagrees_with_itself_is_no_standard(course):
     solution = {"answer.c": "#include <time.h>\n" + serial_program(clock)}
     tests = [{"name": "t", "expect": {"reference": True}}]
     course.add_task(serial_task(), tests, reference=solution)
-    assert_verdict(course.test(solution), "internal_error", "fails this run (wrong answer)")
+    alike = {"answer.c": solution["answer.c"].replace("%ld %ld", "%ld  %ld")}
+    assert_verdict(course.test(alike), "internal_error", "fails this run (wrong answer)")
 
 
 def test_a_flaky_reference_makes_nobody_flaky(course):

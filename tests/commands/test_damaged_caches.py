@@ -1,6 +1,9 @@
 """All that is read back is checked against its digest, and damage is never a verdict."""
 
+import contextlib
+import os
 import shutil
+import signal
 
 import pytest
 from classroom import PATIENCE, RIGHT, TESTS, answer, offspring, wait_until
@@ -90,12 +93,20 @@ def test_a_damaged_file_beside_the_answer_is_our_fault_until_it_is_fetched_again
     assert room.column("score") == {"one": 10} and stored.read_bytes() == b"2\n"
 
 
-# It ends when its input has changed under it.
-WAITS_FOR_DAMAGE = answer(
-    'int prctl(int, ...); long pread(int, void *, unsigned long, long); prctl(15, "waits");'
-    "char c = 0;"
-    "while (pread(0, &c, 1, 0) == 1 && c == 'w') usleep(10000); return n;"
+# It says by its process's name that it runs, and goes on when it gets a signal.
+WAITS = answer(
+    f"""int prctl(int, ...), sigprocmask(int, void *, void *), sigwait(void *, int *), got;
+    unsigned long set[16] = {{1UL << {int(signal.SIGUSR1) - 1}}};
+    sigprocmask({int(signal.SIG_BLOCK)}, set, 0); prctl(15, "waits"); sigwait(set, &got);
+    return n;"""
 )
+
+
+def let_go(process):
+    for pid, name in offspring(process.pid).items():
+        with contextlib.suppress(ProcessLookupError):
+            if name == "waits":
+                os.kill(pid, signal.SIGUSR1)
 
 
 @pytest.mark.parametrize(
@@ -106,11 +117,13 @@ WAITS_FOR_DAMAGE = answer(
 def test_no_evidence_is_kept_of_an_input_that_changed_under_the_run(room, source, where):
     room.set_task([{**TESTS[0], **source}], timeout=PATIENCE)
     room.write({"testcases/task/make.sh": "echo wait\n", "testcases/task/in.txt": "wait\n"})
-    room.enrol(one=WAITS_FOR_DAMAGE)
+    room.enrol(one=WAITS)
     with room.started("grade", "task", "--roster", room.roster) as process:
         wait_until(lambda: "waits" in offspring(process.pid).values())
         (given,) = [path for path in room.root.glob(where) if path.read_bytes() == b"wait\n"]
         given.write_text("damaged\n")
+        # A fault of ours is tried a second time.
+        wait_until(lambda: let_go(process) or process.poll() is not None)
         process.communicate(timeout=PATIENCE)
     assert process.returncode == 3
     assert "while it was in use" in room.column("message")["one"]
