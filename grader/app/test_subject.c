@@ -95,12 +95,12 @@ bool subject_find(Subject *out, Action *action, const TestOptions *options, Erro
     const char *name = options->task ? options->task : json_get_text(out->record, "task");
     if (!task_load(&action->task, action->arena, action->course, name ? name : "", error))
         return false;
-    action_close_secrets(action, action->task);
     if (options->hand_in && (options->task || !string_equal(options->hand_in, name)))
         out->location = action_find_path(action, options->hand_in);
     if (!fs_exists(out->location) && !strchr(out->location, ':'))
         return fail_input(error,
                           "%s does not exist; give a file, a folder, an archive or a git URL",
                           text_shown(action->arena, out->location));
+    action_close_secrets(action, action->task);
     return select_runs(&out->selected, action, &options->filter, error);
 }

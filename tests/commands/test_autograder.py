@@ -112,9 +112,8 @@ def test_without_namespaces_the_secrets_and_the_result_are_out_of_reach(course, 
 def test_without_namespaces_each_run_is_another_user_and_mpi_works(course, gradescope):
     program = "#include <unistd.h>\n" + mpi_program('if (!rank) printf("user%d\\n", getuid());')
     tests = [{"name": "who", "ranks": [2, 3], "expect": {"table": "none.txt"}}]
-    course.add_task(
-        WHOLE_MPI_PROGRAM, tests, testcases={"none.txt": "x"}, reference={"main.c": program}
-    )
+    reference = {"main.c": mpi_program('if (!rank) puts("x");')}
+    course.add_task(WHOLE_MPI_PROGRAM, tests, testcases={"none.txt": "x"}, reference=reference)
     result = gradescope.upload(course).grade({"main.c": program}, namespaces=False)
     users = {int(test["output"].split("user")[1][:5]) for test in result["tests"]}
     assert len(users) == 2 and min(users) >= 20000

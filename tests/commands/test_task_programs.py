@@ -61,13 +61,17 @@ def test_a_checker_decides(course, name):
 
 def test_a_checker_reads_a_written_file_the_inputs_and_the_references_answer(course):
     expect = {"checker": "check.sh", "answer": "reference", "file": "out.txt"}
-    files = {"check.sh": '[ "$(cat - "$2" data.txt)" = abc ] && exit 42; exit 43', "data.txt": "c"}
+    files = {
+        "check.sh": '[[ $(cat - "$2" data.txt) = [ab]bc ]] && exit 42; exit 43',
+        "data.txt": "c",
+    }
     writing = 'fputs("{}", fopen("out.txt", "w"));'.format
     tests = [{"name": "file", "files": "data.txt", "expect": expect}]
     reference = {"main.c": program(writing("b"))}
     course.add_task(WHOLE_PROGRAM, tests, testcases=files, reference=reference)
     assert_verdict(course.test({"main.c": program(writing("a"))}), "passed")
-    assert_verdict(course.test(reference), "wrong_answer", "the checker rejected it")
+    rejected = course.test({"main.c": program(writing("x"))})
+    assert_verdict(rejected, "wrong_answer", "the checker rejected it")
 
 
 FAULTY_CHECKERS = {

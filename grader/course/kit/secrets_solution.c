@@ -20,10 +20,12 @@ typedef struct {
     Bytes code;
 } Sought;
 
+typedef VEC(Sought) Soughts;
+
 typedef struct {
     Arena arena;
     const char *where;
-    VEC(Sought) sought;
+    Soughts sought;
 } Search;
 
 static void search_dispose(Search *search) {
@@ -109,7 +111,7 @@ static bool has_hash_comments(const char *name) {
 // One of several files may well be the starter's too, as a header often is; but not all of them.
 static bool find_sought(Search *search, const Task *task, Error *error) {
     Arena *arena = &search->arena;
-    Search given = {0};
+    Soughts given = {0};
     VEC_EACH (file, &task->submit) {
         Sought sought = {has_hash_comments(file->name), {0}};
         Bytes starter = bytes_of("");
@@ -118,11 +120,12 @@ static bool find_sought(Search *search, const Task *task, Error *error) {
             (task->starter && !read_code(&starter, arena, task->starter->path, file->name,
                                          sought.has_hash_comments, error)))
             return false;
+        Soughts *list = holds(starter, sought.code) ? &given : &search->sought;
         if (sought.code.size)
-            *VEC_ADD(arena, holds(starter, sought.code) ? &given.sought : &search->sought) = sought;
+            *VEC_ADD(arena, list) = sought;
     }
     if (!search->sought.count)
-        search->sought = given.sought;
+        search->sought = given;
     return true;
 }
 
