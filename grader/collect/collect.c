@@ -3,11 +3,14 @@
 #include "base/clock.h"
 #include "collect/fetch_pool.h"
 #include "collect/gaps.h"
+#include "source/location.h"
 
 #include "base/map.h"
+#include <ctype.h>
 #include <stdlib.h>
 
-// After this many fetches in a row ran out of time, the rest from that host are not tried.
+// After this many fetches in a row ran out of time, the rest from that host are not tried. After
+// as many failures, they are tried only once.
 enum { PATIENCE_WITH_A_HOST = 16 };
 
 FetchRequest collect_request_of(const Course *course, const Store *store, const char *scratch,
@@ -25,6 +28,35 @@ FetchRequest collect_request_of(const Course *course, const Store *store, const 
 FetchRequest collect_request(const Runner *runner, Scope scope, const char *location) {
     return collect_request_of(runner->course, &runner->stores[scope], runner->scratch[scope].path,
                               location);
+}
+
+// In lower case and without a port; NULL for what is on this machine.
+static const char *host_name(Arena *arena, const char *location) {
+    const char *host = location_parse(arena, location).host;
+    char *name = host ? arena_strdup(arena, host) : NULL;
+    for (char *at = name; at && *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    return name;
+}
+
+const char *collect_usual_host(Arena *arena, const Class *class) {
+    SCOPED(map_dispose) Map counts = {0};
+    const char *usual = NULL;
+    size_t remote = 0;
+    VEC_EACH (member, &class->members) {
+        const char *host = host_name(arena, member->location);
+        if (!host)
+            continue;
+        remote++;
+        map_put(&counts, host, map_get(&counts, host) + 1);
+        usual = map_get(&counts, host) > map_get(&counts, usual) ? host : usual;
+    }
+    return 2 * map_get(&counts, usual) > remote ? usual : NULL;
+}
+
+bool collect_is_on_host(const char *location, const char *host_or_null) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    return string_equal(host_name(&arena, location), host_or_null);
 }
 
 FetchRecord collect_record(const Fetch *fetch, int64_t time) {
@@ -55,11 +87,11 @@ typedef struct {
 typedef struct {
     Runner *runner;
     Store *store;
-    const char *task;
+    const char *task, *usual_host;
     int64_t pass;
     FetchPool fetch_pool;
     Pending pending[MOST_FETCHERS]; // by the fetcher's place
-    Map timeouts;                   // in a row, by host
+    Map timeouts, failures;         // in a row, by host
     Progress progress;
     const Member *members;
     const Member **next_mates; // for each member, the next of the same team or NULL
@@ -85,6 +117,7 @@ static void link_teams(Collection *collection, const Class *class) {
 static void collection_dispose(Collection *collection) {
     fetch_pool_dispose(&collection->fetch_pool);
     map_dispose(&collection->timeouts);
+    map_dispose(&collection->failures);
     free(collection->next_mates);
     free(collection->follows);
 }
@@ -115,12 +148,15 @@ static bool start_fetch(Collection *collection, const Member *member, Error *err
         return true;
     if (!member->repo[0])
         return record_untried(collection, member, FETCH_EMPTY, NO_REPOSITORY, error);
-    if (map_get(&collection->timeouts, source_location_host(&arena, member->repo)) >=
-        PATIENCE_WITH_A_HOST)
+    const char *host = source_location_host(&arena, member->repo);
+    if (map_get(&collection->timeouts, host) >= PATIENCE_WITH_A_HOST)
         return record_untried(
             collection, member, FETCH_FAILED,
             "not tried, because its host has stopped answering; grade again later", error);
     FetchRequest request = collect_request(collection->runner, SCOPE_COURSE, member->repo);
+    request.branch = course_whereabouts(collection->runner->course, collection->task).branch;
+    request.on_stray_host = !collect_is_on_host(member->repo, collection->usual_host);
+    request.retries = map_get(&collection->failures, host) < PATIENCE_WITH_A_HOST;
     FetchRecords history;
     Digest known;
     if (!records_fetches(&history, &arena, collection->store, collection->task, member->id, error))
@@ -153,7 +189,10 @@ static bool take_answer(Collection *collection, size_t place, Error *error) {
     if (host[0])
         map_put(&collection->timeouts, host,
                 timed_out ? map_get(&collection->timeouts, host) + 1 : 0);
-    return record(collection, pending->member, &fetch, pending->time, error);
+    map_put(&collection->failures, host,
+            fetch.trouble ? map_get(&collection->failures, host) + 1 : 0);
+    return record(collection, pending->member, &fetch,
+                  fetch.read_at ? fetch.read_at : pending->time, error);
 }
 
 static bool take_news(Collection *collection, Error *error) {
@@ -171,10 +210,12 @@ bool collect_class(Runner *runner, const char *task, const Class *class, const P
                    Error *error) {
     if (!gaps_record(&runner->stores[SCOPE_COURSE], runner->course, task, class, error))
         return false;
+    SCOPED(arena_dispose) Arena arena = {0};
     SCOPED(collection_dispose)
     Collection collection = {.runner = runner,
                              .store = &runner->stores[SCOPE_COURSE],
                              .task = task,
+                             .usual_host = collect_usual_host(&arena, class),
                              .pass = class->pass,
 
                              .progress.total = class->members.count};

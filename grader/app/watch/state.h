@@ -17,6 +17,7 @@ typedef struct {
     Arena arena;
     const Task *task;
     Class class;
+    const char *usual_host;
 } Reading;
 
 // A repository. A team's is looked at once for all its members.
@@ -27,6 +28,8 @@ typedef struct {
     char commit[sizeof(Digest)]; // that was last seen; "" for none
     Digest snapshot;             // the same
     int64_t commit_time;
+    Digest heads; // as in the last Fetch that was OK
+    char branches[BRANCHES_SIZE];
     int64_t looked; // the date of the last record
     int64_t owed;   // the moment whose sweep has yet to begin here; 0 for none
     double next_poll;

@@ -16,7 +16,7 @@ enum { MAX_KEPT_FILES = 10000, QUOTED_BYTES = 2000 };
 #define MAX_KEPT_FILE_SIZE (512 * MIB)
 
 // The longest that a patient command may take, in timeouts.
-static const double PATIENT_STRETCH = 4;
+static const double PATIENT_STRETCH = 10;
 // A timeout counts at once unless more than this share of it was lost to others.
 static const double NOTABLE_LOSS = 0.05;
 
@@ -139,6 +139,12 @@ void box_record_limit(Evidence *evidence, const Box *box, const SandboxOutcome *
     if (outcome->ending == SANDBOX_TIMEOUT &&
         outcome->lost_seconds > NOTABLE_LOSS * limits->timeout)
         json_put_bool(evidence->facts, "contended", true);
+    // Not even the longest wait gave the program the time that it is due.
+    if (outcome->ending == SANDBOX_TIMEOUT && box->site->patient &&
+        outcome->lost_seconds > (PATIENT_STRETCH - 1 + NOTABLE_LOSS) * limits->timeout)
+        json_put_text(evidence->facts, "fault",
+                      "other processes left the program too little of its time; grade again when "
+                      "the machine is quiet");
 }
 
 const char *box_describe_failure(const Box *box, const SandboxOutcome *outcome) {
