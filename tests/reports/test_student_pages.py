@@ -112,10 +112,10 @@ def test_pages_show_what_is_stored_when_the_task_has_changed(tmp_path):
 def test_a_generated_table_is_found_again_and_may_be_gone(tmp_path):
     expect = {"table": "t.txt", "generated": True}
     room = products(tmp_path, [{"name": "g", "args": ["2"], "generate": "g.sh", "expect": expect}])
-    room.write({"testcases/task/g.sh": "mkdir expected; printf '0 0 0\\n1 2 9\\n' >expected/t.txt"})
-    enrol(room, "a", samples.RIGHT)
+    room.write({"testcases/task/g.sh": "mkdir expected; printf '0 0 0\\n1 2 3\\n' >expected/t.txt"})
+    enrol(room, "a", samples.cell("return row * column == 3 ? 9 : row * column;"))
     room.grade()
-    assert marked(body(report(room) / "students/a.html")) == ["9", "3"]
+    assert marked(body(report(room) / "students/a.html")) == ["3", "9"]
     shutil.rmtree(room.state / "cache")
     shutil.rmtree(room.state / "objects")
     text = body(report(room) / "students/a.html")
