@@ -101,5 +101,6 @@ bool subject_find(Subject *out, Action *action, const TestOptions *options, Erro
         return fail_input(error,
                           "%s does not exist; give a file, a folder, an archive or a git URL",
                           text_shown(action->arena, out->location));
+    action_close_secrets(action, action->task);
     return select_runs(&out->selected, action, &options->filter, error);
 }

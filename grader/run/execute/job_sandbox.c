@@ -74,6 +74,8 @@ bool box_open(Box *out, const Site *site, const Toolchain *toolchain, const Limi
               const SandboxPolicy *policy, Error *error) {
     Arena *arena = site->arena;
     *out = (Box){.site = site, .arena = arena, .limits = *limits};
+    VEC_EACH (loan, &policy->loans)
+        site_note_read(site, loan->path);
     if (!sandbox_new(&out->sandbox, policy, error))
         return false;
     const char *root = sandbox_root(out->sandbox);
