@@ -48,7 +48,7 @@ static const struct {
                             "constraint", "cluster", "time", "gres", "options", "gpu_options",
                             "timed_options", "module_path", "modules", "setup", "mounts", "cores",
                             "memory", "max_gpus", "hand_ins_per_task", "max_running", "retries",
-                            "poll", "patience", "multi_node", "mpi_plugin", "network")},
+                            "poll", "patience", "workers", "idle", "multi_node", "mpi_plugin", "network")},
     [SECTION_LATE] = {"under \"late\" in course.yaml",
                       KEYS("grace", "penalty", "of", "days", "days_per_task", "by")},
     [SECTION_DEFAULTS] = {"under \"defaults\" in course.yaml", KEYS(RUN_SETTINGS, BUILD_SETTINGS)},

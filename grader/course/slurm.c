@@ -6,6 +6,7 @@
 
 enum { MOST = 100000, MOST_RETRIES = 10, SECONDS_A_MINUTE = 60 };
 enum { DEFAULT_HAND_INS = 20, DEFAULT_RETRIES = 2, DEFAULT_POLL = 15, DEFAULT_PATIENCE = 900 };
+enum { DEFAULT_WORKERS = 8, MOST_WORKERS = 1000, DEFAULT_IDLE = 300 };
 
 static bool read_word(const char **out, const Node *node, Error *error) {
     return node_string(out, node, error) &&
@@ -114,6 +115,8 @@ static bool read_amounts(SlurmSettings *out, Arena *arena, const Node *node, Err
            node_int(&out->hand_ins_per_task, node_get(node, "hand_ins_per_task"), 1, MOST, error) &&
            node_int(&out->max_running, node_get(node, "max_running"), 1, MOST, error) &&
            node_int(&out->retries, node_get(node, "retries"), 0, MOST_RETRIES, error) &&
+           node_int(&out->workers, node_get(node, "workers"), 1, MOST_WORKERS, error) &&
+           node_duration(&out->idle, node_get(node, "idle"), error) &&
            node_duration(&out->poll, node_get(node, "poll"), error) &&
            node_duration(&out->patience, node_get(node, "patience"), error);
 }
@@ -138,7 +141,9 @@ bool slurm_settings_read(SlurmSettings *out, Arena *arena, const Node *course_fi
                            .gres = "gpu",
                            .hand_ins_per_task = DEFAULT_HAND_INS,
                            .retries = DEFAULT_RETRIES,
-                           .poll = DEFAULT_POLL,
+                           .workers = DEFAULT_WORKERS,
+.idle = DEFAULT_IDLE,
+.poll = DEFAULT_POLL,
                            .patience = DEFAULT_PATIENCE,
                            .mpi_plugin = "pmix"};
     return check_section(node, SECTION_SLURM, error) && read_placement(out, arena, node, error) &&

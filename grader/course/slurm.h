@@ -14,9 +14,9 @@ typedef struct {
     const char *gres; // "gpu", "gpu:a100"; NULL to ask for no GPUs
     Strings options, gpu_options, timed_options;
     Strings module_path, modules, setup, mounts;
-    int cores, max_gpus, hand_ins_per_task, max_running, retries;
+    int cores, max_gpus, hand_ins_per_task, max_running, retries, workers;
     size_t memory;
-    double poll, patience;
+    double poll, patience, idle;
     bool multi_node;
     const char *mpi_plugin; // for srun --mpi
     const char *network;    // the interfaces or subnets between ranks on several nodes

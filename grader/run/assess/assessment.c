@@ -228,6 +228,33 @@ static void settle_unspliced(Assessment *assessment) {
     assessment->result.ambiguous = status == SPLICE_AMBIGUOUS;
 }
 
+const Ruling *assessment_ruling(const Assessment *assessment, size_t run) {
+    return assessment->runs && assessment->runs[run].ruling.message ? &assessment->runs[run].ruling
+                                                                    : NULL;
+}
+
+static struct RunState *state_of(Assessment *assessment, size_t run) {
+    if (!assessment->runs)
+        assessment->runs = arena_alloc(&assessment->arena, assessment->plan->task->runs.count *
+                                                               sizeof *assessment->runs);
+    return &assessment->runs[run];
+}
+
+void assessment_decide(Assessment *assessment, size_t run, const Ruling *ruling) {
+    state_of(assessment, run)->ruling = ruling_copy(&assessment->arena, ruling);
+}
+
+void assessment_conclude(Assessment *assessment) {
+    size_t count = assessment->plan->task->runs.count;
+    Ruling *rulings = arena_alloc(&assessment->arena, count * sizeof *rulings);
+    for (size_t i = 0; i < count; i++) {
+        const Ruling *ruling = assessment_ruling(assessment, i);
+        rulings[i] = ruling ? *ruling : skipped_by_plan(&assessment->arena, assessment, i);
+    }
+    assessment->result = result_of_runs(&assessment->arena, assessment->plan->task, rulings);
+    assessment->done = true;
+}
+
 static void advance_runs(Assessment *assessment, Scheduler *scheduler) {
     size_t count = assessment->plan->task->runs.count, first = 0;
     while (first < count && why_skipped(assessment, first))
@@ -235,19 +262,12 @@ static void advance_runs(Assessment *assessment, Scheduler *scheduler) {
     if (first < count &&
         !advance_first_build(assessment, scheduler, &assessment->plan->runs[first]))
         return;
-    if (!assessment->runs)
-        assessment->runs = arena_alloc(&assessment->arena, count * sizeof *assessment->runs);
     bool done = true;
     for (size_t i = 0; i < count; i++)
-        if (!assessment->runs[i].ruling.message)
+        if (!state_of(assessment, i)->ruling.message)
             done = advance_run(assessment, scheduler, i) && done;
-    if (!done)
-        return;
-    Ruling *rulings = arena_alloc(&assessment->arena, count * sizeof *rulings);
-    for (size_t i = 0; i < count; i++)
-        rulings[i] = assessment->runs[i].ruling;
-    assessment->result = result_of_runs(&assessment->arena, assessment->plan->task, rulings);
-    assessment->done = true;
+    if (done)
+        assessment_conclude(assessment);
 }
 
 void assessment_advance(Assessment *assessment, Scheduler *scheduler) {

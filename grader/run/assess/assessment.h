@@ -35,6 +35,11 @@ void assessment_splice(Assessment *assessment, const char *objects, const Digest
 void assessment_settle(Assessment *assessment, const Ruling *ruling);
 // Goes as far as the evidence allows, and starts the jobs that would take it further.
 void assessment_advance(Assessment *assessment, Scheduler *scheduler);
+// NULL until the run is decided.
+const Ruling *assessment_ruling(const Assessment *assessment, size_t run);
+// For a hand-in whose runs are made elsewhere: decides one, and ends it when all selected ones are.
+void assessment_decide(Assessment *assessment, size_t run, const Ruling *ruling);
+void assessment_conclude(Assessment *assessment);
 // The selected runs that are decided, as if the task had no others. If nothing could run, it has
 // all runs, or with `visible_only` the visible ones. It points into the assessment.
 Result assessment_so_far(Arena *arena, const Assessment *assessment, bool visible_only);

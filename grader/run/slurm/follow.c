@@ -1,15 +1,8 @@
 #include "slurm/cluster_batch.h"
 
 #include "base/clock.h"
-#include "base/fs.h"
 #include "base/path.h"
-#include "base/text.h"
 #include "base/units.h"
-
-#include <string.h>
-
-enum { QUOTED_BYTES = 600 };
-#define MAX_LOG (16 * MIB)
 
 void cluster_batch_say_once(ClusterBatch *cluster_batch, const char *text) {
     if (strings_contain(&cluster_batch->said, text))
@@ -51,29 +44,12 @@ static bool read_listing(void *context, const char *cluster, Error *error) {
     return listing->is_read;
 }
 
-// "Slurm job 12_3 ended as TIMEOUT", and the end of its log, which is kept.
 static const char *describe_loss(Arena *arena, const ClusterBatch *cluster_batch,
                                  const Array *array, size_t index, const char *state) {
-    SCOPED(error_dispose) Error ignored = {0};
-    SCOPED(buf_dispose) Buf log = {0};
-    Buf text = {0};
-    const char *job = arena_format(arena, "%s_%zu", array->job ? array->job : array->name, index);
-    buf_format(&text, "Slurm job %s ended early%s%s", job, state ? " as " : "", state ? state : "");
-    if (!fs_read(&log, arena_format(arena, "%s/%zu.log", array->folder, index), MAX_LOG,
-                 &ignored) &&
-        string_equal(state, "FAILED"))
-        buf_add_text(&text, "; it left no log, so its node may not see the course's folder");
-    Bytes said = bytes_trim(buf_bytes(&log));
-    if (said.size) {
-        fs_write(arena_format(arena, "%s/logs/%s.log", cluster_batch->folder, job), buf_bytes(&log),
-                 0640, &ignored);
-        buf_add_text(&text, ":\n");
-        text_escape(
-            &text,
-            bytes_slice(said, said.size > QUOTED_BYTES ? said.size - QUOTED_BYTES : 0, said.size),
-            QUOTED_BYTES);
-    }
-    return buf_finish(&text, arena);
+    return tool_describe_loss(
+        arena, arena_format(arena, "%s_%zu", array->job ? array->job : array->name, index), state,
+        arena_format(arena, "%s/%zu.log", array->folder, index),
+        path_join(arena, cluster_batch->folder, "logs"));
 }
 
 static bool may_have_been_too_much(const char *state) {
@@ -117,15 +93,8 @@ static bool end_chunk(ClusterBatch *cluster_batch, Array *array, size_t index, c
     return store_commit(cluster_batch->store, error);
 }
 
-// These reasons do not go away by waiting one's turn.
 static void remark_on_waiting(ClusterBatch *cluster_batch, Arena *arena, const QueueEntry *entry) {
-    static const char *const starts[] = {"Partition",     "JobHeld",        "ReqNodeNotAvail",
-                                         "Invalid",       "BadConstraints", "DependencyNever",
-                                         "Nodes required"};
-    bool lasts = strstr(entry->reason, "PerJob") != NULL;
-    for (size_t i = 0; i < COUNT_OF(starts); i++)
-        lasts = lasts || string_starts_with(entry->reason, starts[i]);
-    if (lasts && string_equal(entry->state, "PENDING"))
+    if (queue_entry_waits_for_long(entry))
         cluster_batch_say_once(
             cluster_batch,
             arena_format(arena,

@@ -84,6 +84,14 @@ static void hash_settings(Hasher *hasher, const SlurmSettings *slurm) {
     hasher_add_number(hasher, slurm->max_gpus);
 }
 
+void frozen_task_hash_course(Hasher *hasher, const Runner *runner) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    hasher_add_text(hasher, course_file_for(&arena, runner->course));
+    hash_settings(hasher, &runner->course->slurm);
+    hasher_add_number(hasher, runner->options.unsandboxed);
+    hasher_add_number(hasher, runner->options.no_shortcuts);
+}
+
 static bool digest_at(Digest *out, const char *root, const Plan *plan, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
     Runner *runner = plan->runner;
@@ -97,10 +105,7 @@ static bool digest_at(Digest *out, const char *root, const Plan *plan, Error *er
         return false;
     hasher_add_text(&hasher, program.hex);
     hasher_add_text(&hasher, secret);
-    hasher_add_text(&hasher, course_file_for(&arena, runner->course));
-    hash_settings(&hasher, &runner->course->slurm);
-    hasher_add_number(&hasher, runner->options.unsandboxed);
-    hasher_add_number(&hasher, runner->options.no_shortcuts);
+    frozen_task_hash_course(&hasher, runner);
     *out = hasher_finish(&hasher);
     return true;
 }

@@ -10,6 +10,8 @@
 bool frozen_task_digest(Digest *out, const Plan *plan, Error *error);
 // Of pargrade's programs and toolchain files.
 bool digest_of_pargrade(Digest *out, Error *error);
+// Of those of the above that a worker's runner is opened with: all but the task and its secret.
+void frozen_task_hash_course(Hasher *hasher, const Runner *runner);
 // Where the copy lies, below the task's folder of jobs.
 const char *frozen_task_folder(Arena *arena, const char *jobs_folder, const char *digest);
 // Fails if the copy is no longer as it was made.

@@ -9,6 +9,19 @@ static double share_of(const RunResult *run) {
     return run->max_score > 0 ? round(100 * run->earned / run->max_score) / 100 : 0;
 }
 
+Ruling ruling_of_run(const RunResult *run) {
+    return (Ruling){.verdict = run->verdict,
+                    .message = run->message,
+                    .share = share_of(run),
+                    .warnings = run->warnings,
+                    .transcript = run->by_rank,
+                    .provenance = run->provenance,
+                    .seconds = run->seconds,
+                    .emulated = run->emulated,
+                    .shared_gpu = run->shared_gpu,
+                    .skipped_by_plan = run->skipped_by_plan};
+}
+
 static RunResult run_from(const Result *part, size_t index) {
     RunResult run = part->runs.items[index];
     if (!part->ran) {
@@ -32,10 +45,7 @@ Result shapes_merge_results(Arena *arena, const Task *task, const Shapes *shapes
     for (size_t i = 0; i < task->runs.count; i++) {
         const Result *part = &parts[shape_of[i]];
         RunResult run = *VEC_ADD(arena, &runs) = run_from(part, i);
-        rulings[i] = (Ruling){.verdict = run.verdict,
-                              .message = run.message,
-                              .share = share_of(&run),
-                              .emulated = run.emulated};
+        rulings[i] = ruling_of_run(&run);
         if (!first && (run.verdict != VERDICT_SKIPPED || !part->ran))
             first = part;
     }

@@ -4,9 +4,27 @@
 #include "base/path.h"
 #include "base/raw_text.h"
 #include "base/units.h"
+#include "slurm/frozen_task.h"
+#include "store/records.h"
 
 #define ORDER_FILE "order.json"
 #define MAX_ORDER (256 * MIB)
+
+bool order_start(Order *out, Arena *arena, const Plan *plan, const Digest *frozen_task,
+                 Error *error) {
+    Runner *runner = plan->runner;
+    const SlurmSettings *settings = &runner->course->slurm;
+    *out = (Order){.task = plan->task->name,
+                   .cluster = settings->cluster,
+                   .frozen_task = *frozen_task,
+                   .masks = runner->masks,
+                   .footprints = plan->task->course->footprints,
+                   .unsandboxed = runner->options.unsandboxed,
+                   .no_shortcuts = runner->options.no_shortcuts,
+                   .has_modules = settings->modules.count || settings->setup.count};
+    return digest_of_pargrade(&out->program, error) &&
+           records_secret(&out->secret, arena, &runner->stores[SCOPE_COURSE], out->task, error);
+}
 
 static json_t *json_of_chunk(const Chunk *chunk) {
     json_t *units = json_array();
@@ -18,10 +36,7 @@ static json_t *json_of_chunk(const Chunk *chunk) {
     return units;
 }
 
-bool order_write(const Order *order, Error *error) {
-    SCOPED(arena_dispose) Arena arena = {0};
-    SCOPED(buf_dispose) Buf text = {0};
-    SCOPED(json_dispose)
+json_t *order_to_json(const Order *order) {
     json_t *root =
         json_pack("{sososssosssssosbsbsbsIsisisI}", "folder", json_raw_text(order->folder), "task",
                   json_raw_text(order->task), "secret", order->secret, "cluster",
@@ -35,6 +50,13 @@ bool order_write(const Order *order, Error *error) {
         json_array_append_new(json_put_array(root, "runs"), json_integer((json_int_t)*run));
     VEC_EACH (chunk, &order->chunks)
         json_array_append_new(json_put_array(root, "chunks"), json_of_chunk(chunk));
+    return root;
+}
+
+bool order_write(const Order *order, Error *error) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    SCOPED(buf_dispose) Buf text = {0};
+    SCOPED(json_dispose) json_t *root = order_to_json(order);
     json_write(&text, root, JSON_COMPACT);
     return fs_write(path_join(&arena, order->folder, ORDER_FILE), buf_bytes(&text), 0640, error);
 }
@@ -53,7 +75,7 @@ static bool read_chunk(Chunk *out, Arena *arena, const json_t *units) {
     return true;
 }
 
-static bool read_fields(Order *out, Arena *arena, const json_t *root) {
+bool order_from_json(Order *out, Arena *arena, const json_t *root) {
     *out = (Order){.folder = json_to_raw_text(arena, json_object_get(root, "folder")),
                    .task = json_to_raw_text(arena, json_object_get(root, "task")),
                    .secret = json_to_raw_text(arena, json_object_get(root, "secret")),
@@ -85,7 +107,7 @@ bool order_read(Order *out, Arena *arena, const char *folder, Error *error) {
     if (!fs_read(&text, path, MAX_ORDER, error))
         return false;
     SCOPED(json_dispose) json_t *root = json_loadb(buf_text(&text), text.size, 0, NULL);
-    return read_fields(out, arena, root) || fail(error, "%s is damaged", path);
+    return order_from_json(out, arena, root) || fail(error, "%s is damaged", path);
 }
 
 bool order_exists(const char *folder) {
@@ -93,8 +115,12 @@ bool order_exists(const char *folder) {
     return fs_exists(path_join(&arena, folder, ORDER_FILE));
 }
 
-void order_remove_with_folder(const char *folder) {
+void order_remove(const char *folder) {
     SCOPED(arena_dispose) Arena arena = {0};
     fs_remove_tree(path_join(&arena, folder, ORDER_FILE));
+}
+
+void order_remove_with_folder(const char *folder) {
+    order_remove(folder);
     fs_remove_tree(folder);
 }

@@ -37,9 +37,17 @@ typedef struct {
     VEC(Chunk) chunks;
 } Order;
 
+// All that it takes from the task and the call. The folder, the shape and the chunks are left.
+bool order_start(Order *out, Arena *arena, const Plan *plan, const Digest *frozen_task,
+                 Error *error);
+json_t *order_to_json(const Order *order);
+// False if it is damaged.
+bool order_from_json(Order *out, Arena *arena, const json_t *root);
 bool order_write(const Order *order, Error *error);
 bool order_read(Order *out, Arena *arena, const char *folder, Error *error);
 bool order_exists(const char *folder);
+// A worker ends when it sees that.
+void order_remove(const char *folder);
 void order_remove_with_folder(const char *folder);
 
 // Loads the course's modules, and then becomes the worker.

@@ -33,13 +33,13 @@ bool outbox_saw_suspension(void) {
     return is_pending(SIGTSTP) || is_pending(SIGCONT);
 }
 
-bool outbox_add(Outbox *outbox, const Digest *unit, Evidence *evidence_file, Error *error) {
+bool outbox_add(Outbox *outbox, const char *name, Evidence *evidence_file, Error *error) {
     Arena *arena = &outbox->arena;
-    const char *draft = path_join(arena, outbox->drafts, unit->hex);
+    const char *draft = path_join(arena, outbox->drafts, name);
     if (!evidence_file_write(draft, evidence_file, true, error))
         return false;
     *VEC_ADD(arena, &outbox->held) = (HeldResult){
-        draft, path_join(arena, outbox->results, unit->hex), clock_seconds() + HOLD_SECONDS};
+        draft, path_join(arena, outbox->results, name), clock_seconds() + HOLD_SECONDS};
     return true;
 }
 

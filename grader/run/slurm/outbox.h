@@ -23,7 +23,7 @@ typedef struct {
 // From here on, a suspension of the process is noticed. Those before are forgotten.
 Outbox outbox_open(const char *drafts, const char *results);
 void outbox_dispose(Outbox *outbox);
-bool outbox_add(Outbox *outbox, const Digest *unit, Evidence *evidence_file, Error *error);
+bool outbox_add(Outbox *outbox, const char *name, Evidence *evidence_file, Error *error);
 // Publishes what is due, or with `all` waits for the rest. Does nothing after a signal.
 bool outbox_flush(Outbox *outbox, bool all, Error *error);
 bool outbox_saw_suspension(void);

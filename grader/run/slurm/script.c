@@ -48,6 +48,6 @@ const char *order_script(Arena *arena, const char *folder, const SlurmSettings *
     add_quoted(&script, path_resolve(arena, "/proc/self/exe") ?: "pargrade");
     buf_add_text(&script, " slurm-worker");
     add_quoted(&script, folder);
-    buf_add_text(&script, " \"$SLURM_ARRAY_TASK_ID\"\n");
+    buf_add_text(&script, " $SLURM_ARRAY_TASK_ID\n");
     return buf_finish(&script, arena);
 }

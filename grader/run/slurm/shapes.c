@@ -52,10 +52,19 @@ static Shape shape_of_run(const Task *task, const RunPlan *here) {
     return shape;
 }
 
+bool shapes_are_alike(const Shape *one, const Shape *other) {
+    return one->nodes == other->nodes && one->gpus == other->gpus && one->timed == other->timed &&
+           size_class(one->cores) == size_class(other->cores);
+}
+
+void shape_widen(Shape *shape, const Shape *other) {
+    shape->cores = (int)larger((size_t)shape->cores, (size_t)other->cores);
+    shape->memory = larger(shape->memory, other->memory);
+}
+
 static Shape *find_alike(const Shapes *shapes, const Shape *wanted) {
     VEC_EACH (shape, shapes)
-        if (shape->nodes == wanted->nodes && shape->gpus == wanted->gpus &&
-            shape->timed == wanted->timed && size_class(shape->cores) == size_class(wanted->cores))
+        if (shapes_are_alike(shape, wanted))
             return shape;
     return NULL;
 }
@@ -70,8 +79,7 @@ Shapes shapes_of(Arena *arena, const Plan *plan) {
             shape = VEC_ADD(arena, &shapes);
             *shape = wanted;
         }
-        shape->cores = (int)larger((size_t)shape->cores, (size_t)wanted.cores);
-        shape->memory = larger(shape->memory, wanted.memory);
+        shape_widen(shape, &wanted);
         *VEC_ADD(arena, &shape->runs) = i;
         if (shape->nodes > 1 && !task->course->slurm.multi_node)
             shape->obstacle = plan_needs_nodes(arena, task->course, shape->nodes);
@@ -106,6 +114,13 @@ const char *shape_describe(Arena *arena, const Shape *shape) {
         buf_format(&text, ", %s", format_size(arena, shape->memory));
     buf_add_text(&text, shape->timed ? ", for timing" : "");
     return buf_finish(&text, arena);
+}
+
+const char *shape_has_no_place(Arena *arena, const Shape *shape, const char *refusal) {
+    return arena_format(
+        arena, "the cluster has no place for a job of %s (%s)%s", shape_describe(arena, shape),
+        refusal,
+        shape->gpus ? "; see \"gres\", \"gpu_partition\" and \"max_gpus\" in course.yaml" : "");
 }
 
 // sbatch does not take these together with --threads-per-core.

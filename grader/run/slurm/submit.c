@@ -6,7 +6,6 @@
 #include "slurm/evidence_file.h"
 #include "slurm/frozen_task.h"
 #include "slurm/memo.h"
-#include "store/records.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -49,25 +48,17 @@ static bool name_folder(const char **out, ClusterBatch *cluster_batch, Error *er
 }
 
 static bool start_order(Order *out, ClusterBatch *cluster_batch, size_t number, Error *error) {
-    const Runner *runner = cluster_batch->plan->runner;
-    const SlurmSettings *settings = cluster_batch->settings;
     const Shape *shape = &cluster_batch->shapes.items[number];
-    *out = (Order){.task = cluster_batch->plan->task->name,
-                   .cluster = settings->cluster,
-                   .frozen_task = cluster_batch->frozen_task,
-                   .masks = runner->masks,
-                   .unsandboxed = runner->options.unsandboxed,
-                   .no_shortcuts = runner->options.no_shortcuts,
-                   .has_modules = settings->modules.count || settings->setup.count,
-                   .shape = number,
-                   .runs = {shape->runs.items, shape->runs.count, shape->runs.capacity},
-                   .nodes = shape->nodes,
-                   .cores = shape->cores,
-                   .memory = shape->memory};
-    return name_folder(&out->folder, cluster_batch, error) &&
-           digest_of_pargrade(&out->program, error) &&
-           records_secret(&out->secret, &cluster_batch->arena, cluster_batch->store, out->task,
-                          error);
+    if (!order_start(out, &cluster_batch->arena, cluster_batch->plan, &cluster_batch->frozen_task,
+                     error))
+        return false;
+    out->shape = number;
+    VEC_EACH (run, &shape->runs)
+        *VEC_ADD(&cluster_batch->arena, &out->runs) = *run;
+    out->nodes = shape->nodes;
+    out->cores = shape->cores;
+    out->memory = shape->memory;
+    return name_folder(&out->folder, cluster_batch, error);
 }
 
 // After a job that ran out of time or memory there are half as many, and at the last try one, so
@@ -118,7 +109,6 @@ static bool make_array(ClusterBatch *cluster_batch, size_t shape, Error *error) 
         !fs_make_folders(path_join(arena, order.folder, "known"), 0777, error) ||
         !fs_make_folders(path_join(arena, order.folder, "results"), 0777, error))
         return false;
-    order.footprints = cluster_batch->plan->task->course->footprints;
     fill_chunks(&order, cluster_batch);
     VEC_EACH (chunk, &order.chunks)
         VEC_EACH (unit, chunk)
@@ -147,10 +137,7 @@ static Strings sbatch_command(Arena *arena, const ClusterBatch *cluster_batch, c
 
 static bool skip_shape(ClusterBatch *cluster_batch, size_t number, Error *error) {
     Shape *shape = &cluster_batch->shapes.items[number];
-    shape->obstacle = arena_format(
-        &cluster_batch->arena, "the cluster has no place for a job of %s (%s)%s",
-        shape_describe(&cluster_batch->arena, shape), error_text(error),
-        shape->gpus ? "; see \"gres\", \"gpu_partition\" and \"max_gpus\" in course.yaml" : "");
+    shape->obstacle = shape_has_no_place(&cluster_batch->arena, shape, error_text(error));
     notify(cluster_batch->notices, "%s", shape->obstacle);
     VEC_EACH (unit, &cluster_batch->units)
         if ((*unit)->shape == number && is_waiting(*unit) &&

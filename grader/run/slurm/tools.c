@@ -1,15 +1,18 @@
 #include "slurm/tools.h"
 
+#include "base/fs.h"
 #include "base/path.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "base/units.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { TOOL_TIMEOUT = 90, USUAL_ARRAY_LIMIT = 1001 };
+enum { TOOL_TIMEOUT = 90, USUAL_ARRAY_LIMIT = 1001, QUOTED_BYTES = 600 };
+#define MAX_LOG (16 * MIB)
 
 #define SIGNS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -149,6 +152,20 @@ bool tool_node_size(NodeSize *out, const char *partition, const char *cluster, E
     return true;
 }
 
+// "days-hours:minutes:seconds", without the leading fields that are 0; or a word, as UNLIMITED.
+static double seconds_of(Arena *arena, const char *text) {
+    static const double units[] = {1, 60, 3600, 86400};
+    Strings fields = fields_of(arena, bytes_of(text), "-:");
+    double seconds = 0;
+    for (size_t i = 0; i < fields.count && i < COUNT_OF(units); i++) {
+        int64_t count;
+        if (!parse_integer(&count, fields.items[fields.count - 1 - i]))
+            return INFINITY;
+        seconds += (double)count * units[i];
+    }
+    return seconds;
+}
+
 bool tool_list_queue(QueueEntries *out, Arena *arena, const Strings *names, const char *cluster,
                      Error *error) {
     SCOPED(buf_dispose) Buf listing = {0};
@@ -157,19 +174,21 @@ bool tool_list_queue(QueueEntries *out, Arena *arena, const Strings *names, cons
     buf_add_text(&filter, "--name=");
     strings_join(&filter, names, ",");
     strings_add_each(arena, &words, "squeue", "--noheader", "--all", "--array", "--states=all",
-                     "--format=%j|%F|%K|%T|%r", buf_finish(&filter, arena), (char *)NULL);
+                     "--format=%j|%F|%K|%T|%l|%L|%r", buf_finish(&filter, arena), (char *)NULL);
     if (!tool_run(&listing, &words, cluster, error))
         return false;
     for (Bytes line, rest = buf_bytes(&listing); bytes_next_line(&line, &rest);) {
         Strings fields = fields_of(arena, line, "|");
         int64_t index;
-        if (fields.count >= 4)
+        if (fields.count >= 6)
             *VEC_ADD(arena, out) =
                 (QueueEntry){.name = fields.items[0],
                              .job = fields.items[1],
                              .index = parse_integer(&index, fields.items[2]) ? (long)index : -1,
                              .state = fields.items[3],
-                             .reason = fields.count > 4 ? fields.items[4] : ""};
+                             .limit = seconds_of(arena, fields.items[4]),
+.left = seconds_of(arena, fields.items[5]),
+.reason = fields.count > 6 ? fields.items[6] : ""};
     }
     return true;
 }
@@ -185,3 +204,36 @@ bool queue_entry_is_stuck(const QueueEntry *entry) {
            (!queue_entry_has_ended(entry) &&
             shows(entry->reason, SIGNS("requeued held", "requeued_held", "JobHoldMaxRequeue")));
 }
+
+bool queue_entry_waits_for_long(const QueueEntry *entry) {
+    static const char *const starts[] = {"Partition",     "JobHeld",        "ReqNodeNotAvail",
+                                         "Invalid",       "BadConstraints", "DependencyNever",
+                                         "Nodes required"};
+    bool lasts = strstr(entry->reason, "PerJob") != NULL;
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        lasts = lasts || string_starts_with(entry->reason, starts[i]);
+    return lasts && string_equal(entry->state, "PENDING");
+}
+
+const char *tool_describe_loss(Arena *arena, const char *job, const char *state, const char *log_path, const char *logs) {
+    SCOPED(error_dispose) Error ignored = {0};
+    SCOPED(buf_dispose) Buf log = {0};
+    Buf text = {0};
+    buf_format(&text, "Slurm job %s ended early%s%s", job, state ? " as " : "", state ? state : "");
+    if (!fs_read(&log, log_path, MAX_LOG,
+                 &ignored) &&
+        string_equal(state, "FAILED"))
+        buf_add_text(&text, "; it left no log, so its node may not see the course's folder");
+    Bytes said = bytes_trim(buf_bytes(&log));
+    if (said.size) {
+        fs_write(arena_format(arena, "%s/%s.log", logs, job), buf_bytes(&log),
+                 0640, &ignored);
+        buf_add_text(&text, ":\n");
+        text_escape(
+            &text,
+            bytes_slice(said, said.size > QUOTED_BYTES ? said.size - QUOTED_BYTES : 0, said.size),
+            QUOTED_BYTES);
+    }
+    return buf_finish(&text, arena);
+}
+

@@ -39,6 +39,7 @@ bool tool_node_size(NodeSize *out, const char *partition, const char *cluster, E
 typedef struct {
     const char *name, *job, *state, *reason;
     long index; // -1 for several
+    double limit, left; // in seconds; INFINITY where Slurm names none
 } QueueEntry;
 
 typedef VEC(QueueEntry) QueueEntries;
@@ -49,5 +50,11 @@ bool tool_list_queue(QueueEntries *out, Arena *arena, const Strings *names, cons
 bool queue_entry_has_ended(const QueueEntry *entry);
 // Held by Slurm after a failure, until an administrator lets it go.
 bool queue_entry_is_stuck(const QueueEntry *entry);
+// Pending for a reason that does not go away by waiting one's turn.
+bool queue_entry_waits_for_long(const QueueEntry *entry);
+// "Slurm job 12_3 ended early as TIMEOUT", and the end of its log, which is copied into `logs`.
+// `state` is NULL if Slurm has forgotten the job.
+const char *tool_describe_loss(Arena *arena, const char *job, const char *state, const char *log_path,
+                               const char *logs);
 
 #endif

@@ -1,0 +1,131 @@
+// What the files behind cluster.h share. Private to this folder.
+#ifndef SLURM_CLUSTER_STATE_H
+#define SLURM_CLUSTER_STATE_H
+
+#include "schedule/pool.h"
+#include "slurm/cluster.h"
+#include "slurm/mailbox.h"
+#include "slurm/order.h"
+#include "slurm/shapes.h"
+
+#define WORKER_PREFIX "pargrade-serve-"
+// A worker has more parts than cores, so that none is idle while a result is on its way.
+enum { PARTS_PER_CORE = 2 };
+
+typedef struct {
+    Shape shape;
+    Digest program;
+    char *trouble;     // since a worker of it last became ready; or NULL
+    unsigned failures; // likewise
+    double not_before; // of the next sbatch
+} Kind;
+
+typedef struct {
+    Arena arena;
+    const char *folder, *name, *job;
+    Kind *kind; // NULL if it was hired under other settings
+    Pulse pulse;
+    int cores;             // 0 until it is ready
+    double limit, ends_at; // 0 until Slurm has said so
+    double idle_since, next_board;
+    double retired_at; // or 0. It is kept, and counts, until Slurm says that it has ended.
+    bool is_closing;   // it gets no more parts
+} StayingWorker;
+
+typedef struct {
+    SentAssessment *sent;
+    Kind *kind;
+    Order order; // with one unit
+    Digest name; // under which its present worker knows it
+    Digest lineages[2], commons[2]; // for the same choice of runs, and for the other
+    double longest_job, all_jobs;   // if they all ran out of time
+    double rank;
+    StayingWorker *worker; // or NULL
+    bool was_looked_up, follows_twin, is_done;
+    size_t decided; // the most runs that any of its workers has reported
+    int losses;
+    Ruling failure; // if its message is set, it stands for all its runs
+} Part;
+
+struct SentAssessment {
+    Arena arena;
+    Cluster *cluster;
+    Assessment *assessment;
+    json_t *own_run;
+    Sender sender;
+    VEC(Part) parts; // by their first run
+    bool has_begun;
+};
+
+struct Cluster {
+    Arena arena;
+    Runner *runner;
+    Store *store;
+    const SlurmSettings *settings;
+    const char *folder;
+    VEC(Order) tasks; // as each part's order begins
+    VEC(Kind *) kinds;
+    VEC(Part *) parts; // that are not done; by rank, as of the last turn
+    VEC(StayingWorker *) workers;
+    bool has_adopted;
+    Pool calls;           // one at a time
+    StayingWorker *hired; // whose sbatch is the present call; NULL for a listing
+    double listed_at, next_listing;
+    char *silence; // why the controller gave no answer the last time; or NULL
+};
+
+static inline const OrderedUnit *part_unit(const Part *part) {
+    return part->order.chunks.items[0].items;
+}
+
+static inline bool part_waits_for_worker(const Part *part) {
+    return !part->worker && !part->is_done && !part->follows_twin;
+}
+
+static inline bool worker_is_ready(const StayingWorker *worker) {
+    return worker->cores && worker->limit;
+}
+
+static inline bool worker_takes_parts(const StayingWorker *worker) {
+    return !worker->retired_at && !worker->is_closing;
+}
+
+// cluster.c
+bool kind_has_parts(const Cluster *cluster, const Kind *kind, double up_to_rank);
+Kind *cluster_kind_for(Cluster *cluster, const Shape *shape, const Digest *program);
+// What a worker's name begins with. It changes with all that the worker is started with.
+const char *cluster_prefix_for(Arena *arena, const Cluster *cluster, const Kind *kind);
+// Logs the text if it is news, and keeps it for staff. NULL clears it.
+void cluster_note(const Cluster *cluster, char **trouble, const char *text);
+
+// parts.c
+// Ends it if its result is on record, or if the cluster has no place for it.
+bool part_look_up(Part *part, Error *error);
+bool part_hand_to(Part *part, StayingWorker *worker, Error *error);
+void part_fail(Part *part, Verdict verdict, const char *message);
+// Frees it for another worker, or gives it up.
+void part_lose(Part *part, const char *why);
+// `part` is NULL for the reply to one that is no longer wanted.
+bool part_take_reply(Cluster *cluster, Part *part, const Evidence *reply, Error *error);
+// Forgets those that are done.
+void parts_sweep(Cluster *cluster);
+
+// staying.c
+StayingWorker *worker_add(Cluster *cluster, const char *name, Kind *kind);
+void worker_free(StayingWorker *worker);
+bool workers_adopt(Cluster *cluster, Error *error);
+size_t worker_count_parts(const Cluster *cluster, const StayingWorker *worker, double up_to_rank);
+// Takes in its status and its results.
+bool worker_listen(Cluster *cluster, StayingWorker *worker, Error *error);
+bool worker_post_board(Cluster *cluster, StayingWorker *worker, Error *error);
+// `loss` says what has befallen it, or is NULL if it is just not needed.
+void worker_retire(Cluster *cluster, StayingWorker *worker, const char *loss);
+// With its folder.
+void worker_forget(Cluster *cluster, StayingWorker *worker);
+
+// hiring.c
+// Starts the next call of Slurm that is due, unless one is under way.
+bool hiring_call(Cluster *cluster, Error *error);
+bool hiring_take_answer(Cluster *cluster, const Evidence *answer, Error *error);
+
+#endif
