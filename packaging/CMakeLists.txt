@@ -13,6 +13,7 @@ install(FILES completion/pargrade.bash DESTINATION share/bash-completion/complet
 # The first is where zsh looks under /usr/local and ~/.local, the second where Debian's looks.
 install(FILES completion/_pargrade DESTINATION share/zsh/site-functions)
 install(FILES completion/_pargrade DESTINATION share/zsh/vendor-completions)
+install(FILES pargrade@.service DESTINATION lib/systemd/system)
 pargrade_share(schemas ${CMAKE_CURRENT_SOURCE_DIR}/schemas)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/pargrade)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md

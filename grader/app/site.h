@@ -20,6 +20,8 @@ typedef struct CourseSite CourseSite;
 void site_tend(CourseSite *site);
 // Whether hand-ins can be stored.
 bool site_is_healthy(CourseSite *site);
+// One could not be, so an outage begins.
+void site_note_failure(CourseSite *site);
 
 typedef struct {
     Arena *arena; // owns every outcome

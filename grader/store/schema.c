@@ -100,6 +100,7 @@ static const char *const steps[] = {
     "CREATE TABLE tokens ("
     "  hash TEXT PRIMARY KEY, use TEXT NOT NULL, role TEXT NOT NULL, person TEXT NOT NULL,"
     "  time INTEGER NOT NULL, expires INTEGER NOT NULL);"
+    "CREATE INDEX tokens_of_person ON tokens (person);"
     "CREATE TABLE outages (began INTEGER NOT NULL, ended INTEGER NOT NULL);"
     "CREATE TABLE serving (name TEXT PRIMARY KEY, value TEXT);",
 };

@@ -4,7 +4,20 @@
 #include "base/random.h"
 #include "store/query.h"
 
+enum { MOST_OF_A_USE = 100 };
+
 static const char *const use_names[] = {"link", "session", "api"};
+
+static bool end_oldest(Store *store, TokenUse use, const Person *person, Error *error) {
+    Query query =
+        query_start(store, "DELETE FROM tokens WHERE hash IN (SELECT hash FROM tokens WHERE use = "
+                           "? AND role = ? AND person = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)");
+    query_text(&query, use_names[use]);
+    query_text(&query, person_role_name(person->role));
+    query_text(&query, person->id);
+    query_integer(&query, MOST_OF_A_USE);
+    return query_finish(&query, error);
+}
 
 bool tokens_make(const char **out, Arena *arena, Store *store, TokenUse use, const Person *person,
                  int64_t expires, Error *error) {
@@ -20,7 +33,7 @@ bool tokens_make(const char **out, Arena *arena, Store *store, TokenUse use, con
     query_text(&query, person->id);
     query_integer(&query, clock_unix_time());
     query_integer(&query, expires);
-    return query_finish(&query, error);
+    return query_finish(&query, error) && end_oldest(store, use, person, error);
 }
 
 bool tokens_find(Person *out, Arena *arena, Store *store, TokenUse use, const char *token,

@@ -3,9 +3,10 @@
 #include "base/clock.h"
 
 #include <glib.h>
+#include <poll.h>
 
-// A comment now and then keeps proxies from closing a quiet stream, and shows who has left.
-static const double TICK = 0.02, KEEP_ALIVE = 15;
+// A comment now and then keeps proxies from closing a quiet stream.
+static const double TICK = 0.02, KEEP_ALIVE = 15, CHECK_EVERY = 2;
 enum { LARGEST_EVENT = 256 };
 
 typedef struct {
@@ -18,7 +19,11 @@ typedef struct {
 typedef struct {
     Events *events;
     struct MHD_Connection *connection;
+    int socket;
     int64_t submission;
+    Credential credential;
+    char *secret;
+    bool is_dismissed;
     uint64_t since; // the count of readings when it began
     Status told;
     double told_at;
@@ -49,7 +54,7 @@ static bool is_news(Status now, Status told) {
 }
 
 static bool has_something_to_say(const Listener *listener) {
-    return is_news(status_of(listener), listener->told) ||
+    return listener->is_dismissed || is_news(status_of(listener), listener->told) ||
            clock_seconds() > listener->told_at + KEEP_ALIVE;
 }
 
@@ -68,7 +73,7 @@ static ssize_t read_next(void *context, uint64_t position, char *out, size_t roo
     Listener *listener = context;
     Events *events = listener->events;
     ssize_t size = 0;
-    if (listener->told.state == SUBMISSION_DONE)
+    if (listener->is_dismissed || listener->told.state == SUBMISSION_DONE)
         return MHD_CONTENT_READER_END_OF_STREAM;
     if (room < LARGEST_EVENT)
         return MHD_CONTENT_READER_END_WITH_ERROR;
@@ -83,19 +88,29 @@ static ssize_t read_next(void *context, uint64_t position, char *out, size_t roo
     return size;
 }
 
+static void free_listener(void *listener) {
+    free(((Listener *)listener)->secret);
+    free(listener);
+}
+
 struct MHD_Response *events_stream(Events *events, struct MHD_Connection *connection,
-                                   int64_t submission) {
+                                   const Exchange *exchange) {
     Listener *listener = xalloc(sizeof *listener);
     g_mutex_lock(&events->mutex);
-    *listener = (Listener){.events = events,
-                           .connection = connection,
-                           .submission = submission,
-                           .since = events->readings_begun,
-                           .told_at = clock_seconds()};
+    *listener = (Listener){
+        .events = events,
+        .connection = connection,
+        .socket =
+            MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd,
+        .submission = exchange->listens_to,
+        .credential = exchange->credential,
+        .secret = xstrdup(exchange->secret),
+        .since = events->readings_begun,
+        .told_at = clock_seconds()};
     events->wants_reading = true;
     g_mutex_unlock(&events->mutex);
     return MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, LARGEST_EVENT, read_next, listener,
-                                             free);
+                                             free_listener);
 }
 
 static void read_queue(Events *events, Visit *visit, uint64_t reading) {
@@ -116,6 +131,31 @@ static void read_queue(Events *events, Visit *visit, uint64_t reading) {
     g_mutex_unlock(&events->mutex);
 }
 
+// The library does not look at a connection while it is suspended.
+static bool has_left(const Listener *listener) {
+    return poll(&(struct pollfd){listener->socket, POLLRDHUP, 0}, 1, 0) > 0;
+}
+
+static bool is_shut_out(const Listener *listener, Visit visit) {
+    SCOPED(error_dispose) Error ignored = {0};
+    SCOPED(arena_dispose) Arena arena = {0};
+    visit.arena = &arena;
+    return app_identify(&visit, listener->credential, listener->secret, &ignored) &&
+           visit.person.role == AS_NOBODY;
+}
+
+// Only this thread takes listeners off the list, so they last while it works without the lock.
+static void check_listeners(Events *events, const Visit *visit) {
+    g_mutex_lock(&events->mutex);
+    GList *all = g_list_copy(events->suspended.head);
+    g_mutex_unlock(&events->mutex);
+    for (GList *link = all; link; link = link->next) {
+        Listener *listener = link->data;
+        listener->is_dismissed = has_left(listener) || is_shut_out(listener, *visit);
+    }
+    g_list_free(all);
+}
+
 // They are resumed outside the lock, which the library's thread may be waiting for.
 static void wake_listeners(Events *events) {
     GQueue woken = G_QUEUE_INIT;
@@ -132,6 +172,7 @@ static void wake_listeners(Events *events) {
 
 static void follow_with(Events *events, Visit *visit) {
     SCOPED(error_dispose) Error ignored = {0};
+    double checked = clock_seconds();
     for (int64_t seen = -1, writes;; clock_sleep(TICK)) {
         g_mutex_lock(&events->mutex);
         bool is_wanted = events->wants_reading, has_listeners = events->suspended.length;
@@ -141,6 +182,10 @@ static void follow_with(Events *events, Visit *visit) {
         if (is_wanted || (has_listeners && site_count_writes(&writes, visit, &ignored) &&
                           writes != seen && (seen = writes, true)))
             read_queue(events, visit, reading);
+        if (clock_seconds() > checked + CHECK_EVERY) {
+            check_listeners(events, visit);
+            checked = clock_seconds();
+        }
         wake_listeners(events);
     }
 }

@@ -4,6 +4,7 @@
 #define WEB_EVENTS_H
 
 #include "app/site_queue.h"
+#include "web/exchange.h"
 
 #include <microhttpd.h>
 
@@ -11,8 +12,8 @@ typedef struct Events Events;
 
 // Starts a thread that follows the queue until the process ends.
 Events *events_start(CourseSite *site);
-// The stream ends after the event for "done".
+// The stream ends after the event for "done", or when the secret that opened it is no longer valid.
 struct MHD_Response *events_stream(Events *events, struct MHD_Connection *connection,
-                                   int64_t submission);
+                                   const Exchange *exchange);
 
 #endif

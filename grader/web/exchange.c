@@ -11,13 +11,15 @@ void exchange_dispose(Exchange *exchange) {
     buf_dispose(&exchange->body);
     buf_dispose(&exchange->reply);
     arena_dispose(&exchange->arena);
+    *exchange = (Exchange){0};
 }
 
 const char *exchange_header(const Exchange *exchange, const char *name) {
+    const char *value = NULL;
     VEC_EACH (header, &exchange->headers)
         if (strcasecmp(header->name, name) == 0)
-            return header->value;
-    return NULL;
+            value = header->value;
+    return value;
 }
 
 const char *pairs_find(const Pairs *pairs, const char *name) {
@@ -50,7 +52,7 @@ void reply_header(Exchange *exchange, const char *name, const char *format, ...)
 
 void reply_as(Exchange *exchange, unsigned status, const char *type) {
     exchange->status = status;
-    reply_header(exchange, "Content-Type", "%s", type);
+    exchange->reply_type = arena_strdup(&exchange->arena, type);
 }
 
 void reply_json(Exchange *exchange, unsigned status, json_t *value) {
@@ -72,6 +74,7 @@ void reply_refusal(Exchange *exchange, unsigned status, const char *format, ...)
     buf_format_list(&text, format, arguments);
     va_end(arguments);
     buf_resize(&exchange->reply, 0);
+    exchange->listens_to = 0;
     if (exchange_is_for_api(exchange))
         reply_json(exchange, status, json_pack("{so}", "error", json_text(buf_text(&text))));
     else

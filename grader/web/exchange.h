@@ -29,15 +29,18 @@ typedef struct {
     const char *peer; // its IP address
     Pairs headers, query, cookies;
     VEC(Field) fields;
-    Buf body;         // if it is no form
+    Buf body;
     int64_t received; // when its last byte came
     // Once it has been routed.
     const struct Route *route;
-    Strings steps;       // of the path, for the route's stars
-    const char *session; // the cookie, if that is how the visitor is known
+    Strings steps;         // of the path, for the route's stars
+    const char *session;   // the cookie, if that is how the visitor is known
+    Credential credential; // which kind `secret` is
+    const char *secret;    // by which the visitor is known, or NULL
     Visit visit;
     // The reply.
     unsigned status; // 0 while there is none
+    const char *reply_type;
     Pairs reply_headers;
     Buf reply;
     int64_t listens_to; // the number of a submission whose events are the reply; else 0
@@ -45,7 +48,7 @@ typedef struct {
 
 void exchange_dispose(Exchange *exchange);
 
-// Each is NULL if absent. A header's name may have any case.
+// Each is NULL if absent. A header's name may have any case, and of several the last counts.
 const char *exchange_header(const Exchange *exchange, const char *name);
 const char *pairs_find(const Pairs *pairs, const char *name);
 // NULL also if it is empty.

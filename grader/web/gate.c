@@ -2,12 +2,35 @@
 
 #include "base/hash.h"
 
+#include <glib.h>
 #include <nettle/memops.h>
 #include <string.h>
 #include <strings.h>
 
+#define SESSION_COOKIE "pargrade_session"
+
 static bool is_loopback(const char *address) {
-    return string_starts_with(address, "127.") || string_equal(address, "::1");
+    return (string_starts_with(address, "127.") && g_hostname_is_ip_address(address)) ||
+           string_equal(address, "::1");
+}
+
+// In lower case; "" if it is no URL.
+static const char *host_of(Arena *arena, const char *url) {
+    g_autofree char *host = NULL;
+    g_uri_split_network(url, G_URI_FLAGS_NONE, NULL, &host, NULL, NULL);
+    g_autofree char *lower = g_ascii_strdown(host ? host : "", -1);
+    return arena_strdup(arena, lower);
+}
+
+// Another name is the mark of a forwarded port, or of a foreign site that has its name point here.
+static bool has_expected_host(Exchange *exchange) {
+    const char *header = exchange_header(exchange, "Host");
+    if (!header)
+        return true;
+    const char *host =
+        host_of(&exchange->arena, arena_format(&exchange->arena, "http://%s", header));
+    return is_loopback(host) || string_equal(host, "localhost") ||
+           string_equal(host, host_of(&exchange->arena, exchange->options->url));
 }
 
 // A proxy appends to these lists, so only the last entry is its own word.
@@ -16,26 +39,50 @@ static const char *last_entry(const char *list) {
     return comma ? comma + 1 + strspn(comma + 1, " ") : list;
 }
 
+static const char *forwarded_protocol(const Exchange *exchange) {
+    return last_entry(exchange_header(exchange, "X-Forwarded-Proto"));
+}
+
 // Whether nobody on a network can have read the request.
-static bool came_privately(const Exchange *exchange) {
+static bool came_privately(Exchange *exchange) {
     const char *client = last_entry(exchange_header(exchange, "X-Forwarded-For"));
-    const char *protocol = last_entry(exchange_header(exchange, "X-Forwarded-Proto"));
+    const char *protocol = forwarded_protocol(exchange);
     if (!is_loopback(exchange->peer))
         return strings_contain(&exchange->options->proxies, exchange->peer) &&
                string_equal(protocol, "https");
     return string_equal(protocol, "https") ||
-           (client ? is_loopback(client) : !protocol && !exchange_header(exchange, "Forwarded"));
+           (client ? is_loopback(client)
+                   : !protocol && !exchange_header(exchange, "Forwarded") &&
+                         has_expected_host(exchange));
+}
+
+// With this prefix, browsers let no other host of the university's domain set the cookie.
+static const char *cookie_name(const Exchange *exchange) {
+    return web_has_own_tls_host(exchange->options) ? "__Host-" SESSION_COOKIE : SESSION_COOKIE;
+}
+
+// Lax, so that a link from a course's page arrives signed in.
+void gate_set_cookie(Exchange *exchange, const char *session) {
+    const WebOptions *options = exchange->options;
+    bool is_secure = string_starts_with(options->url, "https:") ||
+                     string_equal(forwarded_protocol(exchange), "https");
+    reply_header(exchange, "Set-Cookie", "%s=%s; Path=%s; Max-Age=%d; HttpOnly; SameSite=Lax%s",
+                 cookie_name(exchange), session ? session : "",
+                 options->prefix[0] ? options->prefix : "/",
+                 session ? SESSION_DAYS * 24 * 60 * 60 : 0, is_secure ? "; Secure" : "");
 }
 
 static bool identify(Exchange *exchange, Error *error) {
     static const char scheme[] = "Bearer ";
-    const char *header = exchange_header(exchange, "Authorization"),
-               *cookie = pairs_find(&exchange->cookies, SESSION_COOKIE);
-    if (header && strncasecmp(header, scheme, strlen(scheme)) == 0)
-        return app_identify(&exchange->visit, BY_API_TOKEN, header + strlen(scheme), error);
-    if (cookie && !app_identify(&exchange->visit, BY_SESSION, cookie, error))
+    const char *header = exchange_header(exchange, "Authorization");
+    bool has_token = header && strncasecmp(header, scheme, strlen(scheme)) == 0;
+    const char *secret =
+        has_token ? header + strlen(scheme) : pairs_find(&exchange->cookies, cookie_name(exchange));
+    exchange->credential = has_token ? BY_API_TOKEN : BY_SESSION;
+    if (secret && !app_identify(&exchange->visit, exchange->credential, secret, error))
         return false;
-    exchange->session = exchange->visit.person.role == AS_NOBODY ? NULL : cookie;
+    exchange->secret = exchange->visit.person.role == AS_NOBODY ? NULL : secret;
+    exchange->session = has_token ? NULL : exchange->secret;
     return true;
 }
 
@@ -68,10 +115,6 @@ static bool is_from_another_site(const Exchange *exchange) {
            !(authority && string_equal(authority + 3, host));
 }
 
-static bool changes_something(const Exchange *exchange) {
-    return !string_equal(exchange->route->method, "GET");
-}
-
 static bool enter(Exchange *exchange, CourseSite *site, Error *error) {
     routes_find(exchange);
     if (exchange->status)
@@ -80,7 +123,7 @@ static bool enter(Exchange *exchange, CourseSite *site, Error *error) {
         reply_refusal(exchange, 403,
                       "this server takes no credentials over plain HTTP from another machine; use "
                       "its https address, or ask the staff to put a TLS proxy before it");
-    else if (changes_something(exchange) && is_from_another_site(exchange))
+    else if (route_writes(exchange->route) && is_from_another_site(exchange))
         reply_refusal(exchange, 403, "another site sent this request, so it was not carried out");
     else if (!visit_begin(&exchange->visit, site, &exchange->arena, error) ||
              (exchange->route->handler != serve_asset && !identify(exchange, error)))
@@ -90,11 +133,13 @@ static bool enter(Exchange *exchange, CourseSite *site, Error *error) {
     return true;
 }
 
-void gate_admit(Exchange *exchange, CourseSite *site) {
+Person gate_admit(Exchange *exchange, CourseSite *site) {
     SCOPED(error_dispose) Error error = {0};
     if (!enter(exchange, site, &error))
         reply_error(exchange, &error);
+    Person person = exchange->visit.person;
     visit_end(&exchange->visit);
+    return person;
 }
 
 const char *gate_form_token(Exchange *exchange) {
@@ -116,7 +161,7 @@ void gate_answer(Exchange *exchange, CourseSite *site) {
     SCOPED(error_dispose) Error error = {0};
     bool went_well = enter(exchange, site, &error);
     if (went_well && !exchange->status && exchange->session &&
-        exchange->route->access != OPEN_TO_ALL && changes_something(exchange) &&
+        exchange->route->access != OPEN_TO_ALL && route_writes(exchange->route) &&
         !has_form_token(exchange))
         reply_refusal(
             exchange, 403,

@@ -4,13 +4,15 @@
 
 #include "web/routes.h"
 
-#define SESSION_COOKIE "pargrade_session"
 #define FORM_TOKEN "csrf"
 
-// Before the body is read: refuses, or leaves the reply unset.
-void gate_admit(Exchange *exchange, CourseSite *site);
+// From the head alone: refuses, or leaves the reply unset and says who is asking.
+Person gate_admit(Exchange *exchange, CourseSite *site);
 // Once the request is whole: always sets the reply.
 void gate_answer(Exchange *exchange, CourseSite *site);
+
+// NULL takes the cookie away.
+void gate_set_cookie(Exchange *exchange, const char *session);
 
 // What each form of a signed-in visitor must send back, as the field FORM_TOKEN or the header
 // X-CSRF-Token. Another site cannot know it.

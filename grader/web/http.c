@@ -1,246 +1,214 @@
-// The HTTP server. One thread does all reading and writing and never waits for anything else, so
-// the time at which a hand-in's last byte arrives is exact. Whatever may wait for the database is
-// done by a pool of threads, while its connection is suspended.
+// The HTTP server. One thread does all reading and writing and never waits for the database, so
+// the time at which a hand-in's last byte arrives is exact. All else is done by other threads,
+// while the connection is suspended: several for requests that read, and one for those that write,
+// which the database takes one at a time anyway. So pages are served while hand-ins wait for its
+// lock.
+#include "web/connections.h"
 #include "web/events.h"
 #include "web/gate.h"
+#include "web/shares.h"
+#include "web/spool.h"
+#include "web/wire.h"
 
 #include "base/clock.h"
 
 #include <glib.h>
 #include <malloc.h>
-#include <netdb.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/resource.h>
 
-enum {
-    THREADS = 6,
-    MOST_CONNECTIONS = 4000,
-    IDLE_SECONDS = 30,
-    LARGEST_HEAD = 24 * 1024,
-    PARSER_BUFFER = 16 * 1024
-};
-// Of all the bodies that are being received.
-static const size_t UPLOAD_ROOM = 40 * MIB;
-// An upload of the usual size is taken however many large ones there are.
-static const size_t SMALL_UPLOAD = MIB / 8, MOST_DISCARDED = 256 * MIB;
-
-#define POLICY                                                                                     \
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src "     \
-    "'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+enum { READERS = 6, MOST_CONNECTIONS = 4000, LARGEST_HEAD = 24 * 1024, TIME_TO_FINISH = 3 };
 
 typedef struct {
     CourseSite *site;
     const WebOptions *options;
-    GThreadPool *threads;
+    GThreadPool *readers, *writer;
     Events *events;
-    atomic_size_t uploading; // bytes
+    Shares *shares;
+    atomic_int unanswered; // requests that write, and have come whole
 } Web;
 
-typedef enum { PHASE_ADMITTING, PHASE_READING, PHASE_ANSWERING } Phase;
+// Only a large body waits to be admitted before it is read.
+typedef enum { PHASE_ADMITTING, PHASE_READING, PHASE_QUEUING, PHASE_ANSWERING } Phase;
 
 typedef struct {
     Exchange exchange;
     Web *web;
     struct MHD_Connection *connection;
-    struct MHD_PostProcessor *form; // NULL if the body is none
     Phase phase;
-    size_t size, discarded; // of the body so far
+    Spool body, reply;
+    uint64_t size;  // of the body: as it was announced, or else so far
+    int64_t began;  // when its head came
+    double delayed; // how long its admission took
+    Share *share;
+    bool is_known, is_unanswered, has_open[OPEN_KIND_COUNT];
 } Request;
 
-typedef struct {
-    Arena *arena;
-    Pairs *pairs;
-} Gathering;
-
-static enum MHD_Result add_pair(void *context, enum MHD_ValueKind kind, const char *name,
-                                const char *value) {
-    (void)kind;
-    const Gathering *gathering = context;
-    *VEC_ADD(gathering->arena, gathering->pairs) = (Pair){
-        arena_strdup(gathering->arena, name), arena_strdup(gathering->arena, value ? value : "")};
-    return MHD_YES;
+static bool open_one(Request *request, OpenKind kind) {
+    return request->has_open[kind] = share_take(request->share, kind, &request->exchange);
 }
 
-static const char *peer_of(Arena *arena, struct MHD_Connection *connection) {
-    static const char mapped[] = "::ffff:";
-    const struct sockaddr *address =
-        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr;
-    char text[NI_MAXHOST] = "";
-    getnameinfo(address,
-                address->sa_family == AF_INET ? sizeof(struct sockaddr_in)
-                                              : sizeof(struct sockaddr_in6),
-                text, sizeof text, NULL, 0, NI_NUMERICHOST);
-    return arena_strdup(arena, text + (string_starts_with(text, mapped) ? strlen(mapped) : 0));
-}
-
-// A proxy may or may not take the prefix off.
-static const char *without_prefix(const char *path, const char *prefix) {
-    if (!string_starts_with(path, prefix))
-        return path;
-    const char *rest = path + strlen(prefix);
-    return !rest[0] ? "/" : rest[0] == '/' ? rest : path;
-}
-
-static Request *begin_request(Web *web, struct MHD_Connection *connection, const char *path,
-                              const char *method) {
-    Request *request = xalloc(sizeof *request);
+static void check_size(Request *request) {
     Exchange *exchange = &request->exchange;
-    Arena *arena = &exchange->arena;
-    request->web = web;
-    request->connection = connection;
-    exchange->options = web->options;
-    exchange->method = arena_strdup(arena, method);
-    exchange->path = arena_strdup(arena, without_prefix(path, web->options->prefix));
-    exchange->peer = peer_of(arena, connection);
-    MHD_get_connection_values(connection, MHD_HEADER_KIND, add_pair,
-                              &(Gathering){arena, &exchange->headers});
-    MHD_get_connection_values(connection, MHD_GET_ARGUMENT_KIND, add_pair,
-                              &(Gathering){arena, &exchange->query});
-    MHD_get_connection_values(connection, MHD_COOKIE_KIND, add_pair,
-                              &(Gathering){arena, &exchange->cookies});
-    return request;
+    if (!exchange->status && exchange->route && request->size > exchange->route->largest_body)
+        reply_refusal(exchange, 413,
+                      "this may have at most %s; leave out programs, data and version control, "
+                      "which the task does not need",
+                      format_size(&exchange->arena, exchange->route->largest_body));
 }
 
-static void end_request(void *web, struct MHD_Connection *connection, void **state,
-                        enum MHD_RequestTerminationCode how) {
-    (void)connection, (void)how;
-    Request *request = *state;
-    if (!request)
-        return;
-    ((Web *)web)->uploading -= request->size;
-    if (request->form)
-        MHD_destroy_post_processor(request->form);
-    exchange_dispose(&request->exchange);
-    free(request);
-    *state = NULL;
+static bool admit(Request *request) {
+    Person person = gate_admit(&request->exchange, request->web->site);
+    request->is_known = person.role != AS_NOBODY;
+    request->share = request->share ? request->share : shares_find(request->web->shares, &person);
+    check_size(request);
+    return !request->exchange.status;
 }
 
-static void work(void *data, void *context) {
-    Request *request = data;
-    const Web *web = context;
-    (request->phase == PHASE_ADMITTING ? gate_admit : gate_answer)(&request->exchange, web->site);
+static void refuse_for_spool(Request *request, const Error *error) {
+    site_note_failure(request->web->site);
+    reply_error(&request->exchange, error);
+}
+
+// On a full disk the reply stays in memory.
+static void hand_back(Request *request) {
+    SCOPED(error_dispose) Error ignored = {0};
+    const Buf *reply = &request->exchange.reply;
+    if (reply->size > LARGEST_IN_MEMORY && !spool_add(&request->reply, buf_bytes(reply), &ignored))
+        spool_dispose(&request->reply);
     MHD_resume_connection(request->connection);
+}
+
+static void push_turn(Request *request) {
+    Web *web = request->web;
+    g_thread_pool_push(route_writes(request->exchange.route) ? web->writer : web->readers, request,
+                       NULL);
+}
+
+static void answer(Request *request) {
+    SCOPED(error_dispose) Error error = {0};
+    Exchange *exchange = &request->exchange;
+    if (spool_take(&exchange->body, &request->body, &error))
+        wire_read_form(exchange, request->connection);
+    else
+        refuse_for_spool(request, &error);
+    if (!exchange->status)
+        gate_answer(exchange, request->web->site);
+    if (exchange->listens_to)
+        open_one(request, OPEN_STREAM);
+    Request *next = request->is_known ? share_end_turn(request->share) : NULL;
+    if (next)
+        push_turn(next);
+    hand_back(request);
+}
+
+// A person's requests take turns, so that many or slow ones delay nobody else.
+static void queue_up(Request *request) {
+    request->phase = PHASE_ANSWERING;
+    if (!admit(request) || (request->is_known && !open_one(request, OPEN_REQUEST)))
+        hand_back(request);
+    else if (request->is_known && !share_begin_turn(request->share, request))
+        return;
+    else if (route_writes(request->exchange.route))
+        push_turn(request);
+    else
+        answer(request);
+}
+
+static void admit_upload(Request *request) {
+    if (admit(request))
+        open_one(request, OPEN_UPLOAD);
+    hand_back(request);
+}
+
+static void work(void *data, void *web) {
+    (void)web;
+    Request *request = data;
+    (request->phase == PHASE_ADMITTING ? admit_upload
+     : request->phase == PHASE_QUEUING ? queue_up
+                                       : answer)(request);
 }
 
 static enum MHD_Result hand_to_thread(Request *request, Phase phase) {
     request->phase = phase;
+    connection_hold(request->connection);
     MHD_suspend_connection(request->connection);
-    g_thread_pool_push(request->web->threads, request, NULL);
+    g_thread_pool_push(request->web->readers, request, NULL);
     return MHD_YES;
 }
 
-static void add_usual_header(struct MHD_Response *response, const Exchange *exchange,
-                             const char *name, const char *value) {
-    if (!pairs_find(&exchange->reply_headers, name))
-        MHD_add_response_header(response, name, value);
+static struct MHD_Response *make_response(Request *request) {
+    const Exchange *exchange = &request->exchange;
+    if (exchange->listens_to)
+        return events_stream(request->web->events, request->connection, exchange);
+    connection_wait(request->connection, FOR_READER, exchange->reply.size);
+    if (request->reply.file < 0)
+        return MHD_create_response_from_buffer(exchange->reply.size, exchange->reply.data,
+                                               MHD_RESPMEM_MUST_COPY);
+    int file = request->reply.file;
+    request->reply.file = -1;
+    return MHD_create_response_from_fd(request->reply.size, file);
 }
 
+// Sending may take long, so all that the reply was made from is freed now.
 static enum MHD_Result send_reply(Request *request) {
-    Exchange *exchange = &request->exchange;
-    struct MHD_Response *response =
-        exchange->listens_to
-            ? events_stream(request->web->events, request->connection, exchange->listens_to)
-            : MHD_create_response_from_buffer(exchange->reply.size, exchange->reply.data,
-                                              MHD_RESPMEM_PERSISTENT);
+    SCOPED(exchange_dispose) Exchange exchange = request->exchange;
+    struct MHD_Response *response = make_response(request);
+    request->exchange = (Exchange){0};
     if (!response)
         return MHD_NO;
-    VEC_EACH (header, &exchange->reply_headers)
-        MHD_add_response_header(response, header->name, header->value);
-    add_usual_header(response, exchange, "Content-Security-Policy", POLICY);
-    add_usual_header(response, exchange, "Cache-Control", "no-store");
-    add_usual_header(response, exchange, "X-Content-Type-Options", "nosniff");
-    add_usual_header(response, exchange, "Referrer-Policy", "same-origin");
-    enum MHD_Result queued = MHD_queue_response(request->connection, exchange->status, response);
+    wire_write_headers(response, &exchange);
+    enum MHD_Result queued = MHD_queue_response(request->connection, exchange.status, response);
     MHD_destroy_response(response);
     return queued;
 }
 
-static void refuse_size(Exchange *exchange) {
-    reply_refusal(exchange, 413,
-                  "this may have at most %s; leave out programs, data and version control, which "
-                  "the task does not need",
-                  format_size(&exchange->arena, exchange->route->largest_body));
-}
-
-// The library may announce a field with no bytes before it gives the first.
-static enum MHD_Result add_to_field(void *context, enum MHD_ValueKind kind, const char *name,
-                                    const char *file_name, const char *type, const char *encoding,
-                                    const char *data, uint64_t offset, size_t size) {
-    (void)kind, (void)type, (void)encoding;
-    Exchange *exchange = context;
-    Field *field =
-        exchange->fields.count ? &exchange->fields.items[exchange->fields.count - 1] : NULL;
-    bool goes_on = field && (offset || (!field->content.size && string_equal(field->name, name) &&
-                                        string_equal(field->file_name ? field->file_name : "",
-                                                     file_name ? file_name : "")));
-    if (!name || (!goes_on && exchange->fields.count == MOST_FIELDS))
-        return MHD_NO;
-    if (!goes_on) {
-        field = VEC_ADD(&exchange->arena, &exchange->fields);
-        field->name = arena_strdup(&exchange->arena, name);
-        field->file_name = file_name ? arena_strdup(&exchange->arena, file_name) : NULL;
-    }
-    buf_add(&field->content, (Bytes){data, size});
-    return MHD_YES;
-}
-
-static void refuse_form(Exchange *exchange) {
-    reply_refusal(exchange, 400,
-                  "the form is damaged, cut short, or has more than %d fields; send it again",
-                  MOST_FIELDS);
-}
-
 static enum MHD_Result begin_body(Request *request) {
-    Exchange *exchange = &request->exchange;
-    const char *length = exchange_header(exchange, "Content-Length");
-    if (!exchange->status && length &&
-        g_ascii_strtoull(length, NULL, 10) > exchange->route->largest_body)
-        refuse_size(exchange);
     request->phase = PHASE_READING;
-    // A client that does not wait for leave to send reads no reply until it has sent all.
-    if (exchange->status && (exchange_header(exchange, "Expect") ||
-                             (length && g_ascii_strtoull(length, NULL, 10) > MOST_DISCARDED)))
-        return send_reply(request);
-    if (!exchange->status)
-        request->form =
-            MHD_create_post_processor(request->connection, PARSER_BUFFER, add_to_field, exchange);
+    connection_wait(request->connection, request->is_known ? FOR_KNOWN_BODY : FOR_BODY, 0);
     return MHD_YES;
 }
 
-// After a refusal the rest is thrown away, up to a point.
-static enum MHD_Result take_body(Request *request, Bytes data) {
-    Exchange *exchange = &request->exchange;
-    if (exchange->status)
-        return (request->discarded += data.size) <= MOST_DISCARDED ? MHD_YES : MHD_NO;
-    request->size += data.size;
-    if ((request->web->uploading += data.size) > UPLOAD_ROOM && request->size > SMALL_UPLOAD) {
-        reply_header(exchange, "Retry-After", "5");
-        reply_refusal(
-            exchange, 503,
-            "the server is receiving too many large files at once; send it again in a moment");
-    } else if (request->size > exchange->route->largest_body) {
-        refuse_size(exchange);
-    } else if (!request->form) {
-        buf_add(&exchange->body, data);
-    } else if (MHD_post_process(request->form, data.data, data.size) != MHD_YES) {
-        refuse_form(exchange);
-    }
+// The library can send no reply in the middle of a body, so after a refusal the rest is thrown
+// away.
+static enum MHD_Result take_body(Request *request, Bytes piece) {
+    SCOPED(error_dispose) Error error = {0};
+    request->size = MAX(request->size, request->body.size + piece.size);
+    check_size(request);
+    if (request->exchange.status)
+        return MHD_YES;
+    connection_note_received(request->connection, piece.size);
+    if (!spool_add(&request->body, piece, &error))
+        refuse_for_spool(request, &error);
     return MHD_YES;
 }
 
+// The whole seconds for which we kept the sender waiting are not held against them.
 static enum MHD_Result end_body(Request *request) {
     Exchange *exchange = &request->exchange;
-    exchange->received = clock_unix_time();
-    if (request->form && MHD_destroy_post_processor(request->form) != MHD_YES && !exchange->status)
-        refuse_form(exchange);
-    request->form = NULL;
-    return exchange->status ? send_reply(request) : hand_to_thread(request, PHASE_ANSWERING);
+    int64_t undelayed = clock_unix_time() - (int64_t)request->delayed;
+    exchange->received = MAX(request->began, undelayed);
+    request->is_unanswered = string_equal(exchange->method, "POST");
+    request->web->unanswered += request->is_unanswered;
+    return exchange->status ? send_reply(request) : hand_to_thread(request, PHASE_QUEUING);
 }
 
-static bool has_body(const Exchange *exchange) {
-    const char *length = exchange_header(exchange, "Content-Length");
-    return exchange_header(exchange, "Transfer-Encoding") || (length && !string_equal(length, "0"));
+static enum MHD_Result begin_request(Request *request) {
+    const char *length = exchange_header(&request->exchange, "Content-Length");
+    request->body = request->reply = EMPTY_SPOOL;
+    request->began = clock_unix_time();
+    request->size = length ? g_ascii_strtoull(length, NULL, 10) : 0;
+    if (request->size <= LARGEST_IN_MEMORY &&
+        !exchange_header(&request->exchange, "Transfer-Encoding"))
+        return begin_body(request);
+    request->delayed = -clock_seconds();
+    return hand_to_thread(request, PHASE_ADMITTING);
+}
+
+static enum MHD_Result end_admission(Request *request) {
+    request->delayed += clock_seconds();
+    return request->exchange.status ? send_reply(request) : begin_body(request);
 }
 
 // It is called for the head, for each piece of the body, for its end, and after each suspension.
@@ -250,50 +218,89 @@ static enum MHD_Result go_on(void *web, struct MHD_Connection *connection, const
     (void)version;
     Request *request = *state;
     if (!request) {
-        *state = request = begin_request(web, connection, path, method);
-        request->phase = PHASE_READING;
-        return has_body(&request->exchange) ? hand_to_thread(request, PHASE_ADMITTING) : MHD_YES;
+        *state = request = xalloc(sizeof *request);
+        request->web = web;
+        request->connection = connection;
+        request->exchange.options = request->web->options;
+        wire_read_head(&request->exchange, connection, method, path);
+        return begin_request(request);
     }
     if (request->phase != PHASE_READING)
-        return request->phase == PHASE_ADMITTING ? begin_body(request) : send_reply(request);
+        return request->phase == PHASE_ADMITTING ? end_admission(request) : send_reply(request);
     Bytes piece = {data, *size};
     *size = 0;
     return piece.size ? take_body(request, piece) : end_body(request);
 }
 
-static void allow_many_connections(void) {
+static void end_request(void *web, struct MHD_Connection *connection, void **state,
+                        enum MHD_RequestTerminationCode how) {
+    (void)how;
+    Request *request = *state;
+    if (!request)
+        return;
+    ((Web *)web)->unanswered -= request->is_unanswered;
+    for (OpenKind kind = 0; kind < OPEN_KIND_COUNT; kind++)
+        if (request->has_open[kind])
+            share_give_back(request->share, kind);
+    connection_wait(connection, FOR_REQUEST, 0);
+    spool_dispose(&request->body);
+    spool_dispose(&request->reply);
+    exchange_dispose(&request->exchange);
+    free(request);
+    *state = NULL;
+}
+
+static void prepare_process(void) {
     struct rlimit files;
     if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
         files.rlim_cur = files.rlim_max;
         setrlimit(RLIMIT_NOFILE, &files);
     }
+    mallopt(M_ARENA_MAX, 2);
+    mallopt(M_MMAP_THRESHOLD, MIB / 4);
+}
+
+// The library's own timeout is for a reader that stops in the middle of a long reply.
+static struct MHD_Daemon *start_daemon(Web *web) {
+    web->events = events_start(web->site);
+    web->shares = shares_make();
+    web->readers = g_thread_pool_new(work, web, READERS, true, NULL);
+    web->writer = g_thread_pool_new(work, web, 1, true, NULL);
+    if (!web->readers || !web->writer)
+        return NULL;
+    return MHD_start_daemon(
+        MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, go_on, web,
+        MHD_OPTION_LISTEN_SOCKET, web->options->listener, MHD_OPTION_NOTIFY_COMPLETED, end_request,
+        web, MHD_OPTION_NOTIFY_CONNECTION, connections_note, connections_start(),
+        MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT,
+        2U * CLIENT_PATIENCE, MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)LARGEST_HEAD,
+        MHD_OPTION_END);
+}
+
+// A hand-in that is being stored still gets its receipt.
+static void finish(const Web *web, struct MHD_Daemon *daemon) {
+    MHD_quiesce_daemon(daemon);
+    for (double end = clock_seconds() + TIME_TO_FINISH; web->unanswered && clock_seconds() < end;)
+        clock_sleep(0.01);
 }
 
 bool web_run(CourseSite *site, void *options, Error *error) {
-    // The threads use it until the process ends.
-    Web *web = xalloc(sizeof *web);
     sigset_t ending;
     sigemptyset(&ending);
     sigaddset(&ending, SIGTERM);
     pthread_sigmask(SIG_BLOCK, &ending, NULL);
-    mallopt(M_ARENA_MAX, 2);
-    mallopt(M_MMAP_THRESHOLD, MIB / 4);
-    allow_many_connections();
+    prepare_process();
+    // The threads use it until the process ends.
+    Web *web = xalloc(sizeof *web);
     web->site = site;
     web->options = options;
-    web->events = events_start(site);
-    web->threads = g_thread_pool_new(work, web, THREADS, true, NULL);
-    if (!web->threads ||
-        !MHD_start_daemon(MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL,
-                          go_on, web, MHD_OPTION_LISTEN_SOCKET, web->options->listener,
-                          MHD_OPTION_NOTIFY_COMPLETED, end_request, web,
-                          MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS,
-                          MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
-                          MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)LARGEST_HEAD, MHD_OPTION_END))
+    struct MHD_Daemon *daemon = start_daemon(web);
+    if (!daemon)
         return fail(error, "cannot start the HTTP server");
     do
         site_tend(site);
     while (sigtimedwait(&ending, NULL, &(struct timespec){0, 500000000}) != SIGTERM);
     site_tend(site);
+    finish(web, daemon);
     return true;
 }

@@ -57,7 +57,8 @@ void routes_find(Exchange *exchange) {
             exchange->route = route;
             return;
         }
-        other = route->method;
+        other =
+            other ? arena_format(&exchange->arena, "%s, %s", other, route->method) : route->method;
     }
     if (other)
         reply_header(exchange, "Allow", "%s", other);

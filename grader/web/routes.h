@@ -17,6 +17,10 @@ typedef struct Route {
     size_t largest_body;
 } Route;
 
+static inline bool route_writes(const Route *route) {
+    return !string_equal(route->method, "GET");
+}
+
 // Ends with one whose method is NULL.
 extern const Route ROUTES[];
 

@@ -13,6 +13,11 @@ typedef struct {
     const Notices *notices;
 } WebOptions;
 
+// Whether what is said of the whole host, such as that it speaks only TLS, is ours to say.
+static inline bool web_has_own_tls_host(const WebOptions *options) {
+    return string_starts_with(options->url, "https:") && !options->prefix[0];
+}
+
 // Binds "HOST:PORT". The socket outlives the web process, so that no connection is refused while
 // that is started again. `url` is NULL for the address itself.
 bool web_listen(WebOptions *out, Arena *arena, const char *address, const char *url,

@@ -9,14 +9,18 @@
 
 static const double TIME_TO_TIDY = 5, SHORT_LIFE = 5, FIRST_PAUSE = 0.05, LONGEST_PAUSE = 10;
 
-static int run_child(void *context) {
-    Child *child = context;
+static int status_of_run(Child *child) {
     SCOPED(error_dispose) Error error = {0};
     signal(SIGPIPE, SIG_IGN);
     if (child->run(child->caller, child->context, &error) || child->caller->interruption)
         return 0;
     notify(&child->caller->notices, "%s: %s", child->name, error_text(&error));
     return 1;
+}
+
+// By exit, so that a build with sanitizers looks for leaks.
+static int run_child(void *child) {
+    exit(status_of_run(child));
 }
 
 // One that was killed is not at fault, and comes back at once.

@@ -30,12 +30,15 @@ bool app_identify(Visit *visit, Credential credential, const char *secret, Error
     return tokens_find(&visit->person, visit->arena, visit->store, uses[credential], secret, error);
 }
 
+static bool follow_link(Visit *visit, const char *link, Error *error) {
+    return app_identify(visit, BY_LINK, link, error) &&
+           (visit->person.role != AS_NOBODY || fail_not_found(error, LINK_IS_SPENT));
+}
+
+// The first look keeps strangers from taking the database's lock.
 bool app_sign_in(const char **session, Visit *visit, const char *link, Error *error) {
-    if (!store_begin(visit->store, error) || !app_identify(visit, BY_LINK, link, error))
-        return false;
-    if (visit->person.role == AS_NOBODY)
-        return fail_not_found(error, LINK_IS_SPENT);
-    return tokens_end(visit->store, link, error) &&
+    return follow_link(visit, link, error) && store_begin(visit->store, error) &&
+           follow_link(visit, link, error) && tokens_end(visit->store, link, error) &&
            access_make_token(session, visit->arena, visit->store, TOKEN_FOR_SESSION, &visit->person,
                              error) &&
            store_commit(visit->store, error);

@@ -6,6 +6,7 @@
 #include "store/serving.h"
 
 #include <stdlib.h>
+#include <sys/statvfs.h>
 #include <time.h>
 
 // In seconds. A longer pause between two beats means that the machine slept or hung.
@@ -96,9 +97,15 @@ void site_note_failure(CourseSite *site) {
     site->is_failing = true;
 }
 
-bool site_is_healthy(CourseSite *site) {
+static bool is_failing(CourseSite *site) {
     LOCKED(site);
-    return !site->is_failing;
+    return site->is_failing;
+}
+
+bool site_is_healthy(CourseSite *site) {
+    struct statvfs disk;
+    return !is_failing(site) && statvfs(site->folder, &disk) == 0 &&
+           (disk.f_bavail || !disk.f_blocks);
 }
 
 static bool find_outage(Outage *out, CourseSite *site) {
@@ -147,7 +154,7 @@ void site_tend(CourseSite *site) {
     SCOPED(arena_dispose) Arena arena = {0};
     SCOPED(error_dispose) Error error = {0};
     SCOPED(visit_end) Visit visit;
-    bool was_healthy = site_is_healthy(site);
+    bool was_healthy = !is_failing(site);
     if (!visit_begin(&visit, site, &arena, &error) || !beat(&visit, &error)) {
         site_note_failure(site);
         if (was_healthy)

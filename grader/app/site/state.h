@@ -30,7 +30,6 @@ struct CourseSite {
 // an outage. The site lives until the process ends.
 bool site_open(CourseSite **out, Caller *caller, const CourseFiles *inherited, Error *error);
 
-void site_note_failure(CourseSite *site);
 // Records the outage that has just ended, if there was one, in the open transaction.
 bool site_note_recovery(Visit *visit, Error *error);
 

@@ -2,18 +2,6 @@
 #include "web/gate.h"
 #include "web/pages/frame.h"
 
-enum { DAY = 24 * 60 * 60 };
-
-// Lax, so that a link from a course's page arrives signed in.
-static void set_cookie(Exchange *exchange, const char *value, int seconds) {
-    const WebOptions *options = exchange->options;
-    bool is_secure = string_starts_with(options->url, "https:") ||
-                     string_equal(exchange_header(exchange, "X-Forwarded-Proto"), "https");
-    reply_header(exchange, "Set-Cookie",
-                 SESSION_COOKIE "=%s; Path=%s/; Max-Age=%d; HttpOnly; SameSite=Lax%s", value,
-                 options->prefix, seconds, is_secure ? "; Secure" : "");
-}
-
 // Mail scanners open links, so only the button uses this one up.
 bool page_sign_in(Exchange *exchange, Error *error) {
     SCOPED(html_dispose) Html html = {0};
@@ -39,7 +27,7 @@ bool post_sign_in(Exchange *exchange, Error *error) {
     const char *session;
     if (!app_sign_in(&session, &exchange->visit, exchange->steps.items[0], error))
         return false;
-    set_cookie(exchange, session, SESSION_DAYS * DAY);
+    gate_set_cookie(exchange, session);
     reply_redirect(exchange, person_is_staff(&exchange->visit.person) ? "/staff" : "/");
     return true;
 }
@@ -47,7 +35,7 @@ bool post_sign_in(Exchange *exchange, Error *error) {
 bool post_sign_out(Exchange *exchange, Error *error) {
     if (exchange->session && !app_sign_out(&exchange->visit, exchange->session, error))
         return false;
-    set_cookie(exchange, "", 0);
+    gate_set_cookie(exchange, NULL);
     reply_redirect(exchange, "/");
     return true;
 }
