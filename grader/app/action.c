@@ -96,10 +96,12 @@ const char *action_actor(const Action *action) {
     return action->caller->name ? action->caller->name : action_account(action);
 }
 
+bool action_uses_cluster(const Course *course, ExecutorChoice choice) {
+    return choice == EXECUTOR_OF_COURSE ? course->slurm.is_default : choice == EXECUTOR_SLURM;
+}
+
 Executor *action_executor(const Action *action, ExecutorChoice choice) {
-    bool on_cluster =
-        choice == EXECUTOR_OF_COURSE ? action->course->slurm.is_default : choice == EXECUTOR_SLURM;
-    return on_cluster ? executor_slurm : executor_local;
+    return action_uses_cluster(action->course, choice) ? executor_slurm : executor_local;
 }
 
 const char *action_find_path(const Action *action, const char *path) {

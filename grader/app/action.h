@@ -50,6 +50,7 @@ bool action_has_state(const Action *action);
 const char *action_account(const Action *action);
 // The name that the caller gave, or else the account's.
 const char *action_actor(const Action *action);
+bool action_uses_cluster(const Course *course, ExecutorChoice choice);
 Executor *action_executor(const Action *action, ExecutorChoice choice);
 // A path as the user gave it, which is tried in the current folder and then in the course's.
 const char *action_find_path(const Action *action, const char *path);

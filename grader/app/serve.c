@@ -6,6 +6,7 @@
 #include "app/serve/grader.h"
 #include "app/site/state.h"
 #include "base/clock.h"
+#include "slurm/cluster.h"
 #include "store/serving.h"
 
 static const double LOOK_EVERY = 0.5;
@@ -27,6 +28,8 @@ typedef struct {
 static void server_dispose(Server *server) {
     for (size_t i = 0; i < CHILD_COUNT; i++)
         child_stop(&server->children[i]);
+    if (server->lock >= 0)
+        cluster_dismiss(server->loaded.course, &server->caller->notices);
     course_files_dispose(&server->loaded);
     arena_dispose(&server->arena);
     fd_dispose(&server->lock);
@@ -40,7 +43,8 @@ static bool run_web(Caller *caller, void *context, Error *error) {
 }
 
 static bool run_grader(Caller *caller, void *context, Error *error) {
-    return grader_run(caller, &((const Server *)context)->options->run, error);
+    const ServeOptions *options = ((const Server *)context)->options;
+    return grader_run(caller, &options->run, options->executor, error);
 }
 
 static bool set_fact(const Server *server, ServingFact fact, const char *value, Error *error) {
@@ -111,7 +115,8 @@ static void follow_edits(Server *server) {
 static bool check_machine(Server *server, Error *error) {
     ACTION(action, server->caller);
     const Course *course = server->loaded.course;
-    if (!action_open_runner(&action, course, &server->options->run,
+    if ((action_uses_cluster(course, server->options->executor) && !cluster_check_tools(error)) ||
+        !action_open_runner(&action, course, &server->options->run,
                             (RunnerOptions){.keeps_grades = true}, error))
         return false;
     Store *store = &action.runner.stores[SCOPE_COURSE];

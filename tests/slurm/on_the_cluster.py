@@ -1,10 +1,48 @@
-"""A class whose `grade` goes to a scratch cluster."""
+"""A class whose grading goes to a scratch cluster."""
 
 import contextlib
 import shutil
+import signal
 
-from classroom import Classroom, answer, wait_until
+from classroom import Classroom, answer, processes, wait_until
 from courses import Executable, environment, write_files
+from serving import serving
+
+
+# A right answer that waits until the test lets it go, and says so by its process's name.
+PATIENT = {
+    "answer.c": f"""
+void (*signal(int, void (*)(int)))(int);
+int prctl(int, ...);
+static volatile int may_go;
+static void let_go(int number) {{ may_go = number; }}
+int twice(int n) {{
+    signal({int(signal.SIGUSR1)}, let_go);
+    prctl(15 /* PR_SET_NAME */, "patient");
+    while (!may_go) usleep(10000);
+    return 2 * n;
+}}
+"""
+}
+
+
+def patient_programs(room):
+    named = {pid for pid, (_, _, name) in processes().items() if name == "patient"}
+    return named and named & room.cluster.steps()
+
+
+def let_go_until(room, condition):
+    def holds():
+        room.cluster.kill(patient_programs(room), signal.SIGUSR1)
+        return condition()
+
+    wait_until(holds)
+
+
+def await_program(room):
+    """Returns when a student's program runs in a job."""
+    wait_until(lambda: patient_programs(room))
+    return room.jobs(states="RUNNING")[0]
 
 
 def sample(number):
@@ -46,6 +84,9 @@ class ClusterRoom(Classroom):
         words = ("grade", "task", "--roster", self.roster)
         with self.started(*words, env=environment(**self.variables), text=True) as process:
             yield process
+
+    def serving(self, *flags):
+        return serving(self, *flags, env=environment(**self.variables))
 
     def jobs(self, fields="%i", states="all"):
         return self.cluster.jobs(fields, states, self.first_job)

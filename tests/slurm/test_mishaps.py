@@ -6,47 +6,18 @@ import signal
 import subprocess
 
 import pytest
-from classroom import PATIENCE, RIGHT, TESTS, WRONG, processes, wait_until
+from classroom import PATIENCE, RIGHT, TESTS, WRONG, wait_until
 from courses import PARGRADE, environment
+from on_the_cluster import PATIENT, await_program, let_go_until, patient_programs
 from slurm_cluster import needs_slurm
 
 pytestmark = needs_slurm
-
-
-# A right answer that waits until the test lets it go, and says so by its process's name.
-PATIENT = {
-    "answer.c": f"""
-void (*signal(int, void (*)(int)))(int);
-int prctl(int, ...);
-static volatile int may_go;
-static void let_go(int number) {{ may_go = number; }}
-int twice(int n) {{
-    signal({int(signal.SIGUSR1)}, let_go);
-    prctl(15 /* PR_SET_NAME */, "patient");
-    while (!may_go) usleep(10000);
-    return 2 * n;
-}}
-"""
-}
 
 
 def finish(process, status=0):
     said = process.communicate(timeout=PATIENCE)[1]
     assert process.returncode == status, said
     return said
-
-
-def patient_programs(room):
-    named = {pid for pid, (_, _, name) in processes().items() if name == "patient"}
-    return named and named & room.cluster.steps()
-
-
-def let_go_until(room, condition):
-    def holds():
-        room.cluster.kill(patient_programs(room), signal.SIGUSR1)
-        return condition()
-
-    wait_until(holds)
 
 
 def let_finish(room, process):
@@ -57,12 +28,6 @@ def let_finish(room, process):
 def assert_graded_once(room, **scores):
     assert room.column("score") == scores
     assert room.sql("SELECT count(*) FROM results") == [(len(scores),)]
-
-
-def await_program(room):
-    """Returns when a student's program runs in a job."""
-    wait_until(lambda: patient_programs(room))
-    return room.jobs(states="RUNNING")[0]
 
 
 def await_submission(process):

@@ -8,12 +8,13 @@
 #include "collect/inbox.h"
 #include "store/downloads.h"
 #include "store/polling.h"
+#include "store/serving.h"
 #include "store/submissions.h"
 
 #include "app/class/fingerprint.h"
 #include <stdlib.h>
 
-static const double TICK = 0.01, SURVEY_EVERY = 0.5, PAUSE_AFTER_FAULT = 5, FRESH_START_AFTER = 600;
+static const double TICK = 0.01, CLUSTER_TICK = 0.04, SURVEY_EVERY = 0.5, PAUSE_AFTER_FAULT = 5, FRESH_START_AFTER = 600;
 // Results that are merely behind are taken a few at a time, so that they never hold the loop up.
 enum { REGRADES_PER_JOB = 4 };
 
@@ -31,6 +32,8 @@ typedef struct {
     VEC(Backlog) backlogs;
     Queue queue;
     Tickets tickets;
+    Cluster *cluster; // NULL to grade on this machine
+    Buf trouble; // with it, as last stored
     int64_t last_taken;     // all submissions up to this number have had a ticket
     int64_t foreign_writes; // as last seen
     bool needs_survey, has_worked, is_out_of_date;
@@ -44,6 +47,8 @@ static void grader_dispose(Grader *grader) {
         ticket_dispose(*ticket);
         free(*ticket);
     }
+    cluster_free(grader->cluster);
+    buf_dispose(&grader->trouble);
     VEC_EACH (backlog, &grader->backlogs) {
         arena_dispose(&backlog->served.arena);
         arena_dispose(&backlog->arena);
@@ -64,6 +69,7 @@ static bool add_backlog(Grader *grader, const Task *task, Error *error) {
     DownloadPaths download;
     Backlog *backlog = VEC_ADD(action->arena, &grader->backlogs);
     backlog->decided = -1;
+    backlog->served.cluster = grader->cluster;
     action->task = task;
     if (!read_class(&backlog->served, grader->store, task, error) ||
         !downloads_recall(&download, action->arena, grader->store, task->name, error))
@@ -72,7 +78,7 @@ static bool add_backlog(Grader *grader, const Task *task, Error *error) {
         member->repo = member->location;
     if (download.path || !backlog->served.graded.class.pass)
         return true;
-    if (!setup_plan(&backlog->served.plan, action, &backlog->served.graded.class, NULL, error)) {
+    if (!setup_plan(&backlog->served.plan, action, &backlog->served.graded.class, NULL, error) || (grader->cluster && !cluster_add_task(grader->cluster, backlog->served.plan, error))) {
         notify(action->notices, "%s cannot be graded: %s", task->name, error_text(error));
         backlog->served.plan = NULL;
     }
@@ -280,12 +286,25 @@ static void drop_done(Grader *grader) {
     grader->tickets.count = kept;
 }
 
+static bool turn_cluster(Grader *grader, Error *error) {
+    SCOPED(buf_dispose) Buf trouble = {0};
+    if (!cluster_turn(grader->cluster, CLUSTER_TICK, error))
+        return false;
+    cluster_describe_trouble(&trouble, grader->cluster);
+    if (string_equal(buf_text(&trouble), buf_text(&grader->trouble)))
+        return true;
+    buf_dispose(&grader->trouble);
+    buf_add(&grader->trouble, buf_bytes(&trouble));
+    return serving_set(grader->store, SERVING_CLUSTER, trouble.size ? buf_text(&trouble) : NULL,
+                       error);
+}
+
 static bool may_start_afresh(const Grader *grader) {
     return grader->has_worked && !grader->tickets.count && !grader->needs_survey &&
            clock_seconds() > grader->began + FRESH_START_AFTER;
 }
 
-bool grader_run(Caller *caller, const RunOptions *options, Error *error) {
+bool grader_run(Caller *caller, const RunOptions *options, ExecutorChoice executor, Error *error) {
     ACTION(action, caller);
     SCOPED(grader_dispose)
     Grader grader = {.action = &action,
@@ -296,8 +315,10 @@ bool grader_run(Caller *caller, const RunOptions *options, Error *error) {
         return false;
     action.course = grader.loaded.course;
     RunnerOptions own = {.keeps_grades = true, .may_emulate = action.course->emulate_gpus};
-    if (!action_open_runner(&action, action.course, options, own, error))
+    if (!action_open_runner(&action, action.course, options, own, error) || !serving_set(grader.store, SERVING_CLUSTER, NULL, error))
         return false;
+    if (action_uses_cluster(action.course, executor))
+        grader.cluster = cluster_new(&action.runner);
     VEC_EACH (entry, &grader.loaded.tasks)
         if (!add_backlog(&grader, entry->task, error))
             return false;
@@ -312,6 +333,8 @@ bool grader_run(Caller *caller, const RunOptions *options, Error *error) {
         if (!queue_turn(&grader.queue, TICK, error))
             return false;
         drop_done(&grader);
+        if (grader.cluster && !turn_cluster(&grader, error))
+            return false;
     }
     return true;
 }

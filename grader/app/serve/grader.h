@@ -6,6 +6,6 @@
 
 // Goes on until it is interrupted. It also ends, with true, when it is idle and a fresh start would
 // do good: to try our own faults again, or to give memory back.
-bool grader_run(Caller *caller, const RunOptions *options, Error *error);
+bool grader_run(Caller *caller, const RunOptions *options, ExecutorChoice executor, Error *error);
 
 #endif

@@ -1,5 +1,6 @@
 #include "app/serve/ticket.h"
 
+#include "app/serve/node_queue.h"
 #include "app/serve/own_run.h"
 #include "base/clock.h"
 #include "store/submissions.h"
@@ -8,6 +9,8 @@
 #include <stdlib.h>
 
 static void end_assessment(Ticket *ticket) {
+    sent_withdraw(ticket->sent);
+    ticket->sent = NULL;
     if (ticket->assessment)
         assessment_dispose(ticket->assessment);
     free(ticket->assessment);
@@ -35,10 +38,26 @@ static Assessment *begin_assessment(Ticket *ticket, Plan *plan, const HandIn *ha
     Assessment *assessment = ticket->assessment = xalloc(sizeof *assessment);
     assessment->plan = plan;
     assessment->scope = SCOPE_COURSE;
-    if (hand_in)
+    if (hand_in) {
+        ticket->hand_in = *hand_in;
         assessment_splice(assessment, plan->runner->stores[SCOPE_COURSE].objects,
                           &hand_in->snapshot, hand_in->within);
+    }
     return assessment;
+}
+
+// False while it waits for a worker on the cluster, whose turns do the rest.
+static bool advance_assessment(Ticket *ticket, Scheduler *scheduler) {
+    Cluster *cluster = ticket->served->cluster;
+    if (!cluster) {
+        assessment_advance(ticket->assessment, scheduler);
+        return true;
+    }
+    if (!ticket->sent)
+        ticket->sent = cluster_send(cluster, ticket->assessment, &ticket->hand_in,
+                                    &ticket->submission.own_run, node_queue_sender(ticket));
+    scheduler->obstacles.lacks_room = true;
+    return sent_has_begun(ticket->sent);
 }
 
 static bool is_in_stage(const Ticket *ticket, const Run *run, Stage stage) {
@@ -106,7 +125,8 @@ static StepOutcome run_tests(Ticket *ticket, Scheduler *scheduler, Error *error)
     Submission *submission = &ticket->submission;
     if (!ticket->assessment)
         begin_stage(ticket);
-    assessment_advance(ticket->assessment, scheduler);
+    if (!advance_assessment(ticket, scheduler))
+        return STEP_WAITS;
     bool done = ticket->assessment->done;
     Result result = assessment_so_far(&arena, ticket->assessment, submission->is_trial);
     if (result.runs.count > ticket->runs_stored || done) {
@@ -134,8 +154,7 @@ static bool assess_candidates(Ticket *ticket, Scheduler *scheduler) {
             continue;
         if (!ticket->assessment)
             begin_assessment(ticket, ticket->served->plan, &hand_in);
-        assessment_advance(ticket->assessment, scheduler);
-        if (!ticket->assessment->done)
+        if (!advance_assessment(ticket, scheduler) || !ticket->assessment->done)
             return false;
         student_work_keep(work, i, &ticket->assessment->result);
         end_assessment(ticket);
@@ -186,10 +205,7 @@ static StepOutcome advance(Ticket *ticket, Scheduler *scheduler, Error *error) {
     return STEP_WAITS;
 }
 
-StepOutcome ticket_step(Queue *queue, void *context, size_t index, Error *error) {
-    (void)index;
-    Ticket *ticket = context;
-    Scheduler *scheduler = &queue->scheduler;
+StepOutcome ticket_take_turn(Ticket *ticket, Scheduler *scheduler, TicketAdvance *how, Error *error) {
     bool held_back = scheduler->holds_back;
     // Only a job that it had started can have brought news.
     if (ticket->must_wait && !ticket->obstacles.workers) {
@@ -198,9 +214,14 @@ StepOutcome ticket_step(Queue *queue, void *context, size_t index, Error *error)
     }
     scheduler->patron = (Patron){ticket, &ticket->served->usual_seconds};
     scheduler->holds_back = held_back || ticket->must_wait;
-    StepOutcome outcome = advance(ticket, scheduler, error);
+    StepOutcome outcome = how(ticket, scheduler, error);
     scheduler->holds_back = held_back;
     ticket->obstacles = scheduler->obstacles;
     ticket->is_done = outcome == STEP_DONE;
     return outcome;
+}
+
+StepOutcome ticket_step(Queue *queue, void *context, size_t index, Error *error) {
+    (void)index;
+    return ticket_take_turn(context, &queue->scheduler, advance, error);
 }

@@ -5,10 +5,12 @@
 #include "app/class/student_work.h"
 #include "model/submission.h"
 #include "schedule/queue.h"
+#include "slurm/cluster.h"
 
 // A task as the grading process has it.
 typedef struct {
     Plan *plan;
+    Cluster *cluster; // NULL to grade on this machine
     Arena arena; // of `graded`, which is read again when a new pass begins
     GradedTask graded;
     double usual_seconds; // that one of its jobs takes
@@ -32,6 +34,8 @@ typedef struct {
     Obstacles obstacles; // that its last step met
     double came_at;
     Assessment *assessment; // NULL between two
+    HandIn hand_in; // of the assessment
+    SentAssessment *sent; // the same on the cluster, or NULL
     size_t runs_stored;
     Strings students; // whose grades are still to be worked out
     StudentWork work; // of the last of those
@@ -40,6 +44,9 @@ typedef struct {
 // `ticket` brings its arena, its task and its submission.
 void ticket_begin(Ticket *ticket);
 void ticket_dispose(Ticket *ticket);
+// Advances it as far as its place among the others allows.
+typedef StepOutcome TicketAdvance(Ticket *ticket, Scheduler *scheduler, Error *error);
+StepOutcome ticket_take_turn(Ticket *ticket, Scheduler *scheduler, TicketAdvance *how, Error *error);
 // For the queue. The context is the ticket.
 StepOutcome ticket_step(Queue *queue, void *context, size_t index, Error *error);
 

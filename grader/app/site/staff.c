@@ -12,6 +12,7 @@ bool app_dashboard(Dashboard *out, Visit *visit, Error *error) {
     *out = (Dashboard){.course = loaded->course};
     if (!visit_require(visit, AS_ASSISTANT, error) ||
         !serving_get(&out->fault, visit->arena, visit->store, SERVING_FAULT, error) ||
+        !serving_get(&out->cluster_trouble, visit->arena, visit->store, SERVING_CLUSTER, error) ||
         !site_read_queue(&out->queue, visit, error))
         return false;
     VEC_EACH (entry, &loaded->tasks) {
