@@ -7,7 +7,7 @@
 
 typedef struct {
     const Course *course;
-    const char *fault; // in the course's files, or NULL
+    const char *fault;           // in the course's files, or NULL
     const char *cluster_trouble; // or NULL
     VEC(ClassSummary) classes;
     WaitingList queue;

@@ -25,7 +25,7 @@ const Command command_slurm_worker = {
     .description =
         "Grades the hand-ins of one task of a job array, and leaves their results in the array's\n"
         "folder for `grade` to record. Without INDEX, it stays and grades what `serve` sends.\n"
-"Call it yourself only to see why a job fails on a node.",
+        "Call it yourself only to see why a job fails on a node.",
     .examples = "pargrade slurm-worker .pargrade/slurm/pool/pargrade-pool-0123456789abcdef 0\n"
                 "srun pargrade slurm-worker .pargrade/slurm/pool/pargrade-pool-0123456789abcdef 3",
     .options = (const Option *const[]){NULL},

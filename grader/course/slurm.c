@@ -142,8 +142,8 @@ bool slurm_settings_read(SlurmSettings *out, Arena *arena, const Node *course_fi
                            .hand_ins_per_task = DEFAULT_HAND_INS,
                            .retries = DEFAULT_RETRIES,
                            .workers = DEFAULT_WORKERS,
-.idle = DEFAULT_IDLE,
-.poll = DEFAULT_POLL,
+                           .idle = DEFAULT_IDLE,
+                           .poll = DEFAULT_POLL,
                            .patience = DEFAULT_PATIENCE,
                            .mpi_plugin = "pmix"};
     return check_section(node, SECTION_SLURM, error) && read_placement(out, arena, node, error) &&

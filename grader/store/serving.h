@@ -6,8 +6,8 @@
 #include "store/store.h"
 
 typedef enum {
-    SERVING_URL,   // at which people reach it; set once the course has been served
-    SERVING_FAULT, // in the course's files, for staff
+    SERVING_URL,     // at which people reach it; set once the course has been served
+    SERVING_FAULT,   // in the course's files, for staff
     SERVING_CLUSTER, // what is amiss there, for staff
 } ServingFact;
 

@@ -14,7 +14,8 @@
 #include "app/class/fingerprint.h"
 #include <stdlib.h>
 
-static const double TICK = 0.01, CLUSTER_TICK = 0.04, SURVEY_EVERY = 0.5, PAUSE_AFTER_FAULT = 5, FRESH_START_AFTER = 600;
+static const double TICK = 0.01, CLUSTER_TICK = 0.04, SURVEY_EVERY = 0.5, PAUSE_AFTER_FAULT = 5,
+                    FRESH_START_AFTER = 600;
 // Results that are merely behind are taken a few at a time, so that they never hold the loop up.
 enum { REGRADES_PER_JOB = 4 };
 
@@ -32,8 +33,8 @@ typedef struct {
     VEC(Backlog) backlogs;
     Queue queue;
     Tickets tickets;
-    Cluster *cluster; // NULL to grade on this machine
-    Buf trouble; // with it, as last stored
+    Cluster *cluster;       // NULL to grade on this machine
+    Buf trouble;            // with it, as last stored
     int64_t last_taken;     // all submissions up to this number have had a ticket
     int64_t foreign_writes; // as last seen
     bool needs_survey, has_worked, is_out_of_date;
@@ -78,7 +79,8 @@ static bool add_backlog(Grader *grader, const Task *task, Error *error) {
         member->repo = member->location;
     if (download.path || !backlog->served.graded.class.pass)
         return true;
-    if (!setup_plan(&backlog->served.plan, action, &backlog->served.graded.class, NULL, error) || (grader->cluster && !cluster_add_task(grader->cluster, backlog->served.plan, error))) {
+    if (!setup_plan(&backlog->served.plan, action, &backlog->served.graded.class, NULL, error) ||
+        (grader->cluster && !cluster_add_task(grader->cluster, backlog->served.plan, error))) {
         notify(action->notices, "%s cannot be graded: %s", task->name, error_text(error));
         backlog->served.plan = NULL;
     }
@@ -315,7 +317,8 @@ bool grader_run(Caller *caller, const RunOptions *options, ExecutorChoice execut
         return false;
     action.course = grader.loaded.course;
     RunnerOptions own = {.keeps_grades = true, .may_emulate = action.course->emulate_gpus};
-    if (!action_open_runner(&action, action.course, options, own, error) || !serving_set(grader.store, SERVING_CLUSTER, NULL, error))
+    if (!action_open_runner(&action, action.course, options, own, error) ||
+        !serving_set(grader.store, SERVING_CLUSTER, NULL, error))
         return false;
     if (action_uses_cluster(action.course, executor))
         grader.cluster = cluster_new(&action.runner);

@@ -12,13 +12,13 @@ static const double TICK = 0.05;
 typedef struct {
     Ticket ticket; // first, so that the ticket leads here
     Shift *shift;
-    TakenPart *part;
+    TakenPortion *portion;
 } NodeTicket;
 
 typedef struct {
     Shift shift;
     Queue queue;
-    Tickets tickets;          // one for each of the shift's parts, in their order
+    Tickets tickets;          // one for each of the shift's portions, in their order
     VEC(ServedTask *) served; // for their usual times
 } NodeQueue;
 
@@ -45,18 +45,18 @@ Sender node_queue_sender(Ticket *ticket) {
 
 static StepOutcome advance(Ticket *ticket, Scheduler *scheduler, Error *error) {
     const NodeTicket *own = (NodeTicket *)ticket;
-    assessment_advance(&own->part->assessment, scheduler);
+    assessment_advance(&own->portion->assessment, scheduler);
     if (scheduler->failed)
         return STEP_WAITS;
-    if (!shift_report(own->shift, own->part, error))
+    if (!shift_report(own->shift, own->portion, error))
         return STEP_FAILED;
-    return own->part->assessment.done ? STEP_DONE : STEP_WAITS;
+    return own->portion->assessment.done ? STEP_DONE : STEP_WAITS;
 }
 
 static StepOutcome step(Queue *queue, void *context, size_t index, Error *error) {
     (void)index;
     NodeTicket *own = context;
-    own->ticket.is_done = !shift_standing(own->shift, own->part);
+    own->ticket.is_done = !shift_standing(own->shift, own->portion);
     return own->ticket.is_done ? STEP_DONE
                                : ticket_take_turn(&own->ticket, &queue->scheduler, advance, error);
 }
@@ -70,20 +70,20 @@ static ServedTask *served_for(NodeQueue *node, Plan *plan) {
     return *VEC_ADD(&node->shift.arena, &node->served) = served;
 }
 
-static void add_ticket(NodeQueue *node, TakenPart *part) {
+static void add_ticket(NodeQueue *node, TakenPortion *portion) {
     NodeTicket *own = xalloc(sizeof *own);
-    own->ticket.served = served_for(node, part->assessment.plan);
+    own->ticket.served = served_for(node, portion->assessment.plan);
     own->ticket.obstacles.lacks_room = true;
     own->shift = &node->shift;
-    own->part = part;
+    own->portion = portion;
     *VEC_ADD(&node->shift.arena, &node->tickets) = &own->ticket;
     queue_add(&node->queue, (Asker){.step = step, .context = own, .rank = fairness_rank});
 }
 
 static void follow_server(NodeQueue *node, Ticket *ticket) {
-    TakenPart *part = ((NodeTicket *)ticket)->part;
-    const json_t *standing = shift_standing(&node->shift, part);
-    part->is_slow = ticket->is_slow;
+    TakenPortion *portion = ((NodeTicket *)ticket)->portion;
+    const json_t *standing = shift_standing(&node->shift, portion);
+    portion->is_slow = ticket->is_slow;
     if (standing)
         take_standing(ticket, standing, node->shift.server.heard_at);
     VEC_EACH (booking, &node->queue.scheduler.bookings)
@@ -95,7 +95,7 @@ static void drop_done(NodeQueue *node) {
     size_t kept = 0;
     VEC_EACH (ticket, &node->tickets) {
         if ((*ticket)->is_done) {
-            shift_drop(&node->shift, ((NodeTicket *)*ticket)->part);
+            shift_drop(&node->shift, ((NodeTicket *)*ticket)->portion);
             free(*ticket);
         } else {
             node->tickets.items[kept++] = *ticket;
@@ -105,8 +105,8 @@ static void drop_done(NodeQueue *node) {
 }
 
 static bool take_turn(NodeQueue *node, Error *error) {
-    while (node->tickets.count < node->shift.parts.count)
-        add_ticket(node, node->shift.parts.items[node->tickets.count]);
+    while (node->tickets.count < node->shift.portions.count)
+        add_ticket(node, node->shift.portions.items[node->tickets.count]);
     VEC_EACH (ticket, &node->tickets)
         follow_server(node, *ticket);
     fairness_steer(&node->queue.scheduler, &node->tickets);

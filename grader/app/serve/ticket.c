@@ -205,7 +205,8 @@ static StepOutcome advance(Ticket *ticket, Scheduler *scheduler, Error *error) {
     return STEP_WAITS;
 }
 
-StepOutcome ticket_take_turn(Ticket *ticket, Scheduler *scheduler, TicketAdvance *how, Error *error) {
+StepOutcome ticket_take_turn(Ticket *ticket, Scheduler *scheduler, TicketAdvance *how,
+                             Error *error) {
     bool held_back = scheduler->holds_back;
     // Only a job that it had started can have brought news.
     if (ticket->must_wait && !ticket->obstacles.workers) {

@@ -11,7 +11,7 @@
 typedef struct {
     Plan *plan;
     Cluster *cluster; // NULL to grade on this machine
-    Arena arena; // of `graded`, which is read again when a new pass begins
+    Arena arena;      // of `graded`, which is read again when a new pass begins
     GradedTask graded;
     double usual_seconds; // that one of its jobs takes
 } ServedTask;
@@ -34,8 +34,8 @@ typedef struct {
     Obstacles obstacles; // that its last step met
     double came_at;
     Assessment *assessment; // NULL between two
-    HandIn hand_in; // of the assessment
-    SentAssessment *sent; // the same on the cluster, or NULL
+    HandIn hand_in;         // of the assessment
+    SentAssessment *sent;   // the same on the cluster, or NULL
     size_t runs_stored;
     Strings students; // whose grades are still to be worked out
     StudentWork work; // of the last of those
@@ -46,7 +46,8 @@ void ticket_begin(Ticket *ticket);
 void ticket_dispose(Ticket *ticket);
 // Advances it as far as its place among the others allows.
 typedef StepOutcome TicketAdvance(Ticket *ticket, Scheduler *scheduler, Error *error);
-StepOutcome ticket_take_turn(Ticket *ticket, Scheduler *scheduler, TicketAdvance *how, Error *error);
+StepOutcome ticket_take_turn(Ticket *ticket, Scheduler *scheduler, TicketAdvance *how,
+                             Error *error);
 // For the queue. The context is the ticket.
 StepOutcome ticket_step(Queue *queue, void *context, size_t index, Error *error);
 

@@ -55,9 +55,9 @@ Kind *cluster_kind_for(Cluster *cluster, const Shape *shape, const Digest *progr
     return kind;
 }
 
-bool kind_has_parts(const Cluster *cluster, const Kind *kind, double up_to_rank) {
-    VEC_EACH (part, &cluster->parts)
-        if ((*part)->kind == kind && !(*part)->is_done && (*part)->rank <= up_to_rank)
+bool kind_has_portions(const Cluster *cluster, const Kind *kind, double up_to_rank) {
+    VEC_EACH (portion, &cluster->portions)
+        if ((*portion)->kind == kind && !(*portion)->is_done && (*portion)->rank <= up_to_rank)
             return true;
     return false;
 }
@@ -106,56 +106,56 @@ void cluster_describe_trouble(Buf *out, const Cluster *cluster) {
 }
 
 static int by_rank(const void *left, const void *right) {
-    double one = (*(Part *const *)left)->rank, other = (*(Part *const *)right)->rank;
+    double one = (*(Portion *const *)left)->rank, other = (*(Portion *const *)right)->rank;
     return (one > other) - (one < other);
 }
 
-// Of parts with the same unit, one is handed out, unless a later one goes before it.
-static void rank_parts(Cluster *cluster) {
+// Of portions with the same unit, one is handed out, unless a later one goes before it.
+static void rank_portions(Cluster *cluster) {
     SCOPED(map_dispose) Map units = {0};
-    parts_sweep(cluster);
-    VEC_EACH (part, &cluster->parts)
-        (*part)->rank = (*part)->sent->sender.rank((*part)->sent->sender.context, 0);
-    if (cluster->parts.count)
-        qsort((void *)cluster->parts.items, cluster->parts.count, sizeof(Part *), by_rank);
-    VEC_EACH (part, &cluster->parts) {
-        (*part)->follows_twin = map_get(&units, part_unit(*part)->key.hex);
-        map_put(&units, part_unit(*part)->key.hex, 1);
+    portions_sweep(cluster);
+    VEC_EACH (portion, &cluster->portions)
+        (*portion)->rank = (*portion)->sent->sender.rank((*portion)->sent->sender.context, 0);
+    if (cluster->portions.count)
+        qsort((void *)cluster->portions.items, cluster->portions.count, sizeof(Portion *), by_rank);
+    VEC_EACH (portion, &cluster->portions) {
+        (*portion)->follows_twin = map_get(&units, portion_unit(*portion)->key.hex);
+        map_put(&units, portion_unit(*portion)->key.hex, 1);
     }
 }
 
 // If all its jobs could take more than half of an allocation, that half must do.
-static bool has_time_for(const StayingWorker *worker, const Part *part) {
+static bool has_time_for(const StayingWorker *worker, const Portion *portion) {
     return worker->ends_at - clock_seconds() >=
-           fmax(part->longest_job, fmin(part->all_jobs, worker->limit / 2));
+           fmax(portion->longest_job, fmin(portion->all_jobs, worker->limit / 2));
 }
 
-static void fail_for_time(Cluster *cluster, Part *part, const StayingWorker *worker) {
+static void fail_for_time(Cluster *cluster, Portion *portion, const StayingWorker *worker) {
     SCOPED(arena_dispose) Arena arena = {0};
     const char *text = arena_format(
         &arena,
         "a worker has %s, but a build or run of %s may take %s; raise \"time\" under \"slurm\" in "
         "course.yaml to %d s more than that",
-        format_duration(&arena, worker->limit), part->order.task,
-        format_duration(&arena, part->longest_job), TIME_TO_START);
-    cluster_note(cluster, &part->kind->trouble, text);
-    part_fail(part, VERDICT_INTERNAL_ERROR, text);
+        format_duration(&arena, worker->limit), portion->order.task,
+        format_duration(&arena, portion->longest_job), TIME_TO_START);
+    cluster_note(cluster, &portion->kind->trouble, text);
+    portion_fail(portion, VERDICT_INTERNAL_ERROR, text);
 }
 
-// Parts of a worse rank take no room from it: the worker's own queue puts them behind.
-static StayingWorker *choose_worker(Cluster *cluster, Part *part) {
+// Portions of a worse rank take no room from it: the worker's own queue puts them behind.
+static StayingWorker *choose_worker(Cluster *cluster, Portion *portion) {
     StayingWorker *chosen = NULL;
-    double least = PARTS_PER_CORE;
+    double least = PORTIONS_PER_CORE;
     VEC_EACH (each, &cluster->workers) {
         StayingWorker *worker = *each;
-        if (worker->kind != part->kind || !worker_takes_parts(worker) || !worker_is_ready(worker))
+        if (worker->kind != portion->kind || !worker_takes_portions(worker) || !worker_is_ready(worker))
             continue;
-        if (part->longest_job + TIME_TO_START > worker->limit) {
-            fail_for_time(cluster, part, worker);
+        if (portion->longest_job + TIME_TO_START > worker->limit) {
+            fail_for_time(cluster, portion, worker);
             return NULL;
         }
-        worker->is_closing = !has_time_for(worker, part);
-        double load = (double)worker_count_parts(cluster, worker, part->rank) / worker->cores;
+        worker->is_closing = !has_time_for(worker, portion);
+        double load = (double)worker_count_portions(cluster, worker, portion->rank) / worker->cores;
         if (!worker->is_closing && load < least) {
             least = load;
             chosen = worker;
@@ -166,13 +166,13 @@ static StayingWorker *choose_worker(Cluster *cluster, Part *part) {
 
 static bool hand_out(Cluster *cluster, Error *error) {
     VEC_EACH (kind, &cluster->kinds) {
-        VEC_EACH (part, &cluster->parts) {
-            if ((*part)->kind != *kind || !part_waits_for_worker(*part))
+        VEC_EACH (portion, &cluster->portions) {
+            if ((*portion)->kind != *kind || !portion_waits_for_worker(*portion))
                 continue;
-            StayingWorker *worker = choose_worker(cluster, *part);
-            if (!worker && !(*part)->is_done)
+            StayingWorker *worker = choose_worker(cluster, *portion);
+            if (!worker && !(*portion)->is_done)
                 break;
-            if (worker && !part_hand_to(*part, worker, error))
+            if (worker && !portion_hand_to(*portion, worker, error))
                 return false;
         }
     }
@@ -183,8 +183,8 @@ static bool hand_out(Cluster *cluster, Error *error) {
 static void retire_if_idle(Cluster *cluster, StayingWorker *worker) {
     if (worker->retired_at || worker == cluster->hired)
         return;
-    bool is_busy = worker_count_parts(cluster, worker, INFINITY);
-    if (is_busy || (!worker_is_ready(worker) && kind_has_parts(cluster, worker->kind, INFINITY)))
+    bool is_busy = worker_count_portions(cluster, worker, INFINITY);
+    if (is_busy || (!worker_is_ready(worker) && kind_has_portions(cluster, worker->kind, INFINITY)))
         worker->idle_since = clock_seconds();
     if (!is_busy &&
         (worker->is_closing || clock_seconds() > worker->idle_since + cluster->settings->idle))
@@ -198,8 +198,8 @@ static bool take_in(Cluster *cluster, Error *error) {
     VEC_EACH (worker, &cluster->workers)
         if (!worker_listen(cluster, *worker, error))
             return false;
-    VEC_EACH (part, &cluster->parts)
-        if (!(*part)->is_done && !part_look_up(*part, error))
+    VEC_EACH (portion, &cluster->portions)
+        if (!(*portion)->is_done && !portion_look_up(*portion, error))
             return false;
     return true;
 }
@@ -214,7 +214,7 @@ bool cluster_turn(Cluster *cluster, double seconds, Error *error) {
     if ((news.event == POOL_FINISHED && !hiring_take_answer(cluster, &answer, error)) ||
         !take_in(cluster, error))
         return false;
-    rank_parts(cluster);
+    rank_portions(cluster);
     if (!hand_out(cluster, error))
         return false;
     VEC_EACH (worker, &cluster->workers) {

@@ -9,8 +9,8 @@
 #include "slurm/shapes.h"
 
 #define WORKER_PREFIX "pargrade-serve-"
-// A worker has more parts than cores, so that none is idle while a result is on its way.
-enum { PARTS_PER_CORE = 2 };
+// A worker has more portions than cores, so that none is idle while a result is on its way.
+enum { PORTIONS_PER_CORE = 2 };
 
 typedef struct {
     Shape shape;
@@ -29,14 +29,14 @@ typedef struct {
     double limit, ends_at; // 0 until Slurm has said so
     double idle_since, next_board;
     double retired_at; // or 0. It is kept, and counts, until Slurm says that it has ended.
-    bool is_closing;   // it gets no more parts
+    bool is_closing;   // it gets no more portions
 } StayingWorker;
 
 typedef struct {
     SentAssessment *sent;
     Kind *kind;
-    Order order; // with one unit
-    Digest name; // under which its present worker knows it
+    Order order;                    // with one unit
+    Digest name;                    // under which its present worker knows it
     Digest lineages[2], commons[2]; // for the same choice of runs, and for the other
     double longest_job, all_jobs;   // if they all ran out of time
     double rank;
@@ -45,7 +45,7 @@ typedef struct {
     size_t decided; // the most runs that any of its workers has reported
     int losses;
     Ruling failure; // if its message is set, it stands for all its runs
-} Part;
+} Portion;
 
 struct SentAssessment {
     Arena arena;
@@ -53,7 +53,7 @@ struct SentAssessment {
     Assessment *assessment;
     json_t *own_run;
     Sender sender;
-    VEC(Part) parts; // by their first run
+    VEC(Portion) portions; // by their first run
     bool has_begun;
 };
 
@@ -63,9 +63,9 @@ struct Cluster {
     Store *store;
     const SlurmSettings *settings;
     const char *folder;
-    VEC(Order) tasks; // as each part's order begins
+    VEC(Order) tasks; // as each portion's order begins
     VEC(Kind *) kinds;
-    VEC(Part *) parts; // that are not done; by rank, as of the last turn
+    VEC(Portion *) portions; // that are not done; by rank, as of the last turn
     VEC(StayingWorker *) workers;
     bool has_adopted;
     Pool calls;           // one at a time
@@ -74,47 +74,47 @@ struct Cluster {
     char *silence; // why the controller gave no answer the last time; or NULL
 };
 
-static inline const OrderedUnit *part_unit(const Part *part) {
-    return part->order.chunks.items[0].items;
+static inline const OrderedUnit *portion_unit(const Portion *portion) {
+    return portion->order.chunks.items[0].items;
 }
 
-static inline bool part_waits_for_worker(const Part *part) {
-    return !part->worker && !part->is_done && !part->follows_twin;
+static inline bool portion_waits_for_worker(const Portion *portion) {
+    return !portion->worker && !portion->is_done && !portion->follows_twin;
 }
 
 static inline bool worker_is_ready(const StayingWorker *worker) {
     return worker->cores && worker->limit;
 }
 
-static inline bool worker_takes_parts(const StayingWorker *worker) {
+static inline bool worker_takes_portions(const StayingWorker *worker) {
     return !worker->retired_at && !worker->is_closing;
 }
 
 // cluster.c
-bool kind_has_parts(const Cluster *cluster, const Kind *kind, double up_to_rank);
+bool kind_has_portions(const Cluster *cluster, const Kind *kind, double up_to_rank);
 Kind *cluster_kind_for(Cluster *cluster, const Shape *shape, const Digest *program);
 // What a worker's name begins with. It changes with all that the worker is started with.
 const char *cluster_prefix_for(Arena *arena, const Cluster *cluster, const Kind *kind);
 // Logs the text if it is news, and keeps it for staff. NULL clears it.
 void cluster_note(const Cluster *cluster, char **trouble, const char *text);
 
-// parts.c
+// portions.c
 // Ends it if its result is on record, or if the cluster has no place for it.
-bool part_look_up(Part *part, Error *error);
-bool part_hand_to(Part *part, StayingWorker *worker, Error *error);
-void part_fail(Part *part, Verdict verdict, const char *message);
+bool portion_look_up(Portion *portion, Error *error);
+bool portion_hand_to(Portion *portion, StayingWorker *worker, Error *error);
+void portion_fail(Portion *portion, Verdict verdict, const char *message);
 // Frees it for another worker, or gives it up.
-void part_lose(Part *part, const char *why);
-// `part` is NULL for the reply to one that is no longer wanted.
-bool part_take_reply(Cluster *cluster, Part *part, const Evidence *reply, Error *error);
+void portion_lose(Portion *portion, const char *why);
+// `portion` is NULL for the reply to one that is no longer wanted.
+bool portion_take_reply(Cluster *cluster, Portion *portion, const Evidence *reply, Error *error);
 // Forgets those that are done.
-void parts_sweep(Cluster *cluster);
+void portions_sweep(Cluster *cluster);
 
 // staying.c
 StayingWorker *worker_add(Cluster *cluster, const char *name, Kind *kind);
 void worker_free(StayingWorker *worker);
 bool workers_adopt(Cluster *cluster, Error *error);
-size_t worker_count_parts(const Cluster *cluster, const StayingWorker *worker, double up_to_rank);
+size_t worker_count_portions(const Cluster *cluster, const StayingWorker *worker, double up_to_rank);
 // Takes in its status and its results.
 bool worker_listen(Cluster *cluster, StayingWorker *worker, Error *error);
 bool worker_post_board(Cluster *cluster, StayingWorker *worker, Error *error);

@@ -16,7 +16,7 @@ static const double FOR_EVER = 1e9;
 
 typedef struct {
     const Cluster *cluster;
-    const Part *part; // for which the worker is hired
+    const Portion *portion; // for which the worker is hired
 } Hire;
 
 static bool call_sbatch(Evidence *out, const void *context, Error *error) {
@@ -26,7 +26,7 @@ static bool call_sbatch(Evidence *out, const void *context, Error *error) {
     const StayingWorker *worker = hire->cluster->hired;
     const char *script = path_join(&arena, worker->folder, "job.sh");
     Shape shape = worker->kind->shape;
-    Order order = hire->part->order;
+    Order order = hire->portion->order;
     Strings words = {0};
     NodeSize node;
     if (!tool_node_size(&node, shape.partition, settings->cluster, error))
@@ -41,11 +41,12 @@ static bool call_sbatch(Evidence *out, const void *context, Error *error) {
                      arena_format(&arena, "--job-name=%s", worker->name),
                      arena_format(&arena, "--chdir=%s", worker->folder), (char *)NULL);
     shape_add_options(&words, &arena, &shape, settings);
-    // Its parts go to another worker at once, and a new one is hired if need be.
+    // Its portions go to another worker at once, and a new one is hired if need be.
     strings_add_each(&arena, &words, "--no-requeue", script, (char *)NULL);
-    return fs_make_folders(path_join(&arena, worker->folder, "parts"), 0777, error) &&
+    return fs_make_folders(path_join(&arena, worker->folder, "portions"), 0777, error) &&
            fs_make_folders(path_join(&arena, worker->folder, "results"), 0777, error) &&
-           fs_write(script, bytes_of(order_script(&arena, worker->folder, settings)), 0750, error) &&
+           fs_write(script, bytes_of(order_script(&arena, worker->folder, settings)), 0750,
+                    error) &&
            order_write(&order, error) && tool_run(NULL, &words, settings->cluster, error);
 }
 
@@ -191,45 +192,46 @@ bool hiring_take_answer(Cluster *cluster, const Evidence *answer, Error *error) 
 static size_t count_workers(const Cluster *cluster, const Kind *kind) {
     size_t count = 0;
     VEC_EACH (worker, &cluster->workers)
-        count += (*worker)->kind == kind && worker_takes_parts(*worker);
+        count += (*worker)->kind == kind && worker_takes_portions(*worker);
     return count;
 }
 
-// Whether more parts wait than the workers that are on their way will take at once.
+// Whether more portions wait than the workers that are on their way will take at once.
 static bool is_short_handed(const Cluster *cluster, const Kind *kind) {
     int waiting = 0, cores = cluster->settings->cores ?: kind->shape.cores;
-    VEC_EACH (part, &cluster->parts)
-        waiting += (*part)->kind == kind && part_waits_for_worker(*part);
+    VEC_EACH (portion, &cluster->portions)
+        waiting += (*portion)->kind == kind && portion_waits_for_worker(*portion);
     VEC_EACH (worker, &cluster->workers)
-        if ((*worker)->kind == kind && worker_takes_parts(*worker) && !worker_is_ready(*worker))
-            waiting -= PARTS_PER_CORE * cores;
+        if ((*worker)->kind == kind && worker_takes_portions(*worker) && !worker_is_ready(*worker))
+            waiting -= PORTIONS_PER_CORE * cores;
     return waiting > 0 && clock_seconds() >= kind->not_before;
 }
 
 // For a kind that has no worker, when there may be no more: the least busy one is to leave. The
-// last of its own kind stays as long as it has anything that goes before the part.
-static void make_room_for(Cluster *cluster, const Part *part) {
+// last of its own kind stays as long as it has anything that goes before the portion.
+static void make_room_for(Cluster *cluster, const Portion *portion) {
     StayingWorker *chosen = NULL;
     VEC_EACH (worker, &cluster->workers) {
-        if (!worker_takes_parts(*worker))
+        if (!worker_takes_portions(*worker))
             return;
         bool can_go = count_workers(cluster, (*worker)->kind) > 1 ||
-                      !kind_has_parts(cluster, (*worker)->kind, part->rank);
-        if (can_go && (!chosen || worker_count_parts(cluster, *worker, INFINITY) <
-                                      worker_count_parts(cluster, chosen, INFINITY)))
+                      !kind_has_portions(cluster, (*worker)->kind, portion->rank);
+        if (can_go && (!chosen || worker_count_portions(cluster, *worker, INFINITY) <
+                                      worker_count_portions(cluster, chosen, INFINITY)))
             chosen = *worker;
     }
     if (chosen)
         chosen->is_closing = true;
 }
 
-// The best part that needs another worker. Kinds that have none go first.
-static const Part *find_need(const Cluster *cluster) {
-    const Part *found = NULL;
+// The best portion that needs another worker. Kinds that have none go first.
+static const Portion *find_need(const Cluster *cluster) {
+    const Portion *found = NULL;
     VEC_EACH (kind, &cluster->kinds) {
-        const Part *first = NULL;
-        VEC_EACH (part, &cluster->parts)
-            first = !first && (*part)->kind == *kind && part_waits_for_worker(*part) ? *part : first;
+        const Portion *first = NULL;
+        VEC_EACH (portion, &cluster->portions)
+            first =
+                !first && (*portion)->kind == *kind && portion_waits_for_worker(*portion) ? *portion : first;
         if (!first || !is_short_handed(cluster, *kind))
             continue;
         bool has_none = !count_workers(cluster, *kind);
@@ -240,16 +242,16 @@ static const Part *find_need(const Cluster *cluster) {
     return found;
 }
 
-static bool hire(Cluster *cluster, const Part *part, Error *error) {
+static bool hire(Cluster *cluster, const Portion *portion, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
     Digest random;
     size_t place;
     if (!random_digest(&random, error))
         return false;
-    const char *prefix = cluster_prefix_for(&arena, cluster, part->kind);
+    const char *prefix = cluster_prefix_for(&arena, cluster, portion->kind);
     cluster->hired =
-        worker_add(cluster, arena_format(&arena, "%s%.16s", prefix, random.hex), part->kind);
-    return pool_start(&place, &cluster->calls, call_sbatch, &(Hire){cluster, part}, error);
+        worker_add(cluster, arena_format(&arena, "%s%.16s", prefix, random.hex), portion->kind);
+    return pool_start(&place, &cluster->calls, call_sbatch, &(Hire){cluster, portion}, error);
 }
 
 bool hiring_call(Cluster *cluster, Error *error) {
@@ -261,10 +263,10 @@ bool hiring_call(Cluster *cluster, Error *error) {
         cluster->next_listing = clock_seconds() + cluster->settings->poll;
         return pool_start(&place, &cluster->calls, call_squeue, cluster, error);
     }
-    const Part *part = cluster->silence ? NULL : find_need(cluster);
-    if (part && cluster->workers.count < (size_t)cluster->settings->workers)
-        return hire(cluster, part, error);
-    if (part && !count_workers(cluster, part->kind))
-        make_room_for(cluster, part);
+    const Portion *portion = cluster->silence ? NULL : find_need(cluster);
+    if (portion && cluster->workers.count < (size_t)cluster->settings->workers)
+        return hire(cluster, portion, error);
+    if (portion && !count_workers(cluster, portion->kind))
+        make_room_for(cluster, portion);
     return true;
 }

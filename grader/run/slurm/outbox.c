@@ -38,8 +38,8 @@ bool outbox_add(Outbox *outbox, const char *name, Evidence *evidence_file, Error
     const char *draft = path_join(arena, outbox->drafts, name);
     if (!evidence_file_write(draft, evidence_file, true, error))
         return false;
-    *VEC_ADD(arena, &outbox->held) = (HeldResult){
-        draft, path_join(arena, outbox->results, name), clock_seconds() + HOLD_SECONDS};
+    *VEC_ADD(arena, &outbox->held) = (HeldResult){draft, path_join(arena, outbox->results, name),
+                                                  clock_seconds() + HOLD_SECONDS};
     return true;
 }
 

@@ -24,25 +24,25 @@ bool shift_begin(Shift *shift, const char *folder, Error *error) {
     return true;
 }
 
-static void part_free(TakenPart *part) {
-    assessment_dispose(&part->assessment);
-    json_decref(part->shared);
-    arena_dispose(&part->arena);
-    free(part);
+static void portion_free(TakenPortion *portion) {
+    assessment_dispose(&portion->assessment);
+    json_decref(portion->shared);
+    arena_dispose(&portion->arena);
+    free(portion);
 }
 
-void shift_drop(Shift *shift, TakenPart *part) {
+void shift_drop(Shift *shift, TakenPortion *portion) {
     size_t kept = 0;
-    VEC_EACH (other, &shift->parts)
-        if (*other != part)
-            shift->parts.items[kept++] = *other;
-    shift->parts.count = kept;
-    part_free(part);
+    VEC_EACH (other, &shift->portions)
+        if (*other != portion)
+            shift->portions.items[kept++] = *other;
+    shift->portions.count = kept;
+    portion_free(portion);
 }
 
 void shift_dispose(Shift *shift) {
-    VEC_EACH (part, &shift->parts)
-        part_free(*part);
+    VEC_EACH (portion, &shift->portions)
+        portion_free(*portion);
     runner_dispose(&shift->runner);
     outbox_dispose(&shift->outbox);
     json_decref(shift->board);
@@ -50,26 +50,26 @@ void shift_dispose(Shift *shift) {
     arena_dispose(&shift->arena);
 }
 
-static bool send(Shift *shift, const char *part, Evidence *evidence_file, Error *error) {
-    SCOPED(string_dispose) char *name = xformat("%020.6f-%s", clock_seconds(), part);
-    json_put_text(evidence_file->facts, "part", part);
+static bool send(Shift *shift, const char *portion, Evidence *evidence_file, Error *error) {
+    SCOPED(string_dispose) char *name = xformat("%020.6f-%s", clock_seconds(), portion);
+    json_put_text(evidence_file->facts, "portion", portion);
     return outbox_add(&shift->outbox, name, evidence_file, error);
 }
 
-bool shift_report(Shift *shift, TakenPart *part, Error *error) {
+bool shift_report(Shift *shift, TakenPortion *portion, Error *error) {
     SCOPED(evidence_dispose) Evidence evidence_file = {0};
-    const Assessment *assessment = &part->assessment;
+    const Assessment *assessment = &portion->assessment;
     size_t decided = 0;
-    VEC_EACH (run, &part->order.runs)
+    VEC_EACH (run, &portion->order.runs)
         decided += assessment_ruling(assessment, *run) != NULL;
-    if (!assessment->done && decided == part->reported)
+    if (!assessment->done && decided == portion->reported)
         return true;
-    part->reported = decided;
+    portion->reported = decided;
     VEC_EACH (run, &assessment->result.runs)
         shift->met_fault = shift->met_fault || run->verdict == VERDICT_INTERNAL_ERROR;
-    return node_pack(&evidence_file, part->shared, assessment, &part->order,
-                     part->order.chunks.items[0].items, error) &&
-           send(shift, part->name, &evidence_file, error);
+    return node_pack(&evidence_file, portion->shared, assessment, &portion->order,
+                     portion->order.chunks.items[0].items, error) &&
+           send(shift, portion->name, &evidence_file, error);
 }
 
 // The other tasks' footprints bear on a plan, and are not frozen with the task.
@@ -86,7 +86,7 @@ static bool find_plan(Plan **out, Shift *shift, const json_t *json, Error *error
             return true;
         }
     }
-    // The plan outlasts the part's copy of the order.
+    // The plan outlasts the portion's copy of the order.
     order_from_json(&order, &shift->arena, json);
     if (!node_plan(out, &shift->runner, shift->folder, &order, error))
         return false;
@@ -100,46 +100,46 @@ static OwnRun own_run_of(Arena *arena, const json_t *json) {
                     .ranks = (int)json_get_integer(json, "ranks")};
 }
 
-static bool open_part(Shift *shift, TakenPart *part, const Evidence *file, Error *error) {
+static bool open_portion(Shift *shift, TakenPortion *portion, const Evidence *file, Error *error) {
     const json_t *order = json_object_get(file->facts, "order");
-    OwnRun own = own_run_of(&part->arena, json_object_get(file->facts, "own_run"));
+    OwnRun own = own_run_of(&portion->arena, json_object_get(file->facts, "own_run"));
     Plan *plan;
-    if (!order_from_json(&part->order, &part->arena, order) || !part->order.chunks.items[0].count)
-        return fail(error, "the order in %s/parts/%s is damaged", shift->folder, part->name);
+    if (!order_from_json(&portion->order, &portion->arena, order) || !portion->order.chunks.items[0].count)
+        return fail(error, "the order in %s/portions/%s is damaged", shift->folder, portion->name);
     if (!find_plan(&plan, shift, order, error) ||
-        (own_run_is_set(&own) && !shift->plan_own_run(&plan, &own, part->name, error)))
+        (own_run_is_set(&own) && !shift->plan_own_run(&plan, &own, portion->name, error)))
         return false;
-    node_begin_assessment(&part->assessment, plan, &part->order,
-                          &part->order.chunks.items[0].items->hand_in);
-    part->assessment.is_reference = json_get_bool(file->facts, "is_reference");
-    part->assessment.shows_output = json_get_bool(file->facts, "shows_output");
-    return node_learn(&shift->runner, part->shared, file, error);
+    node_begin_assessment(&portion->assessment, plan, &portion->order,
+                          &portion->order.chunks.items[0].items->hand_in);
+    portion->assessment.is_reference = json_get_bool(file->facts, "is_reference");
+    portion->assessment.shows_output = json_get_bool(file->facts, "shows_output");
+    return node_learn(&shift->runner, portion->shared, file, error);
 }
 
 // One that cannot be opened takes no other down. One that cannot be read yet is tried again.
-static bool take_part(Shift *shift, const char *name, Error *error) {
+static bool take_portion(Shift *shift, const char *name, Error *error) {
     SCOPED(evidence_dispose) Evidence file = {0};
     SCOPED(error_dispose) Error fault = {0};
-    SCOPED(string_dispose) char *path = xformat("%s/parts/%s", shift->folder, name);
+    SCOPED(string_dispose) char *path = xformat("%s/portions/%s", shift->folder, name);
     if (!evidence_file_read(&file, path))
         return true;
-    TakenPart *part = xalloc(sizeof *part);
-    part->name = arena_strdup(&part->arena, name);
-    part->shared = json_object();
+    TakenPortion *portion = xalloc(sizeof *portion);
+    portion->name = arena_strdup(&portion->arena, name);
+    portion->shared = json_object();
     json_put_bool(shift->taken, name, true);
-    if (open_part(shift, part, &file, &fault)) {
-        *VEC_ADD(&shift->arena, &shift->parts) = part;
+    if (open_portion(shift, portion, &file, &fault)) {
+        *VEC_ADD(&shift->arena, &shift->portions) = portion;
         return true;
     }
-    part_free(part);
+    portion_free(portion);
     SCOPED(evidence_dispose) Evidence reply = evidence_new();
     json_put_text(reply.facts, "fault", error_text(&fault));
     shift->met_fault = true;
     return send(shift, name, &reply, error);
 }
 
-const json_t *shift_standing(const Shift *shift, const TakenPart *part) {
-    return json_object_get(json_object_get(shift->board, "parts"), part->name);
+const json_t *shift_standing(const Shift *shift, const TakenPortion *portion) {
+    return json_object_get(json_object_get(shift->board, "portions"), portion->name);
 }
 
 static bool read_board(Shift *shift, Error *error) {
@@ -150,8 +150,8 @@ static bool read_board(Shift *shift, Error *error) {
         return true;
     json_decref(shift->board);
     shift->board = news;
-    json_object_foreach (json_object_get(news, "parts"), name, standing)
-        if (!json_object_get(shift->taken, name) && !take_part(shift, name, error))
+    json_object_foreach (json_object_get(news, "portions"), name, standing)
+        if (!json_object_get(shift->taken, name) && !take_portion(shift, name, error))
             return false;
     return true;
 }
@@ -160,9 +160,9 @@ static bool write_status(Shift *shift, Error *error) {
     json_t *slow = json_object();
     SCOPED(json_dispose)
     json_t *status = json_pack("{siso}", "cores", shift->runner.options.jobs, "slow", slow);
-    VEC_EACH (part, &shift->parts)
-        if ((*part)->is_slow)
-            json_put_bool(slow, (*part)->name, true);
+    VEC_EACH (portion, &shift->portions)
+        if ((*portion)->is_slow)
+            json_put_bool(slow, (*portion)->name, true);
     shift->next_status = clock_seconds() + BEAT_SECONDS;
     return mailbox_write(shift->folder, "status", status, error);
 }
@@ -170,7 +170,7 @@ static bool write_status(Shift *shift, Error *error) {
 bool shift_look(Shift *shift, Error *error) {
     if (!outbox_flush(&shift->outbox, false, error) || !read_board(shift, error))
         return false;
-    bool is_idle = !json_object_size(json_object_get(shift->board, "parts"));
+    bool is_idle = !json_object_size(json_object_get(shift->board, "portions"));
     bool was_suspended = outbox_saw_suspension();
     shift->is_last = !order_exists(shift->folder) ||
                      (!was_suspended && clock_seconds() > shift->server.heard_at + LONGEST_SILENCE);

@@ -18,7 +18,7 @@ typedef struct {
     json_t *shared;
     size_t reported; // runs
     bool is_slow;    // the server is told
-} TakenPart;
+} TakenPortion;
 
 typedef struct {
     Digest key;
@@ -32,8 +32,8 @@ typedef struct {
     // Replaces the task's plan by one for a student's own run.
     bool (*plan_own_run)(Plan **plan, const OwnRun *own, const char *name, Error *error);
     VEC(KnownPlan) plans;
-    VEC(TakenPart *) parts;
-    json_t *board, *taken; // the last that was read; the names on it that have had a part
+    VEC(TakenPortion *) portions;
+    json_t *board, *taken; // the last that was read; the names on it that have had a portion
     Pulse server;
     Outbox outbox;
     double next_status;
@@ -44,12 +44,12 @@ typedef struct {
 // `shift` brings `plan_own_run`, and must stay where it is.
 bool shift_begin(Shift *shift, const char *folder, Error *error);
 void shift_dispose(Shift *shift);
-// Between two turns of the queue: publishes results, and adds the new parts.
+// Between two turns of the queue: publishes results, and adds the new portions.
 bool shift_look(Shift *shift, Error *error);
-// How the part stands in the server's queue; NULL if it is no longer wanted.
-const json_t *shift_standing(const Shift *shift, const TakenPart *part);
+// How the portion stands in the server's queue; NULL if it is no longer wanted.
+const json_t *shift_standing(const Shift *shift, const TakenPortion *portion);
 // After a step: sends what has been decided since the last time.
-bool shift_report(Shift *shift, TakenPart *part, Error *error);
-void shift_drop(Shift *shift, TakenPart *part);
+bool shift_report(Shift *shift, TakenPortion *portion, Error *error);
+void shift_drop(Shift *shift, TakenPortion *portion);
 
 #endif

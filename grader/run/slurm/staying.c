@@ -43,9 +43,9 @@ void worker_retire(Cluster *cluster, StayingWorker *worker, const char *loss) {
     cluster->next_listing = fmin(cluster->next_listing, clock_seconds() + BEAT_SECONDS);
     if (loss)
         cluster_note(cluster, &worker->kind->trouble, loss);
-    VEC_EACH (part, &cluster->parts)
-        if ((*part)->worker == worker)
-            part_lose(*part, loss);
+    VEC_EACH (portion, &cluster->portions)
+        if ((*portion)->worker == worker)
+            portion_lose(*portion, loss);
 }
 
 static void adopt(Cluster *cluster, const char *name) {
@@ -96,15 +96,16 @@ bool workers_adopt(Cluster *cluster, Error *error) {
     return true;
 }
 
-size_t worker_count_parts(const Cluster *cluster, const StayingWorker *worker, double up_to_rank) {
+size_t worker_count_portions(const Cluster *cluster, const StayingWorker *worker, double up_to_rank) {
     size_t count = 0;
-    VEC_EACH (part, &cluster->parts)
-        count += (*part)->worker == worker && (*part)->rank <= up_to_rank;
+    VEC_EACH (portion, &cluster->portions)
+        count += (*portion)->worker == worker && (*portion)->rank <= up_to_rank;
     return count;
 }
 
 static void read_status(Cluster *cluster, StayingWorker *worker) {
-    SCOPED(json_dispose) json_t *status = mailbox_read_news(&worker->pulse, worker->folder, "status");
+    SCOPED(json_dispose)
+    json_t *status = mailbox_read_news(&worker->pulse, worker->folder, "status");
     if (!status)
         return;
     if (!worker->cores) {
@@ -114,15 +115,15 @@ static void read_status(Cluster *cluster, StayingWorker *worker) {
         cluster->next_listing = 0;
     }
     worker->cores = (int)json_get_integer(status, "cores");
-    VEC_EACH (part, &cluster->parts)
-        if (json_object_get(json_object_get(status, "slow"), (*part)->name.hex))
-            *(*part)->sent->sender.is_slow = true;
+    VEC_EACH (portion, &cluster->portions)
+        if (json_object_get(json_object_get(status, "slow"), (*portion)->name.hex))
+            *(*portion)->sent->sender.is_slow = true;
 }
 
-static Part *part_named(const Cluster *cluster, const StayingWorker *worker, const char *name) {
-    VEC_EACH (part, &cluster->parts)
-        if ((*part)->worker == worker && string_equal((*part)->name.hex, name))
-            return *part;
+static Portion *portion_named(const Cluster *cluster, const StayingWorker *worker, const char *name) {
+    VEC_EACH (portion, &cluster->portions)
+        if ((*portion)->worker == worker && string_equal((*portion)->name.hex, name))
+            return *portion;
     return NULL;
 }
 
@@ -131,8 +132,8 @@ static bool take_reply(Cluster *cluster, StayingWorker *worker, const char *path
     SCOPED(evidence_dispose) Evidence reply = {0};
     SCOPED(arena_dispose) Arena arena = {0};
     if (evidence_file_read(&reply, path)) {
-        Part *part = part_named(cluster, worker, json_get_text(reply.facts, "part"));
-        if (!part_take_reply(cluster, part, &reply, error) || !store_commit(cluster->store, error))
+        Portion *portion = portion_named(cluster, worker, json_get_text(reply.facts, "portion"));
+        if (!portion_take_reply(cluster, portion, &reply, error) || !store_commit(cluster->store, error))
             return false;
     } else if (!worker->retired_at) {
         worker_retire(cluster, worker, arena_format(&arena, "%s is damaged", path));
@@ -172,14 +173,14 @@ bool worker_listen(Cluster *cluster, StayingWorker *worker, Error *error) {
 bool worker_post_board(Cluster *cluster, StayingWorker *worker, Error *error) {
     if (worker->retired_at || clock_seconds() < worker->next_board)
         return true;
-    json_t *parts = json_object();
-    SCOPED(json_dispose) json_t *board = json_pack("{so}", "parts", parts);
+    json_t *portions = json_object();
+    SCOPED(json_dispose) json_t *board = json_pack("{so}", "portions", portions);
     json_put_number(board, "limit", worker->limit);
     json_put_number(board, "ends", worker->ends_at - clock_seconds() + (double)clock_unix_time());
-    VEC_EACH (part, &cluster->parts) {
-        const Sender *sender = &(*part)->sent->sender;
-        if ((*part)->worker == worker)
-            json_object_set_new(parts, (*part)->name.hex, sender->standing(sender->context));
+    VEC_EACH (portion, &cluster->portions) {
+        const Sender *sender = &(*portion)->sent->sender;
+        if ((*portion)->worker == worker)
+            json_object_set_new(portions, (*portion)->name.hex, sender->standing(sender->context));
     }
     worker->next_board = clock_seconds() + BEAT_SECONDS;
     return mailbox_write(worker->folder, "board", board, error);

@@ -187,8 +187,8 @@ bool tool_list_queue(QueueEntries *out, Arena *arena, const Strings *names, cons
                              .index = parse_integer(&index, fields.items[2]) ? (long)index : -1,
                              .state = fields.items[3],
                              .limit = seconds_of(arena, fields.items[4]),
-.left = seconds_of(arena, fields.items[5]),
-.reason = fields.count > 6 ? fields.items[6] : ""};
+                             .left = seconds_of(arena, fields.items[5]),
+                             .reason = fields.count > 6 ? fields.items[6] : ""};
     }
     return true;
 }
@@ -215,19 +215,17 @@ bool queue_entry_waits_for_long(const QueueEntry *entry) {
     return lasts && string_equal(entry->state, "PENDING");
 }
 
-const char *tool_describe_loss(Arena *arena, const char *job, const char *state, const char *log_path, const char *logs) {
+const char *tool_describe_loss(Arena *arena, const char *job, const char *state,
+                               const char *log_path, const char *logs) {
     SCOPED(error_dispose) Error ignored = {0};
     SCOPED(buf_dispose) Buf log = {0};
     Buf text = {0};
     buf_format(&text, "Slurm job %s ended early%s%s", job, state ? " as " : "", state ? state : "");
-    if (!fs_read(&log, log_path, MAX_LOG,
-                 &ignored) &&
-        string_equal(state, "FAILED"))
+    if (!fs_read(&log, log_path, MAX_LOG, &ignored) && string_equal(state, "FAILED"))
         buf_add_text(&text, "; it left no log, so its node may not see the course's folder");
     Bytes said = bytes_trim(buf_bytes(&log));
     if (said.size) {
-        fs_write(arena_format(arena, "%s/%s.log", logs, job), buf_bytes(&log),
-                 0640, &ignored);
+        fs_write(arena_format(arena, "%s/%s.log", logs, job), buf_bytes(&log), 0640, &ignored);
         buf_add_text(&text, ":\n");
         text_escape(
             &text,
@@ -236,4 +234,3 @@ const char *tool_describe_loss(Arena *arena, const char *job, const char *state,
     }
     return buf_finish(&text, arena);
 }
-

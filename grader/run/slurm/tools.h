@@ -38,7 +38,7 @@ bool tool_node_size(NodeSize *out, const char *partition, const char *cluster, E
 // A task of a job array, as squeue lists it.
 typedef struct {
     const char *name, *job, *state, *reason;
-    long index; // -1 for several
+    long index;         // -1 for several
     double limit, left; // in seconds; INFINITY where Slurm names none
 } QueueEntry;
 
@@ -54,7 +54,7 @@ bool queue_entry_is_stuck(const QueueEntry *entry);
 bool queue_entry_waits_for_long(const QueueEntry *entry);
 // "Slurm job 12_3 ended early as TIMEOUT", and the end of its log, which is copied into `logs`.
 // `state` is NULL if Slurm has forgotten the job.
-const char *tool_describe_loss(Arena *arena, const char *job, const char *state, const char *log_path,
-                               const char *logs);
+const char *tool_describe_loss(Arena *arena, const char *job, const char *state,
+                               const char *log_path, const char *logs);
 
 #endif

@@ -46,15 +46,17 @@ static bool prepare(Assessment *assessment, void *context, Error *error) {
     node_begin_assessment(assessment, node_work->plan, node_work->order, &unit->hand_in);
     const char *path =
         arena_format(&assessment->arena, "%s/known/%s", node_work->folder, unit->key.hex);
-    return may_go_on(node_work, error) && (!evidence_file_read(&known, path) ||
-                                           node_learn(&node_work->runner, node_work->shared, &known, error));
+    return may_go_on(node_work, error) &&
+           (!evidence_file_read(&known, path) ||
+            node_learn(&node_work->runner, node_work->shared, &known, error));
 }
 
 static bool finish(const Assessment *assessment, void *context, Error *error) {
     NodeWork *node_work = context;
     const OrderedUnit *unit = &node_work->todo.items[assessment->tag];
     SCOPED(evidence_dispose) Evidence evidence_file = {0};
-    return node_pack(&evidence_file, node_work->shared, assessment, node_work->order, unit, error) &&
+    return node_pack(&evidence_file, node_work->shared, assessment, node_work->order, unit,
+                     error) &&
            may_go_on(node_work, error) &&
            outbox_add(&node_work->outbox, unit->key.hex, &evidence_file, error);
 }
@@ -77,7 +79,8 @@ static bool work_node_work(bool *suspended, const char *folder, const Order *ord
             *VEC_ADD(&node_work.arena, &node_work.todo) = *unit;
     if (!node_work.todo.count)
         return true;
-    if (!node_open_runner(&node_work.runner, &node_work.arena, folder, order, error) || !node_plan(&node_work.plan, &node_work.runner, folder, order, error))
+    if (!node_open_runner(&node_work.runner, &node_work.arena, folder, order, error) ||
+        !node_plan(&node_work.plan, &node_work.runner, folder, order, error))
         return false;
     node_work.outbox.drafts = node_work.runner.scratch[SCOPE_COURSE].path;
     AssessmentSource source = {node_work.todo.count, prepare, finish, &node_work};
@@ -103,7 +106,8 @@ bool slurm_work(const char *folder, size_t index, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
     const char *whole;
     Order order;
-    if (!node_read_order(&order, &whole, &arena, folder, error) || !check_order(&order, index, error))
+    if (!node_read_order(&order, &whole, &arena, folder, error) ||
+        !check_order(&order, index, error))
         return false;
     // The clock ran on while the job was suspended, so all that is not published is done anew.
     for (;;) {
