@@ -20,12 +20,11 @@ static const char *kept(Arena *arena, const char *text, size_t limit) {
 
 void groups_join(Groups *groups, const char *key, const Group *words, const Member *member) {
     Arena *arena = groups->arena;
-
     if (!map_get(&groups->places, key)) {
         size_t order = groups->groups.count;
         map_put(&groups->places, key, order + 1);
         *VEC_ADD(arena, &groups->groups) =
-            (Group){.badge = words->badge,
+            (Group){.badge = arena_strdup(arena, words->badge),
                     .tone = words->tone,
                     .title = kept(arena, words->title, TITLE_BYTES),
                     .where = kept(arena, words->where, TITLE_BYTES),

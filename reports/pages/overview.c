@@ -16,6 +16,16 @@ typedef struct {
 
 typedef VEC(Concern) Concerns;
 
+// NULL for what was not judged, since that is grouped by its cause.
+static const char *advice_on(Arena *arena, const Grade *grade, HoldKind kind) {
+    if (kind == HOLD_UNJUDGED)
+        return NULL;
+    return arena_format(arena, "%s. Way out: %s", hold_kind_summary(kind),
+                        hold_has_common_way_out(kind)
+                            ? hold_way_out(arena, kind, grade->tests.task, NULL)
+                            : "each student's page has the command");
+}
+
 static Concerns concerns_about(Arena *arena, const Grade *grade) {
     const Notes *notes = &grade->notes;
     const Concern all[] = {
@@ -36,10 +46,7 @@ static Concerns concerns_about(Arena *arena, const Grade *grade) {
         if (holds_find(&grade->holds, kind))
             *VEC_ADD(arena, &concerns) =
                 (Concern){true, arena_format(arena, "held: %s", hold_kind_name(kind)), "pending",
-                          arena_format(arena, "%s. Way out: %s", hold_kind_summary(kind),
-                                       hold_has_common_way_out(kind)
-                                           ? hold_way_out(arena, kind, grade->tests.task, NULL)
-                                           : "each student's page has the command")};
+                          advice_on(arena, grade, kind)};
     for (size_t i = 0; i < COUNT_OF(all); i++)
         if (all[i].holds)
             *VEC_ADD(arena, &concerns) = all[i];
@@ -134,10 +141,11 @@ static bool file_concerns(Overview *overview, Arena *arena, const Member *member
                           const Grade *grade) {
     Concerns concerns = concerns_about(arena, grade);
     VEC_EACH (concern, &concerns)
-        groups_join(
-            &overview->concerns, concern->badge,
-            &(Group){.badge = concern->badge, .tone = concern->tone, .title = concern->advice},
-            member);
+        if (concern->advice)
+            groups_join(
+                &overview->concerns, concern->badge,
+                &(Group){.badge = concern->badge, .tone = concern->tone, .title = concern->advice},
+                member);
     return concerns.count > 0;
 }
 

@@ -255,7 +255,8 @@ def test_a_deleted_repository_is_graded_stale(room):
     hidden = room.repository("one").rename(room.folder / "hidden")
     outcome = room.grade(status=3)
     assert "[stale]" in outcome.output and "no such file or folder" in outcome.output
-    assert room.column("score") == {"one": 10} and room.column("stale") == {"one": True}
+    assert room.column("earned") == {"one": 10} and room.column("stale") == {"one": True}
+    assert room.column("score") == {"one": None}
     assert room.column("commit") == commit
     hidden.rename(room.repository("one"))
     room.grade()

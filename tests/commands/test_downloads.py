@@ -255,7 +255,7 @@ def test_one_students_trouble_is_theirs_alone(room):
     scores = {
         "cut": None,
         "deep": None,
-        "bomb": 0,
+        "bomb": None,
         "spoilt": None,
         "spare": 10,
         "twice": None,

@@ -90,7 +90,7 @@ def test_a_new_policy_counts_from_the_next_grade_and_can_be_previewed(room):
     exported = room.run("export", "task")
     assert exported.status == 3 and "other dates or rules" in exported.errors
     assert "0 up, 1 down, 1 unchanged" in room.grade("--no-fetch", "--preview").output
-    assert list(room.column("score").values()) == [10, 10]
+    assert list(room.column("earned").values()) == [10, 10]
     assert scores(room) == [10, 5] and not room.run("export", "task").errors
 
 

@@ -116,7 +116,8 @@ def test_work_that_was_out_of_reach_until_closing_is_no_zero(room, former):
 
 
 def test_a_lost_snapshot_makes_nobody_late(room):
-    collect_in_time(room, one=RIGHT)
+    # Were it the same as the reference, the snapshot would be stored again.
+    collect_in_time(room, one={**RIGHT, "notes.txt": "mine"})
     snapshot = room.column("snapshot")["one"]
     (room.state / "objects" / snapshot[:2] / snapshot[2:]).unlink()
     room.push("one", {"README.md": ""})

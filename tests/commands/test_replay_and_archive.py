@@ -12,14 +12,14 @@ def test_replay_runs_afresh_with_the_task_as_it_was(room):
     room.configure(tasks={"other": {"due": "2030-01-01"}})
     room.enrol(one=WRONG)
     room.grade()
-    before = room.results(), room.evidence()
+    before = room.column("runs"), room.evidence()
     shutil.rmtree(room.root / "repos")
     outcome = room.run("replay", "task", "one", "--show-output")
     assert outcome.status == 0 and "stdout| 21" in outcome.output and not outcome.errors
     room.set_task([{**TESTS[0], "expect": [{"regex": "^21$"}]}])
     outcome = room.run("replay", "task", "one")
     assert outcome.status == 0 and "wrong answer" in outcome.output
-    assert "as they were" in outcome.errors and (room.results(), room.evidence()) == before
+    assert "as they were" in outcome.errors and (room.column("runs"), room.evidence()) == before
 
 
 def test_replay_says_which_run_differs(room):

@@ -118,7 +118,7 @@ def test_other_calls_during_a_grade(room):
         wait_for_the_program(first)
         assert room.test(RIGHT)["score"] == 10
         export = room.run("export", "task")
-        assert export.status == 3 and "1 result may be out of date" in export.errors
+        assert export.status == 3 and "1 x outdated" in export.errors
         assert room.column("outdated") == {"one": False, "two": True}
         room.push("two", RIGHT)
         with room.started("grade", "task") as second:

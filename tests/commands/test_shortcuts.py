@@ -203,3 +203,28 @@ def test_runs_are_launched_the_plain_way_where_the_short_cuts_fail(course):
     course.write({"toolchains/c.yaml": json.dumps(broken)})
     result = course.test({"main.c": mpi_program('puts(getenv("OMPI_MCA_pml"));')})
     assert (result["verdict"], result["message"]) == ("passed", "")
+
+
+CRASHES_IN_FINALIZE = """#include <fcntl.h>
+#include <mpi.h>
+#include <stdio.h>
+static int last_words(MPI_Comm comm, int key, void *value, void *state) {
+    return open("%s", O_CREAT | %s, 0600) < 0 ? 0 : *(volatile int *)0;
+}
+int main(int argc, char **argv) {
+    int key;
+    MPI_Init(&argc, &argv);
+    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, last_words, &key, NULL);
+    MPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
+    puts("done");
+    MPI_Finalize();
+}
+"""
+
+
+@pytest.mark.parametrize("flag, verdict", [("O_EXCL", "passed"), ("0", "runtime_error")])
+def test_a_crash_while_mpi_shuts_down_counts_only_if_it_comes_again(course, flag, verdict):
+    course.add_task(WHOLE_MPI_PROGRAM, [{"name": "t", "ranks": 2, "expect": [{"regex": "done"}]}])
+    marker = course.folder / "crashed"
+    result = course.test({"main.c": CRASHES_IN_FINALIZE % (marker, flag)}, "--no-sandbox")
+    assert marker.exists() and result["verdict"] == verdict, result

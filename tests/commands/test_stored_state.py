@@ -29,8 +29,11 @@ def test_a_released_format_exports_as_it_did(room, state_format):
         doubts = [key for key in ("stale", "provisional", "ambiguous") if student.get(key)]
         if doubts:
             student |= {"score": None, "complete": False}
+            # A note's advice on a doubt has moved into the hold.
+            for record in (student, result):
+                record["notes"] = [note.split(";")[0] for note in record["notes"]]
         assert bool(result["holds"]) != student["complete"]
-        assert student.items() <= result.items()
+        assert student == {key: result[key] for key in student}
     assert not results
 
 

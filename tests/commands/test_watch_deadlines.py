@@ -167,14 +167,14 @@ def test_a_due_time_that_is_put_between_two_polls_leaves_the_lateness_uncertain(
     assert room.sql("SELECT previous_look, time FROM fetches ORDER BY number")[-1] == (before, seen)
     for due, expected in [
         (before, (5, True, False)),
-        (before + 1, (10, True, True)),
+        (before + 1, (None, True, True)),
         (seen, (10, False, False)),
     ]:
         decide(room, "extend", "one", "--until", date(due))
         assert lateness(room) == {"one": expected}
 
 
-def test_work_from_a_long_pause_between_watches_dates_from_its_sighting(room, clock):
+def test_a_pause_between_watches_holds_nothing_if_the_price_is_the_same(room, clock):
     set_policy(room, late={"penalty": "20%"})
     room.enrol(one=WRONG)
     clock.set(DUE + 12 * HOUR)
@@ -184,4 +184,4 @@ def test_work_from_a_long_pause_between_watches_dates_from_its_sighting(room, cl
     with watching(room) as watch:
         wait_for_scores(room, one=8)
         watch.stop()
-    assert room.column("late_days") == {"one": 2}
+    assert room.column("late_days") == {"one": 1}

@@ -27,6 +27,8 @@ def test_only_news_adds_a_row_and_other_commands_work_beside_it(room):
             watch.wait_for("mate: new commit")
             commit = room.push("first", RIGHT)
             watch.wait_for(f"mate: new commit {commit[:10]}")
+            wait_until(lambda: list(room.column("earned").values())[:2] == [10, 10])
+            room.settle("shared")
             wait_for_scores(room, first=10, mate=10, empty=0, gone=None, unplaced=0)
             repeated = "SELECT 1 FROM fetches WHERE student = 'gone' AND last_time > time"
             wait_until(lambda: room.sql(repeated))

@@ -173,7 +173,8 @@ def late_class(folder):
     room.configure(tasks={"task": {"due": due, "late": {"penalty": "10% per day"}}})
     for student in ("late", "away"):
         enrol(room, student, RIGHT, f"Sample {student}")
-    room.grade()
+    room.grade(status=3)
+    room.settle("lateness", "--by=seen")
     for words in (
         ["adjust", "task", "late", "--points", "0.5", "--why", "a <neat> loop", "--who", "the-ta"],
         ["excuse", "task", "away", "--why", "a private reason"],

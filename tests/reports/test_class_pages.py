@@ -34,6 +34,14 @@ def test_what_needs_attention(pages):
     assert groups(attention) == [["unreachable"]]
 
 
+def test_a_hold_is_one_group_with_its_way_out(room):
+    room.list("twin", "repos/0")
+    room.grade(status=3)
+    attention = section(report(room) / "index.html", "attention")
+    assert groups(attention) == [["a", "twin"]]
+    assert "settle task --kind shared --why TEXT held: shared" in words(attention)
+
+
 def test_every_link_leads_to_a_page_or_a_place_in_it(pages):
     for page in pages.rglob("*.html"):
         links = re.findall(r'href="([^"]*)"', body(page))
@@ -66,7 +74,8 @@ def test_hostile_ids_get_safe_and_distinct_files(room):
     ids = ["A", "../a", "a/", ".", "..", "con", "index", "é", "e\u0301", "-rf", "x" * 150, "a b"]
     for student in ids:
         room.list(student, "repos/0")
-    room.grade()
+    room.grade(status=3)
+    room.settle("shared")
     before = set(room.folder.iterdir())
     folder = report(room, status=[0])
     names = [page.name for page in (folder / "students").iterdir()]

@@ -17,7 +17,8 @@ def room(tmp_path_factory):
     enrol(room, "s1", {"answer.c": "int broken = ;\n"})
     for number in range(2, SIZE):
         room.list(f"s{number}", f"repos/{number % 2}")
-    room.grade()
+    room.grade(status=3)
+    room.settle("shared")
     return room
 
 

@@ -57,7 +57,6 @@ def test_a_preview_says_who_gets_what_and_changes_nothing(hidden):
     said = release(hidden, "-o", hidden.folder / "feedback.zip").output
     assert re.search(r"\n  a +4/10 wrong answer +a/feedback", said), said
     assert "would be revealed to 3 students: large\n" in said and "verdict: final\n" in said
-    assert "the task never closes" in said
     assert not (hidden.folder / "feedback.zip").exists() and released_to(hidden) == set()
 
 
@@ -125,7 +124,7 @@ def test_a_window_that_is_still_open_stops_a_release(tmp_path):
 
     def policy(**task):
         room.configure(tasks={"task": {"due": iso(time.time() - 2.5 * DAY), **task}})
-        assert "other dates or rules" in release(room, status=3).output
+        assert "(outdated: " in release(room, status=3).output
         room.grade("--no-fetch")
 
     policy(late={"penalty": "10% per day"})
@@ -151,7 +150,7 @@ def test_unsettled_scores_stop_it(tmp_path):
     room.grade(status=3)
     assert room.run("pick", "task", "picked", "old").status == 0
     said = release(room, "-o", tmp_path / "feedback.zip", "--yes", status=3).output
-    for doubt, who in (("no score yet", "c"), ("last fetch failed", "b"), ("outdated", "picked")):
+    for doubt, who in (("unjudged", "c"), ("stale", "b"), ("outdated", "picked")):
         assert re.search(f"stop: 1 student .*{doubt}.*\n  {who}\n", said), said
     assert not (tmp_path / "feedback.zip").exists() and room.sql("SELECT * FROM releases") == []
     assert "/no/such" not in bundles(room, "--force")["c/feedback.txt"]

@@ -139,7 +139,8 @@ def test_a_teams_branch_holds_nothing_of_one_member(room):
     room.roster.write_text("id,name,team,repo\nid-x,name-x,red,repos/red\nid-y,name-y,red,\n")
     late = {"penalty": "10% per day", "days": 1}
     room.configure(late=late, tasks={"task": {"due": iso(time.time() - 2.5 * DAY)}})
-    room.grade()
+    room.grade(status=3)
+    room.settle("lateness", "--by=seen")
     assert room.column("late_days_used") == {"id-x": 1, "id-y": 1}
     assert "1 pushed" in push(room, "id-y")
     text = history(red)
@@ -160,7 +161,9 @@ def test_a_repository_that_two_name_gets_nothing(room):
         for who, place in zip("abcde", [*places, server.url("own")]):
             room.list(who, place)
         room.list("folder", write_files(room.folder / "plain", RIGHT))
-        room.grade()
+        room.grade(status=3)
+        assert [who for who, holds in room.column("holds").items() if holds] == list("abcd")
+        room.settle("shared")
         assert "nothing for a: b names the same repository" in push(room, "a", status=3)
         said = push(room, status=3)
         assert "nothing for d: c names the same" in said and "no git repository" in said

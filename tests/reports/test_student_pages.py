@@ -97,7 +97,7 @@ def test_pages_show_what_is_stored_when_the_task_has_changed(tmp_path):
     room.grade()
     room.write({"testcases/task/small.txt": "0 0 0\n1 2 3\n2 4 5\n"})
     evidence = room.evidence()
-    page = report(room, status=[0], env=nothing_can_run(tmp_path / "bin")) / "students/a.html"
+    page = report(room, status=[3], env=nothing_can_run(tmp_path / "bin")) / "students/a.html"
     assert "expected 6, got 5" in body(page) and "has changed since" in body(page)
     assert not marked(body(page)) and room.evidence() == evidence
 

@@ -8,7 +8,7 @@ import signal
 import time
 
 import pytest
-from classroom import PATIENCE, Classroom, answer, offspring, wait_until
+from classroom import PATIENCE, RIGHT, Classroom, answer, offspring, wait_until
 
 STUDENTS = [f"s{number}" for number in range(6)]
 KEPT = {
@@ -32,6 +32,7 @@ class Chaos:
         self.worth, self.newest = {}, {}  # by commit; by student
         self.logged, self.confirmed = set(), set()
         self.kills = self.calls = 0
+        room.set_task(reference=RIGHT)
         room.enrol(**dict.fromkeys(STUDENTS, {"README.md": ""}))
         for student in STUDENTS:
             self.push(student)
@@ -63,8 +64,8 @@ class Chaos:
                 self.chance.choice([os.killpg, os.kill])(process.pid, signal.SIGKILL)
             output, errors = process.communicate(timeout=PATIENCE)
             wait_until(lambda: not offspring(process.pid))
-        assert process.returncode in (0, -signal.SIGKILL), errors
-        self.kills += process.returncode != 0
+        assert process.returncode in (0, 3, -signal.SIGKILL), errors
+        self.kills += process.returncode < 0
         self.logged |= set(re.findall(r"new commit (\w+)", output.decode()))
         if kind == "adjust" and process.returncode == 0:
             self.confirmed.add(str(self.calls))
@@ -77,7 +78,8 @@ class Chaos:
         assert self.logged <= stored
         results = room.results()
         for result in results.values():
-            assert result["score"] == self.worth[result["commit"]] + len(adjustments)
+            assert result["earned"] == self.worth[result["commit"]] + len(adjustments)
+            assert result["score"] == (None if result["holds"] else result["earned"])
         return results
 
 
@@ -90,7 +92,10 @@ def test_kills_lose_and_duplicate_nothing(tmp_path, seed, kills):
         before, kept = kept, records(room)
         assert before <= kept
         chaos.check()
-    room.grade()
+    room.run("grade", "task")
+    # A push that changes the tests' points under an adjustment is the only doubt that is left.
+    holds = room.column("holds").values()
+    assert {hold["kind"] for listed in holds for hold in listed} <= {"adjustment"}
     assert kept <= records(room)
     assert {who: result["commit"] for who, result in chaos.check().items()} == chaos.newest
     # A job that was recorded twice would have left a gap.

@@ -50,6 +50,10 @@ class Semester(Classroom):
     def push(self, student, files, **options):
         commit_files(self.hosted / student, files, **options)
 
+    def held(self):
+        holds = self.column("holds")
+        return {who: [hold["kind"] for hold in holds[who]] for who in holds if holds[who]}
+
     def scores(self):
         return list(self.column("score").values())
 
@@ -88,14 +92,15 @@ def watch_the_deadline(course, clock, failing, key):
         course.push("forger", RIGHT, when=DUE - HOUR)
         course.push("ill", RIGHT)
         failing.clear()
-        wait_until(lambda: course.scores() == [2, 1.5, 2, 1.5, 2, 0, 0])
+        wait_until(lambda: list(course.column("earned").values()) == [2, 1.5, 2, 1.5, 2, 0, 0])
         watch.stop()
 
 
 def settle_lateness(course):
     results = course.results()
     assert [who for who in results if results[who]["late"]] == ["forger", "cut-off", "ill"]
-    assert [who for who in results if results[who]["provisional"]] == ["cut-off"]
+    # Only the repository that could not be read is in doubt. All else of a watched deadline is final.
+    assert course.held() == {"cut-off": ["lateness"]} and results["cut-off"]["provisional"]
     assert date(DUE - HOUR) in results["forger"]["notes"][0]
     assert "cut-off" in course.do("status", "task", status=3).output
     course.do("redate", "task", "cut-off", date(DUE - 2), "--why", "the host's log")
@@ -116,12 +121,11 @@ def decide_by_hand(course):
 def break_and_mend_a_test(course):
     scores, work = course.scores(), course.evidence()
     course.edit("testcases/task/expected-2.txt", "total 21", "total 22")
-    assert "6 down" in course.do("grade", "task", "--no-fetch", "--preview").output
-    assert "all who handed in fail" in course.do("grade", "task", "--no-fetch").output
+    assert "reference" in course.do("grade", "task", "--no-fetch", status=3).output
+    assert course.scores() == [None] * len(FIRST_WORK)
     course.edit("testcases/task/expected-2.txt", "total 22", "total 21")
-    assert "6 up" in course.do("grade", "task", "--no-fetch", "--preview").output
     course.do("grade", "task", "--no-fetch")
-    assert course.scores() == scores and course.evidence() == work
+    assert course.scores() == scores and set(work) <= set(course.evidence())
 
 
 def grade_the_second_task(course):

@@ -137,6 +137,10 @@ class Classroom(Course):
         assert outcome.status == status, outcome
         return outcome
 
+    def settle(self, kind, *flags):
+        outcome = self.run("settle", "task", "--kind", kind, *flags, "--why", "a sample")
+        assert outcome.status == 0, outcome
+
     @contextlib.contextmanager
     def started(self, *words, **options):
         """A call in a session of its own, which is killed if it outlasts the block."""

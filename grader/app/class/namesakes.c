@@ -1,30 +1,26 @@
 #include "app/class/namesakes.h"
 
 #include "base/map.h"
+#include "base/path.h"
 #include "download/import.h"
 #include "plan/task_record.h"
+#include "roster/roster.h"
 #include "source/location.h"
+#include "source/push.h"
 
 #include <glib.h>
 #include <string.h>
 
-// One text for all the ways to spell a place; NULL if it is nobody's own. A host serves one
-// repository by several protocols, with and without ".git".
-static const char *place_key(Arena *arena, const char *place, const char *folder) {
+// One text for all the ways to spell a place; NULL if it is nobody's own.
+static const char *place_key(Arena *arena, const Task *task, const char *place,
+                             const char *folder) {
     if (!place[0] || string_equal(place, DOWNLOAD_LOCATION))
         return NULL;
-    Location location = location_parse(arena, place);
-    const char *host = location_is_remote(&location) ? strstr(location.shown, location.host) : NULL;
-    char *path = arena_strdup(arena, host ? host + strlen(location.host) : place);
-    size_t length = strlen(path);
-    while (length && path[length - 1] == '/')
-        path[--length] = '\0';
-    if (host && string_ends_with(path, ".git"))
-        path[length - strlen(".git")] = '\0';
-    for (char *letter = path; host && *letter; letter++)
-        *letter = g_ascii_tolower(*letter);
-    return arena_format(arena, "%s\n%s\n%s", host ? location.host : "",
-                        path + (host ? strspn(path, ":/") : 0), folder);
+    if (string_starts_with(place, "./") || string_starts_with(place, FROM_COURSE))
+        place = path_join(arena, task->course->root, strchr(place, '/') + 1);
+    const char *key = source_repository_key(arena, place);
+    return arena_format(arena, "%s\n%s",
+                        key ? key : path_resolve(arena, location_parse(arena, place).path), folder);
 }
 
 // A spreadsheet drops leading zeros, and people change an address's case.
@@ -56,14 +52,15 @@ static bool find_students(Namesakes *out, Arena *arena, const GradedTask *graded
     if (!names_former_students(&formers, arena, graded->store, graded->task->name, error))
         return false;
     for (size_t i = 0; i < formers.count; i++) {
-        const char *place = place_key(&scratch, formers.items[i].location, formers.items[i].folder);
+        const char *place =
+            place_key(&scratch, graded->task, formers.items[i].location, formers.items[i].folder);
         map_put(&former_ids, id_key(&scratch, formers.items[i].id), i + 1);
         if (place)
             map_put(&former_places, place, i + 1);
     }
     for (size_t i = 0; i < graded->class.members.count; i++) {
         const char *place = *VEC_ADD(&scratch, &places) =
-            place_key(&scratch, members[i].location, members[i].folder);
+            place_key(&scratch, graded->task, members[i].location, members[i].folder);
         size_t first = map_get(&firsts, place);
         if (place && !first)
             map_put(&firsts, place, i + 1);

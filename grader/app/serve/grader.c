@@ -1,5 +1,6 @@
 #include "app/serve/grader.h"
 
+#include "app/class/fingerprint.h"
 #include "app/class/setup.h"
 #include "app/serve/course_files.h"
 #include "app/serve/fairness.h"
@@ -10,7 +11,6 @@
 #include "store/polling.h"
 #include "store/submissions.h"
 
-#include "app/class/fingerprint.h"
 #include <stdlib.h>
 
 static const double TICK = 0.01, SURVEY_EVERY = 0.5, PAUSE_AFTER_FAULT = 5, FRESH_START_AFTER = 600;
@@ -187,7 +187,6 @@ static bool survey_backlog(Grader *grader, Backlog *backlog, Error *error) {
         return grader->needs_survey = true;
     arena_dispose(&backlog->arena);
     if (!polling_count_decisions(&decided, grader->store, task->name, error) ||
-
         !results_behind(&backlog->behind, &backlog->arena, grader->store, task->name, pass,
                         error) ||
         (decided != backlog->decided && !add_outdated(backlog, backlog->decided < 0, error)))

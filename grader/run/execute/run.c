@@ -153,10 +153,29 @@ static bool launch(Evidence *out, const RunOrder *order, const Site *site, const
     return true;
 }
 
+static bool crashed_in_finalize(const Evidence *evidence) {
+    size_t number;
+    const json_t *rank;
+    json_array_foreach (json_object_get(evidence->facts, "ranks"), number, rank) {
+        const json_t *call = json_object_get(json_object_get(rank, "mpi"), "in");
+        if (json_object_get(rank, "signal") &&
+            string_equal(json_get_text(call, "text"), "MPI_Finalize"))
+            return true;
+    }
+    return false;
+}
+
+// On a busy machine, a right program now and then crashes while MPI shuts down. A program that has
+// damaged the library's memory crashes there again.
 bool run_once(Evidence *out, const RunOrder *order, const Site *site, const Cores *cores,
               Error *error) {
-    return launch(out, order, site, cores, error) &&
-           (!site->gpus.count || gpus_check_after_run(out, order, site, error));
+    bool launched = launch(out, order, site, cores, error);
+    if (launched && crashed_in_finalize(out)) {
+        evidence_dispose(out);
+        *out = evidence_new();
+        launched = launch(out, order, site, cores, error);
+    }
+    return launched && (!site->gpus.count || gpus_check_after_run(out, order, site, error));
 }
 
 RunOrder run_order_for_empty_program(const RunOrder *order) {
