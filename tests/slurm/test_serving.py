@@ -172,7 +172,11 @@ def test_endless_programs_hold_nobody_up_on_the_one_worker(room):
 
 
 def test_shapes_take_turns_at_the_only_worker(room):
-    timed = {**TESTS[0], "name": "timed", "speed": {"scale": {"1000": "100%", "2000": "0%"}}}
+    timed = {
+        **TESTS[0],
+        "name": "timed",
+        "speed": {"by": "reference", "scale": {"1000": "100%", "2000": "0%"}},
+    }
     room.set_task([*TESTS, timed], reference=RIGHT)
     room.use_slurm(workers=1, timed_options=["--comment=timed"])
     enrol(room, "one")
@@ -206,6 +210,7 @@ def test_a_worker_takes_nothing_that_its_time_cannot_hold(room):
         assert len(alive(room)) == 1
 
         room.use_slurm(time=1)
+        server.wait_for("read the course's files again")
         assert one.grade(sample(1), trial=True)["verdict"] == "internal_error"
         server.wait_for('raise "time"')
 

@@ -1,5 +1,5 @@
-// The queue of a worker on a cluster's node. It has a ticket for each portion that it is given, which
-// stands as its sender does at the server, so the same rules of fairness hold there.
+// The queue of a worker on a cluster's node. It has a ticket for each portion that it is given,
+// which stands as its sender does at the server, so the same rules of fairness hold there.
 #ifndef APP_SERVE_NODE_QUEUE_H
 #define APP_SERVE_NODE_QUEUE_H
 

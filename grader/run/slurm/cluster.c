@@ -148,7 +148,8 @@ static StayingWorker *choose_worker(Cluster *cluster, Portion *portion) {
     double least = PORTIONS_PER_CORE;
     VEC_EACH (each, &cluster->workers) {
         StayingWorker *worker = *each;
-        if (worker->kind != portion->kind || !worker_takes_portions(worker) || !worker_is_ready(worker))
+        if (worker->kind != portion->kind || !worker_takes_portions(worker) ||
+            !worker_is_ready(worker))
             continue;
         if (portion->longest_job + TIME_TO_START > worker->limit) {
             fail_for_time(cluster, portion, worker);

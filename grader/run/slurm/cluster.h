@@ -1,9 +1,10 @@
 // The server's grading on Slurm, with workers that stay. docs/slurm.md states the rules.
 //
-// An assessment is not advanced here but SENT. It is cut into a PORTION for each shape of its runs. A
-// portion whose result is not on record waits until a worker of that KIND, which is a shape that all
-// tasks share, has room for it. The worker queues its portions as the server does its tickets, and its
-// results are written into the assessment run by run. Slurm's commands run in the background.
+// An assessment is not advanced here but SENT. It is cut into a PORTION for each shape of its runs.
+// A portion whose result is not on record waits until a worker of that KIND, which is a shape that
+// all tasks share, has room for it. The worker queues its portions as the server does its tickets,
+// and its results are written into the assessment run by run. Slurm's commands run in the
+// background.
 #ifndef SLURM_CLUSTER_H
 #define SLURM_CLUSTER_H
 
@@ -20,8 +21,8 @@ Cluster *cluster_new(Runner *runner);
 void cluster_free(Cluster *cluster);
 // Freezes the task. All are added before the first turn.
 bool cluster_add_task(Cluster *cluster, const Plan *plan, Error *error);
-// Waits that long, and then takes in results, hands out portions, and hires and retires workers. False
-// only if the state folder fails.
+// Waits that long, and then takes in results, hands out portions, and hires and retires workers.
+// False only if the state folder fails.
 bool cluster_turn(Cluster *cluster, double seconds, Error *error);
 // What is amiss at present, for staff: a line or more for each thing.
 void cluster_describe_trouble(Buf *out, const Cluster *cluster);

@@ -114,7 +114,8 @@ void portions_sweep(Cluster *cluster);
 StayingWorker *worker_add(Cluster *cluster, const char *name, Kind *kind);
 void worker_free(StayingWorker *worker);
 bool workers_adopt(Cluster *cluster, Error *error);
-size_t worker_count_portions(const Cluster *cluster, const StayingWorker *worker, double up_to_rank);
+size_t worker_count_portions(const Cluster *cluster, const StayingWorker *worker,
+                             double up_to_rank);
 // Takes in its status and its results.
 bool worker_listen(Cluster *cluster, StayingWorker *worker, Error *error);
 bool worker_post_board(Cluster *cluster, StayingWorker *worker, Error *error);

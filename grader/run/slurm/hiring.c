@@ -230,8 +230,9 @@ static const Portion *find_need(const Cluster *cluster) {
     VEC_EACH (kind, &cluster->kinds) {
         const Portion *first = NULL;
         VEC_EACH (portion, &cluster->portions)
-            first =
-                !first && (*portion)->kind == *kind && portion_waits_for_worker(*portion) ? *portion : first;
+            first = !first && (*portion)->kind == *kind && portion_waits_for_worker(*portion)
+                        ? *portion
+                        : first;
         if (!first || !is_short_handed(cluster, *kind))
             continue;
         bool has_none = !count_workers(cluster, *kind);

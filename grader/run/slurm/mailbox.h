@@ -5,7 +5,8 @@
 //     board          from the server: {"beat", "portions": {NAME: how it stands in the queue}}
 //     portions/NAME  from the server: an order for one hand-in, and the evidence on record
 //     status         from the worker: {"beat", "cores", "slow": {NAME: true}}
-//     results/       from the worker: each portion's result so far and new evidence, in order of time
+//     results/       from the worker: each portion's result so far and new evidence, in order of
+//     time
 //
 // Each side rewrites its file every second with another "beat". The other only looks for a change,
 // so their clocks need not agree. Private to this folder.

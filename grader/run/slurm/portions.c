@@ -21,7 +21,8 @@ static Digest variant_of(const Digest *digest, const Buf *choice) {
     return hasher_finish(&hasher);
 }
 
-// A portion with all of a shape's runs is the unit that `grade` has, so each finds the other's work.
+// A portion with all of a shape's runs is the unit that `grade` has, so each finds the other's
+// work.
 static OrderedUnit name_unit(Portion *portion, const Shape *shape) {
     SCOPED(buf_dispose) Buf choice = {0};
     const Order *order = &portion->order;
@@ -52,8 +53,8 @@ static void weigh(Portion *portion, const Plan *plan) {
     }
 }
 
-static void add_portion(SentAssessment *sent, const Order *task, const Shapes *shapes, size_t number,
-                     const HandIn *hand_in) {
+static void add_portion(SentAssessment *sent, const Order *task, const Shapes *shapes,
+                        size_t number, const HandIn *hand_in) {
     const Shape *shape = &shapes->items[number];
     const bool *selected = sent->assessment->selected;
     Portion portion = {.sent = sent, .order = *task};
@@ -189,9 +190,9 @@ void portion_lose(Portion *portion, const char *why) {
     set_free(portion);
     if (++portion->losses > portion->sent->cluster->settings->retries)
         portion_fail(portion, VERDICT_INTERNAL_ERROR,
-                  arena_format(&portion->sent->arena,
-                               "no job on the cluster got through this hand-in in %d tr%s\n%s",
-                               portion->losses, portion->losses == 1 ? "y" : "ies", why));
+                     arena_format(&portion->sent->arena,
+                                  "no job on the cluster got through this hand-in in %d tr%s\n%s",
+                                  portion->losses, portion->losses == 1 ? "y" : "ies", why));
 }
 
 // `pending` is NULL, or has true for each run that is still to come.
@@ -227,8 +228,8 @@ static void take_result(Portion *portion, const json_t *json, const json_t *pend
 
 bool portion_look_up(Portion *portion, Error *error) {
     SCOPED(json_dispose) json_t *result = NULL;
-    if (!portion->was_looked_up &&
-        !memo_find_result(&result, portion->sent->cluster->store, &portion_unit(portion)->key, error))
+    if (!portion->was_looked_up && !memo_find_result(&result, portion->sent->cluster->store,
+                                                     &portion_unit(portion)->key, error))
         return false;
     portion->was_looked_up = true;
     if (result)
@@ -255,7 +256,8 @@ bool portion_take_reply(Cluster *cluster, Portion *portion, const Evidence *repl
     }
     // The first result stands, with its evidence.
     if (!memo_find_result(&recorded, cluster->store, &unit, error) ||
-        (!recorded && !memo_record(cluster->store, reply, portion ? portion->commons : NULL, error)))
+        (!recorded &&
+         !memo_record(cluster->store, reply, portion ? portion->commons : NULL, error)))
         return false;
     wake_twins(cluster, &unit);
     if (portion && !recorded)
@@ -267,12 +269,13 @@ bool portion_take_reply(Cluster *cluster, Portion *portion, const Evidence *repl
 bool portion_hand_to(Portion *portion, StayingWorker *worker, Error *error) {
     SentAssessment *sent = portion->sent;
     SCOPED(evidence_dispose)
-    Evidence file = {.facts =
-                         json_pack("{sosO*sbsb}", "order", order_to_json(&portion->order), "own_run",
-                                   sent->own_run, "is_reference", sent->assessment->is_reference,
-                                   "shows_output", sent->assessment->shows_output)};
+    Evidence file = {.facts = json_pack("{sosO*sbsb}", "order", order_to_json(&portion->order),
+                                        "own_run", sent->own_run, "is_reference",
+                                        sent->assessment->is_reference, "shows_output",
+                                        sent->assessment->shows_output)};
     for (size_t i = 0; i < COUNT_OF(portion->lineages); i++)
-        if (!memo_pack(&file, sent->cluster->store, &portion->lineages[i], &portion->commons[i], error))
+        if (!memo_pack(&file, sent->cluster->store, &portion->lineages[i], &portion->commons[i],
+                       error))
             return false;
     if (!random_digest(&portion->name, error))
         return false;
@@ -280,6 +283,6 @@ bool portion_hand_to(Portion *portion, StayingWorker *worker, Error *error) {
     sent->has_begun = true;
     worker->next_board = 0;
     return evidence_file_write(
-        arena_format(&sent->arena, "%s/portions/%s", worker->folder, portion->name.hex), &file, false,
-        error);
+        arena_format(&sent->arena, "%s/portions/%s", worker->folder, portion->name.hex), &file,
+        false, error);
 }

@@ -104,7 +104,8 @@ static bool open_portion(Shift *shift, TakenPortion *portion, const Evidence *fi
     const json_t *order = json_object_get(file->facts, "order");
     OwnRun own = own_run_of(&portion->arena, json_object_get(file->facts, "own_run"));
     Plan *plan;
-    if (!order_from_json(&portion->order, &portion->arena, order) || !portion->order.chunks.items[0].count)
+    if (!order_from_json(&portion->order, &portion->arena, order) ||
+        !portion->order.chunks.items[0].count)
         return fail(error, "the order in %s/portions/%s is damaged", shift->folder, portion->name);
     if (!find_plan(&plan, shift, order, error) ||
         (own_run_is_set(&own) && !shift->plan_own_run(&plan, &own, portion->name, error)))

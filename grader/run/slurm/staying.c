@@ -96,7 +96,8 @@ bool workers_adopt(Cluster *cluster, Error *error) {
     return true;
 }
 
-size_t worker_count_portions(const Cluster *cluster, const StayingWorker *worker, double up_to_rank) {
+size_t worker_count_portions(const Cluster *cluster, const StayingWorker *worker,
+                             double up_to_rank) {
     size_t count = 0;
     VEC_EACH (portion, &cluster->portions)
         count += (*portion)->worker == worker && (*portion)->rank <= up_to_rank;
@@ -120,7 +121,8 @@ static void read_status(Cluster *cluster, StayingWorker *worker) {
             *(*portion)->sent->sender.is_slow = true;
 }
 
-static Portion *portion_named(const Cluster *cluster, const StayingWorker *worker, const char *name) {
+static Portion *portion_named(const Cluster *cluster, const StayingWorker *worker,
+                              const char *name) {
     VEC_EACH (portion, &cluster->portions)
         if ((*portion)->worker == worker && string_equal((*portion)->name.hex, name))
             return *portion;
@@ -133,7 +135,8 @@ static bool take_reply(Cluster *cluster, StayingWorker *worker, const char *path
     SCOPED(arena_dispose) Arena arena = {0};
     if (evidence_file_read(&reply, path)) {
         Portion *portion = portion_named(cluster, worker, json_get_text(reply.facts, "portion"));
-        if (!portion_take_reply(cluster, portion, &reply, error) || !store_commit(cluster->store, error))
+        if (!portion_take_reply(cluster, portion, &reply, error) ||
+            !store_commit(cluster->store, error))
             return false;
     } else if (!worker->retired_at) {
         worker_retire(cluster, worker, arena_format(&arena, "%s is damaged", path));

@@ -24,6 +24,8 @@ bool page_dashboard(Exchange *exchange, Error *error) {
     html_add(&html, "<main><h1>Staff</h1>");
     if (dashboard.fault)
         html_add(&html, "<pre>%s</pre>", dashboard.fault);
+    if (dashboard.cluster_trouble)
+        html_add(&html, "<pre>%s</pre>", dashboard.cluster_trouble);
     VEC_EACH (class, &dashboard.classes)
         add_class(&html, exchange, class);
     html_add(&html, "<h2>Queue</h2>");
