@@ -36,7 +36,8 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION education)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "bubblewrap, gcc, g++, libc6-dev, binutils, openmpi-bin, libopenmpi-dev, python3, tzdata")
+    "bubblewrap, gcc, g++, libc6-dev, binutils, openmpi-bin, libopenmpi-dev, python3, tzdata, \
+libjs-codemirror, libjs-katex")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, make, cmake")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "default-jdk-headless, gdb, slurm-client")
 include(CPack)

@@ -4,6 +4,7 @@
 
 #include "app/site_queue.h"
 #include "app/status.h"
+#include "html/html.h"
 
 typedef struct {
     const Course *course;
@@ -13,7 +14,11 @@ typedef struct {
 } Dashboard;
 
 bool app_dashboard(Dashboard *out, Visit *visit, Error *error);
-// A whole page of the task's report, by its path there: "index.html", "staff/00123.html".
-bool app_report_page(Buf *out, Visit *visit, const char *task, const char *path, Error *error);
+// Adds the sections of the report's page for the class.
+bool app_class_detail(Html *out, Visit *visit, const char *task, Error *error);
+// The same for one student, as they see it unless the audience is staff with the hidden tests.
+// `stem` is html_file_stem of their id.
+bool app_student_detail(Grade *out, Html *sections, Visit *visit, const char *task,
+                        const char *stem, Audience audience, Error *error);
 
 #endif

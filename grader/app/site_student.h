@@ -13,9 +13,13 @@
 typedef struct {
     const Task *task; // for its name, title and language; its runs include the hidden ones
     int64_t opens, due, closes;
-    bool is_closed, has_work;
+    double max_score;
+    bool is_closed, has_work, has_leaderboard;
+    bool is_waiting;  // a hand-in is not graded yet
+    bool best_counts; // of several hand-ins; else the last
     const char *team;
-    StudentView view; // of their grade, if `has_work`
+    Strings teammates; // the others' names
+    StudentView view;  // of their grade, if `has_work`
 } TaskCard;
 
 typedef struct {
@@ -24,6 +28,7 @@ typedef struct {
 } Agenda;
 
 bool app_agenda(Agenda *out, Visit *visit, Error *error);
+bool app_task_card(TaskCard *out, Visit *visit, const char *task, Error *error);
 
 typedef struct {
     Ration ration;
@@ -33,13 +38,16 @@ typedef struct {
 
 typedef struct {
     const char *name, *head, *foot; // "" for none
-    const char *text;               // as last sent, or the starter's
+    const char *starter;
+    const char *text; // as last sent, or the starter's
 } EditorFile;
 
 // A submission's `result` is NULL here; this has all of it that its student may see.
 typedef struct {
     Submission submission;
-    bool counts; // it is the hand-in that the grade is for
+    bool counts;        // it is the hand-in that the grade is for
+    const char *sender; // the name of the student who sent it
+    size_t runs;        // how many it has once it is done
     bool has_view;
     StudentView view;
 } SubmissionView;
@@ -47,14 +55,21 @@ typedef struct {
 typedef struct {
     TaskCard card;
     const char *statement; // HTML
-    VEC(EditorFile) files;
+    VEC(EditorFile) files; // none if the task needs more than an editor can hold
     RationLeft allowances[RATION_COUNT];
-    bool takes_trials, takes_own_runs, has_leaderboard;
+    bool takes_trials, takes_own_runs;
     int most_ranks;
-    VEC(SubmissionView) history; // newest first
+    const char *newest; // the id of the last submission, or NULL
 } TaskDesk;
 
 bool app_task_desk(TaskDesk *out, Visit *visit, const char *task, Error *error);
+
+enum { LONGEST_HISTORY = 300 };
+
+typedef VEC(SubmissionView) SubmissionViews;
+
+// The student's and their team's, newest first.
+bool app_history(SubmissionViews *out, Visit *visit, const char *task, Error *error);
 
 enum { MOST_SENT_FILES = 200, MOST_UNFINISHED = 30, MOST_PER_HOUR = 300 };
 
@@ -74,9 +89,10 @@ bool app_submit(Submission *out, int64_t *retry_at, Visit *visit, const SubmitOp
 
 // Staff may read anybody's, as its student sees it. Another student's is not found.
 bool app_submission(SubmissionView *out, Visit *visit, const char *id, Error *error);
-// Adds the sections of the student's page for it: the score, the runs and the code.
-bool app_submission_detail(Html *out, Visit *visit, const char *id, Error *error);
-// The same for the grade that counts, which may be for work from a repository.
+// Also adds the sections of the student's page for it: the runs, the score and the code.
+bool app_submission_detail(SubmissionView *out, Html *sections, Visit *visit, const char *id,
+                           Error *error);
+// Those sections for the grade that counts, which may be for work from a repository.
 bool app_grade_detail(Html *out, Visit *visit, const char *task, Error *error);
 
 typedef struct {
@@ -91,7 +107,7 @@ typedef VEC(FileChange) FileChanges;
 bool app_submission_changes(FileChanges *out, Submission *earlier, Visit *visit, const char *id,
                             Error *error);
 
-// A whole page, with aliases and the times that students may see.
-bool app_leaderboard(Buf *out, Visit *visit, const char *task, Error *error);
+// Adds a table of aliases and the times that students may see. Staff have no alias.
+bool app_leaderboard(Html *out, const char **alias, Visit *visit, const char *task, Error *error);
 
 #endif

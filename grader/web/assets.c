@@ -17,11 +17,17 @@ static const char *type_of(const char *name) {
     return NULL;
 }
 
+static const char *path_of(Arena *arena, const char *name) {
+    if (string_starts_with(name, "codemirror/") || string_starts_with(name, "katex/"))
+        return path_join(arena, JAVASCRIPT_FOLDER, name);
+    bool is_reports = string_equal(name, "style.css") || string_equal(name, "tables.js");
+    return path_installed(
+        arena, arena_format(arena, "share/pargrade/%s/%s", is_reports ? "html" : "web", name));
+}
+
 bool serve_asset(Exchange *exchange, Error *error) {
     const char *name = exchange->steps.items[0], *type = type_of(name);
-    const char *folder = string_equal(name, "style.css") ? "html" : "web";
-    const char *path = path_installed(
-        &exchange->arena, arena_format(&exchange->arena, "share/pargrade/%s/%s", folder, name));
+    const char *path = path_of(&exchange->arena, name);
     if (!type || !path_stays_inside(name) || !fs_is_file(path))
         return fail_not_found(error, "there is no such file");
     if (!fs_read(&exchange->reply, path, 4 * MIB, error))

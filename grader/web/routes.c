@@ -14,6 +14,7 @@ const Route ROUTES[] = {
     {"POST", "/account", FOR_MEMBERS, post_account, LARGEST_FORM},
     {"GET", "/tasks/*", FOR_MEMBERS, page_task, 0},
     {"GET", "/tasks/*/grade", FOR_STUDENTS, page_grade, 0},
+    {"GET", "/tasks/*/history", FOR_STUDENTS, page_history, 0},
     {"GET", "/tasks/*/leaderboard", FOR_MEMBERS, page_leaderboard, 0},
     {"POST", "/tasks/*/submissions", FOR_STUDENTS, post_submission, LARGEST_UPLOAD},
     {"GET", "/submissions/*", FOR_MEMBERS, page_submission, 0},

@@ -1,6 +1,7 @@
 #include "web/sending.h"
 
 #include "app/site_queue.h"
+#include "base/text.h"
 
 #include <limits.h>
 
@@ -19,8 +20,11 @@ static SentFiles files_of(Exchange *exchange) {
     VEC_EACH (field, &exchange->fields) {
         if (string_equal(field->name, "file") && field->file_name && field->file_name[0])
             add_file(&chosen, &exchange->arena, field->file_name, field);
-        if (string_starts_with(field->name, SOURCE_FIELD))
-            add_file(&typed, &exchange->arena, field->name + strlen(SOURCE_FIELD), field);
+        if (!string_starts_with(field->name, SOURCE_FIELD))
+            continue;
+        // A browser sends each line end of a text area as CRLF.
+        text_normalize_line_ends(&field->content);
+        add_file(&typed, &exchange->arena, field->name + strlen(SOURCE_FIELD), field);
     }
     return chosen.count ? chosen : typed;
 }
@@ -34,7 +38,10 @@ static bool read_trial(bool *out, const Exchange *exchange, Error *error) {
            fail_input(error, "\"trial\" takes 1 or 0");
 }
 
-static bool read_own_run(OwnRun *out, const Exchange *exchange, Error *error) {
+static bool read_own_run(OwnRun *out, Exchange *exchange, Error *error) {
+    VEC_EACH (field, &exchange->fields)
+        if (string_equal(field->name, "stdin") && !exchange_is_for_api(exchange))
+            text_normalize_line_ends(&field->content);
     const char *ranks = exchange_field(exchange, "ranks");
     int64_t count = 0;
     if (ranks && !(parse_integer(&count, ranks) && count > 0 && count <= INT_MAX))
@@ -51,9 +58,9 @@ bool sending_submit(Submission *out, Exchange *exchange, Error *error) {
                              .received = exchange->received,
                              .key = key ? key : exchange_field(exchange, "key")};
     int64_t retry_at = 0;
-    // A form sends the fields of a trial with a hand-in too.
+    // A form sends the fields of an own run with each of its buttons.
     if (!read_trial(&options.is_trial, exchange, error) ||
-        ((options.is_trial || exchange_is_for_api(exchange)) &&
+        ((exchange_field(exchange, OWN_RUN_BUTTON) || exchange_is_for_api(exchange)) &&
          !read_own_run(&options.own_run, exchange, error)))
         return false;
     if (app_submit(out, &retry_at, &exchange->visit, &options, error))

@@ -7,6 +7,7 @@
 
 // The editor's text for a file is in a field of this name, followed by the file's.
 #define SOURCE_FIELD "source:"
+#define OWN_RUN_BUTTON "own"
 
 // To the task in the route's first step. Files that were chosen win over the editor's text.
 bool sending_submit(Submission *out, Exchange *exchange, Error *error);

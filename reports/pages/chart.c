@@ -1,7 +1,7 @@
 #include "pages/chart.h"
 
 #include "pages/axis.h"
-#include "pages/parts.h"
+#include "parts/parts.h"
 
 #include <math.h>
 #include <stdlib.h>

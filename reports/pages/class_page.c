@@ -1,8 +1,8 @@
 #include "pages/class_page.h"
 
 #include "pages/chart.h"
-#include "pages/parts.h"
 #include "pages/report_folder.h"
+#include "parts/parts.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -21,10 +21,6 @@ static bool is_suspect(const PassRate *rate) {
 static int compare_scores(const void *left, const void *right) {
     double a = *(const double *)left, b = *(const double *)right;
     return (a > b) - (a < b);
-}
-
-static void add_tile(Html *html, const char *tone, const char *value, const char *name) {
-    html_add(html, "<div class=\"tile %s\"><b>%s</b><span>%s</span></div>", tone, value, name);
 }
 
 static void add_count(Html *html, Arena *arena, const char *tone, size_t count, const char *name) {
@@ -208,7 +204,7 @@ static void add_header(Html *html, const Overview *overview) {
         task_report->released ? "released" : "not released");
 }
 
-void class_page_render(Buf *out, Overview *overview) {
+static void add_sections(Contents *contents, Overview *overview) {
     static const struct {
         const char *id, *title;
         void (*add)(Html *, Overview *);
@@ -217,13 +213,23 @@ void class_page_render(Buf *out, Overview *overview) {
                     {"failures", "Failures in common", add_mistakes},
                     {"students", "Students", add_students},
                     {"leaderboard", "Leaderboard", add_leaderboard}};
-    SCOPED(contents_dispose) Contents contents = {0};
-    SCOPED(html_dispose) Html body = {0};
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
         Html content = {0};
         sections[i].add(&content, overview);
-        contents_add(&contents, sections[i].id, sections[i].title, &content);
+        contents_add(contents, sections[i].id, sections[i].title, &content);
     }
+}
+
+void class_sections_write(Html *out, Overview *overview) {
+    SCOPED(contents_dispose) Contents contents = {0};
+    add_sections(&contents, overview);
+    contents_write_within(out, &contents);
+}
+
+void class_page_render(Buf *out, Overview *overview) {
+    SCOPED(contents_dispose) Contents contents = {0};
+    SCOPED(html_dispose) Html body = {0};
+    add_sections(&contents, overview);
     add_header(&body, overview);
     contents_write(&body, &contents);
     html_add(&body, "<footer>Graded by pargrade.</footer>");

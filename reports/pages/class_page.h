@@ -6,5 +6,7 @@
 
 // Sorts what the overview has gathered.
 void class_page_render(Buf *out, Overview *overview);
+// For a page of the site.
+void class_sections_write(Html *out, Overview *overview);
 
 #endif

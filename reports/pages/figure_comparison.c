@@ -4,7 +4,7 @@
 #include "base/units.h"
 #include "judge/judge.h"
 #include "match/marks.h"
-#include "pages/parts.h"
+#include "parts/parts.h"
 #include "store/store.h"
 
 enum { CELL_BYTES = 60, LINE_BYTES = 240 };

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
-#include "pages/parts.h"
+#include "parts/parts.h"
 
 #include <string.h>
 
@@ -61,12 +61,13 @@ static void add_rank(Html *html, const RunEvidence *run_evidence, size_t number,
     const json_t *ranks = run_evidence_ranks(run_evidence);
     Bytes output = stream_of(run_evidence, number, false),
           errors = stream_of(run_evidence, number, true);
-    html_add(html,
-             "<details class=\"more\"><summary>%s <span class=\"muted\">· %s · %s</span></summary>",
-             json_array_size(ranks) > 1 ? arena_format(arena, "Output of rank %zu", number)
-                                        : "Output",
-             format_size(arena, output.size + errors.size),
-             ending_of(arena, json_array_get(ranks, number)));
+    html_add(
+        html,
+        "<details class=\"more\"%s><summary>%s <span class=\"muted\">· %s · %s</span></summary>",
+        run_evidence->task_report->of_own_run ? " open" : "",
+        json_array_size(ranks) > 1 ? arena_format(arena, "Output of rank %zu", number) : "Output",
+        format_size(arena, output.size + errors.size),
+        ending_of(arena, json_array_get(ranks, number)));
     add_stream(html, arena, "Standard output", output, room);
     add_stream(html, arena, "Standard error", errors, room);
     html_add(html, "</details>\n");
@@ -84,8 +85,9 @@ void add_output(Html *html, const RunEvidence *run_evidence) {
         return;
     }
     size_t shown = speakers.count < MOST_RANKS ? speakers.count : MOST_RANKS;
-    size_t room =
-        (run_evidence->verdict == VERDICT_PASSED ? BYTES_OF_PASSED : BYTES_OF_FAILED) / shown;
+    bool is_brief =
+        run_evidence->verdict == VERDICT_PASSED && !run_evidence->task_report->of_own_run;
+    size_t room = (is_brief ? BYTES_OF_PASSED : BYTES_OF_FAILED) / shown;
     for (size_t i = 0; i < shown; i++)
         add_rank(html, run_evidence, speakers.items[i], room > LEAST_BYTES ? room : LEAST_BYTES);
     if (shown < speakers.count)

@@ -2,7 +2,7 @@
 #include "pages/figures.h"
 
 #include "base/units.h"
-#include "pages/parts.h"
+#include "parts/parts.h"
 
 #include <math.h>
 

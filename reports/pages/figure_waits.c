@@ -1,7 +1,7 @@
 // The ranks on a ring, each with arrows to what it waits for.
 #include "pages/figures.h"
 
-#include "pages/parts.h"
+#include "parts/parts.h"
 
 #include <math.h>
 #include <stdlib.h>

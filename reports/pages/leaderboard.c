@@ -1,8 +1,8 @@
 #include "pages/leaderboard.h"
 
 #include "pages/groups.h"
-#include "pages/parts.h"
 #include "pages/report_folder.h"
+#include "parts/parts.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -85,8 +85,14 @@ static void add_time(Html *html, Arena *arena, const char *classes, double secon
 static void add_entrant(Html *html, const Leaderboard *board, const Entrant *entrant, size_t place,
                         bool for_staff) {
     const Member *member = entrant->member;
-    html_add(html, "<tr><td class=\"place\">%zu</td><th scope=\"row\">%s</th>", place,
-             entrant->alias);
+    if (string_equal(entrant->alias, board->own_alias))
+        html_add(html,
+                 "<tr class=\"yours\"><td class=\"place\">%zu</td><th scope=\"row\">%s <span "
+                 "class=\"badge\">you</span></th>",
+                 place, entrant->alias);
+    else
+        html_add(html, "<tr><td class=\"place\">%zu</td><th scope=\"row\">%s</th>", place,
+                 entrant->alias);
     if (for_staff) {
         html_add(html, "<td>");
         add_member_link(html, board->arena, member,
@@ -146,18 +152,23 @@ void leaderboard_write(Html *html, Leaderboard *board) {
     add_table(html, board, true);
 }
 
+void leaderboard_write_public(Html *html, Leaderboard *board) {
+    html_add(
+        html,
+        "<div data-filters=\"board\" hidden><input type=\"search\" aria-label=\"Find an alias\" "
+        "placeholder=\"Find an alias\"><output></output></div>");
+    add_table(html, board, false);
+}
+
 void leaderboard_render(Buf *out, Leaderboard *board) {
     SCOPED(html_dispose) Html body = {0};
     const char *title = board->task_report->task->title;
-    html_add(
-        &body,
-        "<header class=\"top\"><div><p class=\"kicker\">%s</p><h1>Leaderboard</h1>"
-        "<p class=\"lede\">Programs that were right in every timed run, fastest first. Your "
-        "alias is on your own feedback page.</p></div></header>\n<main><section>"
-        "<div data-filters=\"board\" hidden><input type=\"search\" aria-label=\"Find an alias\" "
-        "placeholder=\"Find an alias\"><output></output></div>",
-        title);
-    add_table(&body, board, false);
+    html_add(&body,
+             "<header class=\"top\"><div><p class=\"kicker\">%s</p><h1>Leaderboard</h1>"
+             "<p class=\"lede\">Programs that were right in every timed run, fastest first. Your "
+             "alias is on your own feedback page.</p></div></header>\n<main><section>",
+             title);
+    leaderboard_write_public(&body, board);
     html_add(&body, "</section></main><footer>Timed by pargrade.</footer>");
     page_render(out, &board->task_report->theme,
                 &(Page){arena_format(board->arena, "Leaderboard · %s", title), &body, true});

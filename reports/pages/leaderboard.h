@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const TaskReport *task_report;
+    const char *own_alias; // of the reader, whose row stands out; or NULL
     VEC(TimedRun) runs;
     VEC(Entrant) entrants;
 } Leaderboard;
@@ -29,7 +30,9 @@ void leaderboard_add(Leaderboard *board, const StudentReport *student_report);
 bool leaderboard_is_public(const Leaderboard *board);
 // For staff: over all timed runs, and with who is who.
 void leaderboard_write(Html *html, Leaderboard *board);
-// A page with nothing but aliases and the times that students may see.
+// Nothing but aliases and the times that students may see.
+void leaderboard_write_public(Html *html, Leaderboard *board);
+// The same as a page.
 void leaderboard_render(Buf *out, Leaderboard *board);
 
 #endif

@@ -1,7 +1,7 @@
 #include "pages/mistake.h"
 
-#include "pages/parts.h"
 #include "pages/place.h"
+#include "parts/parts.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "pages/overview.h"
 
 #include "pages/mistake.h"
-#include "pages/parts.h"
+#include "parts/parts.h"
 
 #include <math.h>
 #include <string.h>

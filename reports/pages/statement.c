@@ -5,9 +5,11 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "html/page.h"
+#include "pages/formulas.h"
 
 #include <cmark-gfm-core-extensions.h>
 #include <ctype.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -116,6 +118,10 @@ static bool add_leaf(Renderer *renderer, cmark_node *node) {
     cmark_node_type type = cmark_node_get_type(node);
     if (type == CMARK_NODE_TEXT)
         html_add(html, "%s", text);
+    else if (formula_is_inline(node))
+        html_add(html, "<span class=\"formula\">%s</span>", text);
+    else if (type == CMARK_NODE_CODE_BLOCK && string_equal(cmark_node_get_fence_info(node), "math"))
+        html_add(html, "<p><span class=\"formula\">$$%s$$</span></p>", text);
     else if (type == CMARK_NODE_CODE)
         html_add(html, "<code>%s</code>", text);
     else if (type == CMARK_NODE_CODE_BLOCK)
@@ -176,6 +182,8 @@ static void open_tag(Renderer *renderer, cmark_node *node, const char *tag) {
     html_add(html, "<%s", tag);
     if (string_equal(tag, "a"))
         html_add(html, " href=\"%s\"", cmark_node_get_url(node));
+    if (string_equal(tag, "table"))
+        html_add(html, " tabindex=\"0\"");
     if (string_equal(tag, "ol"))
         html_add(html, " start=\"%d\"", cmark_node_get_list_start(node));
     if (is_kind(node, "table_cell") && is_right_aligned(renderer, node))
@@ -204,15 +212,20 @@ static void render(Renderer *renderer, cmark_node *document) {
     cmark_iter_free(walk);
 }
 
+// The library keeps its extensions' special characters in one table for all parsers.
 static cmark_node *parse(Bytes markdown) {
+    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
     static const char *const extensions[] = {"table", "strikethrough", "autolink", "tasklist"};
+    pthread_mutex_lock(&mutex);
     cmark_gfm_core_extensions_ensure_registered();
     cmark_parser *parser = cmark_parser_new(CMARK_OPT_DEFAULT);
     for (size_t i = 0; i < COUNT_OF(extensions); i++)
         cmark_parser_attach_syntax_extension(parser, cmark_find_syntax_extension(extensions[i]));
+    cmark_parser_attach_syntax_extension(parser, formulas_extension());
     cmark_parser_feed(parser, markdown.data, markdown.size);
     cmark_node *document = cmark_parser_finish(parser);
     cmark_parser_free(parser);
+    pthread_mutex_unlock(&mutex);
     return document;
 }
 

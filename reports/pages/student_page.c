@@ -55,28 +55,61 @@ static void add_task(Html *html, const View *view) {
         add_statement(html, &view->student_report->task_report->statement);
 }
 
-// The statement comes last, and may be left out.
-static void write_sections(Html *out, const View *view, bool with_statement) {
-    static const struct {
-        const char *id, *title;
-        void (*add)(Html *, const View *);
-    } sections[] = {
-        {"score", "Score", add_score},      {"tests", "Tests", add_grid},
-        {"feedback", "Feedback", add_runs}, {"measurements", "Measurements", add_measurements},
-        {"code", "Code", add_sources},      {"task", "The task", add_task}};
+typedef struct {
+    const char *id, *title;
+    void (*add)(Html *, const View *);
+} Section;
+
+static const Section tests = {"tests", "Tests", add_grid},
+                     feedback = {"feedback", "Feedback", add_runs},
+                     measurements = {"measurements", "Measurements", add_measurements},
+                     code = {"code", "Code", add_sources};
+
+static void add_section(Contents *contents, const View *view, Section section) {
+    Html content = {0};
+    section.add(&content, view);
+    contents_add(contents, section.id, section.title, &content);
+}
+
+static void add_noted_score(Html *html, const View *view) {
+    add_notes(html, view);
+    add_score(html, view);
+}
+
+static void write_sections(Html *out, const View *view) {
     SCOPED(contents_dispose) Contents contents = {0};
-    for (size_t i = 0; i < COUNT_OF(sections) - !with_statement; i++) {
-        Html content = {0};
-        sections[i].add(&content, view);
-        contents_add(&contents, sections[i].id, sections[i].title, &content);
-    }
+    const Section sections[] = {
+        {"score", "Score", add_noted_score}, tests, feedback, measurements, code,
+        {"task", "The task", add_task}};
+    for (size_t i = 0; i < COUNT_OF(sections); i++)
+        add_section(&contents, view, sections[i]);
     contents_write(out, &contents);
 }
 
-void student_sections_write(Html *out, const StudentReport *student_report,
-                            const StudentView *view) {
+// The site has the score above them, so what went wrong comes first.
+static void write_for_site(Html *out, const View *view, Extent extent) {
+    SCOPED(contents_dispose) Contents contents = {0};
+    if (extent >= SHOW_TESTS)
+        add_notes(out, view);
+    if (extent >= SHOW_RUNS)
+        add_section(&contents, view, tests);
+    add_section(&contents, view, feedback);
+    add_section(&contents, view, measurements);
+    if (extent == SHOW_GRADE)
+        add_section(&contents, view, (Section){"score", "Score", add_score});
+    add_section(&contents, view, code);
+    html_append(out, &contents.sections);
+}
+
+void student_sections_write(Html *out, const StudentReport *student_report, const StudentView *view,
+                            Extent extent) {
     SCOPED(arena_dispose) Arena arena = {0};
-    write_sections(out, &(View){&arena, student_report, false, &view->grade}, false);
+    write_for_site(out, &(View){&arena, student_report, false, &view->grade}, extent);
+}
+
+void staff_sections_write(Html *out, const StudentReport *student_report, const Grade *grade) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    write_for_site(out, &(View){&arena, student_report, true, grade}, SHOW_GRADE);
 }
 
 static void render(Buf *out, const StudentReport *student_report, const Grade *grade,
@@ -88,7 +121,7 @@ static void render(Buf *out, const StudentReport *student_report, const Grade *g
     if (view.for_staff)
         add_banner(&body, &view);
     add_header(&body, &view);
-    write_sections(&body, &view, true);
+    write_sections(&body, &view);
     html_add(&body, "<footer>Graded by pargrade.</footer>");
     const char *title = arena_format(&arena, "%s · %s%s", grade->id, task_report->task->title,
                                      view.for_staff ? " · for staff" : "");

@@ -10,10 +10,20 @@ typedef enum {
 } PageReader;
 
 void student_page_render(Buf *out, const StudentReport *student_report, const StudentView *view);
-// For a page of the server: the tabs and the sections, without the statement.
-void student_sections_write(Html *out, const StudentReport *student_report,
-                            const StudentView *view);
 void staff_page_render(Buf *out, const StudentReport *student_report, const Grade *grade);
+
+// How much a page of the site says of a result.
+typedef enum {
+    SHOW_OUTPUT, // of a trial's own run, which has no points
+    SHOW_RUNS,   // that are decided so far
+    SHOW_TESTS,  // with their notes
+    SHOW_GRADE,  // and how the score came about
+} Extent;
+
+// For the site: the sections, without the statement.
+void student_sections_write(Html *out, const StudentReport *student_report, const StudentView *view,
+                            Extent extent);
+void staff_sections_write(Html *out, const StudentReport *student_report, const Grade *grade);
 // Within the report's folder; it is also a relative URL.
 const char *student_page_path(Arena *arena, const char *id, PageReader reader);
 

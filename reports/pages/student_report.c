@@ -1,7 +1,7 @@
 #include "pages/student_report.h"
 
 #include "pages/figures.h"
-#include "pages/parts.h"
+#include "parts/parts.h"
 
 #include "store/store.h"
 #include <math.h>

@@ -31,20 +31,29 @@ static bool has_warnings(const RunResult *run) {
     return run->warnings.count > 0;
 }
 
+static bool is_own_run(const View *view) {
+    return view->student_report->task_report->of_own_run;
+}
+
 static void add_summary(Html *html, const View *view, const RunResult *run,
                         const RunDetail *run_detail) {
     html_add(html, "<summary><h3>%s</h3>", run->label);
-    add_verdict(html, run->verdict);
+    if (!is_own_run(view) || run->verdict != VERDICT_PASSED)
+        add_verdict(html, run->verdict);
     if (has_warnings(run))
         html_add(html, "<span class=\"badge part\">warning</span>");
     if (run_detail->withheld)
         html_add(html, "<span class=\"badge\">hidden</span>");
     html_add(html, "<span class=\"num\">");
     if (run->seconds >= 0)
-        html_add(html, "%s · ", seconds_text(view->arena, run->seconds));
-    html_add(html, "%s / %s</span></summary>",
-             verdict_is_final(run->verdict) ? rough_points(view->arena, run->earned) : "incomplete",
-             rough_points(view->arena, run->max_score));
+        html_add(html, "%s%s", seconds_text(view->arena, run->seconds),
+                 is_own_run(view) ? "" : " · ");
+    if (!is_own_run(view))
+        html_add(html, "%s / %s",
+                 verdict_is_final(run->verdict) ? rough_points(view->arena, run->earned)
+                                                : "incomplete",
+                 rough_points(view->arena, run->max_score));
+    html_add(html, "</span></summary>");
 }
 
 static void add_run(Html *html, const View *view, size_t index, bool needs_reading, bool open) {
@@ -74,7 +83,7 @@ static void add_some_runs(Html *html, const View *view, bool needs_reading) {
         if (!view_run_detail(view, index) ||
             (verdict != VERDICT_PASSED || has_warnings(run)) != needs_reading)
             continue;
-        bool open = needs_reading && !shown[verdict] && opened < MOST_OPEN;
+        bool open = (needs_reading || is_own_run(view)) && !shown[verdict] && opened < MOST_OPEN;
         shown[verdict] = true;
         opened += open;
         add_run(html, view, index, needs_reading, open);

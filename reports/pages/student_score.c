@@ -14,7 +14,7 @@ static void add_note(Html *html, const char *tone, const char *text) {
         html_add(html, "<p class=\"note %s\">%s</p>", tone, text);
 }
 
-static void add_notes(Html *html, const View *view) {
+void add_notes(Html *html, const View *view) {
     const Grade *grade = view->grade;
     if (!grade->complete && grade->for_student && grade->kind != GRADE_OF_TRIAL)
         add_note(html, "pending", BEING_CHECKED);
@@ -82,6 +82,14 @@ static void add_fact(Html *html, const char *name, const char *value) {
         html_add(html, "<dt>%s</dt><dd>%s</dd>", name, value);
 }
 
+static void add_date(Html *html, const View *view, const char *name, int64_t time) {
+    if (!time)
+        return;
+    html_add(html, "<dt>%s</dt><dd>", name);
+    add_instant(html, view->arena, time, time_of(view, time));
+    html_add(html, "</dd>");
+}
+
 static const char *lateness(const View *view) {
     size_t days = (size_t)view->grade->late_days;
     if (!view->grade->late)
@@ -101,9 +109,9 @@ static void add_facts(Html *html, const View *view) {
     SCOPED(html_dispose) Html facts = {0};
     const StudentReport *student_report = view->student_report;
     Arena *arena = view->arena;
-    add_fact(&facts, "Due", time_of(view, view->grade->due));
-    add_fact(&facts, "First seen", time_of(view, view->grade->receipt.first_seen));
-    add_fact(&facts, "Handed in", time_of(view, view->grade->receipt.handed_in));
+    add_date(&facts, view, "Due", view->grade->due);
+    add_date(&facts, view, "First seen", view->grade->receipt.first_seen);
+    add_date(&facts, view, "Handed in", view->grade->receipt.handed_in);
     add_fact(&facts, "Late", lateness(view));
     if (view->grade->receipt.commit)
         add_fact(&facts, "Commit",
@@ -125,7 +133,6 @@ static void add_facts(Html *html, const View *view) {
 }
 
 void add_score(Html *html, const View *view) {
-    add_notes(html, view);
     html_add(html, "<div class=\"columns\">");
     add_breakdown(html, view);
     add_facts(html, view);

@@ -13,7 +13,8 @@ typedef struct {
     Class class;
     Theme theme;
     Html statement;
-    bool released; // to the whole class
+    bool released;   // to the whole class
+    bool of_own_run; // a trial with the student's own input, whose output is what they came for
     int64_t graded;
     const char *secret;
 } TaskReport;

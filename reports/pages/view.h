@@ -2,8 +2,8 @@
 #ifndef PAGES_VIEW_H
 #define PAGES_VIEW_H
 
-#include "pages/parts.h"
 #include "pages/student_page.h"
+#include "parts/parts.h"
 
 typedef struct {
     Arena *arena;
@@ -19,6 +19,7 @@ static inline const RunDetail *view_run_detail(const View *view, size_t run) {
                : &view->student_report->run_details.items[run];
 }
 
+void add_notes(Html *html, const View *view);
 void add_score(Html *html, const View *view);
 void add_grid(Html *html, const View *view);
 void add_runs(Html *html, const View *view);

@@ -2,8 +2,8 @@
 
 #include "base/vec.h"
 #include "html/page.h"
-#include "pages/parts.h"
 #include "pages/report_folder.h"
+#include "parts/parts.h"
 #include "similarity/pair_page.h"
 
 typedef struct {

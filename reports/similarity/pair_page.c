@@ -1,8 +1,8 @@
 #include "similarity/pair_page.h"
 
 #include "base/vec.h"
-#include "pages/parts.h"
 #include "pages/report_folder.h"
+#include "parts/parts.h"
 #include "similarity/output.h"
 
 #include <string.h>

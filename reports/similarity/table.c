@@ -1,6 +1,6 @@
 #include "similarity/output.h"
 
-#include "pages/parts.h"
+#include "parts/parts.h"
 
 enum { NAME_WIDTH = 40, MOST_NAMED = 20 };
 enum { RANK, SCORE, FIRST, SECOND, SHARED, REMARK, COLUMNS };

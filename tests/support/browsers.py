@@ -3,9 +3,11 @@
 import contextlib
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
+AXE = Path("/opt/pargrade/axe/node_modules/axe-core/axe.min.js")
 FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
     --disable-component-update --disable-sync --disable-dev-shm-usage""".split()
 
@@ -32,3 +34,13 @@ def emulate(browser, width=1200, scheme="light", media="screen", height=900):
     browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
     features = [{"name": "prefers-color-scheme", "value": scheme}]
     browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": media, "features": features})
+
+
+def accessibility_faults(browser):
+    """What axe-core finds on the page, by all of its usual rules."""
+    if not browser.execute_script("return 'axe' in window"):
+        browser.execute_script(AXE.read_text())
+    faults = browser.execute_async_script(
+        "axe.run({resultTypes: ['violations']}).then(found => arguments[0](found.violations))"
+    )
+    return [(fault["id"], node["html"][:200]) for fault in faults for node in fault["nodes"]]

@@ -12,8 +12,8 @@ typedef struct {
     size_t number;
 } Share;
 
-bool render_student_pages(Buf *own, Buf *staffs, const TaskReport *task_report,
-                          const GradedTask *graded, const Member *member, Error *error) {
+static bool render_student_pages(Buf *own, Buf *staffs, const TaskReport *task_report,
+                                 const GradedTask *graded, const Member *member, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
     SCOPED(student_report_dispose) StudentReport report = {0};
     Places places = graded_places(graded, member);

@@ -24,8 +24,4 @@ bool page_writers_finish(PageWriters *writers, Error *error);
 // Ends the processes that are still at work.
 void page_writers_dispose(PageWriters *writers);
 
-// The student's own page, and the staff's page about them.
-bool render_student_pages(Buf *own, Buf *staffs, const TaskReport *task_report,
-                          const GradedTask *graded, const Member *member, Error *error);
-
 #endif

@@ -69,39 +69,36 @@ bool report_write(ReportOutcome *out, Arena *arena, GradedTask *graded, const ch
            report_folder_clear_the_rest(&folder, error);
 }
 
-static bool render_class(Buf *out, const TaskReport *report, const GradedTask *graded,
-                         bool only_board, Error *error) {
-    SCOPED(arena_dispose) Arena arena = {0};
-    SCOPED(overview_dispose) Overview overview = overview_start(&arena, report);
+static bool survey_class(Overview *overview, const GradedTask *graded, Error *error) {
     size_t released = 0;
-    if (only_board && !leaderboard_is_public(&overview.board))
-        return fail_not_found(error, "this task has no leaderboard");
     VEC_EACH (member, &graded->class.members)
-        if (!survey_student(&released, &overview, graded, member, error))
+        if (!survey_student(&released, overview, graded, member, error))
             return false;
-    if (only_board)
-        leaderboard_render(out, &overview.board);
-    else
-        class_page_render(out, &overview);
     return true;
 }
 
-bool report_render_page(Buf *out, GradedTask *graded, const char *path, Error *error) {
+bool report_add_class(Html *out, GradedTask *graded, Error *error) {
     SCOPED(task_report_dispose) TaskReport report = {0};
-    SCOPED(buf_dispose) Buf unused = {0};
     if (!report_open_task(&report, graded, error))
         return false;
-    if (string_equal(path, REPORT_INDEX) || string_equal(path, REPORT_LEADERBOARD))
-        return render_class(out, &report, graded, string_equal(path, REPORT_LEADERBOARD), error);
-    VEC_EACH (member, &graded->class.members) {
-        bool is_own = string_equal(path, student_page_path(&report.arena, member->id, FOR_STUDENT));
-        if (is_own || string_equal(path, student_page_path(&report.arena, member->id, FOR_STAFF)))
-            return render_student_pages(is_own ? out : &unused, is_own ? &unused : out, &report,
-                                        graded, member, error);
-    }
-    return fail_not_found(error, "the report has no such page");
+    SCOPED(overview_dispose) Overview overview = overview_start(&report.arena, &report);
+    if (!survey_class(&overview, graded, error))
+        return false;
+    class_sections_write(out, &overview);
+    return true;
 }
 
-bool report_render_leaderboard(Buf *out, GradedTask *graded, Error *error) {
-    return report_render_page(out, graded, REPORT_LEADERBOARD, error);
+bool report_add_leaderboard(Html *out, const char **alias, Arena *arena, GradedTask *graded,
+                            const Member *reader, Error *error) {
+    SCOPED(task_report_dispose) TaskReport report = {0};
+    if (!report_open_task(&report, graded, error))
+        return false;
+    SCOPED(overview_dispose) Overview overview = overview_start(&report.arena, &report);
+    if (!leaderboard_is_public(&overview.board))
+        return fail_not_found(error, "this task has no leaderboard");
+    if (!survey_class(&overview, graded, error))
+        return false;
+    *alias = overview.board.own_alias = reader ? task_report_alias(arena, &report, reader) : NULL;
+    leaderboard_write_public(out, &overview.board);
+    return true;
 }

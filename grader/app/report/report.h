@@ -13,9 +13,10 @@ bool report_open_task(TaskReport *out, GradedTask *graded, Error *error);
 bool report_write(ReportOutcome *out, Arena *arena, GradedTask *graded, const char *folder,
                   Error *error);
 
-// One page, by its path in the folder. Any other path is not found.
-bool report_render_page(Buf *out, GradedTask *graded, const char *path, Error *error);
-// Not found unless the task has times that students may see.
-bool report_render_leaderboard(Buf *out, GradedTask *graded, Error *error);
+// For the site: the sections of the class's page.
+bool report_add_class(Html *out, GradedTask *graded, Error *error);
+// Not found unless the task has times that students may see. A NULL `reader` has no alias.
+bool report_add_leaderboard(Html *out, const char **alias, Arena *arena, GradedTask *graded,
+                            const Member *reader, Error *error);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "app/class/summary.h"
 #include "app/report/report.h"
-#include "app/site/state.h"
+#include "app/site/views.h"
 #include "store/serving.h"
 
 bool app_dashboard(Dashboard *out, Visit *visit, Error *error) {
@@ -26,10 +26,29 @@ bool app_dashboard(Dashboard *out, Visit *visit, Error *error) {
     return true;
 }
 
-bool app_report_page(Buf *out, Visit *visit, const char *task, const char *path, Error *error) {
+bool app_class_detail(Html *out, Visit *visit, const char *task, Error *error) {
     GradedTask graded;
     const Member *member;
     return visit_require(visit, AS_ASSISTANT, error) &&
            visit_task(&graded, &member, visit, task, error) &&
-           report_render_page(out, &graded, path, error);
+           report_add_class(out, &graded, error);
+}
+
+bool app_student_detail(Grade *out, Html *sections, Visit *visit, const char *task,
+                        const char *stem, Audience audience, Error *error) {
+    Seat seat;
+    if (!visit_require(visit, AS_ASSISTANT, error) ||
+        !visit_task(&seat.graded, &seat.member, visit, task, error))
+        return false;
+    VEC_EACH (member, &seat.graded.class.members)
+        if (string_equal(html_file_stem(visit->arena, member->id), stem))
+            seat.member = member;
+    seat.graded.in_full = true;
+    if (!seat.member)
+        return fail_not_found(error, "this task has no such student");
+    if (!seat_read(&seat, visit, error))
+        return false;
+    *out = seat.grade;
+    return seat_add_detail(sections, &seat, visit->arena, &seat.grade, SHOW_GRADE,
+                           audience == AUDIENCE_STAFF_WITH_HIDDEN ? FOR_STAFF : FOR_STUDENT, error);
 }

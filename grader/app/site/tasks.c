@@ -9,19 +9,52 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "pages/statement.h"
+#include "store/releases.h"
 #include "store/submissions.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_HISTORY = 100, LARGEST_SHOWN = MIB };
+enum { SEARCHED_FOR_TEXT = 5, LARGEST_SHOWN = MIB };
+
+static bool has_public_times(const Task *task, bool released) {
+    VEC_EACH (run, &task->runs)
+        if (run->speed && !run->result_only && (!run->hidden || released))
+            return true;
+    return false;
+}
+
+static bool add_own_part(TaskCard *card, const Seat *seat, Visit *visit, Error *error) {
+    const Member *member = seat->member;
+    Uses uses;
+    if (!submissions_uses(&uses, visit->arena, visit->store, card->task->name, member->id,
+                          member->team, error))
+        return false;
+    VEC_EACH (use, &uses)
+        card->is_waiting = card->is_waiting || !(use->is_trial || use->is_done);
+    card->team = member->team;
+    VEC_EACH (other, &seat->graded.class.members)
+        if (member->team && other != member && string_equal(other->team, member->team))
+            strings_add(visit->arena, &card->teammates, member_called(other));
+    card->has_work = seat->grade.receipt.snapshot || seat->grade.excused || seat->grade.earned > 0;
+    card->view = student_view(visit->arena, &seat->grade, seat->secrecy, &seat->places, false);
+    return true;
+}
 
 static bool read_card(TaskCard *out, Seat *seat, Visit *visit, const char *name, Error *error) {
     Terms terms;
     if (!visit_task(&seat->graded, &seat->member, visit, name, error))
         return false;
     const Schedule *schedule = course_schedule(seat->graded.task->course, name);
-    *out = (TaskCard){.task = seat->graded.task,
+    const Task *task = seat->graded.task;
+    Policy policy = course_policy(task->course, name);
+    int64_t released;
+    if (!releases_time(&released, visit->store, name, NULL, error))
+        return false;
+    *out = (TaskCard){.task = task,
+                      .max_score = task->max_score + policy_rubric_points(&policy),
+                      .has_leaderboard = has_public_times(task, released != 0),
+                      .best_counts = policy.best_attempt,
                       .opens = schedule->opens,
                       .due = schedule->due,
                       .closes = schedule->closes};
@@ -33,10 +66,13 @@ static bool read_card(TaskCard *out, Seat *seat, Visit *visit, const char *name,
     out->due = terms.due;
     out->closes = terms.closes;
     out->is_closed = terms.closes && clock_unix_time() > terms.closes;
-    out->team = seat->member->team;
-    out->has_work = seat->grade.receipt.snapshot || seat->grade.excused || seat->grade.earned > 0;
-    out->view = student_view(visit->arena, &seat->grade, seat->secrecy, &seat->places, false);
-    return true;
+    return add_own_part(out, seat, visit, error);
+}
+
+bool app_task_card(TaskCard *out, Visit *visit, const char *task, Error *error) {
+    LOCK_FOR_READING(visit->store);
+    Seat seat;
+    return read_card(out, &seat, visit, task, error);
 }
 
 static int by_due_time(const void *left, const void *right) {
@@ -66,13 +102,19 @@ bool app_agenda(Agenda *out, Visit *visit, Error *error) {
     return true;
 }
 
+static const char *text_of_bytes(Arena *arena, Bytes bytes) {
+    Buf text = {0};
+    text_decode(&text, bytes, CODE_PAGE_WINDOWS);
+    text_normalize_line_ends(&text);
+    return buf_finish(&text, arena);
+}
+
 static const char *text_of_file(Arena *arena, const char *path) {
     SCOPED(error_dispose) Error ignored = {0};
     SCOPED(buf_dispose) Buf bytes = {0};
-    Buf text = {0};
     if (path && fs_read(&bytes, path, LARGEST_SHOWN, &ignored))
-        text_decode(&text, buf_bytes(&bytes), CODE_PAGE_WINDOWS);
-    return buf_finish(&text, arena);
+        return text_of_bytes(arena, buf_bytes(&bytes));
+    return "";
 }
 
 static const char *starter_of(Arena *arena, const Task *task, const SubmitFile *file) {
@@ -82,28 +124,58 @@ static const char *starter_of(Arena *arena, const Task *task, const SubmitFile *
     return text_of_file(arena, file == task->submit.items ? path : NULL);
 }
 
-static void add_files(TaskDesk *desk, Arena *arena, const Seat *seat, const Submissions *history) {
-    const Task *task = seat->graded.task;
-    Excerpts sent = {0};
-    VEC_EACH (submission, history)
-        if (!sent.count)
-            sent = submission_text(seat, arena, submission);
-    VEC_EACH (wanted, &task->submit) {
-        EditorFile file = {wanted->name, text_of_file(arena, wanted->head),
-                           text_of_file(arena, wanted->foot), starter_of(arena, task, wanted)};
-        VEC_EACH (own, &sent)
-            if (string_equal(path_name(own->name), path_name(wanted->name)) ||
-                (sent.count == 1 && task->submit.count == 1))
-                file.text = arena_copy(arena, own->text.size ? own->text.data : "", own->text.size);
-        *VEC_ADD(arena, &desk->files) = file;
+// An answer that was refused is still what its student wants to go on with.
+static Excerpts refused_text(Arena *arena, const Seat *seat, const Submission *submission) {
+    SCOPED(error_dispose) Error ignored = {0};
+    Excerpts files = {0};
+    Snapshot snapshot;
+    Digest id;
+    if (!digest_parse(&id, submission->snapshot) ||
+        !snapshot_open(&snapshot, arena, seat->graded.store->objects, &id, &ignored))
+        return files;
+    VEC_EACH (wanted, &seat->graded.task->submit) {
+        const SnapshotEntry *entry = snapshot_find(&snapshot, wanted->name);
+        if (entry && entry->kind == ENTRY_FILE)
+            *VEC_ADD(arena, &files) =
+                (Excerpt){.name = wanted->name,
+                          .text = bytes_of(
+                              text_of_file(arena, snapshot_object_path(arena, &snapshot, entry)))};
     }
+    return files;
 }
 
-static bool has_public_times(const Task *task, bool released) {
-    VEC_EACH (run, &task->runs)
-        if (run->speed && !run->result_only && (!run->hidden || released))
-            return true;
-    return false;
+static Excerpts last_sent(Arena *arena, const Seat *seat, const Submissions *history) {
+    VEC_EACH (submission, history) {
+        Excerpts sent = submission_text(seat, arena, submission);
+        if (sent.count || (sent = refused_text(arena, seat, submission)).count)
+            return sent;
+    }
+    return (Excerpts){0};
+}
+
+static EditorFile *file_for(TaskDesk *desk, Arena *arena, const Excerpt *sent, bool is_only) {
+    VEC_EACH (file, &desk->files)
+        if (is_only || string_equal(path_name(sent->name), path_name(file->name)))
+            return file;
+    EditorFile *further = VEC_ADD(arena, &desk->files);
+    *further = (EditorFile){sent->name, "", "", "", ""};
+    return further;
+}
+
+static void add_files(TaskDesk *desk, Arena *arena, const Seat *seat, const Submissions *history) {
+    const Task *task = seat->graded.task;
+    if (task->build.student_files)
+        return;
+    VEC_EACH (wanted, &task->submit) {
+        const char *starter = starter_of(arena, task, wanted);
+        *VEC_ADD(arena, &desk->files) =
+            (EditorFile){wanted->name, text_of_file(arena, wanted->head),
+                         text_of_file(arena, wanted->foot), starter, starter};
+    }
+    Excerpts sent = last_sent(arena, seat, history);
+    VEC_EACH (own, &sent)
+        file_for(desk, arena, own, sent.count == 1 && task->submit.count == 1)->text =
+            text_of_bytes(arena, own->text);
 }
 
 static bool add_statement_to(TaskDesk *desk, Arena *arena, const Task *task, Error *error) {
@@ -125,25 +197,19 @@ bool app_task_desk(TaskDesk *out, Visit *visit, const char *name, Error *error) 
         (seat.member &&
          (!allowances_read(out->allowances, visit, task, seat.member, clock_unix_time(), error) ||
           !submissions_of(&history, visit->arena, visit->store, name, seat.member->id,
-                          seat.member->team, LONGEST_HISTORY, error))))
+                          seat.member->team, SEARCHED_FOR_TEXT, error))))
         return false;
     out->takes_trials = task_has_visible_run(task);
     out->takes_own_runs = own_run_model(task);
     out->most_ranks = own_run_most_ranks(task);
-    out->has_leaderboard = has_public_times(task, seat.member && seat.secrecy.released);
+    out->newest = history.count ? history.items[0].id : NULL;
     add_files(out, visit->arena, &seat, &history);
-    bool one_counts = false;
-    VEC_EACH (submission, &history) {
-        SubmissionView *view = VEC_ADD(visit->arena, &out->history);
-        *view = seat_view(&seat, visit->arena, submission, !one_counts);
-        one_counts = one_counts || view->counts;
-    }
     return true;
 }
 
-bool app_leaderboard(Buf *out, Visit *visit, const char *task, Error *error) {
+bool app_leaderboard(Html *out, const char **alias, Visit *visit, const char *task, Error *error) {
     GradedTask graded;
     const Member *member;
     return visit_task(&graded, &member, visit, task, error) &&
-           report_render_leaderboard(out, &graded, error);
+           report_add_leaderboard(out, alias, visit->arena, &graded, member, error);
 }

@@ -2,10 +2,9 @@
 
 #include "app/report/report.h"
 #include "author/line_diff.h"
-#include "pages/student_page.h"
 #include "store/submissions.h"
 
-enum { MOST_CHANGED_LINES = 2000, FARTHEST_BACK = 200 };
+enum { MOST_CHANGED_LINES = 2000, FARTHEST_BACK = LONGEST_HISTORY };
 
 bool seat_read(Seat *seat, Visit *visit, Error *error) {
     seat->places = graded_places(&seat->graded, seat->member);
@@ -43,10 +42,25 @@ static Grade grade_of_submission(const Seat *seat, const Submission *submission)
     return grade;
 }
 
+const char *member_called(const Member *member) {
+    return member->name[0] ? member->name : member->id;
+}
+
+static size_t runs_when_done(const Task *task, const Submission *submission) {
+    size_t count = 0;
+    VEC_EACH (run, &task->runs)
+        count += !run->hidden || !submission->is_trial;
+    return own_run_is_set(&submission->own_run) ? 1 : count;
+}
+
 SubmissionView seat_view(const Seat *seat, Arena *arena, const Submission *submission,
                          bool may_count) {
-    SubmissionView view = {
-        *submission, may_count && counts(seat, submission), submission->result != NULL, {{0}}};
+    const Member *sender = class_member(&seat->graded.class, submission->student);
+    SubmissionView view = {.submission = *submission,
+                           .counts = may_count && counts(seat, submission),
+                           .sender = sender ? member_called(sender) : submission->student,
+                           .runs = runs_when_done(seat->graded.task, submission),
+                           .has_view = submission->result != NULL};
     view.submission.result = NULL;
     if (view.has_view) {
         Grade grade = grade_of_submission(seat, submission);
@@ -82,27 +96,65 @@ bool app_submission(SubmissionView *out, Visit *visit, const char *id, Error *er
     return true;
 }
 
-static bool add_detail(Html *out, Seat *seat, Arena *arena, const Grade *grade, Error *error) {
-    SCOPED(task_report_dispose) TaskReport task_report = {0};
-    SCOPED(student_report_dispose) StudentReport report = {0};
-    StudentView view = student_view(arena, grade, seat->secrecy, &seat->places, false);
-    if (!report_open_task(&task_report, &seat->graded, error) ||
-        !student_report_open(&report, &task_report, seat->member, grade, &view, error))
+bool app_history(SubmissionViews *out, Visit *visit, const char *task, Error *error) {
+    LOCK_FOR_READING(visit->store);
+    Submissions history;
+    Seat seat;
+    bool one_counts = false;
+    *out = (SubmissionViews){0};
+    if (!visit_task(&seat.graded, &seat.member, visit, task, error) ||
+        !(seat.member || fail_forbidden(error, "staff have no history; see the class's page")) ||
+        !seat_read(&seat, visit, error) ||
+        !submissions_of(&history, visit->arena, visit->store, task, seat.member->id,
+                        seat.member->team, LONGEST_HISTORY, error))
         return false;
-    student_sections_write(out, &report, &view);
+    VEC_EACH (submission, &history) {
+        SubmissionView *view = VEC_ADD(visit->arena, out);
+        *view = seat_view(&seat, visit->arena, submission, !one_counts);
+        one_counts = one_counts || view->counts;
+    }
     return true;
 }
 
-bool app_submission_detail(Html *out, Visit *visit, const char *id, Error *error) {
+bool seat_add_detail(Html *out, Seat *seat, Arena *arena, const Grade *grade, Extent extent,
+                     PageReader reader, Error *error) {
+    SCOPED(task_report_dispose) TaskReport task_report = {0};
+    SCOPED(student_report_dispose) StudentReport report = {0};
+    StudentView view = student_view(arena, grade, seat->secrecy, &seat->places, false);
+    if (!report_open_task(&task_report, &seat->graded, error))
+        return false;
+    task_report.of_own_run = extent == SHOW_OUTPUT;
+    if (!student_report_open(&report, &task_report, seat->member, grade, &view, error))
+        return false;
+    if (reader == FOR_STAFF)
+        staff_sections_write(out, &report, grade);
+    else
+        student_sections_write(out, &report, &view, extent);
+    return true;
+}
+
+static Extent extent_of(const SubmissionView *view) {
+    return own_run_is_set(&view->submission.own_run)   ? SHOW_OUTPUT
+           : view->submission.state != SUBMISSION_DONE ? SHOW_RUNS
+           : view->counts                              ? SHOW_GRADE
+                                                       : SHOW_TESTS;
+}
+
+bool app_submission_detail(SubmissionView *out, Html *sections, Visit *visit, const char *id,
+                           Error *error) {
     Submission submission;
     Seat seat;
     if (!find_submission(&submission, &seat, visit, id, error))
         return false;
     seat.graded.in_full = true;
-    if (!submission.result || !seat_read(&seat, visit, error))
-        return !submission.result;
+    if (!seat_read(&seat, visit, error))
+        return false;
+    *out = seat_view(&seat, visit->arena, &submission, true);
+    if (!submission.result)
+        return true;
     Grade grade = grade_of_submission(&seat, &submission);
-    return add_detail(out, &seat, visit->arena, &grade, error);
+    return seat_add_detail(sections, &seat, visit->arena, &grade, extent_of(out), FOR_STUDENT,
+                           error);
 }
 
 bool app_grade_detail(Html *out, Visit *visit, const char *task, Error *error) {
@@ -112,7 +164,7 @@ bool app_grade_detail(Html *out, Visit *visit, const char *task, Error *error) {
     seat.graded.in_full = true;
     return (seat.member || fail_forbidden(error, "staff have no grade; see the class's page")) &&
            seat_read(&seat, visit, error) &&
-           add_detail(out, &seat, visit->arena, &seat.grade, error);
+           seat_add_detail(out, &seat, visit->arena, &seat.grade, SHOW_GRADE, FOR_STUDENT, error);
 }
 
 Excerpts submission_text(const Seat *seat, Arena *arena, const Submission *submission) {

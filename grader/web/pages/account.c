@@ -27,11 +27,12 @@ bool page_sign_in(Exchange *exchange, Error *error) {
     }
     if (person->role == AS_NOBODY)
         return fail_not_found(error, LINK_IS_SPENT);
+    begin_notice(&html, "Welcome");
     html_add(&html,
-             "<main><h1>Sign in</h1><form method=\"post\"><p>This link is for "
-             "<b><bdi>%s</bdi></b>.</p><button>Sign in</button></form></main>",
-             person->name[0] ? person->name : person->id);
-    frame_reply(exchange, 200, "Sign in", &html);
+             "<p>This link signs <b><bdi>%s</bdi></b> in, on this browser. It works once.</p>"
+             "<form method=\"post\"><button class=\"button primary\">Sign in</button></form></div>",
+             person_called(person));
+    frame_reply(exchange, &(Frame){.title = "Sign in"}, &html);
     return true;
 }
 
@@ -52,26 +53,54 @@ bool post_sign_out(Exchange *exchange, Error *error) {
     return true;
 }
 
-static void reply_account(Exchange *exchange, const char *secret) {
-    SCOPED(html_dispose) Html html = {0};
-    html_add(&html, "<main><h1>Your account</h1>");
+static void begin_card(Html *html, Exchange *exchange, const char *title, const char *path) {
+    html_add(html, "<form class=\"card\" method=\"post\" action=\"%s\"><h2>%s</h2>",
+             link_to(exchange, "%s", path), title);
+    add_form_token(html, exchange);
+}
+
+static void add_maker(Html *html, const char *what, const char *secret) {
     if (secret)
-        html_add(&html, "<p>Copy this now. It is not shown again.</p><pre>%s</pre>", secret);
-    html_add(&html, "<form method=\"post\">");
-    add_form_token(&html, exchange);
+        html_add(
+            html,
+            "<div class=\"note good\"><p><label for=\"secret\"><b>Your new %s.</b> Copy it now; it "
+            "is not "
+            "shown again.</label></p><input id=\"secret\" readonly autofocus value=\"%s\"></div>",
+            what, secret);
+    html_add(html, "<button class=\"button\" name=\"make\" value=\"%s\">Make a %s</button></form>",
+             what, what);
+}
+
+static void reply_account(Exchange *exchange, const char *link, const char *token) {
+    SCOPED(html_dispose) Html html = {0};
+    const Person *person = &exchange->visit.person;
     html_add(&html,
-             "<button name=\"make\" value=\"link\">Make a link for another device</button> <button "
-             "name=\"make\" value=\"token\">Make a token for the terminal</button></form><form "
-             "method=\"post\" action=\"%s\">",
-             link_to(exchange, "/sign-out"));
-    add_form_token(&html, exchange);
-    html_add(&html, "<button>Sign out</button></form></main>");
-    frame_reply(exchange, 200, "Your account", &html);
+             "<div class=\"narrow\"><div class=\"top\"><div><p class=\"kicker\">Your "
+             "account</p><h1><bdi>%s</bdi></h1>"
+             "<p class=\"lede\">Signed in as %s <bdi>%s</bdi></p></div></div>",
+             person_called(person), person_role_name(person->role), person->id);
+    begin_card(&html, exchange, "Another device", "/account");
+    html_add(&html,
+             "<p>Open a link on your phone or another computer to sign in there. It works "
+             "once, within %d days.</p>",
+             LINK_DAYS);
+    add_maker(&html, "link", link);
+    begin_card(&html, exchange, "The terminal", "/account");
+    html_add(&html,
+             "<p>To hand in from a terminal, give this command a token. It lasts %d days.</p>"
+             "<pre>pargrade login %s</pre>",
+             API_TOKEN_DAYS, exchange->options->url);
+    add_maker(&html, "token", token);
+    begin_card(&html, exchange, "This browser", "/sign-out");
+    html_add(&html, "<p>Signing out also removes your unsent drafts from this browser. You need a "
+                    "new link to sign in again.</p><button class=\"button\" id=\"sign-out\">Sign "
+                    "out</button></form></div>");
+    frame_reply(exchange, &(Frame){.title = "Your account"}, &html);
 }
 
 bool page_account(Exchange *exchange, Error *error) {
     (void)error;
-    reply_account(exchange, NULL);
+    reply_account(exchange, NULL, NULL);
     return true;
 }
 
@@ -80,10 +109,9 @@ bool post_account(Exchange *exchange, Error *error) {
     const char *secret;
     if (!exchange->session)
         return fail_forbidden(error, "links and tokens are made in the browser");
-    if (!(string_equal(exchange_field(exchange, "make"), "link")
-              ? app_make_own_link
-              : app_make_own_token)(&secret, &exchange->visit, error))
+    bool is_link = string_equal(exchange_field(exchange, "make"), "link");
+    if (!(is_link ? app_make_own_link : app_make_own_token)(&secret, &exchange->visit, error))
         return false;
-    reply_account(exchange, secret);
+    reply_account(exchange, is_link ? secret : NULL, is_link ? NULL : secret);
     return true;
 }

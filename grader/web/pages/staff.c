@@ -1,19 +1,131 @@
 // What staff see: the classes with their holds, the queue, and the report's pages.
 #include "app/site_staff.h"
-#include "web/pages/frame.h"
+#include "web/pages/result.h"
 #include "web/routes.h"
 
+#include <string.h>
+
+enum { LONGEST_QUEUE = 100 };
+
+static void add_count(Html *html, Arena *arena, const char *tone, size_t count, const char *name) {
+    add_tile(html, count ? tone : "", arena_format(arena, "%zu", count), name);
+}
+
+static void add_counts(Html *html, Arena *arena, const Dashboard *dashboard) {
+    size_t waiting = 0, held = 0;
+    VEC_EACH (each, &dashboard->queue)
+        waiting += each->place > 0;
+    VEC_EACH (class, &dashboard->classes)
+        held += class->table.holds.students;
+    html_add(html, "<div class=\"tiles\">");
+    add_count(html, arena, "own", dashboard->queue.count - waiting, "running");
+    add_count(html, arena, "part", waiting, "waiting");
+    add_count(html, arena, "pending", held, "scores held");
+    html_add(html, "</div>");
+}
+
 static void add_class(Html *html, Exchange *exchange, const ClassSummary *class) {
+    const ClassTable *table = &class->table;
+    size_t students = table->rows.count - table->excused;
     html_add(
-        html, "<h2><a href=\"%s\">%s</a></h2>",
-        link_to(exchange, "/staff/tasks/%s/index.html", url_step(&exchange->arena, class->task)),
-        class->task);
-    if (class->outage)
-        html_add(html, "<p class=\"note bad\">%s</p>", class->outage);
-    for (HoldKind kind = 0; kind < HOLD_KIND_COUNT; kind++)
-        if (class->table.holds.kinds[kind].students)
-            html_add(html, "<p>%zu held (%s): %s</p>", class->table.holds.kinds[kind].students,
-                     hold_kind_name(kind), hold_kind_summary(kind));
+        html,
+        "<tr><th scope=\"row\"><a href=\"%s\">%s</a></th><td class=\"num\">%zu <span "
+        "class=\"muted\">/ %zu</span></td>"
+        "<td class=\"num\">%zu</td><td class=\"num wide\">%zu</td><td class=\"num\">%zu</td></tr>",
+        link_to_class(exchange, class->task), class->task,
+        students - table->verdicts[VERDICT_MISSING], students, table->verdicts[VERDICT_PASSED],
+        table->late, table->holds.students);
+}
+
+static void add_classes(Html *html, Exchange *exchange, const Dashboard *dashboard) {
+    html_add(html, "<section id=\"classes\"><h2>Classes</h2>");
+    begin_table(html, "Classes");
+    html_add(
+        html,
+        "<table><thead><tr><th scope=\"col\">Task</th><th scope=\"col\" class=\"num\">Handed "
+        "in</th>"
+        "<th scope=\"col\" class=\"num\">Passed</th><th scope=\"col\" class=\"num wide\">Late</th>"
+        "<th scope=\"col\" class=\"num\">Held</th></tr></thead><tbody>");
+    VEC_EACH (class, &dashboard->classes)
+        add_class(html, exchange, class);
+    end_table(html);
+    html_add(html, "</section>");
+}
+
+static void add_causes(Html *html, const HoldGroup *group) {
+    size_t listed = 0;
+    html_add(html, "<ul>");
+    VEC_EACH (cause, &group->causes) {
+        html_add(html, "<li><b><bdi>%s</bdi></b>", cause->first_student);
+        if (cause->students > 1)
+            html_add(html, " and %zu more", cause->students - 1);
+        html_add(html, ": %s</li>", cause->text);
+        listed += cause->students;
+    }
+    if (listed < group->students)
+        html_add(html, "<li>and %zu more</li>", group->students - listed);
+    html_add(html, "</ul>");
+}
+
+static void add_hold(Html *html, Exchange *exchange, const ClassSummary *class, HoldKind kind) {
+    const HoldGroup *group = &class->table.holds.kinds[kind];
+    html_add(html,
+             "<div class=\"card hold\"><h3><a href=\"%s#attention\">%s</a> <span class=\"badge "
+             "pending\">%s</span></h3><p>%s: %s.</p>",
+             link_to_class(exchange, class->task), class->task, hold_kind_name(kind),
+             counted(&exchange->arena, group->students, "student"), hold_kind_summary(kind));
+    add_causes(html, group);
+    VEC_EACH (way_out, &group->ways_out)
+        html_add(html, "<pre>%s</pre>", *way_out);
+    if (hold_has_common_way_out(kind))
+        html_add(html, "<pre>%s</pre>", hold_way_out(&exchange->arena, kind, class->task, NULL));
+    html_add(html, "</div>");
+}
+
+static void add_holds(Html *html, Exchange *exchange, const Dashboard *dashboard) {
+    size_t count = 0;
+    html_add(html, "<section id=\"holds\"><h2>Holds</h2>");
+    VEC_EACH (class, &dashboard->classes)
+        for (HoldKind kind = 0; kind < HOLD_KIND_COUNT; kind++)
+            if (class->table.holds.kinds[kind].students && ++count)
+                add_hold(html, exchange, class, kind);
+    if (!count)
+        html_add(html, "<p class=\"empty\">No score is held.</p>");
+    html_add(html, "</section>");
+}
+
+static void add_waiting(Html *html, Exchange *exchange, const Waiting *waiting) {
+    const Submission *submission = &waiting->submission;
+    if (waiting->place)
+        html_add(html, "<tr><td>%zu</td>", waiting->place);
+    else
+        html_add(html, "<tr><td><span class=\"badge pending\">running</span></td>");
+    html_add(html,
+             "<th scope=\"row\"><bdi>%s</bdi></th><td>%s</td><td><a href=\"%s\">%s</a></td><td "
+             "class=\"wide\" data-exact>",
+             submission->student, submission->task,
+             link_to(exchange, "/submissions/%s", submission->id), submission_kind(submission));
+    add_time(html, exchange, submission->received);
+    html_add(html, "</td></tr>");
+}
+
+static void add_queue(Html *html, Exchange *exchange, const WaitingList *queue) {
+    html_add(html, "<section id=\"queue\"><h2>Queue</h2>");
+    if (!queue->count) {
+        html_add(html, "<p class=\"empty\">Nobody is waiting.</p></section>");
+        return;
+    }
+    begin_table(html, "Queue");
+    html_add(html, "<table><thead><tr><th scope=\"col\">Place</th><th "
+                   "scope=\"col\">Student</th><th scope=\"col\">Task</th>"
+                   "<th scope=\"col\">Kind</th><th scope=\"col\" "
+                   "class=\"wide\">Received</th></tr></thead><tbody>");
+    for (size_t place = 0; place <= LONGEST_QUEUE; place++)
+        VEC_EACH (waiting, queue)
+            if (waiting->place == place)
+                add_waiting(html, exchange, waiting);
+    end_table(html);
+    html_add(html, "</section>");
 }
 
 bool page_dashboard(Exchange *exchange, Error *error) {
@@ -21,24 +133,78 @@ bool page_dashboard(Exchange *exchange, Error *error) {
     Dashboard dashboard;
     if (!app_dashboard(&dashboard, &exchange->visit, error))
         return false;
-    html_add(&html, "<main><h1>Staff</h1>");
+    html_add(
+        &html,
+        "<div class=\"top\"><h1>The course right now</h1></div><div id=\"dashboard\" data-live>");
     if (dashboard.fault)
-        html_add(&html, "<pre>%s</pre>", dashboard.fault);
+        html_add(&html,
+                 "<div class=\"card\"><p class=\"note bad\"><b>A course file is broken.</b> The "
+                 "site goes on with what it last read.</p><pre>%s</pre></div>",
+                 dashboard.fault);
     VEC_EACH (class, &dashboard.classes)
-        add_class(&html, exchange, class);
-    html_add(&html, "<h2>Queue</h2>");
-    VEC_EACH (waiting, &dashboard.queue)
-        html_add(&html, "<p>%s %s %s</p>", waiting->submission.student, waiting->submission.task,
-                 submission_state_name(waiting->submission.state));
-    html_add(&html, "</main>");
-    frame_reply(exchange, 200, "Staff", &html);
+        if (class->outage)
+            html_add(&html, "<p class=\"note bad\"><b>%s.</b> %s</p>", class->task, class->outage);
+    add_counts(&html, &exchange->arena, &dashboard);
+    add_classes(&html, exchange, &dashboard);
+    add_queue(&html, exchange, &dashboard.queue);
+    add_holds(&html, exchange, &dashboard);
+    html_add(&html, "</div>");
+    frame_reply(exchange, &(Frame){.title = "Staff", .is_polled = true}, &html);
+    return true;
+}
+
+static void add_student_heading(Html *html, Exchange *exchange, const Grade *grade,
+                                const char *stem, bool as_student) {
+    html_add(html,
+             "<div class=\"top student\"><div><h2><bdi>%s</bdi></h2><p class=\"facts "
+             "lede\"><bdi>%s</bdi> <span>%s</span> "
+             "<a href=\"../%s/%s.html\">%s</a></p></div><p class=\"standing\">",
+             grade->name[0] ? grade->name : grade->id, grade->id,
+             as_student ? "As the student sees it" : "With the hidden tests in full",
+             as_student ? "staff" : "students", stem,
+             as_student ? "Show everything" : "Show what the student sees");
+    add_standing(html, grade);
+    if (grade_has_score(grade))
+        add_points(html, &exchange->arena, grade);
+    html_add(html, "</p></div>");
+}
+
+// The path is one of the report's folder: "staff/ID.html" or "students/ID.html".
+static bool add_student(Html *html, Exchange *exchange, const char *task, const char *path,
+                        Error *error) {
+    SCOPED(html_dispose) Html sections = {0};
+    bool as_student = string_starts_with(path, "students/");
+    if (!(as_student || string_starts_with(path, "staff/")) || !string_ends_with(path, ".html"))
+        return fail_not_found(error, "the report has no such page");
+    const char *name = strchr(path, '/') + 1;
+    const char *stem = arena_copy(&exchange->arena, name, strlen(name) - strlen(".html"));
+    Grade grade;
+    if (!app_student_detail(&grade, &sections, &exchange->visit, task, stem,
+                            as_student ? AUDIENCE_STUDENT : AUDIENCE_STAFF_WITH_HIDDEN, error))
+        return false;
+    add_student_heading(html, exchange, &grade, stem, as_student);
+    html_append(html, &sections);
     return true;
 }
 
 bool page_of_report(Exchange *exchange, Error *error) {
-    if (!app_report_page(&exchange->reply, &exchange->visit, exchange->steps.items[0],
-                         exchange->steps.items[1], error))
+    SCOPED(html_dispose) Html html = {0};
+    const char *task = exchange->steps.items[0], *path = exchange->steps.items[1];
+    bool is_class = string_equal(path, "index.html");
+    TaskCard card;
+    if (string_equal(path, "leaderboard.html"))
+        return page_leaderboard(exchange, error);
+    if (!add_header_of(&card, &html, exchange, task, error))
         return false;
-    frame_reply_report(exchange);
+    html_add(&html, "<div id=\"report\" data-live>");
+    if (!(is_class ? app_class_detail(&html, &exchange->visit, task, error)
+                   : add_student(&html, exchange, task, path, error)))
+        return false;
+    html_add(&html, "</div>");
+    frame_reply(exchange,
+                &(Frame){.title = title_in_task(exchange, &card, is_class ? "Class" : "Student"),
+                         .has_tables = is_class,
+                         .is_polled = is_class},
+                &html);
     return true;
 }

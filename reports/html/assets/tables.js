@@ -2,6 +2,7 @@
 //   <table data-sortable>          each heading sorts; a cell's data-value stands in for its text
 //   <div data-filters="ID" hidden> its inputs filter the table ID: a search field by text, a select
 //                                  by the words in a row's data-tags; its <output> gets the count
+// The site sends the event "refreshed" when it has changed rows.
 "use strict";
 
 const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
@@ -30,9 +31,17 @@ function compare(left, right, direction) {
  * @param {HTMLTableCellElement} heading
  */
 function sortBy(table, heading) {
-    const direction = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+    const order = heading.getAttribute("aria-sort") === "ascending" ? "descending" : "ascending";
     for (const sorted of table.querySelectorAll("[aria-sort]")) sorted.removeAttribute("aria-sort");
-    heading.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
+    heading.setAttribute("aria-sort", order);
+    sort(table);
+}
+
+/** @param {HTMLTableElement} table */
+function sort(table) {
+    const heading = table.querySelector("[aria-sort]");
+    if (!(heading instanceof HTMLTableCellElement)) return;
+    const direction = heading.getAttribute("aria-sort") === "ascending" ? 1 : -1;
     const body = table.tBodies[0];
     const rows = [...body.rows].map((row) => ({ row, key: sortKey(row.cells[heading.cellIndex]) }));
     rows.sort((left, right) => compare(left.key, right.key, direction));
@@ -48,6 +57,7 @@ function makeSortable(table) {
         button.addEventListener("click", () => sortBy(table, heading));
         heading.append(button);
     }
+    document.addEventListener("refreshed", () => sort(table));
 }
 
 /**
@@ -87,6 +97,7 @@ for (const controls of document.querySelectorAll("[data-filters]")) {
     controls.hidden = false;
     controls.addEventListener("input", () => filter(controls, table));
     controls.addEventListener("change", () => filter(controls, table));
+    document.addEventListener("refreshed", () => filter(controls, table));
     // Going back to the page fills the fields in again, without an event.
     window.addEventListener("pageshow", () => filter(controls, table));
 }

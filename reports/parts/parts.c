@@ -1,5 +1,6 @@
-#include "pages/parts.h"
+#include "parts/parts.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -41,12 +42,22 @@ void contents_add(Contents *contents, const char *id, const char *title, Html *c
     html_dispose(content);
 }
 
-void contents_write(Html *page, const Contents *contents) {
+static void add_tabs(Html *page, const Contents *contents) {
     html_add(page, "<nav class=\"tabs\" aria-label=\"Sections\">");
     html_append(page, &contents->tabs);
-    html_add(page, "</nav>\n<main>\n");
+    html_add(page, "</nav>\n");
+}
+
+void contents_write(Html *page, const Contents *contents) {
+    add_tabs(page, contents);
+    html_add(page, "<main>\n");
     html_append(page, &contents->sections);
     html_add(page, "</main>\n");
+}
+
+void contents_write_within(Html *page, const Contents *contents) {
+    add_tabs(page, contents);
+    html_append(page, &contents->sections);
 }
 
 void begin_table(Html *html, const char *label) {
@@ -65,6 +76,14 @@ void add_meter(Html *html, double share, const char *tone) {
              "<svg class=\"meter %s\" aria-hidden=\"true\">"
              "<rect width=\"%.1f%%\" height=\"8\" rx=\"4\"/></svg>",
              tone, 100 * share);
+}
+
+void add_tile(Html *html, const char *tone, const char *value, const char *name) {
+    html_add(html, "<div class=\"tile %s\"><b>%s</b><span>%s</span></div>", tone, value, name);
+}
+
+void add_instant(Html *html, Arena *arena, int64_t time, const char *text) {
+    html_add(html, "<time datetime=\"%s\">%s</time>", clock_iso_text(arena, time), text);
 }
 
 void add_statement(Html *html, const Html *statement) {

@@ -1,6 +1,6 @@
-// Small pieces that several pages use.
-#ifndef PAGES_PARTS_H
-#define PAGES_PARTS_H
+// Small pieces that the pages of the report and of the site share.
+#ifndef PARTS_PARTS_H
+#define PARTS_PARTS_H
 
 #include "base/json.h"
 #include "html/html.h"
@@ -20,12 +20,17 @@ void contents_dispose(Contents *contents);
 // Takes the content. A section without any is left out.
 void contents_add(Contents *contents, const char *id, const char *title, Html *content);
 void contents_write(Html *page, const Contents *contents);
+// For a page that has its own `main`.
+void contents_write_within(Html *page, const Contents *contents);
 
 // A table that scrolls sideways inside a card, also by keyboard. It ends with end_table.
 void begin_table(Html *html, const char *label);
 void end_table(Html *html);
 // A bar that is filled from 0 to 1.
 void add_meter(Html *html, double share, const char *tone);
+void add_tile(Html *html, const char *tone, const char *value, const char *name);
+// `text` is the time in the course's zone. The site's script rewrites it for the reader's.
+void add_instant(Html *html, Arena *arena, int64_t time, const char *text);
 void add_statement(Html *html, const Html *statement);
 
 // "" in place of NULL.

@@ -1,0 +1,1 @@
+pargrade_module(parts USES pg_html pg_reports)
