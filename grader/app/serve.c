@@ -4,13 +4,14 @@
 #include "app/serve/child.h"
 #include "app/serve/enrol.h"
 #include "app/serve/grader.h"
+#include "app/serve/kits.h"
 #include "app/site/state.h"
 #include "base/clock.h"
 #include "store/serving.h"
 
 static const double LOOK_EVERY = 0.5;
 
-typedef enum { CHILD_WEB, CHILD_GRADER, CHILD_COUNT } ChildKind;
+typedef enum { CHILD_WEB, CHILD_KITS, CHILD_GRADER, CHILD_COUNT } ChildKind;
 
 // It has no database open while it starts a child, as SQLite's connections do not survive a fork.
 typedef struct {
@@ -41,6 +42,12 @@ static bool run_web(Caller *caller, void *context, Error *error) {
 
 static bool run_grader(Caller *caller, void *context, Error *error) {
     return grader_run(caller, &((const Server *)context)->options->run, error);
+}
+
+static bool run_kits(Caller *caller, void *context, Error *error) {
+    (void)error;
+    const Server *server = context;
+    return kits_keep(caller, &server->loaded, server->options->url, &server->options->run);
 }
 
 static bool set_fact(const Server *server, ServingFact fact, const char *value, Error *error) {
@@ -85,7 +92,7 @@ static bool read_again(Server *server, Error *error) {
     SCOPED(course_files_dispose) CourseFiles fresh = {0};
     if (!course_files_load(&fresh, server->loaded.course->root, &server->loaded, error))
         return false;
-    for (size_t i = CHILD_GRADER; i < CHILD_COUNT; i++)
+    for (size_t i = CHILD_WEB + 1; i < CHILD_COUNT; i++)
         child_stop(&server->children[i]);
     if (!enrol(server, &fresh, NULL, error))
         return false;
@@ -145,6 +152,8 @@ bool app_serve(Caller *caller, const ServeOptions *options, Error *error) {
     SCOPED(server_dispose) Server server = {.caller = caller, .options = options, .lock = -1};
     server.children[CHILD_WEB] =
         (Child){.name = "the web process", .run = run_web, .context = &server, .caller = caller};
+    server.children[CHILD_KITS] =
+        (Child){.name = "the kits' process", .run = run_kits, .context = &server, .caller = caller};
     server.children[CHILD_GRADER] = (Child){
         .name = "the grading process", .run = run_grader, .context = &server, .caller = caller};
     // A reader of the log that goes away must not take the deadline with it.

@@ -1,15 +1,13 @@
 #include "collect/inbox.h"
 
 #include "base/fs.h"
-#include "base/units.h"
 #include "collect/collect.h"
 #include "source/upload.h"
 #include "store/submissions.h"
 
 #include <string.h>
 
-// The queue waits meanwhile, so an archive may hold far less than a repository.
-enum { LARGEST_UNPACKED = 64 * MIB, MOST_ENTRIES = 5000, TIMEOUT = 60 };
+enum { TIMEOUT = 60 };
 
 #define UPLOAD "upload"
 
@@ -32,8 +30,8 @@ static bool make_snapshot(Fetch *out, Arena *arena, const Submission *submission
     Strings wanted = {0};
     Upload upload = {.from_platform = true, .wanted = &wanted};
     SentFiles files;
-    limits.total_size = limits.unpacked_size = LARGEST_UNPACKED;
-    limits.entries = MOST_ENTRIES;
+    limits.total_size = limits.unpacked_size = INBOX_LARGEST_UNPACKED;
+    limits.entries = INBOX_MOST_ENTRIES;
     VEC_EACH (file, &inbox->task->submit)
         strings_add(&scratch, &wanted, file->name);
     bool laid_out = submissions_files(&files, &scratch, inbox->store, submission->number, error) &&

@@ -2,10 +2,14 @@
 #ifndef COLLECT_INBOX_H
 #define COLLECT_INBOX_H
 
+#include "base/units.h"
 #include "course/task.h"
 #include "model/class.h"
 #include "model/submission.h"
 #include "store/store.h"
+
+// The queue waits meanwhile, so an archive may hold far less than a repository.
+enum { INBOX_LARGEST_UNPACKED = 64 * MIB, INBOX_MOST_ENTRIES = 5000 };
 
 typedef struct {
     Store *store;

@@ -7,7 +7,8 @@
 // Snapshots leave both folders out, so nothing in them is ever taken for the answer.
 #define KIT_COURSE "task.pargrade"
 #define KIT_DEBUG "debug.pargrade"
-// In KIT_COURSE: the task's name, what the kit cannot judge, and the files that were written.
+// In KIT_COURSE: the task's name, its site, what the kit cannot judge, and the files that were
+// written.
 #define KIT_RECORD "kit.json"
 
 bool kit_is_at(const char *folder);

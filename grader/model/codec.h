@@ -22,6 +22,8 @@ enum {
 
 // As it is exported, without what only the store needs.
 json_t *grade_to_json(const Grade *grade);
+// The way back for a student's view, as far as a terminal shows it.
+StudentView student_view_from_json(Arena *arena, const json_t *json);
 
 // As it passes between a cluster's nodes.
 json_t *result_to_json(const Result *result);

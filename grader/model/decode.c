@@ -140,6 +140,32 @@ static Notes notes_from_json(Arena *arena, const json_t *json) {
     return notes;
 }
 
+static ScoreLine line_from_json(Arena *arena, const json_t *json) {
+    ScoreLine line = {.points = json_get_number(json, "points"),
+                      .max_points = json_get_number(json, "max_points"),
+                      .text = text_at(arena, json, "text")};
+    while (line.kind < LINE_SCORE &&
+           !string_equal(json_get_text(json, "kind"), score_line_name(line.kind)))
+        line.kind++;
+    return line;
+}
+
+StudentView student_view_from_json(Arena *arena, const json_t *json) {
+    Result tests = result_from_json(arena, json);
+    VEC_EACH (run, &tests.runs)
+        run->withheld = run->hidden && run->seconds < 0 && verdict_is_final(run->verdict);
+    Grade grade = grade_of_trial(&tests);
+    grade.kind = json_object_get(json, "holds") ? GRADE_OF_TASK : GRADE_OF_TRIAL;
+    grade.for_student = true;
+    grade.excused = json_get_bool(json, "excused");
+    grade.notes = notes_from_json(arena, json);
+    size_t index;
+    const json_t *line;
+    json_array_foreach (json_object_get(json, "breakdown"), index, line)
+        *VEC_ADD(arena, &grade.breakdown) = line_from_json(arena, line);
+    return (StudentView){grade};
+}
+
 static bool read_attempt(Attempt *out, json_t *json) {
     json_int_t earliest, latest, committed, fix;
     int by, incomplete, absent;

@@ -94,10 +94,15 @@ static json_t *run_to_row(const RunResult *run) {
                      json_text(run->message), texts_to_json(&run->warnings), flags);
 }
 
+// A student would take the figure so far for their score.
+static bool hides_figure(const Grade *grade) {
+    return grade->for_student && grade->holds.count;
+}
+
 static void put_score(json_t *json, const Grade *grade) {
     put_points(json, "score", grade_has_score(grade), grade->earned);
     json_put_number(json, "max_score", grade->max_score);
-    json_put_number(json, "earned", grade->earned);
+    put_points(json, "earned", !hides_figure(grade), grade->earned);
     json_put_bool(json, "complete", grade->complete);
 }
 
@@ -233,7 +238,8 @@ static void put_task_grade(json_t *json, const Grade *grade) {
     json_put_bool(json, "outdated", grade->outdated);
     put_result(json, grade, FOR_EXPORT);
     put_receipt(json, grade);
-    put_points(json, "test_score", grade->tests.complete, grade->tests.earned);
+    put_points(json, "test_score", grade->tests.complete && !hides_figure(grade),
+               grade->tests.earned);
     json_put_bool(json, "late_uncertain", grade->late_uncertain);
     json_put_bool(json, "provisional", grade->provisional);
     json_put_integer(json, "late_days", grade->late_days);

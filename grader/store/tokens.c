@@ -2,15 +2,24 @@
 
 #include "base/clock.h"
 #include "base/random.h"
+#include "model/token.h"
 #include "store/query.h"
+#include "store/serving.h"
+
+#include <string.h>
 
 static const char *const use_names[] = {"link", "session", "api"};
 
 bool tokens_make(const char **out, Arena *arena, Store *store, TokenUse use, const Person *person,
                  int64_t expires, Error *error) {
     Digest token;
-    if (!random_digest(&token, error))
+    const char *url = NULL;
+    if (!random_digest(&token, error) ||
+        (use == TOKEN_FOR_API && !serving_get(&url, arena, store, SERVING_URL, error)))
         return false;
+    if (url)
+        memcpy(token.hex + strlen(token.hex) - TOKEN_MARK_SIZE, token_mark(arena, url),
+               TOKEN_MARK_SIZE);
     *out = arena_strdup(arena, token.hex);
     Digest hash = digest_of(bytes_of(*out));
     Query query = query_start(store, "INSERT INTO tokens VALUES (?, ?, ?, ?, ?, ?)");

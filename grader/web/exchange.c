@@ -10,6 +10,8 @@ void exchange_dispose(Exchange *exchange) {
         buf_dispose(&field->content);
     buf_dispose(&exchange->body);
     buf_dispose(&exchange->reply);
+    if (exchange->file_size)
+        fd_dispose(&exchange->file);
     arena_dispose(&exchange->arena);
 }
 

@@ -40,6 +40,8 @@ typedef struct {
     unsigned status; // 0 while there is none
     Pairs reply_headers;
     Buf reply;
+    int file; // which is sent instead, and closed, unless its size is 0
+    size_t file_size;
     int64_t listens_to; // the number of a submission whose events are the reply; else 0
 } Exchange;
 

@@ -141,10 +141,13 @@ static enum MHD_Result send_reply(Request *request) {
     struct MHD_Response *response =
         exchange->listens_to
             ? events_stream(request->web->events, request->connection, exchange->listens_to)
+        : exchange->file_size
+            ? MHD_create_response_from_fd(exchange->file_size, exchange->file)
             : MHD_create_response_from_buffer(exchange->reply.size, exchange->reply.data,
                                               MHD_RESPMEM_PERSISTENT);
     if (!response)
         return MHD_NO;
+    exchange->file_size = 0; // the response closes it now
     VEC_EACH (header, &exchange->reply_headers)
         MHD_add_response_header(response, header->name, header->value);
     add_usual_header(response, exchange, "Content-Security-Policy", POLICY);

@@ -13,6 +13,7 @@ const Route ROUTES[] = {
     {"GET", "/account", FOR_MEMBERS, page_account, 0},
     {"POST", "/account", FOR_MEMBERS, post_account, LARGEST_FORM},
     {"GET", "/tasks/*", FOR_MEMBERS, page_task, 0},
+    {"GET", "/tasks/*/kit", FOR_MEMBERS, serve_kit, 0},
     {"GET", "/tasks/*/grade", FOR_STUDENTS, page_grade, 0},
     {"GET", "/tasks/*/leaderboard", FOR_MEMBERS, page_leaderboard, 0},
     {"POST", "/tasks/*/submissions", FOR_STUDENTS, post_submission, LARGEST_UPLOAD},

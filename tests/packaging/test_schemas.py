@@ -38,7 +38,7 @@ def test_the_bundled_files_are_valid(kind, pattern):
 
 def test_the_manuals_course_files_are_valid():
     pages = "".join(page.read_text() for page in SOURCE.glob("docs/*.md"))
-    blocks = re.findall(r"```yaml\n((?:timezone|tasks|totals):.*?)```", pages, re.S)
+    blocks = re.findall(r"```yaml\n((?:timezone|tasks|totals|quota):.*?)```", pages, re.S)
     assert len(blocks) > 3 and not [fault for text in blocks for fault in faults("course", text)]
 
 
@@ -50,6 +50,7 @@ def test_the_manuals_course_files_are_valid():
         ("tests", "[{name: a, expect: [{table: a.txt, tolerence: 1}]}]"),
         ("tests", "[{name: a, ranks: [2, 0]}]"),
         ("course", "{tasks: {a: {attempts: first}}}"),
+        ("course", "{quota: {trials: 20 an hour}}"),
     ],
 )
 def test_mistakes_are_found(kind, text):
@@ -61,6 +62,7 @@ SECTIONS = [
     ("course", "", ODD),
     *(("course", f"properties/{key}", {key: ODD}) for key in ("defaults", "slurm", "git", "gpus")),
     ("course", "definitions/late", {"late": ODD}),
+    ("course", "definitions/quota", {"quota": ODD}),
     ("course", "properties/tasks/additionalProperties", {"tasks": {"task": ODD}}),
     ("task", "", ODD),
     ("task", "properties/build", {"build": ODD}),

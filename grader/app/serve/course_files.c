@@ -4,12 +4,22 @@
 #include "base/fs.h"
 #include "base/path.h"
 
+static Digest settings_now(const Course *course) {
+    Hasher hasher = hasher_start();
+    fingerprint_class(&hasher, course->root, NULL, NULL, NULL);
+    return hasher_finish(&hasher);
+}
+
+static Digest task_now(const Course *course, const char *name) {
+    Hasher hasher = hasher_start();
+    fingerprint_task(&hasher, course->root, name);
+    return hasher_finish(&hasher);
+}
+
 static bool add_task(CourseFiles *loaded, const char *name, const CourseFiles *former,
                      Error *error) {
     SCOPED(error_dispose) Error fault = {0};
-    Hasher hasher = hasher_start();
-    fingerprint_task(&hasher, loaded->course->root, name);
-    LoadedTask entry = {.files = hasher_finish(&hasher)};
+    LoadedTask entry = {.files = task_now(loaded->course, name)};
     if (task_load(&entry.task, &loaded->arena, loaded->course, name, &fault))
         *VEC_ADD(&loaded->arena, &loaded->tasks) = entry;
     else if (former && course_files_find(former, name))
@@ -23,6 +33,8 @@ bool course_files_load(CourseFiles *out, const char *folder, const CourseFiles *
                        Error *error) {
     *out = (CourseFiles){0};
     bool read = course_load(&out->course, &out->arena, folder, error);
+    if (read)
+        out->settings = settings_now(out->course);
     for (size_t i = 0; read && i < out->course->task_names.count; i++)
         read = add_task(out, out->course->task_names.items[i], former, error);
     if (!read)
@@ -40,6 +52,12 @@ const LoadedTask *course_files_find(const CourseFiles *loaded, const char *task)
         if (string_equal(entry->task->name, task))
             return entry;
     return NULL;
+}
+
+bool course_files_have_changed(const CourseFiles *loaded, const LoadedTask *task) {
+    Digest settings = settings_now(loaded->course),
+           files = task_now(loaded->course, task->task->name);
+    return !digest_equal(&settings, &loaded->settings) || !digest_equal(&files, &task->files);
 }
 
 Digest course_files_fingerprint(const CourseFiles *loaded, const Strings *rosters) {

@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     Arena arena;
     const Course *course;
+    Digest settings;       // the fingerprint of course.yaml
     VEC(LoadedTask) tasks; // those that load
     Strings faults;        // of the others
 } CourseFiles;
@@ -23,6 +24,8 @@ bool course_files_load(CourseFiles *out, const char *folder, const CourseFiles *
 void course_files_dispose(CourseFiles *loaded);
 // NULL if there is none.
 const LoadedTask *course_files_find(const CourseFiles *loaded, const char *task);
+// Whether course.yaml or that task's files are no longer as they were read.
+bool course_files_have_changed(const CourseFiles *loaded, const LoadedTask *task);
 
 // Tells when files have changed and then been still from one look to the next.
 typedef struct {

@@ -7,6 +7,7 @@
 #include "kit/nodes.h"
 #include "kit/packing.h"
 #include "kit/secrets.h"
+#include "store/serving.h"
 
 #define STATEMENT "STATEMENT.md"
 
@@ -153,6 +154,18 @@ static const char *describe_gaps(const StudentKit *kit) {
     return buf_finish(&text, kit->draft.arena);
 }
 
+static const char *describe_site(const StudentKit *kit) {
+    if (!kit->server)
+        return "";
+    return arena_format(
+        kit->draft.arena,
+        "To hand in at <%s>:\n\n"
+        "    pargrade login               # once, with a token from your account's page\n"
+        "    pargrade submit --trial      # runs the visible tests there, and does not count\n"
+        "    pargrade submit              # hands in, and waits for the result\n\n",
+        kit->server);
+}
+
 static bool add_guides(StudentKit *kit, Workflows workflows, Error *error) {
     Draft *draft = &kit->draft;
     Arena *arena = draft->arena;
@@ -160,10 +173,10 @@ static bool add_guides(StudentKit *kit, Workflows workflows, Error *error) {
     Strings words = {0};
     VEC_EACH (file, &kit->task->submit)
         buf_format(&answers, "%s`%s`", answers.size ? ", " : "", file->name);
-    strings_add_each(arena, &words, "@TITLE@", kit->task->title, "@ANSWERS@",
-                     buf_finish(&answers, arena), "@GAPS@", describe_gaps(kit), "@STATEMENT@",
-                     draft_find(draft, STATEMENT) ? "Read [the statement](" STATEMENT "). " : "",
-                     (char *)NULL);
+    strings_add_each(
+        arena, &words, "@TITLE@", kit->task->title, "@ANSWERS@", buf_finish(&answers, arena),
+        "@GAPS@", describe_gaps(kit), "@SITE@", describe_site(kit), "@STATEMENT@",
+        draft_find(draft, STATEMENT) ? "Read [the statement](" STATEMENT "). " : "", (char *)NULL);
     const char *readme = draft_find(draft, "README.md") ? "TESTING.md" : "README.md";
     return draft_fill(draft, readme, "kit/README.md", &words, error) &&
            (!workflows.github ||
@@ -178,6 +191,8 @@ static void add_record(StudentKit *kit) {
     SCOPED(json_dispose) json_t *record = json_object();
     json_t *gaps = json_put_array(record, "gaps"), *files = json_object();
     json_put_text(record, "task", kit->task->name);
+    if (kit->server)
+        json_put_text(record, "server", kit->server);
     json_put_number(record, "hidden_points", kit->hidden_points);
     json_put_number(record, "rubric_points", kit->rubric_points);
     VEC_EACH (gap, &kit->gaps)
@@ -201,7 +216,9 @@ bool kit_make(StudentKit *out, Runner *runner, const Task *task, Workflows workf
                         .task = task,
                         .rubric_points = policy_rubric_points(&policy)};
     TaskFiles scaffold = {0};
-    if (!secrets_check_tests(task, error) || !find_solution(out, error) ||
+    if (!serving_get(&out->server, &runner->arena, &runner->stores[SCOPE_COURSE], SERVING_URL,
+                     error) ||
+        !secrets_check_tests(task, error) || !find_solution(out, error) ||
         !list_scaffold(&scaffold, out, error) || !add_scaffold(out, &scaffold, error) ||
         !add_task_file(out, &scaffold, error) || !kit_add_tests(out, runner, error) ||
         !secrets_check_files(task, &out->draft, "the kit", error) ||

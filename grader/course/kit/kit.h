@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     Draft draft;
     const Task *task;
+    const char *server; // the address of the course's site, or NULL
     Plan *plan;         // of its visible tests
     TaskFiles solution; // the reference's files, which must not get out
     VEC(Gap) gaps;
