@@ -41,7 +41,7 @@ def test_each_request_and_each_refusal(room, clock):
         listed = {"tasks": [{"name": "task", "title": "Twice", **dates}, undated]}
         assert one.get("/api/v1/tasks").json == staff.get("/api/v1/tasks").json == listed
 
-        sent = one.send({**RIGHT, "notes/readme.txt": "two files"})
+        sent = one.send({"src/answer.c": RIGHT["answer.c"], "notes/readme.txt": "two files"})
         assert (sent.status, sent.json["received"]) == (201, iso(clock.now))
         path = sent.headers["Location"]
         told = all_that_is_told(one, sent.json["id"])
@@ -59,7 +59,8 @@ def test_each_request_and_each_refusal(room, clock):
         for address in (path, f"{path}/events", "/api/v1/submissions/1", "/api/v1/nothing"):
             assert_refused(server.client("two").get(address), 404)
         assert_refused(one.send(RIGHT, task="coming"), 404)
-        assert_refused(one.send({}), 400)
+        for files in ({}, {"a//b.c": ""}, {"a/./b.c": ""}, {"a/": ""}):
+            assert_refused(one.send(files), 400)
         assert_refused(staff.send(RIGHT), 403)
         assert_refused(one.get("/api/v1/tasks/task/submissions"), 405)
         assert_refused(one.send({"answer.c": "x" * 11_000_000}), 413)

@@ -87,6 +87,12 @@ static bool check_quota(int64_t *retry_at, const Visit *visit, const Task *task,
     return true;
 }
 
+static bool is_fit_name(Arena *arena, const char *name) {
+    const char *fenced = arena_format(arena, "/%s/", name);
+    return strlen(name) <= LONGEST_NAME && path_stays_inside(name) && !strstr(fenced, "//") &&
+           !strstr(fenced, "/./");
+}
+
 static bool check_files(Arena *arena, const SentFiles *files, Error *error) {
     if (!files->count)
         return fail_input(error,
@@ -97,10 +103,10 @@ static bool check_files(Arena *arena, const SentFiles *files, Error *error) {
                           "pack them into a zip",
                           MOST_SENT_FILES);
     VEC_EACH (file, files) {
-        if (strlen(file->name) > LONGEST_NAME || !file->name[0] || !path_stays_inside(file->name))
+        if (!is_fit_name(arena, file->name))
             return fail_input(error,
                               "\"%.80s\" cannot be a file's name; give a relative one of at most "
-                              "%d bytes, without \"..\"",
+                              "%d bytes, without \"..\" or empty steps",
                               text_shown(arena, file->name), LONGEST_NAME);
         for (const SentFile *other = files->items; other < file; other++)
             if (path_is_under(file->name, other->name) || path_is_under(other->name, file->name))

@@ -84,11 +84,20 @@ static bool open_archives(Tree *tree, const Upload *upload, Error *error) {
     return true;
 }
 
+static bool keeps_path(Tree *tree, const char *path) {
+    Strings steps = {0};
+    strings_split(&tree->arena, &steps, path, "/");
+    VEC_EACH (step, &steps)
+        if (!tree_keeps_name(*step))
+            return false;
+    return steps.count > 0;
+}
+
 bool upload_read(Tree *tree, const Upload *upload, const char *scratch, Error *error) {
     if (upload->folder && !files_read_folder(tree, upload->folder, scratch, error))
         return false;
     VEC_EACH (file, &upload->files)
-        if (tree_keeps_name(file->name) && !files_add_as(tree, file->path, file->name, error))
+        if (keeps_path(tree, file->name) && !files_add_as(tree, file->path, file->name, error))
             return false;
     tidy(tree, upload);
     tree->single_file = is_the_answer_renamed(tree, upload);
