@@ -13,6 +13,7 @@ const Route ROUTES[] = {
     {"GET", "/account", FOR_MEMBERS, page_account, 0},
     {"POST", "/account", FOR_MEMBERS, post_account, LARGEST_FORM},
     {"GET", "/tasks/*", FOR_MEMBERS, page_task, 0},
+    {"GET", "/tasks/*/kit", FOR_MEMBERS, serve_kit, 0},
     {"GET", "/tasks/*/grade", FOR_STUDENTS, page_grade, 0},
     {"GET", "/tasks/*/history", FOR_STUDENTS, page_history, 0},
     {"GET", "/tasks/*/leaderboard", FOR_MEMBERS, page_leaderboard, 0},
@@ -58,7 +59,8 @@ void routes_find(Exchange *exchange) {
             exchange->route = route;
             return;
         }
-        other = route->method;
+        other =
+            other ? arena_format(&exchange->arena, "%s, %s", other, route->method) : route->method;
     }
     if (other)
         reply_header(exchange, "Allow", "%s", other);

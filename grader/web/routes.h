@@ -17,6 +17,10 @@ typedef struct Route {
     size_t largest_body;
 } Route;
 
+static inline bool route_writes(const Route *route) {
+    return !string_equal(route->method, "GET");
+}
+
 // Ends with one whose method is NULL.
 extern const Route ROUTES[];
 
@@ -25,6 +29,7 @@ void routes_find(Exchange *exchange);
 
 Handler api_tasks, api_submit, api_submission, api_events;
 Handler serve_asset, serve_health;
+Handler serve_kit;
 Handler page_sign_in, post_sign_in, post_sign_out, page_account, post_account;
 Handler page_home, page_task, page_grade, page_leaderboard, post_submission, page_submission,
     part_of_submission, page_history, page_changes;
