@@ -55,13 +55,13 @@ def test_a_regrade_submits_or_runs_only_what_it_must(room):
     room.set_task([{**seeded, "expect": [{"regex": "^41$"}]}])
     room.write({"testcases/task/make.sh": 'echo "$1"\n'})
     room.enrol(right=RIGHT, wrong=WRONG)
-    room.grade()
-    assert room.column("score") == {"right": 0, "wrong": 0}
+    room.grade(status=3)  # nobody passes, so the scores are held
+    assert room.column("earned") == {"right": 0, "wrong": 0}
     evidence = observed(room)
 
     room.push("right", {"README.md": "done\n"})
     room.configure(executor="slurm", slurm={"time": "5min"}, tasks={"task": {"due": "2099-01-01"}})
-    room.grade()
+    room.grade(status=3)
     assert len(room.arrays()) == 1
 
     room.set_task([seeded])
