@@ -5,12 +5,13 @@
 #include "app/serve/enrol.h"
 #include "app/serve/grader.h"
 #include "app/site/state.h"
+#include "app/watch/loop.h"
 #include "base/clock.h"
 #include "store/serving.h"
 
 static const double LOOK_EVERY = 0.5;
 
-typedef enum { CHILD_WEB, CHILD_GRADER, CHILD_COUNT } ChildKind;
+typedef enum { CHILD_WEB, CHILD_GRADER, CHILD_WATCHER, CHILD_COUNT } ChildKind;
 
 // It has no database open while it starts a child, as SQLite's connections do not survive a fork.
 typedef struct {
@@ -43,6 +44,17 @@ static bool run_grader(Caller *caller, void *context, Error *error) {
     return grader_run(caller, &((const Server *)context)->options->run, error);
 }
 
+static bool run_watcher(Caller *caller, void *context, Error *error) {
+    const Server *server = context;
+    caller->notices.event = caller->notices.notice;
+    return watch_loop(&(WatchOrder){.caller = caller,
+                                    .options = &(WatchOptions){.pace = server->options->pace},
+                                    .course = server->loaded.course,
+                                    .tasks = server->enrolled.with_repositories,
+                                    .is_served = true},
+                      error);
+}
+
 static bool set_fact(const Server *server, ServingFact fact, const char *value, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
     Caller caller = {.arena = &arena};
@@ -67,6 +79,14 @@ static void report_faults(const Server *server, const char *fault) {
     set_fact(server, SERVING_FAULT, all.size ? buf_text(&all) : NULL, &ignored);
 }
 
+static bool same_names(const Strings *one, const Strings *other) {
+    VEC_EACH (name, one)
+        if (!strings_contain(other, *name))
+            return false;
+    return one->count == other->count;
+}
+
+// The watch follows edits by itself, as a restart could cost it a sweep.
 static bool enrol(Server *server, const CourseFiles *loaded, const char *roster, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
     Caller caller = *server->caller;
@@ -74,6 +94,8 @@ static bool enrol(Server *server, const CourseFiles *loaded, const char *roster,
     caller.arena = &arena;
     if (!serve_enrol(&enrolled, &caller, loaded, &server->loaded, roster, error))
         return false;
+    if (!same_names(&enrolled.with_repositories, &server->enrolled.with_repositories))
+        child_stop(&server->children[CHILD_WATCHER]);
     arena_dispose(&server->arena);
     arena_take_over(&server->arena, &arena);
     server->enrolled = enrolled;
@@ -85,8 +107,7 @@ static bool read_again(Server *server, Error *error) {
     SCOPED(course_files_dispose) CourseFiles fresh = {0};
     if (!course_files_load(&fresh, server->loaded.course->root, &server->loaded, error))
         return false;
-    for (size_t i = CHILD_GRADER; i < CHILD_COUNT; i++)
-        child_stop(&server->children[i]);
+    child_stop(&server->children[CHILD_GRADER]);
     if (!enrol(server, &fresh, NULL, error))
         return false;
     course_files_dispose(&server->loaded);
@@ -107,6 +128,15 @@ static void follow_edits(Server *server) {
         server->files.taken = (Digest){0};
 }
 
+static bool check_no_watch(const Store *store, const Course *course, Error *error) {
+    VEC_EACH (task, &course->task_names) {
+        SCOPED(fd_dispose) int lock = -1;
+        if (!watch_take_lock(&lock, store, *task, error))
+            return fail_within(error, "`serve` watches the repositories itself");
+    }
+    return true;
+}
+
 // A machine that cannot grade is refused now, and not by the grading process.
 static bool check_machine(Server *server, Error *error) {
     ACTION(action, server->caller);
@@ -116,10 +146,11 @@ static bool check_machine(Server *server, Error *error) {
         return false;
     Store *store = &action.runner.stores[SCOPE_COURSE];
     LockOutcome outcome =
-        lock_try(&server->lock, arena_format(action.arena, "%s/serve.lock", store->folder), error);
+        lock_try(&server->lock, setup_server_lock_path(action.arena, store), error);
     if (outcome == LOCK_BUSY)
         return fail_busy(error, "another `serve` of this course is running; stop that one first");
-    return outcome == LOCK_TAKEN && setup_check_clock(store, course, error);
+    return outcome == LOCK_TAKEN && check_no_watch(store, course, error) &&
+           setup_check_clock(store, course, error);
 }
 
 static bool start(Server *server, Error *error) {
@@ -147,6 +178,8 @@ bool app_serve(Caller *caller, const ServeOptions *options, Error *error) {
         (Child){.name = "the web process", .run = run_web, .context = &server, .caller = caller};
     server.children[CHILD_GRADER] = (Child){
         .name = "the grading process", .run = run_grader, .context = &server, .caller = caller};
+    server.children[CHILD_WATCHER] = (Child){
+        .name = "the watching process", .run = run_watcher, .context = &server, .caller = caller};
     // A reader of the log that goes away must not take the deadline with it.
     signal(SIGPIPE, SIG_IGN);
     if (!start(&server, error))
@@ -156,7 +189,8 @@ bool app_serve(Caller *caller, const ServeOptions *options, Error *error) {
     options->on_ready(options->context);
     for (double next_look = 0; !caller->interruption;) {
         for (size_t i = 0; i < CHILD_COUNT; i++)
-            child_keep_running(&server.children[i]);
+            if (i != CHILD_WATCHER || server.enrolled.with_repositories.count)
+                child_keep_running(&server.children[i]);
         caller->interruption = pool_wait(&signals, 0.1).signal;
         if (clock_seconds() > next_look && !caller->interruption) {
             follow_edits(&server);

@@ -4,10 +4,12 @@
 #define APP_SERVE_H
 
 #include "app/site.h"
+#include "app/watch.h"
 
 typedef struct {
     const char *roster; // or NULL; it is remembered
     const char *url;    // at which people reach the server
+    WatchPace pace;
     ExecutorChoice executor;
     RunOptions run;
     // The web process. It runs until it is ended, and is started again if it dies.

@@ -6,12 +6,16 @@
 #include "app/status.h"
 
 typedef struct {
-    Strings tasks;
-    const char *roster;  // or NULL; it is remembered
     double interval;     // between two polls of a repository
     int64_t sweep_limit; // in seconds
-    const char *until;   // a date or a duration; NULL for the last closing time
-    const char *report;  // a folder whose pages are kept up to date, or NULL
+} WatchPace;
+
+typedef struct {
+    Strings tasks;
+    const char *roster; // or NULL; it is remembered
+    WatchPace pace;
+    const char *until;  // a date or a duration; NULL for the last closing time
+    const char *report; // a folder whose pages are kept up to date, or NULL
     ExecutorChoice executor;
     RunOptions run;
     void (*conclude)(const ClassSummary *summary, void *context); // for each task, at the end

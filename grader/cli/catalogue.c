@@ -2,7 +2,7 @@
 
 extern const Command command_doctor, command_tasks, command_init, command_new, command_record,
     command_import, command_verify, command_kit, command_autograder;
-extern const Command command_test, command_serve, command_invite;
+extern const Command command_test, command_serve, command_invite, command_webhook;
 extern const Command command_grade, command_watch, command_status, command_show, command_similarity,
     command_replay;
 extern const Command command_pick, command_extend, command_excuse, command_adjust, command_mark,
@@ -18,7 +18,7 @@ const CommandGroup COMMAND_GROUPS[] = {
      COMMANDS(&command_doctor, &command_tasks, &command_init, &command_new, &command_record,
               &command_import, &command_verify, &command_kit, &command_autograder)},
     {"For students", COMMANDS(&command_test)},
-    {"Running the site", COMMANDS(&command_serve, &command_invite)},
+    {"Running the site", COMMANDS(&command_serve, &command_invite, &command_webhook)},
     {"Grading a class", COMMANDS(&command_grade, &command_watch, &command_status, &command_show,
                                  &command_similarity, &command_replay)},
     {"Changing grades",

@@ -1,6 +1,7 @@
 #include "cli/common.h"
 
 #include "app/serve.h"
+#include "cli/pace.h"
 #include "web/web.h"
 
 static const Option option_listen = {"--listen", NULL, "HOST:PORT",
@@ -29,7 +30,7 @@ static bool run(Ending *ending, Call *call, Error *error) {
                             .on_ready = announce,
                             .context = &web};
     if (!read_run_options(&options.run, call, error) ||
-        !read_executor(&options.executor, call, error) ||
+        !read_executor(&options.executor, call, error) || !read_pace(&options.pace, call, error) ||
         !app_served_url(&remembered, &call->caller, error))
         return false;
     // Any other was only the address that it listened on.
@@ -47,13 +48,15 @@ const Command command_serve = {
     .operands = "",
     .summary = "run the course's site, where students hand in and see their results",
     .description =
-        "Serves every task of the course, grades what is sent at once, and follows edits to the\n"
-        "course's files. `pargrade invite` gives people their way in. It runs until it is stopped.",
+        "Serves every task of the course, watches the roster's repositories, and grades what is\n"
+        "sent or pushed at once. It follows edits to the course's files, and runs until it is\n"
+        "stopped. `pargrade invite` gives people their way in.",
     .examples = "pargrade serve --roster roster.csv\n"
                 "pargrade serve --url https://grader.example.edu/hpc",
-    .options = (const Option *const[]){&option_roster, &option_listen, &option_url, &option_proxy,
-                                       &option_executor, &option_jobs, &option_no_shortcuts,
-                                       &option_no_sandbox, NULL},
+    .options =
+        (const Option *const[]){&option_roster, &option_listen, &option_url, &option_proxy,
+                                &option_interval, &option_sweep_limit, &option_executor,
+                                &option_jobs, &option_no_shortcuts, &option_no_sandbox, NULL},
     .choices = &executor_choices,
     .run = run,
 };

@@ -1,45 +1,23 @@
 #include "cli/common.h"
 
 #include "app/watch.h"
-#include "base/text.h"
-#include "base/units.h"
 #include "cli/class_summary.h"
+#include "cli/pace.h"
 
-static const Option option_interval = {"--interval", NULL, "TIME",
-                                       "between two polls of a repository (default: 1 min)"};
-static const Option option_sweep_limit = {
-    "--sweep-limit", NULL, "TIME", "that a sweep may take to reach a repository (default: 1 min)"};
 static const Option option_until = {"--until", NULL, "WHEN",
                                     "a date or a duration (default: the last closing time)"};
 static const Option option_report = {"--report", NULL, "FOLDER",
                                      "keep the HTML pages of `report` up to date there"};
 
-enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR };
-
-static bool read_duration(double *out, Call *call, const Option *option, double least, double most,
-                          Error *error) {
-    Arena *arena = &call->arena;
-    const char *text = call_value(call, option);
-    *out = MINUTE;
-    return !text || (parse_duration(out, text) && *out >= least && *out <= most) ||
-           fail_input(error, "%s takes a time from %s to %s, such as 30s or 2min, not \"%s\"",
-                      option->name, format_duration(arena, least), format_duration(arena, most),
-                      text_shown(arena, text));
-}
-
 static bool read_options(WatchOptions *out, Call *call, Error *error) {
-    double limit;
     *out = (WatchOptions){.tasks = call->operands,
                           .roster = call_value(call, &option_roster),
                           .until = call_value(call, &option_until),
                           .report = call_value(call, &option_report)};
     if (string_equal(out->report, ""))
         return fail_input(error, "--report needs a folder for the pages");
-    if (!read_duration(&out->interval, call, &option_interval, 0.1, DAY, error) ||
-        !read_duration(&limit, call, &option_sweep_limit, 1, HOUR, error))
-        return false;
-    out->sweep_limit = (int64_t)limit;
-    return read_executor(&out->executor, call, error) && read_run_options(&out->run, call, error);
+    return read_pace(&out->pace, call, error) && read_executor(&out->executor, call, error) &&
+           read_run_options(&out->run, call, error);
 }
 
 static void conclude(const ClassSummary *summary, void *ending) {

@@ -99,14 +99,17 @@ static bool came_in_time(Chooser *chooser, const FetchRecord *fetch) {
 }
 
 // A repository takes over from a hand-in at the server only with work that is new since then.
+// Unless a look has shown that it was not there yet, its commit's date tells.
 static bool is_newer_than_sent(Chooser *chooser, const FetchRecord *fetch,
                                const FetchRecord *before, const FetchRecord *sent) {
     Sightings *sightings = &chooser->sightings;
     if (!sightings_has_answer(sightings, fetch->snapshot) ||
         sightings_content(sightings, fetch->snapshot)->is_starter)
         return false;
-    if (before)
-        return !sightings_same_work(sightings, before->snapshot, fetch->snapshot);
+    if (before && sightings_same_work(sightings, before->snapshot, fetch->snapshot))
+        return false;
+    if (before && sightings_unread_since(sightings, fetch) > sent->time)
+        return true;
     int64_t claimed = sightings_claims(sightings, fetch).newest;
     return !claimed || claimed > sent->time;
 }

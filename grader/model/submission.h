@@ -1,4 +1,4 @@
-// What a student sent to the server: a hand-in, or a trial that does not count.
+// What a student sent to the server or pushed: a hand-in, or a trial that does not count.
 #ifndef MODEL_SUBMISSION_H
 #define MODEL_SUBMISSION_H
 
@@ -17,7 +17,7 @@ typedef struct {
     int64_t number;
     const char *id; // random, so that it tells nothing of others' submissions
     const char *task, *student, *team;
-    int64_t received; // when its last byte came
+    int64_t received; // when its last byte came, or the push was seen
     bool is_trial;
     OwnRun own_run;
     const char *snapshot, *refusal; // one is set once its files have been unpacked
@@ -25,6 +25,8 @@ typedef struct {
     bool has_visible;     // all visible runs that are not timed have their verdict
     int64_t version;      // grows with each change of the state or the result
     const Result *result; // the runs that are decided so far; NULL before the first, or if not read
+    bool was_pushed;      // it was found in a repository
+    const char *commit, *within; // of a push, and where in it the answer is; either may be NULL
 } Submission;
 
 typedef VEC(Submission) Submissions;

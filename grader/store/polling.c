@@ -9,7 +9,8 @@ bool polling_note(bool *added, Store *store, const char *task, const char *stude
         "UPDATE fetches SET last_time = max(coalesce(last_time, time), ?3) "
         "WHERE time <= ?4 AND location = ?5 AND outcome = ?6 AND message IS ?7 AND snapshot IS ?8 "
         "AND commit_id IS ?9 AND branches IS ?10 AND branch IS ?11 AND pass IS NOT NULL "
-        "AND number = (SELECT number FROM fetches" LAST_OF_STUDENT ")",
+        "AND number = (SELECT number FROM fetches WHERE task = ?1 AND student = ?2 "
+        "AND location != '" SERVER_LOCATION "' ORDER BY number DESC LIMIT 1)",
         task, student);
     query_integer(&query, fetch_last_look(fetch));
     query_integer(&query, fetch->time);
@@ -36,6 +37,29 @@ bool polling_last_fetch(int64_t *out, Store *store, const char *task, const char
     const char *sql =
         "SELECT max(number) FROM fetches WHERE task = ? AND student = ? AND pass IS NOT NULL";
     return read_integer(out, query_about_student(store, sql, task, student), error);
+}
+
+bool polling_arrived(ArrivedList *out, int64_t *after, Arena *arena, Store *store, const char *task,
+                     Error *error) {
+    int64_t last;
+    *out = (ArrivedList){0};
+    if (!read_integer(&last, query_start(store, "SELECT max(number) FROM fetches"), error))
+        return false;
+    Query query = query_start(
+        store, "SELECT student, snapshot, time, max(number) FROM fetches NOT INDEXED "
+               "WHERE task = ?1 AND number > ?2 AND number <= ?3 AND snapshot IS NOT NULL "
+               "AND pass IS NOT NULL AND location != '" SERVER_LOCATION "' GROUP BY student "
+               "HAVING ?2 OR max(number) > (SELECT coalesce(max(fetch), 0) FROM results "
+               "WHERE task = ?1 AND student = fetches.student) ORDER BY 4");
+    query_text(&query, task);
+    query_integer(&query, *after);
+    query_integer(&query, last);
+    while (query_next(&query))
+        *VEC_ADD(arena, out) =
+            (Arrived){query_get_text(&query, arena, 0), query_get_text(&query, arena, 1),
+                      query_get_integer(&query, 2)};
+    *after = last;
+    return query_finish(&query, error);
 }
 
 bool polling_last_pass(int64_t *out, Store *store, const char *task, Error *error) {

@@ -4,7 +4,7 @@
 
 #include "store/records.h"
 
-// Adds the record, unless the student's last one says the same: then only its `last_time` moves.
+// Adds the record, unless the student's last look says the same: then only its `last_time` moves.
 // One with an earlier date is always added, as a `grade` can overtake a sweep.
 bool polling_note(bool *added, Store *store, const char *task, const char *student,
                   const FetchRecord *fetch, Error *error);
@@ -12,6 +12,18 @@ bool polling_note(bool *added, Store *store, const char *task, const char *stude
 bool polling_last_fetch(int64_t *out, Store *store, const char *task, const char *student,
                         Error *error);
 bool polling_last_pass(int64_t *out, Store *store, const char *task, Error *error);
+
+typedef struct {
+    const char *student, *snapshot;
+    int64_t time;
+} Arrived;
+
+typedef VEC(Arrived) ArrivedList;
+
+// What each student's repository last held, by the fetches after the number `*after`, which moves
+// past them. If that is 0, by those that are not graded.
+bool polling_arrived(ArrivedList *out, int64_t *after, Arena *arena, Store *store, const char *task,
+                     Error *error);
 
 // With the picks.
 bool polling_count_decisions(int64_t *out, Store *store, const char *task, Error *error);

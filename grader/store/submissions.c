@@ -7,7 +7,8 @@ enum { ID_DIGITS = 20 };
 
 #define SELECT(result)                                                                             \
     "SELECT number, id, task, student, team, received, trial, arguments, input, ranks, snapshot, " \
-    "refusal, state, has_visible, version, " result " FROM submissions "
+    "refusal, state, has_visible, version, " result                                                \
+    ", pushed, commit_id, folder FROM submissions "
 #define OF_OWNER "WHERE task = ?1 AND (student = ?2 OR team = ?3) "
 
 static bool add_file(Store *store, int64_t number, const SentFile *file, Error *error) {
@@ -64,7 +65,10 @@ static Submission submission_in(Query *query, Arena *arena) {
                         .state = (SubmissionState)query_get_integer(query, 12),
                         .has_visible = query_get_integer(query, 13),
                         .version = query_get_integer(query, 14),
-                        .result = json ? arena_copy(arena, &result, sizeof result) : NULL};
+                        .result = json ? arena_copy(arena, &result, sizeof result) : NULL,
+                        .was_pushed = query_get_integer(query, 16),
+                        .commit = query_get_text(query, arena, 17),
+                        .within = query_get_text(query, arena, 18)};
 }
 
 static bool read_one(Submission *out, Arena *arena, Query *query, Error *error) {
@@ -102,6 +106,15 @@ bool submissions_of(Submissions *out, Arena *arena, Store *store, const char *ta
     return read_all(out, arena, &query, error);
 }
 
+bool submissions_last_hand_in(Submission *out, Arena *arena, Store *store, const Submission *like,
+                              Error *error) {
+    Query query = query_about_student(
+        store, SELECT("NULL") OF_OWNER "AND NOT trial ORDER BY number DESC LIMIT 1", like->task,
+        like->student);
+    query_text(&query, like->team);
+    return read_one(out, arena, &query, error);
+}
+
 bool submissions_unfinished(Submissions *out, Arena *arena, Store *store, Error *error) {
     Query query = query_start(store, SELECT("NULL") "WHERE state < 2 ORDER BY number");
     return read_all(out, arena, &query, error);
@@ -112,7 +125,7 @@ bool submissions_uses(Uses *out, Arena *arena, Store *store, const char *task, c
     Query query = query_about_student(
         store,
         "SELECT received, trial, state = 2, gpu_seconds FROM submissions " OF_OWNER
-        "ORDER BY number",
+        "AND NOT pushed ORDER BY number",
         task, student);
     query_text(&query, team);
     *out = (Uses){0};
@@ -151,6 +164,16 @@ bool submissions_set_unpacked(bool *is_first, Store *store, const Submission *su
     query = query_start(store, "DELETE FROM sent_files WHERE submission = ? AND ?");
     query_integer(&query, submission->number);
     query_integer(&query, submission->snapshot || submission->is_trial);
+    return query_finish(&query, error);
+}
+
+bool submissions_set_push(Store *store, const Submission *submission, Error *error) {
+    Query query = query_start(store, "UPDATE submissions SET pushed = 1, snapshot = ?, "
+                                     "commit_id = ?, folder = ? WHERE number = ?");
+    query_text(&query, submission->snapshot);
+    query_text(&query, submission->commit);
+    query_text(&query, submission->within);
+    query_integer(&query, submission->number);
     return query_finish(&query, error);
 }
 

@@ -14,6 +14,9 @@ bool submissions_add(Submission *submission, Arena *arena, Store *store, const S
 bool submissions_find(Submission *out, Arena *arena, Store *store, const char *id, Error *error);
 bool submissions_find_by_key(Submission *out, Arena *arena, Store *store, const char *student,
                              const char *key, Error *error);
+// In the task of `like`, by its student or team.
+bool submissions_last_hand_in(Submission *out, Arena *arena, Store *store, const Submission *like,
+                              Error *error);
 
 // Those that the student or their team sent, newest first, with their results.
 bool submissions_of(Submissions *out, Arena *arena, Store *store, const char *task,
@@ -29,7 +32,7 @@ typedef struct {
 
 typedef VEC(Use) Uses;
 
-// By the student or their team, oldest first.
+// What the student or their team sent, oldest first. A push uses nothing up.
 bool submissions_uses(Uses *out, Arena *arena, Store *store, const char *task, const char *student,
                       const char *team, Error *error);
 
@@ -38,6 +41,8 @@ bool submissions_files(SentFiles *out, Arena *arena, Store *store, int64_t numbe
 // done so already.
 bool submissions_set_unpacked(bool *is_first, Store *store, const Submission *submission,
                               Error *error);
+// Stores that it was pushed, with its snapshot, its commit and the place of its answer.
+bool submissions_set_push(Store *store, const Submission *submission, Error *error);
 // Stores its state and result.
 bool submissions_update(Store *store, const Submission *submission, double gpu_seconds,
                         Error *error);

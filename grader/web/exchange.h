@@ -8,6 +8,7 @@
 #include "web/web.h"
 
 enum { LARGEST_UPLOAD = 10 * MIB, LARGEST_FORM = 16 * 1024, MOST_FIELDS = 1000 };
+enum { LARGEST_WEBHOOK = 256 * 1024 };
 
 typedef struct {
     const char *name, *value;

@@ -202,7 +202,8 @@ static enum MHD_Result begin_body(Request *request) {
     if (exchange->status && (exchange_header(exchange, "Expect") ||
                              (length && g_ascii_strtoull(length, NULL, 10) > MOST_DISCARDED)))
         return send_reply(request);
-    if (!exchange->status)
+    // A signature is of the bytes as they came.
+    if (!exchange->status && exchange->route->handler != api_push)
         request->form =
             MHD_create_post_processor(request->connection, PARSER_BUFFER, add_to_field, exchange);
     return MHD_YES;

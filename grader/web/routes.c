@@ -1,5 +1,7 @@
 #include "web/routes.h"
 
+#include "app/webhook.h"
+
 #include <string.h>
 
 const Route ROUTES[] = {
@@ -27,6 +29,8 @@ const Route ROUTES[] = {
     {"POST", "/api/v1/tasks/*/submissions", FOR_STUDENTS, api_submit, LARGEST_UPLOAD},
     {"GET", "/api/v1/submissions/*", FOR_MEMBERS, api_submission, 0},
     {"GET", "/api/v1/submissions/*/events", FOR_MEMBERS, api_events, 0},
+    {"POST", WEBHOOK_PATH, OPEN_TO_ALL, api_push, LARGEST_WEBHOOK},
+    {"POST", WEBHOOK_PATH "/**", OPEN_TO_ALL, api_push, LARGEST_WEBHOOK},
     {0},
 };
 

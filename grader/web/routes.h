@@ -24,6 +24,7 @@ extern const Route ROUTES[];
 void routes_find(Exchange *exchange);
 
 Handler api_tasks, api_submit, api_submission, api_events;
+Handler api_push;
 Handler serve_asset, serve_health;
 Handler page_sign_in, post_sign_in, post_sign_out, page_account, post_account;
 Handler page_home, page_task, page_grade, page_leaderboard, post_submission, page_submission,

@@ -9,6 +9,10 @@ const char *setup_lock_path(Arena *arena, const Store *store, const Task *task) 
     return arena_format(arena, "%s/grade-%s.lock", store->folder, task->name);
 }
 
+const char *setup_server_lock_path(Arena *arena, const Store *store) {
+    return path_join(arena, store->folder, "serve.lock");
+}
+
 // A second `grade` of a task then finds most of its work done.
 bool setup_take_turn(Action *action, const RunOptions *options, Error *error) {
     const Task *task = action->task;

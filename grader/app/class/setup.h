@@ -17,6 +17,8 @@ enum { CLOCK_TOLERANCE = 60 };
 // Refuses to collect while the clock is behind the history.
 bool setup_check_clock(Store *store, const Course *course, Error *error);
 
+// It is held while `serve` runs.
+const char *setup_server_lock_path(Arena *arena, const Store *store);
 // It is held while the task is graded.
 const char *setup_lock_path(Arena *arena, const Store *store, const Task *task);
 

@@ -3,6 +3,7 @@
 #include "app/class/setup.h"
 #include "app/serve/course_files.h"
 #include "app/serve/fairness.h"
+#include "app/serve/pushes.h"
 #include "base/clock.h"
 #include "base/map.h"
 #include "collect/inbox.h"
@@ -22,6 +23,7 @@ typedef struct {
     Arena arena;     // of `behind`
     Strings behind;  // students whose results are to be worked out again
     int64_t decided; // the task's decisions and picks as they were last gone through; -1 for never
+    int64_t fetched; // the last fetch that was searched for a new answer
 } Backlog;
 
 typedef struct {
@@ -252,7 +254,9 @@ static bool look_for_work(Grader *grader, Error *error) {
     grader->needs_survey = grader->needs_survey || has_news;
     grader->next_retry = retries ? 0 : grader->next_retry;
     VEC_EACH (backlog, &grader->backlogs)
-        if (has_news && !follow_pass(grader, backlog, error))
+        if (has_news && (!follow_pass(grader, backlog, error) ||
+                         (backlog->served.plan &&
+                          !pushes_enter(&backlog->fetched, &backlog->served.graded, error))))
             return false;
     if ((has_news || retries) && !take_submissions(grader, retries, error))
         return false;

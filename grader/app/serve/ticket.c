@@ -57,7 +57,7 @@ static void begin_stage(Ticket *ticket) {
     SCOPED(error_dispose) Error error = {0};
     const Submission *submission = &ticket->submission;
     Plan *plan = ticket->served->plan;
-    HandIn hand_in = {0};
+    HandIn hand_in = {.within = submission->within};
     bool is_own = own_run_is_set(&submission->own_run);
     bool is_planned = !is_own || own_run_plan(&plan, &submission->own_run, submission->id, &error);
     bool has_files = digest_parse(&hand_in.snapshot, submission->snapshot);

@@ -2,6 +2,7 @@
 
 #include "app/serve/own_run.h"
 #include "base/text.h"
+#include "collect/hints.h"
 #include "store/submissions.h"
 
 #include <math.h>
@@ -136,6 +137,13 @@ bool present_terms(Terms *out, const Visit *visit, const GradedTask *graded, con
     return graded_terms(out, visit->arena, &now, member->id, error);
 }
 
+// A look right now tells what was pushed before this hand-in from what is pushed after it.
+static void hint_at_repository(const Visit *visit, const Member *member, const Submission *sent) {
+    SCOPED(error_dispose) Error ignored = {0};
+    if (member->location[0] && !sent->is_trial)
+        hints_leave(visit->store, sent->task, member->location, &ignored);
+}
+
 static bool accept(Submission *out, int64_t *retry_at, Visit *visit, const SubmitOptions *options,
                    Error *error) {
     GradedTask graded;
@@ -164,6 +172,7 @@ static bool accept(Submission *out, int64_t *retry_at, Visit *visit, const Submi
                         .received = options->received,
                         .is_trial = options->is_trial,
                         .own_run = options->own_run};
+    hint_at_repository(visit, member, out);
     return check_rate(retry_at, visit, out, error) &&
            check_quota(retry_at, visit, graded.task, member, out, error) &&
            site_note_recovery(visit, error) &&

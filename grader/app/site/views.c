@@ -28,12 +28,14 @@ static Grade grade_of_submission(const Seat *seat, const Submission *submission)
     grade.name = seat->member->name;
     grade.team = submission->team;
     grade.complete = grade.complete && submission->state == SUBMISSION_DONE;
-    grade.receipt = (Receipt){.snapshot = submission->snapshot,
-                              .was_sent = true,
-                              .first_seen = submission->received,
-                              .handed_in = submission->received,
-                              .dated = true,
-                              .dated_by = DATED_BY_SERVER};
+    grade.receipt =
+        (Receipt){.snapshot = submission->snapshot,
+                  .commit = submission->commit,
+                  .was_sent = !submission->was_pushed,
+                  .first_seen = submission->received,
+                  .handed_in = submission->was_pushed ? 0 : submission->received,
+                  .dated = true,
+                  .dated_by = submission->was_pushed ? DATED_BY_SIGHT : DATED_BY_SERVER};
     // The points of an earlier hand-in would stand in for the score that is held.
     if (!submission->is_trial && !seat->grade.outdated && !seat->grade.complete &&
         submission->state == SUBMISSION_DONE) {
@@ -120,9 +122,10 @@ Excerpts submission_text(const Seat *seat, Arena *arena, const Submission *submi
     Excerpts text = {0};
     Snapshot snapshot;
     Digest id;
-    bool read = digest_parse(&id, submission->snapshot) &&
-                snapshot_open(&snapshot, arena, seat->graded.store->objects, &id, &ignored) &&
-                splice_own_text(&text, arena, seat->graded.task, &snapshot, NULL, &ignored);
+    bool read =
+        digest_parse(&id, submission->snapshot) &&
+        snapshot_open(&snapshot, arena, seat->graded.store->objects, &id, &ignored) &&
+        splice_own_text(&text, arena, seat->graded.task, &snapshot, submission->within, &ignored);
     return read ? text : (Excerpts){0};
 }
 

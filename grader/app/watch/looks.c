@@ -6,11 +6,15 @@
 #include "base/clock.h"
 #include "base/units.h"
 #include "collect/collect.h"
+#include "collect/hints.h"
 
 #include <limits.h>
+#include <math.h>
 
 // After so many seconds, the poll of a failing repository no longer gives way to the others.
 enum { PATIENCE_OF_THE_FAILING = 10 };
+// A repository's hints are followed so many times in a row, and then once in so many seconds.
+enum { HINTS_IN_A_ROW = 10, HINT_EVERY = 12 };
 
 bool is_open(const Watched *watched) {
     return wall_clock() >=
@@ -36,7 +40,7 @@ static void learn_about_host(const Watch *watch, const Look *look, const Fetch *
     Host *host = look->target->host;
     Contact contact = {look->began, clock_seconds(), fetch->outcome == FETCH_FAILED,
                        look->target->failures > 0, fetch->trouble};
-    HostChange change = host_learn(host, &contact, watch->order->options->interval);
+    HostChange change = host_learn(host, &contact, watch->order->options->pace.interval);
     if (change == HOST_PAUSED)
         log_event(look->watched, "host %s %s; the next try is in %s, or at the next sweep",
                   host->name, fetch->trouble == TROUBLE_RATE_LIMIT ? "limits requests" : "fails",
@@ -66,7 +70,7 @@ static Newsworthiness remember(Target *target, const Fetch *fetch) {
 // After a longer pause nobody was watching, and the first sighting counts, as with `grade`.
 static bool was_watched(const Watch *watch, const Target *target, int64_t date) {
     return (double)(date - target->looked) <=
-           2 * back_off(watch->order->options->interval, UINT_MAX);
+           2 * back_off(watch->order->options->pace.interval, UINT_MAX);
 }
 
 static void take(Watch *watch, const Look *look, const Fetch *fetch) {
@@ -75,20 +79,24 @@ static void take(Watch *watch, const Look *look, const Fetch *fetch) {
     int64_t date = look->date;
     if (look->sweeps && failed) {
         look->watched->sweep.missed++;
-    } else if (look->sweeps && fetch->read_at > date + watch->order->options->sweep_limit) {
+    } else if (look->sweeps && fetch->read_at > date + watch->order->options->pace.sweep_limit) {
         sweep_miss(watch, look->watched, target, date);
         date = fetch->read_at;
     }
     FetchRecord record = collect_record(fetch, date);
     record.previous_look = was_watched(watch, target, date) ? target->looked : 0;
-    journal_add(&watch->journal, look->watched, target, record, remember(target, fetch));
+    Newsworthiness news = remember(target, fetch);
+    journal_add(&watch->journal, look->watched, target, record, news);
+    if (news == NEWS_OF_WORK && watch->order->is_served)
+        watch->journal.next_write = 0;
+    target->read = failed ? target->read : date;
     learn_about_host(watch, look, fetch);
     // One that is refused would be downloaded again at every poll.
     target->failures = failed || fetch->outcome == FETCH_REFUSED ? target->failures + 1 : 0;
     target->next_poll =
         target->failures
-            ? clock_seconds() + back_off(watch->order->options->interval, target->failures - 1)
-            : look->began + watch->order->options->interval;
+            ? clock_seconds() + back_off(watch->order->options->pace.interval, target->failures - 1)
+            : look->began + watch->order->options->pace.interval;
     target->tried = true;
 }
 
@@ -150,6 +158,10 @@ static bool start(Watch *watch, Watched *watched, Target *target) {
     Look look = {watched, target, target->owed ? target->owed : (int64_t)wall_clock(),
                  clock_seconds(), target->owed != 0};
     FetchRequest request = request_for(watch, &look);
+    if (target->is_hinted && look.began >= target->next_hint)
+        target->next_hint =
+            HINT_EVERY + fmax(target->next_hint, look.began - (HINTS_IN_A_ROW - 1) * HINT_EVERY);
+    target->is_hinted = false;
     target->owed = 0;
     if (!target->repo[0]) {
         take(watch, &look, &(Fetch){.outcome = FETCH_EMPTY, .message = NO_REPOSITORY});
@@ -165,17 +177,31 @@ static bool start(Watch *watch, Watched *watched, Target *target) {
 
 // In this order, so that repositories that hang cannot use up a sweep's time, and so that a host is
 // judged by those that are most likely to answer.
-typedef enum { SWEEP_OF_WORKING, SWEEP_OF_FAILING, POLL_OF_WORKING, POLL_OF_FAILING } Turn;
+typedef enum {
+    SWEEP_OF_WORKING,
+    SWEEP_OF_FAILING,
+    POLL_OF_HINTED,
+    POLL_OF_WORKING,
+    POLL_OF_FAILING
+} Turn;
 
 static bool has_turn(const Target *target, Turn turn, double now) {
     if (target->busy || target->host->busy >= FETCHES_FROM_A_HOST)
         return false;
     if (target->owed)
         return turn == (target->failures ? SWEEP_OF_FAILING : SWEEP_OF_WORKING);
+    if (turn == POLL_OF_HINTED)
+        return target->is_hinted && now >= target->next_hint &&
+               host_may_be_polled(target->host, now);
     bool waits_too_long =
         target->next_poll < now - PATIENCE_OF_THE_FAILING && !target->host->pauses;
     return turn == (target->failures && !waits_too_long ? POLL_OF_FAILING : POLL_OF_WORKING) &&
            now >= target->next_poll && host_may_be_polled(target->host, now);
+}
+
+// The server outlives a task, so it goes on with a repository until it has read it at the end.
+static bool is_done_with(const Watch *watch, const Watched *watched, const Target *target) {
+    return watch->order->is_served && watched->end && target->read >= watched->end;
 }
 
 // The search goes round, so that all get their turn even if a poll outlasts the interval.
@@ -185,7 +211,7 @@ static void start_turn(Watch *watch, Watched *watched, Turn turn) {
     for (size_t step = 0; step < count; step++) {
         size_t index = (first + step) % count;
         Target *target = watched->targets.items[index];
-        if (!has_turn(target, turn, now))
+        if (!has_turn(target, turn, now) || (!target->owed && is_done_with(watch, watched, target)))
             continue;
         if (!start(watch, watched, target))
             return;
@@ -194,18 +220,30 @@ static void start_turn(Watch *watch, Watched *watched, Turn turn) {
 }
 
 // A poll must not come between a moment and its sweep, or the record that there was none.
-static bool may_poll(const Watched *watched) {
+static bool may_poll(const Watch *watch, const Watched *watched) {
     return watched->gaps_recorded && is_open(watched) && !sweep_is_due(watched) &&
-           !watched_has_ended(watched);
+           (watch->order->is_served || !watched_has_ended(watched));
+}
+
+static void take_hints(const Watch *watch, Watched *watched) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    Hints hints = hints_take(&arena, &watch->store, watched->name);
+    if (!hints.names.count)
+        return;
+    VEC_EACH (target, &watched->targets)
+        if (hints_name(&hints, (*target)->members.items[0]->location))
+            (*target)->is_hinted = true;
 }
 
 void looks_start(Watch *watch) {
     size_t count = watch->tasks.count;
+    VEC_EACH (watched, &watch->tasks)
+        take_hints(watch, watched);
     watch->first_served = (watch->first_served + 1) % count;
     for (Turn turn = SWEEP_OF_WORKING; turn <= POLL_OF_FAILING; turn++) {
         for (size_t step = 0; step < count; step++) {
             Watched *watched = &watch->tasks.items[(watch->first_served + step) % count];
-            if (turn < POLL_OF_WORKING ? watched->sweep.moment != 0 : may_poll(watched))
+            if (turn < POLL_OF_HINTED ? watched->sweep.moment != 0 : may_poll(watch, watched))
                 start_turn(watch, watched, turn);
         }
     }

@@ -40,29 +40,46 @@ static void watch_dispose(Watch *watch) {
     arena_dispose(&watch->arena);
 }
 
+bool watch_take_lock(int *lock, const Store *store, const char *task, Error *error) {
+    SCOPED(string_dispose) char *path = xformat("%s/watch-%s.lock", store->folder, task);
+    LockOutcome outcome = lock_try(lock, path, error);
+    if (outcome == LOCK_BUSY)
+        return fail_busy(error, "another `watch` of %s is running; stop that one first", task);
+    return outcome == LOCK_TAKEN;
+}
+
+// Both would grade, and begin passes of their own.
+static bool check_no_server(Watch *watch, Error *error) {
+    SCOPED(fd_dispose) int lock = -1;
+    LockOutcome outcome =
+        lock_try(&lock, setup_server_lock_path(&watch->arena, &watch->store), error);
+    if (outcome == LOCK_BUSY)
+        return fail_busy(error,
+                         "`serve` is running, and watches this course's repositories itself");
+    return outcome == LOCK_TAKEN;
+}
+
 static bool add_task(Watch *watch, const char *name, Error *error) {
     Watched *watched = VEC_ADD(&watch->arena, &watch->tasks);
     *watched = (Watched){.name = name,
                          .notices = &watch->order->caller->notices,
                          .lock = -1,
                          .horizon = (int64_t)wall_clock()};
-    const char *path = arena_format(&watch->arena, "%s/watch-%s.lock", watch->store.folder, name);
-    LockOutcome outcome = lock_try(&watched->lock, path, error);
-    if (outcome == LOCK_BUSY)
-        return fail_busy(error, "another `watch` of %s is running; stop that one first", name);
-    return outcome == LOCK_TAKEN;
+    return watch_take_lock(&watched->lock, &watch->store, name, error);
 }
 
 static void log_start(const Watch *watch, const Watched *watched) {
     SCOPED(arena_dispose) Arena arena = {0};
     const Schedule *schedule = course_schedule(watched->reading.task->course, watched->name);
-    size_t count = watched->reading.class.members.count;
+    size_t count = 0;
+    VEC_EACH (target, &watched->targets)
+        count += (*target)->members.count;
     log_event(watched, "watching the work of %zu student%s, every %s", count, text_plural(count),
-              format_duration(&arena, watch->order->options->interval));
+              format_duration(&arena, watch->order->options->pace.interval));
     if (!is_open(watched))
         log_event(watched, "polling begins when the task opens, %s",
                   log_time(&arena, watched, schedule->opens));
-    if (!schedule->closes && !watch->order->until)
+    if (!schedule->closes && !watch->order->until && !watch->order->is_served)
         log_event(watched, "the task never closes, so the watch goes on until it is stopped");
 }
 
@@ -74,6 +91,7 @@ static bool open_watch(Watch *watch, Error *error) {
         return fail_errno(error, "cannot start the watch");
     watch->news_waiting = shared;
     if (!store_open(&watch->store, &watch->arena, folder, STORE_DURABLE, error) ||
+        (!watch->order->is_served && !check_no_server(watch, error)) ||
         !setup_check_clock(&watch->store, watch->order->course, error) ||
         !scratch_folder_open(&watch->scratch, &watch->arena, folder, error))
         return false;
@@ -154,6 +172,8 @@ static void log_first_poll(const Watch *watch, Watched *watched) {
 }
 
 static bool is_over(const Watch *watch) {
+    if (watch->order->is_served)
+        return false;
     VEC_EACH (watched, &watch->tasks)
         if (!watched_has_ended(watched) || !rounds_are_over(watch, watched))
             return false;
@@ -192,7 +212,8 @@ static int take_turn(Watch *watch) {
     VEC_EACH (watched, &watch->tasks)
         log_first_poll(watch, watched);
     try_to_keep_books(watch);
-    rounds_advance(watch);
+    if (!watch->order->is_served)
+        rounds_advance(watch);
     PoolNews news = fetch_pool_wait(&watch->fetch_pool, time_to_wait(watch));
     if (news.event == POOL_FINISHED)
         rounds_finish(watch, &news.evidence);

@@ -18,6 +18,12 @@ static Digest look_at_files(const Watch *watch, const Watched *watched) {
     return hasher_finish(&hasher);
 }
 
+static bool read_class(Class *out, Action *action, Watch *watch, const char *roster, Error *error) {
+    *out = (Class){0};
+    return (!roster || enrolment_read(out, action, action_find_path(action, roster), error)) &&
+           enrolment_recall(out, action, &watch->store, false, error);
+}
+
 // A roster that was given is remembered from then on, until a `grade` names another.
 static bool read_task(Reading *out, Action *action, Watch *watch, const Watched *watched,
                       Error *error) {
@@ -26,9 +32,14 @@ static bool read_task(Reading *out, Action *action, Watch *watch, const Watched 
         !task_load(&action->task, action->arena, action->course, watched->name, error))
         return false;
     out->task = action->task;
-    return (!roster ||
-            enrolment_read(&out->class, action, action_find_path(action, roster), error)) &&
-           enrolment_recall(&out->class, action, &watch->store, false, error);
+    action->is_served = watch->order->is_served;
+    if (read_class(&out->class, action, watch, roster, error))
+        return true;
+    SCOPED(error_dispose) Error ignored = {0};
+    action->is_served = true;
+    return read_class(&out->class, action, watch, roster, &ignored) &&
+           fail_within(error, "there is no repository to watch, and only `pargrade serve` takes "
+                              "hand-ins without one");
 }
 
 // With a `pass` of 0 a new one begins, under which everybody is graded again.
@@ -58,7 +69,10 @@ static bool read_files(Watch *watch, Watched *watched, int64_t pass, Error *erro
 }
 
 bool reading_first(Watch *watch, Watched *watched, Error *error) {
-    if (!read_files(watch, watched, 0, error))
+    int64_t pass = 0;
+    if ((watch->order->is_served &&
+         !polling_last_pass(&pass, &watch->store, watched->name, error)) ||
+        !read_files(watch, watched, pass, error))
         return false;
     watched->files_read = watched->files_seen = look_at_files(watch, watched);
     return true;
@@ -91,7 +105,7 @@ bool reading_refresh(Watch *watch, Watched *watched, Error *error) {
     // A `grade` may have named another roster. The watch then works on in that call's pass.
     if (!settled || (!changed && pass == watched->reading.class.pass))
         return true;
-    if (!read_again(watch, watched, changed ? 0 : pass, error))
+    if (!read_again(watch, watched, changed && !watch->order->is_served ? 0 : pass, error))
         return false;
     watched->files_read = files;
     return true;

@@ -32,7 +32,10 @@ typedef struct {
     char branches[BRANCHES_SIZE];
     int64_t looked; // the date of the last record
     int64_t owed;   // the moment whose sweep has yet to begin here; 0 for none
+    int64_t read;   // the date of the last look that did not fail
     double next_poll;
+    double next_hint;  // no hint is followed before this
+    bool is_hinted;    // since its last look began
     unsigned failures; // in a row
     bool busy, tried;  // now; since the watch began
     bool sound;        // the snapshot has been checked for damage

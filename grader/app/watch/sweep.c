@@ -62,7 +62,7 @@ void sweep_miss(Watch *watch, Watched *watched, Target *target, int64_t moment) 
     SCOPED(arena_dispose) Arena arena = {0};
     const char *message = arena_format(
         &arena, "the sweep of %s did not reach it within %s", log_time(&arena, watched, moment),
-        format_duration(&arena, (double)watch->order->options->sweep_limit));
+        format_duration(&arena, (double)watch->order->options->pace.sweep_limit));
     Fetch failure = {.outcome = FETCH_FAILED, .message = message};
     journal_add(&watch->journal, watched, target, collect_record(&failure, moment),
                 NEWS_OF_OUTCOME);
@@ -135,7 +135,7 @@ static void meet_moment(Watch *watch, Watched *watched, int64_t now) {
     int64_t moment = watched->coming[0], delay = now - moment;
     if (!is_open(watched))
         watched->horizon = moment;
-    else if (delay <= LATEST_START && delay <= watch->order->options->sweep_limit)
+    else if (delay <= LATEST_START && delay <= watch->order->options->pace.sweep_limit)
         begin(watch, watched, moment);
     else
         pass_over(watch, watched, now);
@@ -152,7 +152,7 @@ static bool settle(Watch *watch, Watched *watched, int64_t now) {
     VEC_EACH (each, &watched->targets) {
         Target *target = *each;
         if (target->owed && !target->busy &&
-            now > target->owed + watch->order->options->sweep_limit) {
+            now > target->owed + watch->order->options->pace.sweep_limit) {
             sweep_miss(watch, watched, target, target->owed);
             target->owed = target->owed < watched->sweep.moment ? watched->sweep.moment : 0;
             target->next_poll = 0;

@@ -34,13 +34,14 @@ void targets_dispose(Watched *watched) {
     free_targets(&watched->targets);
 }
 
-static Targets group_members(Reading *reading) {
+static Targets group_members(Reading *reading, bool is_served) {
     Arena *arena = &reading->arena;
     VEC(const Member *) members = {0};
     Targets targets = {0};
     Target *target = NULL;
     VEC_EACH (member, &reading->class.members)
-        *VEC_ADD(arena, &members) = member;
+        if (member->repo[0] || !is_served)
+            *VEC_ADD(arena, &members) = member;
     if (members.count)
         qsort((void *)members.items, members.count, sizeof(const Member *), compare_members);
     VEC_EACH (member, &members) {
@@ -53,11 +54,12 @@ static Targets group_members(Reading *reading) {
     return targets;
 }
 
-static int64_t last_look(const FetchRecords *history, const char *location) {
+static int64_t last_look(const FetchRecords *history, const char *location, bool failures_too) {
     int64_t last = 0;
     VEC_EACH (fetch, history) {
         int64_t time = fetch_last_look(fetch);
-        if (time > last && string_equal(fetch->location, location))
+        if (time > last && string_equal(fetch->location, location) &&
+            (failures_too || fetch->outcome != FETCH_FAILED))
             last = time;
     }
     return last;
@@ -75,7 +77,8 @@ static bool recall(Target *target, Watch *watch, const Watched *watched, Error *
         snprintf(target->commit, sizeof target->commit, "%s", last->commit);
         target->commit_time = last->commit_time;
     }
-    target->looked = last_look(&history, member->location);
+    target->looked = last_look(&history, member->location, true);
+    target->read = last_look(&history, member->location, false);
     target->host =
         hosts_find(&watch->hosts, &watch->arena, source_location_host(&arena, target->repo));
     return true;
@@ -100,7 +103,7 @@ static Target *carry_over(Target *former, Target *fresh) {
 }
 
 bool targets_replace(Watch *watch, Watched *watched, Reading *fresh, Error *error) {
-    Targets targets = group_members(fresh);
+    Targets targets = group_members(fresh, watch->order->is_served);
     fresh->usual_host = collect_usual_host(&fresh->arena, &fresh->class);
     VEC_EACH (target, &targets) {
         if (!find(&watched->targets, *target) && !recall(*target, watch, watched, error)) {

@@ -145,6 +145,23 @@ bool location_is_remote(const Location *location) {
     return location->kind != LOCATION_PATH && location->kind != LOCATION_FILE_URL;
 }
 
+const char *location_repository_name(Arena *arena, const char *text) {
+    Location location = location_parse(arena, text);
+    if (!location.host)
+        return NULL;
+    const char *scheme_end = strstr(location.shown, "://");
+    const char *start =
+        scheme_end ? strchrnul(scheme_end + strlen("://"), '/') : strrchr(location.shown, ':') + 1;
+    char *name = arena_strdup(arena, start + strspn(start, "/")), *end = name;
+    for (; *end; end++)
+        *end = (char)tolower((unsigned char)*end);
+    while (end > name && end[-1] == '/')
+        *--end = '\0';
+    if (string_ends_with(name, ".git"))
+        *(end - strlen(".git")) = '\0';
+    return name;
+}
+
 static bool consists_of(const char *text, const char *allowed) {
     return text[0] && !text[strspn(text, allowed)];
 }

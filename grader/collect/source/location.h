@@ -25,6 +25,9 @@ typedef struct {
 
 Location location_parse(Arena *arena, const char *text);
 bool location_is_remote(const Location *location);
+// What the https and the ssh spelling of a repository share: its path in lower case, without
+// ".git". Hosts and ports differ between them. NULL for what is on this machine.
+const char *location_repository_name(Arena *arena, const char *text);
 // Fails if it cannot name a hand-in.
 bool location_check(const Location *location, Error *error);
 // Why no token may go there, as the end of a sentence; NULL if one may.
