@@ -2,6 +2,7 @@
 
 #include "app/class/graded.h"
 #include "app/site/state.h"
+#include "base/clock.h"
 #include "base/fs.h"
 #include "base/map.h"
 #include "base/random.h"
@@ -9,6 +10,9 @@
 #include "collect/hints.h"
 #include "source/location.h"
 #include "store/serving.h"
+
+// In a minute.
+enum { MOST_OF_A_STUDENT = 60, MOST_OF_THE_COURSE = 3000 };
 
 // Signatures cannot be checked against a hash. It is no part of the database, which archives hold.
 static const char *secret_path(Arena *arena, const Store *store) {
@@ -108,6 +112,21 @@ bool site_webhook_secret(const char **out, Visit *visit, const char *student, Er
     return read_secret(out, visit->arena, visit->store, student, error);
 }
 
+static bool check_rate(CourseSite *site, const char *student, Error *error) {
+    const char *key = student ? student : "";
+    int most = student ? MOST_OF_A_STUDENT : MOST_OF_THE_COURSE;
+    g_mutex_lock(&site->mutex);
+    if (clock_seconds() > site->webhooks_since + 60) {
+        map_dispose(&site->webhooks);
+        site->webhooks_since = clock_seconds();
+    }
+    size_t count = map_get(&site->webhooks, key) + 1;
+    map_put(&site->webhooks, key, count);
+    g_mutex_unlock(&site->mutex);
+    return count <= (size_t)most ||
+           fail_busy(error, "this URL takes %d webhooks a minute; the next poll finds the push", most);
+}
+
 static bool hint_task(bool *is_known, Visit *visit, const char *task, const char *student,
                       const Strings *names, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
@@ -131,6 +150,8 @@ bool site_note_push(bool *is_known, Visit *visit, const char *student, const Str
                     Error *error) {
     Strings names = {0};
     *is_known = false;
+    if (!check_rate(visit->site, student, error))
+        return false;
     VEC_EACH (url, urls) {
         const char *name = location_repository_name(visit->arena, *url);
         if (name)

@@ -27,7 +27,7 @@ bool site_webhook_secret(const char **out, Visit *visit, const char *student, Er
 // The HMAC-SHA256 of the text, in hexadecimal digits.
 const char *webhook_sign(Arena *arena, const char *secret, Bytes text);
 // For a request that passed. `urls` are spellings of one repository. If `student` is not NULL, it
-// must be theirs.
+// must be theirs. Too many in a minute are ERROR_BUSY.
 bool site_note_push(bool *is_known, Visit *visit, const char *student, const Strings *urls,
                     Error *error);
 

@@ -2,21 +2,13 @@
 #include "app/webhook.h"
 #include "web/routes.h"
 
-#include <glib.h>
 #include <nettle/memops.h>
 #include <string.h>
 
 // The body, or the one field of a form.
-static Bytes payload_of(Exchange *exchange) {
-    static const char field[] = "payload=";
-    const char *body = buf_text(&exchange->body);
-    if (!string_starts_with(body, field))
-        return buf_bytes(&exchange->body);
-    char *encoded = g_strdelimit(arena_strdup(&exchange->arena, body + strlen(field)), "+", ' ');
-    char *decoded = g_uri_unescape_string(encoded, NULL);
-    Bytes payload = bytes_of(arena_strdup(&exchange->arena, decoded ? decoded : ""));
-    g_free(decoded);
-    return payload;
+static Bytes payload_of(const Exchange *exchange) {
+    const char *field = exchange_field(exchange, "payload");
+    return field ? bytes_of(field) : buf_bytes(&exchange->body);
 }
 
 static bool is_same_secret(const char *given, const char *wanted) {
@@ -69,8 +61,11 @@ bool api_push(Exchange *exchange, Error *error) {
         return fail_input(error,
                           "the body is no JSON object; let the webhook send application/json");
     Strings urls = urls_in(&exchange->arena, event);
-    if (!site_note_push(&is_known, &exchange->visit, student, &urls, error))
+    if (!site_note_push(&is_known, &exchange->visit, student, &urls, error)) {
+        if (error->kind == ERROR_BUSY)
+ reply_header(exchange, "Retry-After", "60");
         return false;
+}
     reply_json(exchange, 200, json_pack("{sb}", "in_roster", is_known));
     return true;
 }

@@ -5,6 +5,7 @@
 #include "app/class/graded.h"
 #include "app/serve/course_files.h"
 #include "app/site.h"
+#include "base/map.h"
 
 #include <glib.h>
 
@@ -24,13 +25,14 @@ struct CourseSite {
     int64_t last_beat;  // up to here, hand-ins could be taken
     double beat_uptime; // that time by a clock which counts a machine's sleep
     bool is_failing;    // one could not be stored, and nothing has been stored since
+    Map webhooks; // how many came since that time, by student; "" for the course's
+    double webhooks_since;
 };
 
 // For the web process. It takes over the files, and records the time since the last server ended as
 // an outage. The site lives until the process ends.
 bool site_open(CourseSite **out, Caller *caller, const CourseFiles *inherited, Error *error);
 
-void site_note_failure(CourseSite *site);
 // Records the outage that has just ended, if there was one, in the open transaction.
 bool site_note_recovery(Visit *visit, Error *error);
 
