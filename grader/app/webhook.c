@@ -124,7 +124,8 @@ static bool check_rate(CourseSite *site, const char *student, Error *error) {
     map_put(&site->webhooks, key, count);
     g_mutex_unlock(&site->mutex);
     return count <= (size_t)most ||
-           fail_busy(error, "this URL takes %d webhooks a minute; the next poll finds the push", most);
+           fail_busy(error, "this URL takes %d webhooks a minute; the next poll finds the push",
+                     most);
 }
 
 static bool hint_task(bool *is_known, Visit *visit, const char *task, const char *student,

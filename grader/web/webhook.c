@@ -63,9 +63,9 @@ bool api_push(Exchange *exchange, Error *error) {
     Strings urls = urls_in(&exchange->arena, event);
     if (!site_note_push(&is_known, &exchange->visit, student, &urls, error)) {
         if (error->kind == ERROR_BUSY)
- reply_header(exchange, "Retry-After", "60");
+            reply_header(exchange, "Retry-After", "60");
         return false;
-}
+    }
     reply_json(exchange, 200, json_pack("{sb}", "in_roster", is_known));
     return true;
 }

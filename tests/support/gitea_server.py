@@ -19,7 +19,6 @@ GITEA = Path("/opt/pargrade/gitea/bin/gitea")
 USER, PASSWORD, ORGANIZATION = "sample", "sample-password", "course"
 
 SETTINGS = """\
-RUN_USER = gitea
 WORK_PATH = {home}
 [server]
 HTTP_ADDR = 127.0.0.1
@@ -89,7 +88,7 @@ def gitea_server():
         for path in (home, settings) if _account() else ():
             shutil.chown(path, **_account())
         command = [GITEA, "--config", settings]
-        env = {"PATH": os.environ["PATH"], "HOME": home, "USER": "gitea"}
+        env = {"PATH": os.environ["PATH"], "HOME": home}
         options = {"cwd": home, "env": env, **_account()}
         user = ["--username", USER, "--password", PASSWORD, "--email", "sample@example.invalid"]
         for words in (["migrate"], ["admin", "user", "create", "--admin", *user]):

@@ -25,7 +25,7 @@ struct CourseSite {
     int64_t last_beat;  // up to here, hand-ins could be taken
     double beat_uptime; // that time by a clock which counts a machine's sleep
     bool is_failing;    // one could not be stored, and nothing has been stored since
-    Map webhooks; // how many came since that time, by student; "" for the course's
+    Map webhooks;       // how many came since that time, by student; "" for the course's
     double webhooks_since;
 };
 

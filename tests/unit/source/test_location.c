@@ -97,11 +97,13 @@ static void test_listed_hosts(void **state) {
 }
 
 static void test_spellings_of_one_repository(void **state) {
-    static const char *const spellings[] = {
-        "https://git.example/org/a",          "https://user:secret@git.example:8443/Org/A.git/",
-        "git@git.example:org/a.git",          "git@git.example:/org/a",
-        "ssh://git@ssh.git.example:443/org/a.git", "[git@git.example:2222]:org/a.git",
-        "http://[::1]:3000/org/a?tab=readme"};
+    static const char *const spellings[] = {"https://git.example/org/a",
+                                            "https://user:secret@git.example:8443/Org/A.git/",
+                                            "git@git.example:org/a.git",
+                                            "git@git.example:/org/a",
+                                            "ssh://git@ssh.git.example:443/org/a.git",
+                                            "[git@git.example:2222]:org/a.git",
+                                            "http://[::1]:3000/org/a?tab=readme"};
     Arena *arena = &((Scratch *)*state)->arena;
     for (size_t i = 0; i < COUNT_OF(spellings); i++)
         assert_string_equal(location_repository_name(arena, spellings[i]), "org/a");
