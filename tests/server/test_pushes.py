@@ -147,7 +147,7 @@ def test_webhooks_of_github_and_gitlab_make_it_look(room):
 
 def test_a_webhook_needs_its_own_secret_and_keeps_to_the_limits(room):
     room.enrol(one=WRONG, two=WRONG)
-    assert "start `pargrade serve` first" in room.run("webhook").stderr
+    assert "start `pargrade serve` first" in room.run("webhook").errors
     with hosted(room), serving(room, *NEVER) as server:
         push = github_push("two")
         assert from_github(server, {"url": "/api/v1/pushes", "secret": ""}, push).status == 401
@@ -253,15 +253,15 @@ def test_the_watch_follows_the_roster_and_comes_back_when_it_dies(room):
 def test_watch_and_serve_refuse_each_other(room):
     enrol(room, "one")
     outcome = room.run("watch", "task", "--roster", room.roster)
-    assert outcome.status == 2 and "there is no repository to watch" in outcome.stderr
+    assert outcome.status == 2 and "there is no repository to watch" in outcome.errors
     room.enrol(one=RIGHT)
     with serving(room):
         outcome = room.run("watch", "task")
-        assert outcome.status == 2 and "`serve` is running" in outcome.stderr
+        assert outcome.status == 2 and "`serve` is running" in outcome.errors
     with watching(room) as watch:
         watch.wait_for("watching the work of")
         outcome = room.run("serve", "--listen", "127.0.0.1:0")
-        assert outcome.status == 2 and "`watch` of task is running" in outcome.stderr
+        assert outcome.status == 2 and "`watch` of task is running" in outcome.errors
 
 
 def test_a_real_gitea_tells_of_pushes(room):
