@@ -4,6 +4,7 @@
 #include "app/serve/child.h"
 #include "app/serve/enrol.h"
 #include "app/serve/grader.h"
+#include "app/serve/kits.h"
 #include "app/site/state.h"
 #include "app/watch/loop.h"
 #include "base/clock.h"
@@ -11,7 +12,8 @@
 
 static const double LOOK_EVERY = 0.5;
 
-typedef enum { CHILD_WEB, CHILD_GRADER, CHILD_WATCHER, CHILD_COUNT } ChildKind;
+// The first two follow edits by themselves.
+typedef enum { CHILD_WEB, CHILD_WATCHER, CHILD_KITS, CHILD_GRADER, CHILD_COUNT } ChildKind;
 
 // It has no database open while it starts a child, as SQLite's connections do not survive a fork.
 typedef struct {
@@ -55,6 +57,12 @@ static bool run_watcher(Caller *caller, void *context, Error *error) {
                       error);
 }
 
+static bool run_kits(Caller *caller, void *context, Error *error) {
+    (void)error;
+    const Server *server = context;
+    return kits_keep(caller, &server->loaded, server->options->url, &server->options->run);
+}
+
 static bool set_fact(const Server *server, ServingFact fact, const char *value, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
     Caller caller = {.arena = &arena};
@@ -86,7 +94,7 @@ static bool same_names(const Strings *one, const Strings *other) {
     return one->count == other->count;
 }
 
-// The watch follows edits by itself, as a restart could cost it a sweep.
+// The watch is started anew only for other tasks, as that could cost it a sweep.
 static bool enrol(Server *server, const CourseFiles *loaded, const char *roster, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
     Caller caller = *server->caller;
@@ -107,7 +115,8 @@ static bool read_again(Server *server, Error *error) {
     SCOPED(course_files_dispose) CourseFiles fresh = {0};
     if (!course_files_load(&fresh, server->loaded.course->root, &server->loaded, error))
         return false;
-    child_stop(&server->children[CHILD_GRADER]);
+    for (size_t i = CHILD_WATCHER + 1; i < CHILD_COUNT; i++)
+        child_stop(&server->children[i]);
     if (!enrol(server, &fresh, NULL, error))
         return false;
     course_files_dispose(&server->loaded);
@@ -176,6 +185,8 @@ bool app_serve(Caller *caller, const ServeOptions *options, Error *error) {
     SCOPED(server_dispose) Server server = {.caller = caller, .options = options, .lock = -1};
     server.children[CHILD_WEB] =
         (Child){.name = "the web process", .run = run_web, .context = &server, .caller = caller};
+    server.children[CHILD_KITS] =
+        (Child){.name = "the kits' process", .run = run_kits, .context = &server, .caller = caller};
     server.children[CHILD_GRADER] = (Child){
         .name = "the grading process", .run = run_grader, .context = &server, .caller = caller};
     server.children[CHILD_WATCHER] = (Child){
