@@ -17,6 +17,7 @@ const Route ROUTES[] = {
     {"GET", "/tasks/*", FOR_MEMBERS, page_task, 0},
     {"GET", "/tasks/*/kit", FOR_MEMBERS, serve_kit, 0},
     {"GET", "/tasks/*/grade", FOR_STUDENTS, page_grade, 0},
+    {"GET", "/tasks/*/history", FOR_STUDENTS, page_history, 0},
     {"GET", "/tasks/*/leaderboard", FOR_MEMBERS, page_leaderboard, 0},
     {"POST", "/tasks/*/submissions", FOR_STUDENTS, post_submission, LARGEST_UPLOAD},
     {"GET", "/submissions/*", FOR_MEMBERS, page_submission, 0},
