@@ -51,15 +51,15 @@ class Classroom:
         export = measure(self.pargrade("export", "--format", "json"))
         return list(json.loads(export.output)["students"])
 
-    def run_script(self, students: list[str]) -> Measurement:
-        task, runs, listing = self.task, self.folder / "runs.txt", self.folder / "repositories"
+    def script_command(self) -> list[str]:
+        """It lacks only the repository."""
+        task, runs = self.task, self.folder / "runs.txt"
         scaffold, tables = ROOT / "scaffolds" / task.name, ROOT / "testcases" / task.name
         with runs.open("w") as out:
             for r in task.runs:
                 given = tables / r.given if r.given else os.devnull
                 fields = (r.test, r.ranks, task.timeout_seconds, r.command, given, r.output)
                 print(*fields, tables / r.expected, sep="|", file=out)
-        listing.write_text("".join(f"{self.folder / 'repos' / name}\0" for name in students))
         shutil.rmtree(self.folder / "script", ignore_errors=True)
         script = [
             ROOT / "bench/class-script.sh",
@@ -70,8 +70,13 @@ class Classroom:
             runs,
             self.folder / "script",
         ]
+        return list(map(str, script))
+
+    def run_script(self, students: list[str]) -> Measurement:
+        listing = self.folder / "repositories"
+        listing.write_text("".join(f"{self.folder / 'repos' / name}\0" for name in students))
         return measure(
-            ["xargs", "-0", "-a", str(listing), "-n", "1", "-P", str(CORES), *map(str, script)]
+            ["xargs", "-0", "-a", str(listing), "-n", "1", "-P", str(CORES), *self.script_command()]
         )
 
 

@@ -87,6 +87,7 @@ PLANTED = {
     "deadlock": "MPI_Recv(&sample_number, 1, MPI_INT, 0, 99, MPI_COMM_WORLD, MPI_STATUS_IGNORE);",
     # Not address 0, a store to which GCC may drop.
     "runtime_error": "*(volatile int *)8 = sample_number;",
+    "timeout": "for (volatile int forever = 1; forever;);",
     "compile_error": "undeclared = sample_number;",
 }
 
