@@ -87,14 +87,14 @@ static void report_faults(const Server *server, const char *fault) {
     set_fact(server, SERVING_FAULT, all.size ? buf_text(&all) : NULL, &ignored);
 }
 
-static bool same_names(const Strings *one, const Strings *other) {
-    VEC_EACH (name, one)
-        if (!strings_contain(other, *name))
-            return false;
-    return one->count == other->count;
+// A restart could cost a sweep, and a task whose roster is broken is watched as it was last read.
+static bool must_watch_anew(const Enrolled *before, const Enrolled *now) {
+    VEC_EACH (task, &now->with_repositories)
+        if (!strings_contain(&before->with_repositories, *task))
+            return true;
+    return !now->faults.count && now->with_repositories.count < before->with_repositories.count;
 }
 
-// The watch is started anew only for other tasks, as that could cost it a sweep.
 static bool enrol(Server *server, const CourseFiles *loaded, const char *roster, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
     Caller caller = *server->caller;
@@ -102,7 +102,7 @@ static bool enrol(Server *server, const CourseFiles *loaded, const char *roster,
     caller.arena = &arena;
     if (!serve_enrol(&enrolled, &caller, loaded, &server->loaded, roster, error))
         return false;
-    if (!same_names(&enrolled.with_repositories, &server->enrolled.with_repositories))
+    if (must_watch_anew(&server->enrolled, &enrolled))
         child_stop(&server->children[CHILD_WATCHER]);
     arena_dispose(&server->arena);
     arena_take_over(&server->arena, &arena);

@@ -81,8 +81,9 @@ def test_a_push_is_graded_and_shown_like_a_hand_in(room):
         result = one.result(newest)
         assert (result["score"], result["commit"]) == (10, commit)
         assert one.result(earlier)["verdict"] == "wrong_answer"
-        assert all(f"/submissions/{id}" in one.get("/tasks/task").text for id in (earlier, newest))
-        assert "2 * n" in one.get(f"/submissions/{newest}").text
+        listed, page = one.get("/tasks/task/history").text, one.get(f"/submissions/{newest}").text
+        assert all(f"/submissions/{id}" in listed for id in (earlier, newest))
+        assert "<b>Push</b>" in listed and "2 * n" in page and commit[:10] in page
         assert server.client("two").get(f"/api/v1/submissions/{newest}").status == 404
 
         commit = room.push("one", {"README.md": "The answer is as it was."})
@@ -243,6 +244,11 @@ def test_the_watch_follows_the_roster_and_comes_back_when_it_dies(room):
         room.enrol(two=RIGHT)
         wait_for_scores(room, one=10, two=10)
         assert server.log.count("watching the work of") == 1
+        room.roster.write_text("no roster")
+        server.wait_for("mend this")
+        wait_for_sight(server, room.push("one", {"README.md": "It is still watched."}))
+        room.save_roster()
+        server.wait_for("watching the work of", times=2)
         for child in server.children():
             os.kill(child, signal.SIGKILL)
         room.push("two", WRONG)

@@ -65,21 +65,9 @@ static bool enrol_task(Enrolled *out, Action *action, const char *given, const c
     out->served++;
     if (!strings_contain(&out->rosters, class.roster_path))
         strings_add(action->arena, &out->rosters, class.roster_path);
-    return true;
-}
-
-// By the stored class, so that a task is still watched while its roster is broken.
-static bool note_repositories(Enrolled *out, Action *action, const char *task, Error *error) {
-    SCOPED(arena_dispose) Arena arena = {0};
-    DownloadPaths download;
-    Class stored;
-    if (!downloads_recall(&download, &arena, &action->store, task, error) ||
-        !records_class(&stored, &arena, &action->store, task, error))
-        return false;
-    VEC_EACH (member, &stored.members)
-        if (!download.path && member->location[0] &&
-            !strings_contain(&out->with_repositories, task))
-            strings_add(action->arena, &out->with_repositories, task);
+    VEC_EACH (member, &class.members)
+        if (member->repo[0] && !strings_contain(&out->with_repositories, action->task->name))
+            strings_add(action->arena, &out->with_repositories, action->task->name);
     return true;
 }
 
@@ -126,8 +114,5 @@ bool serve_enrol(Enrolled *out, Caller *caller, const CourseFiles *loaded,
         if (!strings_contain(&out->faults, error_text(error)))
             strings_add(action.arena, &out->faults, error_text(error));
     }
-    VEC_EACH (entry, &loaded->tasks)
-        if (!note_repositories(out, &action, entry->task->name, error))
-            return false;
     return true;
 }

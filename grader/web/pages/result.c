@@ -5,6 +5,7 @@
 const char *submission_kind(const Submission *submission) {
     return own_run_is_set(&submission->own_run) ? "Own run"
            : submission->is_trial               ? "Trial"
+           : submission->was_pushed             ? "Push"
                                                 : "Hand-in";
 }
 
@@ -58,7 +59,12 @@ static void add_receipt(Html *html, Exchange *exchange, const SubmissionView *vi
     html_add(html, "<p class=\"facts\"><span data-exact>%s, ", submission_kind(submission));
     add_time(html, exchange, submission->received);
     html_add(html, "</span> ");
-    if (!string_equal(submission->student, exchange->visit.person.id))
+    if (submission->commit)
+        html_add(html, "<span>Commit <code>%s</code></span> ",
+                 arena_format(&exchange->arena, "%.10s", submission->commit));
+    // Nothing says which of a team has pushed.
+    if (!string_equal(submission->student, exchange->visit.person.id) &&
+        !(submission->was_pushed && submission->team))
         html_add(html, "<span>By <bdi>%s</bdi></span> ", view->sender);
     html_add(html,
              "<span>%s</span> <span>Receipt <a href=\"%s\"><code>%s</code></a></span> "
