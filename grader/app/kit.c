@@ -9,12 +9,11 @@
 #include "kit/packing.h"
 #include "source/replacing.h"
 
-// Speed says more about this machine than about the kit.
 static Ending judge_kit(StudentKit *kit, const Result *result) {
     size_t passed = 0, skipped = 0, faults = 0;
     VEC_EACH (run, &result->runs) {
         Verdict verdict = run->verdict;
-        passed += verdict == VERDICT_PASSED || verdict == VERDICT_TOO_SLOW;
+        passed += verdict == VERDICT_PASSED;
         skipped += verdict == VERDICT_SKIPPED;
         faults += verdict == VERDICT_INTERNAL_ERROR;
     }

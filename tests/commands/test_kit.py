@@ -1,7 +1,5 @@
 """`kit`: what it carries, what it must not, and what a self-test in it says."""
 
-import functools
-import os
 import re
 import shutil
 import sqlite3
@@ -209,9 +207,7 @@ def long_lines(files):
 @pytest.mark.slow
 @pytest.mark.parametrize("task", BUNDLED)
 def test_no_secret_of_a_bundled_task_is_in_its_kit(course, task):
-    # On one core no speed-up is timed, which would need a quiet machine.
-    one_core = functools.partial(os.sched_setaffinity, 0, {min(os.sched_getaffinity(0))})
-    kit = make_kit(course.add_bundled(task), "--emulate", task=task, preexec_fn=one_core)
+    kit = make_kit(course.add_bundled(task), "--emulate", task=task)
     files = contents(kit)
     tests = (SOURCE / "testcases" / task / "tests.yaml").read_text()
     programs = contents(SOURCE / "testcases" / task)

@@ -7,9 +7,8 @@
 #include "store/store.h"
 
 #include <stdio.h>
-#include <sys/resource.h>
 
-enum { RETRY_AFTER = 300, NICENESS = 10 };
+enum { RETRY_AFTER = 300 };
 
 typedef struct {
     Caller *caller;
@@ -91,7 +90,6 @@ bool kits_keep(Caller *caller, const CourseFiles *loaded, const char *url, const
     Maker maker = {caller, loaded, url, *run, folder_of(caller->arena, loaded)};
     bool *is_settled = arena_alloc(caller->arena, loaded->tasks.count * sizeof *is_settled);
     maker.run.jobs = 1;
-    setpriority(PRIO_PROCESS, 0, NICENESS);
     remove_outdated(&maker);
     for (;; clock_sleep(RETRY_AFTER))
         for (int urgent = 1; urgent >= 0; urgent--)
