@@ -25,14 +25,15 @@ static const char *copy_of(Arena *arena, const char *text) {
     return text ? arena_strdup(arena, text) : NULL;
 }
 
-static bool find_kit(KitAtHand *out, Caller *caller, Error *error) {
+// A damaged kit does not stop a call that needs nothing from it.
+static bool find_kit(KitAtHand *out, Caller *caller, bool is_needed, Error *error) {
     SCOPED(json_dispose) json_t *record = NULL;
     const char *folder = caller->course ? caller->course : kit_find_above(caller->arena);
     *out = (KitAtHand){0};
     if (folder && !fs_is_folder(folder))
         return fail_input(error, "%s is no folder; -C takes a kit's",
                           text_shown(caller->arena, folder));
-    if (!folder || !kit_is_at(folder))
+    if (!is_needed || !folder || !kit_is_at(folder))
         return true;
     if (!kit_read_record(&record, folder, error))
         return false;
@@ -58,7 +59,7 @@ static bool find_only_login(const char **out, Arena *arena, Error *error) {
 // As it is written.
 static bool find_site(const char **out, Caller *caller, const char *server, Error *error) {
     KitAtHand kit;
-    if (!find_kit(&kit, caller, error))
+    if (!find_kit(&kit, caller, !server, error))
         return false;
     *out = server ? server : kit.server;
     if (*out && strstr(*out, SIGN_IN_PATH))
@@ -125,18 +126,24 @@ bool app_log_out(Caller *caller, const char *server, Error *error) {
     return app_choose_site(&address, caller, server, error) && logins_set(address, NULL, error);
 }
 
-// In a kit, a lone operand is the path, unless it is the kit's task.
+// A lone operand is the path in a kit, unless it is the kit's task. Elsewhere it is the task.
 static bool find_work(const char **task, const char **path, Caller *caller,
                       const HandInOptions *options, Error *error) {
+    const char *lone = options->path, *here = path_resolve(caller->arena, ".");
     KitAtHand kit;
-    if (!find_kit(&kit, caller, error))
+    *task = options->task;
+    *path = options->path;
+    if (!find_kit(&kit, caller, !options->task, error))
         return false;
-    bool names_kit = !options->task && (!options->path || string_equal(options->path, kit.task));
-    *task = options->task ? options->task : kit.task;
-    *path = names_kit ? kit.folder : options->path;
-    return (*task && *path) ||
-           fail_input(error, "too few arguments; usage: pargrade submit TASK PATH (only in a kit "
-                             "may they be left out; see --help)");
+    if (options->task)
+        return true;
+    *task = kit.task ? kit.task : lone;
+    *path = !kit.task ? here : !lone || string_equal(lone, kit.task) ? kit.folder : lone;
+    if (!kit.task && (!lone || !here || fs_exists(lone) ||
+                      string_equal(here, path_resolve(caller->arena, g_get_home_dir()))))
+        return fail_input(error, "this is no kit, so name the task and the work: pargrade submit "
+                                 "TASK PATH");
+    return true;
 }
 
 bool app_hand_in(Submission *out, Caller *caller, const HandInOptions *options, Error *error) {

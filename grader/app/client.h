@@ -22,7 +22,7 @@ bool app_log_out(Caller *caller, const char *server, Error *error);
 
 typedef struct {
     SiteChoice site;
-    const char *task, *path; // in a kit, either may be NULL
+    const char *task, *path; // `task` is NULL unless both were given
     bool is_trial;
     OwnRun own_run;
 } HandInOptions;

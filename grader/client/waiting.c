@@ -14,7 +14,8 @@ typedef struct {
     const char *path;
     int64_t place; // as last told
     double told_at;
-    bool told_running, told_visible, has_ended;
+    bool told_running, told_visible;
+    size_t ends;
 } Wait;
 
 static bool is_in_state(const json_t *json, const char *state) {
@@ -45,7 +46,7 @@ static void tell_of_visible_runs(Wait *wait) {
 static void tell(const json_t *status, void *context) {
     Wait *wait = context;
     int64_t place = json_get_integer(status, "place");
-    wait->has_ended = is_in_state(status, "done");
+    wait->ends += is_in_state(status, "done");
     if (place > 0 && place != wait->place && clock_seconds() > wait->told_at + BETWEEN_PLACES) {
         notify(wait->notices, "waiting, at place %lld in the queue", (long long)place);
         wait->place = place;
@@ -90,8 +91,9 @@ bool wait_until_done(json_t **out, const Login *login, const char *id, const Not
             tell(reply.json, &wait);
             listen_until_done(&wait);
         }
-        // The first end that is announced is asked for at once.
-        clock_sleep(wait.has_ended && pause == FIRST_PAUSE ? 0 : pause);
+        // Only the first end that is announced is asked for at once.
+        clock_sleep(wait.ends == 1 && answered ? 0 : pause);
+        wait.ends += wait.ends == 1;
         pause = fmin(2 * pause, LONGEST_PAUSE);
     }
 }

@@ -184,7 +184,9 @@ def test_a_saved_token_is_private_and_serves_its_site_alone(site, student):
     with student.start("login", site.url + "/", stdin=subprocess.PIPE) as login:
         assert site.token not in "".join(login.communicate(site.token + "\r\n"))
     assert student.tokens.stat().st_mode & 0o777 == 0o600
-    assert student.run("submit", "task", "answer.c").status == 0
+    assert student.run("submit", "task").status == 0
+    for words, env in [([], {}), (["answer.c"], {}), (["task"], {"HOME": student.folder})]:
+        assert "name the task and the work" in student.run("submit", *words, **env).errors
     with stand_in(lambda request: (200, {})) as (url, seen):
         for other in (url, site.url + "/other-course"):
             assert "no token is saved" in student.submit(other, token=None).errors
@@ -208,6 +210,9 @@ def test_a_kit_knows_its_site_and_cannot_lure_a_token_elsewhere(site, student):
             assert refused.status == 2 and url in refused.errors
     assert not seen
     assert student.run("submit", "task", "--server", site.url, cwd=kit).status == 0
+    record.write_text("{")
+    assert "damaged" in student.run("submit", cwd=kit).errors
+    assert student.run("submit", "task", "answer.c", "--server", site.url, cwd=kit).status == 0
 
 
 def test_a_token_follows_no_redirect_and_no_plain_proxy(site, student):
