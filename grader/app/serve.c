@@ -6,12 +6,14 @@
 #include "app/serve/grader.h"
 #include "app/serve/kits.h"
 #include "app/site/state.h"
+#include "app/watch/loop.h"
 #include "base/clock.h"
 #include "store/serving.h"
 
 static const double LOOK_EVERY = 0.5;
 
-typedef enum { CHILD_WEB, CHILD_KITS, CHILD_GRADER, CHILD_COUNT } ChildKind;
+// The first two follow edits by themselves.
+typedef enum { CHILD_WEB, CHILD_WATCHER, CHILD_KITS, CHILD_GRADER, CHILD_COUNT } ChildKind;
 
 // It has no database open while it starts a child, as SQLite's connections do not survive a fork.
 typedef struct {
@@ -44,6 +46,17 @@ static bool run_grader(Caller *caller, void *context, Error *error) {
     return grader_run(caller, &((const Server *)context)->options->run, error);
 }
 
+static bool run_watcher(Caller *caller, void *context, Error *error) {
+    const Server *server = context;
+    caller->notices.event = caller->notices.notice;
+    return watch_loop(&(WatchOrder){.caller = caller,
+                                    .options = &(WatchOptions){.pace = server->options->pace},
+                                    .course = server->loaded.course,
+                                    .tasks = server->enrolled.with_repositories,
+                                    .is_served = true},
+                      error);
+}
+
 static bool run_kits(Caller *caller, void *context, Error *error) {
     (void)error;
     const Server *server = context;
@@ -74,6 +87,14 @@ static void report_faults(const Server *server, const char *fault) {
     set_fact(server, SERVING_FAULT, all.size ? buf_text(&all) : NULL, &ignored);
 }
 
+static bool same_names(const Strings *one, const Strings *other) {
+    VEC_EACH (name, one)
+        if (!strings_contain(other, *name))
+            return false;
+    return one->count == other->count;
+}
+
+// The watch is started anew only for other tasks, as that could cost it a sweep.
 static bool enrol(Server *server, const CourseFiles *loaded, const char *roster, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
     Caller caller = *server->caller;
@@ -81,6 +102,8 @@ static bool enrol(Server *server, const CourseFiles *loaded, const char *roster,
     caller.arena = &arena;
     if (!serve_enrol(&enrolled, &caller, loaded, &server->loaded, roster, error))
         return false;
+    if (!same_names(&enrolled.with_repositories, &server->enrolled.with_repositories))
+        child_stop(&server->children[CHILD_WATCHER]);
     arena_dispose(&server->arena);
     arena_take_over(&server->arena, &arena);
     server->enrolled = enrolled;
@@ -92,7 +115,7 @@ static bool read_again(Server *server, Error *error) {
     SCOPED(course_files_dispose) CourseFiles fresh = {0};
     if (!course_files_load(&fresh, server->loaded.course->root, &server->loaded, error))
         return false;
-    for (size_t i = CHILD_WEB + 1; i < CHILD_COUNT; i++)
+    for (size_t i = CHILD_WATCHER + 1; i < CHILD_COUNT; i++)
         child_stop(&server->children[i]);
     if (!enrol(server, &fresh, NULL, error))
         return false;
@@ -114,6 +137,15 @@ static void follow_edits(Server *server) {
         server->files.taken = (Digest){0};
 }
 
+static bool check_no_watch(const Store *store, const Course *course, Error *error) {
+    VEC_EACH (task, &course->task_names) {
+        SCOPED(fd_dispose) int lock = -1;
+        if (!watch_take_lock(&lock, store, *task, error))
+            return fail_within(error, "`serve` watches the repositories itself");
+    }
+    return true;
+}
+
 // A machine that cannot grade is refused now, and not by the grading process.
 static bool check_machine(Server *server, Error *error) {
     ACTION(action, server->caller);
@@ -123,10 +155,11 @@ static bool check_machine(Server *server, Error *error) {
         return false;
     Store *store = &action.runner.stores[SCOPE_COURSE];
     LockOutcome outcome =
-        lock_try(&server->lock, arena_format(action.arena, "%s/serve.lock", store->folder), error);
+        lock_try(&server->lock, setup_server_lock_path(action.arena, store), error);
     if (outcome == LOCK_BUSY)
         return fail_busy(error, "another `serve` of this course is running; stop that one first");
-    return outcome == LOCK_TAKEN && setup_check_clock(store, course, error);
+    return outcome == LOCK_TAKEN && check_no_watch(store, course, error) &&
+           setup_check_clock(store, course, error);
 }
 
 static bool start(Server *server, Error *error) {
@@ -156,6 +189,8 @@ bool app_serve(Caller *caller, const ServeOptions *options, Error *error) {
         (Child){.name = "the kits' process", .run = run_kits, .context = &server, .caller = caller};
     server.children[CHILD_GRADER] = (Child){
         .name = "the grading process", .run = run_grader, .context = &server, .caller = caller};
+    server.children[CHILD_WATCHER] = (Child){
+        .name = "the watching process", .run = run_watcher, .context = &server, .caller = caller};
     // A reader of the log that goes away must not take the deadline with it.
     signal(SIGPIPE, SIG_IGN);
     if (!start(&server, error))
@@ -165,7 +200,8 @@ bool app_serve(Caller *caller, const ServeOptions *options, Error *error) {
     options->on_ready(options->context);
     for (double next_look = 0; !caller->interruption;) {
         for (size_t i = 0; i < CHILD_COUNT; i++)
-            child_keep_running(&server.children[i]);
+            if (i != CHILD_WATCHER || server.enrolled.with_repositories.count)
+                child_keep_running(&server.children[i]);
         caller->interruption = pool_wait(&signals, 0.1).signal;
         if (clock_seconds() > next_look && !caller->interruption) {
             follow_edits(&server);

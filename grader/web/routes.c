@@ -1,5 +1,7 @@
 #include "web/routes.h"
 
+#include "app/webhook.h"
+
 #include <string.h>
 
 const Route ROUTES[] = {
@@ -15,6 +17,7 @@ const Route ROUTES[] = {
     {"GET", "/tasks/*", FOR_MEMBERS, page_task, 0},
     {"GET", "/tasks/*/kit", FOR_MEMBERS, serve_kit, 0},
     {"GET", "/tasks/*/grade", FOR_STUDENTS, page_grade, 0},
+    {"GET", "/tasks/*/history", FOR_STUDENTS, page_history, 0},
     {"GET", "/tasks/*/leaderboard", FOR_MEMBERS, page_leaderboard, 0},
     {"POST", "/tasks/*/submissions", FOR_STUDENTS, post_submission, LARGEST_UPLOAD},
     {"GET", "/submissions/*", FOR_MEMBERS, page_submission, 0},
@@ -28,6 +31,8 @@ const Route ROUTES[] = {
     {"POST", "/api/v1/tasks/*/submissions", FOR_STUDENTS, api_submit, LARGEST_UPLOAD},
     {"GET", "/api/v1/submissions/*", FOR_MEMBERS, api_submission, 0},
     {"GET", "/api/v1/submissions/*/events", FOR_MEMBERS, api_events, 0},
+    {"POST", WEBHOOK_PATH, OPEN_TO_ALL, api_push, LARGEST_WEBHOOK},
+    {"POST", WEBHOOK_PATH "/**", OPEN_TO_ALL, api_push, LARGEST_WEBHOOK},
     {0},
 };
 
