@@ -20,7 +20,7 @@ THIRDS = [
 
 
 def observed(room):
-    return room.sql("SELECT rowid, key FROM evidence WHERE facts NOT LIKE '{\"memo\":%'")
+    return room.sql("SELECT rowid, key FROM evidence WHERE facts NOT LIKE '%\"memo\":%'")
 
 
 def test_the_grades_are_those_of_a_local_run(room):

@@ -211,7 +211,7 @@ def test_an_edit_while_jobs_wait_reaches_nobody_until_the_next_grade(room):
     assert room.column("earned") == {"right": 10, "wrong": 0}
     assert [hold["kind"] for hold in room.results()["right"]["holds"]] == ["outdated"]
     room.grade()
-    assert_graded_once(room, right=0, wrong=10)
+    assert room.column("score") == {"right": 0, "wrong": 10}
 
 
 def test_waiting_jobs_of_an_edited_task_are_replaced(room):

@@ -6,6 +6,7 @@ import pytest
 from classroom import Classroom
 from courses import OPEN_MPI_5, needs_open_mpi_5
 from programs import mpi_program, mpi_task
+from serving import enrol
 from slurm_cluster import needs_slurm
 
 SUM = """
@@ -145,3 +146,16 @@ def test_nodes_that_make_no_sense_are_refused(course, change, words):
     course.add_task(mpi_task(), [{**TEST, **change}], testcases={"n.txt": "1\n"})
     said = course.run("verify", "task")
     assert said.status == 2 and "tests.yaml:1:" in said.errors and words in said.errors
+
+
+@needs_slurm
+@pytest.mark.slow
+def test_the_server_keeps_a_worker_on_two_nodes(room):
+    set_up(room)
+    enrol(room, "one")
+    room.use_slurm(multi_node=True, network="lo")
+    with room.serving() as server:
+        one = server.client("one")
+        for fault, verdict in (("if (rank == 1) exit(0);", "runtime_error"), ("", "passed")):
+            assert one.grade({"answer.c": mpi_program(fault + SUM)})["verdict"] == verdict
+        assert room.jobs("%N") == ["n[1-2]"]

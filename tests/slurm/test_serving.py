@@ -171,26 +171,35 @@ def test_endless_programs_hold_nobody_up_on_the_one_worker(room):
         assert len(room.jobs()) == 1
 
 
-def test_shapes_take_turns_at_the_only_worker(room):
-    timed = {
-        **TESTS[0],
-        "name": "timed",
-        "speed": {"by": "reference", "scale": {"1000": "100%", "2000": "0%"}},
-    }
-    room.set_task([*TESTS, timed], reference=RIGHT)
-    room.use_slurm(workers=1, timed_options=["--comment=timed"])
+@pytest.mark.parametrize(
+    "bound", [{"options": ["--gres=gpu:1"]}, pytest.param({"workers": 1}, marks=pytest.mark.slow)]
+)
+def test_the_only_place_goes_to_a_worker_for_timing_which_then_does_all(room, bound):
+    speed = {"by": "reference", "scale": {"1000": "100%", "2000": "0%"}}
+    room.set_task([*TESTS, {**TESTS[0], "name": "timed", "speed": speed}], reference=RIGHT)
+    room.use_slurm(**bound, idle="1h", timed_options=["--comment=timed"])
     enrol(room, "one")
     with room.serving() as server:
         one = server.client("one")
-        receipt = one.submit(sample(1))
+        for files in (RIGHT, sample(1)):
+            plain, timed = one.grade(files)["runs"]
+            # A busy machine cannot time it, which is no verdict either.
+            assert plain["verdict"] == "passed" and timed["verdict"] in ("passed", "internal_error")
+        assert sorted(room.jobs("%k")) == ["(null)", "timed"]
+        assert room.jobs("%k", "RUNNING") == ["timed"]
 
-        def is_done():
-            assert len(alive(room)) <= 1
-            return one.submission(receipt)["state"] == "done"
 
-        wait_until(is_done)
-        assert sorted(room.jobs("%k"))[:2] == ["(null)", "timed"]
-        assert one.result(receipt)["runs"][0]["verdict"] == "passed"
+@pytest.mark.slow
+def test_a_rush_brings_more_workers_up_to_the_bound(room):
+    room.set_task(timeout=PATIENCE)
+    room.use_slurm(workers=2)
+    students = [f"s{number}" for number in range(8)]
+    enrol(room, *students)
+    with room.serving() as server:
+        clients = [server.client(student) for student in students]
+        receipts = [client.submit(sample(n)) for n, client in enumerate(clients)]
+        assert [one.result(receipt)["score"] for one, receipt in zip(clients, receipts)] == [10] * 8
+        assert len(room.jobs()) == 2
 
 
 def test_a_worker_takes_nothing_that_its_time_cannot_hold(room):

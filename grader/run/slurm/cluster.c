@@ -11,6 +11,9 @@
 
 // Of an allocation's time, so many seconds may go by before its worker is ready.
 enum { TIME_TO_START = 30 };
+// In seconds: an idle worker leaves so long before its limit; trouble that is over is shown so
+// long.
+enum { TIME_TO_END = 10, TROUBLE_IS_SHOWN = 600 };
 
 // No task's name begins with a dot.
 static const char *folder_of(Arena *arena, const Course *course) {
@@ -38,8 +41,8 @@ void cluster_free(Cluster *cluster) {
     VEC_EACH (worker, &cluster->workers)
         worker_free(*worker);
     VEC_EACH (kind, &cluster->kinds)
-        free((*kind)->trouble);
-    free(cluster->silence);
+        free((*kind)->trouble.text);
+    free(cluster->silence.text);
     arena_dispose(&cluster->arena);
     free(cluster);
 }
@@ -90,19 +93,21 @@ bool cluster_add_task(Cluster *cluster, const Plan *plan, Error *error) {
     return true;
 }
 
-void cluster_note(const Cluster *cluster, char **trouble, const char *text) {
-    if (text && !string_equal(text, *trouble))
+void cluster_note(const Cluster *cluster, Trouble *trouble, const char *text) {
+    if (text && !string_equal(text, trouble->text))
         notify(cluster->runner->options.notices, "%s", text);
-    free(*trouble);
-    *trouble = text ? xformat("%s", text) : NULL;
+    free(trouble->text);
+    *trouble = (Trouble){text ? xformat("%s", text) : NULL, clock_seconds()};
 }
 
 void cluster_describe_trouble(Buf *out, const Cluster *cluster) {
-    if (cluster->silence)
-        buf_format(out, "%s\n", cluster->silence);
-    VEC_EACH (kind, &cluster->kinds)
-        if ((*kind)->trouble)
-            buf_format(out, "%s\n", (*kind)->trouble);
+    if (cluster->silence.text)
+        buf_format(out, "%s\n", cluster->silence.text);
+    VEC_EACH (kind, &cluster->kinds) {
+        const Trouble *trouble = &(*kind)->trouble;
+        if (trouble->text && clock_seconds() < trouble->noted_at + TROUBLE_IS_SHOWN)
+            buf_format(out, "%s\n", trouble->text);
+    }
 }
 
 static int by_rank(const void *left, const void *right) {
@@ -142,20 +147,30 @@ static void fail_for_time(Cluster *cluster, Portion *portion, const StayingWorke
     portion_fail(portion, VERDICT_INTERNAL_ERROR, text);
 }
 
+static void close_for_time(Cluster *cluster, StayingWorker *worker) {
+    worker->is_closing = true;
+    if (worker->has_worked)
+        return;
+    hiring_back_off(cluster, worker->kind);
+    cluster_note(cluster, &worker->kind->trouble,
+                 "a worker had too little time left for its first hand-in; raise \"time\" under "
+                 "\"slurm\" in course.yaml");
+}
+
 // Portions of a worse rank take no room from it: the worker's own queue puts them behind.
 static StayingWorker *choose_worker(Cluster *cluster, Portion *portion) {
     StayingWorker *chosen = NULL;
     double least = PORTIONS_PER_CORE;
     VEC_EACH (each, &cluster->workers) {
         StayingWorker *worker = *each;
-        if (worker->kind != portion->kind || !worker_takes_portions(worker) ||
-            !worker_is_ready(worker))
+        if (!demand_may_use(cluster, portion->kind, worker))
             continue;
         if (portion->longest_job + TIME_TO_START > worker->limit) {
             fail_for_time(cluster, portion, worker);
             return NULL;
         }
-        worker->is_closing = !has_time_for(worker, portion);
+        if (!has_time_for(worker, portion))
+            close_for_time(cluster, worker);
         double load = (double)worker_count_portions(cluster, worker, portion->rank) / worker->cores;
         if (!worker->is_closing && load < least) {
             least = load;
@@ -187,6 +202,8 @@ static void retire_if_idle(Cluster *cluster, StayingWorker *worker) {
     bool is_busy = worker_count_portions(cluster, worker, INFINITY);
     if (is_busy || (!worker_is_ready(worker) && kind_has_portions(cluster, worker->kind, INFINITY)))
         worker->idle_since = clock_seconds();
+    if (worker->limit && clock_seconds() > worker->ends_at - TIME_TO_END)
+        worker->is_closing = true;
     if (!is_busy &&
         (worker->is_closing || clock_seconds() > worker->idle_since + cluster->settings->idle))
         worker_retire(cluster, worker, NULL);

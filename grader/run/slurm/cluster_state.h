@@ -13,9 +13,14 @@
 enum { PORTIONS_PER_CORE = 2 };
 
 typedef struct {
+    char *text; // or NULL
+    double noted_at;
+} Trouble;
+
+typedef struct {
     Shape shape;
     Digest program;
-    char *trouble;     // since a worker of it last became ready; or NULL
+    Trouble trouble;   // since a worker of it last became ready
     unsigned failures; // likewise
     double not_before; // of the next sbatch
 } Kind;
@@ -27,9 +32,10 @@ typedef struct {
     Pulse pulse;
     int cores;             // 0 until it is ready
     double limit, ends_at; // 0 until Slurm has said so
-    double idle_since, next_board;
+    double hired_at, idle_since, next_board;
     double retired_at; // or 0. It is kept, and counts, until Slurm says that it has ended.
     bool is_closing;   // it gets no more portions
+    bool has_worked;   // or may have, for an earlier grading process
 } StayingWorker;
 
 typedef struct {
@@ -51,7 +57,7 @@ struct SentAssessment {
     Arena arena;
     Cluster *cluster;
     Assessment *assessment;
-    json_t *own_run;
+    json_t *manner; // all in which it differs from an assessment of `grade`
     Sender sender;
     VEC(Portion) portions; // by their first run
     bool has_begun;
@@ -71,7 +77,7 @@ struct Cluster {
     Pool calls;           // one at a time
     StayingWorker *hired; // whose sbatch is the present call; NULL for a listing
     double listed_at, next_listing;
-    char *silence; // why the controller gave no answer the last time; or NULL
+    Trouble silence; // why the controller gave no answer the last time
 };
 
 static inline const OrderedUnit *portion_unit(const Portion *portion) {
@@ -96,7 +102,7 @@ Kind *cluster_kind_for(Cluster *cluster, const Shape *shape, const Digest *progr
 // What a worker's name begins with. It changes with all that the worker is started with.
 const char *cluster_prefix_for(Arena *arena, const Cluster *cluster, const Kind *kind);
 // Logs the text if it is news, and keeps it for staff. NULL clears it.
-void cluster_note(const Cluster *cluster, char **trouble, const char *text);
+void cluster_note(const Cluster *cluster, Trouble *trouble, const char *text);
 
 // portions.c
 // Ends it if its result is on record, or if the cluster has no place for it.
@@ -124,7 +130,17 @@ void worker_retire(Cluster *cluster, StayingWorker *worker, const char *loss);
 // With its folder.
 void worker_forget(Cluster *cluster, StayingWorker *worker);
 
+// demand.c
+bool demand_may_use(const Cluster *cluster, const Kind *kind, const StayingWorker *worker);
+// The best portion that needs another worker, or NULL. Kinds that have none go first.
+const Portion *demand_first(const Cluster *cluster);
+// Whether there may be another worker. If not, it makes way for the kind's first.
+bool demand_has_room(Cluster *cluster, const Kind *kind);
+// If no worker serves the kind, the least busy of those in its way is to leave, one at a time.
+void demand_make_way(Cluster *cluster, const Kind *kind, Shortage shortage);
+
 // hiring.c
+void hiring_back_off(const Cluster *cluster, Kind *kind);
 // Starts the next call of Slurm that is due, unless one is under way.
 bool hiring_call(Cluster *cluster, Error *error);
 bool hiring_take_answer(Cluster *cluster, const Evidence *answer, Error *error);

@@ -84,7 +84,7 @@ static bool call_squeue(Evidence *out, const void *context, Error *error) {
     return true;
 }
 
-static void back_off(const Cluster *cluster, Kind *kind) {
+void hiring_back_off(const Cluster *cluster, Kind *kind) {
     double poll = cluster->settings->poll;
     kind->not_before =
         clock_seconds() + fmax(poll, fmin(poll * pow(2, kind->failures++), LONGEST_PAUSE));
@@ -105,7 +105,9 @@ static void take_refusal(Cluster *cluster, StayingWorker *worker, const char *te
         return;
     }
     worker_forget(cluster, worker);
-    back_off(cluster, kind);
+    hiring_back_off(cluster, kind);
+    if (refusal == REFUSAL_QUOTA)
+        demand_make_way(cluster, kind, SHORT_OF_JOBS);
     if (refusal == REFUSAL_HARDWARE)
         kind->shape.obstacle = shape_has_no_place(&cluster->arena, &kind->shape, text);
     cluster_note(cluster, &kind->trouble,
@@ -120,13 +122,29 @@ static void take_refusal(Cluster *cluster, StayingWorker *worker, const char *te
 static void take_end(Cluster *cluster, StayingWorker *worker, const char *state) {
     SCOPED(arena_dispose) Arena arena = {0};
     if (!worker->retired_at && !worker->pulse.heard_at)
-        back_off(cluster, worker->kind);
+        hiring_back_off(cluster, worker->kind);
     if (!worker->retired_at)
         worker_retire(cluster, worker,
                       tool_describe_loss(&arena, worker->job, state,
                                          path_join(&arena, worker->folder, "log"),
                                          path_join(&arena, cluster->folder, "logs")));
     worker_forget(cluster, worker);
+}
+
+// What it waits for may be held by our own workers, which would stay for as long as work comes.
+static void follow_waiting(Cluster *cluster, StayingWorker *worker, const QueueEntry *entry) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    if (queue_entry_is_stuck(entry)) {
+        hiring_back_off(cluster, worker->kind);
+        worker_retire(cluster, worker,
+                      arena_format(&arena, "Slurm holds job %s: %s", entry->job, entry->reason));
+    } else if (queue_entry_waits_for_long(entry)) {
+        cluster_note(
+            cluster, &worker->kind->trouble,
+            arena_format(&arena, "Slurm job %s may wait for long: %s", entry->job, entry->reason));
+    } else if (clock_seconds() > worker->hired_at + 2 * cluster->settings->poll) {
+        demand_make_way(cluster, worker->kind, queue_entry_shortage(entry));
+    }
 }
 
 static bool follow_worker(Cluster *cluster, StayingWorker *worker, const json_t *listed,
@@ -148,14 +166,8 @@ static bool follow_worker(Cluster *cluster, StayingWorker *worker, const json_t 
     } else if (string_equal(entry.state, "RUNNING")) {
         worker->limit = json_get_number(listed, "limit");
         worker->ends_at = cluster->listed_at + json_get_number(listed, "left");
-    } else if (queue_entry_is_stuck(&entry)) {
-        back_off(cluster, worker->kind);
-        worker_retire(cluster, worker,
-                      arena_format(&arena, "Slurm holds job %s: %s", entry.job, entry.reason));
-    } else if (queue_entry_waits_for_long(&entry)) {
-        cluster_note(
-            cluster, &worker->kind->trouble,
-            arena_format(&arena, "Slurm job %s may wait for long: %s", entry.job, entry.reason));
+    } else {
+        follow_waiting(cluster, worker, &entry);
     }
     return true;
 }
@@ -189,60 +201,6 @@ bool hiring_take_answer(Cluster *cluster, const Evidence *answer, Error *error) 
     return true;
 }
 
-static size_t count_workers(const Cluster *cluster, const Kind *kind) {
-    size_t count = 0;
-    VEC_EACH (worker, &cluster->workers)
-        count += (*worker)->kind == kind && worker_takes_portions(*worker);
-    return count;
-}
-
-// Whether more portions wait than the workers that are on their way will take at once.
-static bool is_short_handed(const Cluster *cluster, const Kind *kind) {
-    int waiting = 0, cores = cluster->settings->cores ?: kind->shape.cores;
-    VEC_EACH (portion, &cluster->portions)
-        waiting += (*portion)->kind == kind && portion_waits_for_worker(*portion);
-    VEC_EACH (worker, &cluster->workers)
-        if ((*worker)->kind == kind && worker_takes_portions(*worker) && !worker_is_ready(*worker))
-            waiting -= PORTIONS_PER_CORE * cores;
-    return waiting > 0 && clock_seconds() >= kind->not_before;
-}
-
-// For a kind that has no worker, when there may be no more: the least busy one is to leave. The
-// last of its own kind stays as long as it has anything that goes before the portion.
-static void make_room_for(Cluster *cluster, const Portion *portion) {
-    StayingWorker *chosen = NULL;
-    VEC_EACH (worker, &cluster->workers) {
-        if (!worker_takes_portions(*worker))
-            return;
-        bool can_go = count_workers(cluster, (*worker)->kind) > 1 ||
-                      !kind_has_portions(cluster, (*worker)->kind, portion->rank);
-        if (can_go && (!chosen || worker_count_portions(cluster, *worker, INFINITY) <
-                                      worker_count_portions(cluster, chosen, INFINITY)))
-            chosen = *worker;
-    }
-    if (chosen)
-        chosen->is_closing = true;
-}
-
-// The best portion that needs another worker. Kinds that have none go first.
-static const Portion *find_need(const Cluster *cluster) {
-    const Portion *found = NULL;
-    VEC_EACH (kind, &cluster->kinds) {
-        const Portion *first = NULL;
-        VEC_EACH (portion, &cluster->portions)
-            first = !first && (*portion)->kind == *kind && portion_waits_for_worker(*portion)
-                        ? *portion
-                        : first;
-        if (!first || !is_short_handed(cluster, *kind))
-            continue;
-        bool has_none = !count_workers(cluster, *kind);
-        if (!found || (has_none == !count_workers(cluster, found->kind) ? first->rank < found->rank
-                                                                        : has_none))
-            found = first;
-    }
-    return found;
-}
-
 static bool hire(Cluster *cluster, const Portion *portion, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
     Digest random;
@@ -264,10 +222,6 @@ bool hiring_call(Cluster *cluster, Error *error) {
         cluster->next_listing = clock_seconds() + cluster->settings->poll;
         return pool_start(&place, &cluster->calls, call_squeue, cluster, error);
     }
-    const Portion *portion = cluster->silence ? NULL : find_need(cluster);
-    if (portion && cluster->workers.count < (size_t)cluster->settings->workers)
-        return hire(cluster, portion, error);
-    if (portion && !count_workers(cluster, portion->kind))
-        make_room_for(cluster, portion);
-    return true;
+    const Portion *portion = cluster->silence.text ? NULL : demand_first(cluster);
+    return !portion || !demand_has_room(cluster, portion->kind) || hire(cluster, portion, error);
 }

@@ -27,12 +27,12 @@ static OrderedUnit name_unit(Portion *portion, const Shape *shape) {
     SCOPED(buf_dispose) Buf choice = {0};
     const Order *order = &portion->order;
     const Spliced *tree = &portion->sent->assessment->tree;
-    bool is_whole = !portion->sent->own_run && order->runs.count == shape->runs.count;
+    const json_t *manner = portion->sent->manner;
+    bool is_whole = !json_object_size(manner) && order->runs.count == shape->runs.count;
     Digest key = memo_unit(&order->frozen_task, order->shape, tree);
     Digest lineage = memo_lineage(order->task, order->shape, tree);
     Digest common = memo_common_lineage(order->task, order->shape);
-    if (portion->sent->own_run)
-        json_write(&choice, portion->sent->own_run, JSON_COMPACT);
+    json_write(&choice, manner, JSON_COMPACT);
     portion->lineages[!is_whole] = lineage;
     portion->lineages[is_whole] = variant_of(&lineage, &choice);
     portion->commons[!is_whole] = common;
@@ -131,6 +131,19 @@ static void conclude(SentAssessment *sent) {
     assessment->result.remark = assessment->tree.remark;
 }
 
+static json_t *manner_of(const Assessment *assessment, const OwnRun *own_run) {
+    json_t *manner =
+        own_run_is_set(own_run)
+            ? json_pack("{sososi}", "arguments", json_raw_text(own_run->arguments), "input",
+                        json_raw_text(own_run->input), "ranks", own_run->ranks)
+            : json_object();
+    if (assessment->is_reference)
+        json_put_bool(manner, "is_reference", true);
+    if (assessment->shows_output)
+        json_put_bool(manner, "shows_output", true);
+    return manner;
+}
+
 SentAssessment *cluster_send(Cluster *cluster, Assessment *assessment, const HandIn *hand_in,
                              const OwnRun *own_run, Sender sender) {
     SentAssessment *sent = xalloc(sizeof *sent);
@@ -140,9 +153,7 @@ SentAssessment *cluster_send(Cluster *cluster, Assessment *assessment, const Han
         assessment_advance(assessment, &(Scheduler){0});
         return sent;
     }
-    if (own_run_is_set(own_run))
-        sent->own_run = json_pack("{sososi}", "arguments", json_raw_text(own_run->arguments),
-                                  "input", json_raw_text(own_run->input), "ranks", own_run->ranks);
+    sent->manner = manner_of(assessment, own_run);
     Shapes shapes = shapes_of(&sent->arena, assessment->plan);
     VEC_EACH (task, &cluster->tasks)
         if (string_equal(task->task, assessment->plan->task->name))
@@ -172,7 +183,7 @@ void sent_withdraw(SentAssessment *sent) {
     VEC_EACH (portion, &sent->portions)
         end_portion(portion);
     portions_sweep(sent->cluster);
-    json_decref(sent->own_run);
+    json_decref(sent->manner);
     arena_dispose(&sent->arena);
     free(sent);
 }
@@ -269,10 +280,8 @@ bool portion_take_reply(Cluster *cluster, Portion *portion, const Evidence *repl
 bool portion_hand_to(Portion *portion, StayingWorker *worker, Error *error) {
     SentAssessment *sent = portion->sent;
     SCOPED(evidence_dispose)
-    Evidence file = {.facts = json_pack("{sosO*sbsb}", "order", order_to_json(&portion->order),
-                                        "own_run", sent->own_run, "is_reference",
-                                        sent->assessment->is_reference, "shows_output",
-                                        sent->assessment->shows_output)};
+    Evidence file = {.facts = json_pack("{sosO}", "order", order_to_json(&portion->order), "manner",
+                                        sent->manner)};
     for (size_t i = 0; i < COUNT_OF(portion->lineages); i++)
         if (!memo_pack(&file, sent->cluster->store, &portion->lineages[i], &portion->commons[i],
                        error))
@@ -280,7 +289,7 @@ bool portion_hand_to(Portion *portion, StayingWorker *worker, Error *error) {
     if (!random_digest(&portion->name, error))
         return false;
     portion->worker = worker;
-    sent->has_begun = true;
+    sent->has_begun = worker->has_worked = true;
     worker->next_board = 0;
     return evidence_file_write(
         arena_format(&sent->arena, "%s/portions/%s", worker->folder, portion->name.hex), &file,

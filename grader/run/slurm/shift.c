@@ -102,7 +102,8 @@ static OwnRun own_run_of(Arena *arena, const json_t *json) {
 
 static bool open_portion(Shift *shift, TakenPortion *portion, const Evidence *file, Error *error) {
     const json_t *order = json_object_get(file->facts, "order");
-    OwnRun own = own_run_of(&portion->arena, json_object_get(file->facts, "own_run"));
+    const json_t *manner = json_object_get(file->facts, "manner");
+    OwnRun own = own_run_of(&portion->arena, manner);
     Plan *plan;
     if (!order_from_json(&portion->order, &portion->arena, order) ||
         !portion->order.chunks.items[0].count)
@@ -112,8 +113,8 @@ static bool open_portion(Shift *shift, TakenPortion *portion, const Evidence *fi
         return false;
     node_begin_assessment(&portion->assessment, plan, &portion->order,
                           &portion->order.chunks.items[0].items->hand_in);
-    portion->assessment.is_reference = json_get_bool(file->facts, "is_reference");
-    portion->assessment.shows_output = json_get_bool(file->facts, "shows_output");
+    portion->assessment.is_reference = json_get_bool(manner, "is_reference");
+    portion->assessment.shows_output = json_get_bool(manner, "shows_output");
     return node_learn(&shift->runner, portion->shared, file, error);
 }
 

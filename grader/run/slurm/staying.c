@@ -17,7 +17,7 @@ StayingWorker *worker_add(Cluster *cluster, const char *name, Kind *kind) {
     worker->folder = path_join(&worker->arena, cluster->folder, name);
     worker->job = worker->name = path_name(worker->folder);
     worker->kind = kind;
-    worker->idle_since = clock_seconds();
+    worker->hired_at = worker->idle_since = clock_seconds();
     *VEC_ADD(&cluster->arena, &cluster->workers) = worker;
     return worker;
 }
@@ -53,6 +53,7 @@ static void adopt(Cluster *cluster, const char *name) {
     SCOPED(error_dispose) Error ignored = {0};
     StayingWorker *worker = worker_add(cluster, name, NULL);
     Order order;
+    worker->has_worked = true;
     VEC_EACH (kind, &cluster->kinds)
         if (string_starts_with(name, cluster_prefix_for(&arena, cluster, *kind)))
             worker->kind = *kind;

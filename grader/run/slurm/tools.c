@@ -215,6 +215,12 @@ bool queue_entry_waits_for_long(const QueueEntry *entry) {
     return lasts && string_equal(entry->state, "PENDING");
 }
 
+Shortage queue_entry_shortage(const QueueEntry *entry) {
+    if (shows(entry->reason, SIGNS("PerUser", "AssocMax")))
+        return SHORT_OF_JOBS;
+    return string_equal(entry->reason, "Resources") ? SHORT_OF_NODES : SHORT_OF_PRIORITY;
+}
+
 const char *tool_describe_loss(Arena *arena, const char *job, const char *state,
                                const char *log_path, const char *logs) {
     SCOPED(error_dispose) Error ignored = {0};

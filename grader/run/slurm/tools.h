@@ -52,6 +52,14 @@ bool queue_entry_has_ended(const QueueEntry *entry);
 bool queue_entry_is_stuck(const QueueEntry *entry);
 // Pending for a reason that does not go away by waiting one's turn.
 bool queue_entry_waits_for_long(const QueueEntry *entry);
+
+typedef enum {
+    SHORT_OF_PRIORITY, // other jobs are before it, or there is some other reason
+    SHORT_OF_NODES,    // it is next
+    SHORT_OF_JOBS,     // the user may have or use no more at once
+} Shortage;
+
+Shortage queue_entry_shortage(const QueueEntry *entry);
 // "Slurm job 12_3 ended early as TIMEOUT", and the end of its log, which is copied into `logs`.
 // `state` is NULL if Slurm has forgotten the job.
 const char *tool_describe_loss(Arena *arena, const char *job, const char *state,
