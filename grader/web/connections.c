@@ -26,6 +26,7 @@ typedef struct {
     GList link; // its data is NULL unless it waits
     Wait wait;
     double deadline;
+    bool is_cut_off;
 } Connection;
 
 #define LOCKED(all) g_autoptr(GMutexLocker) G_GNUC_UNUSED held = g_mutex_locker_new(&(all)->mutex)
@@ -41,6 +42,7 @@ static void cut_off(Connection *connection) {
     if (connection->wait == FOR_BODY || connection->wait == FOR_KNOWN_BODY)
         send(connection->socket, TOO_SLOW, strlen(TOO_SLOW), MSG_DONTWAIT | MSG_NOSIGNAL);
     shutdown(connection->socket, SHUT_RDWR);
+    connection->is_cut_off = true;
     stop_waiting(connection);
 }
 
@@ -53,6 +55,8 @@ static void make_room(Connections *all) {
 }
 
 static void begin_waiting(Connection *connection, Wait wait, size_t size) {
+    if (connection->is_cut_off)
+        return;
     stop_waiting(connection);
     make_room(connection->all);
     connection->wait = wait;
@@ -74,7 +78,8 @@ static void linger(Connection *connection) {
     struct epoll_event event = {EPOLLIN, {.ptr = connection}};
     connection->socket = fcntl(connection->socket, F_DUPFD_CLOEXEC, 0);
     shutdown(connection->socket, SHUT_WR);
-    if (epoll_ctl(connection->all->lingering, EPOLL_CTL_ADD, connection->socket, &event) == 0)
+    if (!connection->is_cut_off &&
+        epoll_ctl(connection->all->lingering, EPOLL_CTL_ADD, connection->socket, &event) == 0)
         begin_waiting(connection, FOR_READER, 0);
     else
         discard(connection);

@@ -9,6 +9,7 @@ import subprocess
 import pytest
 from classroom import RIGHT, WRONG, answer
 from courses import PARGRADE, pargrade
+from disks import small_disk
 
 FORMATS = [1, 2, 3]
 HISTORY = ["tasks", "passes", "fetches", "picks"]
@@ -132,26 +133,12 @@ def test_a_database_that_cannot_grow_loses_nothing(room):
     assert room.column("score") == {"one": 10}
 
 
-@contextlib.contextmanager
-def small_disk(folder):
-    """Gives the words that run a command which sees 2 MiB of tmpfs at `folder`."""
-    folder.mkdir()
-    script = 'mount -t tmpfs -o size=2m tmpfs "$0" && echo ready && read -r _'
-    streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen(["unshare", "-m", "sh", "-c", script, folder], **streams) as holder:
-        if not holder.stdout.readline():
-            pytest.skip("this user may not mount a tmpfs")
-        yield ["nsenter", "-m", "-t", str(holder.pid)]
-
-
 def test_a_full_disk_is_never_a_students_zero(room):
-    with small_disk(room.state) as (enter, *inside):
-
-        def run(*words):
-            return pargrade(*inside, PARGRADE, "-C", room.root, *words, program=enter)
+    with small_disk(room.state) as room.through:
+        run = room.run
 
         def shell(script):
-            subprocess.run([enter, *inside, "sh", "-c", script, room.state], capture_output=True)
+            subprocess.run([*room.through, "sh", "-c", script, room.state], capture_output=True)
 
         failures = 0
         for free in range(0, 160, 20):

@@ -8,6 +8,8 @@ foreach(source IN LISTS sources)
   # The emulator's compiler is another program, with some of the grader's names.
   if(name STREQUAL cuda)
     target_link_libraries(${target} PRIVATE cuda_cpu_parts)
+  elseif(name STREQUAL http)
+    target_link_libraries(${target} PRIVATE pg_web pg_grades pg_download pg_slurm PkgConfig::glib)
   else()
     target_link_libraries(${target} PRIVATE pg_author pg_download pg_judge pg_similarity probe_forgery)
   endif()

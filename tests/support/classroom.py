@@ -142,7 +142,7 @@ class Classroom(Course):
         """A call in a session of its own, which is killed if it outlasts the block."""
         streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         with subprocess.Popen(
-            [PARGRADE, "-C", self.root, *words],
+            [*self.through, PARGRADE, "-C", self.root, *words],
             stdin=subprocess.DEVNULL,
             start_new_session=True,
             **{"env": environment(), **streams, **options},
@@ -166,6 +166,13 @@ class Classroom(Course):
         with contextlib.closing(sqlite3.connect(self.state / "state.db", PATIENCE)) as database:
             with database:
                 return database.execute(statement, values).fetchall()
+
+    @contextlib.contextmanager
+    def locked(self, kind):
+        """IMMEDIATE keeps other writers out of the database, and EXCLUSIVE readers too."""
+        with contextlib.closing(sqlite3.connect(self.state / "state.db", PATIENCE)) as database:
+            database.execute(f"BEGIN {kind}")
+            yield
 
     def evidence(self):
         """Work that is done again gets a new row number."""

@@ -89,6 +89,7 @@ class Course:
         self.root = self.folder / "course"
         self.root.mkdir(parents=True, exist_ok=True)
         self.hand_ins = 0
+        self.through = []  # a command that starts each call
 
     def write(self, files):
         write_files(self.root, files)
@@ -111,7 +112,8 @@ class Course:
         return self
 
     def run(self, *words, **options):
-        return pargrade("-C", self.root, *words, **options)
+        program, *words = *self.through, options.pop("program", PARGRADE), "-C", self.root, *words
+        return pargrade(*words, program=program, **options)
 
     def hand_in(self, files):
         self.hand_ins += 1

@@ -125,7 +125,7 @@ class _QuietServer(http.server.ThreadingHTTPServer):
         pass  # Clients hang up on purpose.
 
 
-def _make_certificate(folder):
+def make_certificate(folder):
     """A scratch authority, and a certificate from it for localhost."""
     new = ["openssl", "req", "-x509", "-nodes", "-days", "2", "-newkey", "ec"]
     new += ["-pkeyopt", "ec_paramgen_curve:prime256v1"]
@@ -146,7 +146,7 @@ def answering_server(answer, tls=False):
         server = Server(f"https://localhost:{port}" if tls else f"http://127.0.0.1:{port}", port)
         inner.answer, inner.requests = answer, server.requests
         if tls:
-            context = _make_certificate(Path(keys))
+            context = make_certificate(Path(keys))
             inner.socket = context.wrap_socket(inner.socket, True, do_handshake_on_connect=False)
             server.authority = Path(keys, "ca.pem")
         thread = threading.Thread(target=inner.serve_forever, args=[0.02])

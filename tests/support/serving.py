@@ -3,11 +3,13 @@
 import contextlib
 import http.client
 import json
+import os
 import re
 import signal
 import time
 import uuid
 from dataclasses import dataclass
+from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
 from classroom import PATIENCE, processes, wait_until
@@ -28,6 +30,12 @@ class Reply:
         return json.loads(self.body)
 
 
+def reply_on(link):
+    with contextlib.closing(link):
+        reply = link.getresponse()
+        return Reply(reply.status, reply.headers, reply.read())
+
+
 def multipart(files, **fields):
     """The body and its header. `files` maps names to text or bytes."""
     boundary = uuid.uuid4().hex
@@ -44,15 +52,32 @@ def multipart(files, **fields):
 
 
 class Client:
-    def __init__(self, url, headers=None):
-        self.url, self.headers = url, headers or {}
+    def __init__(self, url, headers=None, **options):
+        """`options` are for the connection."""
+        self.url, self.headers, self.options = url, headers or {}, options
+
+    def connect(self):
+        place = urlsplit(self.url)
+        kind = getattr(http.client, f"{place.scheme.upper()}Connection")
+        return kind(place.netloc, timeout=PATIENCE, **self.options)
+
+    def begin(self, method, path, body=None, headers=None):
+        """The connection, on which the request has been sent."""
+        link = self.connect()
+        link.request(
+            method, urlsplit(self.url).path + path, body, {**self.headers, **(headers or {})}
+        )
+        return link
 
     def request(self, method, path, body=None, headers=None):
-        place = urlsplit(self.url)
-        with contextlib.closing(http.client.HTTPConnection(place.netloc, timeout=PATIENCE)) as link:
-            link.request(method, place.path + path, body, {**self.headers, **(headers or {})})
-            reply = link.getresponse()
-            return Reply(reply.status, reply.headers, reply.read())
+        return reply_on(self.begin(method, path, body, headers))
+
+    def listen(self, receipt):
+        """The stream of its events, to be read."""
+        link = self.begin(
+            "GET", f"/api/v1/submissions/{receipt}/events", None, {"Connection": "close"}
+        )
+        return link.getresponse()
 
     def get(self, path, **headers):
         return self.request("GET", path, headers=headers)
@@ -124,6 +149,36 @@ class Server:
     def children(self):
         return sorted(pid for pid, row in processes().items() if row[0] == self.process.pid)
 
+    def web_and_grader(self):
+        """The process ids. Only the web process has a thread for events."""
+
+        def is_web(pid):
+            with contextlib.suppress(OSError):
+                return any(
+                    name.read_text() == "events\n"
+                    for name in Path(f"/proc/{pid}/task").glob("*/comm")
+                )
+
+        while (
+            len(web := list(filter(is_web, children := self.children()))) != 1 or len(children) < 2
+        ):
+            assert self.process.poll() is None, self.log
+            time.sleep(0.02)
+        return web[0], next(pid for pid in children if pid not in web)
+
+    def pause_grading(self):
+        """Stops the grading process at a moment when it does not hold the database."""
+        grader = self.web_and_grader()[1]
+        with self.room.locked("EXCLUSIVE"):
+            os.kill(grader, signal.SIGSTOP)
+            wait_until(lambda: "(stopped)" in Path(f"/proc/{grader}/status").read_text())
+        return grader
+
+    def check_log(self):
+        """A child that crashes is started again, so only the log tells."""
+        fault = re.search(r"Sanitizer|runtime error:|ended with signal (?!9,).*", self.log)
+        assert not fault, fault[0]
+
     def stop(self):
         self.process.terminate()
         assert self.process.wait(PATIENCE) == -signal.SIGTERM, self.log
@@ -146,4 +201,4 @@ def serving(room, *flags, **options):
                 server.stop()
         finally:
             print(path.read_text())
-    assert not re.search("Sanitizer|runtime error:", path.read_text())
+    server.check_log()

@@ -1,0 +1,153 @@
+"""Every route of the product's table, as everybody who might ask."""
+
+import re
+
+import pytest
+from classroom import RIGHT, Classroom
+from courses import SOURCE
+from serving import enrol, multipart, serving
+
+PEOPLE = ["nobody", "owner", "other", "assistant", "instructor"]
+ALL, MEMBERS = [200] * 5, [401, 200, 200, 200, 200]
+STUDENTS, STAFF = [401, 200, 200, 403, 403], [401, 403, 403, 200, 200]
+OWNER_AND_STAFF = [401, 200, 404, 200, 200]
+
+# For each route: what stands for its stars, and the status for each of PEOPLE.
+EXPECTED = {
+    "GET /health": ([], ALL),
+    "GET /assets/**": (["site.css"], ALL),
+    "GET /sign-in/*": (["{link}"], ALL),
+    "POST /sign-in/*": (["unknown"], [404] * 5),
+    "GET /": ([], MEMBERS),
+    "GET /account": ([], MEMBERS),
+    "POST /account": ([], MEMBERS),
+    "GET /tasks/*": (["task"], MEMBERS),
+    "GET /tasks/*/grade": (["task"], STUDENTS),
+    "GET /tasks/*/leaderboard": (["task"], MEMBERS),
+    "POST /tasks/*/submissions": (["task"], [401, 303, 303, 403, 403]),
+    "GET /submissions/*": (["{receipt}"], OWNER_AND_STAFF),
+    "GET /submissions/*/result": (["{receipt}"], OWNER_AND_STAFF),
+    "GET /submissions/*/changes": (["{receipt}"], OWNER_AND_STAFF),
+    "GET /staff": ([], STAFF),
+    "GET /staff/tasks/*/**": (["task", "index.html"], STAFF),
+    "GET /api/v1/tasks": ([], MEMBERS),
+    "POST /api/v1/tasks/*/submissions": (["task"], [401, 201, 201, 403, 403]),
+    "GET /api/v1/submissions/*": (["{receipt}"], OWNER_AND_STAFF),
+    "GET /api/v1/submissions/*/events": (["{receipt}"], OWNER_AND_STAFF),
+    # It is last, as it ends the sessions.
+    "POST /sign-out": ([], [401, 303, 303, 303, 303]),
+}
+
+
+def test_every_route_has_an_expectation():
+    text = (SOURCE / "grader/web/routes.c").read_text().replace('SIGN_IN_PATH "', '"/sign-in/')
+    table = re.search(r"ROUTES\[\] = \{(.*?)\{0\}", text, re.S)[1]
+    routes = re.findall(r'\{"(\w+)", "([^"]*)",', table)
+    assert len(routes) == table.count("{")
+    assert sorted(map(" ".join, routes)) == sorted(EXPECTED)
+
+
+class Site:
+    def __init__(self, server):
+        self.server, self.link = server, server.invite("owner")["link"].rsplit("/", 1)[1]
+        owner = server.client("owner")
+        self.receipt = owner.submit(RIGHT)
+        owner.result(self.receipt)
+
+    def everybody(self, enter):
+        staff = PEOPLE[3:]
+        return [
+            self.server.nobody,
+            *(enter(who, who if who in staff else None) for who in PEOPLE[1:]),
+        ]
+
+    def ask(self, client, route, headers=None, **fields):
+        method, path = route.split()
+        for step in EXPECTED[route][0]:
+            path = re.sub(r"\*+", step.format(**vars(self)), path, count=1)
+        body, kind = multipart(RIGHT, **fields) if method == "POST" else (None, {})
+        return client.request(method, path, body, {**kind, **(headers or {})})
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    room = Classroom(tmp_path_factory.mktemp("routes"))
+    enrol(room, "owner", "other")
+    with serving(room) as server:
+        yield Site(server)
+
+
+def check_headers(route, reply):
+    policy = reply.headers["Content-Security-Policy"]
+    rules = {name: words for name, *words in map(str.split, policy.split(";"))}
+    assert rules["default-src"] == rules["frame-ancestors"] == ["'none'"], route
+    assert all(re.match("'(self'|sha256-)", word) for word in rules.get("script-src", [])), route
+    assert reply.headers["X-Content-Type-Options"] == "nosniff"
+    assert reply.headers["Referrer-Policy"] == "strict-origin"
+    assert "Access-Control-Allow-Origin" not in reply.headers
+    assert reply.headers["Cache-Control"] == "no-store" or "/assets/" in route, route
+
+
+def walk(site, clients):
+    statuses = {}
+    for route in EXPECTED:
+        replies = [site.ask(each, route, csrf=getattr(each, "csrf", "")) for each in clients]
+        statuses[route] = [reply.status for reply in replies]
+        for reply in replies:
+            check_headers(route, reply)
+            assert reply.status < 400 or "/api/" not in route or reply.json["error"]
+    return statuses
+
+
+def test_all_routes_with_a_session(site):
+    expected = {route: statuses for route, (_, statuses) in EXPECTED.items()}
+    assert walk(site, site.everybody(site.server.signed_in)) == expected
+
+
+def test_all_routes_with_a_token(site):
+    expected = {route: statuses for route, (_, statuses) in EXPECTED.items()}
+    expected["POST /account"] = [401, 403, 403, 403, 403]
+    assert walk(site, site.everybody(site.server.client)) == expected
+
+
+@pytest.mark.parametrize("route", [route for route in EXPECTED if not route.startswith("GET")])
+def test_another_site_can_change_nothing(site, route):
+    owner, other = site.server.signed_in("owner"), site.server.signed_in("other")
+    for headers in (
+        {"Origin": "https://elsewhere.example"},
+        {"Origin": "null"},
+        {"Sec-Fetch-Site": "cross-site"},
+        {"Sec-Fetch-Site": "same-site"},
+    ):
+        reply = site.ask(owner, route, headers, csrf=owner.csrf)
+        assert reply.status == 403 and "another site" in reply.text.lower()
+    if EXPECTED[route][1][0] == 401:
+        assert site.ask(owner, route).status == 403
+        assert site.ask(owner, route, csrf=other.csrf).status == 403
+    own = {"Origin": site.server.url, "X-CSRF-Token": owner.csrf}
+    assert site.ask(owner, route, own).status == EXPECTED[route][1][1]
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/assets/../../../../../bin/pargrade",
+        "/assets/%2e%2e/html/style.css",
+        "/assets//etc/passwd",
+        "/staff/tasks/task/../../../roster.csv",
+        "/tasks/%ff%fe",
+        "/tasks/<script>",
+        "/api/v1/submissions/'%20OR%201=1--",
+    ],
+)
+def test_odd_paths_are_not_found(site, path):
+    reply = site.server.client("head", "instructor").get(path)
+    assert reply.status == 404 and "<script>" not in reply.text
+
+
+def test_other_methods(site):
+    nobody = site.server.nobody
+    reply = nobody.request("DELETE", "/account")
+    assert (reply.status, reply.headers["Allow"]) == (405, "GET, POST")
+    reply = nobody.request("HEAD", "/health")
+    assert (reply.status, reply.body) == (200, b"")
