@@ -18,7 +18,13 @@
 #include <stdatomic.h>
 #include <sys/resource.h>
 
-enum { READERS = 6, MOST_CONNECTIONS = 4000, LARGEST_HEAD = 24 * 1024, TIME_TO_FINISH = 3 };
+enum {
+    READERS = 6,
+    MOST_CONNECTIONS = 4000,
+    LARGEST_HEAD = 24 * 1024,
+    TIME_TO_FINISH = 3,
+    MOST_DISCARDED = 256 * MIB
+};
 
 typedef struct {
     CourseSite *site;
@@ -38,7 +44,8 @@ typedef struct {
     struct MHD_Connection *connection;
     Phase phase;
     Spool body, reply;
-    uint64_t size;  // of the body: as it was announced, or else so far
+    uint64_t size; // of the body: as it was announced, or else so far
+    uint64_t arrived;
     int64_t began;  // when its head came
     double delayed; // how long its admission took
     Share *share;
@@ -166,7 +173,8 @@ static enum MHD_Result send_reply(Request *request) {
 
 static enum MHD_Result begin_body(Request *request) {
     request->phase = PHASE_READING;
-    connection_wait(request->connection, request->is_known ? FOR_KNOWN_BODY : FOR_BODY, 0);
+    connection_wait(request->connection,
+                    request->is_known && !request->exchange.status ? FOR_KNOWN_BODY : FOR_BODY, 0);
     return MHD_YES;
 }
 
@@ -174,14 +182,13 @@ static enum MHD_Result begin_body(Request *request) {
 // away.
 static enum MHD_Result take_body(Request *request, Bytes piece) {
     SCOPED(error_dispose) Error error = {0};
-    request->size = MAX(request->size, request->body.size + piece.size);
-    check_size(request);
-    if (request->exchange.status)
-        return MHD_YES;
+    request->arrived += piece.size;
+    request->size = MAX(request->size, request->arrived);
     connection_note_received(request->connection, piece.size);
-    if (!spool_add(&request->body, piece, &error))
+    check_size(request);
+    if (!request->exchange.status && !spool_add(&request->body, piece, &error))
         refuse_for_spool(request, &error);
-    return MHD_YES;
+    return request->arrived <= MOST_DISCARDED ? MHD_YES : MHD_NO;
 }
 
 // The whole seconds for which we kept the sender waiting are not held against them.
@@ -206,9 +213,16 @@ static enum MHD_Result begin_request(Request *request) {
     return hand_to_thread(request, PHASE_ADMITTING);
 }
 
+// Caddy may drop a reply that comes while it is still passing the body on.
+static bool must_hear_out(const Request *request) {
+    return exchange_header(&request->exchange, "X-Forwarded-For") &&
+           !exchange_header(&request->exchange, "Expect") && request->size <= MOST_DISCARDED;
+}
+
 static enum MHD_Result end_admission(Request *request) {
     request->delayed += clock_seconds();
-    return request->exchange.status ? send_reply(request) : begin_body(request);
+    return request->exchange.status && !must_hear_out(request) ? send_reply(request)
+                                                               : begin_body(request);
 }
 
 // It is called for the head, for each piece of the body, for its end, and after each suspension.

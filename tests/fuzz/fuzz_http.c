@@ -110,8 +110,6 @@ void fuzz(Input *input) {
     fd_write_all(client, buf_bytes(&request));
     shutdown(client, SHUT_WR);
     fd_read_up_to(&reply, client, 4 * MIB);
-    if (getenv("SHOW"))
-        fprintf(stderr, "%.300s\n", buf_text(&reply));
     insist(!bytes_start_with(buf_bytes(&reply), "HTTP/1.1 503"), "bad input is never our fault");
     insist(!bytes_contain(buf_bytes(&reply), "<fuzz"), "what was sent stays text");
 }

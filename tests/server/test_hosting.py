@@ -147,11 +147,12 @@ MANAGER = """
     mount -t tmpfs tmpfs /run
     mount -t tmpfs tmpfs /sys/fs/cgroup
     mount -t cgroup2 cgroup2 /sys/fs/cgroup
-    mkdir -p /run/systemd/system /run/user/0
+    mkdir -p /run/systemd/system /run/systemd/inaccessible/dir /run/user/0
     export XDG_RUNTIME_DIR=/run/user/0 HOME=/run/user/0
     export SYSTEMD_UNIT_PATH=$PWD/units:/usr/local/lib/systemd/system
+    export SYSTEMD_GENERATOR_PATH=/nonexistent SYSTEMD_ENVIRONMENT_GENERATOR_PATH=/nonexistent
     MANPATH=/usr/local/share/man systemd-analyze verify pargrade@hpc.service > verify.txt 2>&1
-    exec "$0" --user --unit pargrade@hpc.service --log-target=console
+    exec "$0" --user --unit pargrade@hpc.service --log-target=null
 """
 
 
