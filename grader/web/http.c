@@ -84,6 +84,9 @@ static void hand_back(Request *request) {
     const Buf *reply = &request->exchange.reply;
     if (reply->size > LARGEST_IN_MEMORY && !spool_add(&request->reply, buf_bytes(reply), &ignored))
         spool_dispose(&request->reply);
+    if (request->exchange.file_size)
+        request->reply =
+            (Spool){.file = request->exchange.file, .size = request->exchange.file_size};
     MHD_resume_connection(request->connection);
 }
 
@@ -149,7 +152,7 @@ static struct MHD_Response *make_response(Request *request) {
     const Exchange *exchange = &request->exchange;
     if (exchange->listens_to)
         return events_stream(request->web->events, request->connection, exchange);
-    connection_wait(request->connection, FOR_READER, exchange->reply.size);
+    connection_wait(request->connection, FOR_READER, exchange->reply.size + exchange->file_size);
     if (request->reply.file < 0)
         return MHD_create_response_from_buffer(exchange->reply.size, exchange->reply.data,
                                                MHD_RESPMEM_MUST_COPY);
