@@ -187,7 +187,7 @@ def test_revoking_and_leaving_end_every_secret_and_stream(room):
         assert room.run("invite", "revoked", "--revoke").status == 0
         assert [client.get("/").status for client in clients] == [401, 401, 200]
         assert server.nobody.get(link).status == 404
-        assert not any(b"data" in stream.read() for stream in streams)
+        assert [stream.read().strip(b":\n") for stream in streams] == [b"", b""]
         os.kill(grader, signal.SIGCONT)
         assert b"done" in kept.read()
         enrol(room, "revoked", "other")
