@@ -96,6 +96,22 @@ static void test_listed_hosts(void **state) {
     assert_false(may_get_token(*state, "https://other.example/git.example", "git.example"));
 }
 
+static void test_spellings_of_one_repository(void **state) {
+    static const char *const spellings[] = {"https://git.example/org/a",
+                                            "https://user:secret@git.example:8443/Org/A.git/",
+                                            "git@git.example:org/a.git",
+                                            "git@git.example:/org/a",
+                                            "ssh://git@ssh.git.example:443/org/a.git",
+                                            "[git@git.example:2222]:org/a.git",
+                                            "http://[::1]:3000/org/a?tab=readme"};
+    Arena *arena = &((Scratch *)*state)->arena;
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        assert_string_equal(location_repository_name(arena, spellings[i]), "org/a");
+    assert_string_equal(location_repository_name(arena, "https://git.example"), "");
+    assert_null(location_repository_name(arena, "/srv/org/a.git"));
+    assert_null(location_repository_name(arena, "file:///org/a"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(test_kinds),
@@ -103,6 +119,7 @@ int main(void) {
         SCRATCH_TEST(test_secrets_are_not_shown),
         SCRATCH_TEST(test_plain_http_carries_a_token_only_to_this_machine),
         SCRATCH_TEST(test_listed_hosts),
+        SCRATCH_TEST(test_spellings_of_one_repository),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
