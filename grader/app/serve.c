@@ -183,14 +183,26 @@ static bool start(Server *server, Error *error) {
 
 bool app_serve(Caller *caller, const ServeOptions *options, Error *error) {
     SCOPED(server_dispose) Server server = {.caller = caller, .options = options, .lock = -1};
-    server.children[CHILD_WEB] =
-        (Child){.name = "the web process", .run = run_web, .context = &server, .caller = caller};
-    server.children[CHILD_KITS] =
-        (Child){.name = "the kits' process", .run = run_kits, .context = &server, .caller = caller};
-    server.children[CHILD_GRADER] = (Child){
-        .name = "the grading process", .run = run_grader, .context = &server, .caller = caller};
-    server.children[CHILD_WATCHER] = (Child){
-        .name = "the watching process", .run = run_watcher, .context = &server, .caller = caller};
+    server.children[CHILD_WEB] = (Child){.name = "the web process",
+                                         .title = "pargrade-web",
+                                         .run = run_web,
+                                         .context = &server,
+                                         .caller = caller};
+    server.children[CHILD_KITS] = (Child){.name = "the kits' process",
+                                          .title = "pargrade-kits",
+                                          .run = run_kits,
+                                          .context = &server,
+                                          .caller = caller};
+    server.children[CHILD_GRADER] = (Child){.name = "the grading process",
+                                            .title = "pargrade-grade",
+                                            .run = run_grader,
+                                            .context = &server,
+                                            .caller = caller};
+    server.children[CHILD_WATCHER] = (Child){.name = "the watching process",
+                                             .title = "pargrade-watch",
+                                             .run = run_watcher,
+                                             .context = &server,
+                                             .caller = caller};
     // A reader of the log that goes away must not take the deadline with it.
     signal(SIGPIPE, SIG_IGN);
     if (!start(&server, error))

@@ -1,6 +1,5 @@
 """The state folder: its released format, and what happens when it is damaged or full."""
 
-import contextlib
 import resource
 import shutil
 import signal
@@ -8,7 +7,6 @@ import subprocess
 
 import pytest
 from classroom import RIGHT, WRONG, answer
-from courses import PARGRADE, pargrade
 from disks import small_disk
 
 FORMATS = [1, 2, 3]

@@ -66,7 +66,7 @@ def kill_supervisor(server):
 
 def test_kills_at_random_lose_nothing(room):
     chance, ending = random.Random(int(os.environ.get("PARGRADE_TEST_SEED", 1))), Event()
-    victims = ["web", "grader", "supervisor"] * (KILLS // 3 + 1)
+    victims = ["web", "grade", "supervisor"] * (KILLS // 3 + 1)
     enrol(room, *STUDENTS)
     with contextlib.ExitStack() as servers, ThreadPoolExecutor(len(STUDENTS)) as pool:
         server = servers.enter_context(serving(room))
@@ -81,7 +81,7 @@ def test_kills_at_random_lose_nothing(room):
                     for sender in senders:
                         sender.client.url = server.url
                     continue
-                pid = server.web_and_grader()[victim == "grader"]
+                pid = server.child(victim)
                 os.kill(pid, signal.SIGKILL)
                 wait_until(lambda: pid not in processes())
         finally:
@@ -98,7 +98,7 @@ def test_kills_at_random_lose_nothing(room):
 def test_a_crash_of_a_child_fails_the_test_though_the_site_goes_on(room):
     enrol(room, "one")
     with pytest.raises(AssertionError, match="Sanitizer|signal 11"), serving(room) as server:
-        os.kill(server.web_and_grader()[0], signal.SIGSEGV)
+        os.kill(server.child("web"), signal.SIGSEGV)
         wait_until(lambda: "ABORTING" in server.log or "signal 11" in server.log)
 
 
@@ -179,7 +179,7 @@ def test_a_web_process_that_is_dead_across_the_closing_time_is_told_to_staff(roo
     with serving(room) as server:
         one, staff = server.client("one"), server.client("head", "instructor")
         assert "across the closing time" not in staff.get("/staff").text
-        web = server.web_and_grader()[0]
+        web = server.child("web")
         os.kill(web, signal.SIGSTOP)
         clock.set(DUE + 2 * DAY)
         os.kill(web, signal.SIGKILL)

@@ -1,8 +1,6 @@
 """Hand-ins and trials through the API, and how they enter the history."""
 
 import io
-import os
-import signal
 import zipfile
 from urllib.parse import urlsplit
 import http.client
@@ -141,8 +139,7 @@ def test_a_hand_in_that_was_acknowledged_counts_though_no_server_graded_it(room)
     with serving(room) as server:
         one = server.client("one")
         wait_until(lambda: room.column("score") == {"one": 0})
-        grader = server.children()[-1]
-        os.kill(grader, signal.SIGSTOP)
+        server.pause_grading()
         receipt = one.send(RIGHT, headers={"Idempotency-Key": "k"}).json
         assert one.send(RIGHT, headers={"Idempotency-Key": "k"}).json == receipt
         assert one.submission(receipt["id"])["place"] == 1

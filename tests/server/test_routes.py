@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from classroom import RIGHT, Classroom
+from classroom import RIGHT, SCAFFOLD, TASK, TESTS, Classroom, wait_until
 from courses import SOURCE
 from serving import enrol, multipart, serving
 
@@ -23,7 +23,9 @@ EXPECTED = {
     "POST /account": ([], MEMBERS),
     "GET /tasks/*": (["task"], MEMBERS),
     "GET /tasks/*/grade": (["task"], STUDENTS),
-    "GET /tasks/*/leaderboard": (["task"], MEMBERS),
+    "GET /tasks/*/kit": (["task"], MEMBERS),
+    "GET /tasks/*/history": (["task"], STUDENTS),
+    "GET /tasks/*/leaderboard": (["timed"], MEMBERS),
     "POST /tasks/*/submissions": (["task"], [401, 303, 303, 403, 403]),
     "GET /submissions/*": (["{receipt}"], OWNER_AND_STAFF),
     "GET /submissions/*/result": (["{receipt}"], OWNER_AND_STAFF),
@@ -34,15 +36,20 @@ EXPECTED = {
     "POST /api/v1/tasks/*/submissions": (["task"], [401, 201, 201, 403, 403]),
     "GET /api/v1/submissions/*": (["{receipt}"], OWNER_AND_STAFF),
     "GET /api/v1/submissions/*/events": (["{receipt}"], OWNER_AND_STAFF),
+    # Only a webhook's own secret opens these.
+    "POST /api/v1/pushes": ([], [401] * 5),
+    "POST /api/v1/pushes/**": (["owner"], [401] * 5),
     # It is last, as it ends the sessions.
     "POST /sign-out": ([], [401, 303, 303, 303, 303]),
 }
 
 
 def test_every_route_has_an_expectation():
-    text = (SOURCE / "grader/web/routes.c").read_text().replace('SIGN_IN_PATH "', '"/sign-in/')
-    table = re.search(r"ROUTES\[\] = \{(.*?)\{0\}", text, re.S)[1]
-    routes = re.findall(r'\{"(\w+)", "([^"]*)",', table)
+    table = (SOURCE / "grader/web/routes.c").read_text().split("ROUTES[] = {")[1].split("{0}")[0]
+    headers = "".join(path.read_text() for path in SOURCE.glob("grader/app/*.h"))
+    for name, path in re.findall(r'#define (\w+_PATH) (".*")', headers):
+        table = re.sub(rf"\b{name}\b", path, table)
+    routes = re.findall(r'\{"(\w+)", "([^"]*)",', table.replace('" "', ""))
     assert len(routes) == table.count("{")
     assert sorted(map(" ".join, routes)) == sorted(EXPECTED)
 
@@ -53,6 +60,7 @@ class Site:
         owner = server.client("owner")
         self.receipt = owner.submit(RIGHT)
         owner.result(self.receipt)
+        wait_until(lambda: owner.get("/tasks/task/kit").status != 503)
 
     def everybody(self, enter):
         staff = PEOPLE[3:]
@@ -72,6 +80,8 @@ class Site:
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     room = Classroom(tmp_path_factory.mktemp("routes"))
+    timed = [{**TESTS[0], "speed": {"by": "reference", "scale": {"5": 1, "10": 0}}}]
+    room.add_task(TASK, timed, "timed", SCAFFOLD, reference=RIGHT)
     enrol(room, "owner", "other")
     with serving(room) as server:
         yield Site(server)
@@ -121,7 +131,7 @@ def test_another_site_can_change_nothing(site, route):
     ):
         reply = site.ask(owner, route, headers, csrf=owner.csrf)
         assert reply.status == 403 and "another site" in reply.text.lower()
-    if EXPECTED[route][1][0] == 401:
+    if EXPECTED[route][1][0] != EXPECTED[route][1][1]:
         assert site.ask(owner, route).status == 403
         assert site.ask(owner, route, csrf=other.csrf).status == 403
     own = {"Origin": site.server.url, "X-CSRF-Token": owner.csrf}

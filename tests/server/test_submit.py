@@ -279,7 +279,7 @@ def test_waiting_outlasts_a_restart(room, student):
     enrol(room, "one")
     with serving(room) as server:
         wait_until(lambda: room.column("score") == {"one": 0})
-        os.kill(server.children()[-1], signal.SIGSTOP)
+        server.pause_grading()
         words = ["submit", "task", "answer.c", "--server", server.url]
         waiting = student.start(*words, token=server.invite("one")["token"])
         assert "receipt" in waiting.stdout.readline()

@@ -142,11 +142,11 @@ class Classroom(Course):
         assert outcome.status == 0, outcome
 
     @contextlib.contextmanager
-    def started(self, *words, **options):
+    def started(self, *words, program=PARGRADE, **options):
         """A call in a session of its own, which is killed if it outlasts the block."""
         streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         with subprocess.Popen(
-            [*self.through, PARGRADE, "-C", self.root, *words],
+            [*self.through, program, "-C", self.root, *words],
             stdin=subprocess.DEVNULL,
             start_new_session=True,
             **{"env": environment(), **streams, **options},

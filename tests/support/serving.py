@@ -149,26 +149,20 @@ class Server:
     def children(self):
         return sorted(pid for pid, row in processes().items() if row[0] == self.process.pid)
 
-    def web_and_grader(self):
-        """The process ids. Only the web process has a thread for events."""
+    def child(self, job):
+        """The id of the process for "web", "grade", "kits" or "watch", once it runs."""
+        wanted, found = (self.process.pid, f"pargrade-{job}"), []
 
-        def is_web(pid):
-            with contextlib.suppress(OSError):
-                return any(
-                    name.read_text() == "events\n"
-                    for name in Path(f"/proc/{pid}/task").glob("*/comm")
-                )
+        def is_there():
+            found.extend(pid for pid, row in processes().items() if row[::2] == wanted)
+            return found
 
-        while (
-            len(web := list(filter(is_web, children := self.children()))) != 1 or len(children) < 2
-        ):
-            assert self.process.poll() is None, self.log
-            time.sleep(0.02)
-        return web[0], next(pid for pid in children if pid not in web)
+        wait_until(is_there)
+        return found[0]
 
     def pause_grading(self):
         """Stops the grading process at a moment when it does not hold the database."""
-        grader = self.web_and_grader()[1]
+        grader = self.child("grade")
         with self.room.locked("EXCLUSIVE"):
             os.kill(grader, signal.SIGSTOP)
             wait_until(lambda: "(stopped)" in Path(f"/proc/{grader}/status").read_text())

@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <signal.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 
 static const double TIME_TO_TIDY = 5, SHORT_LIFE = 5, FIRST_PAUSE = 0.05, LONGEST_PAUSE = 10;
@@ -12,6 +13,7 @@ static const double TIME_TO_TIDY = 5, SHORT_LIFE = 5, FIRST_PAUSE = 0.05, LONGES
 static int status_of_run(Child *child) {
     SCOPED(error_dispose) Error error = {0};
     signal(SIGPIPE, SIG_IGN);
+    prctl(PR_SET_NAME, child->title);
     if (child->run(child->caller, child->context, &error) || child->caller->interruption)
         return 0;
     notify(&child->caller->notices, "%s: %s", child->name, error_text(&error));

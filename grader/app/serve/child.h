@@ -9,6 +9,7 @@
 
 typedef struct {
     const char *name;
+    const char *title; // as ps shows it; at most 15 bytes
     bool (*run)(Caller *caller, void *context, Error *error);
     void *context;
     Caller *caller;
