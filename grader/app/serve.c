@@ -8,6 +8,7 @@
 #include "app/site/state.h"
 #include "app/watch/loop.h"
 #include "base/clock.h"
+#include "slurm/cluster.h"
 #include "store/serving.h"
 
 static const double LOOK_EVERY = 0.5;
@@ -30,6 +31,8 @@ typedef struct {
 static void server_dispose(Server *server) {
     for (size_t i = 0; i < CHILD_COUNT; i++)
         child_stop(&server->children[i]);
+    if (server->lock >= 0)
+        cluster_dismiss(server->loaded.course, &server->caller->notices);
     course_files_dispose(&server->loaded);
     arena_dispose(&server->arena);
     fd_dispose(&server->lock);
@@ -43,7 +46,8 @@ static bool run_web(Caller *caller, void *context, Error *error) {
 }
 
 static bool run_grader(Caller *caller, void *context, Error *error) {
-    return grader_run(caller, &((const Server *)context)->options->run, error);
+    const ServeOptions *options = ((const Server *)context)->options;
+    return grader_run(caller, &options->run, options->executor, error);
 }
 
 static bool run_watcher(Caller *caller, void *context, Error *error) {
@@ -87,14 +91,14 @@ static void report_faults(const Server *server, const char *fault) {
     set_fact(server, SERVING_FAULT, all.size ? buf_text(&all) : NULL, &ignored);
 }
 
-static bool same_names(const Strings *one, const Strings *other) {
-    VEC_EACH (name, one)
-        if (!strings_contain(other, *name))
-            return false;
-    return one->count == other->count;
+// A restart could cost a sweep, and a task whose roster is broken is watched as it was last read.
+static bool must_watch_anew(const Enrolled *before, const Enrolled *now) {
+    VEC_EACH (task, &now->with_repositories)
+        if (!strings_contain(&before->with_repositories, *task))
+            return true;
+    return !now->faults.count && now->with_repositories.count < before->with_repositories.count;
 }
 
-// The watch is started anew only for other tasks, as that could cost it a sweep.
 static bool enrol(Server *server, const CourseFiles *loaded, const char *roster, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
     Caller caller = *server->caller;
@@ -102,7 +106,7 @@ static bool enrol(Server *server, const CourseFiles *loaded, const char *roster,
     caller.arena = &arena;
     if (!serve_enrol(&enrolled, &caller, loaded, &server->loaded, roster, error))
         return false;
-    if (!same_names(&enrolled.with_repositories, &server->enrolled.with_repositories))
+    if (must_watch_anew(&server->enrolled, &enrolled))
         child_stop(&server->children[CHILD_WATCHER]);
     arena_dispose(&server->arena);
     arena_take_over(&server->arena, &arena);
@@ -150,7 +154,8 @@ static bool check_no_watch(const Store *store, const Course *course, Error *erro
 static bool check_machine(Server *server, Error *error) {
     ACTION(action, server->caller);
     const Course *course = server->loaded.course;
-    if (!action_open_runner(&action, course, &server->options->run,
+    if ((action_uses_cluster(course, server->options->executor) && !cluster_check_tools(error)) ||
+        !action_open_runner(&action, course, &server->options->run,
                             (RunnerOptions){.keeps_grades = true}, error))
         return false;
     Store *store = &action.runner.stores[SCOPE_COURSE];

@@ -141,6 +141,12 @@ bool page_dashboard(Exchange *exchange, Error *error) {
                  "<div class=\"card\"><p class=\"note bad\"><b>A course file is broken.</b> The "
                  "site goes on with what it last read.</p><pre>%s</pre></div>",
                  dashboard.fault);
+    if (dashboard.cluster_trouble)
+        html_add(
+            &html,
+            "<div class=\"card\"><p class=\"note bad\"><b>There is trouble on the cluster.</b> "
+            "Hand-ins are still taken.</p><pre>%s</pre></div>",
+            dashboard.cluster_trouble);
     VEC_EACH (class, &dashboard.classes)
         if (class->outage)
             html_add(&html, "<p class=\"note bad\"><b>%s.</b> %s</p>", class->task, class->outage);
