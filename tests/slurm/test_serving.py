@@ -36,12 +36,6 @@ def let_finish(room, client, receipt):
     return client.result(receipt)
 
 
-def grading_process(server):
-    """The one that does not serve HTTP, which takes threads."""
-    [pid] = [pid for pid in server.children() if len(os.listdir(f"/proc/{pid}/task")) == 1]
-    return pid
-
-
 def test_results_are_the_local_ones_and_grade_finds_them(room):
     work = dict(right=RIGHT, twin=RIGHT, wrong=WRONG, broken=BROKEN, crash=CRASHING)
     work["absent"] = {"notes.txt": "later\n"}
@@ -149,7 +143,7 @@ def test_a_worker_goes_on_without_the_controller_and_through_a_restart(room):
         down.touch()
         wait_until(lambda: reads("Slurm does not answer"))
         former = patient_programs(room)
-        os.kill(grading_process(server), signal.SIGKILL)
+        os.kill(server.child("grade"), signal.SIGKILL)
         wait_until(lambda: not former & patient_programs(room))
         assert two.grade(RIGHT)["score"] == let_finish(room, one, receipt)["score"] == 10
         down.unlink()

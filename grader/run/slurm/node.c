@@ -13,8 +13,8 @@ bool node_read_order(Order *out, const char **whole_folder, Arena *arena, const 
     Digest program;
     *whole_folder = path_resolve(arena, folder);
     if (!*whole_folder || !order_exists(*whole_folder))
-        return fail_input(error, "%s holds no order; `grade --executor slurm` starts this command",
-                          folder);
+        return fail_input(
+            error, "%s holds no order; the jobs of `--executor slurm` call this command", folder);
     return order_read(out, arena, *whole_folder, error) && digest_of_pargrade(&program, error) &&
            (digest_equal(&program, &out->program) ||
             fail(error, "this node's pargrade is not the one that submitted the job"));

@@ -216,7 +216,7 @@ bool queue_entry_waits_for_long(const QueueEntry *entry) {
 }
 
 Shortage queue_entry_shortage(const QueueEntry *entry) {
-    if (shows(entry->reason, SIGNS("PerUser", "AssocMax")))
+    if (shows(entry->reason, SIGNS("PerUser", "PerAccount", "AssocMaxJobs", "AssocGrp")))
         return SHORT_OF_JOBS;
     return string_equal(entry->reason, "Resources") ? SHORT_OF_NODES : SHORT_OF_PRIORITY;
 }

@@ -56,7 +56,7 @@ bool queue_entry_waits_for_long(const QueueEntry *entry);
 typedef enum {
     SHORT_OF_PRIORITY, // other jobs are before it, or there is some other reason
     SHORT_OF_NODES,    // it is next
-    SHORT_OF_JOBS,     // the user may have or use no more at once
+    SHORT_OF_JOBS,     // the user or the account may have or use no more at once
 } Shortage;
 
 Shortage queue_entry_shortage(const QueueEntry *entry);
