@@ -149,7 +149,6 @@ static void follow_waiting(Cluster *cluster, StayingWorker *worker, const QueueE
 
 static bool follow_worker(Cluster *cluster, StayingWorker *worker, const json_t *listed,
                           Error *error) {
-    SCOPED(arena_dispose) Arena arena = {0};
     QueueEntry entry = {.job = json_get_text(listed, "job"),
                         .state = json_get_text(listed, "state"),
                         .reason = json_get_text(listed, "reason")};
