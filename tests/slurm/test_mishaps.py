@@ -8,7 +8,7 @@ import subprocess
 import pytest
 from classroom import PATIENCE, RIGHT, TESTS, WRONG, wait_until
 from courses import PARGRADE, environment
-from on_the_cluster import PATIENT, await_program, let_go_until, patient_programs
+from on_the_cluster import PATIENT, await_program, let_go_until
 from slurm_cluster import needs_slurm
 
 pytestmark = needs_slurm

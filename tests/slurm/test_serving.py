@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import signal
 import subprocess
 import time
@@ -282,3 +283,27 @@ def test_the_site_and_its_worker_outlast_the_controller(room):
             room.cluster.start_controller()
         wait_until(lambda: not reads("Slurm does not answer"))
         assert len(room.jobs()) == 1
+
+
+@pytest.mark.slow
+def test_kills_of_workers_and_of_the_grading_process_change_no_score(room):
+    room.set_task(SHAPES, reference=RIGHT)
+    room.use_slurm(workers=3, retries=10)
+    slowly = "usleep(300000); return {} * n + (n == {});"
+    work = {f"s{n}": answer(slowly.format(n % 2 + 1, n + 100)) for n in range(12)}
+    enrol(room, *work)
+    chance = random.Random(1)
+    with room.serving() as server:
+        clients = {student: server.client(student) for student in work}
+        receipts = {student: clients[student].submit(work[student]) for student in work}
+        for _ in range(10):
+            with pytest.raises(subprocess.TimeoutExpired):
+                server.process.wait(chance.uniform(0.5, 2.5))
+            if (running := room.jobs(states="RUNNING")) and chance.random() < 0.6:
+                room.cluster.ask("scancel", chance.choice(running), check=False)
+            else:
+                os.kill(server.child("grade"), signal.SIGKILL)
+        for student, receipt in receipts.items():
+            verdicts = {run["verdict"] for run in clients[student].result(receipt)["runs"]}
+            assert verdicts == {"passed" if int(student[1:]) % 2 else "wrong_answer"}
+        assert room.column("score") == {f"s{n}": n % 2 * 2 for n in range(12)}
