@@ -33,6 +33,20 @@ function bindKeys(view) {
     });
 }
 
+/**
+ * The rest of a wrapped line starts under its beginning, and a little further in.
+ * @param {CodeMirror.Editor} view
+ */
+function indentWraps(view) {
+    view.on("renderLine", (_, line, element) => {
+        const columns = Math.min(line.text.search(/[^ ]|$/) + 2, 14);
+        if (line.text.includes("\t")) return;
+        element.style.textIndent = `-${columns}ch`;
+        element.style.paddingLeft = `calc(4px + ${columns}ch)`;
+    });
+    view.refresh();
+}
+
 export class Editor {
     /**
      * @param {HTMLTextAreaElement} area
@@ -65,6 +79,7 @@ export class Editor {
             screenReaderLabel: `${this.name}; Escape, then Tab, leaves the editor`,
         });
         bindKeys(this.view);
+        indentWraps(this.view);
         for (const locked of this.box.querySelectorAll(".locked pre")) {
             CodeMirror.runMode(locked.textContent || "", mode, /** @type {HTMLElement} */ (locked));
             locked.classList.add("cm-s-site");

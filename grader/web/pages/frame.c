@@ -78,7 +78,7 @@ static void add_head(Html *html, Exchange *exchange, const Frame *frame) {
 }
 
 static void add_place(Html *html, Exchange *exchange, const char *path, const char *name) {
-    html_add(html, "<a href=\"%s\"%s><bdi>%s</bdi></a>", link_to(exchange, "%s", path),
+    html_add(html, "<a href=\"%s\"%s>%s</a>", link_to(exchange, "%s", path),
              string_equal(exchange->path, path) ? " aria-current=page" : "", name);
 }
 
@@ -93,8 +93,8 @@ static void add_masthead(Html *html, Exchange *exchange) {
         add_place(html, exchange, "/", "Tasks");
         if (person_is_staff(person))
             add_place(html, exchange, "/staff", "Staff");
-        add_place(html, exchange, "/account", person_called(person));
-        html_add(html, "</nav>");
+        add_place(html, exchange, "/account", "Account");
+        html_add(html, "<bdi class=\"wide\">%s</bdi></nav>", person_called(person));
     }
     html_add(html, "</header>\n");
 }

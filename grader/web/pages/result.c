@@ -83,15 +83,14 @@ static void add_steps(Html *html, const SubmissionView *view) {
 
 static void add_outcome(Html *html, Exchange *exchange, const SubmissionView *view, size_t place) {
     html_add(html,
-             "<div class=\"outcome %s\"><span class=\"sign\"></span><div><h2 id=\"headline\" "
+             "<div class=\"outcome %s\"><span class=\"sign\"></span><h2 id=\"headline\" "
              "class=\"sentence\">",
              is_done(view) ? tone_class(view->view.grade.tests.verdict) : "pending busy");
     add_headline(html, view, place);
-    html_add(html, "</h2>");
-    add_receipt(html, exchange, view);
-    html_add(html, "</div><p class=\"standing\">");
+    html_add(html, "</h2><p class=\"standing\">");
     add_submission_points(html, &exchange->arena, view);
     html_add(html, "</p>");
+    add_receipt(html, exchange, view);
     add_steps(html, view);
     html_add(html, "</div>");
 }
