@@ -5,6 +5,7 @@
 #include "app/class/graded.h"
 #include "app/serve/course_files.h"
 #include "app/site.h"
+#include "base/map.h"
 
 #include <glib.h>
 
@@ -24,6 +25,8 @@ struct CourseSite {
     int64_t last_beat;  // up to here, hand-ins could be taken
     double beat_uptime; // that time by a clock which counts a machine's sleep
     bool is_failing;    // one could not be stored, and nothing has been stored since
+    Map webhooks;       // how many came since that time, by student; "" for the course's
+    double webhooks_since;
 };
 
 // For the web process. It takes over the files, and records the time since the last server ended as

@@ -23,7 +23,7 @@ static void add_entry(Html *html, Exchange *exchange, const TaskCard *card,
              submission_kind(submission));
     add_time(html, exchange, submission->received);
     html_add(html, "</a>");
-    if (card->team)
+    if (card->team && !submission->was_pushed)
         html_add(html, " <span class=\"muted\">by <bdi>%s</bdi></span>", view->sender);
     if (view->counts)
         html_add(html, " <span class=\"badge solid\">counts</span>");
