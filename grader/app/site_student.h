@@ -46,6 +46,7 @@ typedef struct {
 typedef struct {
     Submission submission;
     bool counts;        // it is the hand-in that the grade is for
+    bool is_decided;    // which one counts; not while the grade is being brought up to date
     const char *sender; // the name of the student who sent it
     size_t runs;        // how many it has once it is done
     bool has_view;

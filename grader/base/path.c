@@ -2,6 +2,7 @@
 
 #include "base/fs.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -64,8 +65,10 @@ char *path_find_program(Arena *arena, const char *name, const char *search) {
 }
 
 char *path_installed(Arena *arena, const char *relative) {
-    const char *program = path_resolve(arena, "/proc/self/exe");
-    const char *prefix = program ? path_folder(arena, path_folder(arena, program)) : "/usr";
+    // The link is not resolved, because an upgrade may have replaced the running program.
+    char program[PATH_MAX] = "";
+    bool is_known = readlink("/proc/self/exe", program, sizeof program - 1) > 0;
+    const char *prefix = is_known ? path_folder(arena, path_folder(arena, program)) : "/usr";
     return path_join(arena, prefix, relative);
 }
 

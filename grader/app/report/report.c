@@ -6,7 +6,7 @@
 #include "store/history.h"
 #include "store/releases.h"
 
-bool report_open_task(TaskReport *out, GradedTask *graded, Error *error) {
+bool report_open_for_site(TaskReport *out, GradedTask *graded, Error *error) {
     const char *task = graded->task->name, *grader;
     int64_t released;
     graded->in_full = true;
@@ -15,8 +15,11 @@ bool report_open_task(TaskReport *out, GradedTask *graded, Error *error) {
         !releases_time(&released, graded->store, task, NULL, error))
         return false;
     out->released = released != 0;
-    return records_secret(&out->secret, &out->arena, graded->store, task, error) &&
-           task_report_load(out, error);
+    return records_secret(&out->secret, &out->arena, graded->store, task, error);
+}
+
+bool report_open_task(TaskReport *out, GradedTask *graded, Error *error) {
+    return report_open_for_site(out, graded, error) && task_report_load(out, error);
 }
 
 static bool survey_student(size_t *released, Overview *overview, const GradedTask *graded,
@@ -79,7 +82,7 @@ static bool survey_class(Overview *overview, const GradedTask *graded, Error *er
 
 bool report_add_class(Html *out, GradedTask *graded, Error *error) {
     SCOPED(task_report_dispose) TaskReport report = {0};
-    if (!report_open_task(&report, graded, error))
+    if (!report_open_for_site(&report, graded, error))
         return false;
     SCOPED(overview_dispose) Overview overview = overview_start(&report.arena, &report);
     if (!survey_class(&overview, graded, error))
@@ -91,7 +94,7 @@ bool report_add_class(Html *out, GradedTask *graded, Error *error) {
 bool report_add_leaderboard(Html *out, const char **alias, Arena *arena, GradedTask *graded,
                             const Member *reader, Error *error) {
     SCOPED(task_report_dispose) TaskReport report = {0};
-    if (!report_open_task(&report, graded, error))
+    if (!report_open_for_site(&report, graded, error))
         return false;
     SCOPED(overview_dispose) Overview overview = overview_start(&report.arena, &report);
     if (!leaderboard_is_public(&overview.board))

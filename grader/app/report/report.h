@@ -8,6 +8,8 @@
 
 // The caller disposes of it. From here on the task's grades are read in full.
 bool report_open_task(TaskReport *out, GradedTask *graded, Error *error);
+// The same without the theme and the statement.
+bool report_open_for_site(TaskReport *out, GradedTask *graded, Error *error);
 // Brings the folder up to date with what is stored, and may be called again and again: it only
 // reads the store, keeps no memory, and leaves a page alone that would not change.
 bool report_write(ReportOutcome *out, Arena *arena, GradedTask *graded, const char *folder,

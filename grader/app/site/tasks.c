@@ -24,6 +24,16 @@ static bool has_public_times(const Task *task, bool released) {
     return false;
 }
 
+// Work that could not be fetched, or lies under another name, is not nothing.
+static bool may_have_work(const Seat *seat) {
+    const Grade *grade = &seat->grade;
+    bool has_repository = seat->member->location && seat->member->location[0];
+    VEC_EACH (hold, &grade->holds)
+        if (!hold_is_unfinished(hold->kind) || (hold->kind == HOLD_UNJUDGED && has_repository))
+            return true;
+    return grade->receipt.snapshot || grade->excused || grade->earned > 0;
+}
+
 static bool add_own_part(TaskCard *card, const Seat *seat, Visit *visit, Error *error) {
     const Member *member = seat->member;
     Uses uses;
@@ -36,7 +46,7 @@ static bool add_own_part(TaskCard *card, const Seat *seat, Visit *visit, Error *
     VEC_EACH (other, &seat->graded.class.members)
         if (member->team && other != member && string_equal(other->team, member->team))
             strings_add(visit->arena, &card->teammates, member_called(other));
-    card->has_work = seat->grade.receipt.snapshot || seat->grade.excused || seat->grade.earned > 0;
+    card->has_work = may_have_work(seat);
     card->view = student_view(visit->arena, &seat->grade, seat->secrecy, &seat->places, false);
     return true;
 }
@@ -124,47 +134,44 @@ static const char *starter_of(Arena *arena, const Task *task, const SubmitFile *
     return text_of_file(arena, file == task->submit.items ? path : NULL);
 }
 
-// An answer that was refused is still what its student wants to go on with.
-static Excerpts refused_text(Arena *arena, const Seat *seat, const Submission *submission) {
-    SCOPED(error_dispose) Error ignored = {0};
-    Excerpts files = {0};
-    Snapshot snapshot;
-    Digest id;
-    if (!digest_parse(&id, submission->snapshot) ||
-        !snapshot_open(&snapshot, arena, seat->graded.store->objects, &id, &ignored))
-        return files;
-    VEC_EACH (wanted, &seat->graded.task->submit) {
-        const SnapshotEntry *entry = snapshot_find(&snapshot, wanted->name);
-        if (entry && entry->kind == ENTRY_FILE)
-            *VEC_ADD(arena, &files) =
-                (Excerpt){.name = wanted->name,
-                          .text = bytes_of(
-                              text_of_file(arena, snapshot_object_path(arena, &snapshot, entry)))};
-    }
-    return files;
-}
-
-static Excerpts last_sent(Arena *arena, const Seat *seat, const Submissions *history) {
-    VEC_EACH (submission, history) {
-        Excerpts sent = submission_text(seat, arena, submission);
-        if (sent.count || (sent = refused_text(arena, seat, submission)).count)
-            return sent;
-    }
-    return (Excerpts){0};
-}
-
-static EditorFile *file_for(TaskDesk *desk, Arena *arena, const Excerpt *sent, bool is_only) {
+static EditorFile *file_named(TaskDesk *desk, Arena *arena, const char *name) {
     VEC_EACH (file, &desk->files)
-        if (is_only || string_equal(path_name(sent->name), path_name(file->name)))
+        if (string_equal(name, file->name))
             return file;
     EditorFile *further = VEC_ADD(arena, &desk->files);
-    *further = (EditorFile){sent->name, "", "", "", ""};
+    *further = (EditorFile){name, "", "", "", ""};
     return further;
+}
+
+// What has its proper name comes back as it was typed, even if it was refused for an edited head.
+static bool take_as_typed(TaskDesk *desk, Arena *arena, const Seat *seat, const Submission *sent) {
+    SCOPED(error_dispose) Error ignored = {0};
+    Snapshot snapshot;
+    Digest id;
+    bool took = false;
+    if (!digest_parse(&id, sent->snapshot) ||
+        !snapshot_open(&snapshot, arena, seat->graded.store->objects, &id, &ignored))
+        return false;
+    VEC_EACH (file, &desk->files) {
+        const SnapshotEntry *entry = snapshot_find(&snapshot, file->name);
+        if (entry && entry->kind == ENTRY_FILE && entry->size <= LARGEST_SHOWN) {
+            file->text = text_of_file(arena, snapshot_object_path(arena, &snapshot, entry));
+            took = true;
+        }
+    }
+    return took;
+}
+
+static bool take_text(TaskDesk *desk, Arena *arena, const Seat *seat, const Submission *sent) {
+    Excerpts own = submission_text(seat, arena, sent);
+    VEC_EACH (file, &own)
+        file_named(desk, arena, file->name)->text = text_of_bytes(arena, file->text);
+    return (!sent->was_pushed && take_as_typed(desk, arena, seat, sent)) || own.count;
 }
 
 static void add_files(TaskDesk *desk, Arena *arena, const Seat *seat, const Submissions *history) {
     const Task *task = seat->graded.task;
-    if (task->build.student_files)
+    if (!splice_takes_only_text(task))
         return;
     VEC_EACH (wanted, &task->submit) {
         const char *starter = starter_of(arena, task, wanted);
@@ -172,10 +179,9 @@ static void add_files(TaskDesk *desk, Arena *arena, const Seat *seat, const Subm
             (EditorFile){wanted->name, text_of_file(arena, wanted->head),
                          text_of_file(arena, wanted->foot), starter, starter};
     }
-    Excerpts sent = last_sent(arena, seat, history);
-    VEC_EACH (own, &sent)
-        file_for(desk, arena, own, sent.count == 1 && task->submit.count == 1)->text =
-            text_of_bytes(arena, own->text);
+    VEC_EACH (sent, history)
+        if (take_text(desk, arena, seat, sent))
+            return;
 }
 
 static bool add_statement_to(TaskDesk *desk, Arena *arena, const Task *task, Error *error) {

@@ -60,6 +60,7 @@ SubmissionView seat_view(const Seat *seat, Arena *arena, const Submission *submi
     const Member *sender = class_member(&seat->graded.class, submission->student);
     SubmissionView view = {.submission = *submission,
                            .counts = may_count && counts(seat, submission),
+                           .is_decided = !seat->grade.outdated,
                            .sender = sender ? member_called(sender) : submission->student,
                            .runs = runs_when_done(seat->graded.task, submission),
                            .has_view = submission->result != NULL};
@@ -123,7 +124,7 @@ bool seat_add_detail(Html *out, Seat *seat, Arena *arena, const Grade *grade, Ex
     SCOPED(task_report_dispose) TaskReport task_report = {0};
     SCOPED(student_report_dispose) StudentReport report = {0};
     StudentView view = student_view(arena, grade, seat->secrecy, &seat->places, false);
-    if (!report_open_task(&task_report, &seat->graded, error))
+    if (!report_open_for_site(&task_report, &seat->graded, error))
         return false;
     task_report.of_own_run = extent == SHOW_OUTPUT;
     if (!student_report_open(&report, &task_report, seat->member, grade, &view, error))

@@ -48,8 +48,7 @@ static void cut_frame(Layout *layout, SourcePart *part) {
     give_hint(hand_in, cut.hint);
 }
 
-// A report or a picture may be asked for beside the code.
-static bool is_text(const Task *task, const SubmitFile *submit) {
+bool submit_is_text(const Task *task, const SubmitFile *submit) {
     return submit == task->submit.items || submit->head || submit->foot ||
            is_c_family(submit->name) || dialect_of(submit->name) != DIALECT_NONE ||
            is_build_file(submit->name);
@@ -68,7 +67,7 @@ static bool add_answer(Layout *layout, const SubmitFile *submit, StudentFile fil
     part->submit = submit;
     part->origin = file;
     part->may_be_unit = true;
-    if (!is_text(hand_in->task, submit) && !file.cell)
+    if (!submit_is_text(hand_in->task, submit) && !file.cell)
         return true;
     if (!layout_read_answer(layout, part, error) ||
         !read_scaffold(&part->frame.head, &part->head_outline, layout, submit->head, error) ||

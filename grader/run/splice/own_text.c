@@ -2,6 +2,13 @@
 
 #include "splice/gather.h"
 
+bool splice_takes_only_text(const Task *task) {
+    VEC_EACH (submit, &task->submit)
+        if (!submit_is_text(task, submit))
+            return false;
+    return !task->build.student_files;
+}
+
 bool splice_own_text(Excerpts *out, Arena *arena, const Task *task, const Snapshot *snapshot,
                      const char *within, Error *error) {
     HandInFiles hand_in = hand_in_files_start(arena, task, snapshot);
@@ -18,7 +25,7 @@ bool splice_own_text(Excerpts *out, Arena *arena, const Task *task, const Snapsh
         const SourcePart *part = *each;
         if (part->origin.entry && part->source.name && part->source.text.size &&
             (part->is_code || part->submit))
-            *VEC_ADD(arena, out) = part->source;
+            *VEC_ADD(arena, out) = part->lifted.name ? part->before_lifting : part->source;
     }
     return true;
 }

@@ -20,14 +20,13 @@ function bindKeys(view) {
     let isWorking = false;
     view.on("blur", () => (isWorking = isWorking && !document.hasFocus()));
     view.on("mousedown", () => (isWorking = true));
-    view.on("keydown", (_, { key }) => {
-        if (key !== "Tab" && key !== "Shift") isWorking = key !== "Escape";
+    view.on("keydown", (_, event) => {
+        if (event.key === "Tab") Object.assign(event, { codemirrorIgnore: !isWorking });
+        else if (event.key !== "Shift") isWorking = event.key !== "Escape";
     });
-    /** @param {string} command */
-    const whileWorking = (command) => (isWorking ? view.execCommand(command) : CodeMirror.Pass);
     view.setOption("extraKeys", {
-        Tab: () => whileWorking(view.somethingSelected() ? "indentMore" : "insertSoftTab"),
-        "Shift-Tab": () => whileWorking("indentLess"),
+        Tab: () => view.execCommand(view.somethingSelected() ? "indentMore" : "insertSoftTab"),
+        "Shift-Tab": "indentLess",
         "Ctrl-/": "toggleComment",
         "Cmd-/": "toggleComment",
     });

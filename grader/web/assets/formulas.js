@@ -5,11 +5,16 @@
 const katex = Reflect.get(window, "katex");
 
 /**
- * Some arrows and brackets have a style attribute that repeats their size, which the policy refuses.
+ * Some arrows and brackets have a style attribute, which the policy refuses; a script may set it.
  * @param {Tree} tree
  */
 function withoutStyleAttributes(tree) {
-    if (tree.attributes) delete tree.attributes.style;
+    const { style, ...others } = tree.attributes || {};
+    const toNode = tree.toNode.bind(tree);
+    if (style) {
+        tree.attributes = others;
+        tree.toNode = () => Object.assign(toNode(), { style });
+    }
     (tree.children || []).forEach(withoutStyleAttributes);
     return tree;
 }

@@ -34,12 +34,17 @@ export function refusalIn(page) {
 
 /** @param {Document} page */
 function show(page) {
+    const focused = document.activeElement;
     showTimes(page);
     for (const fresh of page.querySelectorAll("[data-live]")) {
         const old = document.getElementById(fresh.id);
         if (old) morph(old, fresh);
     }
     document.dispatchEvent(new Event("refreshed"));
+    // An element loses the focus when it is moved.
+    if (focused instanceof HTMLElement && focused !== document.activeElement) {
+        focused.focus({ preventScroll: true });
+    }
     follow();
 }
 

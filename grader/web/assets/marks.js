@@ -5,7 +5,7 @@
 
 /** @type {(() => void)[]} */
 let removals = [];
-let marked = "";
+let lastState = "";
 
 /**
  * A listing counts the lines of a head that was sent along, which the editor may or may not have.
@@ -31,15 +31,16 @@ function marksIn(listing) {
  * @param {Mark} mark
  */
 function place(view, { lines, text, tone, remarks }) {
-    const line = lines.find((each) => view.getLine(each) === text);
-    if (line === undefined) return;
+    const line = lines.find((each) => (view.getLine(each) || "").trim() === text.trim());
+    if (line === undefined || line >= view.lineCount()) return;
+    const marked = view.getLine(line);
     const note = document.createElement("div");
     note.className = `remark ${tone}`;
     note.textContent = remarks.join("\n");
     const handle = view.addLineClass(line, "wrap", `marked ${tone}`);
     const widget = view.addLineWidget(line, note);
     view.on("change", function whenEdited() {
-        if (handle.text === text && view.getLineNumber(handle) !== null) return;
+        if (handle.text === marked && view.getLineNumber(handle) !== null) return;
         view.off("change", whenEdited);
         view.removeLineClass(handle, "wrap");
         note.classList.add("edited");
@@ -55,14 +56,13 @@ export function markLines(editors) {
     const result = document.querySelector("[data-receipt]");
     const listings = [...document.querySelectorAll("#code table")];
     const state = [result && result.id, ...listings.map((each) => each.innerHTML)].join();
-    if (state === marked) return;
-    marked = state;
+    if (state === lastState) return;
+    lastState = state;
     removals.forEach((remove) => remove());
     removals = [];
     for (const listing of listings) {
         const name = listing.previousElementSibling && listing.previousElementSibling.textContent;
-        const isOnly = editors.length === 1 && listings.length === 1;
-        const editor = editors.find((each) => isOnly || each.name === name);
+        const editor = editors.find((each) => each.name === name);
         if (!editor || !(listing instanceof HTMLTableElement)) continue;
         marksIn(listing).forEach((mark) => place(editor.view, mark));
     }

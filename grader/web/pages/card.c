@@ -28,11 +28,6 @@ void add_points(Html *html, Arena *arena, const Grade *grade) {
              points_text(arena, grade->earned), points_text(arena, grade->max_score));
 }
 
-bool card_has_nothing(const TaskCard *card) {
-    const Grade *grade = &card->view.grade;
-    return !card->has_work && (grade->complete || grade->outdated || grade->unmarked.count);
-}
-
 void add_card_standing(Html *html, Exchange *exchange, const TaskCard *card) {
     const Grade *grade = &card->view.grade;
     const char *most = points_text(&exchange->arena, card->max_score);
@@ -40,7 +35,7 @@ void add_card_standing(Html *html, Exchange *exchange, const TaskCard *card) {
         html_add(html, "<span class=\"points\">%s points</span>", most);
     } else if (card->is_waiting || (card->has_work && grade->outdated)) {
         html_add(html, "<span class=\"badge pending\">being graded</span>");
-    } else if (card_has_nothing(card)) {
+    } else if (!card->has_work) {
         html_add(html,
                  "<span class=\"badge none\">nothing handed in</span>"
                  "<span class=\"points\">%s points</span>",

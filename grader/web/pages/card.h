@@ -8,8 +8,6 @@
 void add_dates(Html *html, Exchange *exchange, const TaskCard *card);
 // "<b>7</b> / 10"
 void add_points(Html *html, Arena *arena, const Grade *grade);
-// Nothing was handed in, and nothing is in doubt.
-bool card_has_nothing(const TaskCard *card);
 // A score that is held has no number.
 void add_card_standing(Html *html, Exchange *exchange, const TaskCard *card);
 // With the tabs that lead to the task's other pages.

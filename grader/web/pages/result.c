@@ -40,6 +40,8 @@ static void add_headline(Html *html, const SubmissionView *view, size_t place) {
                  own_run_is_set(&submission->own_run) ? "The run has ended"
                  : submission->is_trial               ? "Every visible test passed"
                                                       : "Every test passed");
+    else if (!verdict_is_final(tests->verdict))
+        html_add(html, "Not all of it could be graded");
     else if (tests->ran && tests->runs.count > 1)
         html_add(html, "%s: %zu of %zu runs passed", verdict_words(tests->verdict), passed,
                  tests->runs.count);
@@ -49,9 +51,10 @@ static void add_headline(Html *html, const SubmissionView *view, size_t place) {
 
 static const char *standing_of(const SubmissionView *view) {
     return view->submission.is_trial ? "Trials do not count"
-           : !is_done(view)          ? "Safely stored"
-           : view->counts            ? "This one counts"
-                                     : "Not the one that counts; the points are the tests' alone";
+           : view->counts            ? "This work counts"
+           : is_done(view) && view->is_decided
+               ? "Other work counts; these are the tests' points alone"
+               : "Safely stored";
 }
 
 static void add_receipt(Html *html, Exchange *exchange, const SubmissionView *view) {

@@ -67,6 +67,19 @@ static void add_causes(Html *html, const HoldGroup *group) {
     html_add(html, "</ul>");
 }
 
+// What stands between backticks is a command.
+static void add_advice(Html *html, Arena *arena, const char *text) {
+    Strings pieces = {0};
+    strings_split(arena, &pieces, text, "`");
+    html_add(html, "<p class=\"sentence\">");
+    for (size_t i = 0; i < pieces.count; i++)
+        if (i % 2 != (text[0] == '`'))
+            html_add(html, "<code>%s</code>", pieces.items[i]);
+        else
+            html_add(html, "%s", pieces.items[i]);
+    html_add(html, "</p>");
+}
+
 static void add_hold(Html *html, Exchange *exchange, const ClassSummary *class, HoldKind kind) {
     const HoldGroup *group = &class->table.holds.kinds[kind];
     html_add(html,
@@ -76,9 +89,11 @@ static void add_hold(Html *html, Exchange *exchange, const ClassSummary *class, 
              counted(&exchange->arena, group->students, "student"), hold_kind_summary(kind));
     add_causes(html, group);
     VEC_EACH (way_out, &group->ways_out)
-        html_add(html, "<pre>%s</pre>", *way_out);
-    if (hold_has_common_way_out(kind))
-        html_add(html, "<pre>%s</pre>", hold_way_out(&exchange->arena, kind, class->task, NULL));
+        add_advice(html, &exchange->arena, *way_out);
+    if (kind == HOLD_OUTDATED)
+        html_add(html, "<p>The server grades these again by itself.</p>");
+    else if (hold_has_common_way_out(kind))
+        add_advice(html, &exchange->arena, hold_way_out(&exchange->arena, kind, class->task, NULL));
     html_add(html, "</div>");
 }
 

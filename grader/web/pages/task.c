@@ -59,7 +59,7 @@ bool page_grade(Exchange *exchange, Error *error) {
                  "<p class=\"empty\">Your hand-in is being graded. <a href=\"%s\">Follow it in the "
                  "history</a>.</p>",
                  link_to_task(exchange, task, "/history"));
-    else if (card_has_nothing(&card))
+    else if (!card.has_work)
         html_add(&html, "<p class=\"empty\">Nothing has been handed in. Trials do not count.</p>");
     else if (!app_grade_detail(&html, &exchange->visit, task, error))
         return false;
