@@ -8,6 +8,7 @@
 #include "app/site/state.h"
 #include "app/watch/loop.h"
 #include "base/clock.h"
+#include "slurm/cluster.h"
 #include "store/serving.h"
 
 static const double LOOK_EVERY = 0.5;
@@ -30,6 +31,8 @@ typedef struct {
 static void server_dispose(Server *server) {
     for (size_t i = 0; i < CHILD_COUNT; i++)
         child_stop(&server->children[i]);
+    if (server->lock >= 0)
+        cluster_dismiss(server->loaded.course, &server->caller->notices);
     course_files_dispose(&server->loaded);
     arena_dispose(&server->arena);
     fd_dispose(&server->lock);
@@ -43,7 +46,8 @@ static bool run_web(Caller *caller, void *context, Error *error) {
 }
 
 static bool run_grader(Caller *caller, void *context, Error *error) {
-    return grader_run(caller, &((const Server *)context)->options->run, error);
+    const ServeOptions *options = ((const Server *)context)->options;
+    return grader_run(caller, &options->run, options->executor, error);
 }
 
 static bool run_watcher(Caller *caller, void *context, Error *error) {
@@ -150,7 +154,8 @@ static bool check_no_watch(const Store *store, const Course *course, Error *erro
 static bool check_machine(Server *server, Error *error) {
     ACTION(action, server->caller);
     const Course *course = server->loaded.course;
-    if (!action_open_runner(&action, course, &server->options->run,
+    if ((action_uses_cluster(course, server->options->executor) && !cluster_check_tools(error)) ||
+        !action_open_runner(&action, course, &server->options->run,
                             (RunnerOptions){.keeps_grades = true}, error))
         return false;
     Store *store = &action.runner.stores[SCOPE_COURSE];
@@ -183,14 +188,26 @@ static bool start(Server *server, Error *error) {
 
 bool app_serve(Caller *caller, const ServeOptions *options, Error *error) {
     SCOPED(server_dispose) Server server = {.caller = caller, .options = options, .lock = -1};
-    server.children[CHILD_WEB] =
-        (Child){.name = "the web process", .run = run_web, .context = &server, .caller = caller};
-    server.children[CHILD_KITS] =
-        (Child){.name = "the kits' process", .run = run_kits, .context = &server, .caller = caller};
-    server.children[CHILD_GRADER] = (Child){
-        .name = "the grading process", .run = run_grader, .context = &server, .caller = caller};
-    server.children[CHILD_WATCHER] = (Child){
-        .name = "the watching process", .run = run_watcher, .context = &server, .caller = caller};
+    server.children[CHILD_WEB] = (Child){.name = "the web process",
+                                         .title = "pargrade-web",
+                                         .run = run_web,
+                                         .context = &server,
+                                         .caller = caller};
+    server.children[CHILD_KITS] = (Child){.name = "the kits' process",
+                                          .title = "pargrade-kits",
+                                          .run = run_kits,
+                                          .context = &server,
+                                          .caller = caller};
+    server.children[CHILD_GRADER] = (Child){.name = "the grading process",
+                                            .title = "pargrade-grade",
+                                            .run = run_grader,
+                                            .context = &server,
+                                            .caller = caller};
+    server.children[CHILD_WATCHER] = (Child){.name = "the watching process",
+                                             .title = "pargrade-watch",
+                                             .run = run_watcher,
+                                             .context = &server,
+                                             .caller = caller};
     // A reader of the log that goes away must not take the deadline with it.
     signal(SIGPIPE, SIG_IGN);
     if (!start(&server, error))
