@@ -267,5 +267,5 @@ const char *course_format_time(Arena *arena, const Course *course, int64_t time)
 
 Quota course_quota(const Course *course, const char *task) {
     const Schedule *schedule = course_schedule(course, task);
-    return schedule->task ? schedule->quota : course->quota;
+    return schedule->task[0] ? schedule->quota : course->quota;
 }
