@@ -95,13 +95,11 @@ def test_every_link_works_under_a_prefix_and_none_leads_to_a_secret(room):
         {**hidden, "name": "table", "expect": {"table": "table.txt"}},
     ]
     scaffold = {"head.c": "", "foot.c": foot, "README.md": "$n$ <!-- secret-note -->"}
-    reference = answer("return n * 2; /* secret-solution */")
     room.add_task(
         TASK,
         tests,
         scaffold=scaffold,
         testcases={"table.txt": "secret-table\n"},
-        reference=reference,
     )
     room.roster.write_text('id,name\none,"' + MARKUP.replace('"', '""') + '"\nother,secret-name\n')
     with serving(room, "--url", "http://127.0.0.1/cs/101") as server:
@@ -119,7 +117,6 @@ def test_every_link_works_under_a_prefix_and_none_leads_to_a_secret(room):
     for path, reply in [*seen.items(), *staffs.items()]:
         assert path.startswith("/cs/101/") and b"<img src=x" not in reply.body
     assert [path for path, reply in seen.items() if b"secret-" in reply.body] == []
-    print(staffs["/cs/101/staff/tasks/task/staff/one.html"].text)
     report = "/cs/101/staff/tasks/task/"
     assert {"secret-input", "secret-pattern", "secret-table"} <= set(
         re.findall(r"secret-\w+", staffs[f"{report}staff/one.html"].text)
@@ -140,7 +137,7 @@ def test_a_held_score_has_no_number_and_late_days_are_counted(room, clock):
             reply = one.get(path)
             assert "being checked" in words(reply) and "</b> / " not in reply.text, path
         assert "pargrade mark task" in words(staff.get("/staff"))
-        assert room.run("mark", "task", "one", "style", "4").status == 0
+        decide(room, "mark", "one", "style", "4")
         wait_until(lambda: all("<b>14</b> / 15" in one.get(path).text for path in paths))
         assert "2 of 3 late days left" in words(one.get("/"))
         assert "No score is held" in words(staff.get("/staff"))
@@ -171,9 +168,12 @@ def test_the_editor_starts_from_what_was_last_sent_in_whatever_form(room):
         for sent, shown in [
             ({"lab1.c": WRONG["answer.c"]}, WRONG),
             ({"answer.c": edited}, {"answer.c": edited}),
-            ({"work.ipynb": json.dumps({"nbformat": 4, "cells": [cell]})}, RIGHT),
+            (
+                {"work.ipynb": json.dumps({"nbformat": 4, "cells": [cell]})},
+                {"answer.c": "\n" + text},
+            ),
             ({f"lab/{name}": content for name, content in parts.items()}, parts),
-            ({"notes.txt": "no answer"}, parts),
+            ({"notes.txt": "no answer", "more.txt": ""}, parts),
         ]:
             one.grade(sent, trial=True)
             assert editors(one) == shown
@@ -191,6 +191,20 @@ def test_the_editor_keeps_a_scripts_imports_and_is_not_offered_for_a_report(room
         assert editors(one) == {"answer.py": text}
         room.add_task({**task, "submit": ["answer.py", "report.pdf"]}, TESTS, scaffold=scaffold)
         wait_until(lambda: editors(one) == {})
+
+
+def test_the_leaderboard_names_nobody_and_waits_for_hidden_times(room):
+    timed = {**TESTS[0], "speed": {"by": "reference", "scale": {"5": 1, "10": 0}}}
+    room.set_task([timed], reference=RIGHT)
+    room.roster.write_text("id,team\none,red\nmate,red\nrival,\n")
+    with serving(room) as server:
+        clients = [server.client(who) for who in ("one", "mate", "rival")]
+        boards = [words(client.get("/tasks/task/leaderboard")) for client in clients]
+        one, mate, rival = (re.search(r"Your alias is (\w+ \w+ \w+)", each)[1] for each in boards)
+        assert one == mate != rival and "rival" not in boards[0]
+        room.set_task([{**timed, "hidden": True}], reference=RIGHT)
+        wait_until(lambda: clients[0].get("/tasks/task/leaderboard").status == 404)
+        assert "Leaderboard" not in words(clients[0].get("/tasks/task"))
 
 
 FORMULAS = {
