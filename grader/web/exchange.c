@@ -91,8 +91,9 @@ void reply_error(Exchange *exchange, const Error *error) {
     notify(exchange->options->notices, "a request failed: %s", error_text(error));
     reply_header(exchange, "Retry-After", "5");
     reply_refusal(exchange, 503,
-                  "the server has a fault of its own, and nothing was stored; try again in a "
-                  "moment, and tell the staff if it lasts");
+                  "the server has a fault of its own%s; try again in a "
+                  "moment, and tell the staff if it lasts",
+                  string_equal(exchange->method, "POST") ? ", and nothing was stored" : "");
 }
 
 const char *url_step(Arena *arena, const char *text) {

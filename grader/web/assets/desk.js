@@ -47,8 +47,9 @@ async function send(button) {
     const patience = new AbortController();
     setTimeout(() => patience.abort(), 30000);
     const request = { method: "POST", body: fieldsFor(button), signal: patience.signal };
+    // A refusal after the redirect is about the result's page, and not about what was sent.
     const page = await fetch(action, request)
-        .then(pageOf)
+        .then((response) => (response.redirected && !response.ok ? null : pageOf(response)))
         .catch(() => null);
     if (!page || !page.querySelector("[data-receipt]")) {
         say("trouble", (page && refusalIn(page)) || NO_ANSWER);
@@ -109,6 +110,8 @@ document.addEventListener("refreshed", () => {
     markLines(editors);
     bringIntoView();
 });
+// So that the keyboard can scroll them.
+for (const block of document.querySelectorAll(".statement pre")) block.setAttribute("tabindex", "0");
 editors.forEach(({ view }) => view.on("change", () => (isAwaited = false)));
 form.classList.toggle("has-editor", editors.length > 0);
 markLines(editors);

@@ -49,7 +49,7 @@ function show(page) {
 }
 
 /**
- * Shows a new submission, whatever is still on its way about the last one.
+ * Shows a new submission and the quota that it used, whatever is on its way about the last one.
  * @param {Document} page
  */
 export function begin(page) {
@@ -57,6 +57,7 @@ export function begin(page) {
     wanted = "";
     followed = "unknown";
     show(page);
+    if (followed) refresh(location.pathname);
 }
 
 /** @param {string} url */
