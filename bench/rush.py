@@ -71,7 +71,7 @@ class Bench:
         self.program, self.folder, self.task, self.count = program, folder, task, count
         self.chance = random.Random(1)
         self.faults: list[str] = []
-        kinds = (*FAULTS, "timeout")
+        kinds = (*FAULTS, "timeout", *FAULTS)
         self.hand_ins = [
             self.write(n, student, kinds[n // 10 % len(kinds)] if n % 10 == 5 else "passed")
             for n, student in enumerate(senders(count, self.chance))
@@ -156,10 +156,14 @@ class Bench:
                 if place >= self.count - self.count // 6:
                     busy += [time.monotonic() - start, *await self.probe(site, hand_in, receipt)]
                     fewest = min(fewest, sum(not each.done() for each in listening))
-            await asyncio.gather(*listening)
-            rate, memory = 60 * self.count / (time.monotonic() - began), site.web_megabytes()
+            # A timeout counts only when it comes again on an idle machine, so these end last.
+            ending = [one for one, its in zip(listening, self.hand_ins) if its.verdict != "timeout"]
+            for name, awaited in (("all but loops", ending), ("pargrade", listening)):
+                await asyncio.gather(*awaited)
+                rate = 60 * len(awaited) / (time.monotonic() - began)
+                print(f"  {name:16} sustains {rate:.0f} a minute", flush=True)
+            memory = site.web_megabytes()
         usual, worst = statistics.median(idle), percentile(busy, 0.99)
-        print(f"  {'pargrade':16} sustains {rate:.0f} a minute")
         figure = (
             f"99% within {1e3 * worst:.0f} ms with {fewest} listening; idle {1e3 * usual:.1f} ms"
         )
