@@ -15,13 +15,9 @@ typedef enum {
 
 // A job is slow once it has run so many times as long as is usual, and at least for a second.
 static const double SLOW_FACTOR = 4, SHORTEST_SLOW = 1;
-// After so many seconds, the rest of a newest submission no longer gives way to first results.
-static const double PATIENCE = 120;
-
-static bool is_overdue(const Ticket *ticket) {
-    return ticket->submission.id && !ticket->is_superseded && !ticket->is_slow &&
-           clock_seconds() > ticket->came_at + PATIENCE;
-}
+// A timed run that has waited so many seconds gets a turn. The pause after a turn is so many times
+// as long as the turn.
+static const double PATIENCE = 30, PAUSE_FACTOR = 3;
 
 static Lane lane_of(const Ticket *ticket) {
     if (ticket->is_slow)
@@ -30,7 +26,7 @@ static Lane lane_of(const Ticket *ticket) {
                    : LANE_LAST;
     if (!ticket->submission.id || ticket->is_superseded)
         return ticket->is_superseded ? LANE_SUPERSEDED : LANE_REGRADE;
-    return ticket->stage == STAGE_VISIBLE || is_overdue(ticket) ? LANE_FIRST_RESULT : LANE_REST;
+    return ticket->stage == STAGE_VISIBLE || ticket->has_turn ? LANE_FIRST_RESULT : LANE_REST;
 }
 
 // Within a lane the oldest goes first, but of those that are superseded, the newest.
@@ -72,11 +68,49 @@ static Booking *mark_slow(size_t *count, Scheduler *scheduler, const Tickets *ti
     return youngest;
 }
 
+static const Booking *job_that_runs_alone(const Scheduler *scheduler) {
+    VEC_EACH (booking, &scheduler->bookings)
+        if (booking->busy && booking->alone)
+            return booking;
+    return NULL;
+}
+
+// A turn is the wait for an idle machine, and one job.
+static bool turn_goes_on(TimedTurn *turn, const Ticket *holder, const Booking *alone, size_t slow) {
+    if (!alone)
+        return !turn->job_began && !slow && holder->obstacles.needs_solitude;
+    turn->job_began = turn->job_began ? turn->job_began : alone->started;
+    return alone->patron.asker == holder && alone->started == turn->job_began;
+}
+
+// In a rush the machine is never idle by itself. With a slow job on it, it would not be soon.
+static void give_turns(TimedTurn *turn, const Scheduler *scheduler, const Tickets *tickets,
+                       size_t slow) {
+    const Booking *alone = job_that_runs_alone(scheduler);
+    double now = clock_seconds();
+    VEC_EACH (ticket, tickets) {
+        if ((*ticket)->has_turn) {
+            (*ticket)->has_turn = turn_goes_on(turn, *ticket, alone, slow);
+            turn->next = now + PAUSE_FACTOR * (now - turn->began);
+            return;
+        }
+    }
+    VEC_EACH (ticket, tickets) {
+        if (!alone && !slow && now >= turn->next && lane_of(*ticket) == LANE_REST &&
+            (*ticket)->obstacles.needs_solitude && now > (*ticket)->came_at + PATIENCE) {
+            (*ticket)->has_turn = true;
+            *turn = (TimedTurn){.began = now};
+            return;
+        }
+    }
+}
+
 // Slow jobs keep half the places, and others start beside them. The oldest always goes on, so each
 // ends some time.
-void fairness_steer(Scheduler *scheduler, const Tickets *tickets) {
+void fairness_steer(Scheduler *scheduler, const Tickets *tickets, TimedTurn *turn) {
     size_t share = ((size_t)scheduler->runner->options.jobs + 1) / 2, slow = 0;
     Booking *youngest = mark_slow(&slow, scheduler, tickets);
+    give_turns(turn, scheduler, tickets, slow);
     bool somebody_waits = does_anybody_wait(tickets);
     if (somebody_waits && slow > share)
         scheduler_stop(scheduler, youngest);

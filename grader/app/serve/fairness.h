@@ -6,9 +6,14 @@
 
 typedef VEC(Ticket *) Tickets;
 
+// When a timed run last went ahead of first results, and when the next one may. Starts as zeros.
+typedef struct {
+    double began, job_began, next;
+} TimedTurn;
+
 // For the queue: the lower, the sooner. The context is the ticket.
 double fairness_rank(const void *context, size_t index);
-// Between two turns: marks the slow tickets, and makes room for those who wait for a first result.
-void fairness_steer(Scheduler *scheduler, const Tickets *tickets);
+// Before each turn of the queue: marks the slow tickets, and makes room for those who wait.
+void fairness_steer(Scheduler *scheduler, const Tickets *tickets, TimedTurn *turn);
 
 #endif

@@ -35,6 +35,7 @@ typedef struct {
     VEC(Backlog) backlogs;
     Queue queue;
     Tickets tickets;
+    TimedTurn timed_turn;
     Cluster *cluster;       // NULL to grade on this machine
     Buf trouble;            // with it, as last stored
     int64_t last_taken;     // all submissions up to this number have had a ticket
@@ -335,7 +336,7 @@ bool grader_run(Caller *caller, const RunOptions *options, ExecutorChoice execut
             return false;
         if (grader.is_out_of_date)
             break;
-        fairness_steer(&grader.queue.scheduler, &grader.tickets);
+        fairness_steer(&grader.queue.scheduler, &grader.tickets, &grader.timed_turn);
         if (!queue_turn(&grader.queue, TICK, error))
             return false;
         drop_done(&grader);

@@ -20,6 +20,7 @@ typedef struct {
     Queue queue;
     Tickets tickets;          // one for each of the shift's portions, in their order
     VEC(ServedTask *) served; // for their usual times
+    TimedTurn timed_turn;
 } NodeQueue;
 
 static json_t *standing_of(const void *context) {
@@ -109,7 +110,7 @@ static bool take_turn(NodeQueue *node, Error *error) {
         add_ticket(node, node->shift.portions.items[node->tickets.count]);
     VEC_EACH (ticket, &node->tickets)
         follow_server(node, *ticket);
-    fairness_steer(&node->queue.scheduler, &node->tickets);
+    fairness_steer(&node->queue.scheduler, &node->tickets, &node->timed_turn);
     if (!queue_turn(&node->queue, TICK, error))
         return false;
     drop_done(node);

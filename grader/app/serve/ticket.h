@@ -30,6 +30,7 @@ typedef struct {
     bool is_superseded; // its owner has sent a newer one
     bool is_slow;       // one of its jobs has taken far longer than is usual
     bool must_wait;     // it is slow, and the others need the room
+    bool has_turn;      // its timed run goes ahead of first results
     bool is_done;
     Obstacles obstacles; // that its last step met
     double came_at;
