@@ -123,7 +123,12 @@ static bool push_all(Released *out, const Release *release, const BundleSource *
     if (!action_open_scratch(action, error))
         return false;
     SCOPED(activity_end) Activity activity = activity_begin(action->notices, "pushing");
-    Dispatch dispatch = {source, action->scratch.path, release->options->on_top, activity.sink, 0};
+    Dispatch dispatch = {source,
+                         action->scratch.path,
+                         release->options->on_top,
+                         release->options->in_public,
+                         activity.sink,
+                         0};
     bool done = send_to_branches(pushes, action->arena, &dispatch, &release->repositories, error);
     action->caller->interruption = dispatch.interruption;
     for (size_t i = 0; done && i < out->repositories.count; i++)

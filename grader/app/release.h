@@ -16,7 +16,7 @@ typedef struct {
     const char *zip; // its path, or NULL
     ZipPlatform platform;
     const char *worksheet; // Moodle's, for the participants' numbers; or NULL
-    bool push, on_top;
+    bool push, on_top, in_public;
     bool force;     // despite what should stop it
     bool confirmed; // else it is only a preview
 } ReleaseOptions;

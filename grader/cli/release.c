@@ -9,6 +9,8 @@ static const Option option_push = {"--push", NULL, NULL,
                                    "put each bundle on a feedback branch of its repository"};
 static const Option option_on_top = {"--on-top", NULL, NULL,
                                      "also add to a feedback branch that others have committed to"};
+static const Option option_public = {"--public", NULL, NULL,
+                                     "also push to repositories that anyone can read"};
 static const Option option_except = {"--except", NULL, "STUDENT",
                                      "leave this student out; may be repeated"};
 static const Option option_keep_hidden = {"--keep-hidden", NULL, NULL,
@@ -47,6 +49,7 @@ static bool read_options(ReleaseOptions *out, Call *call, Error *error) {
                             .worksheet = call_value(call, &option_participants),
                             .push = call_value(call, &option_push),
                             .on_top = call_value(call, &option_on_top),
+                            .in_public = call_value(call, &option_public),
                             .force = call_value(call, &option_force),
                             .confirmed = call_value(call, &option_yes)};
     bool sending = out->zip || out->push;
@@ -61,8 +64,8 @@ static bool read_options(ReleaseOptions *out, Call *call, Error *error) {
                           "--keep-hidden is for sending feedback; add -o FILE.zip or --push");
     if (!out->zip && (call_value(call, &option_platform) || out->worksheet))
         return fail_input(error, "--for and --worksheet are about a zip; add -o FILE.zip");
-    if (out->on_top && !out->push)
-        return fail_input(error, "--on-top is about branches; add --push");
+    if ((out->on_top || out->in_public) && !out->push)
+        return fail_input(error, "--on-top and --public are about branches; add --push");
     return read_platform(&out->platform, call, error);
 }
 
@@ -93,10 +96,10 @@ const Command command_release = {
                 "pargrade release max-pooling --push --except 00123 --yes\n"
                 "pargrade release max-pooling --push --keep-hidden --yes\n"
                 "pargrade release max-pooling --undo --yes",
-    .options =
-        (const Option *const[]){&option_output, &option_platform, &option_participants,
-                                &option_push, &option_on_top, &option_except, &option_keep_hidden,
-                                &option_undo, &option_force, &option_yes, NULL},
+    .options = (const Option *const[]){&option_output, &option_platform, &option_participants,
+                                       &option_push, &option_on_top, &option_public, &option_except,
+                                       &option_keep_hidden, &option_undo, &option_force,
+                                       &option_yes, NULL},
     .choices = &platform_choices,
     .run = run,
 };

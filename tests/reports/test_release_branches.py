@@ -153,6 +153,16 @@ def test_a_teams_branch_holds_nothing_of_one_member(room):
     assert git(red, "status", "--porcelain") == ""
 
 
+def test_a_repository_that_anyone_can_read_gets_nothing(room):
+    repository = hosted(room, "a", RIGHT)
+    with http_server(room.folder / "host") as server:
+        room.list("a", server.url("a"))
+        room.grade()
+        assert "anyone can read this repository" in push(room, status=3)
+        assert BRANCH not in references(repository)
+        assert "1 pushed" in push(room, "--public")
+
+
 def test_a_repository_that_two_name_gets_nothing(room):
     shared, local, own = (hosted(room, name, RIGHT) for name in ("shared.git", "local", "own"))
     (room.folder / "link").symlink_to(local)
@@ -165,7 +175,7 @@ def test_a_repository_that_two_name_gets_nothing(room):
         assert [who for who, holds in room.column("holds").items() if holds] == list("abcd")
         room.settle("shared")
         assert "nothing for a: b names the same repository" in push(room, "a", status=3)
-        said = push(room, status=3)
+        said = push(room, "--public", status=3)
         assert "nothing for d: c names the same" in said and "no git repository" in said
         room.list("e", server.url("local"))
         assert "the roster has changed" in push(room, "e", status=3)
@@ -190,7 +200,7 @@ def test_failing_hosts_stop_nobody_else_and_a_second_call_finishes(room):
         write_files(repositories["guarded"], {"hooks/update": Executable("#!/bin/sh\nexit 1\n")})
         trouble.update(["down", "slow"])
         try:
-            said = push(room, "--except", "slow", status=3)
+            said = push(room, "--public", "--except", "slow", status=3)
             room.configure(git={"timeout": "1s"})
             assert "no answer within the time limit" in push(room, "slow", status=3)
         finally:
@@ -198,7 +208,7 @@ def test_failing_hosts_stop_nobody_else_and_a_second_call_finishes(room):
         assert "1 pushed" in said and "503" in said and "the host refused the branch" in said
         room.configure()
         (repositories["guarded"] / "hooks/update").unlink()
-        assert "3 pushed, 1 up to date" in push(room)
+        assert "3 pushed, 1 up to date" in push(room, "--public")
     assert all(BRANCH in references(each) for each in repositories.values())
 
 

@@ -16,7 +16,7 @@ bool send_to_zip(const BundleSource *source, const Addresses *addresses, const c
 typedef struct {
     const BundleSource *source;
     const char *scratch;
-    bool on_top;
+    bool on_top, in_public;
     ProgressSink sink;
     int interruption; // the signal that ended it early
 } Dispatch;

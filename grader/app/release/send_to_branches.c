@@ -69,7 +69,8 @@ static bool start_worker(size_t *place, Round *round, const Address *address, Er
                            commit_message(&arena, task, address),
                            files,
                            COUNT_OF(files),
-                           dispatch->on_top};
+                           dispatch->on_top,
+                           dispatch->in_public};
     request.access.on_stray_host = !collect_is_on_host(address->place, round->usual_host);
     return pool_start(place, &round->pool, push_in_worker, &request, error);
 }

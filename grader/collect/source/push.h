@@ -20,7 +20,8 @@ typedef struct {
     const char *message;
     const PushFile *files;
     size_t count;
-    bool on_top; // add to a branch that is not ours, too
+    bool on_top;    // add to a branch that is not ours, too
+    bool in_public; // push even if the host lets anyone read the repository
 } PushRequest;
 
 typedef enum {

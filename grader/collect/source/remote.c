@@ -11,6 +11,7 @@ static int offer_credential(git_credential **out, const char *url, const char *u
                             void *context) {
     (void)url, (void)user;
     Remote *remote = context;
+    remote->was_asked_who = true;
     if (credentials_next(out, &remote->credentials, types))
         return 0;
     credentials_explain(&remote->stop, &remote->credentials);

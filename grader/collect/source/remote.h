@@ -14,7 +14,8 @@ typedef struct {
     git_remote *connection;
     git_remote_redirect_t redirects;
     bool pushing;
-    Error stop; // why a callback ended the conversation
+    bool was_asked_who; // the host wanted a credential
+    Error stop;         // why a callback ended the conversation
     HostTrouble trouble;
     bool may_pass;         // the failure is worth another try
     bool *has_authorities; // set once they are loaded, which holds for the whole process
