@@ -20,17 +20,30 @@ function bindKeys(view) {
     let isWorking = false;
     view.on("blur", () => (isWorking = isWorking && !document.hasFocus()));
     view.on("mousedown", () => (isWorking = true));
-    view.on("keydown", (_, { key }) => {
-        if (key !== "Tab" && key !== "Shift") isWorking = key !== "Escape";
+    view.on("keydown", (_, event) => {
+        if (event.key === "Tab") Object.assign(event, { codemirrorIgnore: !isWorking });
+        else if (event.key !== "Shift") isWorking = event.key !== "Escape";
     });
-    /** @param {string} command */
-    const whileWorking = (command) => (isWorking ? view.execCommand(command) : CodeMirror.Pass);
     view.setOption("extraKeys", {
-        Tab: () => whileWorking(view.somethingSelected() ? "indentMore" : "insertSoftTab"),
-        "Shift-Tab": () => whileWorking("indentLess"),
+        Tab: () => view.execCommand(view.somethingSelected() ? "indentMore" : "insertSoftTab"),
+        "Shift-Tab": "indentLess",
         "Ctrl-/": "toggleComment",
         "Cmd-/": "toggleComment",
     });
+}
+
+/**
+ * The rest of a wrapped line starts under its beginning, and a little further in.
+ * @param {CodeMirror.Editor} view
+ */
+function indentWraps(view) {
+    view.on("renderLine", (_, line, element) => {
+        const columns = Math.min(line.text.search(/[^ ]|$/) + 2, 14);
+        if (line.text.includes("\t")) return;
+        element.style.textIndent = `-${columns}ch`;
+        element.style.paddingLeft = `calc(4px + ${columns}ch)`;
+    });
+    view.refresh();
 }
 
 export class Editor {
@@ -65,6 +78,7 @@ export class Editor {
             screenReaderLabel: `${this.name}; Escape, then Tab, leaves the editor`,
         });
         bindKeys(this.view);
+        indentWraps(this.view);
         for (const locked of this.box.querySelectorAll(".locked pre")) {
             CodeMirror.runMode(locked.textContent || "", mode, /** @type {HTMLElement} */ (locked));
             locked.classList.add("cm-s-site");
