@@ -24,6 +24,15 @@ static bool read_class(Class *out, Action *action, Watch *watch, const char *ros
            enrolment_recall(out, action, &watch->store, false, error);
 }
 
+// The server says itself what is worth knowing about the roster.
+static bool read_as_served(Class *out, Action *action, Watch *watch, const char *roster,
+                           Error *error) {
+    static const Notices silence = {0};
+    action->notices = &silence;
+    action->is_served = true;
+    return read_class(out, action, watch, roster, error);
+}
+
 // A roster that was given is remembered from then on, until a `grade` names another.
 static bool read_task(Reading *out, Action *action, Watch *watch, const Watched *watched,
                       Error *error) {
@@ -32,12 +41,12 @@ static bool read_task(Reading *out, Action *action, Watch *watch, const Watched 
         !task_load(&action->task, action->arena, action->course, watched->name, error))
         return false;
     out->task = action->task;
-    action->is_served = watch->order->is_served;
+    if (watch->order->is_served)
+        return read_as_served(&out->class, action, watch, roster, error);
+    SCOPED(error_dispose) Error ignored = {0};
     if (read_class(&out->class, action, watch, roster, error))
         return true;
-    SCOPED(error_dispose) Error ignored = {0};
-    action->is_served = true;
-    return read_class(&out->class, action, watch, roster, &ignored) &&
+    return read_as_served(&out->class, action, watch, roster, &ignored) &&
            fail_within(error, "there is no repository to watch, and only `pargrade serve` takes "
                               "hand-ins without one");
 }
