@@ -1,28 +1,13 @@
 #include "app/invite.h"
 
+#include "app/class/enrolment.h"
 #include "app/class/graded.h"
 #include "app/serve/enrol.h"
 #include "app/site/access.h"
-#include "base/map.h"
 #include "base/text.h"
 #include "store/serving.h"
 
 typedef VEC(Person) People;
-
-static bool list_students(Strings *out, Action *action, Error *error) {
-    SCOPED(map_dispose) Map seen = {0};
-    VEC_EACH (task, &action->course->task_names) {
-        Class class;
-        if (!records_class(&class, action->arena, &action->store, *task, error))
-            return false;
-        VEC_EACH (member, &class.members) {
-            if (!map_get(&seen, member->id))
-                *VEC_ADD(action->arena, out) = member->id;
-            map_put(&seen, member->id, true);
-        }
-    }
-    return true;
-}
 
 static bool read_staff(People *out, Arena *arena, const InviteOptions *options, bool revokes,
                        Error *error) {
@@ -47,7 +32,7 @@ static bool read_people(People *out, Action *action, const InviteOptions *option
         return read_staff(out, action->arena, options, revokes, error);
     if (options->role || options->all == (options->students.count > 0))
         return fail_input(error, "name students, or give --all, or --staff NAME with --role ROLE");
-    if (!list_students(&known, action, error))
+    if (!enrolment_list_ids(&known, action, false, error))
         return false;
     if (!known.count)
         return fail_input(error, "the course has no class yet; give --roster FILE, or start "

@@ -1,10 +1,10 @@
 #include "app/webhook.h"
 
+#include "app/class/enrolment.h"
 #include "app/class/graded.h"
 #include "app/site/state.h"
 #include "base/clock.h"
 #include "base/fs.h"
-#include "base/map.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "collect/hints.h"
@@ -50,27 +50,11 @@ static bool make_secret(const Action *action, bool renews, Error *error) {
            (random_digest(&root, error) && fs_write(path, bytes_of(root.hex), 0600, error));
 }
 
-static bool list_owners(Strings *out, Action *action, Error *error) {
-    SCOPED(map_dispose) Map seen = {0};
-    VEC_EACH (task, &action->course->task_names) {
-        Class class;
-        if (!records_class(&class, action->arena, &action->store, *task, error))
-            return false;
-        VEC_EACH (member, &class.members) {
-            if (!member->location[0] || map_get(&seen, member->id))
-                continue;
-            *VEC_ADD(action->arena, out) = member->id;
-            map_put(&seen, member->id, true);
-        }
-    }
-    return true;
-}
-
 static bool list_webhooks(Webhooks *out, Action *action, const WebhookOptions *options,
                           const char *url, Error *error) {
     Arena *arena = action->arena;
     Strings owners = {0};
-    if (!list_owners(&owners, action, error))
+    if (!enrolment_list_ids(&owners, action, true, error))
         return false;
     if (!options->all && !options->students.count)
         VEC_ADD(arena, out)->url = arena_format(arena, "%s" WEBHOOK_PATH, url);

@@ -181,6 +181,22 @@ bool enrolment_recall(Class *class, const Action *action, Store *store, bool lea
     return true;
 }
 
+bool enrolment_list_ids(Strings *out, Action *action, bool needs_repository, Error *error) {
+    SCOPED(map_dispose) Map seen = {0};
+    VEC_EACH (task, &action->course->task_names) {
+        Class class;
+        if (!records_class(&class, action->arena, &action->store, *task, error))
+            return false;
+        VEC_EACH (member, &class.members) {
+            if ((needs_repository && !member->location[0]) || map_get(&seen, member->id))
+                continue;
+            *VEC_ADD(action->arena, out) = member->id;
+            map_put(&seen, member->id, true);
+        }
+    }
+    return true;
+}
+
 Roster roster_of_class(Arena *arena, const Class *stored) {
     Roster roster = {0};
     VEC_EACH (member, &stored->members) {

@@ -13,6 +13,9 @@ bool enrolment_read(Class *out, const Action *action, const char *path, Error *e
 bool enrolment_recall(Class *class, const Action *action, Store *store, bool leaves_download,
                       Error *error);
 
+// Of the students in any task's stored class, each once.
+bool enrolment_list_ids(Strings *out, Action *action, bool needs_repository, Error *error);
+
 // The steps of those, for a class whose work comes from a download.
 
 bool enrolment_load(Roster *out, const Action *action, const char *path, bool for_download,
