@@ -34,17 +34,22 @@ export function refusalIn(page) {
 
 /** @param {Document} page */
 function show(page) {
+    const focused = document.activeElement;
     showTimes(page);
     for (const fresh of page.querySelectorAll("[data-live]")) {
         const old = document.getElementById(fresh.id);
         if (old) morph(old, fresh);
     }
     document.dispatchEvent(new Event("refreshed"));
+    // An element loses the focus when it is moved.
+    if (focused instanceof HTMLElement && focused !== document.activeElement) {
+        focused.focus({ preventScroll: true });
+    }
     follow();
 }
 
 /**
- * Shows a new submission, whatever is still on its way about the last one.
+ * Shows a new submission and the quota that it used, whatever is on its way about the last one.
  * @param {Document} page
  */
 export function begin(page) {
@@ -52,6 +57,7 @@ export function begin(page) {
     wanted = "";
     followed = "unknown";
     show(page);
+    if (followed) refresh(location.pathname);
 }
 
 /** @param {string} url */
