@@ -92,7 +92,7 @@ def test_limits_hold_across_nodes(room):
         loud='for (int i = 0; i < 50000; i++) puts("123456789");',
     )
     room.use_slurm(multi_node=True, network="lo")
-    room.grade()
+    room.grade(status=3)  # nobody passes, so the scores are held
     assert room.column("verdict") == {"stuck": "timeout", "loud": "output_limit"}
     assert "MPI_Recv" in room.column("message")["stuck"]
 

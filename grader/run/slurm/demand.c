@@ -13,15 +13,17 @@ static size_t count_workers(const Cluster *cluster, const Kind *kind, bool only_
     return count;
 }
 
-// One for timing stands in for those that are not there, so that a single card can serve a task.
+// Workers for timing stand in for those that are not there, so that a single card can serve a task.
+static bool can_stand_in(const Kind *kind, const Kind *other) {
+    const Shape *has = &kind->shape, *needs = &other->shape;
+    return has->timed && !needs->timed && has->nodes == needs->nodes && has->gpus == needs->gpus &&
+           has->cores >= needs->cores && has->memory >= needs->memory;
+}
+
 bool demand_may_use(const Cluster *cluster, const Kind *kind, const StayingWorker *worker) {
-    if (!worker_takes_portions(worker) || !worker_is_ready(worker))
-        return false;
-    const Shape *has = &worker->kind->shape, *needs = &kind->shape;
-    return worker->kind == kind ||
-           (has->timed && !needs->timed && has->nodes == needs->nodes && has->gpus == needs->gpus &&
-            has->cores >= needs->cores && has->memory >= needs->memory &&
-            !count_workers(cluster, kind, true));
+    return worker_takes_portions(worker) && worker_is_ready(worker) &&
+           (worker->kind == kind ||
+            (can_stand_in(worker->kind, kind) && !count_workers(cluster, kind, true)));
 }
 
 static const Portion *first_waiting(const Cluster *cluster, const Kind *kind) {
@@ -72,10 +74,11 @@ static bool is_in_the_way(const StayingWorker *worker, const Kind *kind, Shortag
             (is_rival && (shortage == SHORT_OF_NODES || !worker->pulse.heard_at)));
 }
 
-// The last of its kind stays as long as it has anything that goes before the portion.
+// The last of its kind stays while it has work that goes before the portion and that would be left.
 static bool can_be_spared(const Cluster *cluster, const StayingWorker *worker,
                           const Portion *portion) {
     return count_workers(cluster, worker->kind, false) > 1 ||
+           can_stand_in(portion->kind, worker->kind) ||
            !kind_has_portions(cluster, worker->kind, portion->rank);
 }
 
