@@ -161,6 +161,7 @@ def test_a_repository_takes_over_only_with_new_work(room):
     room.grade()
     with serving(room) as server:
         server.client("one").grade(RIGHT)
+    room.let_pass(5)
     room.push("one", {"README.md": "sent to the server"})
     room.grade()
     assert room.column("score") == {"one": 10}

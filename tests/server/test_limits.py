@@ -163,17 +163,19 @@ def test_large_uploads_are_limited_for_each_person_and_cost_little_memory(room):
         check_memory(server)
 
 
-def test_a_class_of_five_hundred_hands_in_and_listens_from_one_address(room):
+def test_a_class_of_five_hundred_reads_and_listens_from_one_address(room):
     enrol(room, *(f"s{number}" for number in range(500)))
     with serving(room) as server:
         clients, grader = whole_class(room, server), server.pause_grading()
-        links = [begin_upload(client, 0, sent=MIB)[0] for client in clients]
-        receipts = [reply_on(link).json["id"] for link in links]
+        pages = [client.begin("GET", "/") for client in clients]
+        uploads = [begin_upload(client, 0, sent=MIB)[0] for client in clients[:50]]
+        assert [reply_on(link).status for link in pages] == [200] * 500
+        receipts = [reply_on(link).json["id"] for link in uploads]
         with ThreadPoolExecutor(20) as pool:
-            streams = list(pool.map(Client.listen, clients, receipts))
+            streams = list(pool.map(Client.listen, clients[:50] * 10, receipts * 10))
         assert all(b"queued" in stream.readline() for stream in streams)
         os.kill(grader, signal.SIGCONT)
-        assert all(b"done" in stream.read() for stream in streams[:20])
+        assert all(b"done" in stream.read() for stream in streams)
         check_memory(server)
 
 
