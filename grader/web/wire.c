@@ -2,7 +2,9 @@
 
 #include <netdb.h>
 
-enum { PARSER_BUFFER = 16 * 1024 };
+// It holds a line of a part's head. The library may move all of it for each byte that it skips, so
+// a larger one would let a form of dashes take seconds.
+enum { PARSER_BUFFER = 2048 };
 
 #define POLICY                                                                                     \
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src "     \

@@ -8,10 +8,13 @@
 #include "base/fs.h"
 #include "web/gate.h"
 
+#include <errno.h>
 #include <netinet/in.h>
+#include <poll.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 static Arena lasting;
 static Caller caller = {.arena = &lasting};
@@ -98,18 +101,26 @@ static void make_request(Buf *out, Input *input) {
     buf_add(out, buf_bytes(&body));
 }
 
+// The library overlooks a half-close that comes together with data, and waits for its deadline.
+static void converse(Buf *reply, Bytes request) {
+    SCOPED(fd_dispose) int client = socket(AF_INET, SOCK_STREAM, 0);
+    setsockopt(client, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){.tv_sec = 2},
+               sizeof(struct timeval));
+    insist(TEMP_FAILURE_RETRY(connect(client, (struct sockaddr *)&address, sizeof address)) == 0,
+           "it takes a connection");
+    fd_write_all(client, request);
+    poll(&(struct pollfd){client, POLLIN, 0}, 1, 5);
+    shutdown(client, SHUT_WR);
+    fd_read_up_to(reply, client, 4 * MIB);
+}
+
 void fuzz(Input *input) {
     SCOPED(buf_dispose) Buf request = {0};
     SCOPED(buf_dispose) Buf reply = {0};
     if (!site)
         start(input);
     make_request(&request, input);
-    SCOPED(fd_dispose) int client = socket(AF_INET, SOCK_STREAM, 0);
-    insist(connect(client, (struct sockaddr *)&address, sizeof address) == 0,
-           "it takes a connection");
-    fd_write_all(client, buf_bytes(&request));
-    shutdown(client, SHUT_WR);
-    fd_read_up_to(&reply, client, 4 * MIB);
+    converse(&reply, buf_bytes(&request));
     insist(!bytes_start_with(buf_bytes(&reply), "HTTP/1.1 503"), "bad input is never our fault");
     insist(!bytes_contain(buf_bytes(&reply), "<fuzz"), "what was sent stays text");
 }

@@ -83,7 +83,7 @@ def test_files_arrive_byte_for_byte_and_a_cut_form_not_at_all(room):
         "empty": b"",
         "dashes": b"\r\n--\r\n\r\n--x--\r\n\r",
         "größe 1.c": bytes(range(256)) * 39 * KIB,
-        **{f"edge/{size}": b"\r\n--" * 4000 + b"-" * size for size in range(0, 400, 40)},
+        **{f"edge/{size}": b"\r\n--" * 480 + b"-" * size for size in range(150)},
     }
     enrol(room, "one")
     with serving(room) as server:
@@ -93,6 +93,11 @@ def test_files_arrive_byte_for_byte_and_a_cut_form_not_at_all(room):
             assert one.request("POST", SUBMIT, body[:-cut], kind).status == 400
         one.submit(files)
         assert dict(room.sql("SELECT name, content FROM sent_files")) == files
+        text = "".join(f"{'x' * (size % 7)}ü% +&=\n" for size in range(20_000))
+        assert one.post(SUBMIT, **{"source:typed.c": text}).status == 201
+        assert room.sql("SELECT content FROM sent_files WHERE name = 'typed.c'") == [
+            (text.encode(),)
+        ]
         os.kill(grader, signal.SIGKILL)
 
 
