@@ -42,8 +42,6 @@ static int64_t earlier_of(int64_t one, int64_t other) {
     return one < other ? one : other;
 }
 
-// What a watch finds may have come at any time since its look before. That matters only where a
-// due time was put between the two afterwards, since it sweeps at those that it knows.
 static int64_t later_of(int64_t one, int64_t other) {
     return one > other ? one : other;
 }

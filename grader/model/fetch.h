@@ -25,13 +25,12 @@ typedef struct {
     int64_t last_time; // of the last poll that found the same; 0 if there was none
     int64_t handed_in; // the time in a learning platform's export; 0 if there is none
     PlatformMark marked;
-    int64_t pass;          // that is to grade it; 0 for a preview's
-    int64_t number;        // set when it is read
-    int64_t previous_look; // of a watch, if that was shortly before; else 0
-    const char *branches;  // others that have commits of their own, as "dev, hw2"; or NULL
-    const char *edits;     // NULL unless new commits were read; see edits_from_json
-    const char *doubt;     // why a platform's hand-in may not be the work that counts; or NULL
-    const char *branch;    // that was asked for; NULL for the default one
+    int64_t pass;         // that is to grade it; 0 for a preview's
+    int64_t number;       // set when it is read
+    const char *branches; // others that have commits of their own, as "dev, hw2"; or NULL
+    const char *edits;    // NULL unless new commits were read; see edits_from_json
+    const char *doubt;    // why a platform's hand-in may not be the work that counts; or NULL
+    const char *branch;   // that was asked for; NULL for the default one
 } FetchRecord;
 
 typedef VEC(FetchRecord) FetchRecords;

@@ -118,10 +118,10 @@ bool records_add_fetch(Store *store, const char *task, const char *student,
     Query query = query_about_student(
         store,
         "INSERT INTO fetches (task, student, location, time, ended, outcome, message, snapshot, "
-        "commit_id, commit_time, last_time, handed_in, marked, pass, previous_look, branches, "
+        "commit_id, commit_time, last_time, handed_in, marked, pass, branches, "
         "edits, doubt, branch) "
         "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), nullif(?, 0), ?, nullif(?, 0), "
-        "nullif(?, 0), ?, ?, ?, ?)",
+        "?, ?, ?, ?)",
         task, student);
     query_text(&query, fetch->location);
     query_integer(&query, fetch->time);
@@ -135,7 +135,6 @@ bool records_add_fetch(Store *store, const char *task, const char *student,
     query_integer(&query, fetch->handed_in);
     query_text(&query, mark_names[fetch->marked]);
     query_integer(&query, fetch->pass);
-    query_integer(&query, fetch->previous_look);
     query_text(&query, fetch->branches);
     query_text(&query, fetch->edits);
     query_text(&query, fetch->doubt);
@@ -150,7 +149,7 @@ bool records_fetches(FetchRecords *out, Arena *arena, Store *store, const char *
         query_about_student(store,
                             "SELECT location, time, outcome, message, snapshot, commit_id, "
                             "commit_time, last_time, handed_in, marked, pass, number, "
-                            "previous_look, branches, edits, doubt, branch "
+                            "branches, edits, doubt, branch "
                             "FROM fetches WHERE task = ? AND student = ? "
                             "ORDER BY number",
                             task, student);
@@ -167,11 +166,10 @@ bool records_fetches(FetchRecords *out, Arena *arena, Store *store, const char *
                                              mark_in(&query, 9),
                                              query_get_integer(&query, 10),
                                              query_get_integer(&query, 11),
-                                             query_get_integer(&query, 12),
+                                             query_get_text(&query, arena, 12),
                                              query_get_text(&query, arena, 13),
                                              query_get_text(&query, arena, 14),
-                                             query_get_text(&query, arena, 15),
-                                             query_get_text(&query, arena, 16)};
+                                             query_get_text(&query, arena, 15)};
     return query_finish(&query, error);
 }
 

@@ -4,7 +4,7 @@
 
 #define COLUMNS                                                                                    \
     "location, time, ended, outcome, message, snapshot, commit_id, commit_time, last_time, "       \
-    "handed_in, marked, pass, previous_look, branches, edits, doubt, branch"
+    "handed_in, marked, pass, branches, edits, doubt, branch"
 
 // The longest history is that of the member who comes first; on a tie it is the member's own.
 static const char SHARE[] =

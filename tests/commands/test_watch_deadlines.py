@@ -164,7 +164,7 @@ def test_a_due_time_that_is_put_between_two_polls_leaves_the_lateness_uncertain(
         host.serve = push_after_this_poll
         wait_for_scores(room, one=5)
         watch.stop()
-    assert room.sql("SELECT previous_look, time FROM fetches ORDER BY number")[-1] == (before, seen)
+    assert [time for _, time in history(room, "one")] == [before, seen]
     for due, expected in [
         (before, (5, True, False)),
         (before + 1, (None, True, True)),

@@ -187,7 +187,7 @@ class Classroom(Course):
 
     def let_pass(self, seconds):
         """Moves every fetch so far that much into the past."""
-        moves = [f"{name} = {name} - ?1" for name in ("time", "ended", "previous_look")]
+        moves = [f"{name} = {name} - ?1" for name in ("time", "ended")]
         self.sql(f"UPDATE fetches SET {', '.join(moves)}", seconds)
 
     def restore(self, state_format):

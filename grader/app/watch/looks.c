@@ -67,12 +67,6 @@ static Newsworthiness remember(Target *target, const Fetch *fetch) {
     return !same ? NEWS_OF_WORK : target->failures ? NEWS_OF_OUTCOME : NEWS_NONE;
 }
 
-// After a longer pause nobody was watching, and the first sighting counts, as with `grade`.
-static bool was_watched(const Watch *watch, const Target *target, int64_t date) {
-    return (double)(date - target->looked) <=
-           2 * back_off(watch->order->options->pace.interval, UINT_MAX);
-}
-
 static void take(Watch *watch, const Look *look, const Fetch *fetch) {
     Target *target = look->target;
     bool failed = fetch->outcome == FETCH_FAILED;
@@ -84,7 +78,6 @@ static void take(Watch *watch, const Look *look, const Fetch *fetch) {
         date = fetch->read_at;
     }
     FetchRecord record = collect_record(fetch, date);
-    record.previous_look = was_watched(watch, target, date) ? target->looked : 0;
     Newsworthiness news = remember(target, fetch);
     journal_add(&watch->journal, look->watched, target, record, news);
     if (news == NEWS_OF_WORK && watch->order->is_served)
