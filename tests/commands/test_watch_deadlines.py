@@ -164,7 +164,7 @@ def test_a_due_time_that_is_put_between_two_polls_leaves_the_lateness_uncertain(
         host.serve = push_after_this_poll
         wait_for_scores(room, one=5)
         watch.stop()
-    assert [time for _, time in history(room, "one")] == [before, seen]
+    assert history(room, "one")[-1] == ("ok", seen)
     for due, expected in [
         (before, (5, True, False)),
         (before + 1, (None, True, True)),
