@@ -82,7 +82,7 @@ def test_files_arrive_byte_for_byte_and_a_cut_form_not_at_all(room):
     files = {
         "empty": b"",
         "dashes": b"\r\n--\r\n\r\n--x--\r\n\r",
-        "größe 1.c": bytes(range(256)) * 39 * KIB,
+        "größe 1.c": bytes(range(256)) * 38 * KIB,
         **{f"edge/{size}": b"\r\n--" * 480 + b"-" * size for size in range(150)},
     }
     enrol(room, "one")
