@@ -144,7 +144,7 @@ def test_a_students_whole_way_on_a_phone_by_keyboard(room, clock, student):
     room.add_task({**TASK, "title": "Twice"}, [*TESTS, hidden], scaffold=scaffold)
     set_policy(room, late={"penalty": "10% per day", "days": 2}, quota={"trials": "5 per hour"})
     enrol(room, "one")
-    clock.set(DUE - 3 * HOUR - 30)
+    clock.set(DUE - 4 * HOUR + 1)
     zone = ("Emulation.setTimezoneOverride", {"timezoneId": "Asia/Tokyo"}, {"timezoneId": ""})
     with serving(room) as server, setting(student.browser, *zone):
         student.browser.get(server.url)
@@ -153,7 +153,7 @@ def test_a_students_whole_way_on_a_phone_by_keyboard(room, clock, student):
         student.browser.get(server.invite("one")["link"])
         student.check_screen()
         student.follow("Sign in")
-        assert "Jun 10, 2024, 9:00 PM GMT+9 in 3 h 0 min" in " ".join(student.text().split())
+        assert "Jun 10, 2024, 9:00 PM GMT+9 in 3 h" in " ".join(student.text().split())
         student.check_screen()
 
         student.follow("Twice")

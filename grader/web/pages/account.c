@@ -94,7 +94,7 @@ bool page_account(Exchange *exchange, Error *error) {
 
 // Or a token that leaked could renew itself for ever.
 bool post_account(Exchange *exchange, Error *error) {
-    const char *secret;
+    const char *secret = NULL;
     if (!exchange->session)
         return fail_forbidden(error, "links and tokens are made in the browser");
     bool is_link = string_equal(exchange_field(exchange, "make"), "link");
