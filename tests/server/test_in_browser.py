@@ -238,8 +238,8 @@ def test_a_draft_survives_a_reload_and_a_lost_connection(room, student):
 
 
 def test_a_result_comes_run_by_run_and_outlasts_a_restart(room, student):
-    foot = """int access(const char *, int);
-    int main(int count, char **words) { while (count > 1) usleep(9999); printf("%d", twice(21)); }"""
+    foot = """int main(int count, char **words) {
+    while (count > 1) usleep(9999); printf("%d", twice(21)); }"""
     tests = [*TESTS, {**TESTS[0], "name": "endless", "args": ["x"], "timeout": 600}]
     room.add_task(TASK, tests, scaffold={**SCAFFOLD, "foot.c": foot})
     enrol(room, "one", "other")
@@ -257,6 +257,23 @@ def test_a_result_comes_run_by_run_and_outlasts_a_restart(room, student):
     with serving(room, "--listen", server.url.split("/")[2]):
         student.sees("Every visible test passed")
         wait_until(lambda: student.text("#offline") == "")
+
+
+def test_a_script_is_marked_in_the_right_one_of_two_editors(room, student):
+    task = {"language": "python", "head": "head.py", "foot": "foot.py"}
+    scaffold = {"head.py": "def twice(n):\n", "foot.py": "print(twice(21))\n"}
+    room.add_task({**task, "submit": ["answer.py", "more.py"]}, TESTS, scaffold=scaffold)
+    enrol(room, "one")
+    with serving(room) as server:
+        files = {"answer.py": "import more\nreturn n / more.ZERO\n", "more.py": "ZERO = 0\n"}
+        server.client("one").grade(files)
+        student.sign_in(server, "one", path="/tasks/task")
+        assert student.code == files["answer.py"] and "ZERO = 0" in student.text(
+            ".source + .source"
+        )
+        assert "n / more.ZERO" in student.text(".marked") and "ZeroDivision" in student.text(
+            ".remark"
+        )
 
 
 def test_an_archive_is_handed_in_without_scripts(room, student):
