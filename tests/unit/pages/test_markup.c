@@ -37,7 +37,8 @@ static void markdown_is_rendered_as_it_was_saved(void **state) {
     assert_string_equal(
         rendered(*state, "\xEF\xBB\xBF# T\r\n\r\n| a | b |\r\n|---|--:|\r\n| `<` | ~~2~~ |\r\n\r\n"
                          "- x<sub>i</sub>\r\n"),
-        "<h3>T</h3><table><tr><th>a</th><th class=\"num\">b</th></tr><tr><td><code>&lt;</code></td>"
+        "<h3>T</h3><table tabindex=\"0\">"
+        "<tr><th>a</th><th class=\"num\">b</th></tr><tr><td><code>&lt;</code></td>"
         "<td class=\"num\"><del>2</del></td></tr></table><ul><li>x<sub>i</sub></li></ul>");
 }
 
