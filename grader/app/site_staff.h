@@ -14,6 +14,13 @@ typedef struct {
     WaitingList queue;
 } Dashboard;
 
+// An instructor may act for every student. An assistant may mark and answer for those given to
+// them, and for their teams; see app/assign.h. False is a fault of the store, and not a refusal.
+bool staff_may_act_for(bool *out, Visit *visit, const char *task, const char *student,
+                       Error *error);
+// The same as a guard: it fails as forbidden.
+bool staff_require_student(Visit *visit, const char *task, const char *student, Error *error);
+
 bool app_dashboard(Dashboard *out, Visit *visit, Error *error);
 // Adds the sections of the report's page for the class.
 bool app_class_detail(Html *out, Visit *visit, const char *task, Error *error);

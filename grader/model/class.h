@@ -11,8 +11,9 @@ typedef struct {
     const char *id, *name, *folder;
     // As the roster has it, so that it holds when the course moves, and without any password.
     const char *location;
-    const char *repo; // what to fetch; it is not stored
-    const char *team; // NULL for a student who works alone
+    const char *repo;    // what to fetch; it is not stored
+    const char *team;    // NULL for a student who works alone
+    const char *section; // NULL if the roster gives none
 } Member;
 
 typedef struct {

@@ -124,6 +124,7 @@ static const char *const student_moves[] = {
     MOVE("releases", "student"),
     MOVE("decisions", "student"),
     MOVE("submissions", "student"),
+    MOVE("duty_parts", "name") " AND kind = 'student'",
     MOVE("tokens", "person") " AND role = 'student'",
     NULL};
 

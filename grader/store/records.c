@@ -42,7 +42,7 @@ bool records_class(Class *out, Arena *arena, Store *store, const char *task, Err
     }
     if (!query_finish(&query, error))
         return false;
-    query = query_start(store, "SELECT id, name, folder, location, team FROM students "
+    query = query_start(store, "SELECT id, name, folder, location, team, section FROM students "
                                "WHERE task = ? AND position IS NOT NULL ORDER BY position");
     query_text(&query, task);
     while (query_next(&query))
@@ -51,7 +51,8 @@ bool records_class(Class *out, Arena *arena, Store *store, const char *task, Err
                                                   query_get_text(&query, arena, 2),
                                                   query_get_text(&query, arena, 3),
                                                   NULL,
-                                                  query_get_text(&query, arena, 4)};
+                                                  query_get_text(&query, arena, 4),
+                                                  query_get_text(&query, arena, 5)};
     return query_finish(&query, error);
 }
 
@@ -62,14 +63,15 @@ static bool replace_members(const Class *class, Store *store, const char *task, 
     if (!query_finish(&query, error))
         return false;
     VEC_EACH (member, &class->members) {
-        query = query_about_student(store,
-                                    "INSERT OR REPLACE INTO students VALUES (?, ?, ?, ?, ?, ?, ?)",
-                                    task, member->id);
+        query = query_about_student(
+            store, "INSERT OR REPLACE INTO students VALUES (?, ?, ?, ?, ?, ?, ?, ?)", task,
+            member->id);
         query_integer(&query, member - class->members.items);
         query_text(&query, member->name);
         query_text(&query, member->location);
         query_text(&query, member->folder);
         query_text(&query, member->team);
+        query_text(&query, member->section);
         if (!query_finish(&query, error))
             return false;
     }
@@ -192,8 +194,9 @@ bool records_last_collection(int64_t *out, Store *store, Error *error) {
 
 bool records_set_pick(Store *store, const char *task, const char *student, const char *path,
                       const char *user, Error *error) {
-    Query query =
-        query_about_student(store, "INSERT INTO picks VALUES (NULL, ?, ?, ?, ?, ?)", task, student);
+    Query query = query_about_student(
+        store, "INSERT INTO picks (task, student, time, user, path) VALUES (?, ?, ?, ?, ?)", task,
+        student);
     query_integer(&query, clock_unix_time());
     query_text(&query, user);
     query_text(&query, path);

@@ -102,6 +102,14 @@ static const char *const steps[] = {
     "  hash TEXT PRIMARY KEY, use TEXT NOT NULL, role TEXT NOT NULL, person TEXT NOT NULL,"
     "  time INTEGER NOT NULL, expires INTEGER NOT NULL);"
     "CREATE INDEX tokens_of_person ON tokens (person);"
+    "ALTER TABLE students ADD COLUMN section TEXT;"
+    "CREATE TABLE duties ("
+    "  number INTEGER PRIMARY KEY, assistant TEXT NOT NULL, time INTEGER NOT NULL,"
+    "  user TEXT NOT NULL, reason TEXT NOT NULL, everyone INTEGER NOT NULL);"
+    "CREATE TABLE duty_parts (duty INTEGER NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL);"
+    "CREATE INDEX duty_parts_by_name ON duty_parts (duty, kind, name);"
+    "ALTER TABLE picks ADD COLUMN reason TEXT;"
+    "ALTER TABLE releases ADD COLUMN reason TEXT;"
     "CREATE TABLE outages (began INTEGER NOT NULL, ended INTEGER NOT NULL);"
     "CREATE TABLE serving (name TEXT PRIMARY KEY, value TEXT);",
 };

@@ -42,7 +42,7 @@ void deciding_queue(Deciding *deciding, Decision decision) {
     *VEC_ADD(deciding->action->arena, &deciding->queued) = decision;
 }
 
-static bool check_reason(const char *reason, Error *error) {
+bool deciding_check_reason(const char *reason, Error *error) {
     if (!reason || !bytes_trim(bytes_of(reason)).size)
         return fail_input(error, "give the reason with --why TEXT; it is kept with the decision");
     return strlen(reason) <= LONGEST_REASON ||
@@ -110,7 +110,7 @@ bool deciding_record(Decided *out, Deciding *deciding, Error *error) {
     *out = (Decided){
         .course = action->course, .task = action->task->name, .decisions = deciding->queued};
     VEC_EACH (decision, &out->decisions)
-        if (!check_reason(decision->reason, error))
+        if (!deciding_check_reason(decision->reason, error))
             return false;
     if (!list_affected(&affected, deciding, error) || !store_begin(&action->store, error))
         return false;

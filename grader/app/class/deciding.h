@@ -20,6 +20,7 @@ bool deciding_open_early(Deciding *out, Action *action, const DecisionOptions *o
 bool deciding_student(const Member **member, Grade *grade, const Deciding *deciding, Error *error);
 // `what` names the argument in the message.
 bool deciding_read_points(double *out, const char *what, const char *text, Error *error);
+bool deciding_check_reason(const char *reason, Error *error);
 
 void deciding_queue(Deciding *deciding, Decision decision);
 // Records all that are queued or none, and says what they changed.

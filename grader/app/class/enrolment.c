@@ -102,7 +102,8 @@ bool enrolment_read(Class *out, const Action *action, const char *path, Error *e
                      .folder = student->folder,
                      .location = source_location_shown(arena, student->portable_repo),
                      .repo = student->repo,
-                     .team = student->team};
+                     .team = student->team,
+                     .section = student->section};
     return true;
 }
 
@@ -202,9 +203,12 @@ Roster roster_of_class(Arena *arena, const Class *stored) {
     VEC_EACH (member, &stored->members) {
         bool named = !member->team && string_starts_with(member->location, DOWNLOAD_LOCATION ":");
         Student *student = VEC_ADD(arena, &roster.students);
-        *student =
-            (Student){member->id, member->name, .folder = member->folder, .team = member->team,
-                      .download = named ? strchr(member->location, ':') + 1 : ""};
+        *student = (Student){member->id,
+                             member->name,
+                             .folder = member->folder,
+                             .team = member->team,
+                             .section = member->section,
+                             .download = named ? strchr(member->location, ':') + 1 : ""};
         *VEC_ADD(arena, &student->keys) = member->id;
     }
     return roster;

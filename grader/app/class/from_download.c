@@ -122,8 +122,8 @@ static void enrol(Class *class, Arena *arena, const FromDownload *from) {
     bool has_folders = from->import.download.layout == LAYOUT_FOLDERS && !from->stored_only;
     VEC_EACH (student, &from->roster.students)
         *VEC_ADD(arena, &class->members) =
-            (Member){student->id, student->name, has_folders ? student->folder : "", .repo = "",
-                     .team = student->team};
+            (Member){student->id, student->name,         has_folders ? student->folder : "",
+                     .repo = "",  .team = student->team, .section = student->section};
 }
 
 static bool read_into(FromDownload *from, Class *class, const char *scratch, Error *error) {

@@ -16,7 +16,8 @@ static bool same_members(const Class *one, const Class *other) {
         same = string_equal(left->id, right->id) && string_equal(left->name, right->name) &&
                string_equal(left->folder, right->folder) &&
                string_equal(left->location, right->location) &&
-               (left->team == right->team || string_equal(left->team, right->team));
+               (left->team == right->team || string_equal(left->team, right->team)) &&
+               (left->section == right->section || string_equal(left->section, right->section));
     }
     return same;
 }

@@ -182,7 +182,9 @@ bool site_open(CourseSite **out, Caller *caller, const CourseFiles *inherited, E
 
 bool visit_require(const Visit *visit, PersonRole least, Error *error) {
     return visit->person.role >= least ||
-           fail_forbidden(error, least == AS_STUDENT ? "sign in first" : "this is for staff");
+           fail_forbidden(error, least == AS_STUDENT     ? "sign in first"
+                                 : least == AS_ASSISTANT ? "this is for staff"
+                                                         : "only an instructor may do this");
 }
 
 bool visit_task(GradedTask *out, const Member **member, Visit *visit, const char *name,

@@ -3,7 +3,24 @@
 #include "app/class/summary.h"
 #include "app/report/report.h"
 #include "app/site/views.h"
+#include "store/duties.h"
 #include "store/serving.h"
+
+bool staff_may_act_for(bool *out, Visit *visit, const char *task, const char *student,
+                       Error *error) {
+    *out = visit->person.role == AS_INSTRUCTOR;
+    return visit->person.role != AS_ASSISTANT ||
+           duties_cover(out, visit->store, visit->person.id, task, student, error);
+}
+
+bool staff_require_student(Visit *visit, const char *task, const char *student, Error *error) {
+    bool may;
+    return visit_require(visit, AS_ASSISTANT, error) &&
+           staff_may_act_for(&may, visit, task, student, error) &&
+           (may ||
+            fail_forbidden(error, "this student has not been given to you; an instructor can "
+                                  "do that on the page of the assistants"));
+}
 
 bool app_dashboard(Dashboard *out, Visit *visit, Error *error) {
     const CourseFiles *loaded = &visit->shared->loaded;

@@ -14,7 +14,8 @@ typedef struct {
     // The same as `repo`, except that a path from the roster's folder stays so, after "./",
     // and a pattern's path from the course, after FROM_COURSE.
     const char *portable_repo;
-    const char *team; // NULL for a student who works alone
+    const char *team;    // NULL for a student who works alone
+    const char *section; // NULL if the row gives none
     size_t line;
     bool own_repo, own_folder; // from the row's own cell, and not from a pattern
     bool unplaced;             // a pattern lacks a value

@@ -193,6 +193,7 @@ void row_find_columns(Row *row) {
     row->status = headings_find(headings, "Status");
     row->due = headings_find(headings, MOODLE_DUE);
     row->group = headings_find(headings, MOODLE_GROUP);
+    row->section = headings_find(headings, "section");
 }
 
 bool student_read(Student *out, const Row *row, Error *error) {
@@ -207,8 +208,10 @@ bool student_read(Student *out, const Row *row, Error *error) {
                      .status = sheet_copy(arena, row->sheet, row->status),
                      .due = sheet_copy(arena, row->sheet, row->due),
                      .in_group = sheet_text(row->sheet, row->group).size};
-    if (!read_id(&out->id, row, error))
+    char *section;
+    if (!read_id(&out->id, row, error) || !read_line(&section, row, row->section, "section", error))
         return false;
+    out->section = section[0] ? section : NULL;
     *VEC_ADD(arena, &out->keys) = out->id;
     VEC_EACH (column, &row->keys)
         *VEC_ADD(arena, &out->keys) = without_protection(sheet_copy(arena, row->sheet, *column));

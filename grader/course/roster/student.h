@@ -12,7 +12,7 @@ typedef struct {
     Pattern repo, folder;
     const char *course;
     VEC(size_t) keys; // the columns beside the id that tell people apart
-    size_t download, submitted, status, due, group;
+    size_t download, submitted, status, due, group, section;
 } Row;
 
 void row_find_columns(Row *row);
