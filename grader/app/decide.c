@@ -29,20 +29,14 @@ static bool check_student(const Deciding *deciding, const char *id, Error *error
     return true;
 }
 
-static bool record_for_each(Decided *out, Deciding *deciding, Decision decision, Error *error) {
-    VEC_EACH (student, &deciding->options->students) {
-        decision.student = *student;
-        if (!check_student(deciding, *student, error))
-            return false;
-        deciding_queue(deciding, decision);
-    }
-    return deciding_record(out, deciding, error);
-}
-
-static bool read_due_time(int64_t *out, const Action *action, const char *until, const char *by,
-                          Error *error) {
+// A student's section may not be known yet. A span then counts from their due time once it is.
+static bool read_due_time(int64_t *out, const Deciding *deciding, const char *student,
+                          const char *until, const char *by, Error *error) {
+    const Action *action = deciding->action;
     const Course *course = action->course;
-    int64_t due = course_schedule(course, action->task->name)->due;
+    const Class *class = &deciding->graded.class;
+    Policy policy = present_policy(action->task, class, student);
+    int64_t due = class_member(class, student) ? policy.due : policy_first_due(&policy);
     Span span;
     if (!due)
         return fail_input(error, "%s has no due time to extend; give it one in course.yaml",
@@ -64,16 +58,29 @@ bool app_extend(Decided *out, Caller *caller, const DecisionOptions *options, co
     ACTION(action, caller);
     Deciding deciding;
     Decision decision = {.kind = DECISION_EXTENSION, .item = by};
-    return deciding_open_early(&deciding, &action, options, error) &&
-           read_due_time(&decision.date, &action, until, by, error) &&
-           record_for_each(out, &deciding, decision, error);
+    if (!deciding_open_early(&deciding, &action, options, error))
+        return false;
+    VEC_EACH (student, &options->students) {
+        decision.student = *student;
+        if (!read_due_time(&decision.date, &deciding, *student, until, by, error) ||
+            !check_student(&deciding, *student, error))
+            return false;
+        deciding_queue(&deciding, decision);
+    }
+    return deciding_record(out, &deciding, error);
 }
 
 bool app_excuse(Decided *out, Caller *caller, const DecisionOptions *options, Error *error) {
     ACTION(action, caller);
     Deciding deciding;
-    return deciding_open_early(&deciding, &action, options, error) &&
-           record_for_each(out, &deciding, (Decision){.kind = DECISION_EXCUSAL}, error);
+    if (!deciding_open_early(&deciding, &action, options, error))
+        return false;
+    VEC_EACH (student, &options->students) {
+        if (!check_student(&deciding, *student, error))
+            return false;
+        deciding_queue(&deciding, (Decision){.student = *student, .kind = DECISION_EXCUSAL});
+    }
+    return deciding_record(out, &deciding, error);
 }
 
 bool app_adjust(Decided *out, Caller *caller, const DecisionOptions *options, const char *points,

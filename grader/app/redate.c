@@ -28,12 +28,12 @@ static bool is_first_sighting(const FetchRecords *fetches, const FetchRecord *fe
 }
 
 // The newest is not always meant: the student may have pushed again since the outage.
-static bool find_work(const FetchRecord **out, Action *action, const Member *member, const char *id,
-                      Error *error) {
+static bool find_work(const FetchRecord **out, const Deciding *deciding, const Member *member,
+                      const char *id, Error *error) {
+    Action *action = deciding->action;
     Arena *arena = action->arena;
-
-    const Schedule *schedule = course_schedule(action->task->course, action->task->name);
-    int64_t due = schedule->due ? schedule->due : schedule->closes;
+    Policy policy = present_policy(action->task, &deciding->graded.class, member->id);
+    int64_t due = policy.due ? policy.due : policy.closes;
     SCOPED(buf_dispose) Buf candidates = {0};
     FetchRecords fetches;
     size_t count = 0;
@@ -70,7 +70,7 @@ bool app_redate(Decided *out, const char **work, Caller *caller, const DecisionO
     if (!deciding_open(&deciding, &action, options, error) ||
         !class_find_member(&member, &deciding.graded.class, decision.student, error) ||
         !date_parse(&decision.date, date, action.course->timezone, DAY_END, error) ||
-        !find_work(&fetch, &action, member, commit, error))
+        !find_work(&fetch, &deciding, member, commit, error))
         return false;
     if (decision.date > clock_unix_time())
         return fail_input(error, "%s is still to come; give the time of day at which the work came",

@@ -12,6 +12,10 @@ static void write_dates(Arena *arena, const Course *course, const char *task) {
         printf("; due %s", course_format_time(arena, course, schedule->due));
     if (schedule->closes)
         printf("; closes %s", course_format_time(arena, course, schedule->closes));
+    VEC_EACH (section, &schedule->policy.sections)
+        if (section->due != schedule->due)
+            printf("; section %s due %s", text_shown(arena, section->name),
+                   course_format_time(arena, course, section->due));
     putchar('\n');
 }
 

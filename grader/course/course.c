@@ -86,15 +86,55 @@ static bool check_order(const Node *node, const char *early_key, int64_t early,
                    node_get(node, early_key)->text);
 }
 
-static bool read_schedule(Schedule *schedule, const char *zone, const Node *node, Error *error) {
-    schedule->task = node->name;
-    return check_section(node, SECTION_SCHEDULE, error) &&
-           node_date(&schedule->opens, node_get(node, "opens"), zone, DAY_START, error) &&
+static bool read_dates(Schedule *schedule, const char *zone, const Node *node, Error *error) {
+    return node_date(&schedule->opens, node_get(node, "opens"), zone, DAY_START, error) &&
            node_date(&schedule->due, node_get(node, "due"), zone, DAY_END, error) &&
            node_date(&schedule->closes, node_get(node, "closes"), zone, DAY_END, error) &&
            check_order(node, "opens", schedule->opens, "due", schedule->due, error) &&
            check_order(node, "due", schedule->due, "closes", schedule->closes, error) &&
            check_order(node, "opens", schedule->opens, "closes", schedule->closes, error);
+}
+
+// The time from `due` to `closes` stays the task's, unless the section has its own `closes`.
+static bool read_section(Schedule *task, Arena *arena, const char *zone, const Node *node,
+                         Error *error) {
+    Schedule own = {0};
+    if (!node_check_keys(node, KEYS("opens", "due", "closes"), error) ||
+        !read_dates(&own, zone, node, error))
+        return false;
+    if (policy_section(&task->policy, node->name))
+        return fail_at(error, node->key, "this section is listed already; case does not count");
+    int64_t due = own.due ? own.due : task->due;
+    int64_t closes = task->closes && task->due ? task->closes + due - task->due : task->closes;
+    SectionDates dates = {node->name, own.opens ? own.opens : task->opens, due,
+                          own.closes ? own.closes : closes};
+    *VEC_ADD(arena, &task->policy.sections) = dates;
+    return ((!due || dates.opens <= due) &&
+            (!dates.closes || (due <= dates.closes && dates.opens <= dates.closes))) ||
+           fail_at(error, node->key,
+                   "with the task's other dates, this section's opens, due and closes are out of "
+                   "order; give it the others too");
+}
+
+static bool read_schedule(Schedule *schedule, Arena *arena, const char *zone, const Node *node,
+                          Error *error) {
+    enum { MOST_SECTIONS = 200 };
+    const Node *sections = node_get(node, "sections");
+    int rule = REGRADE_UNTIL_CLOSED;
+    schedule->task = node->name;
+    if (!check_section(node, SECTION_SCHEDULE, error) || !read_dates(schedule, zone, node, error) ||
+        !node_check_mapping(sections, error) ||
+        !node_choice(&rule, node_get(node, "regrade"), KEYS("until_closed", "at_once", "ask"),
+                     error))
+        return false;
+    schedule->regrade = (RegradeRule)rule;
+    if (sections && sections->items.count > MOST_SECTIONS)
+        return fail_at(error, sections, "at most %d sections have dates of their own",
+                       MOST_SECTIONS);
+    for (size_t i = 0; sections && i < sections->items.count; i++)
+        if (!read_section(schedule, arena, zone, sections->items.items[i], error))
+            return false;
+    return true;
 }
 
 static bool read_pattern(CoursePattern *out, Arena *arena, const Node *node, Error *error) {
@@ -136,7 +176,7 @@ static bool read_schedules(Course *course, const Folder *root, const Node *tasks
         Schedule *schedule = VEC_ADD(root->arena, &course->schedules);
         schedule->policy = course->policy;
         schedule->quota = course->quota;
-        if (!read_schedule(schedule, course->timezone, node, error) ||
+        if (!read_schedule(schedule, root->arena, course->timezone, node, error) ||
             !policy_read(&schedule->policy, root->arena, node, true, error) ||
             !quota_read(&schedule->quota, node_get(node, "quota"), error) ||
             !read_whereabouts(&schedule->whereabouts, root->arena, node, error))
@@ -250,6 +290,20 @@ Policy course_policy(const Course *course, const char *task) {
     policy.due = schedule->due;
     policy.closes = schedule->closes;
     return policy;
+}
+
+int64_t course_opening(const Course *course, const char *task, const char *section) {
+    const Schedule *schedule = course_schedule(course, task);
+    const SectionDates *dates = policy_section(&schedule->policy, section);
+    return dates ? dates->opens : schedule->opens;
+}
+
+int64_t course_first_opening(const Course *course, const char *task) {
+    const Schedule *schedule = course_schedule(course, task);
+    int64_t first = schedule->opens;
+    VEC_EACH (section, &schedule->policy.sections)
+        first = section->opens < first ? section->opens : first;
+    return first;
 }
 
 Whereabouts course_whereabouts(const Course *course, const char *task) {

@@ -24,6 +24,9 @@ typedef struct {
     const char *branch;  // or tag; NULL for each repository's default branch
 } Whereabouts;
 
+// When the server grades a task again after an edit; see app/serve/review.h.
+typedef enum { REGRADE_UNTIL_CLOSED, REGRADE_AT_ONCE, REGRADE_WHEN_ASKED } RegradeRule;
+
 // Seconds since 1970; 0 where course.yaml gives none.
 typedef struct {
     const char *task;
@@ -31,6 +34,7 @@ typedef struct {
     Whereabouts whereabouts;
     Policy policy; // read it through course_policy
     Quota quota;
+    RegradeRule regrade;
 } Schedule;
 
 typedef struct Course {
@@ -64,6 +68,10 @@ bool course_is_at_hand(void);
 const Schedule *course_schedule(const Course *course, const char *task);
 // The task's own rules over the course's, with its dates.
 Policy course_policy(const Course *course, const char *task);
+// For a student of that section, which may be NULL.
+int64_t course_opening(const Course *course, const char *task, const char *section);
+// For whoever comes first.
+int64_t course_first_opening(const Course *course, const char *task);
 Quota course_quota(const Course *course, const char *task);
 // The task's own patterns, and the course's for those it lacks.
 Whereabouts course_whereabouts(const Course *course, const char *task);

@@ -7,6 +7,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <strings.h>
 
 enum { DAY = 86400, MOST_STEPS = 200, MOST_RUBRIC_ITEMS = 100, MOST_POINTS = 1000000 };
 
@@ -190,6 +191,30 @@ bool policy_read(Policy *policy, Arena *arena, const Node *node, bool of_task, E
            read_switch(&policy->best_attempt, node_get(node, "attempts"), KEYS("last", "best"),
                        error) &&
            read_rubric(policy, arena, node_get(node, "rubric"), error);
+}
+
+const SectionDates *policy_section(const Policy *policy, const char *name) {
+    VEC_EACH (section, &policy->sections)
+        if (name && strcasecmp(section->name, name) == 0)
+            return section;
+    return NULL;
+}
+
+Policy policy_in_section(const Policy *policy, const SectionDates *section) {
+    Policy own = *policy;
+    if (section) {
+        own.due = section->due;
+        own.closes = section->closes;
+    }
+    return own;
+}
+
+int64_t policy_first_due(const Policy *policy) {
+    int64_t first = policy->due;
+    VEC_EACH (section, &policy->sections)
+        if (section->due && (!first || section->due < first))
+            first = section->due;
+    return first;
 }
 
 double policy_rubric_points(const Policy *policy) {

@@ -23,6 +23,12 @@ typedef struct {
     double points;
 } RubricItem;
 
+// For the students whose roster column `section` has that name. Each time is 0 for none.
+typedef struct {
+    const char *name;
+    int64_t opens, due, closes;
+} SectionDates;
+
 typedef struct {
     const char *timezone;
     int64_t due, closes; // 0 for none
@@ -34,6 +40,7 @@ typedef struct {
     int late_days_here;  // of those, how many this task may take
     bool best_attempt;
     VEC(RubricItem) rubric;
+    VEC(SectionDates) sections;
 } Policy;
 
 enum { MOST_LATE_DAYS = 365 };
@@ -45,8 +52,15 @@ bool policy_read(Policy *policy, Arena *arena, const struct Node *node, bool of_
 double policy_rubric_points(const Policy *policy);
 
 static inline bool policy_is_blank(const Policy *policy) {
-    return !policy->due && !policy->closes && !policy->rubric.count;
+    return !policy->due && !policy->closes && !policy->rubric.count && !policy->sections.count;
 }
+
+// Case does not count. NULL if that section has no dates of its own, or `name` is NULL.
+const SectionDates *policy_section(const Policy *policy, const char *name);
+// With the section's dates in place of the task's; as it is for a NULL.
+Policy policy_in_section(const Policy *policy, const SectionDates *section);
+// The earliest of the task's and its sections'; 0 if none has one.
+int64_t policy_first_due(const Policy *policy);
 
 // "2d", "3 days", "1 week", "12h", "90 min". It needs a unit, and is above zero.
 bool span_parse(Span *out, const char *text);

@@ -47,7 +47,7 @@ static void consider_lateness(Search *search, const Policy *policy, int64_t due)
     }
 }
 
-int64_t moment_after(const Policy *policy, const Decisions *decisions, int64_t now) {
+static int64_t own_moment_after(const Policy *policy, const Decisions *decisions, int64_t now) {
     SCOPED(arena_dispose) Arena arena = {0};
     Times due_times = {0};
     Search all = {.now = now};
@@ -64,7 +64,16 @@ int64_t moment_after(const Policy *policy, const Decisions *decisions, int64_t n
     return all.next;
 }
 
-int64_t moment_of_last_closing(const Policy *policy, const Decisions *decisions) {
+int64_t moment_after(const Policy *policy, const Decisions *decisions, int64_t now) {
+    Search all = {now, own_moment_after(policy, decisions, now)};
+    VEC_EACH (section, &policy->sections) {
+        Policy own = policy_in_section(policy, section);
+        consider(&all, own_moment_after(&own, decisions, now));
+    }
+    return all.next;
+}
+
+static int64_t own_last_closing(const Policy *policy, const Decisions *decisions) {
     SCOPED(arena_dispose) Arena arena = {0};
     Times due_times = {0};
     int64_t last = 0;
@@ -72,5 +81,15 @@ int64_t moment_of_last_closing(const Policy *policy, const Decisions *decisions)
     VEC_EACH (due, &due_times)
         if (terms_closing(policy, *due) > last)
             last = terms_closing(policy, *due);
+    return last;
+}
+
+int64_t moment_of_last_closing(const Policy *policy, const Decisions *decisions) {
+    int64_t last = own_last_closing(policy, decisions);
+    VEC_EACH (section, &policy->sections) {
+        Policy own = policy_in_section(policy, section);
+        int64_t closes = own_last_closing(&own, decisions);
+        last = last && (!closes || closes > last) ? closes : last;
+    }
     return last;
 }

@@ -77,6 +77,25 @@ static void extend(Terms *terms) {
     terms->closes = terms_closing(&terms->policy, due);
 }
 
+static bool is_later(int64_t time, int64_t other) {
+    return other && (!time || time > other);
+}
+
+Policy terms_policy_for(const Policy *policy, const Class *class, const char *student) {
+    const Member *member = policy->sections.count ? class_member(class, student) : NULL;
+    Policy own = policy_in_section(policy, policy_section(policy, member ? member->section : NULL));
+    for (size_t i = 0; member && member->team && i < class->members.count; i++) {
+        const Member *mate = &class->members.items[i];
+        if (!string_equal(mate->team, member->team))
+            continue;
+        Policy other = policy_in_section(policy, policy_section(policy, mate->section));
+        if (other.due == own.due ? is_later(other.closes, own.closes)
+                                 : is_later(other.due, own.due))
+            own = other;
+    }
+    return own;
+}
+
 Terms terms_of(Arena *arena, const Policy *policy, const char *student,
                const Decisions *decisions) {
     Terms terms = {.arena = arena, .student = student, .policy = *policy};

@@ -3,6 +3,7 @@
 #define GRADES_TERMS_H
 
 #include "course/policy.h"
+#include "model/class.h"
 #include "model/decision.h"
 #include "model/fetch.h"
 #include "model/graded_work.h"
@@ -27,7 +28,11 @@ typedef struct {
     DaysUsed used_before; // by tasks with earlier due times; see late_days_add
 } Terms;
 
-// `decisions` are all that concern the student, with those that were taken back.
+// With the dates of the student's section. A team hands in once, so it has those of the member who
+// has the most time.
+Policy terms_policy_for(const Policy *policy, const Class *class, const char *student);
+// `policy` is the student's own. `decisions` are all that concern the student, with those that were
+// taken back.
 Terms terms_of(Arena *arena, const Policy *policy, const char *student, const Decisions *decisions);
 // The last one in force of a kind, or NULL. `item` is for marks.
 const Decision *terms_last(const Terms *terms, DecisionKind kind, const char *item);

@@ -67,7 +67,7 @@ bool duties_cover(bool *out, Store *store, const char *assistant, const char *ta
         "mates AS (SELECT id, section FROM own UNION ALL SELECT id, section FROM students WHERE "
         "task = ?1 AND team = (SELECT team FROM own) AND position IS NOT NULL) "
         "SELECT everyone OR EXISTS (SELECT 1 FROM mates, duty_parts WHERE duty = number AND "
-        "(kind = 'student' AND name = id OR kind = 'section' AND name = section)) "
+        "(kind = 'student' AND name = id OR kind = 'section' AND section = name)) "
         "FROM duties WHERE assistant = ?3 ORDER BY number DESC LIMIT 1",
         task, student);
     query_text(&query, assistant);

@@ -21,6 +21,10 @@ static json_t *describe(const Policy *policy) {
     VEC_EACH (item, &policy->rubric)
         json_array_append_new(json_put_array(text, "rubric"),
                               json_pack("[of]", json_text(item->name), item->points));
+    VEC_EACH (section, &policy->sections)
+        json_array_append_new(json_put_array(text, "sections"),
+                              json_pack("[oII]", json_text(section->name), (json_int_t)section->due,
+                                        (json_int_t)section->closes));
     return text;
 }
 
@@ -63,6 +67,12 @@ static void read_policy(Policy *out, Arena *arena, const Course *course, const j
     json_array_foreach (json_object_get(text, "scale"), index, entry)
         *VEC_ADD(arena, &out->scale) = (LateStep){
             {(int)number_at(entry, 0), (int64_t)number_at(entry, 1)}, number_at(entry, 2)};
+    json_array_foreach (json_object_get(text, "sections"), index, entry) {
+        const char *name = json_string_value(json_array_get(entry, 0));
+        *VEC_ADD(arena, &out->sections) = (SectionDates){arena_strdup(arena, name ? name : ""),
+                                                         .due = (int64_t)number_at(entry, 1),
+                                                         .closes = (int64_t)number_at(entry, 2)};
+    }
     json_array_foreach (json_object_get(text, "rubric"), index, entry) {
         const char *name = json_string_value(json_array_get(entry, 0));
         *VEC_ADD(arena, &out->rubric) =
@@ -94,6 +104,11 @@ bool policy_recall_last_set(Policy *out, Arena *arena, Store *store, const Cours
 }
 
 static bool bears_on_scores(const json_t *policy) {
+    size_t index;
+    const json_t *section;
+    json_array_foreach (json_object_get(policy, "sections"), index, section)
+        if (number_at(section, 2) > 0)
+            return true;
     return json_object_get(policy, "scale") || json_object_get(policy, "rubric") ||
            json_get_bool(policy, "best_attempt") || json_get_integer(policy, "closes");
 }

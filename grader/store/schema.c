@@ -102,7 +102,7 @@ static const char *const steps[] = {
     "  hash TEXT PRIMARY KEY, use TEXT NOT NULL, role TEXT NOT NULL, person TEXT NOT NULL,"
     "  time INTEGER NOT NULL, expires INTEGER NOT NULL);"
     "CREATE INDEX tokens_of_person ON tokens (person);"
-    "ALTER TABLE students ADD COLUMN section TEXT;"
+    "ALTER TABLE students ADD COLUMN section TEXT COLLATE NOCASE;"
     "CREATE TABLE duties ("
     "  number INTEGER PRIMARY KEY, assistant TEXT NOT NULL, time INTEGER NOT NULL,"
     "  user TEXT NOT NULL, reason TEXT NOT NULL, everyone INTEGER NOT NULL);"

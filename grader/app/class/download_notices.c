@@ -1,6 +1,7 @@
 // What staff must know about a download that was read.
 #include "app/class/from_download.h"
 
+#include "app/class/graded.h"
 #include "base/text.h"
 
 static void notify_of_list(const FromDownload *from, const Strings *list, const char *one,
@@ -59,13 +60,16 @@ static bool fail_undated(Error *error, const FromDownload *from, const Strings *
 
 bool from_download_check_times(const FromDownload *from, const Class *class, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
-    const Schedule *schedule = course_schedule(from->import.course, from->import.task);
-    int64_t due = schedule->due ? schedule->due : schedule->closes;
+    int64_t due = 0; // the first that any undated work is behind
     Strings undated = {0}, stale = {0};
     for (size_t i = 0; i < class->members.count; i++) {
         const Arrival *arrival = &from->arrivals[i];
-        if (arrival->undated && arrival->record.time > due)
+        Policy policy = present_policy(from->action->task, class, class->members.items[i].id);
+        int64_t own = policy.due ? policy.due : policy.closes;
+        if (arrival->undated && arrival->record.time > own) {
             *VEC_ADD(&arena, &undated) = class->members.items[i].id;
+            due = own && (!due || own < due) ? own : due;
+        }
         if (arrival->stale_sheet)
             *VEC_ADD(&arena, &stale) = class->members.items[i].id;
     }

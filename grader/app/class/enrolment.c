@@ -88,6 +88,24 @@ const char *enrolment_path(Arena *arena, const char *path) {
     return folder ? path_join(arena, folder, path_name(path)) : path;
 }
 
+// A slip in a section's name would give its students the task's dates.
+bool enrolment_check_sections(const Task *task, const Class *class, Error *error) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    Policy policy = course_policy(task->course, task->name);
+    VEC_EACH (section, &policy.sections) {
+        bool is_used = false;
+        VEC_EACH (member, &class->members)
+            is_used = is_used || policy_section(&policy, member->section) == section;
+        if (!is_used)
+            return fail_input(
+                error,
+                "course.yaml gives section \"%s\" its own dates for %s, but no student has "
+                "that in the roster's column \"section\"; mend the one or the other",
+                text_shown(&arena, section->name), task->name);
+    }
+    return true;
+}
+
 bool enrolment_read(Class *out, const Action *action, const char *path, Error *error) {
     const Task *task = action->task;
     Arena *arena = action->arena;
@@ -104,7 +122,7 @@ bool enrolment_read(Class *out, const Action *action, const char *path, Error *e
                      .repo = student->repo,
                      .team = student->team,
                      .section = student->section};
-    return true;
+    return enrolment_check_sections(task, out, error);
 }
 
 // A roster inside the course moves with it. One outside stays, unless it is gone from there and

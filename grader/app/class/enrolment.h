@@ -30,5 +30,6 @@ void enrolment_notify_of_groups(const Action *action, const Roster *roster);
 Roster roster_of_class(Arena *arena, const Class *stored);
 // Moodle's grading worksheet; any other list is an input error.
 bool worksheet_load(Roster *out, Arena *arena, const char *path, Error *error);
+bool enrolment_check_sections(const Task *task, const Class *class, Error *error);
 
 #endif

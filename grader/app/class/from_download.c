@@ -141,7 +141,8 @@ static bool read_into(FromDownload *from, Class *class, const char *scratch, Err
     settle_groups(from, owners, &stored);
     enrol(class, arena, from);
     enrolment_notify_of_leavers(from->action, &stored, class);
-    return from_download_read_standings(from, error) &&
+    return enrolment_check_sections(from->action->task, class, error) &&
+           from_download_read_standings(from, class, error) &&
            import_locate(class, arena, import, &stored, error) &&
            import_gather(&from->arrivals, arena, import, class, error) &&
            from_download_check_times(from, class, error);

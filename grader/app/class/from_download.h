@@ -29,7 +29,7 @@ bool from_download_read(FromDownload *from, Class *class, Error *error);
 bool from_download_remember(const FromDownload *from, Error *error);
 
 // Sets the import's standings and extensions, once the teams are settled.
-bool from_download_read_standings(FromDownload *from, Error *error);
+bool from_download_read_standings(FromDownload *from, const Class *class, Error *error);
 // Lists all that will not be graded. Fails if nothing will.
 bool from_download_check_owners(const FromDownload *from, Owners owners, Error *error);
 // Fails if work would be late only because of the time of this call.

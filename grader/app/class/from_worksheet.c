@@ -1,7 +1,7 @@
 // The extensions in Moodle's worksheet, and the due times that it leaves in doubt.
 #include "app/class/from_download.h"
 
-#include "grades/terms.h"
+#include "app/class/graded.h"
 #include "roster/identity.h"
 #include "store/decisions.h"
 
@@ -34,11 +34,11 @@ static const char *late_doubt(Arena *arena, const MoodleStatus *status, const Te
                         terms_format_time(terms, later));
 }
 
-static bool read_standing(Standing *out, FromDownload *from, const Student *row, const char *id,
-                          Error *error) {
+static bool read_standing(Standing *out, FromDownload *from, const Class *class, const Student *row,
+                          const char *id, Error *error) {
     Arena *arena = from->action->arena;
     Import *import = &from->import;
-    Policy policy = course_policy(import->course, import->task);
+    Policy policy = present_policy(from->action->task, class, id);
     Decisions decisions;
     if (!decisions_of(&decisions, arena, import->store, import->task, id, error))
         return false;
@@ -89,7 +89,7 @@ static void share_doubts(const Import *import) {
     }
 }
 
-bool from_download_read_standings(FromDownload *from, Error *error) {
+bool from_download_read_standings(FromDownload *from, const Class *class, Error *error) {
     Arena *arena = from->action->arena;
     Import *import = &from->import;
     import->standings = arena_alloc(arena, (from->roster.students.count + 1) * sizeof(Standing));
@@ -99,7 +99,7 @@ bool from_download_read_standings(FromDownload *from, Error *error) {
     for (size_t i = 0; i < from->worksheet->students.count; i++) {
         const Student *student = people.students[i];
         if (student &&
-            !read_standing(&import->standings[student - from->roster.students.items], from,
+            !read_standing(&import->standings[student - from->roster.students.items], from, class,
                            &from->worksheet->students.items[i], student->id, error))
             return false;
     }

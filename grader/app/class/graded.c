@@ -14,21 +14,25 @@
 
 static int by_due_time(const void *left, const void *right) {
     const EarlierTask *one = left, *other = right;
-    if (one->policy.due != other->policy.due)
-        return one->policy.due < other->policy.due ? -1 : 1;
+    int64_t first = policy_first_due(&one->policy), second = policy_first_due(&other->policy);
+    if (first != second)
+        return first < second ? -1 : 1;
     return strcmp(one->name, other->name);
 }
 
 static bool list_earlier_tasks(GradedTask *graded, Arena *arena, Error *error) {
     const Course *course = graded->task->course;
-    EarlierTask own = {graded->task->name, graded->policy};
+    EarlierTask own = {.name = graded->task->name, .policy = graded->policy};
     VEC_EACH (name, &course->task_names) {
         EarlierTask other = {.name = *name};
         if (string_equal(*name, own.name))
             continue;
-        if (!policy_recall(&other.policy, arena, graded->store, course, *name, error))
+        if (!policy_recall(&other.policy, arena, graded->store, course, *name, error) ||
+            (other.policy.sections.count &&
+             !records_class(&other.class, arena, graded->store, *name, error)))
             return false;
-        if (other.policy.due && other.policy.late_days && by_due_time(&other, &own) < 0)
+        if (policy_first_due(&other.policy) && other.policy.late_days &&
+            by_due_time(&other, &own) < 0)
             *VEC_ADD(arena, &graded->earlier) = other;
     }
     if (graded->earlier.count)
@@ -91,19 +95,26 @@ bool graded_tasks_open(GradedTasks *out, Action *action, const Strings *names, E
     return true;
 }
 
+Policy present_policy(const Task *task, const Class *class, const char *student) {
+    Policy policy = course_policy(task->course, task->name);
+    return terms_policy_for(&policy, class, student);
+}
+
 static bool read_terms(Terms *out, Arena *arena, Store *store, const char *task,
-                       const Policy *policy, const char *student, Error *error) {
+                       const Policy *policy, const Class *class, const char *student,
+                       Error *error) {
+    Policy own = terms_policy_for(policy, class, student);
     Decisions decisions;
     if (!decisions_of(&decisions, arena, store, task, student, error))
         return false;
-    *out = terms_of(arena, policy, student, &decisions);
+    *out = terms_of(arena, &own, student, &decisions);
     return true;
 }
 
 bool graded_terms(Terms *out, Arena *arena, const GradedTask *graded, const char *student,
                   Error *error) {
-    return read_terms(out, arena, graded->store, graded->task->name, &graded->policy, student,
-                      error);
+    return read_terms(out, arena, graded->store, graded->task->name, &graded->policy,
+                      &graded->class, student, error);
 }
 
 bool graded_add_late_days(Terms *terms, const GradedTask *graded, const Attempts *attempts,
@@ -117,7 +128,7 @@ bool graded_add_late_days(Terms *terms, const GradedTask *graded, const Attempts
         if (!results_last(&work, &basis, terms->arena, graded->store, task->name, terms->student,
                           error) ||
             !read_terms(&earlier, terms->arena, graded->store, task->name, &task->policy,
-                        terms->student, error))
+                        &task->class, terms->student, error))
             return false;
         if (work)
             late_days_add(&terms->used_before, &earlier, attempts_chosen(&work->attempts));

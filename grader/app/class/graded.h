@@ -13,6 +13,7 @@ typedef struct Survey Survey;
 typedef struct {
     const char *name;
     Policy policy;
+    Class class; // only if sections have dates of their own
 } EarlierTask;
 
 typedef struct {
@@ -39,6 +40,8 @@ bool graded_task_open(GradedTask *out, Action *action, const char *name, Error *
 // have.
 bool graded_tasks_open(GradedTasks *out, Action *action, const Strings *names, Error *error);
 
+// As course.yaml has it now, with the dates of the student's section.
+Policy present_policy(const Task *task, const Class *class, const char *student);
 // The terms lack the late days of earlier tasks, which are looked up only where they matter.
 bool graded_terms(Terms *out, Arena *arena, const GradedTask *graded, const char *student,
                   Error *error);

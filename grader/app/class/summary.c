@@ -30,10 +30,19 @@ static bool add_student(ClassSummary *summary, const GradedTask *graded, const M
     return true;
 }
 
+static bool spans_a_closing(const Outage *outage, const Policy *policy) {
+    for (size_t i = 0; i <= policy->sections.count; i++) {
+        Policy own = policy_in_section(policy, i ? &policy->sections.items[i - 1] : NULL);
+        int64_t closes = terms_closing(&own, own.due);
+        if (outage->from < closes && closes <= outage->until)
+            return true;
+    }
+    return false;
+}
+
 // Nobody could hand in then, and nothing was taken afterwards.
 static bool find_outage(const char **out, Arena *arena, const GradedTask *graded, Error *error) {
     const Course *course = graded->task->course;
-    int64_t closes = graded->policy.closes ? terms_closing(&graded->policy, graded->policy.due) : 0;
     Outages outages;
     if (!serving_outages(&outages, arena, graded->store, error))
         return false;
@@ -41,7 +50,7 @@ static bool find_outage(const char **out, Arena *arena, const GradedTask *graded
     if (serving_is_down(&present, graded->store))
         *VEC_ADD(arena, &outages) = present;
     VEC_EACH (outage, &outages)
-        if (outage->from < closes && closes <= outage->until)
+        if (spans_a_closing(outage, &graded->policy))
             *out = arena_format(
                 arena,
                 "The server was down from %s until %s, across the closing time. To take the work "
@@ -64,6 +73,6 @@ bool summary_make(ClassSummary *out, const Action *action, const GradedTask *gra
         if (!add_student(out, graded, member, error))
             return false;
     out->first_collected_late =
-        out->table.late_by_sight && first > course_schedule(task->course, task->name)->due;
+        out->table.late_by_sight && first > policy_first_due(&graded->policy);
     return true;
 }

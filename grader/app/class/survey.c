@@ -104,7 +104,8 @@ bool survey_circumstances(Circumstances *out, const GradedTask *graded, const Me
             return false;
     out->folder_in_use = survey->answers.count;
     if (!policy_is_blank(&survey->lost_policy)) {
-        Terms lost = terms_of(terms->arena, &survey->lost_policy, member->id, &terms->decisions);
+        Policy own = terms_policy_for(&survey->lost_policy, &graded->class, member->id);
+        Terms lost = terms_of(terms->arena, &own, member->id, &terms->decisions);
         out->lost_terms = arena_copy(terms->arena, &lost, sizeof lost);
     }
     return find_unvouched(&out->unvouched, survey, graded, work, error) &&

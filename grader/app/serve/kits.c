@@ -83,7 +83,8 @@ static bool make(const Maker *maker, const LoadedTask *task) {
 static bool is_under_way(const Task *task) {
     const Schedule *schedule = course_schedule(task->course, task->name);
     int64_t now = clock_unix_time();
-    return schedule->opens <= now && (!schedule->due || schedule->due >= now);
+    return course_first_opening(task->course, task->name) <= now &&
+           (!schedule->due || schedule->due >= now);
 }
 
 bool kits_keep(Caller *caller, const CourseFiles *loaded, const char *url, const RunOptions *run) {

@@ -196,9 +196,11 @@ bool visit_task(GradedTask *out, const Member **member, Visit *visit, const char
         (entry && (!graded_task_read(out, visit->arena, visit->store, entry->task, error) ||
                    !downloads_recall(&download, visit->arena, visit->store, name, error))))
         return false;
-    if (entry && visit->person.role == AS_STUDENT && !download.path &&
-        course_schedule(entry->task->course, name)->opens <= clock_unix_time())
+    if (entry && visit->person.role == AS_STUDENT && !download.path)
         *member = class_member(&out->class, visit->person.id);
+    if (*member &&
+        course_opening(entry->task->course, name, (*member)->section) > clock_unix_time())
+        *member = NULL;
     if (!*member && !(entry && out->class.pass && person_is_staff(&visit->person)))
         return fail_not_found(error, "there is no task \"%s\", or it has not opened yet",
                               text_shown(visit->arena, name));

@@ -73,6 +73,7 @@ static bool read_card(TaskCard *out, Seat *seat, Visit *visit, const char *name,
     if (!present_terms(&terms, visit, &seat->graded, seat->member, error) ||
         !seat_read(seat, visit, error))
         return false;
+    out->opens = course_opening(task->course, name, seat->member->section);
     out->due = terms.due;
     out->closes = terms.closes;
     out->is_closed = terms.closes && clock_unix_time() > terms.closes;

@@ -18,7 +18,7 @@ enum { HINTS_IN_A_ROW = 10, HINT_EVERY = 12 };
 
 bool is_open(const Watched *watched) {
     return wall_clock() >=
-           (double)course_schedule(watched->reading.task->course, watched->name)->opens;
+           (double)course_first_opening(watched->reading.task->course, watched->name);
 }
 
 bool all_were_tried(const Watched *watched) {

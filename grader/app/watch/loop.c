@@ -78,7 +78,8 @@ static void log_start(const Watch *watch, const Watched *watched) {
               format_duration(&arena, watch->order->options->pace.interval));
     if (!is_open(watched))
         log_event(watched, "polling begins when the task opens, %s",
-                  log_time(&arena, watched, schedule->opens));
+                  log_time(&arena, watched,
+                           course_first_opening(watched->reading.task->course, watched->name)));
     if (!schedule->closes && !watch->order->until && !watch->order->is_served)
         log_event(watched, "the task never closes, so the watch goes on until it is stopped");
 }
