@@ -6,6 +6,10 @@ static const char *const words[CHANGE_COUNT] = {
     "up", "down", "newly scored", "left incomplete", "changed", "unchanged"};
 static const Tone tones[CHANGE_COUNT] = {TONE_GOOD, TONE_BAD, TONE_PLAIN, TONE_PENDING};
 
+const char *change_kind_words(ChangeKind kind) {
+    return words[kind];
+}
+
 Changes changes_start(Arena *arena, size_t students) {
     return (Changes){arena, arena_alloc(arena, students * sizeof(Change)), students, 0};
 }
@@ -44,6 +48,8 @@ void changes_set(Changes *changes, size_t student, const Grade *before, const Gr
     changes->unfinished += !after->complete;
     if (change->kind == CHANGE_NONE)
         return;
+    change->id = arena_strdup(arena, before->id);
+    change->name = arena_strdup(arena, before->name);
     change->who =
         terminal_fit(arena, arena_format(arena, "%s  %s", before->id, before->name), WHO_WIDTH);
     change->before = figure_text(arena, before, false);

@@ -16,7 +16,7 @@ typedef enum {
 
 typedef struct {
     ChangeKind kind;
-    const char *who, *before, *after;
+    const char *id, *name, *who, *before, *after;
 } Change;
 
 typedef struct {
@@ -26,6 +26,8 @@ typedef struct {
     size_t unfinished; // whose new score would be incomplete or stale
 } Changes;
 
+// "up"
+const char *change_kind_words(ChangeKind kind);
 Changes changes_start(Arena *arena, size_t students);
 
 void changes_set(Changes *changes, size_t student, const Grade *before, const Grade *after);

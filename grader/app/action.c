@@ -49,9 +49,13 @@ bool action_open_task(Action *action, const char *name, CourseNeed need, Error *
 }
 
 bool action_open_store(Action *action, Error *error) {
-    return action->store.database ||
-           store_open(&action->store, action->arena,
-                      store_folder_of(action->arena, action->course->root), STORE_DURABLE, error);
+    if (!action->store.database &&
+           !store_open(&action->store, action->arena,
+                      store_folder_of(action->arena, action->course->root), STORE_DURABLE, error))
+        return false;
+    if (action->caller->patience > 0)
+        store_set_patience(&action->store, action->caller->patience);
+    return true;
 }
 
 bool action_open_scratch(Action *action, Error *error) {
@@ -87,7 +91,9 @@ bool action_has_state(const Action *action) {
 }
 
 const char *action_account(const Action *action) {
-    const struct passwd *account = getpwuid(getuid());
+    struct passwd entry, *account = NULL;
+    char texts[4096];
+    getpwuid_r(getuid(), &entry, texts, sizeof texts, &account);
     return account ? arena_strdup(action->arena, account->pw_name)
                    : arena_format(action->arena, "%u", (unsigned)getuid());
 }

@@ -1,21 +1,22 @@
 // Which of a student's files is the answer.
 #include "app/decide.h"
 
-#include "app/class/graded.h"
+#include "app/class/candidates.h"
 #include "base/path.h"
 #include "base/text.h"
 
 #include <string.h>
 
-static bool open_graded_snapshot(Snapshot *out, const Action *action, const GradedTask *graded,
-                                 const Member *member, Error *error) {
-    Grade grade;
-    Digest id;
-    if (!graded_grade(&grade, action->arena, graded, member, error))
-        return false;
-    if (!digest_parse(&id, grade.receipt.snapshot))
-        return fail_input(error, "nothing has been collected from %s to pick from", member->id);
-    return snapshot_open(out, action->arena, action->store.objects, &id, error);
+static bool open_work(GradedTask *graded, const Member **member, Grade *grade, Action *action,
+                      const char *task, const char *student, Error *error) {
+    return graded_task_open(graded, action, task, error) &&
+           class_find_member(member, &graded->class, student, error) &&
+           graded_grade(grade, action->arena, graded, *member, error);
+}
+
+static bool check_collected(const Grade *grade, Error *error) {
+    return digest_parse(&(Digest){0}, grade->receipt.snapshot) ||
+           fail_input(error, "nothing has been collected from %s to pick from", grade->id);
 }
 
 bool app_list_candidates(Strings *out, Caller *caller, const char *task, const char *student,
@@ -23,22 +24,16 @@ bool app_list_candidates(Strings *out, Caller *caller, const char *task, const c
     ACTION(action, caller);
     GradedTask graded;
     const Member *member;
-    Snapshot snapshot;
-    if (!graded_task_open(&graded, &action, task, error) ||
-        !class_find_member(&member, &graded.class, student, error) ||
-        !open_graded_snapshot(&snapshot, &action, &graded, member, error))
+    Grade grade;
+    if (!open_work(&graded, &member, &grade, &action, task, student, error) ||
+        !check_collected(&grade, error) ||
+        !candidates_list(out, action.arena, &graded, &grade, error))
         return false;
-    const char *wanted = action.task->submit.items[0].name;
-    *out = (Strings){0};
-    VEC_EACH (entry, &snapshot.entries)
-        if (string_equal(path_extension(entry->path), path_extension(wanted)) ||
-            string_ends_with(entry->path, ".ipynb"))
-            strings_add(action.arena, out, entry->path);
     if (!out->count)
         notify(action.notices,
                "no file in the hand-in is of the same kind as %s; `pargrade show STUDENT --files` "
                "lists them all",
-               wanted);
+action.task->submit.items[0].name);
     return true;
 }
 
@@ -60,21 +55,23 @@ static const char *tidy(Arena *arena, const char *path) {
     return joined.size ? buf_finish(&joined, arena) : path;
 }
 
-bool app_pick(Caller *caller, const char *task, const char *student, const char *given,
+bool app_pick(Caller *caller, const DecisionOptions *options, const char *given,
               Error *error) {
     ACTION(action, caller);
     const char *path = given ? tidy(action.arena, given) : NULL;
     GradedTask graded;
     const Member *member;
     Snapshot snapshot;
-    if (!graded_task_open(&graded, &action, task, error) ||
-        !class_find_member(&member, &graded.class, student, error) ||
-        (path && !open_graded_snapshot(&snapshot, &action, &graded, member, error)))
+    Grade grade;
+    Digest id;
+    if (!open_work(&graded, &member, &grade, &action, options->task, options->students.items[0], error) ||
+        (path && !(check_collected(&grade, error) && digest_parse(&id, grade.receipt.snapshot) &&
+                   snapshot_open(&snapshot, action.arena, action.store.objects, &id, error))))
         return false;
     if (path && !holds(&snapshot, path))
         return fail_not_found(
             error, "the hand-in of %s holds no %s; leave PATH out to list the candidates",
             member->id, text_shown(action.arena, path));
     return records_set_pick(&action.store, action.task->name, member->id, path,
-                            action_actor(&action), error);
+                            action_actor(&action), options->reason, error);
 }

@@ -86,7 +86,7 @@ static bool record_one(const Release *release, const Readiness *readiness, const
     bool stands =
         revealing && released && (student || readiness->released == readiness->recipients);
     return stands || releases_set(graded->store, graded->task->name, student, revealing,
-                                  action_actor(release->action), error);
+                                  action_actor(release->action), release->options->reason, error);
 }
 
 static bool record(const Release *release, const Readiness *readiness, Error *error) {

@@ -2,6 +2,7 @@
 
 #include "app/class/setup.h"
 #include "app/serve/child.h"
+#include "app/serve/chores.h"
 #include "app/serve/enrol.h"
 #include "app/serve/grader.h"
 #include "app/serve/kits.h"
@@ -14,7 +15,7 @@
 static const double LOOK_EVERY = 0.5;
 
 // The first two follow edits by themselves.
-typedef enum { CHILD_WEB, CHILD_WATCHER, CHILD_KITS, CHILD_GRADER, CHILD_COUNT } ChildKind;
+typedef enum { CHILD_WEB, CHILD_WATCHER, CHILD_KITS, CHILD_CHORES, CHILD_GRADER, CHILD_COUNT } ChildKind;
 
 // It has no database open while it starts a child, as SQLite's connections do not survive a fork.
 typedef struct {
@@ -65,6 +66,19 @@ static bool run_kits(Caller *caller, void *context, Error *error) {
     (void)error;
     const Server *server = context;
     return kits_keep(caller, &server->loaded, server->options->url, &server->options->run);
+}
+
+static bool run_chores(Caller *caller, void *context, Error *error) {
+    const Server *server = context;
+    return chores_do(caller, server->loaded.course, server->options, error);
+}
+
+static void tend_child(Server *server, ChildKind kind) {
+    Child *child = &server->children[kind];
+    if (kind == CHILD_CHORES && !chores_are_waiting(server->loaded.course))
+        child_reap(child);
+    else if (kind != CHILD_WATCHER || server->enrolled.with_repositories.count)
+        child_keep_running(child);
 }
 
 static bool set_fact(const Server *server, ServingFact fact, const char *value, Error *error) {
@@ -198,6 +212,11 @@ bool app_serve(Caller *caller, const ServeOptions *options, Error *error) {
                                           .run = run_kits,
                                           .context = &server,
                                           .caller = caller};
+    server.children[CHILD_CHORES] = (Child){.name = "the chores' process",
+                                          .title = "pargrade-chores",
+                                          .run = run_chores,
+                                          .context = &server,
+                                          .caller = caller};
     server.children[CHILD_GRADER] = (Child){.name = "the grading process",
                                             .title = "pargrade-grade",
                                             .run = run_grader,
@@ -216,9 +235,8 @@ bool app_serve(Caller *caller, const ServeOptions *options, Error *error) {
     pool_init(&signals);
     options->on_ready(options->context);
     for (double next_look = 0; !caller->interruption;) {
-        for (size_t i = 0; i < CHILD_COUNT; i++)
-            if (i != CHILD_WATCHER || server.enrolled.with_repositories.count)
-                child_keep_running(&server.children[i]);
+        for (ChildKind kind = 0; kind < CHILD_COUNT; kind++)
+            tend_child(&server, kind);
         caller->interruption = pool_wait(&signals, 0.1).signal;
         if (clock_seconds() > next_look && !caller->interruption) {
             follow_edits(&server);

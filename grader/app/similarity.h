@@ -14,6 +14,7 @@ typedef struct {
     const char *folder;   // for the pages or the export; NULL for no pages
     size_t top;
     bool as_json;
+    bool as_parts; // the pages lack their frame, as the site has its own
 } SimilarityOptions;
 
 typedef struct {

@@ -11,6 +11,7 @@ typedef struct {
     const char *fault;           // in the course's files, or NULL
     const char *cluster_trouble; // or NULL
     VEC(ClassSummary) classes;
+    Strings edited; // the tasks with an edit that waits to be applied
     WaitingList queue;
 } Dashboard;
 

@@ -4,6 +4,7 @@
 #include "reports/decision_text.h"
 
 const Option option_why = {"--why", NULL, "TEXT", "the reason, which is kept; it must be given"};
+const Option option_any_why = {"--why", NULL, "TEXT", "a reason, which is kept"};
 const Option option_who = {"--who", NULL, "NAME", "who decided, if not this account's owner"};
 
 DecisionOptions decision_options(Call *call) {

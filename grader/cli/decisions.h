@@ -6,6 +6,7 @@
 #include "cli/command.h"
 
 extern const Option option_why, option_who;
+extern const Option option_any_why; // for commands that go ahead without a reason too
 
 // The task is the first operand, and students follow. It also sets who acts.
 DecisionOptions decision_options(Call *call);

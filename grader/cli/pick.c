@@ -1,7 +1,7 @@
 #include "cli/common.h"
 
-#include "app/decide.h"
 #include "base/text.h"
+#include "cli/decisions.h"
 
 static const Option option_clear = {"--clear", NULL, NULL, "take an earlier pick back"};
 
@@ -23,7 +23,10 @@ static bool run(Ending *ending, Call *call, Error *error) {
         return fail_input(error, "give either a PATH or --clear");
     if (!clear && !path)
         return list_candidates(call, error);
-    if (!app_pick(&call->caller, words[0], words[1], path, error))
+    DecisionOptions options = decision_options(call);
+    options.reason = call_value(call, &option_any_why);
+    options.students.count = 1;
+    if (!app_pick(&call->caller, &options, path, error))
         return false;
     printf("Noted; `pargrade grade %s` applies it.\n", words[0]);
     return true;
@@ -41,6 +44,6 @@ const Command command_pick = {
     .examples = "pargrade pick derivative 00123\n"
                 "pargrade pick derivative 00123 hw2/final/answer.c\n"
                 "pargrade pick derivative 00123 --clear",
-    .options = (const Option *const[]){&option_clear, NULL},
+    .options = (const Option *const[]){&option_clear, &option_any_why, &option_who, NULL},
     .run = run,
 };

@@ -1,6 +1,7 @@
 #include "cli/common.h"
 
 #include "base/text.h"
+#include "cli/decisions.h"
 #include "cli/release_output.h"
 
 static const Option option_output = {"--output", "-o", "FILE",
@@ -47,7 +48,8 @@ static bool read_options(ReleaseOptions *out, Call *call, Error *error) {
                                                 : HIDDEN_REVEAL,
                             .zip = call_value(call, &option_output),
                             .worksheet = call_value(call, &option_participants),
-                            .push = call_value(call, &option_push),
+.reason = call_value(call, &option_any_why),
+.push = call_value(call, &option_push),
                             .on_top = call_value(call, &option_on_top),
                             .in_public = call_value(call, &option_public),
                             .force = call_value(call, &option_force),
@@ -99,7 +101,7 @@ const Command command_release = {
     .options = (const Option *const[]){&option_output, &option_platform, &option_participants,
                                        &option_push, &option_on_top, &option_public, &option_except,
                                        &option_keep_hidden, &option_undo, &option_force,
-                                       &option_yes, NULL},
+                                       &option_yes, &option_any_why, NULL},
     .choices = &platform_choices,
     .run = run,
 };

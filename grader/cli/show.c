@@ -61,9 +61,9 @@ static void write_record(Arena *arena, const StudentRecord *record) {
     terminal_write(&terminal, TONE_HEADING, "\nhistory\n");
     VEC_EACH (event, &record->history)
         terminal_write_block(&terminal, "  ",
-                             arena_format(arena, "%s  %s",
+                             arena_format(arena, "%s  %s%s%s",
                                           course_format_time(arena, record->course, event->time),
-                                          describe(arena, record->course, event)));
+                                          describe(arena, record->course, event), event->reason ? "; reason: " : "", event->reason ? text_shown(arena, event->reason) : ""));
 }
 
 static bool run(Ending *ending, Call *call, Error *error) {

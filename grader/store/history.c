@@ -23,7 +23,7 @@ static void add_fetch(History *history, Arena *arena, const FetchRecord *fetch) 
         (Event){.kind = EVENT_FETCH, .time = fetch->time, .fetch = *fetch, .last_time = last_time};
 }
 
-// Each row is a time, a user, and the path or the result.
+// Each row is a time, a user, the path or the result, and a reason.
 static bool add_rows(History *history, Arena *arena, Query query, EventKind kind, const char *task,
                      const char *student, Error *error) {
     query_text(&query, task);
@@ -33,6 +33,7 @@ static bool add_rows(History *history, Arena *arena, Query query, EventKind kind
             (Event){.kind = kind,
                     .time = query_get_integer(&query, 0),
                     .user = query_get_text(&query, arena, 1),
+.reason = query_get_text(&query, arena, 3),
                     .picked = kind == EVENT_PICK ? query_get_text(&query, arena, 2) : NULL,
                     .work = kind == EVENT_RESULT ? query_get_work(&query, arena, 2) : NULL};
     return query_finish(&query, error);
@@ -52,9 +53,9 @@ static void sort_by_time(History *history) {
 bool history_of(History *out, Arena *arena, Store *store, const char *task, const char *student,
                 Error *error) {
     static const char picks[] =
-        "SELECT time, user, path FROM picks WHERE task = ? AND student = ? ORDER BY number";
+        "SELECT time, user, path, reason FROM picks WHERE task = ? AND student = ? ORDER BY number";
     static const char results[] =
-        "SELECT results.time, user, coalesce(summary, result)  "
+        "SELECT results.time, user, coalesce(summary, result), reason "
         "FROM results JOIN passes ON passes.number = first_pass "
         "WHERE results.task = ?1 AND student = ?2 ORDER BY results.number";
     FetchRecords fetches;

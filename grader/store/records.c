@@ -98,6 +98,13 @@ bool records_begin_pass(Class *class, Store *store, const char *task, const char
     return store_commit(store, error);
 }
 
+bool records_explain_pass(Store *store, int64_t pass, const char *reason, Error *error) {
+    Query query = query_start(store, "UPDATE passes SET reason = ? WHERE number = ?");
+    query_text(&query, reason);
+    query_integer(&query, pass);
+    return query_finish(&query, error);
+}
+
 static const char *const mark_names[] = {[MARKED_ON_TIME] = "on_time", [MARKED_LATE] = "late"};
 
 static PlatformMark mark_in(Query *query, int column) {
@@ -193,13 +200,14 @@ bool records_last_collection(int64_t *out, Store *store, Error *error) {
 }
 
 bool records_set_pick(Store *store, const char *task, const char *student, const char *path,
-                      const char *user, Error *error) {
+                      const char *user, const char *reason, Error *error) {
     Query query = query_about_student(
-        store, "INSERT INTO picks (task, student, time, user, path) VALUES (?, ?, ?, ?, ?)", task,
+        store, "INSERT INTO picks (task, student, time, user, path, reason) VALUES (?, ?, ?, ?, ?, ?)", task,
         student);
     query_integer(&query, clock_unix_time());
     query_text(&query, user);
     query_text(&query, path);
+    query_text(&query, reason);
     return query_finish(&query, error);
 }
 

@@ -15,6 +15,7 @@ bool records_class(Class *out, Arena *arena, Store *store, const char *task, Err
 // Stores the class list and begins a new pass, whose number it sets. No history is removed.
 bool records_begin_pass(Class *class, Store *store, const char *task, const char *user,
                         Error *error);
+bool records_explain_pass(Store *store, int64_t pass, const char *reason, Error *error);
 
 bool records_add_fetch(Store *store, const char *task, const char *student,
                        const FetchRecord *fetch, Error *error);
@@ -29,7 +30,7 @@ bool records_last_collection(int64_t *out, Store *store, Error *error);
 
 // A NULL `path` takes the pick back.
 bool records_set_pick(Store *store, const char *task, const char *student, const char *path,
-                      const char *user, Error *error);
+                      const char *user, const char *reason, Error *error);
 
 typedef struct {
     int64_t number;   // of the last word on it; 0 if there was none

@@ -108,6 +108,7 @@ static const char *const steps[] = {
     "  user TEXT NOT NULL, reason TEXT NOT NULL, everyone INTEGER NOT NULL);"
     "CREATE TABLE duty_parts (duty INTEGER NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL);"
     "CREATE INDEX duty_parts_by_name ON duty_parts (duty, kind, name);"
+    "ALTER TABLE passes ADD COLUMN reason TEXT;"
     "ALTER TABLE picks ADD COLUMN reason TEXT;"
     "ALTER TABLE releases ADD COLUMN reason TEXT;"
     "CREATE TABLE outages (began INTEGER NOT NULL, ended INTEGER NOT NULL);"

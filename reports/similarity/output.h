@@ -14,7 +14,8 @@ void ranking_write_table(const Terminal *terminal, const Ranking *ranking);
 // The caller disposes of it.
 bool ranking_to_json(json_t **out, const Ranking *ranking, Error *error);
 // An index, and a page for each pair. Pages of pairs that are no longer listed are removed.
-bool ranking_write_pages(const Ranking *ranking, const char *folder, Error *error);
+// Parts are for another page's `main`.
+bool ranking_write_pages(const Ranking *ranking, const char *folder, bool as_parts, Error *error);
 
 // "identical, group 2"; "" if there is nothing to say.
 const char *pair_remark(Arena *arena, const Pair *pair);

@@ -8,6 +8,7 @@
 
 typedef struct {
     const Ranking *ranking;
+    bool as_parts;
     Theme theme;
     ReportFolder report_folder;
 } RankingPages;
@@ -19,7 +20,10 @@ static const char *page_of(Arena *arena, const Pair *pair) {
 
 static bool put(RankingPages *pages, const char *name, const Page *page, Error *error) {
     SCOPED(buf_dispose) Buf text = {0};
-    page_render(&text, &pages->theme, page);
+    if (pages->as_parts)
+        buf_add(&text, buf_bytes(&page->body->markup));
+    else
+        page_render(&text, &pages->theme, page);
     return report_folder_put(&pages->report_folder, name, &text, error);
 }
 
@@ -29,7 +33,7 @@ static bool put_pair(RankingPages *pages, const Pair *pair, Error *error) {
     Alignment alignment;
     if (!alignment_find(&alignment, &arena, pages->ranking, pair, error))
         return false;
-    pair_page_write(&body, &arena, pages->ranking, pair, &alignment);
+    (pages->as_parts ? pair_part_write : pair_page_write)(&body, &arena, pages->ranking, pair, &alignment);
     const char *title = arena_format(&arena, "%s and %s", pair->works[0]->id, pair->works[1]->id);
     return put(pages, page_of(&arena, pair), &(Page){title, &body, false}, error);
 }
@@ -101,6 +105,9 @@ static bool put_index(RankingPages *pages, Arena *arena, Error *error) {
     const char *task = ranking->corpus->task->name;
     SCOPED(html_dispose) Html body = {0}, pairs = {0}, groups = {0}, caveats = {0};
     SCOPED(contents_dispose) Contents contents = {0};
+    if (pages->as_parts)
+        html_add(&body, "<p>%s compared. The median pair scores %d%%.</p>", counted(arena, ranking->compared, "hand-in"), ranking->median_percent);
+    else
     html_add(&body,
              "<header class=\"top\"><div><p class=\"kicker\">Similarity · for staff only</p>"
              "<h1>%s</h1><p class=\"lede\">%s compared. The median pair scores %d%%.</p>"
@@ -112,14 +119,14 @@ static bool put_index(RankingPages *pages, Arena *arena, Error *error) {
     contents_add(&contents, "ranking", "Pairs", &pairs);
     contents_add(&contents, "groups", "Groups", &groups);
     contents_add(&contents, "left-out", "Left out", &caveats);
-    contents_write(&body, &contents);
+    (pages->as_parts ? contents_write_within : contents_write)(&body, &contents);
     return put(pages, REPORT_INDEX,
                &(Page){arena_format(arena, "Similarity: %s", task), &body, true}, error);
 }
 
-bool ranking_write_pages(const Ranking *ranking, const char *folder, Error *error) {
+bool ranking_write_pages(const Ranking *ranking, const char *folder, bool as_parts, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
-    RankingPages pages = {.ranking = ranking};
+    RankingPages pages = {.ranking = ranking, .as_parts = as_parts};
     // Under a name of its own, so that it never replaces the task's report.
     const char *owner = arena_format(&arena, "the similarity of %s", ranking->corpus->task->name);
     if (!theme_load(&pages.theme, &arena, error) ||

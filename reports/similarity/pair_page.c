@@ -141,14 +141,7 @@ static void add_tiles(Html *html, Arena *arena, const Ranking *ranking, const Pa
              pair->prints, ranking->median_percent, counted(arena, ranking->compared, "hand-in"));
 }
 
-void pair_page_write(Html *html, Arena *arena, const Ranking *ranking, const Pair *pair,
-                     const Alignment *alignment) {
-    html_add(html,
-             "<header class=\"top\"><div><p class=\"kicker\"><a href=\"../" REPORT_INDEX
-             "\">Similarity · %s</a></p><h1>%s and %s</h1><p class=\"lede\">%s</p></div></header>"
-             "<main><p class=\"note\">" SIMILARITY_CAUTION "</p>",
-             ranking->corpus->task->name, work_label(arena, pair->works[0]),
-             work_label(arena, pair->works[1]), pair_remark(arena, pair));
+static void add_comparison(Html *html, Arena *arena, const Ranking *ranking, const Pair *pair, const Alignment *alignment) {
     add_tiles(html, arena, ranking, pair);
     html_add(
         html,
@@ -160,5 +153,22 @@ void pair_page_write(Html *html, Arena *arena, const Ranking *ranking, const Pai
         add_pane(html, arena, pair, alignment, side);
     html_add(html, "</section>");
     add_passages(html, arena, pair, alignment);
+}
+
+void pair_page_write(Html *html, Arena *arena, const Ranking *ranking, const Pair *pair,
+                     const Alignment *alignment) {
+    html_add(html,
+             "<header class=\"top\"><div><p class=\"kicker\"><a href=\"../" REPORT_INDEX
+             "\">Similarity · %s</a></p><h1>%s and %s</h1><p class=\"lede\">%s</p></div></header>"
+             "<main><p class=\"note\">" SIMILARITY_CAUTION "</p>",
+             ranking->corpus->task->name, work_label(arena, pair->works[0]),
+             work_label(arena, pair->works[1]), pair_remark(arena, pair));
+    add_comparison(html, arena, ranking, pair, alignment);
     html_add(html, "</main><footer>For staff only: this page shows the work of two.</footer>");
+}
+
+void pair_part_write(Html *html, Arena *arena, const Ranking *ranking, const Pair *pair, const Alignment *alignment) {
+    html_add(html, "<h2>%s and %s</h2><p class=\"facts lede\"><a href=\"../" REPORT_INDEX "\">All pairs</a> <span>%s</span></p>",
+             work_label(arena, pair->works[0]), work_label(arena, pair->works[1]), pair_remark(arena, pair));
+    add_comparison(html, arena, ranking, pair, alignment);
 }

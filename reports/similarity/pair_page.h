@@ -8,5 +8,8 @@
 // The page lies one folder below the index.
 void pair_page_write(Html *html, Arena *arena, const Ranking *ranking, const Pair *pair,
                      const Alignment *alignment);
+// The same for another page's `main`.
+void pair_part_write(Html *html, Arena *arena, const Ranking *ranking, const Pair *pair,
+ const Alignment *alignment);
 
 #endif

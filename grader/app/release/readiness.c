@@ -40,12 +40,15 @@ static bool check_member(Readiness *out, const Release *release, const Member *m
         return false;
     const char *who = text_shown(&scratch, member->id);
     bool chosen = is_recipient(&release->recipients, member);
-    if (release->options->hidden == HIDDEN_REVEAL && out->hidden.count && !secrecy.released &&
-        !grade.excused && terms_accept_work(&terms, clock_unix_time()))
+    bool can_hand_in = release->options->hidden == HIDDEN_REVEAL && out->hidden.count && !secrecy.released &&
+        !grade.excused && terms_accept_work(&terms, clock_unix_time());
+    if (can_hand_in)
         strings_add(arena, chosen ? &out->can_hand_in : &out->others_can_hand_in,
                     describe_window(graded->task->course, &terms, who));
     if (!chosen)
         return true;
+    if (can_hand_in || grade.holds.count)
+        *VEC_ADD(arena, &out->not_ready) = member->id;
     out->recipients++;
     out->released += secrecy.released;
     out->standings[member - graded->class.members.items] = standing_text(arena, &grade);

@@ -39,11 +39,15 @@ static void note_end(Child *child, int status) {
                child->name, WTERMSIG(status));
 }
 
-void child_keep_running(Child *child) {
-    SCOPED(error_dispose) Error error = {0};
+void child_reap(Child *child) {
     int status;
     if (child->pid && waitpid(child->pid, &status, WNOHANG) == child->pid)
         note_end(child, status);
+}
+
+void child_keep_running(Child *child) {
+    SCOPED(error_dispose) Error error = {0};
+    child_reap(child);
     if (child->pid || clock_seconds() < child->not_before)
         return;
     child->started = clock_seconds();

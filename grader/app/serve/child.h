@@ -18,6 +18,8 @@ typedef struct {
     unsigned failures; // in a row, soon after a start
 } Child;
 
+// Notes that it has ended, if it has.
+void child_reap(Child *child);
 void child_keep_running(Child *child);
 // Lets it tidy up for a few seconds, and then kills it.
 void child_stop(Child *child);

@@ -1,6 +1,7 @@
 #include "app/serve/enrol.h"
 
 #include "app/class/enrolment.h"
+#include "app/serve/review.h"
 #include "plan/task_record.h"
 #include "store/downloads.h"
 #include "store/policies.h"
@@ -22,17 +23,19 @@ static bool same_members(const Class *one, const Class *other) {
     return same;
 }
 
-static bool is_as_stored(bool *out, Action *action, const Class *class, const Class *stored,
+// `*edit` is one that bears on the scores, or NULL.
+static bool is_as_stored(bool *out, const char **edit, Action *action, const Class *class, const Class *stored,
                          Error *error) {
     SCOPED(json_dispose) json_t *files = NULL;
-    const char *edit;
     PolicyChange change;
     if (!policy_compare(&change, &action->store, action->course, action->task->name, error) ||
         !records_files(&files, &action->store, stored->pass, error) ||
-        !task_record_find_edit(&edit, action->arena, &action->store, action->task, stored->pass,
+        !task_record_find_edit(edit, action->arena, &action->store, action->task, stored->pass,
                                error))
         return false;
-    *out = files && !edit && change == POLICY_SAME && same_members(class, stored);
+    if (!*edit && change == POLICY_CHANGES_SCORES)
+        *edit = "course.yaml has other dates or rules than the task was graded with";
+    *out = files && !*edit && change == POLICY_SAME && same_members(class, stored);
     return true;
 }
 
@@ -51,7 +54,8 @@ static bool enrol_task(Enrolled *out, Action *action, const char *given, const c
                        bool was_edited, Error *error) {
     Class class = {0}, stored;
     DownloadPaths download;
-    bool is_current;
+    bool is_current, waits;
+    const char *edit;
     if (!downloads_recall(&download, action->arena, &action->store, action->task->name, error) ||
         !records_class(&stored, action->arena, &action->store, action->task->name, error))
         return false;
@@ -60,8 +64,9 @@ static bool enrol_task(Enrolled *out, Action *action, const char *given, const c
     const char *roster = given ? given : stored.roster_path ? NULL : usual;
     if ((roster && !enrolment_read(&class, action, roster, error)) ||
         !enrolment_recall(&class, action, &action->store, false, error) ||
-        !is_as_stored(&is_current, action, &class, &stored, error) ||
-        ((was_edited || !is_current) && !begin_pass(&class, action, error)))
+        !is_as_stored(&is_current, &edit, action, &class, &stored, error) ||
+ !review_decide(&waits, action, stored.pass, edit, error) ||
+        (!waits && (was_edited || !is_current) && !begin_pass(&class, action, error)))
         return false;
     out->served++;
     if (!strings_contain(&out->rosters, class.roster_path))

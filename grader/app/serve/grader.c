@@ -5,6 +5,7 @@
 #include "app/serve/course_files.h"
 #include "app/serve/fairness.h"
 #include "app/serve/pushes.h"
+#include "app/serve/review.h"
 #include "base/clock.h"
 #include "base/map.h"
 #include "collect/inbox.h"
@@ -80,7 +81,8 @@ static bool add_backlog(Grader *grader, const Task *task, Error *error) {
         return false;
     VEC_EACH (member, &backlog->served.graded.class.members)
         member->repo = member->location;
-    if (download.path || !backlog->served.graded.class.pass)
+    int64_t pass = backlog->served.graded.class.pass;
+    if (download.path || !pass || review_waiting_edit(action->arena, grader->store, task->name, pass))
         return true;
     if (!setup_plan(&backlog->served.plan, action, &backlog->served.graded.class, NULL, error) ||
         (grader->cluster && !cluster_add_task(grader->cluster, backlog->served.plan, error))) {

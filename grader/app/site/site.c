@@ -170,6 +170,7 @@ bool site_open(CourseSite **out, Caller *caller, const CourseFiles *inherited, E
     *site->shared = (SharedFiles){*inherited, 1};
     site->folder = store_folder_of(caller->arena, inherited->course->root);
     g_mutex_init(&site->mutex);
+    g_mutex_init(&site->deciding);
     SCOPED(visit_end) Visit visit;
     if (!visit_begin(&visit, site, caller->arena, error))
         return false;
@@ -178,6 +179,11 @@ bool site_open(CourseSite **out, Caller *caller, const CourseFiles *inherited, E
     SCOPED(error_dispose) Error later = {0};
     beat(&visit, &later);
     return true;
+}
+
+Caller visit_caller(const Visit *visit) {
+    return (Caller){.arena = visit->arena, .course = visit->shared->loaded.course->root,
+                    .name = visit->person.id, .patience = STORE_PATIENCE};
 }
 
 bool visit_require(const Visit *visit, PersonRole least, Error *error) {
@@ -204,6 +210,6 @@ bool visit_task(GradedTask *out, const Member **member, Visit *visit, const char
     if (!*member && !(entry && out->class.pass && person_is_staff(&visit->person)))
         return fail_not_found(error, "there is no task \"%s\", or it has not opened yet",
                               text_shown(visit->arena, name));
-    out->files_are_followed = true;
+    out->files_are_followed = !download.path;
     return true;
 }

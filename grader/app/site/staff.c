@@ -2,6 +2,7 @@
 
 #include "app/class/summary.h"
 #include "app/report/report.h"
+#include "app/serve/review.h"
 #include "app/site/views.h"
 #include "store/duties.h"
 #include "store/serving.h"
@@ -37,6 +38,8 @@ bool app_dashboard(Dashboard *out, Visit *visit, Error *error) {
         if (!graded_task_read(&graded, visit->arena, visit->store, entry->task, error))
             return false;
         graded.files_are_followed = !out->fault;
+        if (review_waiting_edit(visit->arena, visit->store, entry->task->name, graded.class.pass))
+            strings_add(visit->arena, &out->edited, entry->task->name);
         if (graded.class.pass &&
             !summary_make(VEC_ADD(visit->arena, &out->classes), &action, &graded, error))
             return false;

@@ -18,6 +18,7 @@ typedef struct SharedFiles {
 struct CourseSite {
     const Notices *notices;
     const char *folder; // of the state
+    GMutex deciding; // so that staff's decisions are made one at a time
     GMutex mutex;       // for all below
     SharedFiles *shared;
     FileWatch files;
@@ -40,6 +41,8 @@ bool site_note_recovery(Visit *visit, Error *error);
 // `*member` is NULL for staff. Any other is not found.
 bool visit_task(GradedTask *out, const Member **member, Visit *visit, const char *name,
                 Error *error);
+// For an action of the command line, on the visitor's behalf.
+Caller visit_caller(const Visit *visit);
 bool visit_require(const Visit *visit, PersonRole least, Error *error);
 
 #endif
