@@ -56,7 +56,14 @@ def test_every_example_parses(tmp_path):
 
 
 def test_the_readmes_first_course(tmp_path):
-    [script] = re.findall(r"```sh\n(pargrade init.*?)```", README.read_text(), re.S)
+    script = "".join(re.findall(r"```sh\n(pargrade .*?)```", README.read_text(), re.S))
+    # The site is stopped as soon as it says that it is ready.
+    ready = r"coproc { exec \1 --listen 127.0.0.1:0; }\nread -r said <&$COPROC\n"
+    stop = (
+        'pid=$COPROC_PID; kill $pid; wait $pid || true; [[ $said == "listening on "* ]] || exit 1'
+    )
+    script, servers = re.subn(r"(?m)^(pargrade serve [^#]*)#.*", ready + stop, script)
+    assert servers == 1
     solution = (SOURCE / "reference/max-pooling/answer.cpp").read_text()
     repository = make_repository(tmp_path / "repository", {"answer.cpp": solution})
     write_files(tmp_path, {"course/roster.csv": f"id,name,repo\ns1,Sample,{repository}\n"})
