@@ -54,23 +54,35 @@ class Site:
             raise RuntimeError(f"the events of {receipt} ended early")
         return str(json.loads(await self.read(student, path))["result"]["verdict"])
 
-    def web_megabytes(self) -> float:
-        """The peak resident size of the child that has several threads."""
+    def web_process(self) -> Path:
+        """The folder in /proc of the child that has several threads."""
         children = Path(f"/proc/{self.pid}/task/{self.pid}/children").read_text().split()
         web = max(children, key=lambda pid: len(list(Path(f"/proc/{pid}/task").iterdir())))
-        status = Path(f"/proc/{web}/status").read_text()
+        return Path(f"/proc/{web}")
+
+    def web_cpu_seconds(self) -> float:
+        counts = (self.web_process() / "task").glob("*/schedstat")
+        return sum(int(count.read_text().split()[0]) for count in counts) / 1e9
+
+    def web_megabytes(self) -> float:
+        """Its peak resident size."""
+        status = (self.web_process() / "status").read_text()
         return int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6
 
 
 @contextmanager
 def serving(program: Path, course: Path, students: list[str]) -> Iterator[Site]:
+    """Without students, the course's roster.csv stays as it is. "staff" is an instructor."""
     roster, pargrade = course / "roster.csv", [str(program), "-C", str(course)]
-    roster.write_text("\n".join(["id", *students, ""]))
+    if students:
+        roster.write_text("\n".join(["id", *students, ""]))
     command = [*pargrade, "serve", "--roster", str(roster), "--listen", "127.0.0.1:0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             port = urlsplit(server.stdout.readline().split()[-1]).port if server.stdout else None
             invited = json.loads(subprocess.check_output([*pargrade, "invite", "--all", "--json"]))
+            staff = ["invite", "--staff", "staff", "--role", "instructor", "--json"]
+            invited += json.loads(subprocess.check_output([*pargrade, *staff]))
             yield Site(port or 0, server.pid, {each["id"]: each["token"] for each in invited})
         finally:
             server.terminate()

@@ -10,7 +10,7 @@ static const char *points_of(Arena *arena, const Decision *decision) {
     return arena_format(arena, "%g point%s", points, points == 1 ? "" : "s");
 }
 
-static const char *deed_of(Arena *arena, const Course *course, const Decision *decision) {
+const char *decision_deed(Arena *arena, const Course *course, const Decision *decision) {
     const char *points = points_of(arena, decision);
     switch (decision->kind) {
     case DECISION_EXTENSION:
@@ -43,7 +43,7 @@ const char *account_text(Arena *arena, const char *account) {
 
 const char *decision_text(Arena *arena, const Course *course, const Decision *decision) {
     const char *text = arena_format(arena, "#%" PRId64 " %s %s: %s%s%s", decision->number,
-                                    decision->user, deed_of(arena, course, decision),
+                                    decision->user, decision_deed(arena, course, decision),
                                     decision->reason, account_text(arena, decision->account),
                                     decision->undone ? " (taken back)" : "");
     Buf safe = {0};

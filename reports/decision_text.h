@@ -5,6 +5,8 @@
 #include "course/course.h"
 #include "model/decision.h"
 
+// "added 2 points"
+const char *decision_deed(Arena *arena, const Course *course, const Decision *decision);
 // "#12 sample added 2 points: the test was unclear". It is safe to show.
 const char *decision_text(Arena *arena, const Course *course, const Decision *decision);
 

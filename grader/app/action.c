@@ -50,8 +50,8 @@ bool action_open_task(Action *action, const char *name, CourseNeed need, Error *
 
 bool action_open_store(Action *action, Error *error) {
     if (!action->store.database &&
-           !store_open(&action->store, action->arena,
-                      store_folder_of(action->arena, action->course->root), STORE_DURABLE, error))
+        !store_open(&action->store, action->arena,
+                    store_folder_of(action->arena, action->course->root), STORE_DURABLE, error))
         return false;
     if (action->caller->patience > 0)
         store_set_patience(&action->store, action->caller->patience);

@@ -11,7 +11,7 @@ typedef struct {
     const char *course; // its folder; NULL for the current one or a parent
     const char *name;   // of who acts; NULL for the account that runs pargrade
     Notices notices;
-    double patience; // seconds that it waits for a busy store; 0 for the usual time
+    double patience;  // seconds that it waits for a busy store; 0 for the usual time
     int interruption; // set to the signal that stopped an action
 } Caller;
 

@@ -75,7 +75,6 @@ bool app_undo(Decided *out, Caller *caller, const DecisionOptions *options, cons
 bool app_list_candidates(Strings *out, Caller *caller, const char *task, const char *student,
                          Error *error);
 // Says which folder or file is the answer. A NULL `path` takes that back. The reason may be NULL.
-bool app_pick(Caller *caller, const DecisionOptions *options, const char *path,
-              Error *error);
+bool app_pick(Caller *caller, const DecisionOptions *options, const char *path, Error *error);
 
 #endif

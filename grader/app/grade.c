@@ -82,7 +82,8 @@ bool app_grade(ClassSummary *out, Caller *caller, const GradeOptions *options, E
     return prepare(&pass, &action, options, error) && from_download_remember(&pass.from, error) &&
            records_begin_pass(&pass.class, pass.store, action.task->name, action_actor(&action),
                               error) &&
-           (!options->reason || records_explain_pass(pass.store, pass.class.pass, options->reason, error)) &&
+           (!options->reason ||
+            records_explain_pass(pass.store, pass.class.pass, options->reason, error)) &&
            collect(&pass, error) && grade(&pass, NULL, error) &&
            graded_task_of(&graded, action.arena, pass.store, action.task, &pass.class, NULL,
                           error) &&

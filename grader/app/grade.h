@@ -11,7 +11,7 @@ typedef struct {
     const char *from;       // a download, or "git" to go back to the repositories
     const char *worksheet;  // Moodle's, for the times
     const char *downloaded; // a date, or "now"
-    const char *reason; // kept with the pass
+    const char *reason;     // kept with the pass
     bool no_fetch;          // what is stored is graded
     bool trust_clock;       // even if it is behind the history
     ExecutorChoice executor;

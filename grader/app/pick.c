@@ -33,7 +33,7 @@ bool app_list_candidates(Strings *out, Caller *caller, const char *task, const c
         notify(action.notices,
                "no file in the hand-in is of the same kind as %s; `pargrade show STUDENT --files` "
                "lists them all",
-action.task->submit.items[0].name);
+               action.task->submit.items[0].name);
     return true;
 }
 
@@ -55,8 +55,7 @@ static const char *tidy(Arena *arena, const char *path) {
     return joined.size ? buf_finish(&joined, arena) : path;
 }
 
-bool app_pick(Caller *caller, const DecisionOptions *options, const char *given,
-              Error *error) {
+bool app_pick(Caller *caller, const DecisionOptions *options, const char *given, Error *error) {
     ACTION(action, caller);
     const char *path = given ? tidy(action.arena, given) : NULL;
     GradedTask graded;
@@ -64,7 +63,8 @@ bool app_pick(Caller *caller, const DecisionOptions *options, const char *given,
     Snapshot snapshot;
     Grade grade;
     Digest id;
-    if (!open_work(&graded, &member, &grade, &action, options->task, options->students.items[0], error) ||
+    if (!open_work(&graded, &member, &grade, &action, options->task, options->students.items[0],
+                   error) ||
         (path && !(check_collected(&grade, error) && digest_parse(&id, grade.receipt.snapshot) &&
                    snapshot_open(&snapshot, action.arena, action.store.objects, &id, error))))
         return false;

@@ -17,7 +17,7 @@ typedef struct {
     const char *zip; // its path, or NULL
     ZipPlatform platform;
     const char *worksheet; // Moodle's, for the participants' numbers; or NULL
-    const char *reason; // or NULL
+    const char *reason;    // or NULL
     bool push, on_top, in_public;
     bool force;     // despite what should stop it
     bool confirmed; // else it is only a preview
@@ -29,7 +29,7 @@ typedef struct {
     Strings held[HOLD_KIND_COUNT]; // the recipients with each kind of hold, safe to show
     Strings can_hand_in;           // recipients to whom the hidden tests would be new
     Strings others_can_hand_in;    // who are no recipients, but may have friends who are
-    Strings not_ready; // the ids of the recipients in either list
+    Strings not_ready;             // the ids of the recipients in either list
     size_t recipients, released;   // and how many of them have the hidden tests already
     const char **standings;        // by member: "5/10 wrong answer"
     bool policy_changed;

@@ -15,7 +15,14 @@
 static const double LOOK_EVERY = 0.5;
 
 // The first two follow edits by themselves.
-typedef enum { CHILD_WEB, CHILD_WATCHER, CHILD_KITS, CHILD_CHORES, CHILD_GRADER, CHILD_COUNT } ChildKind;
+typedef enum {
+    CHILD_WEB,
+    CHILD_WATCHER,
+    CHILD_KITS,
+    CHILD_CHORES,
+    CHILD_GRADER,
+    CHILD_COUNT
+} ChildKind;
 
 // It has no database open while it starts a child, as SQLite's connections do not survive a fork.
 typedef struct {
@@ -213,10 +220,10 @@ bool app_serve(Caller *caller, const ServeOptions *options, Error *error) {
                                           .context = &server,
                                           .caller = caller};
     server.children[CHILD_CHORES] = (Child){.name = "the chores' process",
-                                          .title = "pargrade-chores",
-                                          .run = run_chores,
-                                          .context = &server,
-                                          .caller = caller};
+                                            .title = "pargrade-chores",
+                                            .run = run_chores,
+                                            .context = &server,
+                                            .caller = caller};
     server.children[CHILD_GRADER] = (Child){.name = "the grading process",
                                             .title = "pargrade-grade",
                                             .run = run_grader,

@@ -135,7 +135,8 @@ bool app_rank_similarity(Ranked *out, Caller *caller, const SimilarityOptions *o
         .ending = ending_of(corpus),
         .ranking = ranking_make(corpus, options->top),
         .index = options->folder ? path_join(action.arena, options->folder, REPORT_INDEX) : NULL};
-    return (!options->folder || ranking_write_pages(&out->ranking, options->folder, options->as_parts, error)) &&
+    return (!options->folder ||
+            ranking_write_pages(&out->ranking, options->folder, options->as_parts, error)) &&
            (!options->as_json || add_json(out, action.arena, error));
 }
 

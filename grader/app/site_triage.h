@@ -68,7 +68,12 @@ bool app_student_file(StudentFile *out, Visit *visit, const char *task, const ch
                       Error *error);
 bool staff_may_undo(const Person *person, const Decision *decision);
 
-typedef enum { RELEASE_TO_ALL, RELEASE_TO_READY, RELEASE_DESPITE_DOUBTS, RELEASE_UNDONE } ReleaseChoice;
+typedef enum {
+    RELEASE_TO_ALL,
+    RELEASE_TO_READY,
+    RELEASE_DESPITE_DOUBTS,
+    RELEASE_UNDONE
+} ReleaseChoice;
 
 typedef struct {
     Readiness readiness; // of a release to the whole class

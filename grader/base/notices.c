@@ -16,10 +16,12 @@ static void ignore(const Progress *progress, void *context) {
 }
 
 Activity activity_begin(const Notices *notices, const char *name) {
-    notices->activity(name, notices->context);
+    if (notices->activity)
+        notices->activity(name, notices->context);
     return (Activity){notices, {notices->progress ? notices->progress : ignore, notices->context}};
 }
 
 void activity_end(Activity *activity) {
-    activity->notices->activity(NULL, activity->notices->context);
+    if (activity->notices->activity)
+        activity->notices->activity(NULL, activity->notices->context);
 }

@@ -35,8 +35,8 @@ static bool run(Ending *ending, Call *call, Error *error) {
                             .from = call_value(call, &option_from),
                             .worksheet = call_value(call, &option_worksheet),
                             .downloaded = call_value(call, &option_downloaded),
-.reason = call_value(call, &option_any_why),
-.no_fetch = call_value(call, &option_no_fetch),
+                            .reason = call_value(call, &option_any_why),
+                            .no_fetch = call_value(call, &option_no_fetch),
                             .trust_clock = call_value(call, &option_trust_clock)};
     ClassSummary summary;
     if (!read_run_options(&options.run, call, error) ||
@@ -63,10 +63,11 @@ const Command command_grade = {
                 "pargrade grade max-pooling --executor slurm\n"
                 "pargrade grade max-pooling --from submissions.zip -j 8\n"
                 "pargrade grade max-pooling --no-fetch --preview    # after mending a test",
-    .options = (const Option *const[]){&option_roster, &option_from, &option_worksheet,
-                                       &option_downloaded, &option_no_fetch, &option_preview, &option_any_why,
-                                       &option_trust_clock, &option_executor, &option_jobs,
-                                       &option_no_shortcuts, &option_no_sandbox, NULL},
+    .options =
+        (const Option *const[]){&option_roster, &option_from, &option_worksheet, &option_downloaded,
+                                &option_no_fetch, &option_preview, &option_any_why,
+                                &option_trust_clock, &option_executor, &option_jobs,
+                                &option_no_shortcuts, &option_no_sandbox, NULL},
     .choices = &executor_choices,
     .run = run,
 };

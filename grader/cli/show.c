@@ -63,7 +63,9 @@ static void write_record(Arena *arena, const StudentRecord *record) {
         terminal_write_block(&terminal, "  ",
                              arena_format(arena, "%s  %s%s%s",
                                           course_format_time(arena, record->course, event->time),
-                                          describe(arena, record->course, event), event->reason ? "; reason: " : "", event->reason ? text_shown(arena, event->reason) : ""));
+                                          describe(arena, record->course, event),
+                                          event->reason ? "; reason: " : "",
+                                          event->reason ? text_shown(arena, event->reason) : ""));
 }
 
 static bool run(Ending *ending, Call *call, Error *error) {

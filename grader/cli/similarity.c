@@ -32,7 +32,8 @@ static bool read_options(SimilarityOptions *out, Call *call, Error *error) {
                                call_values(call, &option_ignore),
                                call_value(call, &option_output),
                                (size_t)top,
-                               call_value(call, &option_json), false};
+                               call_value(call, &option_json),
+                               false};
     if (out->folder ? !out->folder[0] : exports)
         return fail_input(error, "say where the files go, with -o FOLDER");
     return !exports || !(given || out->as_json) ||

@@ -12,7 +12,7 @@ typedef struct {
     EventKind kind;
     int64_t time;
     const char *user;       // who picked or graded
-    const char *reason; // for that, or NULL
+    const char *reason;     // for that, or NULL
     const char *picked;     // NULL if the pick was taken back
     const GradedWork *work; // NULL if it cannot be read
     const Decision *decision;

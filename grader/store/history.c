@@ -33,7 +33,7 @@ static bool add_rows(History *history, Arena *arena, Query query, EventKind kind
             (Event){.kind = kind,
                     .time = query_get_integer(&query, 0),
                     .user = query_get_text(&query, arena, 1),
-.reason = query_get_text(&query, arena, 3),
+                    .reason = query_get_text(&query, arena, 3),
                     .picked = kind == EVENT_PICK ? query_get_text(&query, arena, 2) : NULL,
                     .work = kind == EVENT_RESULT ? query_get_work(&query, arena, 2) : NULL};
     return query_finish(&query, error);

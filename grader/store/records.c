@@ -202,8 +202,9 @@ bool records_last_collection(int64_t *out, Store *store, Error *error) {
 bool records_set_pick(Store *store, const char *task, const char *student, const char *path,
                       const char *user, const char *reason, Error *error) {
     Query query = query_about_student(
-        store, "INSERT INTO picks (task, student, time, user, path, reason) VALUES (?, ?, ?, ?, ?, ?)", task,
-        student);
+        store,
+        "INSERT INTO picks (task, student, time, user, path, reason) VALUES (?, ?, ?, ?, ?, ?)",
+        task, student);
     query_integer(&query, clock_unix_time());
     query_text(&query, user);
     query_text(&query, path);

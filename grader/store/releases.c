@@ -5,11 +5,11 @@
 
 bool releases_set(Store *store, const char *task, const char *student, bool released,
                   const char *user, const char *reason, Error *error) {
-    Query query =
-        query_about_student(store,
-                            "INSERT INTO releases (task, student, time, user, released, reason, fetch) "
-                            "VALUES (?, ?, ?, ?, ?, ?, (SELECT max(number) FROM fetches))",
-                            task, student);
+    Query query = query_about_student(
+        store,
+        "INSERT INTO releases (task, student, time, user, released, reason, fetch) "
+        "VALUES (?, ?, ?, ?, ?, ?, (SELECT max(number) FROM fetches))",
+        task, student);
     query_integer(&query, clock_unix_time());
     query_text(&query, user);
     query_integer(&query, released);
@@ -42,15 +42,18 @@ bool releases_first(Reveal *out, Store *store, const char *task, const char *stu
     return query_finish(&query, error);
 }
 
-bool releases_list(ReleaseRecords *out, Arena *arena, Store *store, const char *task, Error *error) {
-    Query query = query_start(store, "SELECT time, user, reason, released, count(student) FROM releases "
-                                     "WHERE task = ? GROUP BY time, user, reason, released, student IS NULL "
-                                     "ORDER BY max(number) DESC");
+bool releases_list(ReleaseRecords *out, Arena *arena, Store *store, const char *task,
+                   Error *error) {
+    Query query =
+        query_start(store, "SELECT time, user, reason, released, count(student) FROM releases "
+                           "WHERE task = ? GROUP BY time, user, reason, released, student IS NULL "
+                           "ORDER BY max(number) DESC");
     query_text(&query, task);
     *out = (ReleaseRecords){0};
     while (query_next(&query))
-        *VEC_ADD(arena, out) = (ReleaseRecord){query_get_integer(&query, 0), query_get_text(&query, arena, 1),
-                                               query_get_text(&query, arena, 2), query_get_integer(&query, 3),
-                                               (size_t)query_get_integer(&query, 4)};
+        *VEC_ADD(arena, out) =
+            (ReleaseRecord){query_get_integer(&query, 0), query_get_text(&query, arena, 1),
+                            query_get_text(&query, arena, 2), query_get_integer(&query, 3),
+                            (size_t)query_get_integer(&query, 4)};
     return query_finish(&query, error);
 }

@@ -38,6 +38,7 @@ typedef struct {
     const char *session;   // the cookie, if that is how the visitor is known
     Credential credential; // which kind `secret` is
     const char *secret;    // by which the visitor is known, or NULL
+    const char *viewed;    // the student as whom a member of staff views the site, or NULL
     Visit visit;
     // The reply.
     unsigned status; // 0 while there is none

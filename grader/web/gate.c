@@ -1,5 +1,6 @@
 #include "web/gate.h"
 
+#include "app/site_triage.h"
 #include "base/hash.h"
 
 #include <glib.h>
@@ -8,6 +9,7 @@
 #include <strings.h>
 
 #define SESSION_COOKIE "pargrade_session"
+#define VIEW_COOKIE "pargrade_viewed"
 
 static bool is_loopback(const char *address) {
     return (string_starts_with(address, "127.") && g_hostname_is_ip_address(address)) ||
@@ -86,6 +88,27 @@ static bool identify(Exchange *exchange, Error *error) {
     return true;
 }
 
+// It grants nothing: app_view_as decides at each request.
+void gate_set_viewed(Exchange *exchange, const char *student) {
+    const char *prefix = exchange->options->prefix;
+    reply_header(exchange, "Set-Cookie", VIEW_COOKIE "=%s; Path=%s; HttpOnly; SameSite=Lax%s",
+                 url_step(&exchange->arena, student ? student : ""), prefix[0] ? prefix : "/",
+                 student ? "" : "; Max-Age=0");
+}
+
+// The staff's own pages and account stay theirs.
+static bool enter_view(Exchange *exchange, Error *error) {
+    const Route *route = exchange->route;
+    const char *cookie = pairs_find(&exchange->cookies, VIEW_COOKIE);
+    g_autofree char *student = cookie && cookie[0] ? g_uri_unescape_string(cookie, NULL) : NULL;
+    if (!student || !exchange->session || !person_is_staff(&exchange->visit.person))
+        return true;
+    exchange->viewed = arena_strdup(&exchange->arena, student);
+    return (route->access != FOR_MEMBERS && route->access != FOR_STUDENTS) ||
+           string_equal(route->pattern, "/account") || route->handler == post_sign_out ||
+           app_view_as(&exchange->visit, exchange->viewed, route_writes(route), error);
+}
+
 static void check_access(Exchange *exchange) {
     const Person *person = &exchange->visit.person;
     Access access = exchange->route->access;
@@ -126,7 +149,8 @@ static bool enter(Exchange *exchange, CourseSite *site, Error *error) {
     else if (route_writes(exchange->route) && is_from_another_site(exchange))
         reply_refusal(exchange, 403, "another site sent this request, so it was not carried out");
     else if (!visit_begin(&exchange->visit, site, &exchange->arena, error) ||
-             (exchange->route->handler != serve_asset && !identify(exchange, error)))
+             (exchange->route->handler != serve_asset &&
+              !(identify(exchange, error) && enter_view(exchange, error))))
         return false;
     else
         check_access(exchange);

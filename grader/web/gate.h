@@ -13,6 +13,8 @@ void gate_answer(Exchange *exchange, CourseSite *site);
 
 // NULL takes the cookie away.
 void gate_set_cookie(Exchange *exchange, const char *session);
+// Has this browser view the site as that student, until it is closed; NULL ends that.
+void gate_set_viewed(Exchange *exchange, const char *student);
 
 // What each form of a signed-in visitor must send back, as the field FORM_TOKEN or the header
 // X-CSRF-Token. Another site cannot know it.

@@ -25,6 +25,17 @@ const Route ROUTES[] = {
     {"GET", "/submissions/*/changes", FOR_MEMBERS, page_changes, 0},
 
     {"GET", "/staff", FOR_STAFF_ONLY, page_dashboard, 0},
+    {"GET", "/staff/assistants", FOR_STAFF_ONLY, page_assistants, 0},
+    {"POST", "/staff/assistants", FOR_STAFF_ONLY, post_assistants, LARGEST_FORM},
+    {"POST", "/staff/view-as", FOR_STAFF_ONLY, post_view_as, LARGEST_FORM},
+    {"GET", "/staff/tasks/*/holds", FOR_STAFF_ONLY, page_holds, 0},
+    {"POST", "/staff/tasks/*/decisions", FOR_STAFF_ONLY, post_decision, LARGEST_FORM},
+    {"GET", "/staff/tasks/*/regrade", FOR_STAFF_ONLY, page_regrade, 0},
+    {"POST", "/staff/tasks/*/regrade", FOR_STAFF_ONLY, post_regrade, LARGEST_FORM},
+    {"GET", "/staff/tasks/*/similarity/**", FOR_STAFF_ONLY, page_similarity, 0},
+    {"POST", "/staff/tasks/*/similarity", FOR_STAFF_ONLY, post_similarity, LARGEST_FORM},
+    {"GET", "/staff/tasks/*/release", FOR_STAFF_ONLY, page_release, 0},
+    {"POST", "/staff/tasks/*/release", FOR_STAFF_ONLY, post_release, LARGEST_FORM},
     {"GET", "/staff/tasks/*/**", FOR_STAFF_ONLY, page_of_report, 0},
 
     {"GET", "/api/v1/tasks", FOR_MEMBERS, api_tasks, 0},

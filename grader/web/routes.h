@@ -35,5 +35,7 @@ Handler page_sign_in, post_sign_in, post_sign_out, page_account, post_account;
 Handler page_home, page_task, page_grade, page_leaderboard, post_submission, page_submission,
     part_of_submission, page_history, page_changes;
 Handler page_dashboard, page_of_report;
+Handler page_holds, post_decision, page_release, post_release, page_regrade, post_regrade,
+    page_similarity, post_similarity, page_assistants, post_assistants, post_view_as;
 
 #endif

@@ -33,7 +33,8 @@ static bool put_pair(RankingPages *pages, const Pair *pair, Error *error) {
     Alignment alignment;
     if (!alignment_find(&alignment, &arena, pages->ranking, pair, error))
         return false;
-    (pages->as_parts ? pair_part_write : pair_page_write)(&body, &arena, pages->ranking, pair, &alignment);
+    (pages->as_parts ? pair_part_write : pair_page_write)(&body, &arena, pages->ranking, pair,
+                                                          &alignment);
     const char *title = arena_format(&arena, "%s and %s", pair->works[0]->id, pair->works[1]->id);
     return put(pages, page_of(&arena, pair), &(Page){title, &body, false}, error);
 }
@@ -106,13 +107,14 @@ static bool put_index(RankingPages *pages, Arena *arena, Error *error) {
     SCOPED(html_dispose) Html body = {0}, pairs = {0}, groups = {0}, caveats = {0};
     SCOPED(contents_dispose) Contents contents = {0};
     if (pages->as_parts)
-        html_add(&body, "<p>%s compared. The median pair scores %d%%.</p>", counted(arena, ranking->compared, "hand-in"), ranking->median_percent);
+        html_add(&body, "<p>%s compared. The median pair scores %d%%. " SIMILARITY_CAUTION "</p>",
+                 counted(arena, ranking->compared, "hand-in"), ranking->median_percent);
     else
-    html_add(&body,
-             "<header class=\"top\"><div><p class=\"kicker\">Similarity · for staff only</p>"
-             "<h1>%s</h1><p class=\"lede\">%s compared. The median pair scores %d%%.</p>"
-             "<p class=\"banner\">" SIMILARITY_CAUTION "</p></div></header>",
-             task, counted(arena, ranking->compared, "hand-in"), ranking->median_percent);
+        html_add(&body,
+                 "<header class=\"top\"><div><p class=\"kicker\">Similarity · for staff only</p>"
+                 "<h1>%s</h1><p class=\"lede\">%s compared. The median pair scores %d%%.</p>"
+                 "<p class=\"banner\">" SIMILARITY_CAUTION "</p></div></header>",
+                 task, counted(arena, ranking->compared, "hand-in"), ranking->median_percent);
     add_pairs(&pairs, arena, ranking);
     add_groups(&groups, arena, ranking);
     add_caveats(&caveats, arena, ranking->corpus);

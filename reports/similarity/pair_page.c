@@ -141,7 +141,8 @@ static void add_tiles(Html *html, Arena *arena, const Ranking *ranking, const Pa
              pair->prints, ranking->median_percent, counted(arena, ranking->compared, "hand-in"));
 }
 
-static void add_comparison(Html *html, Arena *arena, const Ranking *ranking, const Pair *pair, const Alignment *alignment) {
+static void add_comparison(Html *html, Arena *arena, const Ranking *ranking, const Pair *pair,
+                           const Alignment *alignment) {
     add_tiles(html, arena, ranking, pair);
     html_add(
         html,
@@ -167,8 +168,12 @@ void pair_page_write(Html *html, Arena *arena, const Ranking *ranking, const Pai
     html_add(html, "</main><footer>For staff only: this page shows the work of two.</footer>");
 }
 
-void pair_part_write(Html *html, Arena *arena, const Ranking *ranking, const Pair *pair, const Alignment *alignment) {
-    html_add(html, "<h2>%s and %s</h2><p class=\"facts lede\"><a href=\"../" REPORT_INDEX "\">All pairs</a> <span>%s</span></p>",
-             work_label(arena, pair->works[0]), work_label(arena, pair->works[1]), pair_remark(arena, pair));
+void pair_part_write(Html *html, Arena *arena, const Ranking *ranking, const Pair *pair,
+                     const Alignment *alignment) {
+    html_add(html,
+             "<h2>%s and %s</h2><p class=\"facts lede\"><a href=\"../" REPORT_INDEX
+             "\">All pairs</a> <span>%s</span></p><p class=\"note\">" SIMILARITY_CAUTION "</p>",
+             work_label(arena, pair->works[0]), work_label(arena, pair->works[1]),
+             pair_remark(arena, pair));
     add_comparison(html, arena, ranking, pair, alignment);
 }

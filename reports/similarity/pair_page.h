@@ -10,6 +10,6 @@ void pair_page_write(Html *html, Arena *arena, const Ranking *ranking, const Pai
                      const Alignment *alignment);
 // The same for another page's `main`.
 void pair_part_write(Html *html, Arena *arena, const Ranking *ranking, const Pair *pair,
- const Alignment *alignment);
+                     const Alignment *alignment);
 
 #endif

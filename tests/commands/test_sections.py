@@ -28,7 +28,7 @@ def test_each_is_late_by_their_own_due_time(room):
     decide(room, "extend", "one", "two", "--by", "1d")
     assert room.column("score") == {"one": 8, "two": 10, "three": 7}
     refused = decide(room, "extend", "two", "--until", iso(DUE + DAY), status=2)
-    assert "is not after" in refused.stderr
+    assert "is not after" in refused.errors
 
 
 def test_the_closing_time_moves_with_the_due_time(room):
@@ -82,7 +82,7 @@ def test_a_changed_section_date_holds_the_scores_until_they_are_graded(room):
 def test_a_slip_is_refused(room, sections, message):
     set_policy(room, task={"sections": sections})
     enrol(room, one="A", two="B")
-    assert message in room.grade(status=2).stderr
+    assert message in room.grade(status=2).errors
 
 
 def test_a_watch_sweeps_at_each_due_time_and_ends_with_the_last_section(room, clock):

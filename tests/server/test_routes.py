@@ -10,6 +10,9 @@ from serving import enrol, multipart, serving
 PEOPLE = ["nobody", "owner", "other", "assistant", "instructor"]
 ALL, MEMBERS = [200] * 5, [401, 200, 200, 200, 200]
 STUDENTS, STAFF = [401, 200, 200, 403, 403], [401, 403, 403, 200, 200]
+INSTRUCTOR = [401, 403, 403, 403, 200]
+# Of a form without its fields.
+STAFF_FORM, INSTRUCTOR_FORM = [401, 403, 403, 400, 400], [401, 403, 403, 403, 400]
 OWNER_AND_STAFF = [401, 200, 404, 200, 200]
 
 # For each route: what stands for its stars, and the status for each of PEOPLE.
@@ -31,6 +34,17 @@ EXPECTED = {
     "GET /submissions/*/result": (["{receipt}"], OWNER_AND_STAFF),
     "GET /submissions/*/changes": (["{receipt}"], OWNER_AND_STAFF),
     "GET /staff": ([], STAFF),
+    "GET /staff/assistants": ([], STAFF),
+    "POST /staff/assistants": ([], INSTRUCTOR_FORM),
+    "POST /staff/view-as": ([], [401, 403, 403, 303, 303]),
+    "GET /staff/tasks/*/holds": (["task"], STAFF),
+    "POST /staff/tasks/*/decisions": (["task"], STAFF_FORM),
+    "GET /staff/tasks/*/regrade": (["task"], INSTRUCTOR),
+    "POST /staff/tasks/*/regrade": (["task"], [401, 403, 403, 403, 303]),
+    "GET /staff/tasks/*/similarity/**": (["task", "index.html"], INSTRUCTOR),
+    "POST /staff/tasks/*/similarity": (["task"], [401, 403, 403, 403, 303]),
+    "GET /staff/tasks/*/release": (["task"], INSTRUCTOR),
+    "POST /staff/tasks/*/release": (["task"], INSTRUCTOR_FORM),
     "GET /staff/tasks/*/**": (["task", "index.html"], STAFF),
     "GET /api/v1/tasks": ([], MEMBERS),
     "POST /api/v1/tasks/*/submissions": (["task"], [401, 201, 201, 403, 403]),

@@ -40,8 +40,9 @@ static bool check_member(Readiness *out, const Release *release, const Member *m
         return false;
     const char *who = text_shown(&scratch, member->id);
     bool chosen = is_recipient(&release->recipients, member);
-    bool can_hand_in = release->options->hidden == HIDDEN_REVEAL && out->hidden.count && !secrecy.released &&
-        !grade.excused && terms_accept_work(&terms, clock_unix_time());
+    bool can_hand_in = release->options->hidden == HIDDEN_REVEAL && out->hidden.count &&
+                       !secrecy.released && !grade.excused &&
+                       terms_accept_work(&terms, clock_unix_time());
     if (can_hand_in)
         strings_add(arena, chosen ? &out->can_hand_in : &out->others_can_hand_in,
                     describe_window(graded->task->course, &terms, who));

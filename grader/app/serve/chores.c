@@ -41,8 +41,9 @@ static bool write_chore(const char *path, const Chore *chore, Error *error) {
          each && each < chore->changes.students + chore->changes.count; each++)
         json_array_append_new(json_put_array(record, "changes"),
                               json_pack("{sisosososo}", "kind", (int)each->kind, "id",
-                                        json_text(each->id), "name", json_text(each->name), "before",
-                                        json_text(each->before), "after", json_text(each->after)));
+                                        json_text(each->id), "name", json_text(each->name),
+                                        "before", json_text(each->before), "after",
+                                        json_text(each->after)));
     json_write(&text, record, JSON_COMPACT);
     return fs_write(path, buf_bytes(&text), 0600, error);
 }
@@ -63,17 +64,19 @@ static Changes read_changes(Arena *arena, const json_t *list) {
     Changes changes = changes_start(arena, json_array_size(list));
     for (size_t i = 0; i < changes.count; i++) {
         const json_t *each = json_array_get(list, i);
-        changes.students[i] = (Change){.kind = (ChangeKind)((size_t)json_get_integer(each, "kind") % CHANGE_COUNT),
-                                       .id = text_at(arena, each, "id"),
-                                       .name = text_at(arena, each, "name"),
-                                       .before = text_at(arena, each, "before"),
-                                       .after = text_at(arena, each, "after")};
+        changes.students[i] =
+            (Change){.kind = (ChangeKind)((size_t)json_get_integer(each, "kind") % CHANGE_COUNT),
+                     .id = text_at(arena, each, "id"),
+                     .name = text_at(arena, each, "name"),
+                     .before = text_at(arena, each, "before"),
+                     .after = text_at(arena, each, "after")};
     }
     return changes;
 }
 
 Chore chores_read(Arena *arena, const Course *course, const char *task, ChoreKind kind) {
-    SCOPED(json_dispose) json_t *record = json_load_file(path_of(arena, course, task, kind, true), 0, NULL);
+    SCOPED(json_dispose)
+    json_t *record = json_load_file(path_of(arena, course, task, kind, true), 0, NULL);
     bool is_waiting = record;
     if (!is_waiting)
         record = json_load_file(path_of(arena, course, task, kind, false), 0, NULL);

@@ -24,8 +24,8 @@ static bool same_members(const Class *one, const Class *other) {
 }
 
 // `*edit` is one that bears on the scores, or NULL.
-static bool is_as_stored(bool *out, const char **edit, Action *action, const Class *class, const Class *stored,
-                         Error *error) {
+static bool is_as_stored(bool *out, const char **edit, Action *action, const Class *class,
+                         const Class *stored, Error *error) {
     SCOPED(json_dispose) json_t *files = NULL;
     PolicyChange change;
     if (!policy_compare(&change, &action->store, action->course, action->task->name, error) ||
@@ -65,7 +65,7 @@ static bool enrol_task(Enrolled *out, Action *action, const char *given, const c
     if ((roster && !enrolment_read(&class, action, roster, error)) ||
         !enrolment_recall(&class, action, &action->store, false, error) ||
         !is_as_stored(&is_current, &edit, action, &class, &stored, error) ||
- !review_decide(&waits, action, stored.pass, edit, error) ||
+        !review_decide(&waits, action, stored.pass, edit, error) ||
         (!waits && (was_edited || !is_current) && !begin_pass(&class, action, error)))
         return false;
     out->served++;

@@ -82,7 +82,8 @@ static bool add_backlog(Grader *grader, const Task *task, Error *error) {
     VEC_EACH (member, &backlog->served.graded.class.members)
         member->repo = member->location;
     int64_t pass = backlog->served.graded.class.pass;
-    if (download.path || !pass || review_waiting_edit(action->arena, grader->store, task->name, pass))
+    if (download.path || !pass ||
+        review_waiting_edit(action->arena, grader->store, task->name, pass))
         return true;
     if (!setup_plan(&backlog->served.plan, action, &backlog->served.graded.class, NULL, error) ||
         (grader->cluster && !cluster_add_task(grader->cluster, backlog->served.plan, error))) {

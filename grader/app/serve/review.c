@@ -9,7 +9,8 @@
 #include "store/releases.h"
 
 static const char *note_path(Arena *arena, const Store *store, const char *task, int64_t pass) {
-    return arena_format(arena, "%s/chores/%s/edit-after-%lld", store->folder, task, (long long)pass);
+    return arena_format(arena, "%s/chores/%s/edit-after-%lld", store->folder, task,
+                        (long long)pass);
 }
 
 const char *review_waiting_edit(Arena *arena, const Store *store, const char *task, int64_t pass) {
@@ -43,7 +44,8 @@ bool review_decide(bool *waits, Action *action, int64_t pass, const char *edit, 
     const char *path = note_path(action->arena, &action->store, action->task->name, pass);
     RegradeRule rule = course_schedule(action->course, action->task->name)->regrade;
     *waits = pass && edit && rule != REGRADE_AT_ONCE;
-    if (*waits && rule == REGRADE_UNTIL_CLOSED && !fs_exists(path) && !is_over(waits, action, error))
+    if (*waits && rule == REGRADE_UNTIL_CLOSED && !fs_exists(path) &&
+        !is_over(waits, action, error))
         return false;
     if (!*waits) {
         fs_remove_tree(path);

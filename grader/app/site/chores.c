@@ -35,7 +35,8 @@ bool app_ask_for_chore(Visit *visit, const char *task, ChoreKind kind, const cha
     if (!app_regrading(&now, visit, task, error) ||
         (kind == CHORE_REGRADE && !deciding_check_reason(reason, error)))
         return false;
-    if (kind == CHORE_REGRADE && !(now.preview_is_current && string_equal(stamp, now.preview.stamp)))
+    if (kind == CHORE_REGRADE &&
+        !(now.preview_is_current && string_equal(stamp, now.preview.stamp)))
         return fail_input(error, PREVIEW_IS_OLD);
     Chore chore = {.user = visit->person.id, .reason = reason, .stamp = stamp};
     return chores_ask(visit->shared->loaded.course, task, kind, &chore, error);

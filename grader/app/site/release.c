@@ -30,9 +30,11 @@ bool app_release_on_site(Visit *visit, const char *task, ReleaseChoice choice, c
     if (!app_preview_release(&preview, visit, task, error) || !deciding_check_reason(reason, error))
         return false;
     if (choice != RELEASE_UNDONE && !string_equal(stamp, preview.stamp))
-        return fail_input(error, "the class has changed since the preview; load it again and look first");
+        return fail_input(error,
+                          "the class has changed since the preview; load it again and look first");
     ReleaseOptions options = {.task = task,
-                              .except = choice == RELEASE_TO_READY ? preview.readiness.not_ready : (Strings){0},
+                              .except = choice == RELEASE_TO_READY ? preview.readiness.not_ready
+                                                                   : (Strings){0},
                               .hidden = choice == RELEASE_UNDONE ? HIDDEN_AGAIN : HIDDEN_REVEAL,
                               .reason = reason,
                               .force = choice == RELEASE_DESPITE_DOUBTS,

@@ -182,8 +182,10 @@ bool site_open(CourseSite **out, Caller *caller, const CourseFiles *inherited, E
 }
 
 Caller visit_caller(const Visit *visit) {
-    return (Caller){.arena = visit->arena, .course = visit->shared->loaded.course->root,
-                    .name = visit->person.id, .patience = STORE_PATIENCE};
+    return (Caller){.arena = visit->arena,
+                    .course = visit->shared->loaded.course->root,
+                    .name = visit->person.id,
+                    .patience = STORE_PATIENCE};
 }
 
 bool visit_require(const Visit *visit, PersonRole least, Error *error) {

@@ -18,7 +18,7 @@ typedef struct SharedFiles {
 struct CourseSite {
     const Notices *notices;
     const char *folder; // of the state
-    GMutex deciding; // so that staff's decisions are made one at a time
+    GMutex deciding;    // so that staff's decisions are made one at a time
     GMutex mutex;       // for all below
     SharedFiles *shared;
     FileWatch files;

@@ -2,6 +2,7 @@
 #include "app/site_triage.h"
 
 #include "app/class/candidates.h"
+#include "app/class/deciding.h"
 #include "app/site/state.h"
 #include "app/site_staff.h"
 #include "base/text.h"
@@ -9,7 +10,7 @@
 #include "store/decisions.h"
 #include "store/history.h"
 
-#define DECIDED_MEANWHILE \
+#define DECIDED_MEANWHILE                                                                          \
     "that has been decided meanwhile, or something else has; load the page again and look first"
 
 static bool is_for_assistants(Deed deed) {
@@ -59,10 +60,12 @@ static bool add_holds(TaskHolds *out, Visit *visit, const GradedTask *graded, co
         *held = (HeldStudent){.member = member,
                               .cause = arena_strdup(arena, hold->text),
                               .way_out = hold->way_out ? arena_strdup(arena, hold->way_out) : "",
-                              .figure = arena_format(arena, "%s / %s", points_text(&scratch, grade.earned),
-                                           points_text(&scratch, grade.max_score))};
+                              .figure = arena_format(arena, "%s / %s",
+                                                     points_text(&scratch, grade.earned),
+                                                     points_text(&scratch, grade.max_score))};
         if ((kind == HOLD_AMBIGUOUS || kind == HOLD_ANSWER || kind == HOLD_FOLDER) &&
-            out->kinds[kind].count <= MOST_HELD_SHOWN && !offer_pick(held, visit, graded, &grade, error))
+            out->kinds[kind].count <= MOST_HELD_SHOWN &&
+            !offer_pick(held, visit, graded, &grade, error))
             return false;
     }
     return true;
@@ -114,7 +117,8 @@ static bool check_undoing(Visit *visit, const SiteDecision *asked, Error *error)
                       asked->options.students.items[0], error))
         return false;
     VEC_EACH (decision, &decisions)
-        if (string_equal(asked->value, arena_format(visit->arena, "%lld", (long long)decision->number)))
+        if (string_equal(asked->value,
+                         arena_format(visit->arena, "%lld", (long long)decision->number)))
             return staff_may_undo(&visit->person, decision) ||
                    fail_forbidden(error, "you cannot take that decision back");
     return fail_not_found(error, "this student has no such decision");
@@ -143,8 +147,10 @@ static bool check_settlement(Visit *visit, const SiteDecision *asked, Error *err
     if (!asked->stamp)
         return fail_input(error, "tick the students whose figures you accept");
     return app_task_holds(&holds, visit, asked->options.task, error) &&
-           (string_equal(asked->stamp, arena_format(visit->arena, "%zu", holds.kinds[kind].count)) ||
-            fail_input(error, "other students have this hold now; load the page again and look first"));
+           (string_equal(asked->stamp,
+                         arena_format(visit->arena, "%zu", holds.kinds[kind].count)) ||
+            fail_input(error,
+                       "other students have this hold now; load the page again and look first"));
 }
 
 static bool decide(Caller *caller, const SiteDecision *asked, Error *error) {
@@ -154,7 +160,8 @@ static bool decide(Caller *caller, const SiteDecision *asked, Error *error) {
     bool is_span = value && span_parse(&(Span){0}, value);
     switch (asked->deed) {
     case DEED_EXTEND:
-        return app_extend(&decided, caller, options, is_span ? NULL : value, is_span ? value : NULL, error);
+        return app_extend(&decided, caller, options, is_span ? NULL : value, is_span ? value : NULL,
+                          error);
     case DEED_EXCUSE:
         return app_excuse(&decided, caller, options, error);
     case DEED_ADJUST:
@@ -175,7 +182,8 @@ static bool decide(Caller *caller, const SiteDecision *asked, Error *error) {
 bool app_decide_on_site(Visit *visit, const SiteDecision *asked, Error *error) {
     Caller caller = visit_caller(visit);
     GradedTask graded;
-    if (!visit_require(visit, is_for_assistants(asked->deed) ? AS_ASSISTANT : AS_INSTRUCTOR, error) ||
+    if (!visit_require(visit, is_for_assistants(asked->deed) ? AS_ASSISTANT : AS_INSTRUCTOR,
+                       error) ||
         !visit_task(&graded, &(const Member *){NULL}, visit, asked->options.task, error) ||
         !deciding_check_reason(asked->options.reason, error))
         return false;

@@ -4,9 +4,11 @@
 #include "web/pages/forms.h"
 #include "web/routes.h"
 
-static void add_box(Html *html, const char *name, const char *value, bool is_ticked, const char *text) {
-    html_add(html, "<label><input type=\"checkbox\" name=\"%s\" value=\"%s\"%s> <bdi>%s</bdi></label>", name, value,
-             is_ticked ? " checked" : "", text);
+static void add_box(Html *html, const char *name, const char *value, bool is_ticked,
+                    const char *text) {
+    html_add(html,
+             "<label><input type=\"checkbox\" name=\"%s\" value=\"%s\"%s> <bdi>%s</bdi></label>",
+             name, value, is_ticked ? " checked" : "", text);
 }
 
 static void add_form(Html *html, Exchange *exchange, const Duty *duty, const Strings *sections) {
@@ -19,13 +21,17 @@ static void add_form(Html *html, Exchange *exchange, const Duty *duty, const Str
     VEC_EACH (section, sections)
         add_box(html, "section", *section, strings_contain(&duty->sections, *section),
                 arena_format(&exchange->arena, "section %s", *section));
-    html_add(html, "</fieldset><label>Further ids, parted by commas <input name=\"ids\" value=\"%s\"></label>", buf_text(&ids));
+    html_add(
+        html,
+        "</fieldset><label>Further ids, parted by commas <input name=\"ids\" value=\"%s\"></label>",
+        buf_text(&ids));
     end_form_with_reason(html, "Save");
 }
 
-static void add_assistant(Html *html, Exchange *exchange, const Duty *duty, const Strings *sections) {
-    html_add(html, "<section class=\"card\"><h2><bdi>%s</bdi></h2><p>Has <bdi>%s</bdi>.</p>", duty->assistant,
-             duty_text(&exchange->arena, duty));
+static void add_assistant(Html *html, Exchange *exchange, const Duty *duty,
+                          const Strings *sections) {
+    html_add(html, "<section class=\"card\"><h2><bdi>%s</bdi></h2><p>Has <bdi>%s</bdi>.</p>",
+             duty->assistant, duty_text(&exchange->arena, duty));
     if (duty->time) {
         html_add(html, "<p class=\"muted\">Set by <bdi>%s</bdi> ", duty->user);
         add_time(html, exchange, duty->time);
@@ -41,13 +47,15 @@ bool page_assistants(Exchange *exchange, Error *error) {
     Assistants assistants;
     if (!app_assistants_on_site(&assistants, &exchange->visit, error))
         return false;
-    html_add(&html, "<div class=\"top\"><div><h1>Assistants</h1><p class=\"lede\">Each marks and answers only for "
+    html_add(&html, "<div class=\"top\"><div><h1>Assistants</h1><p class=\"lede\">Each marks and "
+                    "answers only for "
                     "their own students, in all tasks.</p></div></div><div class=\"panels\">");
     add_done_note(&html, exchange, "Saved. It holds from their next click.");
     VEC_EACH (duty, &assistants.duties)
         add_assistant(&html, exchange, duty, &assistants.sections);
     if (!assistants.duties.count)
-        html_add(&html, "<p class=\"empty\">There is none yet. <code>pargrade invite --staff NAME --role assistant</code> makes a link for one.</p>");
+        html_add(&html, "<p class=\"empty\">There is none yet. <code>pargrade invite --staff NAME "
+                        "--role assistant</code> makes a link for one.</p>");
     html_add(&html, "</div>");
     frame_reply(exchange, &(Frame){.title = "Assistants"}, &html);
     return true;
@@ -55,7 +63,8 @@ bool page_assistants(Exchange *exchange, Error *error) {
 
 bool post_assistants(Exchange *exchange, Error *error) {
     Arena *arena = &exchange->arena;
-    const char *ids = exchange_field(exchange, "ids"), *assistant = exchange_field(exchange, "assistant");
+    const char *ids = exchange_field(exchange, "ids"),
+               *assistant = exchange_field(exchange, "assistant");
     Duty duty = {.assistant = assistant ? assistant : "",
                  .everyone = exchange_field(exchange, "everyone"),
                  .sections = exchange_fields(exchange, "section"),

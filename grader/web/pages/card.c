@@ -1,6 +1,7 @@
 #include "web/pages/card.h"
 
 #include "base/clock.h"
+#include "web/pages/forms.h"
 
 static void add_date(Html *html, Exchange *exchange, const char *name, int64_t time, bool is_next) {
     html_add(html, "<span%s>%s ", is_next ? " data-countdown" : "", name);
@@ -67,15 +68,26 @@ static void add_tab(Html *html, Exchange *exchange, const char *link, const char
              name);
 }
 
+static void add_staff_tab(Html *html, Exchange *exchange, const char *task, const char *rest,
+                          const char *name) {
+    add_tab(html, exchange, link_to(exchange, "%s", staff_path(exchange, task, rest)), name);
+}
+
 static void add_tabs(Html *html, Exchange *exchange, const TaskCard *card) {
     const char *task = card->task->name;
     html_add(html, "<nav class=\"pages\" aria-label=\"This task\">");
     add_tab(html, exchange, link_to_task(exchange, task, ""), "Task");
     if (person_is_staff(&exchange->visit.person)) {
         add_tab(html, exchange, link_to_class(exchange, task), "Class");
+        add_staff_tab(html, exchange, task, "holds", "Holds");
     } else {
         add_tab(html, exchange, link_to_task(exchange, task, "/history"), "History");
         add_tab(html, exchange, link_to_task(exchange, task, "/grade"), "Grade");
+    }
+    if (exchange->visit.person.role == AS_INSTRUCTOR) {
+        add_staff_tab(html, exchange, task, "regrade", "Regrade");
+        add_staff_tab(html, exchange, task, "similarity/index.html", "Similarity");
+        add_staff_tab(html, exchange, task, "release", "Release");
     }
     if (card->has_leaderboard)
         add_tab(html, exchange, link_to_task(exchange, task, "/leaderboard"), "Leaderboard");

@@ -6,14 +6,13 @@
 // `field` holds the decision's value.
 static const struct {
     const char *name, *field;
-} deeds[DEED_COUNT] = {
-    [DEED_EXTEND] = {"extend", "time"},   [DEED_EXCUSE] = {"excuse", ""},
-    [DEED_ADJUST] = {"adjust", "points"}, [DEED_SCORE] = {"score", "points"},
-    [DEED_REDATE] = {"redate", "time"},   [DEED_PICK] = {"pick", "path"},
-    [DEED_UNDO] = {"undo", "number"},     [DEED_SETTLE] = {"settle", "kind"}};
+} deeds[DEED_COUNT] = {[DEED_EXTEND] = {"extend", "time"},   [DEED_EXCUSE] = {"excuse", ""},
+                       [DEED_ADJUST] = {"adjust", "points"}, [DEED_SCORE] = {"score", "points"},
+                       [DEED_REDATE] = {"redate", "time"},   [DEED_PICK] = {"pick", "path"},
+                       [DEED_UNDO] = {"undo", "number"},     [DEED_SETTLE] = {"settle", "kind"}};
 
-void begin_decision(Html *html, Exchange *exchange, const char *task, Deed deed, const char *student,
-                    const char *stamp, const char *id) {
+void begin_decision(Html *html, Exchange *exchange, const char *task, Deed deed,
+                    const char *student, const char *stamp, const char *id) {
     begin_form(html, exchange, staff_path(exchange, task, "decisions"), id);
     add_hidden(html, "deed", deeds[deed].name);
     if (student)
@@ -35,9 +34,11 @@ void add_candidates(Html *html, const Strings *candidates, const char *picked) {
 void add_settlement_fields(Html *html, HoldKind kind) {
     add_hidden(html, "kind", hold_kind_name(kind));
     if (kind == HOLD_LATENESS)
-        html_add(html, "<label>The work came <select name=\"detail\"><option value=\"\">at the "
-                       "earliest time possible</option><option value=\"commit\">at its commit's "
-                       "date</option><option value=\"seen\">when it was first seen</option></select></label>");
+        html_add(
+            html,
+            "<label>The work came <select name=\"detail\"><option value=\"\">at the "
+            "earliest time possible</option><option value=\"commit\">at its commit's "
+            "date</option><option value=\"seen\">when it was first seen</option></select></label>");
 }
 
 typedef struct {
@@ -56,7 +57,8 @@ static void begin_own_form(const Panel *panel, Deed deed) {
 static bool begin_offer(const Panel *panel, Deed deed, const char *title, const char *hint) {
     if (!panel->file.may[deed])
         return false;
-    html_add(panel->html, "<details class=\"offer\"><summary>%s</summary><p class=\"muted\">%s</p>", title, hint);
+    html_add(panel->html, "<details class=\"offer\"><summary>%s</summary><p class=\"muted\">%s</p>",
+             title, hint);
     begin_own_form(panel, deed);
     return true;
 }
@@ -69,8 +71,10 @@ static void end_offer(const Panel *panel, const char *button) {
 static void offer_settlements(const Panel *panel) {
     for (HoldKind kind = 0; kind < HOLD_KIND_COUNT; kind++) {
         const Hold *hold = holds_find(&panel->file.holds, kind);
-        const char *title = arena_format(&panel->exchange->arena, "Settle the hold for %s", hold_kind_name(kind));
-        if (!hold || hold_is_unfinished(kind) || !begin_offer(panel, DEED_SETTLE, title, hold->text))
+        const char *title =
+            arena_format(&panel->exchange->arena, "Settle the hold for %s", hold_kind_name(kind));
+        if (!hold || hold_is_unfinished(kind) ||
+            !begin_offer(panel, DEED_SETTLE, title, hold->text))
             continue;
         add_settlement_fields(panel->html, kind);
         end_offer(panel, "Accept the figure");
@@ -103,7 +107,9 @@ static void offer_dating(const Panel *panel, const char *zone) {
 static void add_offers(const Panel *panel) {
     const StudentFile *file = &panel->file;
     Html *html = panel->html;
-    const char *zone = arena_format(&panel->exchange->arena, "A time without a zone is in the course's, %s.", file->course->timezone);
+    const char *zone =
+        arena_format(&panel->exchange->arena, "A time without a zone is in the course's, %s.",
+                     file->course->timezone);
     offer_settlements(panel);
     if (file->due && begin_offer(panel, DEED_EXTEND, "Give an extension", zone)) {
         add_text_field(html, "Until, or by how long", "time", "2026-11-03 20:00, or 2d");
@@ -113,13 +119,16 @@ static void add_offers(const Panel *panel) {
         add_text_field(html, "Points", "points", "2, or -1.5");
         end_offer(panel, "Adjust");
     }
-    if (begin_offer(panel, DEED_SCORE, "Set the score", "It stands whatever the tests give. The student sees the reason.")) {
+    if (begin_offer(panel, DEED_SCORE, "Set the score",
+                    "It stands whatever the tests give. The student sees the reason.")) {
         add_text_field(html, "Score", "points", "");
         end_offer(panel, "Set");
     }
-    if (begin_offer(panel, DEED_EXCUSE, "Excuse the task", "It gets no score, and is left out of the totals."))
+    if (begin_offer(panel, DEED_EXCUSE, "Excuse the task",
+                    "It gets no score, and is left out of the totals."))
         end_offer(panel, "Excuse");
-    if ((file->candidates.count > 1 || file->picked || (file->candidates.count && file->holds.count)) &&
+    if ((file->candidates.count > 1 || file->picked ||
+         (file->candidates.count && file->holds.count)) &&
         begin_offer(panel, DEED_PICK, "Pick the answer", "The pick holds for later work too.")) {
         add_candidates(html, &file->candidates, file->picked);
         end_offer(panel, "Pick");
@@ -137,17 +146,22 @@ static void add_event(const Panel *panel, const Event *event) {
                  decision_deed(&exchange->arena, panel->file.course, decision));
     else
         html_add(html, "<b><bdi>%s</bdi></b> %s %s", event->user,
-                 event->kind == EVENT_RESULT ? "graded it again" : event->picked ? "picked" : "took the pick back",
+                 event->kind == EVENT_RESULT ? "graded it again"
+                 : event->picked             ? "picked"
+                                             : "took the pick back",
                  event->picked ? event->picked : "");
     html_add(html, "</p><p class=\"muted\">");
     add_time(html, exchange, event->time);
     if (decision || event->reason)
         html_add(html, " · <bdi>%s</bdi>", decision ? decision->reason : event->reason);
     html_add(html, "%s</p>", decision && decision->undone ? " · taken back" : "");
-    if (decision && panel->file.may[DEED_UNDO] && staff_may_undo(&exchange->visit.person, decision)) {
-        html_add(html, "<details class=\"more\"><summary>Take #%lld back</summary>", (long long)decision->number);
+    if (decision && panel->file.may[DEED_UNDO] &&
+        staff_may_undo(&exchange->visit.person, decision)) {
+        html_add(html, "<details class=\"more\"><summary>Take #%lld back</summary>",
+                 (long long)decision->number);
         begin_own_form(panel, DEED_UNDO);
-        html_add(html, "<input type=\"hidden\" name=\"number\" value=\"%lld\">", (long long)decision->number);
+        html_add(html, "<input type=\"hidden\" name=\"number\" value=\"%lld\">",
+                 (long long)decision->number);
         end_offer(panel, "Take back");
     }
     html_add(html, "</li>");
@@ -181,7 +195,8 @@ static void add_actions(const Panel *panel) {
     html_add(panel->html, "<button class=\"button\">View the site as this student</button></form>");
 }
 
-bool add_decisions(Html *html, Exchange *exchange, const char *task, const char *student, Error *error) {
+bool add_decisions(Html *html, Exchange *exchange, const char *task, const char *student,
+                   Error *error) {
     Panel panel = {.html = html, .exchange = exchange, .task = task};
     const StudentFile *file = &panel.file;
     size_t count = 0;
@@ -189,11 +204,15 @@ bool add_decisions(Html *html, Exchange *exchange, const char *task, const char 
         return false;
     VEC_EACH (event, &file->history)
         count += is_staffs(event);
-    add_done_note(html, exchange, holds_find(&file->holds, HOLD_OUTDATED)
-                                      ? "Recorded. The score follows once the work is graded again."
-                                      : "Recorded.");
-    html_add(html, "<details class=\"card\" id=\"decisions\"%s><summary><h3>Decisions</h3><span class=\"badge\">%zu</span>"
-                   "<span class=\"muted facts\">", is_after_form(exchange) || file->holds.count ? " open" : "", count);
+    add_done_note(html, exchange,
+                  holds_find(&file->holds, HOLD_OUTDATED)
+                      ? "Recorded. The score follows once the work is graded again."
+                      : "Recorded.");
+    html_add(html,
+             "<details class=\"card\" id=\"decisions\"%s><summary><h3>Decisions</h3><span "
+             "class=\"badge\">%zu</span>"
+             "<span class=\"muted facts\">",
+             is_after_form(exchange) || file->holds.count ? " open" : "", count);
     if (file->member->section)
         html_add(html, "<span>Section <bdi>%s</bdi></span>", file->member->section);
     if (file->due) {
@@ -211,11 +230,13 @@ bool add_decisions(Html *html, Exchange *exchange, const char *task, const char 
 
 bool post_decision(Exchange *exchange, Error *error) {
     const char *task = exchange->steps.items[0], *for_all = exchange_field(exchange, "all");
-    SiteDecision asked = {.options = {task, for_all ? (Strings){0} : exchange_fields(exchange, "student"),
+    SiteDecision asked = {.options = {task,
+                                      for_all ? (Strings){0} : exchange_fields(exchange, "student"),
                                       exchange_field(exchange, "why")},
                           .detail = exchange_field(exchange, "detail"),
                           .stamp = for_all ? for_all : exchange_field(exchange, "stamp")};
-    while (asked.deed < DEED_COUNT && !string_equal(deeds[asked.deed].name, exchange_field(exchange, "deed")))
+    while (asked.deed < DEED_COUNT &&
+           !string_equal(deeds[asked.deed].name, exchange_field(exchange, "deed")))
         asked.deed++;
     if (asked.deed == DEED_COUNT)
         return fail_input(error, "the form names no decision");
@@ -223,5 +244,6 @@ bool post_decision(Exchange *exchange, Error *error) {
     const char *back = exchange_field(exchange, "from_holds") || !asked.options.students.count
                            ? staff_path(exchange, task, "holds")
                            : student_path(exchange, task, asked.options.students.items[0]);
-    return reply_to_form(exchange, app_decide_on_site(&exchange->visit, &asked, error), back, error);
+    return reply_to_form(exchange, app_decide_on_site(&exchange->visit, &asked, error), back,
+                         error);
 }

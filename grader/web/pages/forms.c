@@ -3,16 +3,19 @@
 #include "web/gate.h"
 
 const char *staff_path(Exchange *exchange, const char *task, const char *rest) {
-    return arena_format(&exchange->arena, "/staff/tasks/%s/%s", url_step(&exchange->arena, task), rest);
+    return arena_format(&exchange->arena, "/staff/tasks/%s/%s", url_step(&exchange->arena, task),
+                        rest);
 }
 
 const char *student_path(Exchange *exchange, const char *task, const char *student) {
     Arena *arena = &exchange->arena;
-    return staff_path(exchange, task, arena_format(arena, "staff/%s.html", html_file_stem(arena, student)));
+    return staff_path(exchange, task,
+                      arena_format(arena, "staff/%s.html", html_file_stem(arena, student)));
 }
 
 void begin_form(Html *html, Exchange *exchange, const char *path, const char *id) {
-    html_add(html, "<form class=\"fields\" method=\"post\" action=\"%s\"", link_to(exchange, "%s", path));
+    html_add(html, "<form class=\"fields\" method=\"post\" action=\"%s\"",
+             link_to(exchange, "%s", path));
     if (id)
         html_add(html, " id=\"%s\"", id);
     html_add(html, ">");
@@ -24,8 +27,10 @@ void add_hidden(Html *html, const char *name, const char *value) {
 }
 
 void add_text_field(Html *html, const char *label, const char *name, const char *example) {
-    html_add(html, "<label>%s <input name=\"%s\" required maxlength=\"1000\" autocomplete=\"off\" "
-                   "placeholder=\"%s\"></label>", label, name, example);
+    html_add(html,
+             "<label>%s <input name=\"%s\" required maxlength=\"1000\" autocomplete=\"off\" "
+             "placeholder=\"%s\"></label>",
+             label, name, example);
 }
 
 void end_form_with_reason(Html *html, const char *button) {
@@ -55,7 +60,8 @@ Strings exchange_fields(Exchange *exchange, const char *name) {
 
 // NULL for a field that nobody types into.
 static const char *label_of(const Field *field) {
-    static const Pair labels[] = {{"why", "Reason"}, {"time", "Time"}, {"points", "Points"}, {"ids", "Students"}};
+    static const Pair labels[] = {
+        {"why", "Reason"}, {"time", "Time"}, {"points", "Points"}, {"ids", "Students"}};
     for (size_t i = 0; i < COUNT_OF(labels); i++)
         if (string_equal(field->name, labels[i].name))
             return labels[i].value;
@@ -64,8 +70,11 @@ static const char *label_of(const Field *field) {
 
 static void reply_form_again(Exchange *exchange, const char *path, const Error *error) {
     SCOPED(html_dispose) Html html = {0};
-    html_add(&html, "<div class=\"narrow\"><div class=\"top\"><h1>Nothing was changed</h1></div><div class=\"card\">"
-                    "<p class=\"note bad sentence\" id=\"refusal\">%s.</p><form class=\"fields\" method=\"post\">",
+    html_add(&html,
+             "<div class=\"narrow\"><div class=\"top\"><h1>Nothing was changed</h1></div><div "
+             "class=\"card\">"
+             "<p class=\"note bad sentence\" id=\"refusal\">%s.</p><form class=\"fields\" "
+             "method=\"post\">",
              error_text(error));
     VEC_EACH (field, &exchange->fields)
         if (label_of(field))
@@ -73,8 +82,10 @@ static void reply_form_again(Exchange *exchange, const char *path, const Error *
                      field->name, buf_text(&field->content));
         else
             add_hidden(&html, field->name, buf_text(&field->content));
-    html_add(&html, "<button class=\"button primary\">Send again</button><a class=\"button\" "
-                    "href=\"%s\">Back to the page</a></form></div></div>", link_to(exchange, "%s", path));
+    html_add(&html,
+             "<button class=\"button primary\">Send again</button><a class=\"button\" "
+             "href=\"%s\">Back to the page</a></form></div></div>",
+             link_to(exchange, "%s", path));
     frame_reply(exchange, &(Frame){.title = "Nothing was changed", .status = 400}, &html);
 }
 

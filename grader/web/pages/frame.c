@@ -64,6 +64,8 @@ static void add_head(Html *html, Exchange *exchange, const Frame *frame) {
     if (frame->is_waiting)
         html_add(html, "<noscript><meta http-equiv=\"refresh\" content=\"3\"></noscript>\n");
     add_assets(html, exchange, "style.css site.css site.js");
+    if (person_is_staff(&exchange->visit.person) || exchange->viewed)
+        add_assets(html, exchange, "staff.css");
     if (frame->has_tables)
         add_assets(html, exchange, "tables.js");
     if (frame->has_editor)
@@ -91,12 +93,22 @@ static void add_masthead(Html *html, Exchange *exchange) {
     if (person->role != AS_NOBODY) {
         html_add(html, "<nav aria-label=\"Site\">");
         add_place(html, exchange, "/", "Tasks");
-        if (person_is_staff(person))
+        if (person_is_staff(person) || exchange->viewed)
             add_place(html, exchange, "/staff", "Staff");
         add_place(html, exchange, "/account", "Account");
         html_add(html, "<bdi class=\"wide\">%s</bdi></nav>", person_called(person));
     }
     html_add(html, "</header>\n");
+}
+
+static void add_view_banner(Html *html, Exchange *exchange) {
+    html_add(html,
+             "<aside aria-label=\"Viewing as a student\"><form class=\"viewing\" method=\"post\" "
+             "action=\"%s\"><span>Students' pages are "
+             "shown as <b><bdi>%s</bdi></b> sees them, read-only.</span>",
+             link_to(exchange, "/staff/view-as"), exchange->viewed);
+    add_form_token(html, exchange);
+    html_add(html, "<button class=\"plain\">Stop viewing</button></form></aside>");
 }
 
 void frame_reply(Exchange *exchange, const Frame *frame, const Html *content) {
@@ -109,6 +121,8 @@ void frame_reply(Exchange *exchange, const Frame *frame, const Html *content) {
                               exchange->visit.person.id ? exchange->visit.person.id : "")),
              frame->is_polled ? " data-polled" : "");
     add_masthead(&page, exchange);
+    if (exchange->viewed)
+        add_view_banner(&page, exchange);
     html_add(&page, "<main id=\"main\">");
     html_append(&page, content);
     html_add(&page, "<p id=\"news\" class=\"unseen\" role=\"status\"></p>"

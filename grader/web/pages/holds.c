@@ -14,7 +14,8 @@ typedef struct {
 } HoldCard;
 
 static void add_pick(const HoldCard *card, const HeldStudent *held) {
-    begin_decision(card->html, card->exchange, card->task, DEED_PICK, held->member->id, held->stamp, NULL);
+    begin_decision(card->html, card->exchange, card->task, DEED_PICK, held->member->id, held->stamp,
+                   NULL);
     add_hidden(card->html, "from_holds", "1");
     add_candidates(card->html, &held->candidates, NULL);
     add_text_field(card->html, "Reason", "why", "");
@@ -26,9 +27,13 @@ static void add_held(const HoldCard *card, const HeldStudent *held) {
     const Member *member = held->member;
     html_add(card->html, "<li><p>");
     if (card->may_settle)
-        html_add(card->html, "<input type=\"checkbox\" form=\"settle-%s\" name=\"student\" value=\"%s\" aria-label=\"Accept %s\">",
+        html_add(card->html,
+                 "<input type=\"checkbox\" form=\"settle-%s\" name=\"student\" value=\"%s\" "
+                 "aria-label=\"Accept %s\">",
                  hold_kind_name(card->kind), member->id, member->id);
-    html_add(card->html, "<a href=\"%s\"><bdi>%s</bdi></a> <bdi class=\"muted\">%s</bdi> <span class=\"points\">%s so far</span></p>",
+    html_add(card->html,
+             "<a href=\"%s\"><bdi>%s</bdi></a> <bdi class=\"muted\">%s</bdi> <span "
+             "class=\"points\">%s so far</span></p>",
              link_to(card->exchange, "%s", student_path(card->exchange, card->task, member->id)),
              member->id, member->name, held->figure);
     if (held->candidates.count)
@@ -64,8 +69,10 @@ static void add_settlement(const HoldCard *card) {
     add_hidden(card->html, "from_holds", "1");
     add_settlement_fields(card->html, card->kind);
     add_text_field(card->html, "Reason", "why", "");
-    html_add(card->html, "<button class=\"button\">Accept the ticked</button><button class=\"button\" "
-                         "name=\"all\" value=\"%zu\">Accept all %zu</button></form>", card->count, card->count);
+    html_add(card->html,
+             "<button class=\"button\">Accept the ticked</button><button class=\"button\" "
+             "name=\"all\" value=\"%zu\">Accept all %zu</button></form>",
+             card->count, card->count);
 }
 
 // What this page has no form for.
@@ -73,7 +80,8 @@ static const char *way_out(HoldKind kind) {
     static const char *const texts[HOLD_KIND_COUNT] = {
         [HOLD_UNJUDGED] = "Mend the cause and regrade, or set a score on the student's page.",
         [HOLD_UNMARKED] = "These become final as they are marked.",
-        [HOLD_OUTDATED] = "The server grades these again by itself, unless Regrade says that an edit waits.",
+        [HOLD_OUTDATED] =
+            "The server grades these again by itself, unless Regrade says that an edit waits.",
         [HOLD_STALE] = "The server keeps trying the repository.",
         [HOLD_LATENESS] = "To give one student's work a time from the host's log, open their page.",
         [HOLD_FOLDER] = "If it is the same for all, mend `folder` in course.yaml or the roster.",
@@ -89,10 +97,12 @@ static const char *way_out(HoldKind kind) {
 
 static void add_card(const HoldCard *card) {
     Arena *arena = &card->exchange->arena;
-    html_add(card->html, "<section class=\"card held\" id=\"%s\"><p class=\"facts\"><span class=\"badge pending\">%s</span>"
-                         "<span class=\"muted\">%s</span></p><h2 class=\"sentence\">%s</h2>",
-             hold_kind_name(card->kind), hold_kind_name(card->kind), counted(arena, card->count, "student"),
-             hold_kind_summary(card->kind));
+    html_add(card->html,
+             "<section class=\"card held\" id=\"%s\"><p class=\"facts\"><span class=\"badge "
+             "pending\">%s</span>"
+             "<span class=\"muted\">%s</span></p><h2 class=\"sentence\">%s</h2>",
+             hold_kind_name(card->kind), hold_kind_name(card->kind),
+             counted(arena, card->count, "student"), hold_kind_summary(card->kind));
     if (way_out(card->kind))
         add_advice(card->html, arena, way_out(card->kind));
     add_causes(card);
@@ -116,7 +126,8 @@ bool page_holds(Exchange *exchange, Error *error) {
         if (count && ++cards)
             add_card(&(HoldCard){&html, exchange, task, kind, holds.kinds[kind].items, count,
                                  count < MOST_HELD_SHOWN ? count : MOST_HELD_SHOWN,
-                                 exchange->visit.person.role == AS_INSTRUCTOR && !hold_is_unfinished(kind)});
+                                 exchange->visit.person.role == AS_INSTRUCTOR &&
+                                     !hold_is_unfinished(kind)});
     }
     if (!cards)
         html_add(&html, "<p class=\"empty\">No score is held.</p>");

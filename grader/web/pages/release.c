@@ -6,8 +6,10 @@
 
 enum { MOST_NAMED = 40 };
 
-static const char *const choice_names[] = {[RELEASE_TO_ALL] = "all", [RELEASE_TO_READY] = "ready",
-                                           [RELEASE_DESPITE_DOUBTS] = "despite", [RELEASE_UNDONE] = "undo"};
+static const char *const choice_names[] = {[RELEASE_TO_ALL] = "all",
+                                           [RELEASE_TO_READY] = "ready",
+                                           [RELEASE_DESPITE_DOUBTS] = "despite",
+                                           [RELEASE_UNDONE] = "undo"};
 
 static void add_names(Html *html, const Strings *names) {
     html_add(html, "<ul class=\"people\">");
@@ -29,43 +31,54 @@ static void add_counts(Html *html, Arena *arena, const ReleasePreview *preview) 
 
 static void add_tests(Html *html, const Readiness *readiness) {
     html_add(html, "<div class=\"card\"><h2>What students get</h2>");
-    html_add(html, "<p>%s</p>", readiness->hidden.count ? "Their pages show these hidden tests in full:" : "No test waits for a release.");
+    html_add(html, "<p>%s</p>",
+             readiness->hidden.count ? "Their pages show these hidden tests in full:"
+                                     : "No test waits for a release.");
     if (readiness->hidden.count)
         add_names(html, &readiness->hidden);
     if (readiness->result_only.count) {
         html_add(html, "<p>These never give more than their verdict:</p>");
         add_names(html, &readiness->result_only);
     }
-    html_add(html, "<p class=\"muted\">A zip of feedback, or feedback on a branch, comes from <code>pargrade release</code>.</p></div>");
+    html_add(html, "<p class=\"muted\">A zip of feedback, or feedback on a branch, comes from "
+                   "<code>pargrade release</code>.</p></div>");
 }
 
-static void add_doubts(Html *html, Exchange *exchange, const char *task, const Readiness *readiness) {
+static void add_doubts(Html *html, Exchange *exchange, const char *task,
+                       const Readiness *readiness) {
     html_add(html, "<div class=\"card\"><h2>What speaks against it</h2>");
     for (HoldKind kind = 0; kind < HOLD_KIND_COUNT; kind++) {
         if (!readiness->held[kind].count)
             continue;
-        html_add(html, "<p><a href=\"%s#%s\">%s held</a>: %s.</p>", link_to(exchange, "%s", staff_path(exchange, task, "holds")),
-                 hold_kind_name(kind), counted(&exchange->arena, readiness->held[kind].count, "score"), hold_kind_summary(kind));
+        html_add(html, "<p><a href=\"%s#%s\">%s held</a>: %s.</p>",
+                 link_to(exchange, "%s", staff_path(exchange, task, "holds")), hold_kind_name(kind),
+                 counted(&exchange->arena, readiness->held[kind].count, "score"),
+                 hold_kind_summary(kind));
         add_names(html, &readiness->held[kind]);
     }
     if (readiness->can_hand_in.count) {
-        html_add(html, "<p>%s can still hand in, and would learn the hidden tests, or hear of them from others.</p>",
+        html_add(html,
+                 "<p>%s can still hand in, and would learn the hidden tests, or hear of them from "
+                 "others.</p>",
                  counted(&exchange->arena, readiness->can_hand_in.count, "student"));
         add_names(html, &readiness->can_hand_in);
     }
     if (readiness->policy_changed)
-        html_add(html, "<p>The task was graded with other dates than course.yaml has now; regrade it first.</p>");
+        html_add(html, "<p>The task was graded with other dates than course.yaml has now; regrade "
+                       "it first.</p>");
     else if (!readiness->not_ready.count)
         html_add(html, "<p>Nothing does.</p>");
     html_add(html, "</div>");
 }
 
 static void add_choice(Html *html, ReleaseChoice choice, bool is_usual, const char *text) {
-    html_add(html, "<label><input type=\"radio\" name=\"choice\" value=\"%s\" required%s> %s</label>",
+    html_add(html,
+             "<label><input type=\"radio\" name=\"choice\" value=\"%s\" required%s> %s</label>",
              choice_names[choice], is_usual ? " checked" : "", text);
 }
 
-static void add_form(Html *html, Exchange *exchange, const char *task, const ReleasePreview *preview) {
+static void add_form(Html *html, Exchange *exchange, const char *task,
+                     const ReleasePreview *preview) {
     const Readiness *readiness = &preview->readiness;
     size_t ready = preview->students - readiness->not_ready.count;
     bool is_clear = ready == preview->students && !readiness->policy_changed;
@@ -77,11 +90,13 @@ static void add_form(Html *html, Exchange *exchange, const char *task, const Rel
     if (!is_out && is_clear)
         add_choice(html, RELEASE_TO_ALL, true, "Release to the whole class");
     if (!is_out && !is_clear && ready && !readiness->policy_changed)
-        add_choice(html, RELEASE_TO_READY, false, "Release to those who are ready, if their teams are too");
+        add_choice(html, RELEASE_TO_READY, false,
+                   "Release to those who are ready, if their teams are too");
     if (!is_out && !is_clear)
         add_choice(html, RELEASE_DESPITE_DOUBTS, false, "Release to the whole class all the same");
     if (readiness->released)
-        add_choice(html, RELEASE_UNDONE, is_out, "Take the release back; students may have read it already");
+        add_choice(html, RELEASE_UNDONE, is_out,
+                   "Take the release back; students may have read it already");
     html_add(html, "</fieldset>");
     end_form_with_reason(html, is_out ? "Take back" : "Confirm");
     html_add(html, "</div>");
@@ -92,7 +107,8 @@ static void add_records(Html *html, Exchange *exchange, const ReleaseRecords *re
     VEC_EACH (record, records) {
         html_add(html, "<li><p><b><bdi>%s</bdi></b> %s %s</p><p class=\"muted\">", record->user,
                  record->revealed ? "released it to" : "took the release back from",
-                 record->students ? counted(&exchange->arena, record->students, "student") : "the whole class");
+                 record->students ? counted(&exchange->arena, record->students, "student")
+                                  : "the whole class");
         add_time(html, exchange, record->time);
         if (record->reason)
             html_add(html, " · <bdi>%s</bdi>", record->reason);
@@ -128,7 +144,8 @@ bool post_release(Exchange *exchange, Error *error) {
     const char *task = exchange->steps.items[0];
     ReleaseChoice choice = RELEASE_UNDONE;
     // The last that is tried is the one that any doubt stops.
-    while (choice > RELEASE_TO_ALL && !string_equal(choice_names[choice], exchange_field(exchange, "choice")))
+    while (choice > RELEASE_TO_ALL &&
+           !string_equal(choice_names[choice], exchange_field(exchange, "choice")))
         choice--;
     bool done = app_release_on_site(&exchange->visit, task, choice, exchange_field(exchange, "why"),
                                     exchange_field(exchange, "stamp"), error);

@@ -1,5 +1,6 @@
 // What staff see: the classes with their holds, the queue, and the report's pages.
 #include "app/site_staff.h"
+#include "web/pages/decisions.h"
 #include "web/pages/result.h"
 #include "web/routes.h"
 
@@ -67,19 +68,6 @@ static void add_causes(Html *html, const HoldGroup *group) {
     html_add(html, "</ul>");
 }
 
-// What stands between backticks is a command.
-static void add_advice(Html *html, Arena *arena, const char *text) {
-    Strings pieces = {0};
-    strings_split(arena, &pieces, text, "`");
-    html_add(html, "<p class=\"sentence\">");
-    for (size_t i = 0; i < pieces.count; i++)
-        if (i % 2 != (text[0] == '`'))
-            html_add(html, "<code>%s</code>", pieces.items[i]);
-        else
-            html_add(html, "%s", pieces.items[i]);
-    html_add(html, "</p>");
-}
-
 static void add_hold(Html *html, Exchange *exchange, const ClassSummary *class, HoldKind kind) {
     const HoldGroup *group = &class->table.holds.kinds[kind];
     html_add(html,
@@ -88,12 +76,9 @@ static void add_hold(Html *html, Exchange *exchange, const ClassSummary *class, 
              link_to_class(exchange, class->task), class->task, hold_kind_name(kind),
              counted(&exchange->arena, group->students, "student"), hold_kind_summary(kind));
     add_causes(html, group);
-    VEC_EACH (way_out, &group->ways_out)
-        add_advice(html, &exchange->arena, *way_out);
-    if (kind == HOLD_OUTDATED)
-        html_add(html, "<p>The server grades these again by itself.</p>");
-    else if (hold_has_common_way_out(kind))
-        add_advice(html, &exchange->arena, hold_way_out(&exchange->arena, kind, class->task, NULL));
+    html_add(html, "<a class=\"button\" href=\"%s#%s\">Settle or mend</a>",
+             link_to(exchange, "%s", staff_path(exchange, class->task, "holds")),
+             hold_kind_name(kind));
     html_add(html, "</div>");
 }
 
@@ -148,9 +133,10 @@ bool page_dashboard(Exchange *exchange, Error *error) {
     Dashboard dashboard;
     if (!app_dashboard(&dashboard, &exchange->visit, error))
         return false;
-    html_add(
-        &html,
-        "<div class=\"top\"><h1>The course right now</h1></div><div id=\"dashboard\" data-live>");
+    html_add(&html,
+             "<div class=\"top\"><h1>The course right now</h1><a class=\"button\" "
+             "href=\"%s\">Assistants</a></div><div id=\"dashboard\" data-live>",
+             link_to(exchange, "/staff/assistants"));
     if (dashboard.fault)
         html_add(&html,
                  "<div class=\"card\"><p class=\"note bad\"><b>A course file is broken.</b> The "
@@ -165,6 +151,12 @@ bool page_dashboard(Exchange *exchange, Error *error) {
     VEC_EACH (class, &dashboard.classes)
         if (class->outage)
             html_add(&html, "<p class=\"note bad\"><b>%s.</b> %s</p>", class->task, class->outage);
+    VEC_EACH (task, &dashboard.edited)
+        html_add(&html,
+                 "<p class=\"note part\"><b>%s has been edited.</b> Nothing of it is graded until "
+                 "an instructor "
+                 "<a href=\"%s\">previews and applies the regrade</a>.</p>",
+                 *task, link_to(exchange, "%s", staff_path(exchange, *task, "regrade")));
     add_counts(&html, &exchange->arena, &dashboard);
     add_classes(&html, exchange, &dashboard);
     add_queue(&html, exchange, &dashboard.queue);
@@ -204,6 +196,8 @@ static bool add_student(Html *html, Exchange *exchange, const char *task, const 
                             as_student ? AUDIENCE_STUDENT : AUDIENCE_STAFF_WITH_HIDDEN, error))
         return false;
     add_student_heading(html, exchange, &grade, stem, as_student);
+    if (!as_student && !add_decisions(html, exchange, task, grade.id, error))
+        return false;
     html_append(html, &sections);
     return true;
 }
