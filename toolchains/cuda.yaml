@@ -66,12 +66,18 @@ when:
   emulated:
     install: apt install g++
     compiler: ["{lent}/bin/pargrade-cuda-cpu"]
-    shims: {nvcc: ["{lent}/bin/pargrade-cuda-cpu"]}
+    shims:
+      nvcc: ["{lent}/bin/pargrade-cuda-cpu"]
+      cc: ["{lent}/bin/pargrade-cuda-cpu", --as, gcc]
+      gcc: ["{lent}/bin/pargrade-cuda-cpu", --as, gcc]
+      c++: ["{lent}/bin/pargrade-cuda-cpu", --as, g++]
+      g++: ["{lent}/bin/pargrade-cuda-cpu", --as, g++]
     environment:
       PARGRADE_CUDA_CPU_SOURCES: "{lent}/cuda-cpu/cuda-cpu"
       PARGRADE_CUDA_CPU_RUNTIME: "{lent}/cuda-cpu/runtime"
     rank_environment:
       PARGRADE_CUDA_DEVICES: "{gpus}"
+      PARGRADE_CUDA_TIME_LIMIT_MS: "{timeout_ms}"
     parts:
       cuda-cpu:
         for: build

@@ -63,9 +63,29 @@ static bool describe_resource_limit(Ruling *out, Arena *arena, const ObservedRun
     return true;
 }
 
+// The emulator says when its time starts, and stops, going into blocks that keep ending.
+static bool was_progressing(const ObservedRun *observed) {
+    size_t number, index;
+    const json_t *rank, *event;
+    json_array_foreach (facts_ranks(observed), number, rank) {
+        bool progressing = false;
+        json_array_foreach (json_object_get(rank, "events"), index, event)
+            if (string_equal(facts_text(event, "event"), "progress"))
+                progressing = json_get_number(event, "amount") > 0;
+        if (progressing)
+            return true;
+    }
+    return false;
+}
+
 static Ruling describe_standstill(Arena *arena, const ObservedRun *observed) {
     const json_t *facts = observed->observation->facts;
     const json_t *deadlock = json_object_get(facts, "deadlock");
+    if (!deadlock && observed->emulated && was_progressing(observed))
+        return ruling_of(arena, VERDICT_SKIPPED,
+                         "CUDA on the CPU is far slower than a GPU, and the kernels were still "
+                         "making progress at the time limit of %s; this needs a real GPU",
+                         facts_limit(arena, facts));
     SCOPED(buf_dispose) Buf message = {0};
     if (deadlock)
         buf_format(&message, "deadlock: %s", facts_text(deadlock, "cause"));

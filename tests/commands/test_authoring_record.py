@@ -146,7 +146,7 @@ def test_doubtful_output_has_a_warning(tmp_path):
 
 def test_runs_that_this_machine_cannot_do_record_nothing(tmp_path):
     course = echo_course(tmp_path, [check("a", ["1"])], language="cuda", submit="a.cu")
-    course.write({"reference/task/a.cu": "#include <cooperative_groups.h>\n" + ECHO})
+    course.write({"reference/task/a.cu": "#include <cuda/std/span>\n" + ECHO})
     outcome = course.run("record", "task", "--emulate", "--yes")
     assert outcome.status == 3 and "not run: a: " in outcome.output, outcome
     assert tables(course) == {}

@@ -11,6 +11,7 @@ import pytest
 DATA = Path(__file__).resolve().parents[1] / "data" / "cuda"
 PROGRAMS = sorted((DATA / "programs").glob("*.cu"))
 FLAGS = ["-O2", "-arch=sm_80", "--extended-lambda", "-Xcompiler", "-fopenmp", "-lnccl"]
+MORE_FLAGS = {"child_launches": ["-rdc=true"], "blas": ["-lcublas"], "random": ["-lcurand"]}
 
 
 def uses_mpi(source):
@@ -37,7 +38,7 @@ SAMPLES = [
 
 def flags_for(source):
     if not uses_mpi(source):
-        return FLAGS
+        return FLAGS + MORE_FLAGS.get(source.stem, [])
     if not shutil.which("mpicc"):
         pytest.skip("needs Open MPI")
     words = subprocess.check_output(["mpicc", "--showme"], text=True).split()

@@ -15,17 +15,10 @@ def compile_text(folder, text, *flags):
 @pytest.mark.parametrize(
     "text, feature",
     [
-        ("#include <thrust/sort.h>", "Thrust"),
-        ('#include "cublas_v2.h"', "cuBLAS"),
-        ("#include <cuda_fp16.h>", "half-precision types"),
-        ("#include <cooperative_groups.h>", "cooperative groups"),
-        ('__global__ void k() { asm volatile("exit;"); }', "inline PTX"),
-        ("__global__ void k() { k<<<1, 1>>>(); }", "dynamic parallelism"),
-        ("__global__ void k(cudaTextureObject_t t) {}", "textures (cudaTextureObject_t)"),
-        ("cudaGraph_t graph;", "CUDA graphs (cudaGraph_t)"),
-        ("__device__ float f(float x) { return erfinvf(x); }", "erfinvf"),
-        ("int f(cudaDeviceProp p) { return p.tccDriver; }", "tccDriver"),
-        ("#include <nccl.h>\nvoid f(void **p) { ncclMemAlloc(p, 1); }", "ncclMemAlloc"),
+        ("#include <cuda/std/span>", "libcu++"),
+        ("#include <cufft.h>\ncufftHandle plan;", "cuFFT (cufftHandle)"),
+        ("CUdeviceptr memory;", "the driver API (CUdeviceptr)"),
+        ("texture<float, 2> image;", "textures (texture)"),
     ],
 )
 def test_a_real_feature_that_is_lacking_is_named(tmp_path, text, feature):
@@ -45,6 +38,14 @@ def test_a_real_feature_that_is_lacking_is_named(tmp_path, text, feature):
         ("__global__ void k() { __shared__ float s[20000]; }", "48 KiB"),
         ("__constant__ float table[20000];", "64 KiB"),
         ("__global__ void k(int n) { __shared__ float s[n]; }", "error"),
+        ("__global__ void k(int *p) { return *p; }", "return-statement with a value"),
+        ("__global__ void k(int n) { int a[n]; a[0] = 1; }", "variable length array"),
+        (
+            "struct P { int x; int size() const { return x; } }; "
+            "__global__ void k(P *p) { p->x = p->size(); }",
+            "'int P::size() const' is a host function",
+        ),
+        ("struct P { P(int) {} }; __device__ void f() { P p(1); }", "is a host function"),
         ("int g() { return 1; } __global__ void k(int *p) { *p = g(); }", "host function"),
     ],
 )
@@ -61,7 +62,7 @@ def test_every_listed_name_is_really_lacking():
     text = nvcc("-E", "-Xcompiler", "-dD", "-x", "cu", SOURCES / "include/nccl.h").stdout
     code = "\n".join(line for line in text.splitlines() if not line.startswith("# "))
     words = set("".join(c if c.isalnum() or c == "_" else " " for c in code).split())
-    assert "cudaMalloc" in words and "cudaGraphLaunch" in names
+    assert "cudaMalloc" in words and "cudaGraphUpload" in names
     assert not names & words
 
 

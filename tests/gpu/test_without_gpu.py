@@ -29,10 +29,47 @@ def test_emulation_earns_no_speed_marks(course):
 
 
 def test_an_unsupported_feature_is_skipped_by_name(course):
-    text = "#include <cublas_v2.h>\n" + source("kernels.cu")
+    text = "#include <cufft.h>\ncufftHandle plan;\n" + source("kernels.cu")
     result = course.add_task(CUDA, RIGHT).test({"answer.cu": text}, env=NO_GPU)
-    expect(result, "skipped", "cuBLAS", "needs a real GPU")
+    expect(result, "skipped", "cuFFT", "needs a real GPU")
     assert result["score"] is None
+
+
+SPIN = """
+__global__ void spin(int *p, long n) { for (long i = 0; i < n; i++) p[blockIdx.x] += i; }
+int main(int, char **arguments) {
+    int *p, blocks = atoi(arguments[1]);
+    cudaMalloc(&p, 4 * blocks);
+    cudaMemset(p, 0, 4 * blocks);
+    for (int launch = 0; launch < 1000000; launch++)
+        spin<<<blocks, 1>>>(p, atol(arguments[2]));
+}
+"""
+
+
+def test_work_that_is_long_only_here_is_skipped_but_an_endless_block_times_out(course):
+    shapes = {"huge": "1000000 100000", "many": "2 100000", "stuck": "2 1000000000000"}
+    tests = [{"name": n, "args": a, "timeout": "1s", "expect": SUM} for n, a in shapes.items()]
+    huge, many, stuck = course.add_task(CUDA, tests).test({"answer.cu": SPIN}, env=NO_GPU)["runs"]
+    assert [run["verdict"] for run in (huge, many, stuck)] == ["skipped", "skipped", "timeout"]
+    assert "spin would take about" in huge["message"]
+    assert "still making progress" in many["message"]
+
+
+def test_a_makefile_may_compile_and_link_with_the_host_compiler(course):
+    files = {
+        "Makefile": "app: main.o work.o\n\tg++ -o app $^ -L/usr/local/cuda/lib64 -lcudart\n"
+        "main.o: main.c\n\tgcc -I/usr/local/cuda/include -c main.c\n"
+        "work.o: work.cu\n\tnvcc -c work.cu\n",
+        "main.c": "#include <cuda_runtime_api.h>\n#include <stdio.h>\nvoid work(int *);\n"
+        "int main(void) { int *p; cudaMallocManaged((void **)&p, 4, cudaMemAttachGlobal);\n"
+        'work(p); cudaDeviceSynchronize(); printf("%d\\n", *p); }\n',
+        "work.cu": "__global__ void set(int *p) { *p = 7; }\n"
+        'extern "C" void work(int *p) { set<<<1, 1>>>(p); }\n',
+    }
+    task = {**CUDA, "submit": list(files), "build": {"tool": "make", "executable": "app"}}
+    course.add_task(task, [{"name": "seven", "expect": [{"stdout": "7"}]}])
+    expect(course.test(files, env=NO_GPU), "passed")
 
 
 def test_a_notebook_is_a_hand_in(course):

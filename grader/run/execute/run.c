@@ -66,6 +66,7 @@ void run_set_variables(Variables *variables, Arena *arena, const RunOrder *order
     variables_set_number(arena, variables, "memory_mib",
                          (long)(order->limits.memory / MIB) / order->ranks);
     variables_set_number(arena, variables, "stack_kib", (long)(order->limits.stack / KIB));
+    variables_set_number(arena, variables, "timeout_ms", (long)(order->limits.timeout * 1000));
     variables_set_number(arena, variables, "ranks", order->ranks);
     variables_set_number(arena, variables, "threads", order->threads);
     variables_set_number(arena, variables, "gpus", order->gpus);

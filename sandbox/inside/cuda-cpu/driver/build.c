@@ -60,20 +60,63 @@ static Outcome compile_sources(Strings *linked, Build *build) {
     return OUTCOME_DONE;
 }
 
-static Outcome link_program(Build *build, const Strings *linked, const char *output) {
+// NULL, after saying why, if there is none.
+static const char *find_runtime(Build *build) {
     const char *folder = getenv("PARGRADE_CUDA_CPU_RUNTIME");
     const char *runtime = folder ? path_join(build->arena, folder, runtime_object) : NULL;
-    if (!runtime || !fs_is_file(runtime)) {
-        fputs("pargrade-cuda-cpu: no compiled runtime; run `pargrade-cuda-cpu --build-runtime "
-              "FOLDER` and set PARGRADE_CUDA_CPU_RUNTIME to that folder\n",
-              stderr);
+    if (runtime && fs_is_file(runtime))
+        return runtime;
+    fputs("pargrade-cuda-cpu: no compiled runtime; run `pargrade-cuda-cpu --build-runtime "
+          "FOLDER` and set PARGRADE_CUDA_CPU_RUNTIME to that folder\n",
+          stderr);
+    return NULL;
+}
+
+static Outcome link_program(Build *build, const Strings *linked, const char *output) {
+    const char *runtime = find_runtime(build);
+    if (!runtime)
         return OUTCOME_BROKEN;
-    }
     Strings command = {0};
     strings_add_each(build->arena, &command, "g++", "-o", output, runtime, (char *)NULL);
     strings_add_all(build->arena, &command, linked);
     strings_add_all(build->arena, &command, &build->options.compiler);
     strings_add_each(build->arena, &command, "-pthread", "-lrt", (char *)NULL);
+    return tool_run(build, &command);
+}
+
+static Strings host_command(Build *build) {
+    static const char *const goals[] = {
+        [GOAL_OBJECTS] = "-c", [GOAL_PREPROCESSED] = "-E", [GOAL_VERSION] = "--version"};
+    const Options *options = &build->options;
+    Arena *arena = build->arena;
+    Strings command = {0};
+    strings_add_each(arena, &command, options->host_compiler, goals[options->goal], (char *)NULL);
+    strings_add_each(arena, &command, options->cxx_standard, (char *)NULL);
+    strings_add_each(arena, &command, options->c_standard, (char *)NULL);
+    strings_add_each(arena, &command, options->output ? "-o" : NULL, options->output, (char *)NULL);
+    strings_add_each(arena, &command, options->language ? "-x" : NULL, options->language,
+                     (char *)NULL);
+    headers_add_flags(&command, build);
+    strings_add_all(arena, &command, &options->preprocessor);
+    strings_add_all(arena, &command, &options->compiler);
+    VEC_EACH (input, &options->inputs)
+        strings_add(arena, &command, input->text);
+    return command;
+}
+
+// A Makefile's own call of gcc or g++ gets the emulator's headers, and its runtime for -lcudart.
+static Outcome call_host_compiler(Build *build) {
+    const Options *options = &build->options;
+    Strings command = host_command(build);
+    if (options->goal == GOAL_PROGRAM && options->names_cuda_library) {
+        if (strings_contain(&options->compiler, "-shared"))
+            return report_unsupported("a shared library that uses CUDA");
+        const char *runtime = find_runtime(build);
+        if (!runtime)
+            return OUTCOME_BROKEN;
+        strings_add_each(build->arena, &command, "-x", "none", runtime, "-lstdc++", "-lm",
+                         "-pthread", "-lrt", (char *)NULL);
+    }
     return tool_run(build, &command);
 }
 
@@ -96,6 +139,8 @@ static Outcome make_empty_object(Build *build, const char *output) {
 
 Outcome build_goal(Build *build) {
     const Options *options = &build->options;
+    if (options->host_compiler)
+        return call_host_compiler(build);
     if (options->unsupported)
         return report_unsupported(
             arena_format(build->arena, "the option %s", options->unsupported));

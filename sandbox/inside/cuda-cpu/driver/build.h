@@ -4,6 +4,7 @@
 
 #include "options.h"
 #include "outcome.h"
+#include "unsupported.h"
 
 typedef struct {
     Arena *arena;
@@ -23,6 +24,21 @@ Outcome build_runtime(Build *build, const char *folder);
 Outcome unit_preprocess(Build *build, const Input *input, const char *output);
 Outcome unit_compile(Build *build, const Input *input, const char *object);
 
+// Writes the stand-ins for the toolkit's other headers into the scratch folder.
+bool headers_write(Build *build, Error *error);
+void headers_add_flags(Strings *command, Build *build);
+// The first feature that the text includes and that is not emulated at all; or NULL.
+const char *headers_lacking_feature(Build *build, const Tokens *tokens);
+
+typedef struct {
+    Outcome outcome;
+    Bytes messages;
+    Gaps gaps; // what a failure may be owed to
+} Attempt;
+
+// tool_run in two halves. The first prints only what is wrong with the machine.
+Attempt tool_attempt(Build *build, const Strings *command);
+Outcome tool_conclude(const Attempt *attempt);
 // Runs a compiler or linker. A failure for want of a real CUDA name is OUTCOME_UNSUPPORTED.
 Outcome tool_run(Build *build, const Strings *command);
 Outcome report_unsupported(const char *feature);

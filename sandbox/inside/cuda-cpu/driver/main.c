@@ -28,7 +28,7 @@ static Outcome drive(Build *build, int count, const char *const *arguments) {
         return build_runtime(build, arguments[1]);
     if (!options_read(&build->options, build->arena, arguments, &error))
         return report_error(&error);
-    if (build->options.goal == GOAL_VERSION) {
+    if (build->options.goal == GOAL_VERSION && !build->options.host_compiler) {
         puts("pargrade-cuda-cpu: CUDA on the CPU, standing in for nvcc, release 13.0");
         return OUTCOME_DONE;
     }
@@ -36,7 +36,7 @@ static Outcome drive(Build *build, int count, const char *const *arguments) {
     if (!fs_make_temporary(&scratch, build->arena, NULL, "cuda-cpu", &error))
         return report_error(&error);
     build->scratch = scratch;
-    Outcome outcome = build_goal(build);
+    Outcome outcome = headers_write(build, &error) ? build_goal(build) : report_error(&error);
     fs_remove_tree(scratch);
     return outcome;
 }

@@ -1,5 +1,6 @@
 #include "options.h"
 
+#include "base/fs.h"
 #include "base/path.h"
 
 #include <string.h>
@@ -7,7 +8,6 @@
 typedef struct {
     Options *options;
     Arena *arena;
-    const char *language; // from -x
 } Reader;
 
 typedef enum {
@@ -23,6 +23,7 @@ typedef enum {
     LINKER_FLAGS,
     OPTIMIZE,
     RELAX,
+    HOST_COMPILER,
     UNSUPPORTED
 } Action;
 
@@ -49,7 +50,7 @@ static const Rule rules[] = {
      " -Wno-deprecated-gpu-targets --Wno-deprecated-gpu-targets -res-usage --resource-usage"
      " -forward-unknown-to-host-compiler --forward-unknown-to-host-compiler -restrict --restrict"
      " -allow-unsupported-compiler --allow-unsupported-compiler -keep --keep -v --verbose -dlto"
-     " -src-in-ptx --source-in-ptx --disable-warnings -Werror ",
+     " -no-compress --no-compress -src-in-ptx --source-in-ptx --disable-warnings -Werror ",
      false, .action = IGNORE},
     {" -arch --gpu-architecture -code --gpu-code -gencode --generate-code -ccbin --compiler-bindir"
      " -rdc --relocatable-device-code -Xptxas --ptxas-options -Xnvlink --nvlink-options -Xcudafe"
@@ -58,6 +59,7 @@ static const Rule rules[] = {
      " -diag-suppress --diag-suppress --machine -dopt --dopt ",
      true, .action = IGNORE},
     {" -expt-relaxed-constexpr --expt-relaxed-constexpr ", false, .action = RELAX},
+    {" --as ", true, .action = HOST_COMPILER},
     {" -o --output-file ", true, .action = OUTPUT},
     {" -x --x ", true, .action = LANGUAGE},
     {" -std --std ", true, .action = STANDARD},
@@ -76,9 +78,11 @@ static const Rule rules[] = {
     {" -l --library ", true, .action = LIBRARY},
 };
 
-// The runtime stands in for some. A program that uses the others is stopped at their headers.
-static const char cuda_libraries[] = " cudart cudart_static cudadevrt cuda nccl nccl_static cublas"
-                                     " cublasLt curand cufft cusparse cusolver cudnn nvToolsExt ";
+// The runtime stands in for some. A program that uses the others is stopped at their names.
+static const char cuda_libraries[] =
+    " cudart cudart_static cudadevrt cuda culibos nccl nccl_static :libnccl.so.2 cublas "
+    "cublas_static"
+    " cublasLt curand curand_static cufft cusparse cusolver cudnn nvToolsExt nvidia-ml nvrtc ";
 
 static bool is_listed(const char *list, const char *word, size_t size) {
     for (const char *at = list; (at = strchr(at, ' ')); at++)
@@ -123,6 +127,8 @@ static void add_host_flag(Reader *reader, const char *flag) {
         strings_add(reader->arena, &options->preprocessor, flag);
     else
         strings_add(reader->arena, &options->compiler, flag);
+    if (string_equal(flag, "-MD") || string_equal(flag, "-M")) // stand-in headers do not last
+        strings_add(reader->arena, &options->preprocessor, "-MP");
     options->lists_dependencies |= string_equal(flag, "-MD") || string_equal(flag, "-MMD");
 }
 
@@ -132,8 +138,16 @@ static void apply_to_piece(Reader *reader, const Rule *rule, const char *piece) 
         add_host_flag(reader, piece);
     else if (rule->action == LINKER_FLAGS)
         add_input(reader, INPUT_LINKED, arena_format(arena, "-Wl,%s", piece));
-    else if (!is_listed(cuda_libraries, piece, strlen(piece)))
+    else if (is_listed(cuda_libraries, piece, strlen(piece)))
+        reader->options->names_cuda_library = true;
+    else
         add_input(reader, INPUT_LINKED, arena_format(arena, "-l%s", piece));
+}
+
+// Its headers do not go with the emulator's.
+static bool is_real_toolkit(Arena *arena, const char *folder) {
+    return fs_is_file(path_join(arena, folder, "crt/host_config.h")) ||
+           fs_is_file(path_join(arena, folder, "../crt/host_config.h"));
 }
 
 static void apply(Reader *reader, const Rule *rule, const char *argument, const char *value) {
@@ -148,7 +162,13 @@ static void apply(Reader *reader, const Rule *rule, const char *argument, const 
             options->goal = rule->goal;
         break;
     case UNSUPPORTED:
-        options->unsupported = argument;
+        if (options->host_compiler)
+            add_host_flag(reader, argument);
+        else
+            options->unsupported = argument;
+        break;
+    case HOST_COMPILER:
+        options->host_compiler = value;
         break;
     case RELAX:
         options->relaxed_constexpr = true;
@@ -157,7 +177,7 @@ static void apply(Reader *reader, const Rule *rule, const char *argument, const 
         options->output = value;
         break;
     case LANGUAGE:
-        reader->language = value;
+        options->language = value;
         break;
     case STANDARD:
     case OPTIMIZE:
@@ -165,7 +185,8 @@ static void apply(Reader *reader, const Rule *rule, const char *argument, const 
             reader, arena_format(arena, "%s%s", rule->action == STANDARD ? "-std=" : "-O", value));
         break;
     case PREPROCESSOR:
-        strings_add_each(arena, &options->preprocessor, rule->flag, value, (char *)NULL);
+        if (!is_real_toolkit(arena, value))
+            strings_add_each(arena, &options->preprocessor, rule->flag, value, (char *)NULL);
         break;
     case LINKER:
         add_input(reader, INPUT_LINKED, arena_format(arena, "%s%s", rule->flag, value));
@@ -191,7 +212,7 @@ static InputKind kind_of(const char *path, const char *language) {
 
 bool options_read(Options *out, Arena *arena, const char *const *arguments, Error *error) {
     *out = (Options){0};
-    Reader reader = {out, arena, NULL};
+    Reader reader = {out, arena};
     for (const char *const *at = arguments; *at; at++) {
         const char *argument = *at, *value = NULL;
         const Rule *rule = argument[0] == '-' ? match(&value, argument) : NULL;
@@ -206,8 +227,8 @@ bool options_read(Options *out, Arena *arena, const char *const *arguments, Erro
     }
     // As with nvcc, -x holds for the files before it too.
     VEC_EACH (input, &out->inputs)
-        input->kind = kind_of(input->text, reader.language);
-    if (!out->inputs.count && out->goal != GOAL_VERSION)
+        input->kind = kind_of(input->text, out->language);
+    if (!out->inputs.count && out->goal != GOAL_VERSION && !out->host_compiler)
         return fail_input(error, "no input files; call it as you would call nvcc");
     return true;
 }

@@ -22,6 +22,9 @@ typedef struct {
 
 typedef struct {
     Goal goal;
+    const char *host_compiler; // from --as: the call is one of this compiler, not of nvcc
+    const char *language;      // from -x, or NULL
+    bool names_cuda_library;
     const char *output;      // or NULL
     const char *unsupported; // the first option that cannot be honoured, or NULL
     bool lists_dependencies; // -MD or -MMD

@@ -127,7 +127,7 @@ static void rewrite_kernel(Rewrite *rewrite, Scope *scope, const Declaration *ke
     token_prepend(tokens, kernel->body,
                   arena_format(tokens->arena,
                                "{ ::pargrade_cuda::kernel(%s, ::pargrade_cuda::launch_bounds%s, "
-                               "[=%s]() mutable __attribute__((always_inline)) ",
+                               "[=%s]() mutable __attribute__((always_inline)) -> void ",
                                scope->kernel_name, limit, reference_captures(tokens, kernel)));
     token_append(tokens, kernel->last, "); }");
 }
@@ -164,10 +164,18 @@ static void rewrite_declaration(Rewrite *rewrite, Scope *scope, size_t index) {
         rewrite_device_variables(rewrite, &found, index < scope->device_code);
 }
 
+static void defer_assembly(Tokens *tokens, size_t first) {
+    size_t open = first + 1 + token_is_word(tokens, first + 1);
+    if (!token_at_is(tokens, open, "("))
+        return;
+    tokens_erase(tokens, first, tokens_closer(tokens, open) + 1);
+    token_replace(tokens, first, "pargrade_cuda_unsupported(\"inline PTX\")");
+}
+
 static void rewrite_device_word(Rewrite *rewrite, const Scope *scope, size_t index) {
     Tokens *tokens = rewrite->tokens;
     if (index < scope->device_only && token_among(tokens, index, " asm __asm __asm__ "))
-        rewrite_unsupported(rewrite, "inline PTX");
+        defer_assembly(tokens, index);
     else if (index < scope->kernel && token_among(tokens, index, " __func__ __FUNCTION__ "))
         token_replace(tokens, index, scope->kernel_name);
     else if (token_at_is(tokens, index, "new") && !token_at_is(tokens, index + 1, "(") &&
@@ -223,13 +231,10 @@ Rewrite rewrite_cuda(Tokens *tokens, bool relaxed_constexpr) {
     for (size_t i = 0; i < tokens->list.count; i++) {
         if (token_is_word(tokens, i))
             rewrite_word(&rewrite, &scope, i);
-        else if (!chevrons_at(tokens, i, "<") || token_at_is(tokens, i - 1, "operator"))
-            continue;
-        else if (i < scope.device_only)
-            rewrite_unsupported(&rewrite, "dynamic parallelism");
-        else
+        else if (chevrons_at(tokens, i, "<") && !token_at_is(tokens, i - 1, "operator"))
             rewrite_launch(&rewrite, i);
     }
+    rewrite_kernel_casts(tokens);
     rewrite_check_sides(&rewrite);
     return rewrite;
 }

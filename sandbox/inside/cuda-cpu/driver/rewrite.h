@@ -15,10 +15,13 @@ typedef struct {
 
 // Edits the tokens. The caller disposes of `errors`.
 Rewrite rewrite_cuda(Tokens *tokens, bool relaxed_constexpr);
+// Adds to the end of the rewritten text a warning for each name that a later CUDA has removed.
+void rewrite_removed_names(Buf *ending, const Tokens *tokens);
 
 // For the rewriter's own files. What is unsupported outranks what is refused.
 void rewrite_refuse(Rewrite *rewrite, size_t index, const char *message);
 void rewrite_unsupported(Rewrite *rewrite, const char *feature);
+void rewrite_kernel_casts(Tokens *tokens);
 void rewrite_check_sides(Rewrite *rewrite);
 void rewrite_shared_variables(Rewrite *rewrite, const Declaration *declaration);
 void rewrite_device_variables(Rewrite *rewrite, const Declaration *declaration, bool local);

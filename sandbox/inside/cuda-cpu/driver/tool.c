@@ -1,5 +1,4 @@
 #include "build.h"
-#include "unsupported.h"
 
 #include "base/fs.h"
 #include "base/path.h"
@@ -66,24 +65,34 @@ static bool run_for_messages(int *status, Buf *messages, const Strings *command,
     return true;
 }
 
-Outcome tool_run(Build *build, const Strings *command) {
+Attempt tool_attempt(Build *build, const Strings *command) {
     SCOPED(buf_dispose) Buf messages = {0};
     SCOPED(buf_dispose) Buf names = {0};
+    const char *list = path_join(build->arena, build->sources, "unsupported-names.txt");
     Error error = {0};
     int status = 0;
-    if (!run_for_messages(&status, &messages, command, &error))
-        return report_error(&error);
-    if (status != 0) {
-        const char *list = path_join(build->arena, build->sources, "unsupported-names.txt");
-        if (!fs_read(&names, list, MIB, &error))
-            return report_error(&error);
-        const char *feature =
-            unsupported_in_messages(build->arena, buf_bytes(&messages), buf_bytes(&names));
-        if (feature)
-            return report_unsupported(feature);
+    if (!run_for_messages(&status, &messages, command, &error) ||
+        (status != 0 && !fs_read(&names, list, MIB, &error)))
+        return (Attempt){.outcome = report_error(&error), .messages = bytes_of("")};
+    Attempt attempt = {
+        .messages = {arena_copy(build->arena, buf_text(&messages), messages.size), messages.size}};
+    if (WIFEXITED(status) && WEXITSTATUS(status) == NOT_STARTED) {
+        attempt.outcome = OUTCOME_BROKEN;
+    } else if (status != 0) {
+        attempt.gaps = unsupported_in_messages(build->arena, attempt.messages, buf_bytes(&names));
+        attempt.outcome = attempt.gaps.count ? OUTCOME_UNSUPPORTED : OUTCOME_REFUSED;
     }
-    fd_write_all(STDERR_FILENO, buf_bytes(&messages));
-    if (WIFEXITED(status) && WEXITSTATUS(status) == NOT_STARTED)
-        return OUTCOME_BROKEN;
-    return status == 0 ? OUTCOME_DONE : OUTCOME_REFUSED;
+    return attempt;
+}
+
+Outcome tool_conclude(const Attempt *attempt) {
+    if (attempt->gaps.count)
+        return report_unsupported(attempt->gaps.items[0].feature);
+    fd_write_all(STDERR_FILENO, attempt->messages);
+    return attempt->outcome;
+}
+
+Outcome tool_run(Build *build, const Strings *command) {
+    Attempt attempt = tool_attempt(build, command);
+    return tool_conclude(&attempt);
 }

@@ -1,8 +1,8 @@
 // From one source file to one object.
 #include "arch.h"
 #include "build.h"
+#include "device_rules.h"
 #include "rewrite.h"
-#include "unsupported.h"
 
 #include "base/fs.h"
 #include "base/path.h"
@@ -10,8 +10,11 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static const size_t most_source_bytes = 64 * MIB;
+// g++ names most of what it misses at once.
+enum { MOST_ATTEMPTS = 4 };
 
 static const char nvcc_macros[] = "-D__NVCC__ -D__CUDACC_VER_MAJOR__=13 -D__CUDACC_VER_MINOR__=0"
                                   " -U_FORTIFY_SOURCE -U__SANITIZE_THREAD__";
@@ -30,7 +33,7 @@ static const char cuda_code[] =
     "-O1 -finline-small-functions -fno-tree-loop-im -fno-tree-sink -fno-tree-cselim"
     " -fno-aggressive-loop-optimizations -fno-thread-jumps -fno-builtin-printf -ffp-contract=off"
     " -fno-math-errno -fdata-sections -fstack-clash-protection -Wno-unknown-pragmas "
-    "-Wno-attributes";
+    "-Wno-attributes -Wno-deprecated-declarations";
 
 static Strings compiler_for(Build *build, const Input *input) {
     const Options *options = &build->options;
@@ -49,10 +52,9 @@ static void add_source(Strings *command, Build *build, const Input *input) {
     Arena *arena = build->arena;
     const char *headers = path_join(arena, build->sources, "include");
     strings_split(arena, command, nvcc_macros, " ");
-    // -I, so that a real toolkit's folder on the command line comes second. Naming it as a system
-    // folder would move it behind them all.
-    strings_add_each(arena, command, "-I", headers, "-include",
-                     path_join(arena, headers, "pargrade/redirect.h"), (char *)NULL);
+    headers_add_flags(command, build);
+    strings_add_each(arena, command, "-include", path_join(arena, headers, "pargrade/redirect.h"),
+                     (char *)NULL);
     if (input->kind == INPUT_CUDA) {
         strings_split(arena, command, cuda_macros, " ");
         strings_add_each(arena, command, "-include", path_join(arena, headers, "cuda_runtime.h"),
@@ -86,16 +88,9 @@ static void name_dependencies(Strings *command, Build *build, const char *object
         strings_add_each(build->arena, command, "-MT", object, (char *)NULL);
 }
 
-// A distribution may have put the real libraries' headers where g++ finds them.
-static const char *included_feature(const Tokens *tokens) {
-    static const char folder[] = "/include/";
-    VEC_EACH (path, &tokens->system_included) {
-        const char *name = strstr(*path, folder);
-        const char *feature = name ? unsupported_header(name + strlen(folder)) : NULL;
-        if (feature)
-            return feature;
-    }
-    return NULL;
+static Tokens tokens_of(Build *build, const Buf *text) {
+    return tokens_read(build->arena,
+                       (Bytes){arena_copy(build->arena, buf_text(text), text->size), text->size});
 }
 
 // `flag` may be NULL.
@@ -112,10 +107,8 @@ static Outcome read_preprocessed(Tokens *out, Build *build, const Input *input, 
     Error error = {0};
     if (!fs_read(&text, path, most_source_bytes, &error))
         return report_error(&error);
-    *out = tokens_read(build->arena,
-                       (Bytes){arena_copy(build->arena, buf_text(&text), text.size), text.size});
-    const char *feature = included_feature(out);
-    return feature ? report_unsupported(feature) : OUTCOME_DONE;
+    *out = tokens_of(build, &text);
+    return OUTCOME_DONE;
 }
 
 static bool asks_for_arch(const char *path) {
@@ -125,53 +118,110 @@ static bool asks_for_arch(const char *path) {
            bytes_contain(buf_bytes(&text), "__CUDA_ARCH__");
 }
 
-static Outcome read_both_sides(Tokens *out, Build *build, const Input *input, const char *object) {
-    Outcome outcome = read_preprocessed(out, build, input, object, NULL);
-    bool sides_differ = outcome == OUTCOME_DONE && asks_for_arch(input->text);
-    VEC_EACH (path, &out->included)
-        sides_differ = sides_differ || asks_for_arch(*path);
-    if (outcome != OUTCOME_DONE || !sides_differ)
+typedef struct {
+    Build *build;
+    const Input *input;
+    const char *object;
+    Tokens tokens;
+    bool sides_differ;
+} Unit;
+
+static Outcome read_both_sides(Unit *unit) {
+    Build *build = unit->build;
+    Outcome outcome = read_preprocessed(&unit->tokens, build, unit->input, unit->object, NULL);
+    if (outcome != OUTCOME_DONE || unit->input->kind != INPUT_CUDA)
         return outcome;
+    unit->sides_differ = asks_for_arch(unit->input->text);
+    VEC_EACH (path, &unit->tokens.included)
+        unit->sides_differ = unit->sides_differ || asks_for_arch(*path);
     Tokens device = {0};
-    if ((outcome = read_preprocessed(&device, build, input, object, "-D__CUDA_ARCH__=900")))
+    if (!unit->sides_differ || (outcome = read_preprocessed(&device, build, unit->input,
+                                                            unit->object, "-D__CUDA_ARCH__=900")))
         return outcome;
     SCOPED(buf_dispose) Buf merged = {0};
-    if (!arch_merge(&merged, out, &device))
+    if (!arch_merge(&merged, &unit->tokens, &device))
         return report_unsupported("a function that exists only where __CUDA_ARCH__ is defined");
-    *out =
-        tokens_read(build->arena,
-                    (Bytes){arena_copy(build->arena, buf_text(&merged), merged.size), merged.size});
+    unit->tokens = tokens_of(build, &merged);
     return OUTCOME_DONE;
 }
 
-static Outcome translate(Build *build, const Input *input, const char *path, const char *object) {
-    Tokens tokens = {0};
-    Outcome outcome = read_both_sides(&tokens, build, input, object);
-    if (outcome != OUTCOME_DONE)
-        return outcome;
-    Rewrite rewrite = rewrite_cuda(&tokens, build->options.relaxed_constexpr);
-    const char *errors = buf_finish(&rewrite.errors, build->arena);
+static Outcome translate(Buf *out, const Unit *unit) {
+    Tokens tokens = tokens_read(unit->build->arena, unit->tokens.text);
+    Rewrite rewrite = rewrite_cuda(&tokens, unit->build->options.relaxed_constexpr);
+    const char *errors = buf_finish(&rewrite.errors, unit->build->arena);
     if (rewrite.outcome == OUTCOME_UNSUPPORTED)
         return report_unsupported(rewrite.feature);
     fputs(errors, stderr);
-    SCOPED(buf_dispose) Buf rewritten = {0};
+    if (rewrite.outcome != OUTCOME_DONE)
+        return rewrite.outcome;
+    device_rules_add(&tokens, !unit->sides_differ);
+    tokens_write(out, &tokens);
+    rewrite_removed_names(out, &tokens);
+    return OUTCOME_DONE;
+}
+
+static Attempt compile_text(const Unit *unit) {
+    Build *build = unit->build;
+    const char *path = path_join(build->arena, build->scratch, "unit.ii");
+    SCOPED(buf_dispose) Buf text = {0};
     Error error = {0};
-    tokens_write(&rewritten, &tokens);
-    return fs_write(path, buf_bytes(&rewritten), 0600, &error) ? rewrite.outcome
-                                                               : report_error(&error);
+    Outcome outcome = OUTCOME_DONE;
+    if (unit->input->kind == INPUT_CUDA)
+        outcome = translate(&text, unit);
+    else
+        buf_add(&text, unit->tokens.text);
+    if (outcome == OUTCOME_DONE && !fs_write(path, buf_bytes(&text), 0600, &error))
+        outcome = report_error(&error);
+    if (outcome != OUTCOME_DONE)
+        return (Attempt){.outcome = outcome, .messages = bytes_of("")};
+    Strings command = compiler_for(build, unit->input);
+    strings_add_each(build->arena, &command, "-x",
+                     unit->input->kind == INPUT_C ? "cpp-output" : "c++-cpp-output", path, "-c",
+                     "-o", unit->object, (char *)NULL);
+    return tool_attempt(build, &command);
+}
+
+static bool defer_gaps(Unit *unit, const Gaps *gaps) {
+    SCOPED(buf_dispose) Buf text = {0};
+    if (!gaps->count || !unsupported_defer(&unit->tokens, gaps))
+        return false;
+    tokens_write(&text, &unit->tokens);
+    unit->tokens = tokens_of(unit->build, &text);
+    return true;
+}
+
+// What a failure that names no gap may still be owed to; or NULL.
+static const char *doubt_about(const Unit *unit, const Attempt *attempt) {
+    const char *feature = headers_lacking_feature(unit->build, &unit->tokens);
+    bool missed = bytes_contain(attempt->messages, "was not declared") ||
+                  bytes_contain(attempt->messages, "does not name a");
+    if (feature || !missed || !(feature = unsupported_open_namespace(&unit->tokens)))
+        return feature;
+    return arena_format(unit->build->arena, "a name that may be of %s", feature);
+}
+
+static Outcome conclude(const Unit *unit, const Attempt *attempt) {
+    SCOPED(buf_dispose) Buf errors = {0};
+    device_rules_broken(&errors, attempt->messages);
+    if (errors.size) {
+        unlink(unit->object);
+        fputs(buf_text(&errors), stderr);
+        return OUTCOME_REFUSED;
+    }
+    bool failed = attempt->outcome == OUTCOME_REFUSED && attempt->messages.size;
+    const char *doubt = failed ? doubt_about(unit, attempt) : NULL;
+    Outcome outcome = tool_conclude(attempt);
+    return doubt ? report_unsupported(doubt) : outcome;
 }
 
 Outcome unit_compile(Build *build, const Input *input, const char *object) {
-    Strings command = compiler_for(build, input);
-    if (input->kind == INPUT_CUDA) {
-        const char *path = path_join(build->arena, build->scratch, "unit.ii");
-        Outcome outcome = translate(build, input, path, object);
-        if (outcome != OUTCOME_DONE)
-            return outcome;
-        strings_add(build->arena, &command, path);
-    } else {
-        add_source(&command, build, input);
-    }
-    strings_add_each(build->arena, &command, "-c", "-o", object, (char *)NULL);
-    return tool_run(build, &command);
+    Unit unit = {.build = build, .input = input, .object = object};
+    Outcome outcome = read_both_sides(&unit);
+    if (outcome != OUTCOME_DONE)
+        return outcome;
+    Attempt first = compile_text(&unit), latest = first;
+    for (int count = 1; count < MOST_ATTEMPTS && defer_gaps(&unit, &latest.gaps); count++)
+        latest = compile_text(&unit);
+    // Emptying a block can break a right program.
+    return conclude(&unit, latest.outcome == OUTCOME_DONE ? &latest : &first);
 }

@@ -2,12 +2,27 @@
 #ifndef CUDA_CPU_UNSUPPORTED_H
 #define CUDA_CPU_UNSUPPORTED_H
 
-#include "base/buf.h"
+#include "tokens.h"
 
-// The feature that a header belongs to, by its name in an #include; or NULL.
+// What a header of the toolkit holds here if include/ lacks it. `name` is as in an #include.
+const char *unsupported_header_text(const char *name);
+// The feature of such a header if it is not emulated at all; or NULL.
 const char *unsupported_header(const char *name);
-// The feature whose absence g++'s `messages` complain of; or NULL. `names` has one real name that
-// is not emulated on each line.
-const char *unsupported_in_messages(Arena *arena, Bytes messages, Bytes names);
+// The library whose namespace the program opens, so that any unknown name may be one of its own.
+const char *unsupported_open_namespace(const Tokens *tokens);
+
+typedef struct {
+    const char *feature;
+    const char *name; // what was missed; NULL if the complaint is about something else
+} Gap;
+typedef VEC(Gap) Gaps;
+
+// What g++'s `messages` complain of that may be the emulator's fault. `names` has one real name
+// that is not emulated on each line.
+Gaps unsupported_in_messages(Arena *arena, Bytes messages, Bytes names);
+
+// Empties each block of statements that uses a missed name, so that it ends the program as
+// unsupported only if it is entered. False if there is no such block.
+bool unsupported_defer(Tokens *tokens, const Gaps *gaps);
 
 #endif

@@ -8,6 +8,8 @@
 #define CUDART_VERSION 13000
 #define __CUDA_RUNTIME_H__
 #define __DRIVER_TYPES_H__
+#define __CUDA_RUNTIME_API_H__
+#define __VECTOR_TYPES_H__
 #define CUDARTAPI
 #define CUDART_CB
 
@@ -29,6 +31,9 @@
 #define __launch_bounds__(...)
 #endif
 #define __forceinline__ inline
+#define __inline_hint__
+#define __maxnreg__(count)
+#define __builtin_align__(bytes) __align__(bytes)
 #define __grid_constant__
 #define __align__(bytes) __attribute__((aligned(bytes)))
 
@@ -36,6 +41,8 @@
 #define PARGRADE_INLINE inline __attribute__((always_inline))
 
 #include "pargrade/api.h"
+#include "pargrade/graphs.h"
+#include "pargrade/textures.h"
 
 #ifdef __cplusplus
 #include "pargrade/api_overloads.hpp"
@@ -60,5 +67,6 @@
 #include "pargrade/intrinsics.hpp"
 #include "pargrade/language.hpp"
 #include "pargrade/math.hpp"
+#include "pargrade/texture_fetch.hpp"
 #include "pargrade/warp.hpp"
 #endif

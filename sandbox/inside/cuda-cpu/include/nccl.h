@@ -57,6 +57,28 @@ typedef enum {
     ncclBfloat16 = 9
 } ncclDataType_t;
 
+typedef struct ncclWindow_vidmem *ncclWindow_t;
+#define NCCL_WIN_DEFAULT 0
+#define NCCL_WIN_COLL_SYMMETRIC 1
+
+// These only tune a real NCCL.
+typedef struct ncclConfig_v22800 {
+    int blocking, cgaClusterSize, minCTAs, maxCTAs, splitShare, trafficClass, CTAPolicy;
+    const char *netName, *commName;
+} ncclConfig_t;
+#define NCCL_CONFIG_INITIALIZER                                                                    \
+    { 1, 0, 0, 0, 0, 0, 0, NULL, NULL }
+
+ncclResult_t ncclMemAlloc(void **out, size_t size);
+ncclResult_t ncclMemFree(void *memory);
+ncclResult_t ncclCommRegister(ncclComm_t comm, void *memory, size_t size, void **handle);
+ncclResult_t ncclCommDeregister(ncclComm_t comm, void *handle);
+ncclResult_t ncclCommWindowRegister(ncclComm_t comm, void *memory, size_t size,
+                                    ncclWindow_t *window, int flags);
+ncclResult_t ncclCommWindowDeregister(ncclComm_t comm, ncclWindow_t window);
+ncclResult_t ncclCommInitRankConfig(ncclComm_t *out, int ranks, ncclUniqueId id, int rank,
+                                    ncclConfig_t *config);
+
 ncclResult_t ncclGetVersion(int *version);
 const char *ncclGetErrorString(ncclResult_t result);
 const char *ncclGetLastError(ncclComm_t comm);

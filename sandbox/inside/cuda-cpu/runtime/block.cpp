@@ -1,5 +1,6 @@
 #include "block.hpp"
 
+#include "pace.hpp"
 #include "races.hpp"
 
 uint3 threadIdx, blockIdx, blockDim, gridDim;
@@ -104,6 +105,7 @@ void run_block() {
     block.began_at = block.now;
     block.shared_used = 0;
     fiber_switch(&block.host, fiber_of(choose_thread()));
+    pace_block_ended();
 }
 
 } // namespace

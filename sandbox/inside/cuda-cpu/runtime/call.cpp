@@ -1,6 +1,7 @@
 #include "call.hpp"
 
 #include "block.hpp"
+#include "later.hpp"
 
 namespace pargrade_cuda {
 namespace {
@@ -31,10 +32,8 @@ std::mutex &runtime_lock() {
 }
 
 Call::Call(const char *function, Site caller) : name(function), site(caller) {
-    if (in_kernel)
-        stop_unsupported(format("dynamic parallelism (%s in a kernel)", name));
     report_call(name, site);
-    lock = std::unique_lock<std::mutex>(runtime_lock());
+    lock = std::unique_lock<std::mutex>(in_kernel ? lock_for_call_in_kernel(name) : runtime_lock());
 }
 
 void Call::warn(const char *result, const std::string &why) const {
@@ -46,6 +45,10 @@ void Call::warn(const char *result, const std::string &why) const {
 cudaError_t Call::fail(cudaError_t error, const std::string &why) const {
     warn(error_text(error), why);
     return last_error = error;
+}
+
+cudaError_t fail_in_library(const char *function, cudaError_t error, const std::string &why) {
+    return Call(function, CALLER).fail(error, why);
 }
 
 void set_last_error(cudaError_t error) {

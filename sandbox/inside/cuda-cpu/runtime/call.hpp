@@ -2,12 +2,18 @@
 #pragma once
 
 #include "../include/cuda_runtime.h"
+#include "../include/pargrade/entry.hpp"
 #include "events.hpp"
 
 #include <mutex>
 
 // The first statement of an API function.
 #define API_CALL pargrade_cuda::Call call(__func__, CALLER)
+
+// The first statement of a function that works through other calls of the API.
+#define LIBRARY_CALL                                                                               \
+    pargrade_cuda::report_call(__func__, CALLER);                                                  \
+    pargrade_cuda::LibraryWork library_work
 
 namespace pargrade_cuda {
 
@@ -36,6 +42,8 @@ public:
     std::unique_lock<std::mutex> lock;
 };
 
+// As Call::fail, for a LIBRARY_CALL.
+cudaError_t fail_in_library(const char *function, cudaError_t error, const std::string &why);
 void set_last_error(cudaError_t error);
 const char *error_text(cudaError_t error);
 

@@ -1,6 +1,7 @@
 // cudaMemcpy and cudaMemset in their forms, and the calls that take a variable's name.
 #include "devices.hpp"
 #include "image.hpp"
+#include "later.hpp"
 #include "streams.hpp"
 
 #include <cstring>
@@ -154,6 +155,7 @@ cudaError_t cudaMemcpy(void *to, const void *from, size_t size, cudaMemcpyKind k
 cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, cudaMemcpyKind kind,
                             cudaStream_t stream) {
     API_CALL;
+    CAPTURE(cudaMemcpyAsync(to, from, size, kind, stream));
     return copy(call, to, from, one_row(size), kind, {stream, false});
 }
 
@@ -167,6 +169,7 @@ cudaError_t cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_
                               size_t width, size_t height, cudaMemcpyKind kind,
                               cudaStream_t stream) {
     API_CALL;
+    CAPTURE(cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, width, height, kind, stream));
     return copy(call, to, from, {to_pitch, from_pitch, width, height}, kind, {stream, false});
 }
 
@@ -189,6 +192,7 @@ cudaError_t cudaMemset(void *memory, int byte, size_t size) {
 
 cudaError_t cudaMemsetAsync(void *memory, int byte, size_t size, cudaStream_t stream) {
     API_CALL;
+    CAPTURE(cudaMemsetAsync(memory, byte, size, stream));
     return fill(call, memory, byte, one_row(size), {stream, false});
 }
 
@@ -206,6 +210,7 @@ cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *from, size_t size
 cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t size,
                                     size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
     API_CALL;
+    CAPTURE(cudaMemcpyToSymbolAsync(symbol, from, size, offset, kind, stream));
     return copy_symbol(call, symbol, offset, from, size, true, kind, {stream, false});
 }
 
@@ -218,6 +223,7 @@ cudaError_t cudaMemcpyFromSymbol(void *to, const void *symbol, size_t size, size
 cudaError_t cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t size, size_t offset,
                                       cudaMemcpyKind kind, cudaStream_t stream) {
     API_CALL;
+    CAPTURE(cudaMemcpyFromSymbolAsync(to, symbol, size, offset, kind, stream));
     return copy_symbol(call, symbol, offset, to, size, false, kind, {stream, false});
 }
 

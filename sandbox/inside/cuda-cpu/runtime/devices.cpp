@@ -13,6 +13,21 @@ namespace {
 
 thread_local int selected_device;
 
+void set_texture_limits(cudaDeviceProp &made) {
+    made.texturePitchAlignment = 32;
+    made.surfaceAlignment = 512;
+    made.maxTexture1D = made.maxTexture2D[0] = made.maxTexture2DLinear[0] = 1 << 17;
+    made.maxSurface2D[0] = 1 << 17;
+    made.maxTexture2D[1] = made.maxSurface2D[1] = 1 << 16;
+    made.maxTexture2DLinear[1] = 65000;
+    made.maxTexture2DLinear[2] = 2097120;
+    made.maxTexture1DLinear = 1 << 28;
+    std::fill_n(made.maxTexture3D, 3, 1 << 14);
+    made.maxTexture1DLayered[0] = made.maxTexture2DLayered[0] = made.maxTexture2DLayered[1] = 1
+                                                                                              << 15;
+    made.maxTexture1DLayered[1] = made.maxTexture2DLayered[2] = 2048;
+}
+
 // The limits are those of compute capability 9.0. Few multiprocessors keep grids that are sized
 // by them small.
 cudaDeviceProp make_properties() {
@@ -41,6 +56,13 @@ cudaDeviceProp make_properties() {
     made.canMapHostMemory = made.unifiedAddressing = made.managedMemory = 1;
     made.concurrentManagedAccess = made.concurrentKernels = made.deviceOverlap = 1;
     made.asyncEngineCount = 2;
+    made.cooperativeLaunch = made.streamPrioritiesSupported = made.hostRegisterSupported = 1;
+    made.globalL1CacheSupported = made.localL1CacheSupported = made.computePreemptionSupported = 1;
+    made.canUseHostPointerForRegisteredMem = 1;
+    made.reservedSharedMemPerBlock = 1024;
+    made.singleToDoublePrecisionPerfRatio = 2;
+    made.deviceNumaId = made.hostNumaId = -1;
+    set_texture_limits(made);
     return made;
 }
 
@@ -136,11 +158,37 @@ cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int dev
     API_CALL;
     if (!device_exists(device))
         return no_such_device(call, device);
+    cudaDeviceProp found = device_properties();
+    found.pciBusID = device;
 #define GIVE_ATTRIBUTE(name, number, field)                                                        \
-    case name:                                                                                     \
-        return call.give(value, device_properties().field);
-    switch (attribute) { PARGRADE_CUDA_ATTRIBUTES(GIVE_ATTRIBUTE) }
-    stop_unsupported(format("device attribute %d", attribute));
+    if (attribute == (name))                                                                       \
+        return call.give(value, found.field);
+    PARGRADE_CUDA_ATTRIBUTES(GIVE_ATTRIBUTE)
+    return attribute > 0 && attribute < cudaDevAttrMax
+               ? call.give(value, 0)
+               : call.fail(cudaErrorInvalidValue, "there is no such attribute");
+}
+
+cudaError_t cudaDeviceGetP2PAttribute(int *value, cudaDeviceP2PAttr attribute, int device,
+                                      int peer) {
+    API_CALL;
+    if (!device_exists(device) || !device_exists(peer))
+        return no_such_device(call, device_exists(device) ? peer : device);
+    return call.give(value, attribute != cudaDevP2PAttrPerformanceRank);
+}
+
+cudaError_t cudaDeviceGetPCIBusId(char *text, int size, int device) {
+    API_CALL;
+    if (!device_exists(device))
+        return no_such_device(call, device);
+    snprintf(text, std::max(size, 0), "0000:%02X:00.0", device);
+    return cudaSuccess;
+}
+
+// The devices are all alike.
+cudaError_t cudaChooseDevice(int *device, const cudaDeviceProp *) {
+    API_CALL;
+    return call.give(device, 0);
 }
 
 cudaError_t cudaDeviceSynchronize() {
@@ -165,14 +213,14 @@ cudaError_t cudaThreadExit() {
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
     API_CALL;
-    if (limit > cudaLimitMallocHeapSize)
+    if (limit > cudaLimitPersistingL2CacheSize)
         return call.fail(cudaErrorInvalidValue, "there is no such limit");
     return call.give(&device_state(selected_device).limits[limit], value);
 }
 
 cudaError_t cudaDeviceGetLimit(size_t *value, cudaLimit limit) {
     API_CALL;
-    if (limit > cudaLimitMallocHeapSize)
+    if (limit > cudaLimitPersistingL2CacheSize)
         return call.fail(cudaErrorInvalidValue, "there is no such limit");
     return call.give(value, device_state(selected_device).limits[limit]);
 }

@@ -13,7 +13,7 @@ constexpr unsigned most_threads = 1024, warp_size = 32;
 struct Device {
     uint64_t peers; // a bit for each device whose memory its kernels may use
     size_t allocated;
-    size_t limits[3] = {1 << 10, 1 << 20, 8 << 20}; // by cudaLimit
+    size_t limits[7] = {1 << 10, 1 << 20, 8 << 20, 2, 2048, 64, 0}; // by cudaLimit
 };
 
 int device_count();

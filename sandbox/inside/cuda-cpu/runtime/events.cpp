@@ -2,6 +2,7 @@
 
 #include "image.hpp"
 #include "library.hpp"
+#include "pace.hpp"
 
 #include <cstdarg>
 #include <cstdio>
@@ -136,6 +137,8 @@ Frames frames_from(Site site) {
 }
 
 void report_call(const char *name, Site site) {
+    if (in_library_work())
+        return;
     Log &log = event_log();
     std::lock_guard<std::mutex> hold(log.lock);
     if (!log.calls.insert(site).second)
@@ -166,6 +169,10 @@ void report_finding(const Remark &remark) {
 
 void report_waiting(const Remark &remark) {
     write_event("waiting", members_of(remark));
+}
+
+void report_progress(bool progressing) {
+    write_event("progress", progressing ? "\"amount\":1" : "\"amount\":0");
 }
 
 void report_resumed() {

@@ -36,6 +36,8 @@ void report_warning(const Remark &remark, const Remark *other = nullptr);
 void report_finding(const Remark &remark);
 void report_waiting(const Remark &remark);
 void report_resumed();
+// Whether the time now goes into blocks that keep ending.
+void report_progress(bool progressing);
 // True until a warning has been given for the site, so that callers can spare the wording.
 bool may_warn(Site site);
 

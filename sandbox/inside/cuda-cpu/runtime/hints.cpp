@@ -35,3 +35,23 @@ cudaError_t cudaProfilerStop() {
     API_CALL;
     return cudaSuccess;
 }
+
+cudaError_t cudaThreadSetCacheConfig(cudaFuncCache) {
+    API_CALL;
+    return cudaSuccess;
+}
+
+cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig) {
+    API_CALL;
+    return cudaSuccess;
+}
+
+cudaError_t cudaFuncSetSharedMemConfig(const void *, cudaSharedMemConfig) {
+    API_CALL;
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t, void *, size_t, unsigned) {
+    API_CALL;
+    return cudaSuccess;
+}

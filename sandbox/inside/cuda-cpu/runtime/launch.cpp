@@ -1,6 +1,9 @@
 // From <<<>>> to a running grid.
 #include "block.hpp"
+#include "division.hpp"
+#include "later.hpp"
 #include "nccl_queue.hpp"
+#include "pace.hpp"
 #include "streams.hpp"
 
 #include <algorithm>
@@ -70,8 +73,6 @@ int resident_blocks(int threads, size_t shared) {
 Launch::Launch(dim3 grid_size, dim3 block_size, size_t shared_size, cudaStream_t on)
     : grid(grid_size), block(block_size), shared(shared_size), stream(on), outer(innermost_launch),
       site(CALLER), taken(false) {
-    if (in_kernel)
-        stop_unsupported("dynamic parallelism");
     innermost_launch = this;
 }
 
@@ -89,6 +90,9 @@ void run(const Kernel &kernel) {
             {format("the kernel %s is called without <<<blocks, threads>>>", kernel.name),
              frames_from(CALLER)});
     launch->taken = true;
+    if (launch_later(*launch, kernel))
+        return;
+    ChildLaunches children(launch->stream);
     std::unique_lock<std::mutex> lock(runtime_lock());
     Refusal refusal = check_launch(*launch, kernel);
     if (refusal.error)
@@ -104,6 +108,8 @@ void run(const Kernel &kernel) {
     size_t limit = allowed_shared > most_static_shared ? most_shared : most_static_shared;
     block.shared_room = std::min(most_static_shared, limit - launch->shared);
     frames_set_launch(launch->site);
+    catch_division_by_zero();
+    PacedGrid paced(kernel.name, launch->grid);
     run_grid(placed, launch->grid, launch->block);
     frames_set_launch(nullptr);
 }

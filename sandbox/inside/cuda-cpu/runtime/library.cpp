@@ -68,6 +68,12 @@ long long ticks() {
     return now.tv_sec * 1000000000LL + now.tv_nsec;
 }
 
+bool warn_removed(const char *name) {
+    report_warning({format("%s was removed in CUDA 13, whose nvcc refuses this program", name),
+                    frames_of(CALLER)});
+    return true;
+}
+
 void trap() {
     require_kernel("__trap", CALLER);
     stop_in_thread("__trap", CALLER);
@@ -93,6 +99,10 @@ extern "C" __attribute__((format(printf, 1, 2))) int pargrade_cuda_printf(const 
             flush_device_output();
     }
     return size;
+}
+
+extern "C" [[noreturn]] void pargrade_cuda_unsupported(const char *feature) {
+    stop_unsupported(feature);
 }
 
 extern "C" void *pargrade_cuda_malloc(size_t size) {

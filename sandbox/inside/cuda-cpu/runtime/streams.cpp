@@ -1,6 +1,7 @@
 #include "streams.hpp"
 
 #include "devices.hpp"
+#include "later.hpp"
 #include "library.hpp"
 #include "nccl_queue.hpp"
 
@@ -58,6 +59,7 @@ bool stream_is_default(cudaStream_t stream) {
 }
 
 bool stream_exists(cudaStream_t stream) {
+    require_not_capturing(stream);
     return stream_is_default(stream) || handles<CUstream_st>().count(stream);
 }
 
@@ -142,6 +144,8 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
 // Recording an event finishes the work before it, so there is nothing left to wait for.
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned) {
     API_CALL;
+    if (capture_wait(stream, event))
+        return cudaSuccess;
     return stream_exists(stream) ? check_event(call, event) : bad_handle(call, "stream");
 }
 
@@ -157,6 +161,7 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data) {
     API_CALL;
+    CAPTURE(cudaLaunchHostFunc(stream, function, data));
     cudaError_t error = await_stream(call, stream);
     call.lock.unlock();
     if (!error)
@@ -189,6 +194,8 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     API_CALL;
+    if (capture_record(event, stream))
+        return cudaSuccess;
     cudaError_t error = wait_for_stream(call, stream);
     if (error || (error = check_event(call, event)))
         return error;

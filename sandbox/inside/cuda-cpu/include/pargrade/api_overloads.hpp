@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api.h"
+#include "callable.hpp"
 
 // Programs include the runtime's header inside extern "C" now and then.
 extern "C++" {
@@ -58,6 +59,22 @@ PARGRADE_CALL cudaGetSymbolSize(size_t *size, const T &symbol) {
 
 PARGRADE_CALL cudaFuncSetCacheConfig(T *kernel, cudaFuncCache preference) {
     return cudaFuncSetCacheConfig((const void *)kernel, preference);
+}
+PARGRADE_CALL cudaFuncSetSharedMemConfig(T *kernel, cudaSharedMemConfig banks) {
+    return cudaFuncSetSharedMemConfig((const void *)kernel, banks);
+}
+PARGRADE_CALL cudaFuncGetAttributes(cudaFuncAttributes *out, T *kernel) {
+    return cudaFuncGetAttributes(out, (const void *)kernel);
+}
+PARGRADE_CALL cudaLaunchKernel(T *kernel, dim3 grid, dim3 block, void **arguments,
+                               size_t shared = 0, cudaStream_t stream = 0) {
+    return cudaLaunchKernel((const void *)pargrade_cuda::callable(kernel), grid, block, arguments,
+                            shared, stream);
+}
+PARGRADE_CALL cudaLaunchCooperativeKernel(T *kernel, dim3 grid, dim3 block, void **arguments,
+                                          size_t shared = 0, cudaStream_t stream = 0) {
+    return cudaLaunchCooperativeKernel((const void *)pargrade_cuda::callable(kernel), grid, block,
+                                       arguments, shared, stream);
 }
 PARGRADE_CALL cudaFuncSetAttribute(T *kernel, cudaFuncAttribute attribute, int value) {
     return cudaFuncSetAttribute((const void *)kernel, attribute, value);

@@ -81,6 +81,24 @@ bool on_device();
 long long ticks();
 [[noreturn]] void trap();
 
+// Gives true, after a warning that nvcc 13 would refuse the name.
+bool warn_removed(const char *name);
+
+// Whether the running kernel came from cudaLaunchCooperativeKernel.
+bool is_cooperative();
+// Waits for every thread of such a kernel.
+void grid_barrier();
+
+// While one lives, calls and launches are a library's and not the program's own.
+struct LibraryWork {
+    enum Kind { finite, of_the_program }; // finite work is known to end, however long it takes
+    explicit LibraryWork(Kind of = finite);
+    ~LibraryWork();
+    LibraryWork(const LibraryWork &) = delete;
+
+    const Kind kind;
+};
+
 struct DeviceHeap {};
 
 } // namespace pargrade_cuda

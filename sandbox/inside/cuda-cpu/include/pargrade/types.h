@@ -2,6 +2,7 @@
 #pragma once
 
 #include "errors.h"
+#include "properties.h"
 #include "vectors.h"
 
 #include <stddef.h>
@@ -13,6 +14,8 @@ typedef void (*cudaStreamCallback_t)(cudaStream_t stream, cudaError_t status, vo
 
 #define cudaStreamLegacy ((cudaStream_t)1)
 #define cudaStreamPerThread ((cudaStream_t)2)
+#define cudaStreamTailLaunch ((cudaStream_t)3)
+#define cudaStreamFireAndForget ((cudaStream_t)4)
 #define cudaStreamDefault 0
 #define cudaStreamNonBlocking 1
 #define cudaEventDefault 0
@@ -32,7 +35,10 @@ typedef void (*cudaStreamCallback_t)(cudaStream_t stream, cudaError_t status, vo
 #define cudaDeviceScheduleSpin 1
 #define cudaDeviceScheduleYield 2
 #define cudaDeviceScheduleBlockingSync 4
+#define cudaDeviceBlockingSync 4
 #define cudaDeviceMapHost 8
+#define cudaDeviceLmemResizeToMax 16
+#define cudaOccupancyDefault 0
 #define cudaCpuDeviceId (-1)
 
 enum cudaMemcpyKind {
@@ -71,61 +77,46 @@ enum cudaFuncAttribute {
     cudaFuncAttributeMaxDynamicSharedMemorySize = 8,
     cudaFuncAttributePreferredSharedMemoryCarveout
 };
-enum cudaLimit { cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize };
+enum cudaLimit {
+    cudaLimitStackSize,
+    cudaLimitPrintfFifoSize,
+    cudaLimitMallocHeapSize,
+    cudaLimitDevRuntimeSyncDepth,
+    cudaLimitDevRuntimePendingLaunchCount,
+    cudaLimitMaxL2FetchGranularity,
+    cudaLimitPersistingL2CacheSize
+};
 enum cudaComputeMode {
     cudaComputeModeDefault,
     cudaComputeModeExclusive,
-    cudaComputeModeProhibited
+    cudaComputeModeProhibited,
+    cudaComputeModeExclusiveProcess
 };
 
-// Each attribute with its number, and the field of cudaDeviceProp that holds it.
-#define PARGRADE_CUDA_ATTRIBUTES(X)                                                                \
-    X(cudaDevAttrMaxThreadsPerBlock, 1, maxThreadsPerBlock)                                        \
-    X(cudaDevAttrMaxBlockDimX, 2, maxThreadsDim[0])                                                \
-    X(cudaDevAttrMaxBlockDimY, 3, maxThreadsDim[1])                                                \
-    X(cudaDevAttrMaxBlockDimZ, 4, maxThreadsDim[2])                                                \
-    X(cudaDevAttrMaxGridDimX, 5, maxGridSize[0])                                                   \
-    X(cudaDevAttrMaxGridDimY, 6, maxGridSize[1])                                                   \
-    X(cudaDevAttrMaxGridDimZ, 7, maxGridSize[2])                                                   \
-    X(cudaDevAttrMaxSharedMemoryPerBlock, 8, sharedMemPerBlock)                                    \
-    X(cudaDevAttrTotalConstantMemory, 9, totalConstMem)                                            \
-    X(cudaDevAttrWarpSize, 10, warpSize)                                                           \
-    X(cudaDevAttrMaxRegistersPerBlock, 12, regsPerBlock)                                           \
-    X(cudaDevAttrClockRate, 13, clockRate)                                                         \
-    X(cudaDevAttrMultiProcessorCount, 16, multiProcessorCount)                                     \
-    X(cudaDevAttrCanMapHostMemory, 19, canMapHostMemory)                                           \
-    X(cudaDevAttrComputeMode, 20, computeMode)                                                     \
-    X(cudaDevAttrConcurrentKernels, 31, concurrentKernels)                                         \
-    X(cudaDevAttrMemoryClockRate, 36, memoryClockRate)                                             \
-    X(cudaDevAttrGlobalMemoryBusWidth, 37, memoryBusWidth)                                         \
-    X(cudaDevAttrL2CacheSize, 38, l2CacheSize)                                                     \
-    X(cudaDevAttrMaxThreadsPerMultiProcessor, 39, maxThreadsPerMultiProcessor)                     \
-    X(cudaDevAttrAsyncEngineCount, 40, asyncEngineCount)                                           \
-    X(cudaDevAttrUnifiedAddressing, 41, unifiedAddressing)                                         \
-    X(cudaDevAttrComputeCapabilityMajor, 75, major)                                                \
-    X(cudaDevAttrComputeCapabilityMinor, 76, minor)                                                \
-    X(cudaDevAttrMaxSharedMemoryPerMultiprocessor, 81, sharedMemPerMultiprocessor)                 \
-    X(cudaDevAttrManagedMemory, 83, managedMemory)                                                 \
-    X(cudaDevAttrConcurrentManagedAccess, 89, concurrentManagedAccess)                             \
-    X(cudaDevAttrCooperativeLaunch, 95, cooperativeLaunch)                                         \
-    X(cudaDevAttrMaxSharedMemoryPerBlockOptin, 97, sharedMemPerBlockOptin)                         \
-    X(cudaDevAttrMaxBlocksPerMultiprocessor, 106, maxBlocksPerMultiProcessor)
-
-enum cudaDeviceAttr { PARGRADE_CUDA_ATTRIBUTES(PARGRADE_ENUMERATOR) };
-
-struct cudaDeviceProp {
-    char name[256];
-    size_t totalGlobalMem, totalConstMem, memPitch, textureAlignment;
-    size_t sharedMemPerBlock, sharedMemPerBlockOptin, sharedMemPerMultiprocessor;
-    int major, minor, multiProcessorCount, warpSize, regsPerBlock, regsPerMultiprocessor;
-    int maxThreadsPerBlock, maxThreadsDim[3], maxGridSize[3];
-    int maxThreadsPerMultiProcessor, maxBlocksPerMultiProcessor;
-    int clockRate, memoryClockRate, memoryBusWidth, l2CacheSize;
-    int canMapHostMemory, unifiedAddressing, managedMemory, concurrentManagedAccess;
-    int concurrentKernels, deviceOverlap, asyncEngineCount, cooperativeLaunch;
-    int computeMode, integrated, kernelExecTimeoutEnabled, ECCEnabled, isMultiGpuBoard;
-    int pciBusID, pciDeviceID, pciDomainID;
+enum cudaSharedMemConfig {
+    cudaSharedMemBankSizeDefault,
+    cudaSharedMemBankSizeFourByte,
+    cudaSharedMemBankSizeEightByte
 };
+enum cudaSharedCarveout {
+    cudaSharedmemCarveoutDefault = -1,
+    cudaSharedmemCarveoutMaxL1 = 0,
+    cudaSharedmemCarveoutMaxShared = 100
+};
+
+struct cudaFuncAttributes {
+    size_t sharedSizeBytes, constSizeBytes, localSizeBytes;
+    int maxThreadsPerBlock, numRegs, ptxVersion, binaryVersion, cacheModeCA;
+    int maxDynamicSharedSizeBytes, preferredShmemCarveout;
+};
+
+typedef enum cudaDataType_t {
+    CUDA_R_32F = 0,
+    CUDA_R_64F = 1,
+    CUDA_R_16F = 2,
+    CUDA_R_16BF = 14
+} cudaDataType,
+    cudaDataType_t;
 
 struct cudaPointerAttributes {
     enum cudaMemoryType type;

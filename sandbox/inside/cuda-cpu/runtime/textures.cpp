@@ -1,0 +1,208 @@
+// Texture and surface objects, as the programming guide's "Texture Fetching" defines them.
+#include "../include/pargrade/texture_fetch.hpp"
+#include "arrays.hpp"
+#include "regions.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <vector>
+
+namespace pargrade_cuda {
+namespace {
+
+struct Texture {
+    cudaArray memory; // its start is null once the object is destroyed
+    cudaTextureDesc manner;
+};
+
+// An object is its place in this list, counted from 1.
+std::vector<Texture> &textures() {
+    static auto *all = new std::vector<Texture>;
+    return *all;
+}
+
+bool texture_exists(cudaTextureObject_t object) {
+    return object - 1 < textures().size() && textures()[object - 1].memory.start;
+}
+
+const Texture &texture_in_use(cudaTextureObject_t object, Site site) {
+    const Region *region =
+        texture_exists(object) ? region_at(textures()[object - 1].memory.start) : nullptr;
+    if (!region || region->freed)
+        stop_on_finding({"a texture or surface is used that was never created, has been destroyed, "
+                         "or whose memory has been freed",
+                         frames_from(site)});
+    return textures()[object - 1];
+}
+
+cudaArray memory_of(const cudaResourceDesc &resource) {
+    const auto &linear = resource.res.linear;
+    const auto &rows = resource.res.pitch2D;
+    if (resource.resType == cudaResourceTypeArray)
+        return resource.res.array.array ? *resource.res.array.array : cudaArray{};
+    if (resource.resType == cudaResourceTypePitch2D)
+        return {static_cast<char *>(rows.devPtr),
+                rows.desc,
+                rows.pitchInBytes,
+                {rows.width, rows.height, 1}};
+    cudaArray row = {
+        static_cast<char *>(linear.devPtr), linear.desc, linear.sizeInBytes, {0, 1, 1}};
+    row.sizes[0] = row.pitch / std::max<size_t>(row.element_size(), 1);
+    return row;
+}
+
+cudaError_t create_texture(const Call &call, cudaTextureObject_t *out,
+                           const cudaResourceDesc &resource, const cudaTextureDesc &manner) {
+    cudaArray memory = memory_of(resource);
+    const Region *region = region_at(memory.start);
+    if (!region || region->freed || !memory.element_size() || !memory.sizes[0] || !memory.sizes[1])
+        return call.fail(cudaErrorInvalidValue, "the resource is empty, or not in device memory");
+    if (memory.channels.f == cudaChannelFormatKindFloat && memory.channels.x != 32)
+        stop_unsupported("textures of half precision");
+    textures().push_back({memory, manner});
+    return call.give(out, textures().size());
+}
+
+cudaError_t destroy_texture(cudaTextureObject_t object) {
+    if (texture_exists(object))
+        textures()[object - 1].memory.start = nullptr;
+    return cudaSuccess;
+}
+
+// -1 for the border. Wrapping and mirroring need normalized coordinates.
+long texel_index(const Texture &texture, int axis, long index) {
+    auto size = static_cast<long>(texture.memory.sizes[axis]);
+    cudaTextureAddressMode mode = texture.manner.addressMode[axis];
+    if (index >= 0 && index < size)
+        return index;
+    if (mode == cudaAddressModeBorder)
+        return -1;
+    if (mode == cudaAddressModeClamp || !texture.manner.normalizedCoords)
+        return index < 0 ? 0 : size - 1;
+    long turn = (index % (2 * size) + 2 * size) % (2 * size);
+    return mode == cudaAddressModeWrap || turn < size ? turn % size : 2 * size - 1 - turn;
+}
+
+// A GPU does not check that the resource lies within its allocation either, but it would not crash.
+const char *texel_at(const cudaArray &memory, const long index[3]) {
+    if (std::min({index[0], index[1], index[2]}) < 0)
+        return nullptr;
+    const char *texel = memory.at(index[0] * memory.element_size(), index[1], index[2]);
+    return region_at(memory.start)->holds(texel, memory.element_size()) ? texel : nullptr;
+}
+
+template <class T> float channel_as(const char *texel, size_t channel, float scale) {
+    T value;
+    memcpy(&value, texel + channel * sizeof value, sizeof value);
+    return scale == 1 ? value : std::max(value / scale, -1.F);
+}
+
+float channel_of(const Texture &texture, const char *texel, size_t channel) {
+    const cudaChannelFormatDesc &channels = texture.memory.channels;
+    if (!texel)
+        return texture.manner.borderColor[channel];
+    if (channels.f == cudaChannelFormatKindFloat)
+        return channel_as<float>(texel, channel, 1);
+    if (channels.f == cudaChannelFormatKindSigned)
+        return channels.x == 8 ? channel_as<int8_t>(texel, channel, INT8_MAX)
+                               : channel_as<int16_t>(texel, channel, INT16_MAX);
+    return channels.x == 8 ? channel_as<uint8_t>(texel, channel, UINT8_MAX)
+                           : channel_as<uint16_t>(texel, channel, UINT16_MAX);
+}
+
+// The texel before the place, and how far the place lies towards the next, in 256ths as on a GPU.
+struct Sample {
+    long index[3];
+    float beyond[3];
+};
+
+Sample sample_at(const Texture &texture, const TexturePlace &place) {
+    bool linear = texture.manner.filterMode == cudaFilterModeLinear;
+    Sample sample = {
+        {0, 0,
+         std::min<long>(std::max(place.index, 0), static_cast<long>(texture.memory.sizes[2]) - 1)},
+        {}};
+    for (int axis = 0; axis < place.dimensions; axis++) {
+        float at =
+            place.at[axis] *
+            (texture.manner.normalizedCoords ? static_cast<float>(texture.memory.sizes[axis]) : 1);
+        at = std::fmin(std::fmax(at - (linear ? 0.5F : 0), -1e9F), 1e9F);
+        sample.index[axis] = static_cast<long>(std::floor(at));
+        sample.beyond[axis] = linear ? std::rint((at - std::floor(at)) * 256) / 256 : 0;
+    }
+    return sample;
+}
+
+// Each bit of `corner` says whether to go on to the next texel along that axis.
+const char *corner_texel(float *weight, const Texture &texture, const TexturePlace &place,
+                         unsigned corner) {
+    Sample sample = sample_at(texture, place);
+    *weight = 1;
+    if (!place.dimensions)
+        sample.index[0] =
+            static_cast<size_t>(place.index) < texture.memory.sizes[0] ? place.index : -1;
+    for (int axis = 0; axis < place.dimensions; axis++) {
+        bool next = corner >> axis & 1;
+        sample.index[axis] = texel_index(texture, axis, sample.index[axis] + next);
+        *weight *= next ? sample.beyond[axis] : 1 - sample.beyond[axis];
+    }
+    return texel_at(texture.memory, sample.index);
+}
+
+} // namespace
+
+void texture_fetch(void *out, size_t size, cudaTextureObject_t object, TexturePlace place) {
+    const Texture &texture = texture_in_use(object, CALLER);
+    const cudaChannelFormatDesc &channels = texture.memory.channels;
+    bool floats = channels.f == cudaChannelFormatKindFloat ||
+                  (texture.manner.readMode == cudaReadModeNormalizedFloat && channels.x < 32);
+    bool blends = floats && texture.manner.filterMode == cudaFilterModeLinear;
+    float result[4] = {}, weight;
+    for (unsigned corner = 0; corner < (blends ? 1U << place.dimensions : 1); corner++) {
+        const char *texel = corner_texel(&weight, texture, place, corner);
+        if (!floats && texel)
+            memcpy(result, texel, texture.memory.element_size());
+        for (size_t i = 0;
+             floats && weight > 0 && i < texture.memory.element_size() * 8 / channels.x; i++)
+            result[i] += weight * channel_of(texture, texel, i);
+    }
+    memcpy(out, result, std::min(size, sizeof result));
+}
+
+void *surface_cell(cudaSurfaceObject_t object, size_t size, int x, int y,
+                   cudaSurfaceBoundaryMode mode) {
+    const cudaArray &memory = texture_in_use(object, CALLER).memory;
+    int near_x = std::max(0, std::min(x, static_cast<int>(memory.pitch - size)));
+    int near_y = std::max(0, std::min(y, static_cast<int>(memory.sizes[1]) - 1));
+    bool inside = near_x == x && near_y == y;
+    if (!inside && mode == cudaBoundaryModeTrap)
+        stop_on_finding({format("out of bounds: byte %d of row %d lies outside the surface", x, y),
+                         frames_from(CALLER)});
+    return inside || mode == cudaBoundaryModeClamp ? memory.at(near_x, near_y, 0) : nullptr;
+}
+
+} // namespace pargrade_cuda
+
+using namespace pargrade_cuda;
+
+cudaError_t cudaCreateTextureObject(cudaTextureObject_t *out, const cudaResourceDesc *resource,
+                                    const cudaTextureDesc *manner, const cudaResourceViewDesc *) {
+    API_CALL;
+    return create_texture(call, out, *resource, *manner);
+}
+
+cudaError_t cudaDestroyTextureObject(cudaTextureObject_t object) {
+    API_CALL;
+    return destroy_texture(object);
+}
+
+cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *out, const cudaResourceDesc *resource) {
+    API_CALL;
+    return create_texture(call, out, *resource, {});
+}
+
+cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t object) {
+    API_CALL;
+    return destroy_texture(object);
+}
