@@ -42,7 +42,7 @@ bool records_class(Class *out, Arena *arena, Store *store, const char *task, Err
     }
     if (!query_finish(&query, error))
         return false;
-    query = query_start(store, "SELECT id, name, folder, location, team FROM students "
+    query = query_start(store, "SELECT id, name, folder, location, team, section FROM students "
                                "WHERE task = ? AND position IS NOT NULL ORDER BY position");
     query_text(&query, task);
     while (query_next(&query))
@@ -51,7 +51,8 @@ bool records_class(Class *out, Arena *arena, Store *store, const char *task, Err
                                                   query_get_text(&query, arena, 2),
                                                   query_get_text(&query, arena, 3),
                                                   NULL,
-                                                  query_get_text(&query, arena, 4)};
+                                                  query_get_text(&query, arena, 4),
+                                                  query_get_text(&query, arena, 5)};
     return query_finish(&query, error);
 }
 
@@ -62,14 +63,15 @@ static bool replace_members(const Class *class, Store *store, const char *task, 
     if (!query_finish(&query, error))
         return false;
     VEC_EACH (member, &class->members) {
-        query = query_about_student(store,
-                                    "INSERT OR REPLACE INTO students VALUES (?, ?, ?, ?, ?, ?, ?)",
-                                    task, member->id);
+        query = query_about_student(
+            store, "INSERT OR REPLACE INTO students VALUES (?, ?, ?, ?, ?, ?, ?, ?)", task,
+            member->id);
         query_integer(&query, member - class->members.items);
         query_text(&query, member->name);
         query_text(&query, member->location);
         query_text(&query, member->folder);
         query_text(&query, member->team);
+        query_text(&query, member->section);
         if (!query_finish(&query, error))
             return false;
     }
@@ -118,10 +120,10 @@ bool records_add_fetch(Store *store, const char *task, const char *student,
     Query query = query_about_student(
         store,
         "INSERT INTO fetches (task, student, location, time, ended, outcome, message, snapshot, "
-        "commit_id, commit_time, last_time, handed_in, marked, pass, previous_look, branches, "
+        "commit_id, commit_time, last_time, handed_in, marked, pass, branches, "
         "edits, doubt, branch) "
         "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), nullif(?, 0), ?, nullif(?, 0), "
-        "nullif(?, 0), ?, ?, ?, ?)",
+        "?, ?, ?, ?)",
         task, student);
     query_text(&query, fetch->location);
     query_integer(&query, fetch->time);
@@ -135,7 +137,6 @@ bool records_add_fetch(Store *store, const char *task, const char *student,
     query_integer(&query, fetch->handed_in);
     query_text(&query, mark_names[fetch->marked]);
     query_integer(&query, fetch->pass);
-    query_integer(&query, fetch->previous_look);
     query_text(&query, fetch->branches);
     query_text(&query, fetch->edits);
     query_text(&query, fetch->doubt);
@@ -150,7 +151,7 @@ bool records_fetches(FetchRecords *out, Arena *arena, Store *store, const char *
         query_about_student(store,
                             "SELECT location, time, outcome, message, snapshot, commit_id, "
                             "commit_time, last_time, handed_in, marked, pass, number, "
-                            "previous_look, branches, edits, doubt, branch "
+                            "branches, edits, doubt, branch "
                             "FROM fetches WHERE task = ? AND student = ? "
                             "ORDER BY number",
                             task, student);
@@ -167,11 +168,10 @@ bool records_fetches(FetchRecords *out, Arena *arena, Store *store, const char *
                                              mark_in(&query, 9),
                                              query_get_integer(&query, 10),
                                              query_get_integer(&query, 11),
-                                             query_get_integer(&query, 12),
+                                             query_get_text(&query, arena, 12),
                                              query_get_text(&query, arena, 13),
                                              query_get_text(&query, arena, 14),
-                                             query_get_text(&query, arena, 15),
-                                             query_get_text(&query, arena, 16)};
+                                             query_get_text(&query, arena, 15)};
     return query_finish(&query, error);
 }
 
@@ -194,8 +194,9 @@ bool records_last_collection(int64_t *out, Store *store, Error *error) {
 
 bool records_set_pick(Store *store, const char *task, const char *student, const char *path,
                       const char *user, Error *error) {
-    Query query =
-        query_about_student(store, "INSERT INTO picks VALUES (NULL, ?, ?, ?, ?, ?)", task, student);
+    Query query = query_about_student(
+        store, "INSERT INTO picks (task, student, time, user, path) VALUES (?, ?, ?, ?, ?)", task,
+        student);
     query_integer(&query, clock_unix_time());
     query_text(&query, user);
     query_text(&query, path);

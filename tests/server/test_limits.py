@@ -82,8 +82,8 @@ def test_files_arrive_byte_for_byte_and_a_cut_form_not_at_all(room):
     files = {
         "empty": b"",
         "dashes": b"\r\n--\r\n\r\n--x--\r\n\r",
-        "größe 1.c": bytes(range(256)) * 39 * KIB,
-        **{f"edge/{size}": b"\r\n--" * 4000 + b"-" * size for size in range(0, 400, 40)},
+        "größe 1.c": bytes(range(256)) * 38 * KIB,
+        **{f"edge/{size}": b"\r\n--" * 480 + b"-" * size for size in range(150)},
     }
     enrol(room, "one")
     with serving(room) as server:
@@ -93,6 +93,11 @@ def test_files_arrive_byte_for_byte_and_a_cut_form_not_at_all(room):
             assert one.request("POST", SUBMIT, body[:-cut], kind).status == 400
         one.submit(files)
         assert dict(room.sql("SELECT name, content FROM sent_files")) == files
+        text = "".join(f"{'x' * (size % 7)}ü% +&=\n" for size in range(20_000))
+        assert one.post(SUBMIT, **{"source:typed.c": text}).status == 201
+        assert room.sql("SELECT content FROM sent_files WHERE name = 'typed.c'") == [
+            (text.encode(),)
+        ]
         os.kill(grader, signal.SIGKILL)
 
 
@@ -163,17 +168,19 @@ def test_large_uploads_are_limited_for_each_person_and_cost_little_memory(room):
         check_memory(server)
 
 
-def test_a_class_of_five_hundred_hands_in_and_listens_from_one_address(room):
+def test_a_class_of_five_hundred_reads_and_listens_from_one_address(room):
     enrol(room, *(f"s{number}" for number in range(500)))
     with serving(room) as server:
         clients, grader = whole_class(room, server), server.pause_grading()
-        links = [begin_upload(client, 0, sent=MIB)[0] for client in clients]
-        receipts = [reply_on(link).json["id"] for link in links]
+        pages = [client.begin("GET", "/") for client in clients]
+        uploads = [begin_upload(client, 0, sent=MIB)[0] for client in clients[:50]]
+        assert [reply_on(link).status for link in pages] == [200] * 500
+        receipts = [reply_on(link).json["id"] for link in uploads]
         with ThreadPoolExecutor(20) as pool:
-            streams = list(pool.map(Client.listen, clients, receipts))
+            streams = list(pool.map(Client.listen, clients[:50] * 10, receipts * 10))
         assert all(b"queued" in stream.readline() for stream in streams)
         os.kill(grader, signal.SIGCONT)
-        assert all(b"done" in stream.read() for stream in streams[:20])
+        assert all(b"done" in stream.read() for stream in streams)
         check_memory(server)
 
 

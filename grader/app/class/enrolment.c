@@ -102,7 +102,8 @@ bool enrolment_read(Class *out, const Action *action, const char *path, Error *e
                      .folder = student->folder,
                      .location = source_location_shown(arena, student->portable_repo),
                      .repo = student->repo,
-                     .team = student->team};
+                     .team = student->team,
+                     .section = student->section};
     return true;
 }
 
@@ -181,14 +182,33 @@ bool enrolment_recall(Class *class, const Action *action, Store *store, bool lea
     return true;
 }
 
+bool enrolment_list_ids(Strings *out, Action *action, bool needs_repository, Error *error) {
+    SCOPED(map_dispose) Map seen = {0};
+    VEC_EACH (task, &action->course->task_names) {
+        Class class;
+        if (!records_class(&class, action->arena, &action->store, *task, error))
+            return false;
+        VEC_EACH (member, &class.members) {
+            if ((needs_repository && !member->location[0]) || map_get(&seen, member->id))
+                continue;
+            *VEC_ADD(action->arena, out) = member->id;
+            map_put(&seen, member->id, true);
+        }
+    }
+    return true;
+}
+
 Roster roster_of_class(Arena *arena, const Class *stored) {
     Roster roster = {0};
     VEC_EACH (member, &stored->members) {
         bool named = !member->team && string_starts_with(member->location, DOWNLOAD_LOCATION ":");
         Student *student = VEC_ADD(arena, &roster.students);
-        *student =
-            (Student){member->id, member->name, .folder = member->folder, .team = member->team,
-                      .download = named ? strchr(member->location, ':') + 1 : ""};
+        *student = (Student){member->id,
+                             member->name,
+                             .folder = member->folder,
+                             .team = member->team,
+                             .section = member->section,
+                             .download = named ? strchr(member->location, ':') + 1 : ""};
         *VEC_ADD(arena, &student->keys) = member->id;
     }
     return roster;
