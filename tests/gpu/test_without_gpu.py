@@ -67,7 +67,8 @@ def test_a_makefile_may_compile_and_link_with_the_host_compiler(course):
         "work.cu": "__global__ void set(int *p) { *p = 7; }\n"
         'extern "C" void work(int *p) { set<<<1, 1>>>(p); }\n',
     }
-    task = {**CUDA, "submit": list(files), "build": {"tool": "make", "executable": "app"}}
+    build = {"tool": "make", "target": "app", "student_files": True}
+    task = {**CUDA, "submit": list(files), "build": build}
     course.add_task(task, [{"name": "seven", "expect": [{"stdout": "7"}]}])
     expect(course.test(files, env=NO_GPU), "passed")
 

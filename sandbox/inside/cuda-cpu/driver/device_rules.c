@@ -84,6 +84,10 @@ static void mark_host_methods(Tokens *tokens) {
 
 void device_rules_add(Tokens *tokens, bool sides_are_known) {
     Functions functions = functions_find(tokens);
+    token_prepend(tokens, 0,
+                  on_own_lines(tokens, 0,
+                               "#pragma GCC diagnostic ignored \"-Wvla\"\n"
+                               "#pragma GCC diagnostic ignored \"-Wdeprecated-declarations\""));
     VEC_EACH (function, &functions)
         if (!function->on_host && function->declaration.body)
             enclose(tokens, &function->declaration);

@@ -33,7 +33,7 @@ static const char cuda_code[] =
     "-O1 -finline-small-functions -fno-tree-loop-im -fno-tree-sink -fno-tree-cselim"
     " -fno-aggressive-loop-optimizations -fno-thread-jumps -fno-builtin-printf -ffp-contract=off"
     " -fno-math-errno -fdata-sections -fstack-clash-protection -Wno-unknown-pragmas "
-    "-Wno-attributes -Wno-deprecated-declarations";
+    "-Wno-attributes";
 
 static Strings compiler_for(Build *build, const Input *input) {
     const Options *options = &build->options;
