@@ -59,7 +59,9 @@ def test_a_mistake_is_a_compile_error_on_its_line(tmp_path, text, words):
 
 def test_every_listed_name_is_really_lacking():
     names = set((SOURCES / "unsupported-names.txt").read_text().split())
-    text = nvcc("-E", "-Xcompiler", "-dD", "-x", "cu", SOURCES / "include/nccl.h").stdout
+    text = nvcc(
+        "-E", "-Xcompiler", "-dD", "-x", "cu", "-include", "cuda_bf16.h", SOURCES / "include/nccl.h"
+    ).stdout
     code = "\n".join(line for line in text.splitlines() if not line.startswith("# "))
     words = set("".join(c if c.isalnum() or c == "_" else " " for c in code).split())
     assert "cudaMalloc" in words and "cudaGraphUpload" in names

@@ -48,7 +48,7 @@ def test_a_lacking_feature_stops_only_the_run_that_needs_it(tmp_path):
 
 def test_every_header_of_the_toolkit_can_be_included(tmp_path):
     names = (SOURCES / "other-headers.txt").read_text().split()
-    text = "".join(f"#include <{name}>\n" for name in names if not name.startswith(("thr", "cub/")))
+    text = "".join(f"#include <{name}>\n" for name in names)
     build_text(tmp_path, text + "int main() {}\n")
 
 

@@ -69,7 +69,7 @@ def test_a_makefile_may_compile_and_link_with_the_host_compiler(course):
     }
     build = {"tool": "make", "target": "app", "student_files": True}
     task = {**CUDA, "submit": list(files), "build": build}
-    course.add_task(task, [{"name": "seven", "expect": [{"stdout": "7"}]}])
+    course.add_task(task, [{"name": "seven", "expect": {"regex": "^7$"}}])
     expect(course.test(files, env=NO_GPU), "passed")
 
 

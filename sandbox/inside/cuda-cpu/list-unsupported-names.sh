@@ -8,7 +8,7 @@ real=${1:?usage: list-unsupported-names.sh TOOLKIT_INCLUDE_FOLDER}
 here=$(dirname "$0")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-printf '#include <%s>\n' cuda_runtime.h cuda.h math_constants.h nccl.h >"$scratch/all.cu"
+printf '#include <%s>\n' cuda_runtime.h cuda.h math_constants.h nccl.h cuda_bf16.h >"$scratch/all.cu"
 # Still in the headers, but an error for every GPU since Volta.
 refused='__shfl(_up|_down|_xor)?|__ballot|__any|__all|any|all|ballot|reserved'
 words() { grep -v '^# ' | grep -oE '\b[A-Za-z_][A-Za-z0-9_]*' | sort -u; }
@@ -22,7 +22,9 @@ nvcc -E -arch=sm_90 -Xcompiler -dD -I "$real" "$scratch/all.cu" >"$scratch/real"
         grep -E '^(extern|__[A-Z0-9_]+DECL__)' | grep -oE '\w+\(' | tr -d '('
     sed -n '/^struct .* cudaDeviceProp$/,/^};/p' "$real/driver_types.h" | grep -oE '\w+(\[\w+\])?;' | words
     words <"$real/vector_types.h" | grep -E '4_(16|32)a$'
-    # What toolkits before 12 had, and what nccl.h brings in.
+    cat "$real"/cuda_{fp,bf}16.h | grep -E '^__CUDA_\w+_DECL__' | grep -oE '\b(__)?[a-z]\w+\(' | tr -d '(' |
+        grep -v '^operator'
+    # What toolkits before 12 had, and a few more.
     printf '%s\n' texture surface cudaBindTexture cudaBindTexture2D cudaBindTextureToArray \
-        cudaUnbindTexture __half __half2 __nv_bfloat16 __float2half __half2float __cluster_dims__
+        cudaUnbindTexture __half_raw __half2_raw cudaCreateChannelDescHalf __cluster_dims__
 } | grep -E '^[A-Za-z_]' | grep -vxE "$refused" | sort -u | comm -23 - "$scratch/ours"

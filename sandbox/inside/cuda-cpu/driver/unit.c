@@ -38,6 +38,8 @@ static const char cuda_code[] =
 static Strings compiler_for(Build *build, const Input *input) {
     const Options *options = &build->options;
     const char *standard = input->kind == INPUT_C ? options->c_standard : options->cxx_standard;
+    if (standard && string_ends_with(standard, "++11")) // include/ needs C++14
+        standard = "-std=gnu++14";
     Strings command = {0};
     strings_add_each(build->arena, &command, "g++", "-g1", standard, (char *)NULL);
     strings_add_all(build->arena, &command, &options->compiler);

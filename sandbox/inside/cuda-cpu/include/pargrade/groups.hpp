@@ -1,7 +1,7 @@
 // Cooperative groups: the block, the grid, tiles, and the lanes of a warp that run together.
 #pragma once
 
-#include <cuda_runtime.h>
+#include "../cuda_runtime.h"
 
 #ifdef __CUDACC__
 #define _COOPERATIVE_GROUPS_H_

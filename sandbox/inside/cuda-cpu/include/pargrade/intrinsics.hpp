@@ -48,6 +48,9 @@ inline int __mul24(int x, int y) {
 inline unsigned __umul24(unsigned x, unsigned y) {
     return (x & 0xffffff) * (y & 0xffffff);
 }
+inline int __hadd(int x, int y) {
+    return ((long long)x + y) >> 1;
+}
 inline unsigned __sad(int x, int y, unsigned sum) {
     return sum + (x > y ? (unsigned)x - y : (unsigned)y - x);
 }
