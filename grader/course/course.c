@@ -6,6 +6,7 @@
 #include "course/dates.h"
 #include "course/keys.h"
 #include "course/loader.h"
+#include "course/platforms.h"
 #include "course/settings.h"
 
 enum { DEFAULT_FETCH_TIMEOUT = 60 };
@@ -205,6 +206,7 @@ static bool read_course_file(Course *course, const Folder *root, Error *error) {
            read_defaults(course, root->arena, node_get(node, "defaults"), error) &&
            read_place(&course->mpi, root, node_get(node, "mpi"), error) &&
            slurm_settings_read(&course->slurm, root->arena, node, error) &&
+           platforms_read(course, root->arena, node, error) &&
            read_git(course, root, node_get(node, "git"), error) &&
            read_gpus(course, node_get(node, "gpus"), error);
 }

@@ -54,6 +54,8 @@ typedef struct Course {
     const struct Node *defaults; // settings for every task.yaml, or NULL
     bool for_recording;          // a task's expected tables and texts may be absent
     SlurmSettings slurm;
+    const struct OidcSettings *oidc; // these two may be NULL; see platforms.h
+    const struct LtiSettings *lti;
 } Course;
 
 // With `folder` NULL the course is the current folder or the nearest parent that is one.

@@ -21,6 +21,8 @@ typedef enum {
     SECTION_LATE,
     SECTION_DEFAULTS,
     SECTION_SLURM,
+    SECTION_OIDC,
+    SECTION_LTI,
 } Section;
 
 // As node_check_keys, and says where a key of another section belongs.

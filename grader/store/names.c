@@ -99,6 +99,7 @@ static const char *const task_moves[] = {
     "UPDATE OR REPLACE tasks SET name = ?2 WHERE name = ?1",
     "UPDATE OR IGNORE downloads SET task = ?2 WHERE task = ?1",
     "DELETE FROM downloads WHERE task = ?1 AND task != ?2",
+    "UPDATE platform_columns SET task = ?2 WHERE task = ?1",
     "UPDATE OR REPLACE watches SET task = ?2 WHERE task = ?1",
     // The course.yaml of an old pass still names the old task, so that keeps its task.yaml.
     "UPDATE passes SET files = json_insert(" IN_FOLDER(
@@ -118,6 +119,7 @@ static const char *const student_moves[] = {
     "DELETE FROM students WHERE id = ?1 AND position IS NULL AND task IN (SELECT task FROM "
     "students WHERE id = ?2)",
     "UPDATE OR REPLACE students SET id = ?2 WHERE id = ?1",
+    "UPDATE OR REPLACE platform_accounts SET id = ?2 WHERE id = ?1",
     MOVE("fetches", "student"),
     MOVE("picks", "student"),
     MOVE("results", "student"),

@@ -102,6 +102,14 @@ static const char *const steps[] = {
     "  hash TEXT PRIMARY KEY, use TEXT NOT NULL, role TEXT NOT NULL, person TEXT NOT NULL,"
     "  time INTEGER NOT NULL, expires INTEGER NOT NULL);"
     "CREATE INDEX tokens_of_person ON tokens (person);"
+    "CREATE TABLE platform_accounts ("
+    "  user TEXT PRIMARY KEY, role INTEGER NOT NULL, id TEXT NOT NULL UNIQUE, name TEXT NOT NULL,"
+    "  email TEXT NOT NULL, listed INTEGER NOT NULL);"
+    "CREATE TABLE platform_columns (path TEXT PRIMARY KEY, url TEXT NOT NULL, task TEXT NOT NULL);"
+    "CREATE TABLE platform_outbox ("
+    "  path TEXT NOT NULL, user TEXT NOT NULL, state INTEGER NOT NULL, score REAL NOT NULL,"
+    "  maximum REAL NOT NULL, time INTEGER NOT NULL, failures INTEGER NOT NULL,"
+    "  next_try INTEGER NOT NULL, trouble TEXT, PRIMARY KEY (path, user));"
     "CREATE TABLE outages (began INTEGER NOT NULL, ended INTEGER NOT NULL);"
     "CREATE TABLE serving (name TEXT PRIMARY KEY, value TEXT);",
 };

@@ -9,6 +9,12 @@ typedef enum {
     SERVING_URL,     // at which people reach it; set once the course has been served
     SERVING_FAULT,   // in the course's files, for staff
     SERVING_CLUSTER, // what is amiss there, for staff
+    // Of the learning platform:
+    SERVING_PLATFORM,         // the course there that all else is about
+    SERVING_MEMBERS_URL,      // as the last launch gave it
+    SERVING_COLUMNS_URL,      // likewise
+    SERVING_LISTS_WANTED,     // changes when they should be read now
+    SERVING_PLATFORM_TROUBLE, // in reading them, for staff
 } ServingFact;
 
 // A NULL `value` removes it.

@@ -15,6 +15,7 @@ typedef struct {
     // A row that is too wide only by empty fields is at fault if the other rows are narrower.
     size_t narrowest, doubtful_width;
     Place doubtful;
+    bool may_be_empty;
 } Reader;
 
 static bool check_width(const Row *row, Error *error) {
@@ -96,7 +97,7 @@ static bool read_students(Roster *out, Reader *reader, Sheet *sheet, Error *erro
         header_error_too_wide(error, header, sheet, reader->doubtful, reader->doubtful_width);
         return false;
     }
-    return out->students.count ||
+    return out->students.count || reader->may_be_empty ||
            fail_at(error, sheet, sheet->place, "the roster lists no students; add a row for each");
 }
 
@@ -143,7 +144,7 @@ static bool read_file(Roster *out, Arena *arena, const char *path, const RosterP
     Reader reader = {.row = {&sheet, &header, base, .arena = arena},
                      .teams = teams,
                      .lines_by_id = &lines_by_id,
-                     .narrowest = SIZE_MAX};
+                     .narrowest = SIZE_MAX, .may_be_empty = patterns->may_be_empty};
     row_find_columns(&reader.row);
     return compile_patterns(&reader.row, &header, patterns, error) &&
            teams_find_column(&reader.teams, &reader.row, patterns, error) &&

@@ -49,6 +49,7 @@ typedef struct {
     PatternText teams;          // "none", a heading, or a CSV file's path from the course
     bool no_repositories;       // the work comes from a download
     bool repositories_optional; // it can be sent to the server
+    bool may_be_empty;          // a platform fills it
 } RosterPatterns;
 
 // A row's relative `repo` starts at the roster's folder. Ids are distinct and never empty, but like

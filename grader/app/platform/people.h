@@ -1,0 +1,19 @@
+// The platform's users as people of the course, and the roster that is made of them.
+#ifndef APP_PLATFORM_PEOPLE_H
+#define APP_PLATFORM_PEOPLE_H
+
+#include "platform/services.h"
+#include "store/platform.h"
+
+// Gives them an id, and stores them.
+bool people_place(PlatformAccount *out, Arena *arena, Store *store, const LtiSettings *settings,
+                  const PlatformUser *user, bool is_listed, Error *error);
+// The whole list, in place of the last one.
+bool people_take_list(Store *store, const LtiSettings *settings, const PlatformUsers *users,
+                      Error *error);
+
+const char *people_roster_path(Arena *arena, const Store *store);
+// It leaves the file alone if nothing has changed.
+bool people_write_roster(Store *store, Error *error);
+
+#endif
