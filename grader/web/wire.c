@@ -6,9 +6,7 @@
 // a larger one would let a form of dashes take seconds.
 enum { PARSER_BUFFER = 2048 };
 
-#define POLICY                                                                                     \
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src "     \
-    "'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+#define POLICY CONTENT_POLICY "form-action 'self'; frame-ancestors 'none'"
 
 // A sign-in page's address is a secret, so no path is ever given as a referrer.
 static const Pair usual_headers[] = {

@@ -1,5 +1,6 @@
 #include "app/site_platform.h"
 
+#include "app/class/enrolment.h"
 #include "app/platform/people.h"
 #include "app/platform/process.h"
 #include "app/site/state.h"
@@ -86,7 +87,7 @@ static bool note_person(PlatformAccount *out, Visit *visit, const PlatformUser *
         return true;
     return platform_ask_for_lists(visit->store, error) &&
            ((out->was_listed && out->person.role != AS_NOBODY) ||
-            people_place(out, visit->arena, visit->store, settings_of(visit), user, false, error));
+            (people_place(out, visit->arena, visit->store, settings_of(visit), user, false, error) && people_write_roster(visit->store, error)));
 }
 
 static bool note_launch(PlatformAccount *account, const char **task, Visit *visit,
@@ -94,19 +95,16 @@ static bool note_launch(PlatformAccount *account, const char **task, Visit *visi
     return store_begin(visit->store, error) && note_course(visit, launch, error) &&
            note_column(task, visit, launch, error) &&
            note_person(account, visit, &launch->user, error) &&
-           (account->is_in_class && account->was_listed ? true
-                                                        : people_write_roster(visit->store, error)) &&
            store_commit(visit->store, error);
 }
 
 static bool has_platform_roster(bool *out, Visit *visit, Error *error) {
-    const char *name = path_name(people_roster_path(visit->arena, visit->store));
     *out = false;
     VEC_EACH (entry, &visit->shared->loaded.tasks) {
         Class class;
         if (!records_class(&class, visit->arena, visit->store, entry->task->name, error))
             return false;
-        *out = *out || (class.roster_path && string_equal(path_name(class.roster_path), name));
+        *out = *out || (class.roster_path && string_equal(path_name(class.roster_path), PLATFORM_ROSTER));
     }
     return true;
 }

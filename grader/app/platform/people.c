@@ -1,5 +1,6 @@
 #include "app/platform/people.h"
 
+#include "app/class/enrolment.h"
 #include "base/fs.h"
 #include "base/units.h"
 #include "base/url.h"
@@ -91,7 +92,7 @@ bool people_take_list(Store *store, const LtiSettings *settings, const PlatformU
 }
 
 const char *people_roster_path(Arena *arena, const Store *store) {
-    return path_join(arena, store->folder, "platform-roster.csv");
+    return path_join(arena, store->folder, PLATFORM_ROSTER);
 }
 
 static void add_cell(Buf *out, const char *text, char end) {

@@ -40,6 +40,28 @@ const char *platform_key_path(Arena *arena, const Store *store) {
     return path_join(arena, store->folder, "lti-key");
 }
 
+static const char *mark_of(Arena *arena, const LtiSettings *settings) {
+    return arena_format(arena, "%s %s", settings->token_url, settings->number);
+}
+
+bool platform_is_linked(bool *out, Store *store, const LtiSettings *settings, Error *error) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    const char *stored;
+    bool was_read = serving_get(&stored, &arena, store, SERVING_PLATFORM, error);
+    *out = string_equal(stored, mark_of(&arena, settings));
+    return was_read;
+}
+
+bool platform_link(Store *store, const LtiSettings *settings, Error *error) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    bool is_linked;
+    return platform_is_linked(&is_linked, store, settings, error) &&
+           (is_linked || (platform_forget_all(store, error) &&
+                          serving_set(store, SERVING_MEMBERS_URL, NULL, error) &&
+                          serving_set(store, SERVING_COLUMNS_URL, NULL, error) &&
+                          serving_set(store, SERVING_PLATFORM, mark_of(&arena, settings), error)));
+}
+
 bool platform_ask_for_lists(Store *store, Error *error) {
     Digest mark;
     return random_digest(&mark, error) && serving_set(store, SERVING_LISTS_WANTED, mark.hex, error);
@@ -160,8 +182,6 @@ static bool keep_scores(Courier *courier, Arena *arena, Error *error) {
     return true;
 }
 
-// Until the first launch from the course that course.yaml names, what is stored is about no course
-// or another.
 static bool take_turn(Courier *courier, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
     const LtiSettings *settings = courier->services.settings;

@@ -1,6 +1,7 @@
 #include "app/serve/enrol.h"
 
 #include "app/class/enrolment.h"
+#include "app/platform/process.h"
 #include "plan/task_record.h"
 #include "store/downloads.h"
 #include "store/policies.h"
@@ -16,7 +17,8 @@ static bool same_members(const Class *one, const Class *other) {
         same = string_equal(left->id, right->id) && string_equal(left->name, right->name) &&
                string_equal(left->folder, right->folder) &&
                string_equal(left->location, right->location) &&
-               (left->team == right->team || string_equal(left->team, right->team));
+               (left->team == right->team || string_equal(left->team, right->team)) &&
+               (left->section == right->section || string_equal(left->section, right->section));
     }
     return same;
 }
@@ -92,13 +94,15 @@ static bool find_usual_roster(const char **out, Action *action, const CourseFile
 bool serve_enrol(Enrolled *out, Caller *caller, const CourseFiles *loaded,
                  const CourseFiles *former, const char *roster, Error *error) {
     ACTION(action, caller);
-    const char *usual;
+    const char *usual, *of_platform;
     *out = (Enrolled){0};
     action.course = loaded->course;
     action.is_served = true;
     if (!action_open_store(&action, error) || !action_open_scratch(&action, error) ||
-        !find_usual_roster(&usual, &action, loaded, error))
+        !find_usual_roster(&usual, &action, loaded, error) ||
+        !platform_prepare(&of_platform, &action, error))
         return false;
+    usual = usual ? usual : of_platform;
     if (!roster && !usual && loaded->tasks.count)
         return fail_input(
             error,

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "platform/handshakes.h"
 #include "store/downloads.h"
 #include "store/serving.h"
 
@@ -171,7 +172,8 @@ bool site_open(CourseSite **out, Caller *caller, const CourseFiles *inherited, E
     site->folder = store_folder_of(caller->arena, inherited->course->root);
     g_mutex_init(&site->mutex);
     SCOPED(visit_end) Visit visit;
-    if (!visit_begin(&visit, site, caller->arena, error))
+    if (!visit_begin(&visit, site, caller->arena, error) ||
+        !handshakes_make(&site->handshakes, caller->arena, error))
         return false;
     site->last_beat = serving_last_beat(visit.store);
     site->is_failing = true;
@@ -182,7 +184,9 @@ bool site_open(CourseSite **out, Caller *caller, const CourseFiles *inherited, E
 
 bool visit_require(const Visit *visit, PersonRole least, Error *error) {
     return visit->person.role >= least ||
-           fail_forbidden(error, least == AS_STUDENT ? "sign in first" : "this is for staff");
+           fail_forbidden(error, least == AS_STUDENT     ? "sign in first"
+                                 : least == AS_ASSISTANT ? "this is for staff"
+                                                         : "only an instructor may do this");
 }
 
 bool visit_task(GradedTask *out, const Member **member, Visit *visit, const char *name,

@@ -18,6 +18,7 @@ typedef struct SharedFiles {
 struct CourseSite {
     const Notices *notices;
     const char *folder; // of the state
+    struct Handshakes *handshakes;
     GMutex mutex;       // for all below
     SharedFiles *shared;
     FileWatch files;
