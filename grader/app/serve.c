@@ -15,7 +15,14 @@
 static const double LOOK_EVERY = 0.5;
 
 // The first two follow edits by themselves.
-typedef enum { CHILD_WEB, CHILD_WATCHER, CHILD_KITS, CHILD_PLATFORM, CHILD_GRADER, CHILD_COUNT } ChildKind;
+typedef enum {
+    CHILD_WEB,
+    CHILD_WATCHER,
+    CHILD_KITS,
+    CHILD_PLATFORM,
+    CHILD_GRADER,
+    CHILD_COUNT
+} ChildKind;
 
 // It has no database open while it starts a child, as SQLite's connections do not survive a fork.
 typedef struct {

@@ -18,9 +18,9 @@ bool app_begin_oidc(const char **url, const char **state, Visit *visit, const ch
 bool app_finish_oidc(const char **session, Visit *visit, const char *site_url, const char *state,
                      const char *code, Error *error);
 
-// Both are NULL if the course has no platform.
+// Both are NULL if the course has no platform. Spaces part the origins.
 const char *visit_platform_name(const Visit *visit);
-const char *visit_platform_origin(const Visit *visit);
+const char *visit_platform_origins(const Visit *visit);
 
 typedef struct {
     const char *issuer, *client_id, *login_hint, *message_hint; // each may be NULL
@@ -37,7 +37,7 @@ typedef struct {
 
 typedef struct {
     Person person;
-    const char *link; // the secret of a link that signs them in
+    const char *link;         // the secret of a link that signs them in
     const char *task, *title; // NULL for the site as a whole
     // In place of those three, if the platform asks staff to choose a task.
     const char *return_url;

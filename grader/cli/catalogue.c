@@ -4,6 +4,7 @@ extern const Command command_doctor, command_tasks, command_init, command_new, c
     command_import, command_verify, command_kit, command_autograder;
 extern const Command command_test, command_login, command_submit, command_serve, command_invite,
     command_assign, command_webhook;
+extern const Command command_lti;
 extern const Command command_grade, command_watch, command_status, command_show, command_similarity,
     command_replay;
 extern const Command command_pick, command_extend, command_excuse, command_adjust, command_mark,

@@ -23,19 +23,19 @@ static void print_for_canvas(const ToolRegistration *tool, const Notices *notice
     for (const char *const *scope = tool->scopes; *scope; scope++)
         json_array_append_new(scopes, json_string(*scope));
     json_put_text(menu, "windowTarget", "_blank");
-    json_t *settings =
-        json_pack("{sos[ooo]}", "text", json_text(tool->title), "placements", menu,
-                  placement("assignment_selection", "LtiDeepLinkingRequest"),
-                  placement("link_selection", "LtiDeepLinkingRequest"));
-    notify(notices, "paste this under Admin, Developer Keys, + LTI Key, with the method Paste JSON, "
-                    "and give %s as the redirect URI",
+    json_t *settings = json_pack("{sos[ooo]}", "text", json_text(tool->title), "placements", menu,
+                                 placement("assignment_selection", "LtiDeepLinkingRequest"),
+                                 placement("link_selection", "LtiDeepLinkingRequest"));
+    notify(notices,
+           "paste this under Admin, Developer Keys, + LTI Key, with the method Paste JSON, "
+           "and give %s as the redirect URI",
            tool->launch_url);
     print_json(json_pack("{sosssssssssos[{ssssssso}]}", "title", json_text(tool->title),
                          "description", "Hand in parallel programs, and see their results",
-                         "oidc_initiation_url", tool->login_url, "target_link_uri", tool->launch_url,
-                         "public_jwk_url", tool->keys_url, "scopes", scopes, "extensions", "platform",
-                         "canvas.instructure.com", "domain", tool->host, "privacy_level", "public",
-                         "settings", settings));
+                         "oidc_initiation_url", tool->login_url, "target_link_uri",
+                         tool->launch_url, "public_jwk_url", tool->keys_url, "scopes", scopes,
+                         "extensions", "platform", "canvas.instructure.com", "domain", tool->host,
+                         "privacy_level", "public", "settings", settings));
 }
 
 static void print_for_moodle(const ToolRegistration *tool) {

@@ -58,11 +58,24 @@ static bool recognize(LtiSettings *lti, Arena *arena, LtiKind kind) {
     lti->kind = kind;
     lti->name = kinds[kind].name;
     lti->number = arena_strdup(arena, parts[2]);
-    lti->origin = url_safe_origin(arena, lti->course);
+    strings_add(arena, &lti->origins, url_safe_origin(arena, lti->course));
     lti->issuer = kinds[kind].issuer ? kinds[kind].issuer : site;
     lti->authorize_url = arena_format(arena, "%s%s", site, kinds[kind].authorize);
     lti->token_url = arena_format(arena, "%s%s", site, kinds[kind].token);
     lti->keys_url = arena_format(arena, "%s%s", site, kinds[kind].keys);
+    return true;
+}
+
+static bool read_origins(Strings *out, Arena *arena, const Node *node, Error *error) {
+    Strings urls = {0};
+    if (!node_strings(&urls, arena, node, error))
+        return false;
+    VEC_EACH (url, &urls) {
+        const char *origin = url_safe_origin(arena, *url);
+        if (!origin)
+            return fail_at(error, node, "also_at has whole addresses that start with https://");
+        strings_add(arena, out, origin);
+    }
     return true;
 }
 
@@ -83,7 +96,8 @@ static bool read_lti(Course *course, Arena *arena, const Node *node, Error *erro
         return fail_at(error, node_get(node, "course"),
                        "course is the address of the course's page, which ends in /courses/NUMBER "
                        "in Canvas and in /course/view.php?id=NUMBER in Moodle");
-    return node_string(&lti->issuer, node_get(node, "issuer"), error) &&
+    return read_origins(&lti->origins, arena, node_get(node, "also_at"), error) &&
+           node_string(&lti->issuer, node_get(node, "issuer"), error) &&
            node_strings(&lti->assistants, arena, node_get(node, "assistants"), error);
 }
 

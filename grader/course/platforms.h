@@ -22,7 +22,7 @@ typedef struct LtiSettings {
     LtiKind kind;
     const char *name;            // "Canvas"
     const char *course, *number; // its address on the platform, and the number in that
-    const char *origin;
+    Strings origins;             // its own, and others at which it is reached
     const char *issuer, *client_id;
     const char *authorize_url, *token_url, *keys_url;
     ScoreSending scores;

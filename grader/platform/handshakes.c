@@ -41,9 +41,9 @@ bool handshakes_make(Handshakes **out, Arena *arena, Error *error) {
 }
 
 static const char *derive(Arena *arena, const Handshakes *all, const char *use, const char *from) {
-    g_autofree char *digits =
-        g_compute_hmac_for_string(G_CHECKSUM_SHA256, (const guchar *)all->secret.hex,
-                                  strlen(all->secret.hex), arena_format(arena, "%s %s", use, from), -1);
+    g_autofree char *digits = g_compute_hmac_for_string(
+        G_CHECKSUM_SHA256, (const guchar *)all->secret.hex, strlen(all->secret.hex),
+        arena_format(arena, "%s %s", use, from), -1);
     return arena_strdup(arena, digits);
 }
 
@@ -60,8 +60,9 @@ bool handshake_begin(Handshake *out, Arena *arena, const Handshakes *all, const 
     Digest random;
     if (!random_digest(&random, error))
         return false;
-    *out = handshake_of(arena, all, purpose,
-                        arena_format(arena, "%lld.%.32s", (long long)clock_unix_time(), random.hex));
+    *out =
+        handshake_of(arena, all, purpose,
+                     arena_format(arena, "%lld.%.32s", (long long)clock_unix_time(), random.hex));
     return true;
 }
 

@@ -70,10 +70,11 @@ bool jwt_make_key(const char *path, Error *error) {
 
 static bool read_key(cjose_jwk_t **out, const char *path, Error *error) {
     SCOPED(buf_dispose) Buf text = {0};
-    *out = fs_read(&text, path, 64 * KIB, error) ? cjose_jwk_import(buf_text(&text), text.size, NULL)
-                                                 : NULL;
-    return *out || fail(error, "%s cannot be read, or is damaged; remove it, and restart `serve`",
-                        path);
+    *out = fs_read(&text, path, 64 * KIB, error)
+               ? cjose_jwk_import(buf_text(&text), text.size, NULL)
+               : NULL;
+    return *out ||
+           fail(error, "%s cannot be read, or is damaged; remove it, and restart `serve`", path);
 }
 
 bool jwt_public_keys(const json_t **out, Arena *arena, const char *key_path, Error *error) {

@@ -19,8 +19,8 @@ static const char *plain_text(Arena *arena, const json_t *object, const char *ke
     const json_t *value = json_object_get(object, key);
     if (json_is_integer(value))
         return arena_format(arena, "%lld", json_integer_value(value));
-    g_autofree char *text = g_strndup(json_is_string(value) ? json_string_value(value) : "",
-                                      LONGEST_TEXT);
+    g_autofree char *text =
+        g_strndup(json_is_string(value) ? json_string_value(value) : "", LONGEST_TEXT);
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     for (char *at = valid; *at; at++)
         *at = g_ascii_iscntrl(*at) ? ' ' : *at;
@@ -74,8 +74,9 @@ bool launch_begin(const char **url, const LtiTool *tool, const LoginRequest *req
     if (!string_equal(request->issuer, settings->issuer) ||
         (request->client_id && !string_equal(request->client_id, settings->client_id)))
         return fail_forbidden(
-            error, "this link is from the issuer \"%s\" and the client_id \"%s\", but course.yaml "
-                   "names others; tell the staff",
+            error,
+            "this link is from the issuer \"%s\" and the client_id \"%s\", but course.yaml "
+            "names others; tell the staff",
             text_shown(tool->arena, request->issuer),
             text_shown(tool->arena, request->client_id ? request->client_id : ""));
     if (!handshake_begin(&handshake, tool->arena, tool->handshakes, PURPOSE, error))
@@ -103,6 +104,7 @@ static bool is_of_our_course(const LtiTool *tool, const Launch *launch, const js
         return string_equal(plain_text(arena, json_object_get(claims, CLAIM "context"), "id"),
                             number);
     return launch->members_url &&
+           strings_contain(&tool->settings->origins, url_safe_origin(arena, launch->members_url)) &&
            string_starts_with(url_path(arena, launch->members_url),
                               arena_format(arena, "/api/lti/courses/%s/", number));
 }
@@ -110,16 +112,16 @@ static bool is_of_our_course(const LtiTool *tool, const Launch *launch, const js
 static bool read_launch(Launch *out, const LtiTool *tool, const json_t *claims, Error *error) {
     Arena *arena = tool->arena;
     const char *type = json_get_text(claims, CLAIM "message_type");
-    *out = (Launch){
-        .user = platform_user_read(arena, tool->settings, claims),
-        .deployment = json_get_text(claims, CLAIM "deployment_id"),
-        .task = json_get_text(json_object_get(claims, CLAIM "custom"), "task"),
-        .members_url = url_in(arena, claims, SPEC "lti-nrps/claim/namesroleservice",
-                              "context_memberships_url"),
-        .columns_url = url_in(arena, claims, SPEC "lti-ags/claim/endpoint", "lineitems"),
-        .column_url = url_in(arena, claims, SPEC "lti-ags/claim/endpoint", "lineitem"),
-        .return_data =
-            json_object_get(json_object_get(claims, LINKING "deep_linking_settings"), "data")};
+    *out =
+        (Launch){.user = platform_user_read(arena, tool->settings, claims),
+                 .deployment = json_get_text(claims, CLAIM "deployment_id"),
+                 .task = json_get_text(json_object_get(claims, CLAIM "custom"), "task"),
+                 .members_url = url_in(arena, claims, SPEC "lti-nrps/claim/namesroleservice",
+                                       "context_memberships_url"),
+                 .columns_url = url_in(arena, claims, SPEC "lti-ags/claim/endpoint", "lineitems"),
+                 .column_url = url_in(arena, claims, SPEC "lti-ags/claim/endpoint", "lineitem"),
+                 .return_data = json_object_get(
+                     json_object_get(claims, LINKING "deep_linking_settings"), "data")};
     if (string_equal(type, "LtiDeepLinkingRequest"))
         out->return_url =
             url_in(arena, claims, LINKING "deep_linking_settings", "deep_link_return_url");
@@ -127,9 +129,11 @@ static bool read_launch(Launch *out, const LtiTool *tool, const json_t *claims, 
         !(out->return_url || string_equal(type, "LtiResourceLinkRequest")))
         return fail_input(error, "this is neither a launch of LTI 1.3 nor its request for a link");
     return is_of_our_course(tool, out, claims) ||
-           fail_forbidden(error, "this site is only for the course at %s; if the link is in that "
-                                 "course, the staff should check the tool's registration",
-                          tool->settings->course);
+           fail_forbidden(error,
+                          "this site is only for the course at %s, and the link is from one "
+                          "whose members are listed at \"%s\"",
+                          tool->settings->course,
+                          out->members_url ? out->members_url : "no address");
 }
 
 bool launch_finish(Launch *out, const LtiTool *tool, const char *state, const char *token,
@@ -146,9 +150,9 @@ bool launch_finish(Launch *out, const LtiTool *tool, const char *state, const ch
 
 json_t *launch_choice(const LtiTool *tool, const Launch *launch, const TaskLink *link) {
     const LtiSettings *settings = tool->settings;
-    json_t *item = json_pack("{sssos{so}s{ss}}", "type", "ltiResourceLink", "title",
-                             json_text(link->title), "custom", "task", json_text(link->task),
-                             "window", "targetName", "_blank");
+    json_t *item =
+        json_pack("{sssos{so}s{ss}}", "type", "ltiResourceLink", "title", json_text(link->title),
+                  "custom", "task", json_text(link->task), "window", "targetName", "_blank");
     // Given an address, Moodle forgets which registration the link belongs to, and guesses.
     if (settings->kind == LTI_CANVAS)
         json_put_text(item, "url", tool->launch_url);

@@ -44,12 +44,13 @@ bool oidc_begin(const char **url, const char **state, const OidcClient *client, 
         !handshake_begin(&handshake, arena, client->handshakes, PURPOSE, error))
         return false;
     *state = handshake.state;
-    *url = url_with(arena, json_get_text(provider, "authorization_endpoint"),
-                    FIELDS("response_type", "code", "client_id", client->settings->client_id,
-                           "redirect_uri", client->return_url, "scope",
-                           arena_format(arena, "openid %s", client->settings->scopes), "state",
-                           handshake.state, "nonce", handshake.nonce, "code_challenge",
-                           challenge_of(arena, handshake.verifier), "code_challenge_method", "S256"));
+    *url =
+        url_with(arena, json_get_text(provider, "authorization_endpoint"),
+                 FIELDS("response_type", "code", "client_id", client->settings->client_id,
+                        "redirect_uri", client->return_url, "scope",
+                        arena_format(arena, "openid %s", client->settings->scopes), "state",
+                        handshake.state, "nonce", handshake.nonce, "code_challenge",
+                        challenge_of(arena, handshake.verifier), "code_challenge_method", "S256"));
     return true;
 }
 

@@ -13,9 +13,9 @@
 
 enum { MOST_PAGES = 2000, RENEW_EARLY = 60 };
 
-const char *const LTI_SCOPES[] = {SCOPE("nrps/scope/contextmembership.readonly"),
-                                  SCOPE("ags/scope/lineitem.readonly"),
-                                  SCOPE("ags/scope/result.readonly"), SCOPE("ags/scope/score"), NULL};
+const char *const LTI_SCOPES[] = {
+    SCOPE("nrps/scope/contextmembership.readonly"), SCOPE("ags/scope/lineitem.readonly"),
+    SCOPE("ags/scope/result.readonly"), SCOPE("ags/scope/score"), NULL};
 
 void services_dispose(Services *services) {
     buf_dispose(&services->authorization);
@@ -85,7 +85,8 @@ static bool read_pages(json_t **out, Arena *arena, Services *services, OutboundC
         if (!call_service(&reply, arena, services, call, error))
             return false;
         if (json_array_extend(*out, key ? json_object_get(reply.json, key) : (json_t *)reply.json))
-            return fail(error, "%s%s did not answer with a list", origin, url_path(arena, call.url));
+            return fail(error, "%s%s did not answer with a list", origin,
+                        url_path(arena, call.url));
         call.url = reply.next;
     }
     return true;
@@ -138,10 +139,11 @@ bool services_has_other_grade(bool *out, Services *services, const SentScore *sc
     json_t *results;
     if (!read_pages(&results, &arena, services, call, NULL, error))
         return false;
-    const json_t *result = json_array_get(results, 0), *has = json_object_get(result, "resultScore");
-    *out = json_is_number(has) &&
-           fabs(json_number_value(has) * score->maximum -
-                score->score * json_get_number(result, "resultMaximum")) > 1e-6;
+    const json_t *result = json_array_get(results, 0),
+                 *has = json_object_get(result, "resultScore");
+    *out =
+        json_is_number(has) && fabs(json_number_value(has) * score->maximum -
+                                    score->score * json_get_number(result, "resultMaximum")) > 1e-6;
     return true;
 }
 
@@ -149,11 +151,11 @@ bool services_send(Services *services, const SentScore *score, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
     SCOPED(buf_dispose) Buf text = {0};
     SCOPED(json_dispose)
-    json_t *body = json_pack(
-        "{sssosossssss}", "userId", score->user, "scoreGiven", json_number(score->score),
-        "scoreMaximum", json_number(score->maximum), "activityProgress", "Completed",
-        "gradingProgress", "FullyGraded", "timestamp",
-        arena_format(&arena, "%.19s.000+00:00", clock_iso_text(&arena, score->time)));
+    json_t *body =
+        json_pack("{sssosossssss}", "userId", score->user, "scoreGiven", json_number(score->score),
+                  "scoreMaximum", json_number(score->maximum), "activityProgress", "Completed",
+                  "gradingProgress", "FullyGraded", "timestamp",
+                  arena_format(&arena, "%.19s.000+00:00", clock_iso_text(&arena, score->time)));
     // Or Canvas would count an attempt that was made now, and deduct for its lateness.
     if (services->settings->kind == LTI_CANVAS)
         json_object_set_new(body, "https://canvas.instructure.com/lti/submission",

@@ -83,7 +83,10 @@ void reply_refusal(Exchange *exchange, unsigned status, const char *format, ...)
 
 unsigned status_of_error(const Error *error) {
     static const unsigned statuses[] = {[ERROR_SYSTEM] = 503,
-        [ERROR_INPUT] = 400, [ERROR_NOT_FOUND] = 404, [ERROR_BUSY] = 429, [ERROR_FORBIDDEN] = 403};
+                                        [ERROR_INPUT] = 400,
+                                        [ERROR_NOT_FOUND] = 404,
+                                        [ERROR_BUSY] = 429,
+                                        [ERROR_FORBIDDEN] = 403};
     return statuses[error->kind];
 }
 

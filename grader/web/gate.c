@@ -100,8 +100,9 @@ static const char *how_to_sign_in(Exchange *exchange) {
     const char *platform = visit_platform_name(&exchange->visit);
     if (visit_provider_name(&exchange->visit))
         return "this site is for the members of the course";
-    return platform ? arena_format(&exchange->arena, "open this site from your course in %s", platform)
-                    : "open your personal link to sign in; the staff can send you a new one";
+    return platform
+               ? arena_format(&exchange->arena, "open this site from your course in %s", platform)
+               : "open your personal link to sign in; the staff can send you a new one";
 }
 
 static void check_access(Exchange *exchange) {
@@ -141,7 +142,8 @@ static bool enter(Exchange *exchange, CourseSite *site, Error *error) {
         reply_refusal(exchange, 403,
                       "this server takes no credentials over plain HTTP from another machine; use "
                       "its https address, or ask the staff to put a TLS proxy before it");
-    else if (route_writes(exchange->route) && !route_is_for_platform(exchange->route) && is_from_another_site(exchange))
+    else if (route_writes(exchange->route) && !route_is_for_platform(exchange->route) &&
+             is_from_another_site(exchange))
         reply_refusal(exchange, 403, "another site sent this request, so it was not carried out");
     else if (!visit_begin(&exchange->visit, site, &exchange->arena, error) ||
              (exchange->route->handler != serve_asset && !identify(exchange, error)))

@@ -47,6 +47,8 @@ bool oidc_return(Exchange *exchange, Error *error) {
         return false;
     const char *path = own_path(cookie + length);
     gate_set_cookie(exchange, session);
-    reply_redirect(exchange, path[0] ? path : person_is_staff(&exchange->visit.person) ? "/staff" : "/");
+    reply_redirect(exchange, path[0]                                    ? path
+                             : person_is_staff(&exchange->visit.person) ? "/staff"
+                                                                        : "/");
     return true;
 }

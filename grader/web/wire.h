@@ -7,8 +7,8 @@
 #include <microhttpd.h>
 
 // The Content-Security-Policy, but for where forms may go and who may frame a page.
-#define CONTENT_POLICY \
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src " \
+#define CONTENT_POLICY                                                                             \
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src "     \
     "'self'; connect-src 'self'; base-uri 'none'; "
 
 void wire_read_head(Exchange *exchange, struct MHD_Connection *connection, const char *method,

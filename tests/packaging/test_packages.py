@@ -98,7 +98,15 @@ def test_the_packages_hold_a_working_installation(tmp_path):
     output_of("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", tmp_path)
     [deb], [tarball] = tmp_path.glob("*.deb"), tmp_path.glob("*.tar.gz")
     depends = output_of("dpkg-deb", "--field", deb, "Depends").stdout
-    for name in ("bubblewrap", "libgit2", "libmicrohttpd", "libcurl", "libcjose", "codemirror", "katex"):
+    for name in (
+        "bubblewrap",
+        "libgit2",
+        "libmicrohttpd",
+        "libcurl",
+        "libcjose",
+        "codemirror",
+        "katex",
+    ):
         assert name in depends
     output_of("dpkg-deb", "--extract", deb, tmp_path / "deb")
     with tarfile.open(tarball) as packed:

@@ -39,6 +39,16 @@ EXPECTED = {
     # Only a webhook's own secret opens these.
     "POST /api/v1/pushes": ([], [401] * 5),
     "POST /api/v1/pushes/**": (["owner"], [401] * 5),
+    # This course has no provider and no platform; test_oidc.py and test_lti.py have them.
+    "GET /oidc/start": ([], [404] * 5),
+    "GET /oidc/return": ([], [403] * 5),
+    "GET /lti/login": ([], [404] * 5),
+    "POST /lti/login": ([], [404] * 5),
+    "POST /lti/launch": ([], [404] * 5),
+    "POST /lti/open": ([], [404, 303, 303, 303, 303]),
+    "GET /lti/keys": ([], [404] * 5),
+    "GET /staff/platform": ([], [401, 403, 403, 404, 404]),
+    "POST /staff/platform": ([], [401, 403, 403, 404, 404]),
     # It is last, as it ends the sessions.
     "POST /sign-out": ([], [401, 303, 303, 303, 303]),
 }
@@ -117,10 +127,15 @@ def test_all_routes_with_a_session(site):
 def test_all_routes_with_a_token(site):
     expected = {route: statuses for route, (_, statuses) in EXPECTED.items()}
     expected["POST /account"] = [401, 403, 403, 403, 403]
+    expected["POST /lti/open"] = [404] * 5
     assert walk(site, site.everybody(site.server.client)) == expected
 
 
-@pytest.mark.parametrize("route", [route for route in EXPECTED if not route.startswith("GET")])
+# A platform's page sends the other two, and they take no cookie into account.
+POSTS = [route for route in EXPECTED if not re.match("GET|POST /lti/(login|launch)", route)]
+
+
+@pytest.mark.parametrize("route", POSTS)
 def test_another_site_can_change_nothing(site, route):
     owner, other = site.server.signed_in("owner"), site.server.signed_in("other")
     for headers in (
@@ -131,7 +146,7 @@ def test_another_site_can_change_nothing(site, route):
     ):
         reply = site.ask(owner, route, headers, csrf=owner.csrf)
         assert reply.status == 403 and "another site" in reply.text.lower()
-    if EXPECTED[route][1][0] != EXPECTED[route][1][1]:
+    if EXPECTED[route][1][0] == 401 != EXPECTED[route][1][1]:
         assert site.ask(owner, route).status == 403
         assert site.ask(owner, route, csrf=other.csrf).status == 403
     own = {"Origin": site.server.url, "X-CSRF-Token": owner.csrf}

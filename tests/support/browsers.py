@@ -21,6 +21,8 @@ def chromium(profile):
     options = webdriver.ChromeOptions()
     options.binary_location = program
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    # As Safari and Firefox do.
+    options.add_experimental_option("prefs", {"profile.cookie_controls_mode": 1})
     # It refuses to start as root with its own sandbox.
     for flag in [*FLAGS, f"--user-data-dir={profile}", *["--no-sandbox"] * (os.geteuid() == 0)]:
         options.add_argument(flag)

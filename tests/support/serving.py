@@ -184,9 +184,9 @@ def enrol(room, *students):
 
 
 @contextlib.contextmanager
-def serving(room, *flags, **options):
+def serving(room, *flags, roster=True, **options):
     path = room.folder / f"serve-{time.monotonic_ns()}.log"
-    words = ["serve", "--roster", room.roster, "--listen", "127.0.0.1:0", *flags]
+    words = ["serve", *["--roster", room.roster] * roster, "--listen", "127.0.0.1:0", *flags]
     with path.open("w") as log, room.started(*words, stdout=log, stderr=log, **options) as process:
         try:
             server = Server(room, process, path)

@@ -71,7 +71,8 @@ bool enrolment_load(Roster *out, const Action *action, const char *path, bool fo
     RosterPatterns patterns = patterns_for(action->task);
     patterns.no_repositories = for_download;
     patterns.repositories_optional = action->is_served;
-    patterns.may_be_empty = action->task->course->lti && string_equal(path_name(path), PLATFORM_ROSTER);
+    patterns.may_be_empty =
+        action->task->course->lti && string_equal(path_name(path), PLATFORM_ROSTER);
     if (for_download)
         patterns.repo.text = NULL;
     if (!roster_load(out, action->arena, path, &patterns, error))

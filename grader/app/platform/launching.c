@@ -21,8 +21,12 @@ const char *visit_platform_name(const Visit *visit) {
     return settings_of(visit) ? settings_of(visit)->name : NULL;
 }
 
-const char *visit_platform_origin(const Visit *visit) {
-    return settings_of(visit) ? arena_strdup(visit->arena, settings_of(visit)->origin) : NULL;
+const char *visit_platform_origins(const Visit *visit) {
+    Buf origins = {0};
+    if (!settings_of(visit))
+        return NULL;
+    strings_join(&origins, &settings_of(visit)->origins, " ");
+    return buf_finish(&origins, visit->arena);
 }
 
 static bool open_tool(LtiTool *out, Visit *visit, const char *site_url, Error *error) {
@@ -71,7 +75,8 @@ static bool note_column(const char **task, Visit *visit, const Launch *launch, E
     if (!platform_columns(&known, visit->arena, visit->store, error))
         return false;
     VEC_EACH (each, &known)
-        if (string_equal(each->path, column.path) && (!is_named || string_equal(each->task, *task))) {
+        if (string_equal(each->path, column.path) &&
+            (!is_named || string_equal(each->task, *task))) {
             *task = each->task;
             return true;
         }
@@ -87,15 +92,16 @@ static bool note_person(PlatformAccount *out, Visit *visit, const PlatformUser *
         return true;
     return platform_ask_for_lists(visit->store, error) &&
            ((out->was_listed && out->person.role != AS_NOBODY) ||
-            (people_place(out, visit->arena, visit->store, settings_of(visit), user, false, error) && people_write_roster(visit->store, error)));
+            (people_place(out, visit->arena, visit->store, settings_of(visit), user, false,
+                          error) &&
+             people_write_roster(visit->store, error)));
 }
 
 static bool note_launch(PlatformAccount *account, const char **task, Visit *visit,
                         const Launch *launch, Error *error) {
     return store_begin(visit->store, error) && note_course(visit, launch, error) &&
            note_column(task, visit, launch, error) &&
-           note_person(account, visit, &launch->user, error) &&
-           store_commit(visit->store, error);
+           note_person(account, visit, &launch->user, error) && store_commit(visit->store, error);
 }
 
 static bool has_platform_roster(bool *out, Visit *visit, Error *error) {
@@ -104,7 +110,8 @@ static bool has_platform_roster(bool *out, Visit *visit, Error *error) {
         Class class;
         if (!records_class(&class, visit->arena, visit->store, entry->task->name, error))
             return false;
-        *out = *out || (class.roster_path && string_equal(path_name(class.roster_path), PLATFORM_ROSTER));
+        *out = *out ||
+               (class.roster_path && string_equal(path_name(class.roster_path), PLATFORM_ROSTER));
     }
     return true;
 }
@@ -114,7 +121,8 @@ static bool wait_for_place(Launched *out, Visit *visit, bool is_student, Error *
     const char *id = out->person.id;
     double end = clock_seconds() + SECONDS_TO_ENROL;
     for (bool is_coming = false;; clock_sleep(0.2)) {
-        if (!tokens_find(&out->person, visit->arena, visit->store, TOKEN_FOR_LINK, out->link, error))
+        if (!tokens_find(&out->person, visit->arena, visit->store, TOKEN_FOR_LINK, out->link,
+                         error))
             return false;
         if (out->person.role != AS_NOBODY)
             return true;
@@ -156,8 +164,9 @@ static bool offer_tasks(Launched *out, Visit *visit, const LtiTool *tool, const 
 static bool find_task(Launched *out, Visit *visit, const char *name, Error *error) {
     const LoadedTask *entry = course_files_find(&visit->shared->loaded, name);
     if (name && !entry)
-        return fail_not_found(error, "this link is for \"%s\", which is no task of the course; the "
-                                     "staff should choose its task again",
+        return fail_not_found(error,
+                              "this link is for \"%s\", which is no task of the course; the "
+                              "staff should choose its task again",
                               text_shown(visit->arena, name));
     if (entry && (person_is_staff(&out->person) ||
                   course_schedule(entry->task->course, name)->opens <= clock_unix_time())) {
@@ -178,8 +187,9 @@ bool app_launch(Launched *out, Visit *visit, const char *site_url, const char *s
         !launch_finish(&launch, &tool, state, token, error))
         return false;
     if (launch.user.role == AS_NOBODY)
-        return fail_forbidden(error, "this is for the course's students, assistants and teachers, "
-                                     "and %s does not call you one of them; nor is a test student",
+        return fail_forbidden(error,
+                              "this is for the course's students, assistants and teachers, "
+                              "and %s does not call you one of them; nor is a test student",
                               tool.settings->name);
     if (!note_launch(&account, &task, visit, &launch, error))
         return false;

@@ -36,7 +36,8 @@ static const char *without_domain(Arena *arena, const char *value, const char *d
 
 // Case counts, except in an e-mail address.
 static bool is_id(const OidcSettings *settings, const char *id, const char *claimed) {
-    return (string_equal(settings->claim, "email") ? g_ascii_strcasecmp : g_strcmp0)(id, claimed) == 0;
+    return (string_equal(settings->claim, "email") ? g_ascii_strcasecmp : g_strcmp0)(id, claimed) ==
+           0;
 }
 
 static Person find_staff(const OidcSettings *settings, const char *claimed) {
@@ -78,10 +79,12 @@ bool app_finish_oidc(const char **session, Visit *visit, const char *site_url, c
     if (claimed && !person.id && !find_student(&person, visit, claimed, error))
         return false;
     if (!person.id)
-        return fail_forbidden(error, "you signed in as \"%s\", who is not in this course; use "
-                                     "another account, or tell the staff",
+        return fail_forbidden(error,
+                              "you signed in as \"%s\", who is not in this course; use "
+                              "another account, or tell the staff",
                               text_shown(visit->arena, value));
     visit->person = (Person){person.role, arena_strdup(visit->arena, person.id),
                              arena_strdup(visit->arena, person.name)};
-    return access_make_token(session, visit->arena, visit->store, TOKEN_FOR_SESSION, &person, error);
+    return access_make_token(session, visit->arena, visit->store, TOKEN_FOR_SESSION, &person,
+                             error);
 }

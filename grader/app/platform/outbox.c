@@ -34,7 +34,8 @@ static void judge_cell(GradebookCell *cell, const Grade *grade, LtiKind kind, bo
     cell->has_score = grade_has_score(grade);
     cell->has_grounds = has_grounds(grade);
     cell->score.maximum = grade->max_score;
-    cell->score.score = fmax(0, fmin(grade->earned, kind == LTI_MOODLE ? grade->max_score : INFINITY));
+    cell->score.score =
+        fmax(0, fmin(grade->earned, kind == LTI_MOODLE ? grade->max_score : INFINITY));
     cell->standing = !cell->score.user  ? SCORE_OF_STRANGER
                      : grade->excused   ? SCORE_EXCUSED
                      : !grade->complete ? SCORE_HELD

@@ -56,8 +56,11 @@ bool people_place(PlatformAccount *out, Arena *arena, Store *store, const LtiSet
     PlatformAccount known;
     if (!platform_account_of_user(&known, arena, store, user->user, error))
         return false;
-    *out = (PlatformAccount){user->user, {user->role, known.person.id, user->name},
-                             user->email, is_listed, known.is_in_class};
+    *out = (PlatformAccount){user->user,
+                             {user->role, known.person.id, user->name},
+                             user->email,
+                             is_listed,
+                             known.is_in_class};
     bool keeps_id =
         known.is_in_class || (person_is_staff(&known.person) && user->role >= AS_ASSISTANT);
     return (keeps_id || choose_id(&out->person.id, arena, store, settings, user, error)) &&

@@ -24,9 +24,9 @@ typedef struct {
     const CourseFiles *loaded;
     Store *store;
     Services services;
-    Buf wanted;              // SERVING_LISTS_WANTED, when they were last read
+    Buf wanted;               // SERVING_LISTS_WANTED, when they were last read
     double listed, next_list; // by clock_seconds
-    int64_t version;         // of the store, at the last round
+    int64_t version;          // of the store, at the last round
     double not_before, next_round;
     unsigned failures; // of the platform as a whole, in a row
 } Courier;
@@ -103,8 +103,9 @@ static bool read_lists(Courier *courier, Arena *arena, Error *error) {
          !people_take_list(courier->store, courier->services.settings, &users, error)))
         return false;
     return (!columns_url || read_columns(courier, arena, columns_url, error)) &&
-           (members_url || fail(error, "the platform does not offer its list of members; turn Names "
-                                       "and Roles on in the tool's registration"));
+           (members_url ||
+            fail(error, "the platform does not offer its list of members; turn Names "
+                        "and Roles on in the tool's registration"));
 }
 
 // Students who have come by a launch get their place also while the lists cannot be read.
@@ -176,8 +177,9 @@ static bool keep_scores(Courier *courier, Arena *arena, Error *error) {
         notify(courier->notices, "the platform has taken %zu score%s", round.arrived,
                text_plural(round.arrived));
     if (round.failed)
-        notify(courier->notices, "%zu score%s did not reach the platform, and will be sent again: %s",
-               round.failed, text_plural(round.failed), round.trouble);
+        notify(courier->notices,
+               "%zu score%s did not reach the platform, and will be sent again: %s", round.failed,
+               text_plural(round.failed), round.trouble);
     plan_next_round(courier, &round, began);
     return true;
 }
@@ -187,8 +189,9 @@ static bool take_turn(Courier *courier, Error *error) {
     const LtiSettings *settings = courier->services.settings;
     bool is_linked;
     return platform_is_linked(&is_linked, courier->store, settings, error) &&
-           (!is_linked || (keep_lists(courier, &arena, error) &&
-                           (settings->scores == SEND_NEVER || keep_scores(courier, &arena, error))));
+           (!is_linked ||
+            (keep_lists(courier, &arena, error) &&
+             (settings->scores == SEND_NEVER || keep_scores(courier, &arena, error))));
 }
 
 bool platform_process_run(Caller *caller, const CourseFiles *loaded, Error *error) {
@@ -214,7 +217,6 @@ bool platform_prepare(const char **roster, Action *action, Error *error) {
         return fail_input(error, "other users can read the client's secret; run `chmod 600 %s`",
                           file);
     *roster = course->lti ? people_roster_path(action->arena, &action->store) : NULL;
-    return !course->lti ||
-           (jwt_make_key(platform_key_path(action->arena, &action->store), error) &&
-            people_write_roster(&action->store, error));
+    return !course->lti || (jwt_make_key(platform_key_path(action->arena, &action->store), error) &&
+                            people_write_roster(&action->store, error));
 }

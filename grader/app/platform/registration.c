@@ -18,8 +18,8 @@ bool app_tool_registration(ToolRegistration *out, Caller *caller, const char *ur
         return fail_input(error, "give the address that students open, as in --url "
                                  "https://grader.example.edu/hpc");
     if (!string_starts_with(origin, "https:"))
-        notify(action.notices, "a platform cannot reach %s; give the site's https address with --url",
-               origin);
+        notify(action.notices,
+               "a platform cannot reach %s; give the site's https address with --url", origin);
     url = arena_copy(arena, url, strlen(url) - string_ends_with(url, "/"));
     *out = (ToolRegistration){arena_format(arena, "pargrade: %s", path_name(action.course->root)),
                               strstr(origin, "//") + 2,

@@ -31,8 +31,8 @@ const char *score_standing_text(ScoreStanding standing) {
 
 static bool add_column(ColumnStatus *out, Arena *arena, const GradedTask *graded,
                        const PlatformColumn *column, Error *error) {
-    *out = (ColumnStatus){graded->task->name, column != NULL,
-                          .students = graded->class.members.count};
+    *out =
+        (ColumnStatus){graded->task->name, column != NULL, .students = graded->class.members.count};
     for (size_t i = 0; column && i < out->students; i++) {
         SCOPED(arena_dispose) Arena scratch = {0};
         const Member *member = &graded->class.members.items[i];
@@ -43,8 +43,13 @@ static bool add_column(ColumnStatus *out, Arena *arena, const GradedTask *graded
         out->unreleased += cell.standing == SCORE_UNRELEASED;
         if (cell.standing > SCORE_UNRELEASED)
             *VEC_ADD(arena, &out->outstanding) = (OutstandingScore){
-                member->id, member->name, cell.standing, cell.has_score,
-                cell.last.state == DELIVERY_ARRIVED, cell.score.score, cell.last.score,
+                member->id,
+                member->name,
+                cell.standing,
+                cell.has_score,
+                cell.last.state == DELIVERY_ARRIVED,
+                cell.score.score,
+                cell.last.score,
                 cell.standing == SCORE_FAILED ? arena_strdup(arena, cell.last.trouble) : NULL};
     }
     return true;

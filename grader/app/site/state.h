@@ -19,7 +19,7 @@ struct CourseSite {
     const Notices *notices;
     const char *folder; // of the state
     struct Handshakes *handshakes;
-    GMutex mutex;       // for all below
+    GMutex mutex; // for all below
     SharedFiles *shared;
     FileWatch files;
     GQueue idle_stores;

@@ -144,7 +144,8 @@ static bool read_file(Roster *out, Arena *arena, const char *path, const RosterP
     Reader reader = {.row = {&sheet, &header, base, .arena = arena},
                      .teams = teams,
                      .lines_by_id = &lines_by_id,
-                     .narrowest = SIZE_MAX, .may_be_empty = patterns->may_be_empty};
+                     .narrowest = SIZE_MAX,
+                     .may_be_empty = patterns->may_be_empty};
     row_find_columns(&reader.row);
     return compile_patterns(&reader.row, &header, patterns, error) &&
            teams_find_column(&reader.teams, &reader.row, patterns, error) &&

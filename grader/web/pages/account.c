@@ -80,7 +80,7 @@ static void reply_account(Exchange *exchange, const char *link, const char *toke
              API_TOKEN_DAYS, exchange->options->url);
     add_maker(&html, "token", token);
     begin_card(&html, exchange, "This browser", "/sign-out");
-    html_add(&html, "<p>Signing out also removes your unsent drafts from this browser. "
+    html_add(&html, "<p>Signing out also removes your unsent drafts from this browser."
                     "</p><button class=\"button\" id=\"sign-out\">Sign "
                     "out</button></form></div>");
     frame_reply(exchange, &(Frame){.title = "Your account"}, &html);

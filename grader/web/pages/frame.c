@@ -147,7 +147,8 @@ static void add_provider(Html *html, Exchange *exchange) {
     const char *back = string_equal(exchange->method, "GET") ? exchange->path : "";
     if (name)
         html_add(html, "<a class=\"button primary\" href=\"%s\">Sign in with %s</a>",
-                 link_to(exchange, OIDC_START_PATH "?to=%s", url_step(&exchange->arena, back)), name);
+                 link_to(exchange, OIDC_START_PATH "?to=%s", url_step(&exchange->arena, back)),
+                 name);
 }
 
 void frame_reply_refusal(Exchange *exchange, unsigned status, const char *text) {

@@ -9,8 +9,8 @@ typedef struct {
     const char *title;
     unsigned status; // 0 for 200
     bool has_editor, has_formulas, has_tables;
-    bool is_waiting; // for a result, so a browser without scripts loads it again
-    bool is_polled;  // its live parts are fetched again every few seconds
+    bool is_waiting;  // for a result, so a browser without scripts loads it again
+    bool is_polled;   // its live parts are fetched again every few seconds
     bool is_embedded; // in a page of the learning platform, so it links to nothing
 } Frame;
 

@@ -10,7 +10,7 @@
 // `form_target` is another origin that forms may go to, or "".
 static void reply_embedded(Exchange *exchange, const char *title, unsigned status, const Html *html,
                            const char *form_target) {
-    const char *platform = visit_platform_origin(&exchange->visit);
+    const char *platform = visit_platform_origins(&exchange->visit);
     if (platform)
         reply_header(exchange, "Content-Security-Policy",
                      CONTENT_POLICY "form-action 'self'%s; frame-ancestors %s", form_target,
@@ -71,11 +71,12 @@ static void reply_door(Exchange *exchange, const Launched *launched) {
 static void reply_picker(Exchange *exchange, const Launched *launched) {
     SCOPED(html_dispose) Html html = {0};
     Arena *arena = &exchange->arena;
-    html_add(&html,
-             "<div class=\"narrow\"><div class=\"top\"><div><h1>Choose a task</h1><p "
-             "class=\"lede\">Students who follow the link come to this task. Choose within five "
-             "minutes, or open this list again.</p></div></div><form method=\"post\" action=\"%s\">",
-             launched->return_url);
+    html_add(
+        &html,
+        "<div class=\"narrow\"><div class=\"top\"><div><h1>Choose a task</h1><p "
+        "class=\"lede\">Students who follow the link come to this task. Choose within five "
+        "minutes, or open this list again.</p></div></div><form method=\"post\" action=\"%s\">",
+        launched->return_url);
     begin_table(&html, "Tasks");
     html_add(&html, "<table><thead><tr><th scope=\"col\">Task</th><th scope=\"col\" class=\"num\">"
                     "Points</th><td></td></tr></thead><tbody>");
@@ -116,9 +117,9 @@ bool lti_open(Exchange *exchange, Error *error) {
     else if (!exchange->session)
         return fail_not_found(error, "this button has been used, or has expired; reload the "
                                      "platform's page");
-    reply_redirect(exchange, task ? arena_format(&exchange->arena, "/tasks/%s",
-                                                 url_step(&exchange->arena, task))
-                                  : "/");
+    reply_redirect(
+        exchange,
+        task ? arena_format(&exchange->arena, "/tasks/%s", url_step(&exchange->arena, task)) : "/");
     return true;
 }
 

@@ -24,9 +24,10 @@ static void add_outstanding(Html *html, Arena *arena, const ColumnStatus *column
     const char *title = arena_format(arena, "Not arrived: %s", column->task);
     html_add(html, "<section><h2>%s</h2>", title);
     begin_table(html, title);
-    html_add(html, "<table><thead><tr><th scope=\"col\">Student</th><th scope=\"col\" class=\"num\">"
-                   "Score</th><th scope=\"col\">State</th><th scope=\"col\">What happens</th></tr>"
-                   "</thead><tbody>");
+    html_add(html,
+             "<table><thead><tr><th scope=\"col\">Student</th><th scope=\"col\" class=\"num\">"
+             "Score</th><th scope=\"col\">State</th><th scope=\"col\">What happens</th></tr>"
+             "</thead><tbody>");
     VEC_EACH (score, &column->outstanding)
         add_score(html, score);
     end_table(html);
