@@ -13,6 +13,9 @@ void gate_answer(Exchange *exchange, CourseSite *site);
 
 // NULL takes the cookie away.
 void gate_set_cookie(Exchange *exchange, const char *session);
+// Any other cookie.
+void gate_put_cookie(Exchange *exchange, const char *name, const char *value, int seconds);
+const char *gate_cookie(Exchange *exchange, const char *name);
 
 // What each form of a signed-in visitor must send back, as the field FORM_TOKEN or the header
 // X-CSRF-Token. Another site cannot know it.

@@ -6,6 +6,11 @@
 
 #include <microhttpd.h>
 
+// The Content-Security-Policy, but for where forms may go and who may frame a page.
+#define CONTENT_POLICY                                                                             \
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src "     \
+    "'self'; connect-src 'self'; base-uri 'none'; "
+
 void wire_read_head(Exchange *exchange, struct MHD_Connection *connection, const char *method,
                     const char *path);
 // Sets the fields, if the body is a form. One that is damaged is refused.

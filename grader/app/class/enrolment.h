@@ -13,6 +13,9 @@ bool enrolment_read(Class *out, const Action *action, const char *path, Error *e
 bool enrolment_recall(Class *class, const Action *action, Store *store, bool leaves_download,
                       Error *error);
 
+// In the state folder. `serve` writes it from the learning platform's list.
+#define PLATFORM_ROSTER "platform-roster.csv"
+
 // Of the students in any task's stored class, each once.
 bool enrolment_list_ids(Strings *out, Action *action, bool needs_repository, Error *error);
 
