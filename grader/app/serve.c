@@ -1,6 +1,7 @@
 #include "app/serve.h"
 
 #include "app/class/setup.h"
+#include "app/platform/process.h"
 #include "app/serve/child.h"
 #include "app/serve/chores.h"
 #include "app/serve/enrol.h"
@@ -20,6 +21,7 @@ typedef enum {
     CHILD_WATCHER,
     CHILD_KITS,
     CHILD_CHORES,
+    CHILD_PLATFORM,
     CHILD_GRADER,
     CHILD_COUNT
 } ChildKind;
@@ -80,12 +82,15 @@ static bool run_chores(Caller *caller, void *context, Error *error) {
     return chores_do(caller, server->loaded.course, server->options, error);
 }
 
-static void tend_child(Server *server, ChildKind kind) {
-    Child *child = &server->children[kind];
-    if (kind == CHILD_CHORES && !chores_are_waiting(server->loaded.course))
-        child_reap(child);
-    else if (kind != CHILD_WATCHER || server->enrolled.with_repositories.count)
-        child_keep_running(child);
+static bool run_platform(Caller *caller, void *context, Error *error) {
+    return platform_process_run(caller, &((const Server *)context)->loaded, error);
+}
+
+static bool is_needed(const Server *server, ChildKind kind) {
+    if (kind == CHILD_CHORES)
+        return chores_are_waiting(server->loaded.course);
+    return kind == CHILD_WATCHER ? server->enrolled.with_repositories.count > 0
+                                 : kind != CHILD_PLATFORM || server->loaded.course->lti;
 }
 
 static bool set_fact(const Server *server, ServingFact fact, const char *value, Error *error) {
@@ -224,6 +229,11 @@ bool app_serve(Caller *caller, const ServeOptions *options, Error *error) {
                                             .run = run_chores,
                                             .context = &server,
                                             .caller = caller};
+    server.children[CHILD_PLATFORM] = (Child){.name = "the platform's process",
+                                              .title = "pargrade-lti",
+                                              .run = run_platform,
+                                              .context = &server,
+                                              .caller = caller};
     server.children[CHILD_GRADER] = (Child){.name = "the grading process",
                                             .title = "pargrade-grade",
                                             .run = run_grader,
@@ -243,7 +253,9 @@ bool app_serve(Caller *caller, const ServeOptions *options, Error *error) {
     options->on_ready(options->context);
     for (double next_look = 0; !caller->interruption;) {
         for (ChildKind kind = 0; kind < CHILD_COUNT; kind++)
-            tend_child(&server, kind);
+            if (is_needed(&server, kind))
+                child_keep_running(&server.children[kind]);
+else child_reap(&server.children[kind]);
         caller->interruption = pool_wait(&signals, 0.1).signal;
         if (clock_seconds() > next_look && !caller->interruption) {
             follow_edits(&server);

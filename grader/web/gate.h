@@ -13,7 +13,10 @@ void gate_answer(Exchange *exchange, CourseSite *site);
 
 // NULL takes the cookie away.
 void gate_set_cookie(Exchange *exchange, const char *session);
-// Has this browser view the site as that student, until it is closed; NULL ends that.
+// Any other cookie.
+void gate_put_cookie(Exchange *exchange, const char *name, const char *value, int seconds);
+const char *gate_cookie(Exchange *exchange, const char *name);
+// Has this browser view the site as that student for an hour; NULL ends that.
 void gate_set_viewed(Exchange *exchange, const char *student);
 
 // What each form of a signed-in visitor must send back, as the field FORM_TOKEN or the header

@@ -29,6 +29,8 @@ void routes_find(Exchange *exchange);
 
 Handler api_tasks, api_submit, api_submission, api_events;
 Handler api_push;
+Handler oidc_start, oidc_return, lti_login, lti_launch, lti_open, lti_keys;
+Handler page_platform, post_platform;
 Handler serve_asset, serve_health;
 Handler serve_kit;
 Handler page_sign_in, post_sign_in, post_sign_out, page_account, post_account;
@@ -37,5 +39,16 @@ Handler page_home, page_task, page_grade, page_leaderboard, post_submission, pag
 Handler page_dashboard, page_of_report;
 Handler page_holds, post_decision, page_release, post_release, page_regrade, post_regrade,
     page_similarity, post_similarity, page_assistants, post_assistants, post_view_as;
+
+// The platform's own pages send these, and they rely on no cookie.
+static inline bool route_is_for_platform(const Route *route) {
+    return route->handler == lti_login || route->handler == lti_launch;
+}
+
+// It may wait for another site.
+static inline bool route_calls_out(const Route *route) {
+    return route->handler == oidc_start || route->handler == oidc_return ||
+           route->handler == lti_launch;
+}
 
 #endif
