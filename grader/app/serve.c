@@ -255,7 +255,8 @@ bool app_serve(Caller *caller, const ServeOptions *options, Error *error) {
         for (ChildKind kind = 0; kind < CHILD_COUNT; kind++)
             if (is_needed(&server, kind))
                 child_keep_running(&server.children[kind]);
-else child_reap(&server.children[kind]);
+            else
+                child_reap(&server.children[kind]);
         caller->interruption = pool_wait(&signals, 0.1).signal;
         if (clock_seconds() > next_look && !caller->interruption) {
             follow_edits(&server);

@@ -1,7 +1,7 @@
 #include "web/gate.h"
 
-#include "app/site_triage.h"
 #include "app/site_platform.h"
+#include "app/site_triage.h"
 #include "base/hash.h"
 
 #include <glib.h>
@@ -100,7 +100,8 @@ static bool identify(Exchange *exchange, Error *error) {
 
 // It grants nothing: app_view_as decides at each request.
 void gate_set_viewed(Exchange *exchange, const char *student) {
-    gate_put_cookie(exchange, VIEW_COOKIE, student ? url_step(&exchange->arena, student) : NULL, 60 * 60);
+    gate_put_cookie(exchange, VIEW_COOKIE, student ? url_step(&exchange->arena, student) : NULL,
+                    60 * 60);
 }
 
 // The staff's own pages and account stay theirs.

@@ -136,7 +136,7 @@ def test_a_held_score_has_no_number_and_late_days_are_counted(room, clock):
         for path in [*paths, page.headers["Location"]]:
             reply = one.get(path)
             assert "being checked" in words(reply) and "</b> / " not in reply.text, path
-        assert "pargrade mark task" in words(staff.get("/staff"))
+        assert "no mark yet for style" in words(staff.get("/staff"))
         decide(room, "mark", "one", "style", "4")
         wait_until(lambda: all("<b>14</b> / 15" in one.get(path).text for path in paths))
         assert "2 of 3 late days left" in words(one.get("/"))

@@ -149,7 +149,9 @@ def test_holds_are_settled_and_mended_in_place(room):
         send(head, HOLDS, "settle-lateness", 400, all=3, detail="commit")
         send(head, HOLDS, "settle-lateness", all=2, detail="commit")
         send(head, HOLDS, "new/answer.c", path="new/answer.c")
-        scores_become(room, one=5, two=10, three=10, unsure=5)
+        sees(head, HOLDS, "lateness 1 student")
+        send(head, page_of("unsure"), "Accept the figure")
+        scores_become(room, one=5, two=10, three=10, unsure=10)
         sees(head, HOLDS, "No score is held")
         assert "head picked new/answer.c; reason: a sample" in room.run("show", "unsure").output
 

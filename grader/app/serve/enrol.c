@@ -1,8 +1,8 @@
 #include "app/serve/enrol.h"
 
 #include "app/class/enrolment.h"
-#include "app/serve/review.h"
 #include "app/platform/process.h"
+#include "app/serve/review.h"
 #include "plan/task_record.h"
 #include "store/downloads.h"
 #include "store/policies.h"

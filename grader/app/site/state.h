@@ -19,8 +19,8 @@ struct CourseSite {
     const Notices *notices;
     const char *folder; // of the state
     struct Handshakes *handshakes;
-    GMutex deciding;    // so that staff's decisions are made one at a time
-    GMutex mutex;       // for all below
+    GMutex deciding; // so that staff's decisions are made one at a time
+    GMutex mutex;    // for all below
     SharedFiles *shared;
     FileWatch files;
     GQueue idle_stores;
