@@ -10,6 +10,17 @@ static const char *points_of(Arena *arena, const Decision *decision) {
     return arena_format(arena, "%g point%s", points, points == 1 ? "" : "s");
 }
 
+static bool is_of_deduction(const Decision *decision) {
+    return decision->batch && decision->batch != decision->number;
+}
+
+static const char *cost_of(Arena *arena, const Decision *comment) {
+    if (is_of_deduction(comment))
+        return arena_format(arena, ", with deduction #%" PRId64, comment->batch);
+    return comment->points > 0 ? arena_format(arena, ", and took off %s", points_of(arena, comment))
+                               : "";
+}
+
 static const char *deed_of(Arena *arena, const Course *course, const Decision *decision) {
     const char *points = points_of(arena, decision);
     switch (decision->kind) {
@@ -21,6 +32,15 @@ static const char *deed_of(Arena *arena, const Course *course, const Decision *d
                             course_format_time(arena, course, decision->date));
     case DECISION_FIX:
         return arena_format(arena, "mended the hand-in, for %s", points);
+    case DECISION_COMMENT:
+        return arena_format(arena, "commented on %s%s",
+                            decision->place ? decision->place : "the hand-in",
+                            cost_of(arena, decision));
+    case DECISION_DEDUCTION:
+        return is_of_deduction(decision)
+                   ? arena_format(arena, "changed deduction #%" PRId64 " to \"%s\", for %s",
+                                  decision->batch, decision->fixed, points)
+                   : arena_format(arena, "wrote a deduction of %s", points);
     case DECISION_MARK:
         return arena_format(arena, "gave %s for %s", points, decision->item);
     case DECISION_ADJUSTMENT:

@@ -25,6 +25,7 @@ static void summarize(Buf *out, const Grade *grade) {
         buf_add_text(out, "Excused: this task does not count.\n");
     else if (grade->breakdown.count > 1)
         feedback_describe_breakdown(out, grade, false);
+    feedback_describe_comments(out, grade);
     if (grade->unmarked.count)
         buf_add_text(out, "Not graded yet: staff still have to mark it.\n");
     else if (!grade->tests.complete && incomplete)

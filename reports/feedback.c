@@ -155,10 +155,35 @@ static void write_score(const Terminal *terminal, const Grade *grade) {
     fputs(grade->tests.emulated ? " (CUDA emulated on the CPU)\n" : "\n", terminal->stream);
 }
 
+void feedback_describe_comments(Buf *out, const Grade *grade) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    VEC_EACH (comment, &grade->comments) {
+        buf_format(out, "comment on %s%s", comment->place ? comment->place : "the hand-in",
+                   comment->is_earlier ? ", in another version" : "");
+        if (comment->points > 0 && !comment->is_repeat)
+            buf_format(out, " (-%s)", points_text(&arena, comment->points));
+        buf_format(out, "%s\n", comment->by ? arena_format(&arena, " (%s)", comment->by) : "");
+        if (comment->quote)
+            buf_format(out, "  > %s\n", comment->quote);
+        text_indent(out, bytes_of(comment->text), "  ");
+        buf_end_line(out);
+    }
+}
+
+static void write_comments(const Terminal *terminal, const Grade *grade) {
+    SCOPED(buf_dispose) Buf text = {0};
+    if (!grade->comments.count)
+        return;
+    feedback_describe_comments(&text, grade);
+    terminal_write_block(terminal, "", buf_text(&text));
+    fputc('\n', terminal->stream);
+}
+
 void feedback_write(const Terminal *terminal, const Grade *grade) {
     terminal_write_block(terminal, "", grade->tests.remark);
     write_runs(terminal, &grade->tests, "", true);
     fputc('\n', terminal->stream);
+    write_comments(terminal, grade);
     write_score(terminal, grade);
 }
 

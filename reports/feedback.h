@@ -14,5 +14,7 @@ void feedback_write_notes(const Terminal *terminal, const Grade *grade);
 void feedback_write_failures(const Terminal *terminal, const Result *result, const char *indent);
 // Adds a line for each step from the tests to the score. The text is not yet safe to show.
 void feedback_describe_breakdown(Buf *out, const Grade *grade, bool with_tests);
+// Each with its place, its cost and the line that it is about.
+void feedback_describe_comments(Buf *out, const Grade *grade);
 
 #endif

@@ -73,8 +73,10 @@ static bool consider(Strings *left, Deciding *deciding, const Member *member, Ho
                          .item = hold_kind_name(kind),
                          .fixed = by,
                          .basis = grade.tests.earned};
+    if (kind == HOLD_DEDUCTION)
+        deciding_note_work(&decision, deciding->action->arena, &grade.receipt);
     VEC_EACH (hold, &grade.holds)
-        if (hold->kind == kind && kind != HOLD_ADJUSTMENT && hold->since > decision.date)
+        if (hold->kind == kind && hold->since != INT64_MAX && hold->since > decision.date)
             decision.date = hold->since;
     if (!why)
         deciding_queue(deciding, decision);

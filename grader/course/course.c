@@ -136,8 +136,10 @@ static bool read_schedules(Course *course, const Folder *root, const Node *tasks
         Schedule *schedule = VEC_ADD(root->arena, &course->schedules);
         schedule->policy = course->policy;
         schedule->quota = course->quota;
+        schedule->marking = course->marking;
         if (!read_schedule(schedule, course->timezone, node, error) ||
             !policy_read(&schedule->policy, root->arena, node, true, error) ||
+            !marking_read(&schedule->marking, node_get(node, "marking"), error) ||
             !quota_read(&schedule->quota, node_get(node, "quota"), error) ||
             !read_whereabouts(&schedule->whereabouts, root->arena, node, error))
             return false;
@@ -196,7 +198,9 @@ static bool read_course_file(Course *course, const Folder *root, Error *error) {
         !node_zone(&course->timezone, node_get(node, "timezone"), error))
         return false;
     date_keep_zone(root->arena, course->timezone);
+    course->marking = USUAL_MARKING;
     return policy_read(&course->policy, root->arena, node, false, error) &&
+           marking_read(&course->marking, node_get(node, "marking"), error) &&
            quota_read(&course->quota, node_get(node, "quota"), error) &&
            totals_read(&course->totals, root->arena, node_get(node, "totals"), &course->task_names,
                        error) &&
@@ -263,6 +267,11 @@ Whereabouts course_whereabouts(const Course *course, const char *task) {
 
 const char *course_format_time(Arena *arena, const Course *course, int64_t time) {
     return date_format(arena, course->timezone, time);
+}
+
+MarkingRules course_marking(const Course *course, const char *task) {
+    const Schedule *schedule = course_schedule(course, task);
+    return schedule->task[0] ? schedule->marking : course->marking;
 }
 
 Quota course_quota(const Course *course, const char *task) {

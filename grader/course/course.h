@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/vec.h"
 #include "course/footprint.h"
+#include "course/marking.h"
 #include "course/policy.h"
 #include "course/slurm.h"
 #include "course/totals.h"
@@ -31,6 +32,7 @@ typedef struct {
     Whereabouts whereabouts;
     Policy policy; // read it through course_policy
     Quota quota;
+    MarkingRules marking;
 } Schedule;
 
 typedef struct Course {
@@ -39,6 +41,7 @@ typedef struct Course {
     VEC(Schedule) schedules;
     Policy policy; // for tasks without a schedule
     Quota quota;   // likewise
+    MarkingRules marking; // likewise
     Totals totals;
     Whereabouts whereabouts; // for every task
     Strings task_names;      // the folders in scaffolds/ that hold a task.yaml
@@ -65,6 +68,7 @@ const Schedule *course_schedule(const Course *course, const char *task);
 // The task's own rules over the course's, with its dates.
 Policy course_policy(const Course *course, const char *task);
 Quota course_quota(const Course *course, const char *task);
+MarkingRules course_marking(const Course *course, const char *task);
 // The task's own patterns, and the course's for those it lacks.
 Whereabouts course_whereabouts(const Course *course, const char *task);
 // "2026-10-31 20:00:00 EDT", in the course's zone.

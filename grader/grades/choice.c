@@ -26,7 +26,12 @@ static void rule(const Chooser *chooser, Candidate *candidate, Verdict verdict,
     candidate->ruling = message ? keep(chooser, message) : "nothing was handed in";
 }
 
-static void add(const Chooser *chooser, Candidate candidate) {
+static void add(Chooser *chooser, Candidate candidate) {
+    const Content *content =
+        candidate.ruling ? NULL
+                         : sightings_content(&chooser->sightings, keep(chooser, candidate.graded.hex));
+    if (content && !content->fault && content->has_answer)
+        candidate.work = keep(chooser, content->work.hex);
     *VEC_ADD(chooser->kept, &chooser->choice->candidates) = candidate;
 }
 
@@ -300,6 +305,7 @@ Receipt candidate_receipt(const Candidate *candidate) {
     return (Receipt){.snapshot = candidate->snapshot,
                      .commit = candidate->commit,
                      .fixed_snapshot = candidate->fix ? candidate->graded.hex : NULL,
+                     .work = candidate->work,
                      .first_seen = candidate->first_seen,
                      .committed = dating->committed,
                      .handed_in = has_own_time ? dating->latest : 0,

@@ -33,6 +33,7 @@ typedef struct {
     const char *ruling; // unless NULL, it stands with the verdict in place of any test
     Verdict verdict;
     const char *snapshot, *commit; // the student's own, also where staff have mended it
+    const char *work;              // as in Receipt
     int64_t first_seen;
     Dating dating;
     int64_t fix;

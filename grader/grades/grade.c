@@ -1,5 +1,6 @@
 #include "grades/grade.h"
 
+#include "grades/comments.h"
 #include "grades/late_note.h"
 
 #include "grades/holds.h"
@@ -33,6 +34,24 @@ static void add_rubric_item(Grade *grade, const Terms *terms, const RubricItem *
     if (mark && mark->snapshot && !string_equal(mark->snapshot, grade->receipt.snapshot))
         notes_add(&grade->notes, terms->arena, NOTE_MARKED_EARLIER,
                   "the hand-in has changed since %s was marked", item->name);
+}
+
+static void add_comments(Grade *grade, const Terms *terms) {
+    grade->comments = comments_of(terms, &grade->receipt);
+    const double *charges = comments_charges(terms, &grade->comments, grade->earned);
+    VEC_EACH (comment, &grade->comments) {
+        if (comment->is_repeat || comment->points == 0)
+            continue;
+        const Decision *decision = terms->decisions.items;
+        while (decision->number != comment->decision)
+            decision++;
+        const char *text = comment->item
+                               ? arena_format(terms->arena, "%s: %s", comment->item, comment->text)
+                               : comment->text;
+        add_line(grade, terms, LINE_DEDUCTION, -charges[comment - grade->comments.items], text,
+                 decision)
+            ->item = comment->item;
+    }
 }
 
 static void add_costs(Grade *grade, const Pricing *pricing, const Attempt *attempt) {
@@ -109,6 +128,7 @@ static Grade figure_under(const Terms *terms, const Member *member, const Graded
         note_extension(&grade, terms);
     VEC_EACH (item, &terms->policy.rubric)
         add_rubric_item(&grade, terms, item, attempt->absent);
+    add_comments(&grade, terms);
     late_note_add(&grade, &pricing, attempt);
     add_costs(&grade, &pricing, attempt);
     add_adjustments(&grade, terms);

@@ -1,6 +1,7 @@
 #include "grades/holds.h"
 
 #include "base/shell.h"
+#include "grades/comments.h"
 #include "grades/late_note.h"
 
 typedef struct {
@@ -142,6 +143,22 @@ static void check_adjustments(Review *review) {
                       shaken->basis, (long long)shaken->number, shaken->points, tests->earned));
 }
 
+// A settlement accepts the comments before it, for as long as the same work counts.
+static void check_deductions(Review *review) {
+    int64_t accepted = 0;
+    VEC_EACH (decision, &review->terms->decisions)
+        if (terms_settles(decision, HOLD_DEDUCTION) &&
+            decision_is_on(decision, &review->work->receipt))
+            accepted = decision->number;
+    VEC_EACH (comment, &review->grade->comments)
+        if (comment->is_earlier && !comment->is_repeat && comment->points > 0 &&
+            comment->decision > accepted)
+            hold(review, HOLD_DEDUCTION, INT64_MAX,
+                 arena_format(review->terms->arena,
+                              "#%lld took %g off another version than counts now",
+                              (long long)comment->decision, comment->points));
+}
+
 Holds holds_of(const Grade *grade, const Terms *terms, const GradedWork *work,
                const Circumstances *circumstances, bool lost_terms_matter) {
     Review review = {grade, terms, work, {0}};
@@ -158,6 +175,7 @@ Holds holds_of(const Grade *grade, const Terms *terms, const GradedWork *work,
         hold(&review, HOLD_UNVOUCHED, work_seen(&review),
              arena_format(terms->arena, "all who handed in fail \"%s\"", circumstances->unvouched));
     check_adjustments(&review);
+    check_deductions(&review);
     if (lost_terms_matter)
         hold(&review, HOLD_POLICY, 0,
              "the task was graded with dates or a rubric before, which would give another score");

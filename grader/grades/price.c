@@ -1,5 +1,7 @@
 #include "grades/price.h"
 
+#include "grades/comments.h"
+
 #include <math.h>
 
 static const double SAME_POINTS = 1e-7;
@@ -17,6 +19,17 @@ const Decision *fix_of(const Terms *terms, const Attempt *attempt) {
     return NULL;
 }
 
+// Like marks, they go with every attempt, so that none escapes them by counting in its place.
+static double deducted(const Terms *terms, double points) {
+    if (!terms_last(terms, DECISION_COMMENT, NULL))
+        return 0;
+    Comments comments = comments_of(terms, NULL);
+    double sum = 0, *charges = comments_charges(terms, &comments, points);
+    for (size_t i = 0; i < comments.count; i++)
+        sum += charges[i];
+    return sum;
+}
+
 static Price price_at(const Pricing *pricing, const Attempt *attempt, int64_t time) {
     const Terms *terms = pricing->terms;
     double points = attempt->points;
@@ -26,6 +39,7 @@ static Price price_at(const Pricing *pricing, const Attempt *attempt, int64_t ti
         may_earn = !rubric_mark(&marked, terms, item) || marked > 0 || may_earn;
         points += marked;
     }
+    points -= deducted(terms, points);
     Price price = {0};
     // Late days are not spent on work that has no points to lose, or whose score staff have set.
     if (!attempt->absent)

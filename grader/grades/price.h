@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     Charge charge;
     double penalty, deduction; // for lateness, and for a fix
-    double worth;              // the tests and the marks so far, less those
+    double worth;              // the tests and the marks so far, less those and the comments
 } Price;
 
 // Whether the terms' `used_before` bears on these attempts.

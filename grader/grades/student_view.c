@@ -58,20 +58,20 @@ static Result clean_result(Arena *arena, const Result *result, Secrecy secrecy,
     return shown;
 }
 
-// The tests, and the rubric's items that have a mark, which is the whole team's. It names what is
+// The tests, and the rubric's items that have a mark, and the comments, which are the whole team's. It names what is
 // kept, so that a field which grades gain later stays private.
 static Grade teams_grade(Arena *arena, const Grade *own) {
     const Receipt *receipt = &own->receipt;
     Grade shared = {.id = own->team,
                     .name = "",
                     .tests = own->tests,
-
+                    .comments = own->comments,
                     .receipt = {.commit = receipt->commit,
                                 .picked = receipt->picked,
                                 .was_sent = receipt->was_sent,
                                 .first_seen = receipt->first_seen}};
     VEC_EACH (line, &own->breakdown) {
-        if (line->kind != LINE_TESTS && !(line->kind == LINE_RUBRIC && line->decision))
+        if (line->kind != LINE_TESTS && line->kind != LINE_DEDUCTION && !(line->kind == LINE_RUBRIC && line->decision))
             continue;
         *VEC_ADD(arena, &shared.breakdown) = *line;
         shared.earned = points_rounded(shared.earned + line->points);
@@ -104,6 +104,11 @@ StudentView student_view(Arena *arena, const Grade *grade, Secrecy secrecy, cons
             *VEC_ADD(arena, &shown.breakdown) = *line;
     VEC_EACH (line, &shown.breakdown)
         line->by = line->account = NULL;
+    shown.comments = (Comments){0};
+    VEC_EACH (comment, &whole.comments)
+        *VEC_ADD(arena, &shown.comments) = *comment;
+    VEC_EACH (comment, &shown.comments)
+        comment->by = NULL;
     shown.for_student = true;
     shown.holds = (Holds){0};
     if (whole.holds.count)

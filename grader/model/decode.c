@@ -113,6 +113,7 @@ static Receipt receipt_from_json(Arena *arena, const json_t *json) {
     Receipt receipt = {.snapshot = text_or_null(arena, json, "snapshot"),
                        .commit = text_or_null(arena, json, "commit"),
                        .fixed_snapshot = text_or_null(arena, json, "fixed_snapshot"),
+                       .work = text_or_null(arena, json, "work"),
                        .picked = text_or_null(arena, json, "picked"),
                        .first_seen = json_get_time(json, "first_seen"),
                        .committed = json_get_time(json, "committed"),

@@ -192,6 +192,8 @@ static json_t *work_to_json(const GradedWork *work, Purpose purpose) {
     Grade plain = grade_of_work(work);
     put_result(json, &plain, purpose);
     put_receipt(json, &plain);
+    if (work->receipt.work)
+        json_put_text(json, "work", work->receipt.work);
     json_object_set_new(json, "entries", attempts_to_json(&work->attempts));
     VEC_EACH (note, &work->notes)
         if (note->student_text)
@@ -233,6 +235,21 @@ static json_t *line_to_json(const ScoreLine *line) {
     return json;
 }
 
+static json_t *comment_to_json(const Comment *comment) {
+    json_t *json = json_object();
+    json_put_text(json, "where", comment->place);
+    json_put_text(json, "text", comment->text);
+    json_put_number(json, "deduct", comment->is_repeat ? 0 : comment->points);
+    json_put_text(json, "item", comment->item);
+    json_put_bool(json, "earlier", comment->is_earlier);
+    json_put_text(json, "snapshot", comment->snapshot);
+    if (comment->by)
+        json_put_text(json, "by", comment->by);
+    json_put_time(json, "at", comment->at);
+    json_put_integer(json, "decision", comment->decision);
+    return json;
+}
+
 static void put_task_grade(json_t *json, const Grade *grade) {
     json_put_text(json, "team", grade->team);
     json_put_bool(json, "outdated", grade->outdated);
@@ -246,6 +263,8 @@ static void put_task_grade(json_t *json, const Grade *grade) {
     json_put_integer(json, "late_days_used", grade->late_days_used);
     VEC_EACH (line, &grade->breakdown)
         json_array_append_new(json_put_array(json, "breakdown"), line_to_json(line));
+    VEC_EACH (comment, &grade->comments)
+        json_array_append_new(json_put_array(json, "comments"), comment_to_json(comment));
     json_put_time(json, "due", grade->due);
     if (grade->unmarked.count)
         json_object_set_new(json, "unmarked", texts_to_json(&grade->unmarked));

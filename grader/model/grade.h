@@ -2,11 +2,13 @@
 #ifndef MODEL_GRADE_H
 #define MODEL_GRADE_H
 
+#include "model/comment.h"
 #include "model/graded_work.h"
 
 typedef enum {
     LINE_TESTS,
     LINE_RUBRIC,
+    LINE_DEDUCTION,
     LINE_LATE,
     LINE_FIX,
     LINE_ADJUSTMENT,
@@ -62,6 +64,7 @@ typedef struct {
     int64_t due;
     ScoreLines breakdown;
     Strings unmarked; // items of the rubric
+    Comments comments;
     Notes notes;
     VEC(TotalPart) parts;
     Untested untested;
@@ -81,7 +84,7 @@ static inline bool score_line_has_maximum(const ScoreLine *line) {
 }
 
 static inline const char *score_line_name(ScoreLineKind kind) {
-    return (const char *const[]){"tests", "rubric", "late", "fix", "adjustment", "score"}[kind];
+    return (const char *const[]){"tests", "rubric", "deduction", "late", "fix", "adjustment", "score"}[kind];
 }
 
 static inline Grade grade_of_trial(const Result *tests) {

@@ -46,6 +46,7 @@ typedef struct {
 typedef struct {
     const char *snapshot, *commit; // the student's own, also where staff have mended it
     const char *fixed_snapshot, *picked;
+    const char *work; // a digest of the graded files that the task asks for
     int64_t first_seen, committed;
     int64_t handed_in; // if that is another time than `first_seen`
     bool was_sent;     // to the server

@@ -37,6 +37,8 @@ static const struct {
                         "put a solution in reference/%s/ and grade again"},
     [HOLD_ADJUSTMENT] = {"adjustment", "the tests' points have changed under an adjustment",
                          "take it back with `pargrade undo %s`"},
+    [HOLD_DEDUCTION] = {"deduction", "points were taken off a version that no longer counts",
+                        "take the comment back with `pargrade undo %s`"},
     [HOLD_POLICY] = {"policy", "course.yaml has lost the task's dates and rules",
                      "put them back, and run `pargrade grade %s --no-fetch`"},
 };

@@ -27,6 +27,7 @@ typedef enum {
     // The task, and staff's own work.
     HOLD_UNVOUCHED,
     HOLD_ADJUSTMENT,
+    HOLD_DEDUCTION,
     HOLD_POLICY,
     HOLD_KIND_COUNT
 } HoldKind;

@@ -63,7 +63,7 @@ bool names_known(Strings *out, Arena *arena, Store *store, NameOf what, Error *e
     Query query =
         query_start(store, what == NAME_OF_TASK
                                ? "SELECT task FROM passes UNION SELECT task FROM decisions"
-                               : "SELECT id FROM students UNION SELECT student FROM decisions");
+                               : "SELECT id FROM students UNION SELECT student FROM decisions WHERE student != ''");
     *out = (Strings){0};
     while (query_next(&query))
         *VEC_ADD(arena, out) = query_get_text(&query, arena, 0);
@@ -109,7 +109,7 @@ static const char *const task_moves[] = {
                                                     ")) WHERE task = ?1 AND json_valid(files)",
     "UPDATE results SET result = json_set(result, '$.task', ?2), summary = json_set(summary, "
     "'$.task', ?2) WHERE task = ?1 AND json_valid(result)",
-    MOVE("passes", "task"), MOVE("fetches", "task"), MOVE("picks", "task"), MOVE("results", "task"),
+    MOVE("posts", "task"), MOVE("passes", "task"), MOVE("fetches", "task"), MOVE("picks", "task"), MOVE("results", "task"),
     MOVE("releases", "task"), MOVE("decisions", "task"), MOVE("submissions", "task"), NULL};
 
 static const char *const student_moves[] = {
@@ -118,6 +118,7 @@ static const char *const student_moves[] = {
     "DELETE FROM students WHERE id = ?1 AND position IS NULL AND task IN (SELECT task FROM "
     "students WHERE id = ?2)",
     "UPDATE OR REPLACE students SET id = ?2 WHERE id = ?1",
+    MOVE("posts", "student"),
     MOVE("fetches", "student"),
     MOVE("picks", "student"),
     MOVE("results", "student"),

@@ -37,6 +37,12 @@ bool deciding_read_points(double *out, const char *what, const char *text, Error
                       text_shown(&arena, text));
 }
 
+void deciding_note_work(Decision *decision, Arena *arena, const Receipt *receipt) {
+    const char *snapshot = receipt_graded_snapshot(receipt);
+    decision->snapshot = snapshot ? arena_strdup(arena, snapshot) : NULL;
+    decision->work = receipt->work ? arena_strdup(arena, receipt->work) : NULL;
+}
+
 void deciding_queue(Deciding *deciding, Decision decision) {
     decision.reason = decision.reason ? decision.reason : deciding->options->reason;
     *VEC_ADD(deciding->action->arena, &deciding->queued) = decision;

@@ -22,6 +22,8 @@ bool deciding_student(const Member **member, Grade *grade, const Deciding *decid
 bool deciding_read_points(double *out, const char *what, const char *text, Error *error);
 bool deciding_check_reason(const char *reason, Error *error);
 
+// Sets the snapshot and the work that it is made on.
+void deciding_note_work(Decision *decision, Arena *arena, const Receipt *receipt);
 void deciding_queue(Deciding *deciding, Decision decision);
 // Records all that are queued or none, and says what they changed.
 bool deciding_record(Decided *out, Deciding *deciding, Error *error);
