@@ -87,7 +87,9 @@ bool action_has_state(const Action *action) {
 }
 
 const char *action_account(const Action *action) {
-    const struct passwd *account = getpwuid(getuid());
+    struct passwd entry, *account;
+    char room[4096];
+    getpwuid_r(getuid(), &entry, room, sizeof room, &account);
     return account ? arena_strdup(action->arena, account->pw_name)
                    : arena_format(action->arena, "%u", (unsigned)getuid());
 }

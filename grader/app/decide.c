@@ -132,7 +132,7 @@ static bool queue_undoing(Deciding *deciding, Decisions *decisions, const char *
         if (decision->undone || decision->kind == DECISION_UNDO)
             return fail_input(error, "%s %s; make the decision again if it should hold", text,
                               decision->undone ? "was taken back already" : "took another back");
-        // The first of a class's settlements stands for them all.
+        // The first of a class's settlements stands for them all, and a deduction for its uses.
         VEC_EACH (other, decisions) {
             if (other->undone || (other != decision && other->batch != number))
                 continue;

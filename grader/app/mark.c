@@ -1,5 +1,5 @@
 // Marks for the items of a rubric.
-#include "app/class/deciding.h"
+#include "app/marking/commenting.h"
 
 #include "base/map.h"
 #include "base/path.h"
@@ -24,10 +24,8 @@ static void marking_dispose(Marking *marking) {
     map_dispose(&marking->said);
 }
 
-static bool open_marking(Marking *out, Action *action, const DecisionOptions *options,
-                         Error *error) {
-    if (!deciding_open(&out->deciding, action, options, error))
-        return false;
+static bool read_rubric(Marking *out, Error *error) {
+    const Action *action = out->deciding.action;
     out->policy = &out->deciding.graded.policy;
     VEC_EACH (item, &out->policy->rubric)
         strings_add(action->arena, &out->items, item->name);
@@ -36,6 +34,11 @@ static bool open_marking(Marking *out, Action *action, const DecisionOptions *op
                       "%s was graded without a rubric; give it one in course.yaml, such as "
                       "`rubric: {style: 2}`, and run `pargrade grade %s --no-fetch`",
                       action->task->name, action->task->name);
+}
+
+static bool open_marking(Marking *out, Action *action, const DecisionOptions *options,
+                         Error *error) {
+    return deciding_open(&out->deciding, action, options, error) && read_rubric(out, error);
 }
 
 // By item; NAN where there is none.
@@ -237,4 +240,61 @@ bool app_mark(Decided *out, Caller *caller, const DecisionOptions *options, cons
            check_mark(&is_repeat, &marking, member, &mark, error) &&
            queue_mark(&marking, member, &mark, error) &&
            deciding_record(out, &marking.deciding, error);
+}
+
+static bool is_as_given(const Decision *decision, const SheetMark *mark) {
+    return decision && decision->points == mark->points &&
+           string_equal(decision->reason, mark->reason);
+}
+
+// A field that is as the form had it says nothing, unless that mark was for other work.
+static bool queue_from_form(Marking *marking, const Member *member, const Receipt *receipt,
+                            const GivenMark *given, Error *error) {
+    Arena *arena = marking->deciding.action->arena;
+    const GradedTask *graded = &marking->deciding.graded;
+    bool has_remark = given->remark && bytes_trim(bytes_of(given->remark)).size, is_repeat;
+    SheetMark mark = {.reason = has_remark ? given->remark : NO_REMARK};
+    const Decision *shown = NULL, *now = NULL;
+    Decisions decisions;
+    if (!find_item(&mark.item, marking, given->item, error) ||
+        !deciding_read_points(&mark.points, given->item, given->points, error) ||
+        !decisions_of(&decisions, arena, graded->store, graded->task->name, member->id, error))
+        return false;
+    VEC_EACH (decision, &decisions) {
+        if (decision->kind != DECISION_MARK || !string_equal(decision->item, given->item))
+            continue;
+        shown = decision->number == number_in(given->shown) ? decision : shown;
+        now = decision->undone ? now : decision;
+    }
+    bool is_for_other_work =
+        now && now->snapshot && !string_equal(now->snapshot, receipt->snapshot);
+    if ((is_as_given(now, &mark) && !is_for_other_work) ||
+        (now != shown && is_as_given(shown, &mark)))
+        return true;
+    if (now != shown)
+        return fail_input(
+            error,
+            "%s since this page was opened, so nothing was saved; save again to "
+            "replace that with yours",
+            now ? arena_format(arena, "%s has given %s %g", now->user, given->item, now->points)
+                : arena_format(arena, "the mark for %s was taken back", given->item));
+    return check_mark(&is_repeat, marking, member, &mark, error) &&
+           queue_mark(marking, member, &mark, error);
+}
+
+bool mark_from_form(Decided *out, const Deciding *deciding, const Member *member,
+                    const char *version, const GivenMarks *marks, Error *error) {
+    SCOPED(marking_dispose) Marking marking = {.deciding = *deciding};
+    Grade grade;
+    if (!read_rubric(&marking, error) ||
+        !graded_grade(&grade, deciding->action->arena, &deciding->graded, member, error) ||
+        !check_version(&grade.receipt, version, error))
+        return false;
+    VEC_EACH (given, marks) {
+        if (!given->points && given->remark)
+            return fail_input(error, "the remark on %s needs its points", given->item);
+        if (given->points && !queue_from_form(&marking, member, &grade.receipt, given, error))
+            return false;
+    }
+    return deciding_record(out, &marking.deciding, error);
 }

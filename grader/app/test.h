@@ -72,6 +72,13 @@ typedef struct {
     Ending ending; // a failure if it differs from the record
 } Replayed;
 
+static inline const char *replay_conclusion(Ending ending) {
+    return (const char *const[]){
+        "Every run ended as recorded.",
+        "This differs from the record, which still stands; `pargrade adjust` changes a score.",
+        "Some runs could not be judged here, so the record is not confirmed."}[ending];
+}
+
 // Builds and runs a stored hand-in afresh, with the task as it was then. It changes no grade.
 bool app_replay(Replayed *out, Caller *caller, const ReplayOptions *options, Error *error);
 

@@ -7,7 +7,8 @@ extern const Command command_test, command_login, command_submit, command_serve,
 extern const Command command_grade, command_watch, command_status, command_show, command_similarity,
     command_replay;
 extern const Command command_pick, command_extend, command_excuse, command_adjust, command_mark,
-    command_fix, command_redate, command_settle, command_undo, command_rename;
+    command_comment, command_deduction, command_requests, command_fix, command_redate,
+    command_settle, command_undo, command_rename;
 extern const Command command_export, command_report, command_release, command_archive;
 extern const Command command_complete, command_manual_page, command_slurm_worker,
     command_slurm_rank;
@@ -25,7 +26,8 @@ const CommandGroup COMMAND_GROUPS[] = {
                                  &command_similarity, &command_replay)},
     {"Changing grades",
      COMMANDS(&command_pick, &command_extend, &command_excuse, &command_adjust, &command_mark,
-              &command_fix, &command_redate, &command_settle, &command_undo, &command_rename)},
+              &command_comment, &command_deduction, &command_requests, &command_fix,
+              &command_redate, &command_settle, &command_undo, &command_rename)},
     {"Giving results out",
      COMMANDS(&command_export, &command_report, &command_release, &command_archive)},
     {NULL,

@@ -16,7 +16,7 @@ DecisionOptions decision_options(Call *call) {
 bool write_decided(const Decided *decided) {
     SCOPED(arena_dispose) Arena arena = {0};
     VEC_EACH (decision, &decided->decisions)
-        printf("%s: %s\n", text_shown(&arena, decision->student),
+        printf("%s%s%s\n", text_shown(&arena, decision->student), decision->student[0] ? ": " : "",
                decision_text(&arena, decided->course, decision));
     VEC_EACH (effect, &decided->effects)
         printf("%s: %s  ->  %s\n", text_shown(&arena, effect->student), effect->before,

@@ -1,11 +1,29 @@
 #include "cli/common.h"
 
+#include "app/comment.h"
 #include "cli/decisions.h"
 #include "reports/export.h"
 #include <math.h>
 
 static const Option option_from = {"--from", NULL, "FILE",
                                    "a CSV with id, a column for each item, and perhaps why"};
+
+static const Option option_progress = {"--progress", NULL, NULL,
+                                       "say how far the marking has come, and who has marked"};
+
+static bool write_progress(Call *call, Error *error) {
+    MarkingProgress progress;
+    if (!app_marking_progress(&progress, &call->caller, call->operands.items[0], error))
+        return false;
+    for (MarkingState state = 0; state < MARKING_STATE_COUNT; state++)
+        say("%5zu %s", progress.states[state], marking_state_name(state));
+    VEC_EACH (marker, &progress.markers)
+        say("%s: hand-ins %zu, comments %zu%s", marker->name, marker->hand_ins, marker->comments,
+            marker->given ? arena_format(&call->arena, "; %zu of the %zu given to them are marked",
+                                         marker->given_done, marker->given)
+                          : "");
+    return true;
+}
 
 static bool write_sheet(Call *call, Error *error) {
     MarkingSheet sheet;
@@ -36,6 +54,9 @@ static bool run(Ending *ending, Call *call, Error *error) {
     size_t count = call->operands.count;
     DecisionOptions options = decision_options(call);
     Decided decided;
+    if (call_value(call, &option_progress))
+        return count == 1 && !from ? write_progress(call, error)
+                                   : fail_input(error, "--progress goes with only a TASK");
     if (count != 1 && (from || count != 4))
         return fail_input(error, "give either STUDENT ITEM POINTS or --from FILE");
     if (count == 1 && !from)
@@ -60,6 +81,7 @@ const Command command_mark = {
     .examples = "pargrade mark derivative 00123 style 1.5 --why 'one long function'\n"
                 "pargrade mark derivative > marks.csv\n"
                 "pargrade mark derivative --from marks.csv --why 'as in the marking guide'",
-    .options = (const Option *const[]){&option_from, &option_why, &option_who, NULL},
+    .options =
+        (const Option *const[]){&option_from, &option_progress, &option_why, &option_who, NULL},
     .run = run,
 };

@@ -7,15 +7,8 @@ static const Option option_output = {"--show-output", NULL, NULL,
                                      "also show what each rank printed, and how it ended"};
 
 static bool run(Ending *ending, Call *call, Error *error) {
-    static const struct {
-        Tone tone;
-        const char *text;
-    } conclusions[] = {
-        [ENDED_WELL] = {TONE_GOOD, "Every run ended as recorded.\n"},
-        [ENDED_IN_FAILURE] = {TONE_BAD, "This differs from the record, which still stands; "
-                                        "`pargrade adjust` changes a score.\n"},
-        [ENDED_INCOMPLETE] = {
-            TONE_PENDING, "Some runs could not be judged here, so the record is not confirmed.\n"}};
+    static const Tone tones[] = {
+        [ENDED_WELL] = TONE_GOOD, [ENDED_IN_FAILURE] = TONE_BAD, [ENDED_INCOMPLETE] = TONE_PENDING};
     ReplayOptions options = {.task = call->operands.items[0],
                              .student = call->operands.items[1],
                              .show_output = call_value(call, &option_output),
@@ -30,7 +23,8 @@ static bool run(Ending *ending, Call *call, Error *error) {
     VEC_EACH (change, &replayed.changes)
         say("%s: recorded %s, now %s", change->label, change->recorded, change->now);
     *ending = replayed.ending;
-    terminal_write(&terminal, conclusions[*ending].tone, conclusions[*ending].text);
+    terminal_write(&terminal, tones[*ending], replay_conclusion(*ending));
+    putchar('\n');
     return true;
 }
 

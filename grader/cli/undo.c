@@ -10,8 +10,9 @@ static bool list(Call *call, Error *error) {
     if (!app_list_decisions(&all, &call->caller, call->operands.items[0], error))
         return false;
     VEC_EACH (decision, &all.decisions)
-        printf("%s  %s: %s\n", course_format_time(arena, all.course, decision->time),
-               text_shown(arena, decision->student), decision_text(arena, all.course, decision));
+        printf("%s  %s%s%s\n", course_format_time(arena, all.course, decision->time),
+               text_shown(arena, decision->student), decision->student[0] ? ": " : "",
+               decision_text(arena, all.course, decision));
     if (!all.decisions.count)
         printf("Staff have decided nothing about %s.\n", all.task);
     return true;
@@ -34,8 +35,9 @@ const Command command_undo = {
     .most = SIZE_MAX,
     .summary = "take staff's decisions back, or list them",
     .description =
-        "Takes back an extension, excusal, adjustment, mark, fix, date or settlement. It stays\n"
-        "in the history. Without a NUMBER, lists the task's decisions with their numbers.",
+        "Takes back an extension, excusal, adjustment, mark, comment, deduction, fix, date or\n"
+        "settlement. It stays in the history.\n"
+        "Without a NUMBER, lists the task's decisions with their numbers.",
     .examples = "pargrade undo derivative\n"
                 "pargrade undo derivative 12 --why 'wrong student'",
     .options = (const Option *const[]){&option_why, &option_who, NULL},

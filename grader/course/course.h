@@ -39,8 +39,8 @@ typedef struct Course {
     const char *root;     // absolute
     const char *timezone; // an IANA name; "UTC" by default
     VEC(Schedule) schedules;
-    Policy policy; // for tasks without a schedule
-    Quota quota;   // likewise
+    Policy policy;        // for tasks without a schedule
+    Quota quota;          // likewise
     MarkingRules marking; // likewise
     Totals totals;
     Whereabouts whereabouts; // for every task

@@ -28,8 +28,9 @@ static void rule(const Chooser *chooser, Candidate *candidate, Verdict verdict,
 
 static void add(Chooser *chooser, Candidate candidate) {
     const Content *content =
-        candidate.ruling ? NULL
-                         : sightings_content(&chooser->sightings, keep(chooser, candidate.graded.hex));
+        candidate.ruling
+            ? NULL
+            : sightings_content(&chooser->sightings, keep(chooser, candidate.graded.hex));
     if (content && !content->fault && content->has_answer)
         candidate.work = keep(chooser, content->work.hex);
     *VEC_ADD(chooser->kept, &chooser->choice->candidates) = candidate;

@@ -150,13 +150,16 @@ static void check_deductions(Review *review) {
         if (terms_settles(decision, HOLD_DEDUCTION) &&
             decision_is_on(decision, &review->work->receipt))
             accepted = decision->number;
+    Buf text = {0};
     VEC_EACH (comment, &review->grade->comments)
         if (comment->is_earlier && !comment->is_repeat && comment->points > 0 &&
             comment->decision > accepted)
-            hold(review, HOLD_DEDUCTION, INT64_MAX,
-                 arena_format(review->terms->arena,
-                              "#%lld took %g off another version than counts now",
-                              (long long)comment->decision, comment->points));
+            buf_format(&text, "%s#%lld took %g", text.size ? ", and " : "",
+                       (long long)comment->decision, comment->points);
+    if (!text.size)
+        return;
+    buf_add_text(&text, " off another version than counts now");
+    hold(review, HOLD_DEDUCTION, INT64_MAX, buf_finish(&text, review->terms->arena));
 }
 
 Holds holds_of(const Grade *grade, const Terms *terms, const GradedWork *work,

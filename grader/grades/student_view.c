@@ -58,8 +58,8 @@ static Result clean_result(Arena *arena, const Result *result, Secrecy secrecy,
     return shown;
 }
 
-// The tests, and the rubric's items that have a mark, and the comments, which are the whole team's. It names what is
-// kept, so that a field which grades gain later stays private.
+// The tests, and the rubric's items that have a mark, and the comments, which are the whole team's.
+// It names what is kept, so that a field which grades gain later stays private.
 static Grade teams_grade(Arena *arena, const Grade *own) {
     const Receipt *receipt = &own->receipt;
     Grade shared = {.id = own->team,
@@ -71,7 +71,8 @@ static Grade teams_grade(Arena *arena, const Grade *own) {
                                 .was_sent = receipt->was_sent,
                                 .first_seen = receipt->first_seen}};
     VEC_EACH (line, &own->breakdown) {
-        if (line->kind != LINE_TESTS && line->kind != LINE_DEDUCTION && !(line->kind == LINE_RUBRIC && line->decision))
+        if (line->kind != LINE_TESTS && line->kind != LINE_DEDUCTION &&
+            !(line->kind == LINE_RUBRIC && line->decision))
             continue;
         *VEC_ADD(arena, &shared.breakdown) = *line;
         shared.earned = points_rounded(shared.earned + line->points);

@@ -36,7 +36,7 @@ typedef struct {
     int64_t batch;
     const char *place, *quote; // of a comment: "answer.c:12", and that line; or NULL
     const char *work;          // of the receipt that a comment or a settlement was made on
-    bool undone;         // set when it is read
+    bool undone;               // set when it is read
 } Decision;
 
 typedef VEC(Decision) Decisions;

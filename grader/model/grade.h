@@ -84,7 +84,8 @@ static inline bool score_line_has_maximum(const ScoreLine *line) {
 }
 
 static inline const char *score_line_name(ScoreLineKind kind) {
-    return (const char *const[]){"tests", "rubric", "deduction", "late", "fix", "adjustment", "score"}[kind];
+    return (const char *const[]){"tests", "rubric",     "deduction", "late",
+                                 "fix",   "adjustment", "score"}[kind];
 }
 
 static inline Grade grade_of_trial(const Result *tests) {

@@ -6,7 +6,8 @@
 #define TEAM "(SELECT team FROM students WHERE task = ?1 AND id = ?2)"
 
 static const char *const kind_names[DECISION_COUNT] = {
-    "extension", "date", "fix", "comment", "mark", "adjustment", "score", "excusal", "settlement", "deduction", "undo"};
+    "extension", "date",    "fix",        "comment",   "mark", "adjustment",
+    "score",     "excusal", "settlement", "deduction", "undo"};
 
 bool decisions_add(Decision *decision, Store *store, const char *task, Error *error) {
     decision->time = clock_unix_time();
@@ -14,7 +15,8 @@ bool decisions_add(Decision *decision, Store *store, const char *task, Error *er
     Query query = query_about_student(
         store,
         "INSERT INTO decisions (task, student, time, user, reason, kind, item, snapshot, fixed, "
-        "points, date, undoes, account, basis, batch, place, quote, work, team) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
+        "points, date, undoes, account, basis, batch, place, quote, work, team) VALUES (?, ?, ?, "
+        "?, ?, ?, ?, ?, ?, ?, "
         "nullif(?, 0), "
         "nullif(?, 0), ?, ?, nullif(?, 0), ?, ?, ?, " TEAM ")",
         task, decision->student);
@@ -42,8 +44,8 @@ bool decisions_add(Decision *decision, Store *store, const char *task, Error *er
 
 #define SELECT_DECISIONS                                                                           \
     "SELECT number, time, student, user, reason, kind, item, snapshot, fixed, points, date, "      \
-    "undoes, account, basis, coalesce(batch, number), place, quote, work, team = " TEAM ", team IS NULL OR " TEAM      \
-    " IS NULL FROM decisions "
+    "undoes, account, basis, coalesce(batch, number), place, quote, work, team = " TEAM            \
+    ", team IS NULL OR " TEAM " IS NULL FROM decisions "
 
 enum { SAME_TEAM = 18, WITHOUT_TEAM };
 
@@ -62,9 +64,9 @@ static Decision decision_in(Query *query, Arena *arena) {
                          .account = query_get_text(query, arena, 12),
                          .basis = query_get_number(query, 13),
                          .batch = query_get_integer(query, 14),
-.place = query_get_text(query, arena, 15),
-.quote = query_get_text(query, arena, 16),
-.work = query_get_text(query, arena, 17)};
+                         .place = query_get_text(query, arena, 15),
+                         .quote = query_get_text(query, arena, 16),
+                         .work = query_get_text(query, arena, 17)};
     const char *kind = query_get_text(query, arena, 5);
     while (decision.kind < DECISION_UNDO && !string_equal(kind_names[decision.kind], kind))
         decision.kind++;
@@ -82,8 +84,8 @@ static bool undo(Decisions *decisions, int64_t number) {
     return false;
 }
 
-// A mark or a comment is about one team's work, and stays with that team when its members change. A team has
-// the other shared decisions of its present members, and keeps those of former ones.
+// A mark or a comment is about one team's work, and stays with that team when its members change. A
+// team has the other shared decisions of its present members, and keeps those of former ones.
 static bool holds_for(const Decision *decision, Query *row, const char *student) {
     bool own = string_equal(decision->student, student);
     if (decision->kind == DECISION_MARK || decision->kind == DECISION_COMMENT)

@@ -60,10 +60,11 @@ bool names_find_history(bool *has_fetches, bool *has_decisions, Store *store, co
 }
 
 bool names_known(Strings *out, Arena *arena, Store *store, NameOf what, Error *error) {
-    Query query =
-        query_start(store, what == NAME_OF_TASK
-                               ? "SELECT task FROM passes UNION SELECT task FROM decisions"
-                               : "SELECT id FROM students UNION SELECT student FROM decisions WHERE student != ''");
+    Query query = query_start(
+        store,
+        what == NAME_OF_TASK
+            ? "SELECT task FROM passes UNION SELECT task FROM decisions"
+            : "SELECT id FROM students UNION SELECT student FROM decisions WHERE student != ''");
     *out = (Strings){0};
     while (query_next(&query))
         *VEC_ADD(arena, out) = query_get_text(&query, arena, 0);
@@ -109,8 +110,9 @@ static const char *const task_moves[] = {
                                                     ")) WHERE task = ?1 AND json_valid(files)",
     "UPDATE results SET result = json_set(result, '$.task', ?2), summary = json_set(summary, "
     "'$.task', ?2) WHERE task = ?1 AND json_valid(result)",
-    MOVE("posts", "task"), MOVE("passes", "task"), MOVE("fetches", "task"), MOVE("picks", "task"), MOVE("results", "task"),
-    MOVE("releases", "task"), MOVE("decisions", "task"), MOVE("submissions", "task"), NULL};
+    MOVE("posts", "task"), MOVE("passes", "task"), MOVE("fetches", "task"), MOVE("picks", "task"),
+    MOVE("results", "task"), MOVE("releases", "task"), MOVE("decisions", "task"),
+    MOVE("submissions", "task"), NULL};
 
 static const char *const student_moves[] = {
     "UPDATE results SET fetch = 0 WHERE student IN (?1, ?2) AND task IN (SELECT task FROM students "

@@ -59,7 +59,8 @@ bool requests_of(Requests *out, Arena *arena, Store *store, const char *task, co
 
 bool requests_next_replay(WantedReplay *out, Arena *arena, Store *store, Error *error) {
     Query query = query_start(
-        store, "SELECT number, task, student FROM posts WHERE text IS NULL ORDER BY number LIMIT 1");
+        store,
+        "SELECT number, task, student FROM posts WHERE text IS NULL ORDER BY number LIMIT 1");
     *out = (WantedReplay){0};
     if (query_next(&query))
         *out = (WantedReplay){query_get_integer(&query, 0), query_get_text(&query, arena, 1),

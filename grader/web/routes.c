@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { LARGEST_MARKING = 256 * 1024 };
+
 const Route ROUTES[] = {
     {"GET", "/health", OPEN_TO_ALL, serve_health, 0},
     {"GET", "/assets/**", OPEN_TO_ALL, serve_asset, 0},
@@ -26,6 +28,24 @@ const Route ROUTES[] = {
 
     {"GET", "/staff", FOR_STAFF_ONLY, page_dashboard, 0},
     {"GET", "/staff/tasks/*/**", FOR_STAFF_ONLY, page_of_report, 0},
+
+    {"GET", "/staff/marking/*", FOR_STAFF_ONLY, page_marking_progress, 0},
+    {"GET", "/staff/marking/*/*", FOR_STAFF_ONLY, page_marking, 0},
+    {"GET", "/staff/marking/*/*/file", FOR_STAFF_ONLY, serve_handed_in_file, 0},
+    {"POST", "/staff/marking/*/*/comments", FOR_STAFF_ONLY, post_comment, LARGEST_MARKING},
+    {"POST", "/staff/marking/*/*/removals", FOR_STAFF_ONLY, post_removal, LARGEST_FORM},
+    {"POST", "/staff/marking/*/*/marks", FOR_STAFF_ONLY, post_marks, LARGEST_MARKING},
+    {"GET", "/staff/marking/*/*/alike/*", FOR_STAFF_ONLY, page_alike, 0},
+    {"POST", "/staff/marking/*/*/alike/*", FOR_STAFF_ONLY, post_alike, LARGEST_MARKING},
+    {"GET", "/staff/deductions/*", FOR_STAFF_ONLY, page_deductions, 0},
+    {"POST", "/staff/deductions/*", FOR_STAFF_ONLY, post_deduction, LARGEST_MARKING},
+    {"GET", "/tasks/*/requests", FOR_STUDENTS, page_own_requests, 0},
+    {"POST", "/tasks/*/requests", FOR_STUDENTS, post_own_request, LARGEST_MARKING},
+    {"POST", "/tasks/*/requests/*", FOR_STUDENTS, post_own_request, LARGEST_MARKING},
+    {"GET", "/staff/requests/*", FOR_STAFF_ONLY, page_requests, 0},
+    {"GET", "/staff/requests/*/*", FOR_STAFF_ONLY, page_request, 0},
+    {"POST", "/staff/requests/*/*", FOR_STAFF_ONLY, post_answer, LARGEST_MARKING},
+    {"POST", "/staff/requests/*/*/replay", FOR_STAFF_ONLY, post_replay, LARGEST_FORM},
 
     {"GET", "/api/v1/tasks", FOR_MEMBERS, api_tasks, 0},
     {"POST", "/api/v1/tasks/*/submissions", FOR_STUDENTS, api_submit, LARGEST_UPLOAD},

@@ -34,6 +34,9 @@ Handler serve_kit;
 Handler page_sign_in, post_sign_in, post_sign_out, page_account, post_account;
 Handler page_home, page_task, page_grade, page_leaderboard, post_submission, page_submission,
     part_of_submission, page_history, page_changes;
+Handler page_marking_progress, page_marking, post_comment, post_removal, post_marks,
+    serve_handed_in_file, page_alike, post_alike, page_deductions, post_deduction;
+Handler page_own_requests, post_own_request, page_requests, page_request, post_answer, post_replay;
 Handler page_dashboard, page_of_report;
 
 #endif

@@ -198,6 +198,18 @@ static Mistake describe(Arena *arena, const RunResult *run, const Excerpts *sour
     }
 }
 
+FailedRuns mistake_runs(Arena *arena, const Result *result) {
+    bool seen[VERDICT_COUNT] = {[VERDICT_PASSED] = true, [VERDICT_MISSING] = true};
+    FailedRuns failed = {0};
+    for (size_t i = 0; i < (result->ran ? result->runs.count : 1); i++) {
+        RunResult run = result->ran ? result->runs.items[i] : result_as_run(result);
+        if (verdict_is_final(run.verdict) && !seen[run.verdict])
+            *VEC_ADD(arena, &failed) = (FailedRun){i, run};
+        seen[run.verdict] = true;
+    }
+    return failed;
+}
+
 Mistake mistake_of(Arena *arena, const RunResult *run, const Excerpts *sources) {
     Mistake mistake = describe(arena, run, sources);
     mistake.key =

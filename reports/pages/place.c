@@ -1,9 +1,13 @@
 #include "pages/place.h"
 
+#include "base/text.h"
+
 #include <ctype.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { QUOTED_BYTES = 160 };
 
 static bool is_word_character(char byte) {
     return isalnum((unsigned char)byte) || byte == '_';
@@ -36,6 +40,33 @@ bool place_find(Place *out, Arena *arena, const char *text, const Excerpts *sour
                      seam->line - 1 - source->lines_before);
     }
     return out->source != NULL;
+}
+
+const char *place_name(Arena *arena, const Place *place) {
+    Position position = excerpt_position(arena, place->source, place->line);
+    return arena_format(arena, "%s:%d", position.file, position.line);
+}
+
+const char *place_quote(Arena *arena, const Place *place) {
+    Bytes line, rest = place->source->text;
+    for (int number = 1; bytes_next_line(&line, &rest); number++) {
+        if (number != place->line)
+            continue;
+        Buf quote = {0};
+        text_escape(&quote, bytes_trim(line), QUOTED_BYTES);
+        return buf_finish(&quote, arena);
+    }
+    return NULL;
+}
+
+const char *place_anchor(Arena *arena, const Excerpts *sources, const Place *place) {
+    return arena_format(arena, "line-%d-%d", (int)(place->source - sources->items) + 1,
+                        place->line);
+}
+
+int place_line_count(const Excerpt *source) {
+    Bytes text = source->text;
+    return count_line_ends(text) + (text.size && text.data[text.size - 1] != '\n');
 }
 
 // A definition starts at the margin, and has the function's name before its first parenthesis.

@@ -12,6 +12,13 @@ typedef struct {
 
 // The first that lies in one of the sources.
 bool place_find(Place *out, Arena *arena, const char *text, const Excerpts *sources);
+// "answer.c:12"
+const char *place_name(Arena *arena, const Place *place);
+// The start of its line, without the indent; NULL if the source has no such line.
+const char *place_quote(Arena *arena, const Place *place);
+// The id of its row in a page.
+const char *place_anchor(Arena *arena, const Excerpts *sources, const Place *place);
+int place_line_count(const Excerpt *source);
 // The function that it lies in, as far as the layout of the text tells; "" if none.
 const char *place_function(Arena *arena, const Place *place);
 

@@ -63,6 +63,7 @@ typedef struct {
 static const Section tests = {"tests", "Tests", add_grid},
                      feedback = {"feedback", "Feedback", add_runs},
                      measurements = {"measurements", "Measurements", add_measurements},
+                     comments = {"comments", "Comments", add_comments},
                      code = {"code", "Code", add_sources};
 
 static void add_section(Contents *contents, const View *view, Section section) {
@@ -79,7 +80,7 @@ static void add_noted_score(Html *html, const View *view) {
 static void write_sections(Html *out, const View *view) {
     SCOPED(contents_dispose) Contents contents = {0};
     const Section sections[] = {
-        {"score", "Score", add_noted_score}, tests, feedback, measurements, code,
+        {"score", "Score", add_noted_score}, comments, tests, feedback, measurements, code,
         {"task", "The task", add_task}};
     for (size_t i = 0; i < COUNT_OF(sections); i++)
         add_section(&contents, view, sections[i]);
@@ -91,6 +92,7 @@ static void write_for_site(Html *out, const View *view, Extent extent) {
     SCOPED(contents_dispose) Contents contents = {0};
     if (extent >= SHOW_TESTS)
         add_notes(out, view);
+    add_section(&contents, view, comments);
     if (extent >= SHOW_RUNS)
         add_section(&contents, view, tests);
     add_section(&contents, view, feedback);
@@ -104,19 +106,30 @@ static void write_for_site(Html *out, const View *view, Extent extent) {
 void student_sections_write(Html *out, const StudentReport *student_report, const StudentView *view,
                             Extent extent) {
     SCOPED(arena_dispose) Arena arena = {0};
-    write_for_site(out, &(View){&arena, student_report, false, &view->grade}, extent);
+    write_for_site(out, &(View){&arena, student_report, false, &view->grade, false}, extent);
 }
 
 void staff_sections_write(Html *out, const StudentReport *student_report, const Grade *grade) {
     SCOPED(arena_dispose) Arena arena = {0};
-    write_for_site(out, &(View){&arena, student_report, true, grade}, SHOW_GRADE);
+    write_for_site(out, &(View){&arena, student_report, true, grade, false}, SHOW_GRADE);
+}
+
+void marking_sections_write(Html *code_out, Html *results, const StudentReport *student_report,
+                            const Grade *grade) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    SCOPED(contents_dispose) Contents contents = {0};
+    View view = {&arena, student_report, true, grade, true};
+    add_sources(code_out, &view);
+    add_section(&contents, &view, tests);
+    add_section(&contents, &view, feedback);
+    html_append(results, &contents.sections);
 }
 
 static void render(Buf *out, const StudentReport *student_report, const Grade *grade,
                    bool for_staff) {
     SCOPED(arena_dispose) Arena arena = {0};
     SCOPED(html_dispose) Html body = {0};
-    View view = {&arena, student_report, for_staff, grade};
+    View view = {&arena, student_report, for_staff, grade, false};
     const TaskReport *task_report = student_report->task_report;
     if (view.for_staff)
         add_banner(&body, &view);

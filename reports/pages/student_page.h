@@ -24,6 +24,9 @@ typedef enum {
 void student_sections_write(Html *out, const StudentReport *student_report, const StudentView *view,
                             Extent extent);
 void staff_sections_write(Html *out, const StudentReport *student_report, const Grade *grade);
+// The line numbers in the code are the choices of the field `place` in the form `comment`.
+void marking_sections_write(Html *code_out, Html *results, const StudentReport *student_report,
+                            const Grade *grade);
 // Within the report's folder; it is also a relative URL.
 const char *student_page_path(Arena *arena, const char *id, PageReader reader);
 

@@ -19,11 +19,11 @@ static const char *without_excerpts(Arena *arena, const char *message) {
     return buf_finish(&kept, arena);
 }
 
-static void add_message(Html *html, const char *message) {
+static void add_message(Html *html, const View *view, const char *message) {
     if (!message[0])
         return;
     html_add(html, "<pre class=\"message\">");
-    html_text(html, bytes_of(message), MESSAGE_BYTES);
+    add_linked_text(html, view, message, MESSAGE_BYTES);
     html_add(html, "</pre>");
 }
 
@@ -63,10 +63,13 @@ static void add_run(Html *html, const View *view, size_t index, bool needs_readi
              index + 1, open ? " open" : "");
     add_summary(html, view, run, run_detail);
     const char *message = run->message;
-    add_message(html,
+    add_message(html, view,
                 run_detail->has_both_sides ? without_excerpts(view->arena, message) : message);
-    VEC_EACH (warning, &run->warnings)
-        html_add(html, "<p class=\"note part\"><b>Warning.</b> %s</p>", *warning);
+    VEC_EACH (warning, &run->warnings) {
+        html_add(html, "<p class=\"note part\"><b>Warning.</b> ");
+        add_linked_text(html, view, *warning, MESSAGE_BYTES);
+        html_add(html, "</p>");
+    }
     html_append(html, &run_detail->detail);
     if (!run_detail->detail.markup.size && !message[0] && !has_warnings(run))
         html_add(html, "<p class=\"muted\">Everything held.</p>");
@@ -99,6 +102,6 @@ void add_runs(Html *html, const View *view) {
     html_add(html, "<div class=\"card\"><h3>No test was run ");
     add_verdict(html, view->grade->tests.verdict);
     html_add(html, "</h3>");
-    add_message(html, view->grade->tests.message);
+    add_message(html, view, view->grade->tests.message);
     html_add(html, "</div>");
 }

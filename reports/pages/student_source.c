@@ -1,18 +1,26 @@
-// The student's own text, with what the messages say of a line below that line.
+// The student's own text, with what the messages and the staff say of a line below that line.
 #include "pages/view.h"
 
 #include "base/units.h"
 #include "pages/place.h"
 
+#include <stdint.h>
 #include <string.h>
 
-enum { MOST_FILES = 20, MOST_LINES = 1500, LINE_BYTES = 400, CONTEXT = 3 };
-enum { MOST_REMARKS = 100, MOST_ON_A_LINE = 3, REMARK_BYTES = 300 };
+enum {
+    MOST_FILES = 20,
+    MOST_LINES = 1500,
+    MOST_LINES_TO_MARK = 10000,
+    LINE_BYTES = 400,
+    CONTEXT = 3
+};
+enum { MOST_REMARKS = 300, REMARK_BYTES = 300 };
 
 typedef struct {
     Place place;
     const char *text;
     bool is_error;
+    const Comment *comment; // if it is one
 } Remark;
 
 typedef VEC(Remark) Remarks;
@@ -32,14 +40,11 @@ static const char *without_place(Arena *arena, const char *line, const Place *pl
                         after);
 }
 
-static bool has_room(const Remarks *remarks, const Remark *remark) {
-    size_t on_line = 0;
-    VEC_EACH (other, remarks) {
-        if (other->place.source != remark->place.source || other->place.line != remark->place.line)
-            continue;
-        if (string_equal(other->text, remark->text) || ++on_line == MOST_ON_A_LINE)
+static bool is_new(const Remarks *remarks, const Remark *remark) {
+    VEC_EACH (other, remarks)
+        if (other->place.source == remark->place.source &&
+            other->place.line == remark->place.line && string_equal(other->text, remark->text))
             return false;
-    }
     return true;
 }
 
@@ -52,9 +57,15 @@ static void read_remarks(Remarks *remarks, const View *view, const char *message
         if (!place_find(&remark.place, view->arena, line, &view->student_report->sources))
             continue;
         remark.text = without_place(view->arena, line, &remark.place);
-        if (has_room(remarks, &remark))
+        if (is_new(remarks, &remark))
             *VEC_ADD(view->arena, remarks) = remark;
     }
+}
+
+// A comment on another version has no line here.
+static bool find_line(Place *out, const View *view, const Comment *comment) {
+    return comment->place && !comment->is_earlier &&
+           place_find(out, view->arena, comment->place, &view->student_report->sources);
 }
 
 static Remarks find_remarks(const View *view) {
@@ -64,6 +75,11 @@ static Remarks find_remarks(const View *view) {
         read_remarks(&remarks, view, run->message, true);
         VEC_EACH (warning, &run->warnings)
             read_remarks(&remarks, view, *warning, false);
+    }
+    VEC_EACH (comment, &view->grade->comments) {
+        Remark remark = {.comment = comment};
+        if (find_line(&remark.place, view, comment))
+            *VEC_ADD(view->arena, &remarks) = remark;
     }
     return remarks;
 }
@@ -77,30 +93,54 @@ static const char *tone_near(const Remarks *remarks, const Excerpt *source, int 
             continue;
         if (remark->is_error)
             return "bad";
-        tone = "part";
+        tone = !remark->comment ? "part" : tone ? tone : "said";
     }
     return tone;
 }
 
-static void add_line(Html *html, Arena *arena, const Remarks *remarks, const Excerpt *source,
-                     int number, Bytes text) {
-    const char *tone = tone_near(remarks, source, number, 0);
-    if (tone)
-        html_add(html, "<tr class=\"hit %s\">", tone);
-    else
-        html_add(html, "<tr>");
-    html_add(html, "<th>%d<td>", excerpt_position(arena, source, number).line);
-    html_text(html, text, LINE_BYTES);
-    VEC_EACH (remark, remarks) {
-        if (remark->place.source != source || remark->place.line != number)
-            continue;
+static void add_words(Html *html, const View *view, const Comment *comment) {
+    add_comment_cost(html, view->arena, comment);
+    html_add(html, "%s", comment->text);
+    if (comment->by)
+        html_add(html, " <small>%s</small>", comment->by);
+}
+
+static void add_remark(Html *html, const View *view, const Remark *remark, const char *tone) {
+    if (remark->comment) {
+        html_add(html, "<tr class=\"comment\"><td><td><p>");
+        add_words(html, view, remark->comment);
+        html_add(html, "</p>");
+    } else {
         html_add(html, "<tr class=\"hit remark %s\"><td><td>", tone);
         html_text(html, bytes_of(remark->text), REMARK_BYTES);
     }
 }
 
+static void add_line(Html *html, const View *view, const Remarks *remarks, const Place *place,
+                     Bytes text) {
+    Arena *arena = view->arena;
+    const char *tone = tone_near(remarks, place->source, place->line, 0);
+    int number = excerpt_position(arena, place->source, place->line).line;
+    if (tone)
+        html_add(html, "<tr class=\"hit %s\" id=\"%s\">", tone,
+                 place_anchor(arena, &view->student_report->sources, place));
+    else
+        html_add(html, "<tr>");
+    if (view->for_marking)
+        html_add(html,
+                 "<th><label><input type=\"radio\" name=\"place\" form=\"comment\" value=\"%s\">"
+                 "%d</label><td>",
+                 place_name(arena, place), number);
+    else
+        html_add(html, "<th>%d<td>", number);
+    html_text(html, text, LINE_BYTES);
+    VEC_EACH (remark, remarks)
+        if (remark->place.source == place->source && remark->place.line == place->line)
+            add_remark(html, view, remark, tone);
+}
+
 // Once `room` lines are used up, only those around a remark are shown.
-static void add_file(Html *html, size_t *room, Arena *arena, const Remarks *remarks,
+static void add_file(Html *html, size_t *room, const View *view, const Remarks *remarks,
                      const Excerpt *source) {
     size_t left_out = 0;
     bool in_gap = false;
@@ -110,7 +150,7 @@ static void add_file(Html *html, size_t *room, Arena *arena, const Remarks *rema
     for (int number = 1; bytes_next_line(&line, &rest); number++) {
         bool shown = *room || tone_near(remarks, source, number, CONTEXT);
         if (shown)
-            add_line(html, arena, remarks, source, number, line);
+            add_line(html, view, remarks, &(Place){.source = source, .line = number}, line);
         else if (!in_gap)
             html_add(html, "<tr><th>⋮<td>");
         *room -= *room > 0;
@@ -119,20 +159,83 @@ static void add_file(Html *html, size_t *room, Arena *arena, const Remarks *rema
     }
     html_add(html, "</table></div>\n");
     if (left_out)
-        html_add(html, "<p class=\"muted\">%s left out.</p>", counted(arena, left_out, "line"));
+        html_add(html, "<p class=\"muted\">%s left out.</p>",
+                 counted(view->arena, left_out, "line"));
 }
 
 void add_sources(Html *html, const View *view) {
     const Excerpts *sources = &view->student_report->sources;
     Remarks remarks = find_remarks(view);
-    size_t room = MOST_LINES;
+    size_t room = view->for_marking ? MOST_LINES_TO_MARK : MOST_LINES;
     if (view->grade->receipt.fixed_snapshot)
         html_add(html, "<p class=\"muted\">This is the hand-in as staff mended it.</p>");
     if (view->student_report->sources_lost)
         html_add(html, "<p class=\"muted\">The stored copy of this hand-in cannot be read.</p>");
     for (size_t i = 0; i < sources->count && i < MOST_FILES; i++)
-        add_file(html, &room, view->arena, &remarks, &sources->items[i]);
+        add_file(html, &room, view, &remarks, &sources->items[i]);
     if (sources->count > MOST_FILES)
         html_add(html, "<p class=\"muted\">%s left out.</p>",
                  counted(view->arena, sources->count - MOST_FILES, "more file"));
+}
+
+static bool is_shown(const View *view, const Place *place) {
+    return place->source - view->student_report->sources.items < MOST_FILES && place->line > 0 &&
+           place->line <= place_line_count(place->source);
+}
+
+static void add_link(Html *html, const View *view, const Place *place, const char *name) {
+    if (is_shown(view, place))
+        html_add(html, "<a href=\"#%s\">%s</a>",
+                 place_anchor(view->arena, &view->student_report->sources, place), name);
+    else
+        html_add(html, "%s", name);
+}
+
+// As in read_remarks, the first place on each line.
+void add_linked_text(Html *html, const View *view, const char *text, size_t limit) {
+    size_t links = 0;
+    while (*text && limit) {
+        size_t length = strcspn(text, "\n");
+        length += text[length] == '\n';
+        if (length > limit)
+            break;
+        const char *line = arena_copy(view->arena, text, length);
+        Place place = {0};
+        if (links < MOST_REMARKS &&
+            place_find(&place, view->arena, line, &view->student_report->sources)) {
+            html_text(html, (Bytes){line, place.start}, SIZE_MAX);
+            add_link(html, view, &place,
+                     arena_copy(view->arena, line + place.start, place.end - place.start));
+            links++;
+        }
+        html_add(html, "%s", line + place.end);
+        text += length;
+        limit -= length;
+    }
+    html_text(html, bytes_of(text), limit);
+}
+
+static void add_comment(Html *html, const View *view, const Comment *comment) {
+    Place place;
+    html_add(html, "<li><p class=\"where\">");
+    if (find_line(&place, view, comment))
+        add_link(html, view, &place, comment->place);
+    else
+        html_add(html, "%s", comment->place ? comment->place : "The whole hand-in");
+    if (comment->is_earlier)
+        html_add(html, " <span class=\"badge part\">on another version</span>");
+    if (comment->quote)
+        html_add(html, " <code>%s</code>", comment->quote);
+    html_add(html, "</p><p class=\"words\">");
+    add_words(html, view, comment);
+    html_add(html, "</p></li>");
+}
+
+void add_comments(Html *html, const View *view) {
+    if (!view->grade->comments.count)
+        return;
+    html_add(html, "<ul class=\"card flush comments\">");
+    VEC_EACH (comment, &view->grade->comments)
+        add_comment(html, view, comment);
+    html_add(html, "</ul>");
 }

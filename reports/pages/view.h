@@ -10,6 +10,7 @@ typedef struct {
     const StudentReport *student_report;
     bool for_staff;
     const Grade *grade; // with nothing that the reader must not see
+    bool for_marking;   // a line can be chosen for a comment
 } View;
 
 // NULL if the reader gets only the run's verdict.
@@ -24,6 +25,9 @@ void add_score(Html *html, const View *view);
 void add_grid(Html *html, const View *view);
 void add_runs(Html *html, const View *view);
 void add_speed(Html *html, const View *view);
+void add_comments(Html *html, const View *view);
+// Text in which each place in the student's code is a link to its line.
+void add_linked_text(Html *html, const View *view, const char *text, size_t limit);
 void add_sources(Html *html, const View *view);
 
 #endif

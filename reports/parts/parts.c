@@ -116,3 +116,11 @@ const char *seconds_text(Arena *arena, double seconds) {
 const char *counted(Arena *arena, size_t count, const char *noun) {
     return arena_format(arena, "%zu %s%s", count, noun, text_plural(count));
 }
+
+void add_comment_cost(Html *html, Arena *arena, const Comment *comment) {
+    if (comment->points > 0 && comment->is_repeat)
+        html_add(html, "<span class=\"badge none\">counted once</span> ");
+    else if (comment->points > 0)
+        html_add(html, "<span class=\"badge bad\">−%s%s%s</span> ",
+                 points_text(arena, comment->points), comment->item ? " " : "", comment->item);
+}

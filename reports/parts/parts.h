@@ -33,6 +33,9 @@ void add_tile(Html *html, const char *tone, const char *value, const char *name)
 void add_instant(Html *html, Arena *arena, int64_t time, const char *text);
 void add_statement(Html *html, const Html *statement);
 
+// What it takes off, as a badge; nothing if that is nothing.
+void add_comment_cost(Html *html, Arena *arena, const Comment *comment);
+
 // "" in place of NULL.
 const char *text_of(const json_t *object, const char *key);
 const char *first_line(Arena *arena, const char *text);

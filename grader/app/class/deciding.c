@@ -48,6 +48,11 @@ void deciding_queue(Deciding *deciding, Decision decision) {
     *VEC_ADD(deciding->action->arena, &deciding->queued) = decision;
 }
 
+bool deciding_makes_deduction(const Deciding *deciding) {
+    const Decision *first = deciding->queued.items;
+    return first && first->kind == DECISION_DEDUCTION && !first->batch;
+}
+
 bool deciding_check_reason(const char *reason, Error *error) {
     if (!reason || !bytes_trim(bytes_of(reason)).size)
         return fail_input(error, "give the reason with --why TEXT; it is kept with the decision");
@@ -76,7 +81,11 @@ static bool standing_of(const char **out, bool *outdated, const Deciding *decidi
 static bool list_affected(AffectedList *out, const Deciding *deciding, Error *error) {
     SCOPED(map_dispose) Map ids = {0};
     SCOPED(map_dispose) Map teams = {0};
+    bool changes_deduction = false;
+    if (deciding->skips_effects)
+        return true;
     VEC_EACH (decision, &deciding->queued) {
+        changes_deduction = changes_deduction || string_equal(decision->student, NO_STUDENT);
         const Member *member = class_member(&deciding->graded.class, decision->student);
         map_put(&ids, decision->student, true);
         if (member && member->team)
@@ -85,7 +94,7 @@ static bool list_affected(AffectedList *out, const Deciding *deciding, Error *er
     VEC_EACH (member, &deciding->graded.class.members) {
         Affected affected = {member, NULL};
         bool outdated;
-        if (!map_get(&ids, member->id) && !map_get(&teams, member->team))
+        if (!changes_deduction && !map_get(&ids, member->id) && !map_get(&teams, member->team))
             continue;
         if (!standing_of(&affected.before, &outdated, deciding, member, error))
             return false;
@@ -112,21 +121,23 @@ static bool list_effects(Decided *out, const Deciding *deciding, const AffectedL
 bool deciding_record(Decided *out, Deciding *deciding, Error *error) {
     Action *action = deciding->action;
     const char *actor = action_actor(action), *account = action_account(action);
+    Store *store = deciding->graded.store;
     AffectedList affected = {0};
     *out = (Decided){
         .course = action->course, .task = action->task->name, .decisions = deciding->queued};
     VEC_EACH (decision, &out->decisions)
         if (!deciding_check_reason(decision->reason, error))
             return false;
-    if (!list_affected(&affected, deciding, error) || !store_begin(&action->store, error))
+    if (!list_affected(&affected, deciding, error) || !store_begin(store, error))
         return false;
     VEC_EACH (decision, &out->decisions) {
         decision->user = actor;
         decision->account = string_equal(actor, account) ? NULL : account;
-        if (decision->kind == DECISION_SETTLEMENT)
+        if (decision->kind == DECISION_SETTLEMENT ||
+            (decision->kind == DECISION_COMMENT && deciding_makes_deduction(deciding)))
             decision->batch = out->decisions.items[0].number;
-        if (!decisions_add(decision, &action->store, out->task, error))
+        if (!decisions_add(decision, store, out->task, error))
             return false;
     }
-    return store_commit(&action->store, error) && list_effects(out, deciding, &affected, error);
+    return store_commit(store, error) && list_effects(out, deciding, &affected, error);
 }

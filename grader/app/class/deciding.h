@@ -8,8 +8,9 @@
 typedef struct {
     Action *action;
     const DecisionOptions *options;
-    GradedTask graded; // its class is empty if the task has not been graded
-    Decisions queued;  // that are to be recorded together
+    GradedTask graded;  // its class is empty if the task has not been graded
+    Decisions queued;   // that are to be recorded together
+    bool skips_effects; // nobody reads them, and they take long to work out
 } Deciding;
 
 bool deciding_open(Deciding *out, Action *action, const DecisionOptions *options, Error *error);
@@ -25,6 +26,8 @@ bool deciding_check_reason(const char *reason, Error *error);
 // Sets the snapshot and the work that it is made on.
 void deciding_note_work(Decision *decision, Arena *arena, const Receipt *receipt);
 void deciding_queue(Deciding *deciding, Decision decision);
+// Whether the first that is queued is a new deduction, which the comments after it then use.
+bool deciding_makes_deduction(const Deciding *deciding);
 // Records all that are queued or none, and says what they changed.
 bool deciding_record(Decided *out, Deciding *deciding, Error *error);
 

@@ -1,6 +1,7 @@
 #include "app/serve/kits.h"
 
 #include "app/author.h"
+#include "app/serve/replays.h"
 #include "base/clock.h"
 #include "base/fs.h"
 #include "base/path.h"
@@ -91,7 +92,8 @@ bool kits_keep(Caller *caller, const CourseFiles *loaded, const char *url, const
     bool *is_settled = arena_alloc(caller->arena, loaded->tasks.count * sizeof *is_settled);
     maker.run.jobs = 1;
     remove_outdated(&maker);
-    for (;; clock_sleep(RETRY_AFTER))
+    for (; !caller->interruption;
+         replays_serve(caller, loaded->course->root, &maker.run, RETRY_AFTER))
         for (int urgent = 1; urgent >= 0; urgent--)
             VEC_EACH (task, &loaded->tasks) {
                 bool *settled = &is_settled[task - loaded->tasks.items];
@@ -100,4 +102,5 @@ bool kits_keep(Caller *caller, const CourseFiles *loaded, const char *url, const
                 if (caller->interruption)
                     return true;
             }
+    return true;
 }

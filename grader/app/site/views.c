@@ -18,7 +18,7 @@ static bool counts(const Seat *seat, const Submission *submission) {
 }
 
 // What does not count has the tests' points alone.
-static Grade grade_of_submission(const Seat *seat, const Submission *submission) {
+static Grade grade_of_submission(Arena *arena, const Seat *seat, const Submission *submission) {
     if (counts(seat, submission))
         return seat->grade;
     Grade grade = grade_of_trial(submission->result);
@@ -35,6 +35,11 @@ static Grade grade_of_submission(const Seat *seat, const Submission *submission)
                   .handed_in = submission->was_pushed ? 0 : submission->received,
                   .dated = true,
                   .dated_by = submission->was_pushed ? DATED_BY_SIGHT : DATED_BY_SERVER};
+    VEC_EACH (comment, &seat->grade.comments)
+        if (!submission->is_trial && string_equal(comment->snapshot, submission->snapshot))
+            *VEC_ADD(arena, &grade.comments) = *comment;
+    VEC_EACH (comment, &grade.comments)
+        comment->is_earlier = false;
     // The points of an earlier hand-in would stand in for the score that is held.
     if (!submission->is_trial && !seat->grade.outdated && !seat->grade.complete &&
         submission->state == SUBMISSION_DONE) {
@@ -66,7 +71,7 @@ SubmissionView seat_view(const Seat *seat, Arena *arena, const Submission *submi
                            .has_view = submission->result != NULL};
     view.submission.result = NULL;
     if (view.has_view) {
-        Grade grade = grade_of_submission(seat, submission);
+        Grade grade = grade_of_submission(arena, seat, submission);
         view.view = student_view(arena, &grade, seat->secrecy, &seat->places, false);
     }
     return view;
@@ -155,7 +160,7 @@ bool app_submission_detail(SubmissionView *out, Html *sections, Visit *visit, co
     *out = seat_view(&seat, visit->arena, &submission, true);
     if (!submission.result)
         return true;
-    Grade grade = grade_of_submission(&seat, &submission);
+    Grade grade = grade_of_submission(visit->arena, &seat, &submission);
     return seat_add_detail(sections, &seat, visit->arena, &grade, extent_of(out), FOR_STUDENT,
                            error);
 }

@@ -73,9 +73,17 @@ static void add_tabs(Html *html, Exchange *exchange, const TaskCard *card) {
     add_tab(html, exchange, link_to_task(exchange, task, ""), "Task");
     if (person_is_staff(&exchange->visit.person)) {
         add_tab(html, exchange, link_to_class(exchange, task), "Class");
+        add_tab(html, exchange,
+                link_to(exchange, "/staff/marking/%s", url_step(&exchange->arena, task)),
+                "Marking");
+        add_tab(html, exchange,
+                link_to(exchange, "/staff/requests/%s", url_step(&exchange->arena, task)),
+                "Regrades");
     } else {
         add_tab(html, exchange, link_to_task(exchange, task, "/history"), "History");
         add_tab(html, exchange, link_to_task(exchange, task, "/grade"), "Grade");
+        if (card->has_work)
+            add_tab(html, exchange, link_to_task(exchange, task, "/requests"), "Regrades");
     }
     if (card->has_leaderboard)
         add_tab(html, exchange, link_to_task(exchange, task, "/leaderboard"), "Leaderboard");

@@ -66,6 +66,8 @@ static void add_head(Html *html, Exchange *exchange, const Frame *frame) {
     add_assets(html, exchange, "style.css site.css site.js");
     if (frame->has_tables)
         add_assets(html, exchange, "tables.js");
+    if (frame->has_marking)
+        add_assets(html, exchange, "marking.css marking.js");
     if (frame->has_editor)
         add_assets(html, exchange,
                    "codemirror/lib/codemirror.css desk.css codemirror/lib/codemirror.js "

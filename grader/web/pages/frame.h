@@ -8,7 +8,7 @@
 typedef struct {
     const char *title;
     unsigned status; // 0 for 200
-    bool has_editor, has_formulas, has_tables;
+    bool has_editor, has_formulas, has_tables, has_marking;
     bool is_waiting; // for a result, so a browser without scripts loads it again
     bool is_polled;  // its live parts are fetched again every few seconds
 } Frame;
