@@ -5,6 +5,7 @@
 
 #include "app/decide.h"
 #include "model/comment.h"
+#include "model/verdict.h"
 
 // What a comment or a deduction says, and costs. The last two may be NULL.
 typedef struct {

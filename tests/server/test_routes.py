@@ -12,6 +12,12 @@ ALL, MEMBERS = [200] * 5, [401, 200, 200, 200, 200]
 STUDENTS, STAFF = [401, 200, 200, 403, 403], [401, 403, 403, 200, 200]
 OWNER_AND_STAFF = [401, 200, 404, 200, 200]
 
+
+def owners_marker(status):
+    """The assistant has not been given the owner."""
+    return [401, 403, 403, 403, status]
+
+
 # For each route: what stands for its stars, and the status for each of PEOPLE.
 EXPECTED = {
     "GET /health": ([], ALL),
@@ -32,6 +38,23 @@ EXPECTED = {
     "GET /submissions/*/changes": (["{receipt}"], OWNER_AND_STAFF),
     "GET /staff": ([], STAFF),
     "GET /staff/tasks/*/**": (["task", "index.html"], STAFF),
+    "GET /staff/marking/*": (["task"], STAFF),
+    "GET /staff/marking/*/*": (["task", "owner"], owners_marker(200)),
+    "GET /staff/marking/*/*/file": (["task", "owner"], owners_marker(404)),
+    "POST /staff/marking/*/*/comments": (["task", "owner"], owners_marker(400)),
+    "POST /staff/marking/*/*/removals": (["task", "owner"], owners_marker(303)),
+    "POST /staff/marking/*/*/marks": (["task", "owner"], owners_marker(400)),
+    "GET /staff/marking/*/*/alike/*": (["task", "owner", "1"], owners_marker(404)),
+    "POST /staff/marking/*/*/alike/*": (["task", "owner", "1"], owners_marker(404)),
+    "GET /staff/deductions/*": (["task"], STAFF),
+    "POST /staff/deductions/*": (["task"], [401, 403, 403, 400, 400]),
+    "GET /tasks/*/requests": (["task"], STUDENTS),
+    "POST /tasks/*/requests": (["task"], [401, 403, 403, 403, 403]),
+    "POST /tasks/*/requests/*": (["task", "1"], [401, 400, 404, 403, 403]),
+    "GET /staff/requests/*": (["task"], STAFF),
+    "GET /staff/requests/*/*": (["task", "1"], owners_marker(200)),
+    "POST /staff/requests/*/*": (["task", "1"], owners_marker(400)),
+    "POST /staff/requests/*/*/replay": (["task", "1"], owners_marker(303)),
     "GET /api/v1/tasks": ([], MEMBERS),
     "POST /api/v1/tasks/*/submissions": (["task"], [401, 201, 201, 403, 403]),
     "GET /api/v1/submissions/*": (["{receipt}"], OWNER_AND_STAFF),
@@ -60,6 +83,10 @@ class Site:
         owner = server.client("owner")
         self.receipt = owner.submit(RIGHT)
         owner.result(self.receipt)
+        server.room.sql(
+            "INSERT INTO posts (task, student, about, time, kind, text) "
+            "VALUES ('task', 'owner', 'the score', 1, 0, 'Why?')"
+        )
         wait_until(lambda: owner.get("/tasks/task/kit").status != 503)
 
     def everybody(self, enter):
