@@ -16,7 +16,7 @@ def hidden(page, form):
     """The fields of a form as the page has filled them."""
     markup = re.search(rf'<form[^>]* id="{form}".*?</form>', page, re.S)[0]
     inputs = re.findall(r'<input(?: type="hidden")? name="([^"]+)"[^>]*? value="([^"]*)"', markup)
-    return {name: html.unescape(value) for name, value in inputs}
+    return {name: html.unescape(value) for name, value in inputs if value}
 
 
 class Marker:
@@ -187,7 +187,7 @@ def test_a_regrade_request_under_hidden_names(tmp_path):
         late = student.post(path, 403, about=subjects[1][0], text="too late").text
         assert "were taken until" in late and "too late" in late
         student.post(f"{path}/1", text="Why?")
-        assert "#1  waiting   id-a2: the run" in room.run("requests", "task").stdout
-        assert "Why?" in room.run("requests", "task", "1", "It is null.", "--close").stdout
+        assert "#1  waiting   id-a2: the run" in room.run("requests", "task").out
+        assert "Why?" in room.run("requests", "task", "1", "It is null.", "--close").out
         student.post(f"{path}/1", 403, text="But why?")
         assert "It is null." in student.get(path)

@@ -112,11 +112,11 @@ static void add_mark_fields(Html *html, Exchange *exchange, const ItemMark *item
              item->item, i, item->item, i, mark ? (long long)mark->number : 0, i, points, i,
              remark);
     html_add(html,
-             "<input name=\"points-%zu\" type=\"number\" min=\"0\" max=\"%.10g\" step=\"any\" "
+             "<input name=\"points-%zu\" type=\"number\" min=\"0\" max=\"%s\" step=\"any\" "
              "value=\"%s\" aria-label=\"Points for %s\"%s><span class=\"muted\">/ %s</span>"
              "<input name=\"remark-%zu\" value=\"%s\" placeholder=\"Remark\" maxlength=\"1000\" "
              "aria-label=\"Remark on %s\"><small>",
-             i, item->most, value_of(exchange, "points", i, points), item->item,
+             i, points_text(arena, item->most), value_of(exchange, "points", i, points), item->item,
              i ? "" : " data-key=m", points_text(arena, item->most), i,
              value_of(exchange, "remark", i, remark), item->item);
     if (mark)
