@@ -32,13 +32,13 @@ def kinds(result):
 def test_a_comment_reaches_the_score_the_report_and_the_feedback(room):
     graded(room, a=RIGHT, b=RIGHT)
     comment(room, "a", "too <b>slow</b>", "--deduct", "1.5", "--who", "Sample TA")
-    assert "already" in comment(room, "a", "too <b>slow</b>", "--deduct", "1.5").out
+    assert "already" in comment(room, "a", "too <b>slow</b>", "--deduct", "1.5").output
     comment(room, "a", "well done", place="all")
     assert room.column("score") == {"a": 8.5, "b": 10}
     first, second = room.results()["a"]["comments"]
     assert (first["where"], first["deduct"], first["by"]) == ("answer.c:1", 1.5, "Sample TA")
     assert (second["where"], second["deduct"]) == (None, 0)
-    assert "comment on answer.c:1 (-1.5)" in room.run("show", "a", "task").out
+    assert "comment on answer.c:1 (-1.5)" in room.run("show", "a", "task").output
 
     assert room.run("report", "task", "-o", room.folder / "report").status == 0
     page = (room.folder / "report/students/a.html").read_text()
@@ -74,22 +74,22 @@ def test_what_is_no_comment_is_refused(room):
         (["--use", "5"], "all", "no deduction"),
         (["x", "--alike"], "all", "no such failure"),
     ]:
-        assert message in comment(room, "a", *words, place=place, status=2).err
+        assert message in comment(room, "a", *words, place=place, status=2).errors
     assert room.sql("SELECT * FROM decisions") == []
 
 
 def test_a_reusable_deduction_costs_once_and_changes_for_everyone(room):
     graded(room, a=RIGHT, b=RIGHT, c=RIGHT)
-    assert "#1 " in room.run("deduction", "task", "no check", "--deduct", "1").out
+    assert "#1 " in room.run("deduction", "task", "no check", "--deduct", "1").output
     for student, place in [("a", "all"), ("a", "answer.c:1"), ("b", "all")]:
         comment(room, student, "--use", "1", place=place)
     assert room.column("score") == {"a": 9, "b": 9, "c": 10}
     assert room.run("deduction", "task", "--edit", "1", "--deduct", "3").status == 2
     edit = decide(room, "deduction", "unchecked", "--edit", "1", "--deduct", "3")
-    assert "b: 9/10 passed  ->  7/10 passed" in edit.out
+    assert "b: 9/10 passed  ->  7/10 passed" in edit.output
     assert room.column("score") == {"a": 7, "b": 7, "c": 10}
     assert room.results()["b"]["comments"][0]["text"] == "unchecked"
-    assert "#1  -3, on 2 hand-ins: unchecked" in room.run("deduction", "task").out
+    assert "#1  -3, on 2 hand-ins: unchecked" in room.run("deduction", "task").output
     decide(room, "undo", "5")
     decide(room, "undo", "2")
     assert room.column("score") == {"a": 9, "b": 9, "c": 10}
@@ -111,7 +111,7 @@ def test_deductions_stop_at_their_item_and_at_zero_and_come_before_lateness(room
     assert room.column("earned") == {"a": 3, "b": 0}
     steps = [(line["kind"], line["points"]) for line in room.results()["a"]["breakdown"][2:]]
     assert steps == [("deduction", -4), ("deduction", -1.5), ("deduction", -0.5), ("late", -3)]
-    assert "2 marked" in room.run("mark", "task", "--progress").out
+    assert "2 marked" in room.run("mark", "task", "--progress").output
 
 
 def test_a_deduction_on_work_that_no_longer_counts_is_held(room):

@@ -187,7 +187,7 @@ def test_a_regrade_request_under_hidden_names(tmp_path):
         late = student.post(path, 403, about=subjects[1][0], text="too late").text
         assert "were taken until" in late and "too late" in late
         student.post(f"{path}/1", text="Why?")
-        assert "#1  waiting   id-a2: the run" in room.run("requests", "task").out
-        assert "Why?" in room.run("requests", "task", "1", "It is null.", "--close").out
+        assert "#1  waiting   id-a2: the run" in room.run("requests", "task").output
+        assert "Why?" in room.run("requests", "task", "1", "It is null.", "--close").output
         student.post(f"{path}/1", 403, text="But why?")
         assert "It is null." in student.get(path)

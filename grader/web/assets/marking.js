@@ -18,8 +18,7 @@ function placeComposer() {
     const where = document.getElementById("where");
     const lineRow = line && line.closest("tr");
     if (!composer || !where) return;
-    const other = field("#composer [name=place]:checked");
-    where.textContent = (line || other || { value: "" }).value || "the whole hand-in";
+    where.textContent = line ? line.value : "the whole hand-in";
     if (lineRow) {
         row.cells[0].append(composer);
         lineRow.after(row);
@@ -126,9 +125,19 @@ function restore() {
     if (beside) beside.scrollTop = kept.places[1];
 }
 
+// After a refusal the address is the form's, and the line that was chosen is named in the form.
+function recover() {
+    const named = field("#composer [name=place]:checked:not([value=''])");
+    const line = named && field(`.code [value="${CSS.escape(named.value)}"]`);
+    const path = location.pathname.replace(/\/(comments|marks|removals)$/, "");
+    if (document.getElementById("refusal")) history.replaceState(null, "", path);
+    if (!named || !(line instanceof HTMLInputElement)) return;
+    (named.parentElement || named).remove();
+    line.checked = true;
+}
+
 if (composer) {
-    // After a refusal the address is the form's, which cannot be loaded again.
-    history.replaceState(null, "", (composer.querySelector("form") || { action: "" }).action.replace(/\/comments$/, ""));
+    recover();
     composer.before(home);
     row.insertCell().colSpan = 2;
     placeComposer();
