@@ -81,11 +81,18 @@ void reply_refusal(Exchange *exchange, unsigned status, const char *format, ...)
         frame_reply_refusal(exchange, status, buf_text(&text));
 }
 
+unsigned status_of_error(const Error *error) {
+    static const unsigned statuses[] = {[ERROR_SYSTEM] = 503,
+                                        [ERROR_INPUT] = 400,
+                                        [ERROR_NOT_FOUND] = 404,
+                                        [ERROR_BUSY] = 429,
+                                        [ERROR_FORBIDDEN] = 403};
+    return statuses[error->kind];
+}
+
 void reply_error(Exchange *exchange, const Error *error) {
-    static const unsigned statuses[] = {
-        [ERROR_INPUT] = 400, [ERROR_NOT_FOUND] = 404, [ERROR_BUSY] = 429, [ERROR_FORBIDDEN] = 403};
     if (error->kind != ERROR_SYSTEM) {
-        reply_refusal(exchange, statuses[error->kind], "%s", error_text(error));
+        reply_refusal(exchange, status_of_error(error), "%s", error_text(error));
         return;
     }
     notify(exchange->options->notices, "a request failed: %s", error_text(error));

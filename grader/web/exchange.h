@@ -67,6 +67,7 @@ void reply_json(Exchange *exchange, unsigned status, json_t *value);
 void reply_redirect(Exchange *exchange, const char *path);
 // As JSON under /api/, and else as a page.
 void reply_refusal(Exchange *exchange, unsigned status, const char *format, ...) PRINTF_LIKE(3, 4);
+unsigned status_of_error(const Error *error);
 // What is our own fault goes to the log, and not to the visitor.
 void reply_error(Exchange *exchange, const Error *error);
 

@@ -1,9 +1,11 @@
 #include "web/routes.h"
 
+#include "app/site_platform.h"
 #include "app/webhook.h"
 
 #include <string.h>
 
+enum { LARGEST_LAUNCH = 256 * 1024 };
 enum { LARGEST_MARKING = 256 * 1024 };
 
 const Route ROUTES[] = {
@@ -11,6 +13,16 @@ const Route ROUTES[] = {
     {"GET", "/assets/**", OPEN_TO_ALL, serve_asset, 0},
     {"GET", SIGN_IN_PATH "*", OPEN_TO_ALL, page_sign_in, 0},
     {"POST", SIGN_IN_PATH "*", OPEN_TO_ALL, post_sign_in, LARGEST_FORM},
+
+    {"GET", OIDC_START_PATH, OPEN_TO_ALL, oidc_start, 0},
+    {"GET", OIDC_RETURN_PATH, OPEN_TO_ALL, oidc_return, 0},
+    {"GET", LTI_LOGIN_PATH, OPEN_TO_ALL, lti_login, 0},
+    {"POST", LTI_LOGIN_PATH, OPEN_TO_ALL, lti_login, LARGEST_FORM},
+    {"POST", LTI_LAUNCH_PATH, OPEN_TO_ALL, lti_launch, LARGEST_LAUNCH},
+    {"POST", "/lti/open", OPEN_TO_ALL, lti_open, LARGEST_FORM},
+    {"GET", LTI_KEYS_PATH, OPEN_TO_ALL, lti_keys, 0},
+    {"GET", "/staff/platform", FOR_STAFF_ONLY, page_platform, 0},
+    {"POST", "/staff/platform", FOR_STAFF_ONLY, post_platform, LARGEST_FORM},
 
     {"GET", "/", FOR_MEMBERS, page_home, 0},
     {"POST", "/sign-out", FOR_MEMBERS, post_sign_out, LARGEST_FORM},

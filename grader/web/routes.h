@@ -29,6 +29,8 @@ void routes_find(Exchange *exchange);
 
 Handler api_tasks, api_submit, api_submission, api_events;
 Handler api_push;
+Handler oidc_start, oidc_return, lti_login, lti_launch, lti_open, lti_keys;
+Handler page_platform, post_platform;
 Handler serve_asset, serve_health;
 Handler serve_kit;
 Handler page_sign_in, post_sign_in, post_sign_out, page_account, post_account;
@@ -38,5 +40,16 @@ Handler page_marking_progress, page_marking, post_comment, post_removal, post_ma
     serve_handed_in_file, page_alike, post_alike, page_deductions, post_deduction;
 Handler page_own_requests, post_own_request, page_requests, page_request, post_answer, post_replay;
 Handler page_dashboard, page_of_report;
+
+// The platform's own pages send these, and they rely on no cookie.
+static inline bool route_is_for_platform(const Route *route) {
+    return route->handler == lti_login || route->handler == lti_launch;
+}
+
+// It may wait for another site.
+static inline bool route_calls_out(const Route *route) {
+    return route->handler == oidc_start || route->handler == oidc_return ||
+           route->handler == lti_launch;
+}
 
 #endif

@@ -18,7 +18,8 @@ typedef struct SharedFiles {
 struct CourseSite {
     const Notices *notices;
     const char *folder; // of the state
-    GMutex mutex;       // for all below
+    struct Handshakes *handshakes;
+    GMutex mutex; // for all below
     SharedFiles *shared;
     FileWatch files;
     GQueue idle_stores;
