@@ -31,7 +31,7 @@ static GradedWork full_work(Arena *arena) {
                                  .max_score = 4,
                                  .ran = true,
                                  .unsandboxed = true},
-                       .receipt = {"own", "commit", "fixed", "hw/2", 1700000000, -86400,
+                       .receipt = {"own", "commit", "fixed", "hw/2", "work", 1700000000, -86400,
                                    400000000000, true, DATED_BY_STAFF, 3}};
     for (size_t i = 0; i < COUNT_OF(verdicts); i++) {
         RunResult *run = VEC_ADD(arena, &work.tests.runs);
