@@ -16,7 +16,7 @@ def marked(markup):
 
 def remarks(page):
     """{line: what is said of it}"""
-    rows = re.findall(r'<tr class="hit \w+"><th>(\d+)<td>.*?<td><td>(.*?)<', body(page))
+    rows = re.findall(r'<tr class="hit \w+" id="[^"]*"><th>(\d+)<td>.*?<td><td>(.*?)<', body(page))
     return {int(line): words(text) for line, text in rows}
 
 

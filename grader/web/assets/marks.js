@@ -18,7 +18,7 @@ function marksIn(listing) {
     for (const row of listing.rows) {
         const [number, text] = [...row.cells].map((cell) => cell.textContent || "");
         const tone = row.classList.contains("bad") ? "bad" : "part";
-        if (row.classList.contains("remark")) marks[marks.length - 1].remarks.push(text);
+        if (row.matches(".remark, .comment")) marks[marks.length - 1].remarks.push(text);
         else if (!row.classList.contains("hit")) line++;
         else marks.push({ lines: [Number(number) - 1, line++], text, tone, remarks: [] });
     }
