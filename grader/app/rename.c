@@ -1,6 +1,7 @@
 #include "app/rename.h"
 
 #include "app/action.h"
+#include "app/platform/people.h"
 #include "base/text.h"
 #include "store/names.h"
 
@@ -75,5 +76,6 @@ bool app_rename_student(Strings *stale, Caller *caller, const char *old, const c
         if (has_old && has_new)
             strings_add(action.arena, stale, *task);
     }
-    return names_move(&action.store, NAME_OF_STUDENT, old, new, error);
+    return names_move(&action.store, NAME_OF_STUDENT, old, new, error) &&
+           (!action.course->lti || people_write_roster(&action.store, error));
 }

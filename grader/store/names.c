@@ -119,7 +119,7 @@ static const char *const student_moves[] = {
     "DELETE FROM students WHERE id = ?1 AND position IS NULL AND task IN (SELECT task FROM "
     "students WHERE id = ?2)",
     "UPDATE OR REPLACE students SET id = ?2 WHERE id = ?1",
-    "UPDATE OR REPLACE platform_accounts SET id = ?2 WHERE id = ?1",
+    "UPDATE OR IGNORE platform_accounts SET id = ?2 WHERE id = ?1",
     MOVE("fetches", "student"),
     MOVE("picks", "student"),
     MOVE("results", "student"),

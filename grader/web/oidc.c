@@ -11,7 +11,7 @@
 enum { COOKIE_SECONDS = 900 };
 
 static const char *own_path(const char *path) {
-    return path && g_regex_match_simple("^(/[\\w.%-]+){1,8}$", path,
+    return path && g_regex_match_simple("^(/[\\w-][\\w.-]*){1,8}$", path,
                                         G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0)
                ? path
                : "";

@@ -64,6 +64,9 @@ def test_from_a_link_to_the_gradebook(room, kind):
         fill(platform, room, *students)
         with platform.serving(room) as server:
             assert "from your course in" in server.nobody.get("/").text
+            invited = server.signed_in("Invited", "instructor")
+            for path in ("/", "/staff", "/staff/platform", "/staff/tasks/task/index.html"):
+                assert invited.get(path).status == 200
             link, head = begin_course(platform, room, *students)
             assert platform.links[link].maximum == 10
             for who, role in (("head", "instructor"), ("helper", "assistant")):
@@ -150,6 +153,7 @@ def test_the_newest_score_arrives_through_failures_and_a_kill(room, kind):
             wait_until(lambda: platform.gradebook("task") == {"one": 5})
 
 
+@pytest.mark.slow
 def test_a_refused_score_holds_up_no_other_and_is_sent_again(room):
     room.add_task(TASK, TESTS, "other", SCAFFOLD)
     with running(Canvas()) as platform:
@@ -209,6 +213,26 @@ def test_a_course_with_its_own_roster(room):
             assert status(room)["unmatched"] == ["Two (two@example.invalid)"]
 
 
+@pytest.mark.slow
+def test_a_renamed_student_and_task_keep_their_cell(room):
+    with running(Canvas()) as platform:
+        fill(platform, room, "one")
+        with platform.serving(room):
+            link, _ = begin_course(platform, room, "one")
+            platform.signed_in("one", link).grade(RIGHT)
+        act(room, "rename", "student", "one", "first")
+        act(room, "rename", "task", "task", "twice")
+        for part in ("scaffolds", "testcases"):
+            (room.root / part / "task").rename(room.root / part / "twice")
+        act(room, "grade", "twice")
+        act(room, "release", "twice", "--yes")
+        with platform.serving(room):
+            one = platform.signed_in("one", link)
+            assert one.place == "/tasks/twice" and "first" in one.get("/account").text
+            wait_until(lambda: platform.gradebook("task") == {"one": 10})
+
+
+@pytest.mark.slow
 def test_no_score_goes_to_a_course_that_is_no_longer_named(room):
     with running(Moodle()) as platform:
         fill(platform, room, "one")
@@ -323,7 +347,7 @@ def test_a_new_key_is_fetched_while_the_site_goes_on(platform):
         platform.hang(request)
 
     def launch():
-        wait_until(lambda: platform.launch("head").status == 200)
+        wait_until(lambda: time.sleep(0.3) or platform.launch("head").status == 200)
 
     with concurrent.futures.ThreadPoolExecutor(8) as pool:
         launches = [pool.submit(launch) for _ in range(8)]

@@ -175,14 +175,16 @@ def test_it_ends_once_and_in_the_browser_that_began_it(provider):
     assert "used already" in fetch(back, Cookie=cookie).text
 
 
-@pytest.mark.parametrize("to", ["//other.example", "https://other.example", "/\\a", "/a\n", "/a;b"])
+@pytest.mark.parametrize(
+    "to", ["//other.example", "https://other.example", "/\\a", "/a\n", "/../a"]
+)
 def test_it_returns_only_to_this_site(provider, to):
     assert provider.sign_in(to=to).headers["Location"] == "/"
 
 
-def test_the_providers_key_may_change(provider):
+def test_the_providers_key_may_change_even_in_kind(provider):
     assert provider.sign_in().status == 303
-    provider.key = "second"
+    provider.key = "elliptic"
     wait_until(lambda: provider.sign_in().status == 303)
 
 

@@ -14,7 +14,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import jwt
 from classroom import PATIENCE
-from cryptography.hazmat.primitives.asymmetric import rsa
+from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from serving import Client
 
 # To a browser it is another site than 127.0.0.1, where pargrade listens.
@@ -23,6 +23,8 @@ HOST = "127.0.0.2"
 
 @functools.cache
 def key_named(name):
+    if name == "elliptic":
+        return ec.derive_private_key(2**200 + 1, ec.SECP256R1())
     return rsa.generate_private_key(65537, 2048)
 
 
@@ -91,8 +93,13 @@ class OtherSite:
 
     @property
     def key_set(self):
-        numbers = json.loads(jwt.algorithms.RSAAlgorithm.to_jwk(key_named(self.key).public_key()))
-        return {"keys": [{**numbers, "kid": self.key, "alg": "RS256", "use": "sig"}]}
+        kind = jwt.algorithms.get_default_algorithms()[self.algorithm]
+        numbers = json.loads(kind.to_jwk(key_named(self.key).public_key()))
+        return {"keys": [{**numbers, "kid": self.key, "alg": self.algorithm, "use": "sig"}]}
+
+    @property
+    def algorithm(self):
+        return "ES256" if self.key == "elliptic" else "RS256"
 
     def id_token(self, **claims):
         now = int(time.time())
@@ -100,7 +107,7 @@ class OtherSite:
         claims = {name: value for name, value in claims.items() if value is not None}
         if self.forge:
             return self.forge(claims)
-        return jwt.encode(claims, key_named(self.key), "RS256", {"kid": self.key})
+        return jwt.encode(claims, key_named(self.key), self.algorithm, {"kid": self.key})
 
     def hang(self, request):
         """An obstacle, until `is_free` is set."""

@@ -68,30 +68,39 @@ bool people_place(PlatformAccount *out, Arena *arena, Store *store, const LtiSet
            platform_put_account(store, out, error);
 }
 
-bool people_take_list(Store *store, const LtiSettings *settings, const PlatformUsers *users,
-                      Error *error) {
+// Staff that it has never listed stay, as a site's administrators are in no course.
+static bool drop_leavers(Store *store, const PlatformAccounts *before, const Map *listed,
+                         Error *error) {
+    VEC_EACH (account, before) {
+        PlatformAccount left = *account;
+        left.person.role = AS_NOBODY;
+        if (!map_get(listed, account->user) &&
+            (account->was_listed || account->person.role == AS_STUDENT) &&
+            (!note_role(store, &account->person, AS_NOBODY, error) ||
+             !platform_put_account(store, &left, error)))
+            return false;
+    }
+    return true;
+}
+
+// Who comes by a launch while the list is being read may be missing from it, and stays.
+bool people_read_list(Store *store, Services *services, const char *url, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
     SCOPED(map_dispose) Map listed = {0};
     PlatformAccounts before;
-    PlatformAccount placed;
-    if (!store_begin(store, error) || !platform_accounts(&before, &arena, store, error))
+    PlatformUsers users;
+    if (!platform_accounts(&before, &arena, store, error) ||
+        !services_members(&users, &arena, services, url, error) || !store_begin(store, error))
         return false;
-    VEC_EACH (user, users) {
+    VEC_EACH (user, &users) {
+        PlatformAccount placed;
         if (user->role == AS_NOBODY)
             continue;
         map_put(&listed, user->user, true);
-        if (!people_place(&placed, &arena, store, settings, user, true, error))
+        if (!people_place(&placed, &arena, store, services->settings, user, true, error))
             return false;
     }
-    VEC_EACH (account, &before) {
-        Person was = account->person;
-        account->person.role = AS_NOBODY;
-        if (account->was_listed && !map_get(&listed, account->user) &&
-            (!note_role(store, &was, AS_NOBODY, error) ||
-             !platform_put_account(store, account, error)))
-            return false;
-    }
-    return store_commit(store, error);
+    return drop_leavers(store, &before, &listed, error) && store_commit(store, error);
 }
 
 const char *people_roster_path(Arena *arena, const Store *store) {

@@ -8,9 +8,8 @@
 // Gives them an id, and stores them.
 bool people_place(PlatformAccount *out, Arena *arena, Store *store, const LtiSettings *settings,
                   const PlatformUser *user, bool is_listed, Error *error);
-// The whole list, in place of the last one.
-bool people_take_list(Store *store, const LtiSettings *settings, const PlatformUsers *users,
-                      Error *error);
+// Reads the platform's whole list, and takes it in place of the last one.
+bool people_read_list(Store *store, Services *services, const char *url, Error *error);
 
 const char *people_roster_path(Arena *arena, const Store *store);
 // It leaves the file alone if nothing has changed.

@@ -94,13 +94,10 @@ static bool read_columns(Courier *courier, Arena *arena, const char *url, Error 
 
 static bool read_lists(Courier *courier, Arena *arena, Error *error) {
     const char *members_url, *columns_url;
-    PlatformUsers users;
     if (!serving_get(&members_url, arena, courier->store, SERVING_MEMBERS_URL, error) ||
         !serving_get(&columns_url, arena, courier->store, SERVING_COLUMNS_URL, error))
         return false;
-    if (members_url &&
-        (!services_members(&users, arena, &courier->services, members_url, error) ||
-         !people_take_list(courier->store, courier->services.settings, &users, error)))
+    if (members_url && !people_read_list(courier->store, &courier->services, members_url, error))
         return false;
     return (!columns_url || read_columns(courier, arena, columns_url, error)) &&
            (members_url ||
