@@ -74,6 +74,14 @@ static bool hand_over(DeliveryState *state, Services *services, const GradebookC
     return true;
 }
 
+// Writes in an unbroken row would keep the site's pages out of the database.
+static bool record(Store *store, const char *column, const GradebookCell *cell, Error *error) {
+    double began = clock_seconds();
+    bool is_stored = platform_put_delivery(store, column, cell->score.user, &cell->last, error);
+    clock_sleep(clock_seconds() - began);
+    return is_stored;
+}
+
 // The attempt is on record before it is made, and each has a later time than the one before it. So
 // the platform refuses one that was held up on its way, and after a crash it is made again. Moodle
 // compares whole seconds.
@@ -85,9 +93,9 @@ static bool deliver(SendingRound *round, Arena *arena, Services *services, Store
     cell->score.time = now > last->time ? now : last->time + 1;
     *last = (Delivery){DELIVERY_OPEN, cell->score.score, cell->score.maximum, cell->score.time,
                        .failures = cell->standing == SCORE_FAILED ? last->failures : 0};
-    if (!platform_put_delivery(store, column, cell->score.user, last, error))
-        return false;
     round->waited -= clock_seconds();
+    if (!record(store, column, cell, error))
+        return false;
     if (!hand_over(&last->state, services, cell, &refusal)) {
         last->failures++;
         last->next_try =
@@ -96,7 +104,7 @@ static bool deliver(SendingRound *round, Arena *arena, Services *services, Store
         round->failed++;
     }
     round->arrived += last->state == DELIVERY_ARRIVED;
-    bool is_stored = platform_put_delivery(store, column, cell->score.user, last, error);
+    bool is_stored = record(store, column, cell, error);
     round->waited += clock_seconds();
     return is_stored;
 }

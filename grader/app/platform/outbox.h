@@ -23,7 +23,7 @@ bool outbox_read_cell(GradebookCell *out, Arena *arena, const GradedTask *graded
 typedef struct {
     size_t arrived, failed;
     int64_t next_try;    // the earliest, or 0
-    double waited;       // for the platform, in seconds
+    double waited;       // for the platform and the disk, in seconds
     const char *trouble; // the last; it lives in the arena
 } SendingRound;
 
