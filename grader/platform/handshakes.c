@@ -86,7 +86,7 @@ static bool keep(GHashTable *table, const char *key, const char *text) {
 }
 
 static const json_t *recall(Arena *arena, Handshakes *all, const char *url, double oldest) {
-    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&all->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&all->mutex);
     const Kept *kept = g_hash_table_lookup(all->documents, url);
     return kept && kept->time + oldest > (double)clock_unix_time()
                ? json_kept(arena, json_loads(kept->text, 0, NULL))
@@ -105,7 +105,7 @@ bool handshakes_document(const json_t **out, Arena *arena, Handshakes *all, cons
         return fail(error, "%s gives no JSON; check the address in course.yaml", url);
     *out = reply.json;
     json_write(&text, reply.json, JSON_COMPACT);
-    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&all->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&all->mutex);
     keep(all->documents, url, buf_text(&text));
     return true;
 }
@@ -163,7 +163,7 @@ bool handshake_finish(const json_t **claims, Arena *arena, Handshakes *all,
     const char *flaw = flaw_of(*claims, source, handshake->nonce);
     if (flaw)
         return fail_forbidden(error, "the token %s", flaw);
-    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&all->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&all->mutex);
     g_hash_table_foreach_remove(all->spent, is_too_old_to_return, NULL);
     return keep(all->spent, handshake->nonce, "") ||
            fail_forbidden(error, "the token has been used already; start again");

@@ -6,7 +6,7 @@
 #include "base/json.h"
 
 // NULL unless one of the keys in the JWK set has signed it, by a public-key algorithm.
-const json_t *jwt_verified_claims(Arena *arena, const char *token, const json_t *key_set);
+const json_t *jwt_verified_claims(Arena *arena, const char *text, const json_t *key_set);
 
 // Our own key is a private file. One that is there stays.
 bool jwt_make_key(const char *path, Error *error);
