@@ -1,4 +1,4 @@
-"""A Canvas and a Moodle in small, each with one course, which send and refuse what their sources do.
+"""A small Canvas and Moodle, each with one course, which send and refuse what their sources do.
 
     with running(Canvas()) as platform:
         platform.add("head", "instructor"), platform.add("one", "student")
