@@ -91,9 +91,9 @@ bool action_has_state(const Action *action) {
 }
 
 const char *action_account(const Action *action) {
-    struct passwd entry, *account = NULL;
-    char texts[4096];
-    getpwuid_r(getuid(), &entry, texts, sizeof texts, &account);
+    struct passwd entry, *account;
+    char room[4096];
+    getpwuid_r(getuid(), &entry, room, sizeof room, &account);
     return account ? arena_strdup(action->arena, account->pw_name)
                    : arena_format(action->arena, "%u", (unsigned)getuid());
 }

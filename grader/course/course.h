@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/vec.h"
 #include "course/footprint.h"
+#include "course/marking.h"
 #include "course/policy.h"
 #include "course/slurm.h"
 #include "course/totals.h"
@@ -35,14 +36,16 @@ typedef struct {
     Policy policy; // read it through course_policy
     Quota quota;
     RegradeRule regrade;
+    MarkingRules marking;
 } Schedule;
 
 typedef struct Course {
     const char *root;     // absolute
     const char *timezone; // an IANA name; "UTC" by default
     VEC(Schedule) schedules;
-    Policy policy; // for tasks without a schedule
-    Quota quota;   // likewise
+    Policy policy;        // for tasks without a schedule
+    Quota quota;          // likewise
+    MarkingRules marking; // likewise
     Totals totals;
     Whereabouts whereabouts; // for every task
     Strings task_names;      // the folders in scaffolds/ that hold a task.yaml
@@ -75,6 +78,7 @@ int64_t course_opening(const Course *course, const char *task, const char *secti
 // For whoever comes first.
 int64_t course_first_opening(const Course *course, const char *task);
 Quota course_quota(const Course *course, const char *task);
+MarkingRules course_marking(const Course *course, const char *task);
 // The task's own patterns, and the course's for those it lacks.
 Whereabouts course_whereabouts(const Course *course, const char *task);
 // "2026-10-31 20:00:00 EDT", in the course's zone.

@@ -80,12 +80,20 @@ static void add_tabs(Html *html, Exchange *exchange, const TaskCard *card) {
     if (person_is_staff(&exchange->visit.person)) {
         add_tab(html, exchange, link_to_class(exchange, task), "Class");
         add_staff_tab(html, exchange, task, "holds", "Holds");
+        add_tab(html, exchange,
+                link_to(exchange, "/staff/marking/%s", url_step(&exchange->arena, task)),
+                "Marking");
+        add_tab(html, exchange,
+                link_to(exchange, "/staff/requests/%s", url_step(&exchange->arena, task)),
+                "Regrades");
     } else {
         add_tab(html, exchange, link_to_task(exchange, task, "/history"), "History");
         add_tab(html, exchange, link_to_task(exchange, task, "/grade"), "Grade");
+        if (card->has_work)
+            add_tab(html, exchange, link_to_task(exchange, task, "/requests"), "Regrades");
     }
     if (exchange->visit.person.role == AS_INSTRUCTOR) {
-        add_staff_tab(html, exchange, task, "regrade", "Regrade");
+        add_staff_tab(html, exchange, task, "regrade", "Grade again");
         add_staff_tab(html, exchange, task, "similarity/index.html", "Similarity");
         add_staff_tab(html, exchange, task, "release", "Release");
     }

@@ -81,7 +81,7 @@ bool page_regrade(Exchange *exchange, Error *error) {
         return false;
     bool is_busy = now.preview.is_waiting || now.regrade.is_waiting;
     html_add(&html,
-             "<div class=\"panels\" id=\"chore\" data-live><div class=\"card\"><h2>Regrade</h2>");
+             "<div class=\"panels\" id=\"chore\" data-live><div class=\"card\"><h2>Grade again</h2>");
     if (now.edit && !now.regrade.is_waiting)
         html_add(&html,
                  "<p class=\"note part\"><b>An edit waits:</b> %s. Nothing of this task is graded "
@@ -101,7 +101,7 @@ bool page_regrade(Exchange *exchange, Error *error) {
         add_preview(&html, exchange, task, &now.preview);
     html_add(&html, "</div>");
     frame_reply(exchange,
-                &(Frame){.title = title_in_task(exchange, &card, "Regrade"),
+                &(Frame){.title = title_in_task(exchange, &card, "Grade again"),
                          .is_waiting = is_busy,
                          .is_polled = is_busy},
                 &html);
