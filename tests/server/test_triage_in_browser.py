@@ -1,5 +1,6 @@
 """An instructor's way from the holds to the release, in a real browser and by keyboard."""
 
+import pytest
 from browsers import accessibility_faults, chromium, emulate
 from classroom import RIGHT, TESTS, WRONG, answer, wait_until
 from deadlines import DUE, HOUR, iso, set_policy
@@ -41,6 +42,7 @@ def make_class(room):
     set_policy(room, task={"closes": iso(DUE + HOUR)})
 
 
+@pytest.mark.slow
 @needs_axe
 def test_from_the_holds_to_the_release(room, tmp_path):
     make_class(room)

@@ -51,9 +51,10 @@ bool review_decide(bool *waits, Action *action, int64_t pass, const char *edit, 
         fs_remove_tree(path);
         return true;
     }
-    notify(action->notices,
-           "%s is not graded until an instructor has applied the edit, on its page \"Grade again\" or "
-           "with `pargrade grade %s --no-fetch`: %s",
-           action->task->name, action->task->name, edit);
+    notify(
+        action->notices,
+        "%s is not graded until an instructor has applied the edit, on its page \"Grade again\" or "
+        "with `pargrade grade %s --no-fetch`: %s",
+        action->task->name, action->task->name, edit);
     return fs_write(path, bytes_of(edit), 0600, error);
 }

@@ -80,8 +80,9 @@ bool page_regrade(Exchange *exchange, Error *error) {
         !add_header_of(&card, &html, exchange, task, error))
         return false;
     bool is_busy = now.preview.is_waiting || now.regrade.is_waiting;
-    html_add(&html,
-             "<div class=\"panels\" id=\"chore\" data-live><div class=\"card\"><h2>Grade again</h2>");
+    html_add(
+        &html,
+        "<div class=\"panels\" id=\"chore\" data-live><div class=\"card\"><h2>Grade again</h2>");
     if (now.edit && !now.regrade.is_waiting)
         html_add(&html,
                  "<p class=\"note part\"><b>An edit waits:</b> %s. Nothing of this task is graded "
