@@ -42,6 +42,9 @@ static Strings compiler_for(Build *build, const Input *input) {
         strings_split(build->arena, &command, cuda_code, " ");
     if (!setting_is("PARGRADE_CUDA_CPU_CHECKS", "0"))
         strings_split(build->arena, &command, checking, " ");
+    // A thread's own arrays lie side by side on its stack, so only the compiler knows their ends.
+    if (input->kind == INPUT_CUDA && !setting_is("PARGRADE_CUDA_CPU_CHECKS", "0"))
+        strings_add(build->arena, &command, "-fsanitize=object-size");
     return command;
 }
 

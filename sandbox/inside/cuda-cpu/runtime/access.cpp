@@ -1,7 +1,7 @@
 #include "access.hpp"
 
 #include "image.hpp"
-#include "race_report.hpp"
+#include "stream_races.hpp"
 #include "streams.hpp"
 
 #include <algorithm>
@@ -13,11 +13,13 @@ namespace {
 // Of a longer access, such as a memcpy, only the start is checked for races.
 constexpr size_t most_compared = 256;
 
+std::string who() {
+    return in_kernel ? thread_title(block.number) + " in " + block.kernel->name : "the host";
+}
+
 std::string deed(const Access &access) {
-    std::string who =
-        in_kernel ? thread_title(block.thread->number) + " in " + block.kernel->name : "the host";
-    return format("%s %s %zu byte%s", who.c_str(), access.writes ? "writes" : "reads", access.size,
-                  access.size == 1 ? "" : "s");
+    return format("%s %s %zu byte%s", who().c_str(), access.writes ? "writes" : "reads",
+                  access.size, access.size == 1 ? "" : "s");
 }
 
 [[noreturn]] void stop_on_access(const char *fault, const Access &access, const Region &region,
@@ -78,12 +80,62 @@ __attribute__((noinline)) void check_stranger(const Access &access) {
 void begin_shared_use(Region &region, const Access &access) {
     region.used_in = block.began_at;
     region.peeked = false;
-    memset(region.start, junk_byte, region.size);
+    memset(region.start, fresh_byte(), region.size);
     if (&region != &dynamic_shared_region() &&
         (block.shared_used += region.size) > block.shared_room)
         stop_on_finding({format("a GPU refuses %s: it uses more than 48 KiB of shared memory",
                                 block.kernel->name),
                          frames_from(access.site)});
+}
+
+bool is_argument_into(const Region &region) {
+    auto *words = static_cast<const void *const *>(block.kernel->arguments);
+    return std::any_of(words, words + block.kernel->arguments_size / sizeof *words,
+                       [&](const void *word) { return region.holds(word, 1); });
+}
+
+void check_twin_in_kernel(Region &region, const Access &access) {
+    if (region.twin.host_wrote) {
+        Remark other = {deed(access) + " of it here", frames_from(access.site)};
+        stop_on_finding({format("device variable on the host: the host writes %s directly, which "
+                                "kernels do not see; use cudaMemcpyToSymbol",
+                                region_title(region).c_str()),
+                         frames_of(region.twin.host_wrote)},
+                        &other);
+    }
+    if (!region.twin.address_given && is_argument_into(region))
+        stop_on_access("host pointer in a kernel", access, region,
+                       format("of %s through an address that the host took; name the variable in "
+                              "the kernel, or pass what cudaGetSymbolAddress gives",
+                              region_title(region).c_str()));
+    region.twin.device_wrote |= access.writes;
+}
+
+// The host's copy has the initial value, so until the device's changes, reading it does no harm.
+void check_twin_on_host(Region &region, const Access &access) {
+    if (!access.writes && region.twin.device_wrote)
+        stop_on_access("device variable on the host", access, region,
+                       format("of %s directly, and would not see what the device has in it; use "
+                              "cudaMemcpyFromSymbol",
+                              region_title(region).c_str()));
+    if (access.writes)
+        region.twin.host_wrote = access.site;
+    if (may_warn(access.site))
+        report_warning({format("%s of %s directly; on a GPU that is a copy which kernels do "
+                               "not see. Use cudaMemcpyToSymbol and cudaMemcpyFromSymbol",
+                               deed(access).c_str(), region_title(region).c_str()),
+                        frames_from(access.site)});
+}
+
+void check_is_set(const Region &region, const Access &access) {
+    const void *unset = access.size > 8 ? find_unset(access.address, access.size)
+                        : looks_unset(access.address, access.size) ? access.address
+                                                                   : nullptr;
+    if (unset && is_new_doubt(Doubt::unset, access.site))
+        report_doubt(Doubt::unset, {format("%s %s offset %zu of %s", who().c_str(),
+                                           access.writes ? "updates" : "reads",
+                                           region.offset_of(unset), region_title(region).c_str()),
+                                    frames_from(access.site)});
 }
 
 // False when there is nothing more to check.
@@ -107,9 +159,9 @@ __attribute__((noinline)) bool check_unusual(Region *region, const Access &acces
                               region->device, block.device));
     if (region->space == Space::shared && region->used_in != block.began_at)
         begin_shared_use(*region, access);
-    if (region->is_for_host() && access.writes && access.manner != Manner::is_volatile)
-        note_unawaited(*region, access.address, access.size, access.site);
-    return region->space != Space::constant;
+    if (region->has_twin())
+        check_twin_in_kernel(*region, access);
+    return true;
 }
 
 inline bool is_usual(const Region *region, const Access &access) {
@@ -118,8 +170,7 @@ inline bool is_usual(const Region *region, const Access &access) {
         return false;
     if (region->space == Space::shared)
         return region->used_in == block.began_at;
-    return !region->freed && (region->device == block.device || region->device < 0) &&
-           (region->space == Space::global || !access.writes);
+    return !region->freed && !region->name && region->device == block.device;
 }
 
 __attribute__((noinline)) void prepare_volatile(const Access &access) {
@@ -127,7 +178,7 @@ __attribute__((noinline)) void prepare_volatile(const Access &access) {
         thread_poll(access.address, value_at(access.address, std::min<size_t>(access.size, 8)));
     warp_step(access.site);
     if (access.writes)
-        races_release(false);
+        races_release(Handover::flag);
     else
         races_acquire();
 }
@@ -140,6 +191,13 @@ void stop_on_region(const std::string &text, const Region &region, Site site) {
     stop_on_finding({text, frames_from(site)}, region.made ? &other : nullptr);
 }
 
+void stop_on_own_array(Site site) {
+    stop_on_finding({format("out of bounds: %s goes past the end of one of its own arrays or "
+                            "variables, or before its start",
+                            who().c_str()),
+                     frames_from(site)});
+}
+
 void check_in_kernel(const Access &access) {
     Region *region = region_near(access.address);
     if (!is_usual(region, access) && !check_unusual(region, access))
@@ -148,44 +206,40 @@ void check_in_kernel(const Access &access) {
         prepare_volatile(access);
     else if (access.manner == Manner::plain && region->space != Space::shared)
         block.idle_polls = 0;
-    if (access.writes)
-        races_settle();
+    if (!access.writes || access.manner >= Manner::atomic)
+        check_is_set(*region, access);
     auto *start = static_cast<const char *>(access.address);
     size_t piece = access.size <= 8 ? access.size : 4;
-    for (size_t at = 0; at + piece <= std::min(access.size, most_compared); at += piece) {
-        if (access.writes)
-            races_note_write(*region, start + at, piece, access.manner, access.site);
-        else
-            races_note_read(*region, start + at, piece, access.manner, access.site);
-    }
+    for (size_t at = 0; at + piece <= std::min(access.size, most_compared); at += piece)
+        races_note(*region, {start + at, piece, 1, access.writes, access.manner, access.site});
+    if (access.manner == Manner::plain)
+        open_window(*region, access.address);
 }
 
-void check_on_host(const Region &region, const Access &access) {
+void check_on_host(Region &region, const Access &access) {
     if (!region_at(access.address))
         return;
-    if (region.name && !region.is_for_host()) {
-        if (may_warn(access.site))
-            report_warning({format("%s of %s directly; on a GPU that is a copy which kernels do "
-                                   "not see. Use cudaMemcpyToSymbol and cudaMemcpyFromSymbol",
-                                   deed(access).c_str(), region_title(region).c_str()),
-                            frames_from(access.site)});
-        return;
-    }
+    if (region.name && !region.is_for_host())
+        return check_twin_on_host(region, access);
     if (!region.is_for_host())
         stop_on_access("device pointer on the host", access, region,
                        "of " + region_title(region) + "; use cudaMemcpy");
     check_bounds(region, access);
-    if (access.manner == Manner::is_volatile) { // it polls a flag, which is a way to wait
-        std::lock_guard<std::mutex> hold(runtime_lock());
+    if (!access.writes)
+        check_is_set(region, access);
+    if (access.manner != Manner::is_volatile && !has_unawaited_work)
+        return;
+    std::lock_guard<std::mutex> hold(runtime_lock());
+    Remark other;
+    if (access.manner == Manner::is_volatile) // it polls a flag, which is a way to wait
         host_has_waited();
-    } else if (is_unawaited(region, access.address)) {
-        Remark other = {"the device writes it here", frames_of(region.unawaited.site)};
+    else if (host_is_early(&other, region, access))
         stop_on_finding({format("missing synchronization: %s of %s without having waited for the "
-                                "device (cudaDeviceSynchronize)",
+                                "device (cudaDeviceSynchronize, or cudaStreamSynchronize on the "
+                                "stream that uses it)",
                                 deed(access).c_str(), region_title(region).c_str()),
                          frames_from(access.site)},
                         &other);
-    }
 }
 
 } // namespace pargrade_cuda

@@ -1,5 +1,7 @@
 // Device, managed and pinned memory.
 #include "devices.hpp"
+#include "doubts.hpp"
+#include "shadow.hpp"
 #include "streams.hpp"
 
 #include <algorithm>
@@ -45,7 +47,7 @@ bool map_region(Region &region) {
     if (region.size < most_margin) // a huge page would be mostly margin
         madvise(mapping, mapped_size(region), MADV_NOHUGEPAGE);
     region.start = static_cast<char *>(mapping) + region.margin;
-    memset(region.start, junk_byte, std::min(region.size, most_junk));
+    memset(region.start, fresh_byte(), std::min(region.size, most_junk));
     return true;
 }
 
@@ -79,6 +81,7 @@ void retire(Region *region, Site site) {
     while (heap().freed.size() >= most_remembered || heap().freed_bytes > most_remembered_bytes)
         forget_oldest();
     region->freed = site;
+    shadow_release(*region);
     device_state(region->device).allocated -= region->size;
     madvise(region->start, round_up(region->size, page_size), MADV_DONTNEED);
     heap().live.erase(region);

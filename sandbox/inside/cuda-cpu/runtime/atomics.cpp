@@ -1,6 +1,5 @@
 // Only one GPU thread runs at a time, so an atomic is a plain update that is checked differently.
 #include "access.hpp"
-#include "race_report.hpp"
 
 #include <type_traits>
 
@@ -39,20 +38,23 @@ template <class T> T updated(Atomic operation, T old, T value, T expected, std::
     }
 }
 
-bool counts(Atomic operation) {
-    return operation == Atomic::add || operation == Atomic::subtract ||
-           operation == Atomic::increment || operation == Atomic::decrement;
+Manner manner_of(Atomic operation) {
+    if (operation == Atomic::swap_if || operation == Atomic::exchange)
+        return Manner::locking;
+    bool counts = operation == Atomic::add || operation == Atomic::subtract ||
+                  operation == Atomic::increment || operation == Atomic::decrement;
+    return counts ? Manner::counting : Manner::atomic;
 }
 
 } // namespace
 
 template <class T> T atomic(Atomic operation, T *address, T value, T expected) {
     require_kernel("an atomic function", CALLER);
-    bool locks = operation == Atomic::swap_if || operation == Atomic::exchange;
-    races_release(locks);
+    Manner manner = manner_of(operation);
+    bool locks = manner == Manner::locking;
+    races_release(locks ? Handover::lock : Handover::flag);
     races_acquire();
-    check_access({address, sizeof(T), sizeof(T), true,
-                  counts(operation) ? Manner::counting : Manner::atomic, CALLER});
+    check_access({address, sizeof(T), sizeof(T), true, manner, CALLER});
     T old = *address;
     *address = updated(operation, old, value, expected, std::is_floating_point<T>());
     races_settle();
@@ -72,7 +74,7 @@ template double atomic(Atomic, double *, double, double);
 
 void fence() {
     require_kernel("__threadfence", CALLER);
-    races_release(true);
+    races_release(Handover::fence);
 }
 
 } // namespace pargrade_cuda

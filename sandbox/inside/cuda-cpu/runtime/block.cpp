@@ -1,6 +1,7 @@
 #include "block.hpp"
 
-#include "races.hpp"
+#include "access.hpp"
+#include "race_report.hpp"
 
 uint3 threadIdx, blockIdx, blockDim, gridDim;
 
@@ -13,7 +14,7 @@ namespace {
 
 // A warp that spins must not keep the others from running.
 constexpr unsigned turns_in_a_row = 64;
-constexpr unsigned most_idle_polls = 2000000;
+constexpr unsigned most_idle_polls = 2000000, polls_between_looks = 4096;
 
 void open_barrier() {
     for (unsigned i = 0; i < block.warp_count; i++) {
@@ -25,8 +26,38 @@ void open_barrier() {
     block.outcome = block.votes;
     block.votes = block.at_barrier = block.turns = 0;
     block.met_at = ++block.now;
-    for (block.warp = block.warps; !block.warp->runnable;)
-        block.warp++;
+    block.warp = block.warps + (block.backwards ? block.warp_count - 1 : 0);
+    while (!block.warp->runnable)
+        block.warp += block.backwards ? -1 : 1;
+}
+
+// Threads that end before their first barrier are those past the end of the data, which is usual.
+void count_barrier() {
+    Site site = block.first_waiting->site;
+    if (block.barriers++ && block.alive < block.last_met && may_warn(site))
+        report_warning(
+            {format("only %u of the %u threads that met at the last barrier come to this "
+                    "__syncthreads(); the others have ended. Is it inside a branch?",
+                    block.alive, block.last_met),
+             frames_of(site)});
+    block.last_met = block.alive;
+}
+
+[[noreturn]] __attribute__((noinline)) void stop_on_other_barrier() {
+    Remark other = {thread_title(block.first_waiting->number) + " waits here",
+                    frames_of(block.first_waiting->site)};
+    stop_on_finding({format("different barriers: %s waits at this __syncthreads(), and others of "
+                            "its block at another; all must come to the same one",
+                            thread_title(block.number).c_str()),
+                     frames_from(block.thread->site)},
+                    &other);
+}
+
+Warp *warp_after(Warp *warp) {
+    Warp *last = block.warps + block.warp_count - 1;
+    if (block.backwards)
+        return warp == block.warps ? last : warp - 1;
+    return warp == last ? block.warps : warp + 1;
 }
 
 // False when the block has ended.
@@ -34,14 +65,14 @@ __attribute__((noinline)) bool find_runnable_warp() {
     if (!block.alive)
         return false;
     if (block.at_barrier == block.alive) {
+        count_barrier();
         open_barrier();
         return true;
     }
     if (++block.turns % turns_in_a_row && warp_advance(*block.warp))
         return true;
     for (unsigned i = 0; i < block.warp_count; i++) {
-        block.warp =
-            block.warp + 1 == block.warps + block.warp_count ? block.warps : block.warp + 1;
+        block.warp = warp_after(block.warp);
         if (block.warp->runnable || warp_advance(*block.warp))
             return true;
     }
@@ -56,8 +87,11 @@ inline Thread *choose_thread() {
     if (!block.warp->runnable && !find_runnable_warp())
         return nullptr;
     Warp &warp = *block.warp;
-    Thread *thread = block.thread = warp.threads + __builtin_ctz(warp.runnable);
-    warp.runnable &= warp.runnable - 1;
+    unsigned lane =
+        block.backwards ? 31 - __builtin_clz(warp.runnable) : __builtin_ctz(warp.runnable);
+    Thread *thread = block.thread = warp.threads + lane;
+    warp.runnable ^= 1U << lane;
+    block.number = thread->number;
     threadIdx = thread->index;
     return thread;
 }
@@ -102,8 +136,10 @@ void run_block() {
     block.alive = block.size;
     open_barrier();
     block.began_at = block.now;
-    block.shared_used = 0;
+    block.shared_used = block.barriers = 0;
     fiber_switch(&block.host, fiber_of(choose_thread()));
+    race_end_block();
+    close_shared_windows();
 }
 
 } // namespace
@@ -120,11 +156,15 @@ void run_grid(const Kernel &kernel, dim3 grid, dim3 shape) {
     }
     races_begin_launch();
     in_kernel = true;
-    for (blockIdx.z = 0; blockIdx.z < grid.z; blockIdx.z++)
-        for (blockIdx.y = 0; blockIdx.y < grid.y; blockIdx.y++)
-            for (blockIdx.x = 0; blockIdx.x < grid.x; blockIdx.x++)
-                run_block();
+    block.backwards = runs_backwards();
+    for (uint64_t i = 0, count = uint64_t(grid.x) * grid.y * grid.z; i < count; i++) {
+        uint64_t place = block.backwards ? count - 1 - i : i;
+        blockIdx = {unsigned(place % grid.x), unsigned(place / grid.x % grid.y),
+                    unsigned(place / grid.x / grid.y)};
+        run_block();
+    }
     in_kernel = false;
+    close_windows();
     block.kernel = nullptr;
 }
 
@@ -146,12 +186,16 @@ void require_kernel(const char *what, Site site) {
             {format("%s is called on the host; only kernels can", what), frames_from(site)});
 }
 
-int barrier(bool vote) {
+int barrier(bool vote, int line) {
     if (!in_kernel)
         require_kernel("__syncthreads", CALLER);
     block.thread->site = CALLER;
+    block.thread->line = line;
+    if (!block.at_barrier++)
+        block.first_waiting = block.thread;
+    else if (block.first_waiting->line != line)
+        stop_on_other_barrier();
     block.warp->at_barrier |= own_lane();
-    block.at_barrier++;
     block.votes += vote;
     suspend_thread();
     return static_cast<int>(block.outcome);
@@ -168,6 +212,8 @@ void thread_poll(const void *address, uint64_t value) {
         return;
     if (++block.idle_polls > most_idle_polls)
         stop_unsupported("a kernel that waits for a later block, another kernel or the host");
+    if (block.idle_polls % polls_between_looks == 0)
+        close_windows(); // so that another thread's work is seen
     block.warp->dozing |= own_lane();
     suspend_thread();
 }

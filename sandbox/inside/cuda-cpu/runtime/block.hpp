@@ -24,6 +24,7 @@ struct Thread {
     Lanes mask;
     unsigned source;
     unsigned long long value, result;
+    int line; // of the __syncthreads that it waits at
     Site site;
     const void *polled; // what it last polled, and saw there
     uint64_t seen;
@@ -41,7 +42,11 @@ struct Warp {
 struct Block {
     Thread *thread; // the one that runs
     Warp *warp;
+    uint32_t number; // the running thread's
     Time now, launched_at, began_at, met_at;
+    bool backwards;
+    unsigned barriers, last_met; // how many it has passed, and how many threads came to the last
+    const Thread *first_waiting;
     unsigned idle_polls;
     int device;
     size_t shared_used, shared_room; // by its __shared__ variables, and for them
@@ -59,7 +64,7 @@ extern __thread bool in_kernel __attribute__((tls_model("local-exec")));
 void run_grid(const Kernel &kernel, dim3 grid, dim3 shape);
 
 inline Lanes own_lane() {
-    return 1U << block.thread->number % warp_size;
+    return 1U << block.number % warp_size;
 }
 // Runs other threads until this one is made runnable again.
 void suspend_thread();

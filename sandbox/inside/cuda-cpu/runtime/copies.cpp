@@ -1,6 +1,7 @@
 // cudaMemcpy and cudaMemset in their forms, and the calls that take a variable's name.
 #include "devices.hpp"
 #include "image.hpp"
+#include "stream_races.hpp"
 #include "streams.hpp"
 
 #include <cstring>
@@ -24,6 +25,7 @@ Rows one_row(size_t size) {
 struct Order {
     cudaStream_t stream;
     bool awaited;
+    bool of_symbol = false;
 };
 constexpr Order at_once = {nullptr, true};
 
@@ -60,13 +62,20 @@ Side side_of(cudaMemcpyKind kind, cudaMemcpyKind only_device) {
     return kind == cudaMemcpyDeviceToDevice || kind == only_device ? Side::device : Side::either;
 }
 
-// A copy to ordinary host memory has ended when the call returns, even if it is called Async.
-void finish(const Call &call, void *to, size_t size, Order order) {
-    Region *region = region_at(to);
-    if (order.awaited || !region)
-        host_has_waited();
-    else if (region->space == Space::pinned)
-        note_unawaited(*region, to, size, call.site);
+Extent extent_of(const void *start, Rows rows, size_t pitch) {
+    return {static_cast<const char *>(start), rows.width, rows.height, pitch};
+}
+
+// The host's name for a variable is no address on the device.
+cudaError_t check_not_twin(const Call &call, const void *to, const void *from) {
+    for (const Region *region : {region_at(to), region_at(from)})
+        if (region && region->has_twin() && !region->twin.address_given)
+            return call.fail(cudaErrorInvalidValue,
+                             format("the host cannot take the address of %s; use "
+                                    "cudaMemcpyToSymbol, cudaMemcpyFromSymbol or "
+                                    "cudaGetSymbolAddress",
+                                    region_title(*region).c_str()));
+    return cudaSuccess;
 }
 
 cudaError_t copy(Call &call, void *to, const void *from, Rows rows, cudaMemcpyKind kind,
@@ -81,13 +90,19 @@ cudaError_t copy(Call &call, void *to, const void *from, Rows rows, cudaMemcpyKi
     if ((error = check_end(call, "destination", to, rows.extent(rows.to_pitch),
                            side_of(kind, cudaMemcpyHostToDevice))) ||
         (error = check_end(call, "source", from, rows.extent(rows.from_pitch),
-                           side_of(kind, cudaMemcpyDeviceToHost))))
+                           side_of(kind, cudaMemcpyDeviceToHost))) ||
+        (!order.of_symbol && (error = check_not_twin(call, to, from))))
         return error;
     variables_select(current_device());
+    // A copy to ordinary host memory has ended when the call returns, even if it is called Async.
+    bool awaited = order.awaited || !region_at(to) || kind == cudaMemcpyHostToHost;
+    check_copy(call, order.stream, extent_of(to, rows, rows.to_pitch),
+               extent_of(from, rows, rows.from_pitch), awaited);
     for (size_t row = 0; row < rows.height; row++)
         memmove(static_cast<char *>(to) + row * rows.to_pitch,
                 static_cast<const char *>(from) + row * rows.from_pitch, rows.width);
-    finish(call, to, rows.width, {order.stream, order.awaited || kind == cudaMemcpyHostToHost});
+    if (awaited)
+        host_has_waited_for(order.stream);
     return cudaSuccess;
 }
 
@@ -103,19 +118,21 @@ cudaError_t fill(Call &call, void *to, int byte, Rows rows, Order order) {
     cudaError_t error = wait_for_stream(call, order.stream);
     if (error || !rows.width || !rows.height)
         return error;
-    if ((error = check_end(call, "destination", to, rows.extent(rows.to_pitch), Side::device)))
+    if ((error = check_end(call, "destination", to, rows.extent(rows.to_pitch), Side::device)) ||
+        (error = check_not_twin(call, to, nullptr)))
         return error;
     variables_select(current_device());
+    check_fill(call, order.stream, extent_of(to, rows, rows.to_pitch), byte, order.awaited);
     for (size_t row = 0; row < rows.height; row++)
         memset(static_cast<char *>(to) + row * rows.to_pitch, byte, rows.width);
     const Region *region = region_at(to);
     if (order.awaited && region && region->is_for_host())
-        host_has_waited();
+        host_has_waited_for(order.stream);
     return cudaSuccess;
 }
 
-const Region *find_symbol(const Call &call, const void *symbol) {
-    const Region *region = region_at(symbol);
+Region *find_symbol(const Call &call, const void *symbol) {
+    Region *region = region_at(symbol);
     if (region && region->name && region->start == symbol && region->space != Space::shared)
         return region;
     call.fail(cudaErrorInvalidSymbol, "it takes a __device__ or __constant__ variable itself, not "
@@ -138,7 +155,7 @@ cudaError_t copy_symbol(Call &call, const void *symbol, size_t offset, const voi
     if (to_symbol && image_is_constant(reinterpret_cast<uintptr_t>(bytes)))
         stop_unsupported("a copy to a variable that is declared const");
     return copy(call, to_symbol ? bytes : const_cast<void *>(other), to_symbol ? other : bytes,
-                one_row(size), kind, order);
+                one_row(size), kind, {order.stream, order.awaited, true});
 }
 
 } // namespace
@@ -223,8 +240,11 @@ cudaError_t cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t size,
 
 cudaError_t cudaGetSymbolAddress(void **out, const void *symbol) {
     API_CALL;
-    const Region *region = find_symbol(call, symbol);
-    return region ? call.give(out, region->start) : cudaErrorInvalidSymbol;
+    Region *region = find_symbol(call, symbol);
+    if (!region)
+        return cudaErrorInvalidSymbol;
+    region->twin.address_given = true;
+    return call.give(out, region->start);
 }
 
 cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol) {

@@ -164,6 +164,10 @@ void report_finding(const Remark &remark) {
         write_finding(remark, nullptr, "");
 }
 
+void report_remark(const char *kind, const Remark &remark, const Remark *other) {
+    write_event(kind, members_of(remark, other));
+}
+
 void report_waiting(const Remark &remark) {
     write_event("waiting", members_of(remark));
 }

@@ -34,6 +34,7 @@ std::string format(const char *pattern, ...) __attribute__((format(printf, 1, 2)
 void report_call(const char *name, Site site);
 void report_warning(const Remark &remark, const Remark *other = nullptr);
 void report_finding(const Remark &remark);
+void report_remark(const char *kind, const Remark &remark, const Remark *other);
 void report_waiting(const Remark &remark);
 void report_resumed();
 // True until a warning has been given for the site, so that callers can spare the wording.

@@ -1,4 +1,4 @@
-// What -fsanitize=thread calls, and the library functions that include/pargrade/redirect.h renames.
+// What -fsanitize calls, and the library functions that include/pargrade/redirect.h renames.
 #include "access.hpp"
 
 #include <cstring>
@@ -8,7 +8,7 @@ using namespace pargrade_cuda;
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 #define ACCESS_HOOK(name, size, writes, manner)                                                    \
     void name(void *address) {                                                                     \
-        check_access({address, size, (size) < 8 ? (size) : 8, writes, Manner::manner, CALLER});    \
+        check_sized<size, writes, Manner::manner>(address, CALLER);                                \
     }
 #define ACCESS_HOOKS(size)                                                                         \
     ACCESS_HOOK(__tsan_read##size, size, false, plain)                                             \
@@ -76,6 +76,12 @@ void __tsan_write_range(void *address, size_t size) {
 
 void __tsan_vptr_update(void **address, void *) {
     check_range(address, sizeof *address, true, CALLER);
+}
+
+// From -fsanitize=object-size. Any other memory is checked by the hook that follows.
+void __ubsan_handle_type_mismatch_v1(void *, void *address) {
+    if (in_kernel && is_local(address))
+        stop_on_own_array(CALLER);
 }
 
 void __tsan_atomic_thread_fence(int) {

@@ -1,6 +1,7 @@
 // From <<<>>> to a running grid.
 #include "block.hpp"
 #include "nccl_queue.hpp"
+#include "races.hpp"
 #include "streams.hpp"
 
 #include <algorithm>
@@ -104,6 +105,7 @@ void run(const Kernel &kernel) {
     size_t limit = allowed_shared > most_static_shared ? most_shared : most_static_shared;
     block.shared_room = std::min(most_static_shared, limit - launch->shared);
     frames_set_launch(launch->site);
+    races_issue_launch(kernel.name, *launch);
     run_grid(placed, launch->grid, launch->block);
     frames_set_launch(nullptr);
 }

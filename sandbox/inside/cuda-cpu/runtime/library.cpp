@@ -1,6 +1,7 @@
 #include "library.hpp"
 
 #include "block.hpp"
+#include "doubts.hpp"
 #include "regions.hpp"
 
 #include <cstdarg>
@@ -37,7 +38,7 @@ __attribute__((destructor)) void warn_of_lost_output() {
 
 void *lent_to_kernels(void *memory, size_t size) {
     if (memory && in_kernel) {
-        memset(memory, junk_byte, size);
+        memset(memory, fresh_byte(), size);
         lend(memory, size);
     }
     return memory;

@@ -1,25 +1,43 @@
 #include "race_report.hpp"
 
+#include "doubts.hpp"
+#include "stream_races.hpp"
+
 #include <map>
 
 namespace pargrade_cuda {
 namespace {
 
-enum class Gravity { none, warning, finding };
+// A warning is a doubt too. An `unsettled` race is a warning that becomes a finding when the
+// program ends, unless its kernel has by then been run again without such a race. That is how a
+// relaxation ends, whichever way its values move; a lost update that nothing makes good does not.
+enum class Gravity { none, doubt, warning, unsettled, finding };
 
-struct Raised {
+constexpr unsigned longest_chain = 64, barriers_in_a_round = 2;
+
+struct Stored {
     uint64_t value;
     Time met_at;
 };
 
-// For each site, the value that its racing writes to global memory have stored in this launch.
-std::map<int32_t, Raised> &raised_values() {
-    static auto *values = new std::map<int32_t, Raised>;
-    return *values;
-}
+struct Unsettled {
+    Remark remark, other;
+};
 
-Site site_of(const Touch &touch) {
-    return reinterpret_cast<const char *>(&race_judge) + touch.site;
+using KernelCode = void (*)(const void *);
+
+struct Rounds {
+    std::map<Site, Stored> stored; // by each site's racing writes in this round
+    std::map<KernelCode, Unsettled> unsettled;
+    // Of this round: it has an unsettled race; no later round of a block's own loop can settle it;
+    // the running block has one, and had passed so many barriers at its last.
+    bool raced, for_good, in_this_block;
+    unsigned barriers;
+};
+
+Rounds &rounds() {
+    static auto *state = new Rounds();
+    return *state;
 }
 
 const Touch &write_of(const Race &race) {
@@ -30,31 +48,80 @@ bool either_is(const Race &race, Manner manner) {
     return race.earlier.manner == manner || race.later.manner == manner;
 }
 
-// Graph algorithms race on purpose: all threads store one value, or they only ever lower a
-// distance or a label. The same marks can be a mistake, so they get a warning.
-Gravity weigh_global(const Race &race, uint64_t value) {
-    if (race.earlier.manner != Manner::plain || race.later.manner != Manner::plain)
-        return Gravity::none;
-    if (race.order == Race::two_writes || value < race.overwritten)
-        return Gravity::warning;
-    Raised now = {value, block.met_at};
-    Raised &first = raised_values().insert({write_of(race).site, now}).first->second;
+bool either_is_atomic(const Race &race) {
+    return race.earlier.manner >= Manner::atomic || race.later.manner >= Manner::atomic;
+}
+
+// A plain store beside an atomic can undo the atomic, whatever value it happened to find.
+bool is_store_beside_atomic(const Race &race) {
+    const Touch &store = race.order == Race::two_writes ? race.later : race.earlier;
+    return race.order != Race::read_then_write && store.manner == Manner::plain &&
+           either_is_atomic(race);
+}
+
+bool is_across_streams(const Race &race) {
+    return race.earlier.time < block.launched_at;
+}
+
+// As in a search level by level, or with a flag that says "found".
+bool stores_one_value(const Race &race) {
+    Stored now = {value_at(race.address, race.size), block.met_at};
+    Stored &first = rounds().stored.insert({write_of(race).site, now}).first->second;
     if (first.met_at >= block.began_at && first.met_at != block.met_at)
         first = now; // the next round of a loop with a barrier in it
-    return first.value == value ? Gravity::warning : Gravity::finding;
+    return first.value == now.value;
+}
+
+// As in pointer jumping and union-find, where the old index and the new one lead to the same root.
+bool shortens_chain(const Race &race) {
+    uint32_t index = race.overwritten;
+    uint64_t value = value_at(race.address, race.size);
+    if (race.size != sizeof index || value == index)
+        return false;
+    for (unsigned i = 0; i < longest_chain && index < race.region->size / sizeof index; i++) {
+        const char *link = race.region->start + size_t(index) * sizeof index;
+        if (link == race.address)
+            return false;
+        if ((index = static_cast<uint32_t>(value_at(link, sizeof index))) == value)
+            return true;
+    }
+    return false;
+}
+
+Gravity weigh_across_streams(const Race &race) {
+    if (is_store_beside_atomic(race))
+        return Gravity::finding;
+    return race.order == Race::two_writes ? Gravity::warning : Gravity::finding;
+}
+
+Gravity weigh_global(const Race &race) {
+    if (either_is(race, Manner::is_volatile))
+        return Gravity::none;
+    if (is_across_streams(race))
+        return weigh_across_streams(race);
+    // The last block to finish may clear the counter that told it so.
+    if (is_store_beside_atomic(race) && race.order == Race::write_then_read &&
+        race.later.manner != Manner::locking && !shortens_chain(race))
+        return Gravity::unsettled;
+    if (race.flag_between || either_is_atomic(race))
+        return Gravity::doubt;
+    if (race.order == Race::two_writes || shortens_chain(race) || stores_one_value(race))
+        return Gravity::warning;
+    return Gravity::unsettled;
 }
 
 Gravity weigh_shared(const Race &race) {
     const Touch &write = write_of(race);
-    if (race.order != Race::two_writes && write.manner >= Manner::atomic)
-        return write.manner == Manner::counting && !race.region->peeked &&
-                       !either_is(race, Manner::is_volatile)
-                   ? Gravity::finding
-                   : Gravity::none;
+    if (race.order != Race::two_writes && write.manner >= Manner::atomic) {
+        if (either_is(race, Manner::is_volatile))
+            return Gravity::none;
+        return write.manner == Manner::counting && !race.region->peeked ? Gravity::finding
+                                                                        : Gravity::doubt;
+    }
     bool one_store = race.order == Race::two_writes && race.earlier.site == race.later.site;
     if (either_is(race, Manner::is_volatile)) {
         if (!one_store && race.earlier.thread / warp_size == race.later.thread / warp_size &&
-            !either_is(race, Manner::atomic))
+            !either_is(race, Manner::atomic) && !either_is(race, Manner::locking))
             stop_unsupported(
                 "warp-synchronous code whose lanes take different ways without __syncwarp");
         if (race.earlier.manner != Manner::plain && race.later.manner != Manner::plain)
@@ -63,45 +130,102 @@ Gravity weigh_shared(const Race &race) {
     return one_store ? Gravity::warning : Gravity::finding; // one of the threads wins, on a GPU too
 }
 
-void report_race(const Race &race, Gravity gravity) {
-    bool same_block = race.earlier.time >= block.began_at;
-    const char *later = race.order == Race::write_then_read
-                            ? race.later.manner >= Manner::atomic ? "updates" : "reads"
-                            : "writes";
-    const char *earlier = race.order == Race::read_then_write ? "read" : "wrote";
-    std::string other_thread =
-        same_block ? thread_title(race.earlier.thread) : "a thread of another block";
-    Remark other = {format("%s %s it here", other_thread.c_str(), earlier),
-                    frames_of(site_of(race.earlier))};
-    Remark remark = {
-        format(
-            "race: %s %s offset %zu of %s, which another thread %s %s",
-            thread_title(race.later.thread).c_str(), later, race.region->offset_of(race.address),
-            region_title(*race.region).c_str(), earlier,
-            same_block
-                ? "with no barrier in between (is __syncthreads() or an atomic missing?)"
-                : "in another block (blocks run in any order; use an atomic or a second kernel)"),
-        frames_from(site_of(race.later))};
-    if (gravity == Gravity::finding)
-        stop_on_finding(remark, &other);
-    report_warning(remark, &other);
+Unsettled describe_race(const Race &race) {
+    const char *later = race.later.manner >= Manner::atomic   ? "updates"
+                        : race.order == Race::write_then_read ? "reads"
+                                                              : "writes";
+    const char *earlier = race.order == Race::read_then_write     ? "read"
+                          : race.earlier.manner >= Manner::atomic ? "updated"
+                                                                  : "wrote";
+    std::string who, how;
+    if (is_across_streams(race)) {
+        who = rival_at(race.earlier.time)->name;
+        how = format("%s %s in another stream (%s)", who.c_str(), earlier, stream_advice);
+    } else if (race.earlier.time >= block.began_at) {
+        who = thread_title(race.earlier.thread);
+        how = format("another thread %s with no barrier in between (is __syncthreads() or an "
+                     "atomic missing?)",
+                     earlier);
+    } else {
+        who = "a thread of another block";
+        how = format("another thread %s in another block (blocks run in any order; use an atomic "
+                     "or a second kernel)",
+                     earlier);
+    }
+    return {
+        {format("race: %s %s offset %zu of %s, which %s", thread_title(race.later.thread).c_str(),
+                later, race.region->offset_of(race.address), region_title(*race.region).c_str(),
+                how.c_str()),
+         frames_from(race.later.site)},
+        {format("%s %s it here", who.c_str(), earlier), frames_of(race.earlier.site)}};
+}
+
+void leave_unsettled(const Race &race) {
+    Rounds &all = rounds();
+    if (!all.raced)
+        all.unsettled[block.kernel->thread] = describe_race(race);
+    all.raced = all.in_this_block = true;
+    all.for_good |= race.earlier.time < block.began_at || either_is_atomic(race);
+    all.barriers = block.barriers;
+}
+
+void remark_on(const Race &race, Gravity gravity) {
+    bool doubts = !is_across_streams(race) && is_new_doubt(Doubt::order, race.later.site);
+    static Site last_warned;
+    bool warns = gravity >= Gravity::warning && last_warned != race.later.site &&
+                 may_warn(last_warned = race.later.site);
+    if (!doubts && !warns)
+        return;
+    Unsettled words = describe_race(race);
+    if (doubts)
+        report_doubt(Doubt::order, words.remark, &words.other);
+    if (warns)
+        report_warning(words.remark, &words.other);
+}
+
+__attribute__((destructor)) void stop_on_unsettled() {
+    if (rounds().unsettled.empty())
+        return;
+    const Unsettled &first = rounds().unsettled.begin()->second;
+    stop_on_finding(first.remark, &first.other);
 }
 
 } // namespace
 
 void race_judge(const Race &race) {
-    uint64_t value = value_at(race.address, write_of(race).size);
-    if (value == race.overwritten)
+    bool shared = race.region->space == Space::shared;
+    bool matters_anyway = !shared && !is_across_streams(race) && is_store_beside_atomic(race);
+    if (digest_at(race.address, race.size) == race.overwritten && !matters_anyway)
         return;
-    Gravity gravity =
-        race.region->space == Space::shared ? weigh_shared(race) : weigh_global(race, value);
-    if (gravity == Gravity::finding ||
-        (gravity == Gravity::warning && may_warn(site_of(race.later))))
-        report_race(race, gravity);
+    Gravity gravity = shared ? weigh_shared(race) : weigh_global(race);
+    if (gravity == Gravity::finding) {
+        Unsettled words = describe_race(race);
+        stop_on_finding(words.remark, &words.other);
+    }
+    if (gravity == Gravity::unsettled)
+        leave_unsettled(race);
+    if (gravity != Gravity::none)
+        remark_on(race, gravity);
 }
 
-void race_forget_values() {
-    raised_values().clear();
+void race_begin_round() {
+    Rounds &all = rounds();
+    all.stored.clear();
+    all.unsettled.erase(block.kernel->thread);
+    all.raced = all.for_good = all.in_this_block = false;
+}
+
+// A block may have a loop of its own that goes on until nothing changes.
+void race_end_block() {
+    Rounds &all = rounds();
+    if (!all.in_this_block)
+        return;
+    all.in_this_block = false;
+    all.for_good |= block.barriers < all.barriers + barriers_in_a_round;
+    if (all.for_good)
+        return;
+    all.unsettled.erase(block.kernel->thread);
+    all.raced = false;
 }
 
 } // namespace pargrade_cuda

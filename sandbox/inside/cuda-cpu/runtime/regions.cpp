@@ -62,11 +62,6 @@ Region *region_at(const void *address) {
 }
 
 void region_add(Region *region) {
-    static uint32_t cells[2];
-    uint32_t &next = cells[region->space == Space::shared];
-    region->first_cell = next;
-    // The odd number keeps arrays whose sizes are powers of two from falling on the same cells.
-    next += static_cast<uint32_t>(region->size / 4) + (region->space == Space::shared ? 1 : 5003);
     assign_pages(*region, region);
 }
 

@@ -4,29 +4,35 @@
 #include "../include/pargrade/entry.hpp"
 #include "events.hpp"
 
+#include <vector>
+
 namespace pargrade_cuda {
 
-// What memory holds before anything is written to it: -842150451 as an int, -4.3e8 as a float.
-constexpr int junk_byte = 0xcd;
+struct Cell;
 
 struct Region {
     char *start;
     size_t size;
     size_t margin; // this much before and after it belongs to nothing else
     Space space;
-    int device;          // whose it is; -1 when every device may use it
-    const char *name;    // a variable's; null for an allocation
-    Site made, freed;    // an allocation's
-    uint32_t used_in;    // shared memory: when the block that last used it began
-    uint32_t first_cell; // its place in the race detector's table
-    bool peeked;         // shared memory: a thread looked at a value before its atomic on it
+    int device;                 // whose it is; -1 when every device may use it
+    const char *name;           // a variable's; null for an allocation
+    Site made, freed;           // an allocation's
+    uint32_t used_in;           // shared memory: when the block that last used it began
+    bool peeked;                // shared memory: a thread looked at a value before its atomic on it
+    std::vector<Cell *> sheets; // see shadow.hpp
 
-    // What the device wrote for the host since the host's wait number `wait`.
+    // To the host, the name of a __device__ or __constant__ variable means a copy of its own.
     struct {
-        uint64_t wait;
-        size_t start, end;
-        Site site;
-    } unawaited;
+        Site host_wrote;
+        bool device_wrote, address_given;
+    } twin;
+
+    // Where the host may read, and write, without meeting a copy that was issued up to `work`.
+    struct {
+        uint64_t work;
+        const char *start, *end;
+    } clear[2];
 
     size_t offset_of(const void *address) const {
         return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(start);
@@ -36,6 +42,9 @@ struct Region {
     }
     bool is_for_host() const {
         return space == Space::managed || space == Space::pinned;
+    }
+    bool has_twin() const {
+        return name && (space == Space::global || space == Space::constant);
     }
 };
 

@@ -3,6 +3,7 @@
 #include "devices.hpp"
 #include "library.hpp"
 #include "nccl_queue.hpp"
+#include "order.hpp"
 
 #include <algorithm>
 #include <set>
@@ -11,12 +12,11 @@ struct CUevent_st {
     int device;
     bool timed;
     long long recorded_at; // in nanoseconds; 0 for never
+    pargrade_cuda::Awaited awaited;
 };
 
 namespace pargrade_cuda {
 namespace {
-
-uint64_t host_waits = 1;
 
 template <class T> std::set<T *> &handles() {
     static auto *live = new std::set<T *>;
@@ -33,7 +33,7 @@ cudaError_t bad_handle(const Call &call, const char *kind) {
 }
 
 cudaError_t create_event(const Call &call, cudaEvent_t *out, unsigned flags) {
-    return create_handle(call, out, {current_device(), !(flags & cudaEventDisableTiming), 0});
+    return create_handle(call, out, {current_device(), !(flags & cudaEventDisableTiming), 0, {}});
 }
 
 cudaError_t check_event(const Call &call, cudaEvent_t event) {
@@ -42,13 +42,24 @@ cudaError_t check_event(const Call &call, cudaEvent_t event) {
 
 cudaError_t await_stream(Call &call, cudaStream_t stream) {
     cudaError_t error = wait_for_stream(call, stream);
-    host_has_waited();
+    if (!error)
+        host_has_waited_for(stream);
     return error;
 }
 
 cudaError_t await_event(const Call &call, cudaEvent_t event) {
-    host_has_waited();
-    return check_event(call, event);
+    cudaError_t error = check_event(call, event);
+    if (!error)
+        order_host_waits(event->awaited);
+    flush_device_output();
+    return error;
+}
+
+cudaError_t create_stream(const Call &call, cudaStream_t *out, unsigned flags) {
+    cudaError_t error = create_handle(call, out, {current_device()});
+    if (!error)
+        order_add_stream(*out, flags);
+    return error;
 }
 
 } // namespace
@@ -69,29 +80,18 @@ cudaError_t wait_for_stream(Call &call, cudaStream_t stream) {
     if (!stream_exists(stream))
         return bad_handle(call, "stream");
     nccl_wait_for_stream(call.lock, stream_device(stream), stream);
+    order_enter(stream);
     return cudaSuccess;
 }
 
 void host_has_waited() {
-    host_waits++;
+    order_host_waits_for_all();
     flush_device_output();
 }
 
-void note_unawaited(Region &region, const void *address, size_t size, Site site) {
-    size_t offset = region.offset_of(address);
-    auto &written = region.unawaited;
-    // Only one stretch without holes is kept, which is what most kernels write.
-    if (written.wait != host_waits)
-        written = {host_waits, offset, offset + size, site};
-    else if (offset <= written.end && offset + size >= written.start)
-        written = {host_waits, std::min(written.start, offset),
-                   std::max(written.end, offset + size), site};
-}
-
-bool is_unawaited(const Region &region, const void *address) {
-    size_t offset = region.offset_of(address);
-    const auto &written = region.unawaited;
-    return written.wait == host_waits && offset >= written.start && offset < written.end;
+void host_has_waited_for(cudaStream_t stream) {
+    order_host_waits(order_enter(stream));
+    flush_device_output();
 }
 
 } // namespace pargrade_cuda
@@ -100,17 +100,17 @@ using namespace pargrade_cuda;
 
 cudaError_t cudaStreamCreate(cudaStream_t *out) {
     API_CALL;
-    return create_handle(call, out, {current_device()});
+    return create_stream(call, out, 0);
 }
 
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t *out, unsigned) {
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *out, unsigned flags) {
     API_CALL;
-    return create_handle(call, out, {current_device()});
+    return create_stream(call, out, flags);
 }
 
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t *out, unsigned, int) {
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t *out, unsigned flags, int) {
     API_CALL;
-    return create_handle(call, out, {current_device()});
+    return create_stream(call, out, flags);
 }
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest) {
@@ -139,10 +139,13 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
     return await_stream(call, stream);
 }
 
-// Recording an event finishes the work before it, so there is nothing left to wait for.
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned) {
     API_CALL;
-    return stream_exists(stream) ? check_event(call, event) : bad_handle(call, "stream");
+    cudaError_t error =
+        stream_exists(stream) ? check_event(call, event) : bad_handle(call, "stream");
+    if (!error)
+        order_stream_waits(stream, event->awaited);
+    return error;
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void *data,
@@ -196,6 +199,7 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
         return call.fail(cudaErrorInvalidResourceHandle,
                          "the event and the stream belong to different devices");
     event->recorded_at = ticks();
+    event->awaited = order_enter(stream);
     return cudaSuccess;
 }
 
@@ -212,13 +216,18 @@ cudaError_t cudaEventQuery(cudaEvent_t event) {
 cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end) {
     API_CALL;
     cudaError_t error = check_event(call, start);
-    if (error || (error = await_event(call, end)))
+    if (error || (error = check_event(call, end)))
         return error;
     if (!start->recorded_at || !end->recorded_at || !start->timed || !end->timed)
         return call.fail(cudaErrorInvalidResourceHandle,
                          "an event was never recorded, or has no timing");
     if (start->device != end->device)
         return call.fail(cudaErrorInvalidResourceHandle, "the events belong to different devices");
+    if (!order_host_has(start->awaited) || !order_host_has(end->awaited)) {
+        call.warn(error_text(cudaErrorNotReady),
+                  "the host has not waited for the event (cudaEventSynchronize)");
+        return cudaErrorNotReady;
+    }
     return call.give(milliseconds,
                      static_cast<double>(end->recorded_at - start->recorded_at) / 1e6);
 }

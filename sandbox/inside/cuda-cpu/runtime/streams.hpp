@@ -19,11 +19,8 @@ int stream_device(cudaStream_t stream);
 // not exist. The lock may be let go meanwhile.
 cudaError_t wait_for_stream(Call &call, cudaStream_t stream);
 
-// The host may now look at what the device has done.
+// The host may now look at all that the devices have done, or at what the stream has.
 void host_has_waited();
-// Notes a write to pinned or managed memory that the host has to wait for.
-void note_unawaited(Region &region, const void *address, size_t size, Site site);
-// True only when it is certain that the bytes at `address` were so written.
-bool is_unawaited(const Region &region, const void *address);
+void host_has_waited_for(cudaStream_t stream);
 
 } // namespace pargrade_cuda

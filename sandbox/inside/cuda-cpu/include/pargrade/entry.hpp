@@ -55,8 +55,9 @@ enum class Atomic {
 };
 template <class T> T atomic(Atomic operation, T *address, T value, T expected = T());
 
-// __syncthreads. Gives the number of threads that voted yes.
-int barrier(bool vote);
+// __syncthreads. Gives the number of threads that voted yes. Barriers are told apart by their
+// lines, since the compiler may copy a call.
+int barrier(bool vote, int line = 0);
 void fence();
 
 enum class WarpCall {

@@ -51,17 +51,17 @@ alignas(page_size) char Shared<Tag, size>::bytes[size + 2 * shared_margin + page
 
 } // namespace pargrade_cuda
 
-PARGRADE_INLINE void __syncthreads() {
-    pargrade_cuda::barrier(false);
+PARGRADE_INLINE void __syncthreads(int line = __builtin_LINE()) {
+    pargrade_cuda::barrier(false, line);
 }
-PARGRADE_INLINE int __syncthreads_count(int vote) {
-    return pargrade_cuda::barrier(vote);
+PARGRADE_INLINE int __syncthreads_count(int vote, int line = __builtin_LINE()) {
+    return pargrade_cuda::barrier(vote, line);
 }
-PARGRADE_INLINE int __syncthreads_or(int vote) {
-    return __syncthreads_count(vote) != 0;
+PARGRADE_INLINE int __syncthreads_or(int vote, int line = __builtin_LINE()) {
+    return __syncthreads_count(vote, line) != 0;
 }
-PARGRADE_INLINE int __syncthreads_and(int vote) {
-    return __syncthreads_count(!vote) == 0;
+PARGRADE_INLINE int __syncthreads_and(int vote, int line = __builtin_LINE()) {
+    return __syncthreads_count(!vote, line) == 0;
 }
 PARGRADE_INLINE void __threadfence() {
     pargrade_cuda::fence();
