@@ -45,7 +45,7 @@ def test_any_number_of_devices_gives_the_same(built, tmp_path, name, devices):
 def test_the_portable_switch_gives_the_same(tmp_path, name):
     sample = sample_named(name)
     program = build(sample.source, tmp_path, portable=True)
-    assert b"pargrade_cuda_switch" not in program.read_bytes()
+    assert b"pargrade_cuda_begin" not in program.read_bytes()
     assert execute(program, tmp_path, devices=2).stdout == sample.expected
 
 

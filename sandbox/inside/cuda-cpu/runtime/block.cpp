@@ -82,7 +82,7 @@ __attribute__((noinline)) bool find_runnable_warp() {
     warp_report_stuck(*stuck);
 }
 
-inline Thread *choose_thread() {
+[[gnu::always_inline]] inline Thread *choose_thread() {
     races_settle();
     if (!block.warp->runnable && !find_runnable_warp())
         return nullptr;
@@ -92,6 +92,8 @@ inline Thread *choose_thread() {
     Thread *thread = block.thread = warp.threads + lane;
     warp.runnable ^= 1U << lane;
     block.number = thread->number;
+    if (const Fiber *soon = block.threads[(thread->number + 2) % most_threads].fiber)
+        fiber_prefetch(soon);
     threadIdx = thread->index;
     return thread;
 }
@@ -115,12 +117,18 @@ inline Thread *choose_thread() {
     }
 }
 
-inline Fiber *fiber_of(Thread *thread) {
+[[gnu::always_inline]] inline Fiber *fiber_of(Thread *thread) {
     if (!thread->fiber) {
         thread->fiber = block.idle ? block.idle : fiber_new(serve_threads);
         block.idle = block.idle ? block.idle->next_idle : nullptr;
     }
     return thread->fiber;
+}
+
+[[gnu::always_inline]] inline void switch_threads() {
+    Thread *self = block.thread, *next = choose_thread();
+    if (next != self)
+        fiber_switch(self->fiber, fiber_of(next));
 }
 
 void run_block() {
@@ -169,9 +177,7 @@ void run_grid(const Kernel &kernel, dim3 grid, dim3 shape) {
 }
 
 void suspend_thread() {
-    Thread *self = block.thread, *next = choose_thread();
-    if (next != self)
-        fiber_switch(self->fiber, fiber_of(next));
+    switch_threads();
 }
 
 std::string thread_title(unsigned number) {
@@ -197,7 +203,7 @@ int barrier(bool vote, int line) {
         stop_on_other_barrier();
     block.warp->at_barrier |= own_lane();
     block.votes += vote;
-    suspend_thread();
+    switch_threads();
     return static_cast<int>(block.outcome);
 }
 

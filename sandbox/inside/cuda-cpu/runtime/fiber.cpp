@@ -9,23 +9,14 @@
 #ifdef PARGRADE_PORTABLE_FIBERS
 #include <ucontext.h>
 #else
-// Saves the registers that a call preserves, and takes them from the other stack. A new fiber
-// "returns" to pargrade_cuda_begin with its entry in rbx; backtraces end there.
-extern "C" void pargrade_cuda_switch(void **from, void *to);
+// A new fiber resumes here, with its entry in rbp; backtraces end here.
 extern "C" void pargrade_cuda_begin();
 asm(R"(
     .pushsection .text
-    .p2align 4
-pargrade_cuda_switch:
-    push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15
-    mov %rsp, (%rdi)
-    mov %rsi, %rsp
-    pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp
-    ret
 pargrade_cuda_begin:
     .cfi_startproc
     .cfi_undefined rip
-    call *%rbx
+    call *%rbp
     ud2
     .cfi_endproc
     .popsection
@@ -81,10 +72,9 @@ void prepare_fiber(Fiber *fiber, char *bottom, char *top, void (*entry)()) {
 #else
 
 void prepare_fiber(Fiber *fiber, char *, char *top, void (*entry)()) {
-    void **saved = reinterpret_cast<void **>(top) - 7;
-    saved[4] = reinterpret_cast<void *>(entry);
-    saved[6] = reinterpret_cast<void *>(pargrade_cuda_begin);
-    fiber->stack_pointer = saved;
+    fiber->stack_pointer = top;
+    fiber->frame_pointer = reinterpret_cast<void *>(entry);
+    fiber->resume_at = reinterpret_cast<void *>(pargrade_cuda_begin);
 }
 
 #endif
@@ -106,13 +96,11 @@ Fiber *fiber_new(void (*entry)()) {
     return &fibers[count++];
 }
 
-void fiber_switch(Fiber *from, Fiber *to) {
 #ifdef PARGRADE_PORTABLE_FIBERS
+void fiber_switch(Fiber *from, Fiber *to) {
     if (!_setjmp(from->registers))  // NOLINT(cert-err52-cpp)
         _longjmp(to->registers, 1); // NOLINT(cert-err52-cpp)
-#else
-    pargrade_cuda_switch(&from->stack_pointer, to->stack_pointer);
-#endif
 }
+#endif
 
 } // namespace pargrade_cuda
