@@ -61,10 +61,19 @@ when:
     programs: [compute-sanitizer]
     wrapper: [compute-sanitizer, --tool=racecheck, --require-cuda-init=no, --show-backtrace=device,
               --print-limit=20, --kernel-name-exclude, kns=nccl, --log-file, "{root}/probe/rank-%q{PARGRADE_RANK}.sanitizer"]
+  initcheck:
+    programs: [compute-sanitizer]
+    wrapper: [compute-sanitizer, --tool=initcheck, --require-cuda-init=no, --show-backtrace=device,
+              --print-limit=5, --kernel-name-exclude, kns=nccl, --log-file, "{root}/probe/rank-%q{PARGRADE_RANK}.sanitizer"]
+  synccheck:
+    programs: [compute-sanitizer]
+    wrapper: [compute-sanitizer, --tool=synccheck, --require-cuda-init=no, --show-backtrace=device,
+              --print-limit=5, --kernel-name-exclude, kns=nccl, --log-file, "{root}/probe/rank-%q{PARGRADE_RANK}.sanitizer"]
   emulated+nccl:
     link_flags: [-lnccl]
   emulated:
     install: apt install g++
+    allowance: {memory: 400MiB} # what the race detector remembers
     compiler: ["{lent}/bin/pargrade-cuda-cpu"]
     shims: {nvcc: ["{lent}/bin/pargrade-cuda-cpu"]}
     environment:

@@ -36,7 +36,10 @@ static bool read_limits(Limits *limits, const Node *node, Error *error) {
 }
 
 static bool checks_gpu(const Strings *sanitize) {
-    return strings_contain(sanitize, "memcheck") || strings_contain(sanitize, "racecheck");
+    VEC_EACH (name, sanitize)
+        if (string_ends_with(*name, "check"))
+            return true;
+    return false;
 }
 
 static bool checks_threads(const Strings *sanitize) {
@@ -48,8 +51,8 @@ static bool can_check_threads(const Task *task) {
 }
 
 static bool read_sanitize(Strings *out, Arena *arena, const Node *node, Error *error) {
-    static const char *const names[] = {"address",  "undefined", "races",
-                                        "memcheck", "racecheck", NULL};
+    static const char *const names[] = {"address",   "undefined", "races",     "memcheck",
+                                        "racecheck", "initcheck", "synccheck", NULL};
     if (!node)
         return true;
     *out = (Strings){0};
@@ -72,7 +75,7 @@ static bool read_sanitize(Strings *out, Arena *arena, const Node *node, Error *e
     if (checks_threads(out) && out->count > 1)
         return fail_at(error, node, "races runs alone; give it its own test");
     return !checks_gpu(out) || out->count == 1 ||
-           fail_at(error, node, "memcheck and racecheck each run alone; give each its own test");
+           fail_at(error, node, "compute-sanitizer's tools each run alone; give each its own test");
 }
 
 static bool read_options(Run *run, Arena *arena, const Node *node, Error *error) {

@@ -121,7 +121,7 @@ typedef struct {
     const Traffic *traffic;
     bool require_kernel, synchronous_sends;
     int repeat;       // at least 1
-    Strings sanitize; // sorted; of address, undefined, races, memcheck, racecheck
+    Strings sanitize; // sorted; of address, undefined, races and compute-sanitizer's tools
     const Speed *speed;
     const TaskProgram *serial; // that the speed is measured against, or NULL
     bool needs_real_gpu;

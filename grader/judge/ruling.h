@@ -14,6 +14,7 @@ typedef struct {
     Provenance provenance;
     double seconds;
     bool emulated, shared_gpu;
+    bool found;           // the failure is a finding, not a crash or a wrong output
     bool skipped_by_plan; // as in a RunResult
 } Ruling;
 

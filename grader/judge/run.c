@@ -137,6 +137,15 @@ static bool made_any_output(Arena *arena, const ObservedRun *observed) {
     return json_object_get(observed->observation->facts, "written") != NULL;
 }
 
+static bool has_finding(const ObservedRun *observed) {
+    size_t number;
+    const json_t *rank;
+    json_array_foreach (facts_ranks(observed), number, rank)
+        if (facts_event(rank, "finding"))
+            return true;
+    return false;
+}
+
 Ruling judge_run(Arena *arena, const ObservedRun *observed) {
     const Run *run = observed->run;
     Ruling ending = judge_ending(arena, observed);
@@ -179,6 +188,7 @@ Ruling judge_run(Arena *arena, const ObservedRun *observed) {
     Ruling ruling = ruling_of(arena, verdict, "%s", buf_text(&message));
     if (!run->warnings_fail)
         ruling.warnings = warnings;
+    ruling.found = !finished && has_finding(observed);
     ruling.provenance = provenance;
     ruling.seconds = json_get_number(observed->observation->facts, "seconds");
     return ruling;

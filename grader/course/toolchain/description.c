@@ -220,10 +220,10 @@ static bool read_layer(const Reader *reader, const Node *layer, Error *error) {
 static bool read_conditional(Toolchain *toolchain, const Reader *reader, const Node *layer,
                              Error *error) {
     static const char *const keys[] = {LAYER_KEYS, NULL};
-    static const char *const features[] = {"mpi",        "mpi4",      "mpi5",      "openmp",
-                                           "nccl",       "address",   "undefined", "races",
-                                           "memcheck",   "racecheck", "emulated",  "gpu",
-                                           "shared-gpu", "shortcuts", NULL};
+    static const char *const features[] = {
+        "mpi",       "mpi4",  "mpi5",       "openmp",    "nccl",      "address",
+        "undefined", "races", "memcheck",   "racecheck", "initcheck", "synccheck",
+        "emulated",  "gpu",   "shared-gpu", "shortcuts", NULL};
     Strings needed = {0}, known = {0};
     for (const char *const *feature = features; *feature; feature++)
         strings_add(reader->arena, &known, *feature);

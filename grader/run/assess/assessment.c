@@ -152,6 +152,9 @@ static bool need_run(Ruling *out, Request *request, Assessment *assessment, size
     if (out->verdict == VERDICT_RUNTIME_ERROR && built->warning)
         out->message = arena_format(request->arena, "%s\nthe compiler had warned: %s", out->message,
                                     built->warning);
+    if (!need_audits(out, request, plan, &assessment->tree, assessment->scope,
+                     assessment->is_reference))
+        return false;
     return !plan->run->speed || out->verdict != VERDICT_PASSED ||
            need_marks(out, request, assessment, &launch, built);
 }

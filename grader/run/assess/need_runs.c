@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/units.h"
 #include "execute/run_shortcuts.h"
+#include "judge/doubts.h"
 
 #define EXPECTED_FOLDER "expected"
 #define MAX_GENERATED_ANSWER (64 * MIB)
@@ -108,7 +109,7 @@ static bool need_reference_run(JobOutput *out, Request *request, const Launch *l
                                const Executable *reference) {
     RunOrder order = launch->order;
     order.program = reference;
-    order.timing_seed = 0;
+    order.timing_seed = order.chance = 0;
     Job job = run_job(&order);
     return need_job(out, request, &job, SCOPE_COURSE);
 }
@@ -174,8 +175,8 @@ static bool need_check(JobOutput *out, Request *request, const Launch *launch, s
     return need_job(out, request, &job, scope);
 }
 
-bool need_ruling(Ruling *out, Request *request, const Launch *launch, const Evidence *observation,
-                 const json_t *build_facts, Scope scope) {
+static bool need_one_ruling(Ruling *out, Request *request, const Launch *launch,
+                            const Evidence *observation, const json_t *build_facts, Scope scope) {
     const Run *run = launch->plan->run;
     size_t count = run->expectations.count;
     Standard *standards = arena_alloc(request->arena, count * sizeof *standards);
@@ -201,5 +202,32 @@ bool need_ruling(Ruling *out, Request *request, const Launch *launch, const Evid
         *out = judge_run(request->arena, &observed);
     for (size_t i = 0; i < count; i++)
         job_output_dispose(&checks[i]);
+    return ready;
+}
+
+static bool need_chance(Ruling *out, Request *request, Launch launch, Chance chance,
+                        const json_t *build_facts, Scope scope) {
+    SCOPED(job_output_dispose) JobOutput run = {0};
+    launch.order.chance = (int)chance;
+    Job job = run_job(&launch.order);
+    return need_job(&run, request, &job, scope) &&
+           need_one_ruling(out, request, &launch, &run.evidence, build_facts, scope);
+}
+
+bool need_ruling(Ruling *out, Request *request, const Launch *launch, const Evidence *observation,
+                 const json_t *build_facts, Scope scope) {
+    if (!launch->plan->emulated)
+        return need_one_ruling(out, request, launch, observation, build_facts, scope);
+    Ruling rulings[CHANCE_COUNT] = {0};
+    if (!need_one_ruling(&rulings[CHANCE_USUAL], request, launch, observation, build_facts, scope))
+        return false;
+    bool ready = true;
+    for (Chance chance = CHANCE_ZEROS; chance < CHANCE_COUNT; chance++)
+        if (judge_wants_chance(observation, &rulings[CHANCE_USUAL], chance))
+            ready = need_chance(&rulings[chance], request, *launch, chance, build_facts, scope) &&
+                    ready;
+    ObservedRun observed = observed_run_of(request, launch, observation);
+    if (ready)
+        *out = judge_doubts(request->arena, &observed, rulings);
     return ready;
 }

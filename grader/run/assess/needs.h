@@ -51,8 +51,12 @@ bool need_launch(Launch *out, Request *request, const RunPlan *run);
 bool need_answer(Standard *out, Request *request, const Launch *launch,
                  const Expectation *expectation);
 // Judges an observation, getting the reference's output and the checkers' decisions as needed.
+// An emulated run that leaves doubts is repeated, to settle them.
 bool need_ruling(Ruling *out, Request *request, const Launch *launch, const Evidence *observation,
                  const json_t *build_facts, Scope scope);
+// Adds to the ruling on a run on a card what its audits find.
+bool need_audits(Ruling *ruling, Request *request, const RunPlan *plan, const Spliced *tree,
+                 Scope scope, bool is_reference);
 // The speed marks of a run that was right, with the evidence of its timing.
 bool need_speed(Ruling *out, JobOutput *timed, Request *request, const Launch *launch,
                 const json_t *build_facts, Scope scope);

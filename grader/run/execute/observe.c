@@ -67,8 +67,9 @@ static json_t *observe_rank(Evidence *out, Box *box, const RunOrder *order,
         observe_sanitizer(
             json_object_get(rank, "events"), box->arena,
             evidence_get(out, evidence_stream_name(box->arena, true, (size_t)number)));
-    if (toolchain_has(order->toolchain, "memcheck") || toolchain_has(order->toolchain, "racecheck"))
-        add_gpu_sanitizer_log(rank, box, order, number);
+    VEC_EACH (feature, &order->toolchain->features)
+        if (string_ends_with(*feature, "check"))
+            add_gpu_sanitizer_log(rank, box, order, number);
     return rank;
 }
 

@@ -71,6 +71,11 @@ static void read_headline(Reader *reader, const char *line) {
         add_place(reader->report, reader, line);
     } else if (is_tool_failure(line)) {
         begin_report(reader, "unobserved", arena_format(arena, "compute-sanitizer says: %s", line));
+    } else if (string_starts_with(line, "Uninitialized __")) {
+        begin_report(reader, "finding", arena_format(arena, "initcheck: %s", line));
+    } else if (string_starts_with(line, "Barrier error") ||
+               string_starts_with(line, "Warpsync error")) {
+        begin_report(reader, "finding", arena_format(arena, "synccheck: %s", line));
     } else if (string_starts_with(line, "Invalid ") || string_starts_with(line, "Out-of-range ") ||
                string_starts_with(line, "Misaligned ") || string_starts_with(line, "Illegal ") ||
                string_starts_with(line, "Stack overflow") ||

@@ -90,6 +90,8 @@ static Strings rank_environment(const Box *box, const RunOrder *order) {
         strings_add(arena, &settings, "PARGRADE_SYNCHRONOUS_SENDS=1");
     if (order->times_gpus)
         strings_add(arena, &settings, "PARGRADE_GPU_TIME=1");
+    if (order->chance)
+        *VEC_ADD(arena, &settings) = arena_format(arena, "PARGRADE_CUDA_CHANCE=%d", order->chance);
     if (order->timing_seed)
         *VEC_ADD(arena, &settings) = arena_format(arena, "PARGRADE_PERTURB=%d", order->timing_seed);
     return settings;
@@ -251,14 +253,10 @@ Job run_job(const RunOrder *order) {
     hasher_add_strings(&key, &order->program->scaffold_names);
     hasher_add_text(&key, order->input->digest.hex);
     hasher_add_text(&key, order->gpu_name);
-    const int numbers[] = {order->ranks,
-                           order->threads,
-                           order->gpus,
-                           order->real_gpus,
-                           order->synchronous_sends,
-                           order->timing_seed,
-                           order->locates_calls,
-                           supervisor_ends_on_failure(order)};
+    const int numbers[] = {
+        order->ranks,     order->threads,           order->gpus,
+        order->real_gpus, order->synchronous_sends, order->timing_seed,
+        order->chance,    order->locates_calls,     supervisor_ends_on_failure(order)};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         hasher_add_number(&key, numbers[i]);
     if (order->nodes) {

@@ -44,6 +44,7 @@ typedef struct {
     bool may_fail;          // the test allows an exit code other than 0
     bool times_gpus;        // set by a timing job
     const char *batch_done; // likewise: the input is fed line by line, see feed.h
+    int chance;             // for the emulator: see judge/doubts.h
     int timing_seed;        // 0 leaves message timing alone
     bool locates_calls;     // each call is traced to the student's or the scaffold's line
     Strings wanted_files;   // kept up to the output limit; others only if they are small

@@ -84,7 +84,8 @@ bool plan_make(Plan **out, Runner *runner, const Task *task, Error *error) {
         run->limits = run->run->limits;
         look_for(plan, &run->run->forbid, false);
         look_for(plan, &run->run->require, false);
-        if (!plan_hardware(run, plan, error) || !plan_data(run, plan, secret, error))
+        if (!plan_hardware(run, plan, error) || !plan_data(run, plan, secret, error) ||
+            !plan_audits(run, plan, error))
             return false;
     }
     // The starter only serves to tell whose fault a failed build is, where no reference can.

@@ -22,7 +22,7 @@ typedef struct {
     Helper helper; // complete for a script; else it lacks its artifact
 } HelperPlan;
 
-typedef struct {
+typedef struct RunPlan {
     const Run *run;
     const Tools *tools;
     const char *skipped; // why this machine cannot do the run; else NULL
@@ -35,6 +35,7 @@ typedef struct {
     Strings wanted_files;
     const HelperPlan *generator, *serial;
     const HelperPlan **checkers; // by expectation; NULL where it has none
+    VEC(struct RunPlan) audits;  // the same run under checks, if it is on a card; the best first
 } RunPlan;
 
 // The outcome of a job that all hand-ins share, remembered so that the store is asked once.

@@ -207,3 +207,40 @@ bool plan_hardware(RunPlan *out, Plan *plan, Error *error) {
         out->skipped = plan_needs_nodes(&runner->arena, runner->course, out->run->nodes);
     return true;
 }
+
+// `sanitizer` is NULL for the emulator.
+static bool add_audit(RunPlan *out, Plan *plan, const char *sanitizer, Error *error) {
+    Arena *arena = &plan->runner->arena;
+    Run *run = arena_copy(arena, out->run, sizeof *run);
+    RunPlan audit = *out;
+    audit.audits.count = 0;
+    audit.run = run;
+    audit.limits.memory = run->limits.memory;
+    audit.limits.timeout = run->limits.timeout;
+    if (sanitizer) {
+        run->sanitize = (Strings){0};
+        strings_add(arena, &run->sanitize, sanitizer);
+    } else {
+        audit.emulated = true;
+        audit.shared_gpu = false;
+        audit.real_gpus = 0;
+    }
+    if (!choose_tools(&audit, plan, true, error))
+        return false;
+    plan_widen_limits(&audit, plan->task);
+    if (!audit.tools->toolchain->problem)
+        *VEC_ADD(arena, &out->audits) = audit;
+    return true;
+}
+
+bool plan_audits(RunPlan *out, Plan *plan, Error *error) {
+    const Run *run = out->run;
+    if (!out->real_gpus || out->skipped || plan->task->is_hosted || run->needs_real_gpu ||
+        run->nodes)
+        return true;
+    // An input that is large enough to be timed is too large for compute-sanitizer.
+    bool sanitizes = !run->speed && !run->sanitize.count;
+    return add_audit(out, plan, NULL, error) &&
+           (!sanitizes ||
+            (add_audit(out, plan, "memcheck", error) && add_audit(out, plan, "racecheck", error)));
+}

@@ -8,19 +8,19 @@
 namespace pargrade_cuda {
 namespace {
 
-struct Variant {
+struct Chance {
     int fresh_byte;
     bool backwards;
 };
 
 // Between them, the bytes make zero, NaN, -1, and a large number of either sign.
-const Variant &variant() {
-    static const Variant all[] = {{junk_word % 256, false},
-                                  {0, false},
-                                  {0x7f, false},
-                                  {0xff, false},
-                                  {junk_word % 256, true}};
-    static const char *const setting = getenv("PARGRADE_CUDA_VARIANT");
+const Chance &chance() {
+    static const Chance all[] = {{junk_word % 256, false},
+                                 {0, false},
+                                 {0x7f, false},
+                                 {0xff, false},
+                                 {junk_word % 256, true}};
+    static const char *const setting = getenv("PARGRADE_CUDA_CHANCE");
     static const size_t number = setting ? strtoul(setting, nullptr, 10) : 0;
     return all[number < sizeof all / sizeof *all ? number : 0];
 }
@@ -28,11 +28,11 @@ const Variant &variant() {
 } // namespace
 
 int fresh_byte() {
-    return variant().fresh_byte;
+    return chance().fresh_byte;
 }
 
 bool runs_backwards() {
-    return variant().backwards;
+    return chance().backwards;
 }
 
 const void *find_unset(const void *start, size_t size) {

@@ -1,6 +1,6 @@
 // Right programs, too, read memory that was never set, or race. What counts is whether the result
-// depends on it. So the runtime only reports a doubt, and the grader runs the program again in
-// variants ($PARGRADE_CUDA_VARIANT), which differ in what a GPU leaves to chance.
+// depends on it. So the runtime only reports a doubt, and the grader runs the program again under
+// other chances ($PARGRADE_CUDA_CHANCE), which differ in what a GPU leaves to chance.
 #pragma once
 
 #include "events.hpp"

@@ -10,7 +10,7 @@ namespace pargrade_cuda {
 namespace {
 
 constexpr size_t word_size = 4, sheet_cells = page_size / word_size;
-// 384 MiB, for 64 MiB of words. The grader adds that to a run's memory limit.
+// 384 MiB, for 64 MiB of words. toolchains/cuda.yaml has an allowance for it.
 constexpr size_t most_sheets = 16384, sheets_at_once = 256;
 
 struct Stock {
