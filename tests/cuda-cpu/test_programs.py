@@ -11,6 +11,7 @@ REMARKS = {
     "api_errors": {"warning"},
     "device_printf": {"warning"},
     "graph_search": {"warning"},
+    "relaxation": {"warning"},
     "refused_launches": {"finding"},
 }
 

@@ -1,12 +1,10 @@
 """Finding and assigning cards, against a scratch nvidia-smi. No card is used."""
 
-import os
 import re
 import shutil
 
 import pytest
-from courses import write_files
-from gpu_tasks import CUDA, SUM, expect, grade, source
+from gpu_tasks import CUDA, SUM, expect, grade, source, with_cards, with_tool
 
 needs_nvcc = pytest.mark.skipif(not shutil.which("nvcc"), reason="needs nvcc")
 
@@ -19,19 +17,6 @@ PRINTS_ITS_CARDS = """
         printf("%s\\n", getenv("CUDA_VISIBLE_DEVICES"));
         return count > 1;
     }"""
-
-
-def with_tool(course, script, visible=None):
-    folder = write_files(course.folder / "tools", {"nvidia-smi": f"#!/bin/sh\n{script}\n"})
-    (folder / "nvidia-smi").chmod(0o755)
-    return {"PATH": f"{folder}:{os.environ['PATH']}", "CUDA_VISIBLE_DEVICES": visible}
-
-
-def with_cards(course, cards, visible=None):
-    listing = "\n".join(f"{uuid}, {kind}" for uuid, _, kind in cards)
-    report = "\n".join(f"  GPU UUID  : {uuid}\n  Minor Number  : {n}" for uuid, n, _ in cards)
-    script = f"case $1 in -q) echo '{report}';; *compute_cap*) echo '{listing}';; esac"
-    return with_tool(course, script, visible)
 
 
 def doctor(course, env):

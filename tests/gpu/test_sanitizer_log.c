@@ -57,6 +57,23 @@ static void a_race_within_a_warp_is_a_warning(void **state) {
     assert_string_equal(json_get_text(first_event(rank), "event"), "warning");
 }
 
+static void unset_memory_and_divergent_barriers_are_findings(void **state) {
+    static const char *const cases[][2] = {
+        {"Uninitialized __global__ memory read of size 4 bytes", "initcheck: Uninitialized"},
+        {"Barrier error detected. Divergent thread(s) in block", "synccheck: Barrier error"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Scratch *scratch = *state;
+        SCOPED(json_dispose)
+        json_t *rank = read_log(scratch, arena_format(&scratch->arena,
+                                                      "========= %s\n"
+                                                      "=========     at f()+0x70 in answer.cu:3\n",
+                                                      cases[i][0]));
+        assert_string_equal(json_get_text(first_event(rank), "event"), "finding");
+        assert_string_equal(json_get_text(first_event(rank), "where"), "answer.cu:3");
+        assert_true(string_starts_with(json_get_text(first_event(rank), "text"), cases[i][1]));
+    }
+}
+
 static void the_tools_own_failure_is_not_the_programs(void **state) {
     SCOPED(json_dispose) json_t *rank = read_log(*state, "========= Error: Device not supported\n");
     assert_string_equal(json_get_text(first_event(rank), "event"), "unobserved");
@@ -76,6 +93,7 @@ int main(void) {
         SCRATCH_TEST(a_stray_access_in_a_helper_is_put_on_the_students_line),
         SCRATCH_TEST(a_race_has_two_lines),
         SCRATCH_TEST(a_race_within_a_warp_is_a_warning),
+        SCRATCH_TEST(unset_memory_and_divergent_barriers_are_findings),
         SCRATCH_TEST(the_tools_own_failure_is_not_the_programs),
         SCRATCH_TEST(a_crash_on_the_host_stays_a_crash),
     };

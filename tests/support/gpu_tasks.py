@@ -1,10 +1,11 @@
 """Scratch CUDA tasks, and the choice between a real card and the emulator."""
 
+import os
 import shutil
 import subprocess
 
 import pytest
-from courses import SOURCE
+from courses import SOURCE, write_files
 
 DATA = SOURCE / "tests" / "data" / "gpu"
 CUDA = {"language": "cuda", "submit": "answer.cu"}
@@ -21,6 +22,19 @@ GPUS = count_gpus()
 needs_gpu = pytest.mark.skipif(not GPUS, reason="needs nvcc and an NVIDIA GPU")
 BOTH = ["emulated", pytest.param("gpu", marks=needs_gpu)]
 NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
+
+
+def with_tool(course, script, visible=None):
+    folder = write_files(course.folder / "tools", {"nvidia-smi": f"#!/bin/sh\n{script}\n"})
+    (folder / "nvidia-smi").chmod(0o755)
+    return {"PATH": f"{folder}:{os.environ['PATH']}", "CUDA_VISIBLE_DEVICES": visible}
+
+
+def with_cards(course, cards, visible=None):
+    listing = "\n".join(f"{uuid}, {kind}" for uuid, _, kind in cards)
+    report = "\n".join(f"  GPU UUID  : {uuid}\n  Minor Number  : {n}" for uuid, n, _ in cards)
+    script = f"case $1 in -q) echo '{report}';; *compute_cap*) echo '{listing}';; esac"
+    return with_tool(course, script, visible)
 
 
 def source(name):

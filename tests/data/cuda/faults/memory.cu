@@ -48,6 +48,7 @@ __global__ void weigh(float *out) {
 }
 
 __global__ void tabulate(int from) {
+    // host_sets, other
     table[from + threadIdx.x] = 1; // variable: past the end of table (4096 bytes of global memory)
 }
 
@@ -56,6 +57,7 @@ __global__ void clear(int *values) {
     // heap: host pointer in a kernel
     // stack: host pointer in a kernel
     // host_global: host pointer in a kernel
+    // variable_passed: through an address that the host took
     // null: null pointer in a kernel
     // misaligned: misaligned address
     // foreign: of device 0 while it runs on device 1
@@ -64,6 +66,12 @@ __global__ void clear(int *values) {
 
 __global__ void copy_row(int *to, const int *from, int n) {
     memcpy(to, from, n * sizeof(int)); // kernel_memcpy: reads 404 bytes
+}
+
+__global__ void own_array(int *out, int last) {
+    int digits[4] = {1, 2, 3, 4};
+    for (int i = 0; i <= last; i++)
+        *out += digits[i]; // own_array: past the end of one of its own arrays
 }
 
 __global__ void insist(int n) {
@@ -105,6 +113,18 @@ int main(int, char **argv) {
     CASE(host_memcpy) memcpy(values, local, 40); // host_memcpy: device pointer on the host: the host writes 40 bytes
     CASE(host_overrun) managed[32] = 0; // host_overrun: past the end of an allocation of 128 bytes in managed memory
     CASE(host_variable) after_table[0] = 1; // host_variable, warning: Use cudaMemcpyToSymbol
+    CASE(host_sets) {
+        table[0] = 1; // host_sets: which kernels do not see
+        tabulate<<<1, 32>>>(0);
+    }
+    CASE(host_gets) {
+        tabulate<<<1, 32>>>(0);
+        cudaDeviceSynchronize();
+        printf("%d\n", table[0]); // host_gets: use cudaMemcpyFromSymbol
+    }
+    CASE(variable_passed) clear<<<1, 32>>>(table);
+    CASE(variable_copied) cudaMemcpy(local, table, 4, cudaMemcpyDeviceToHost); // variable_copied, warning: the host cannot take the address of table
+    CASE(own_array) own_array<<<1, 1>>>(zeros<int>(1), 4);
     CASE(unawaited) {
         clear<<<1, 32>>>(managed);
         printf("%d\n", managed[5]); // unawaited: missing synchronization

@@ -70,6 +70,41 @@ __global__ void across_blocks(int *sum) {
         *sum += blockIdx.x + 1; // across_blocks: in another block
 }
 
+__global__ void far_apart(int *values) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    values[i] = i + 1; // far_apart, other
+    if (i == gridDim.x * blockDim.x - 1)
+        values[i] += values[0] + values[1]; // far_apart: in another block
+}
+
+__global__ void extreme(int *best, int sign) {
+    int value = sign * (int)threadIdx.x;
+    if (sign * value > sign * *best)
+        // lowers: race
+        // raises: race
+        *best = value;
+}
+
+__global__ void cleared_late(int *total) {
+    if (blockIdx.x == 0 && threadIdx.x == 0)
+        *total = 0; // cleared_late, other
+    __syncthreads();
+    atomicAdd(total, 1); // cleared_late: of block (1,0,0) updates offset 0
+}
+
+__global__ void two_barriers(int *out) {
+    if (threadIdx.x < 32)
+        __syncthreads(); // two_barriers, other
+    else
+        __syncthreads(); // two_barriers: different barriers: thread (32,0,0)
+}
+
+__global__ void barrier_in_if(int *out) {
+    for (unsigned step = 64; step; step /= 2)
+        if (threadIdx.x < step)
+            __syncthreads(); // barrier_in_if, warning: only 32 of the 64 threads
+}
+
 __global__ void any_winner(int *out) {
     __shared__ int winner;
     winner = threadIdx.x; // any_winner, warning: race
@@ -108,6 +143,12 @@ int main(int, char **argv) {
     CASE(early_total) early_total<<<1, 64>>>(out);
     CASE(global_exchange) global_exchange<<<1, 64>>>(zeros<int>(64), out);
     CASE(across_blocks) across_blocks<<<4, 32>>>(out);
+    CASE(far_apart) far_apart<<<2048, 256>>>(zeros<int>(2048 * 256));
+    CASE(lowers) extreme<<<1, 64>>>(out, -1);
+    CASE(raises) extreme<<<1, 64>>>(out, 1);
+    CASE(cleared_late) cleared_late<<<2, 32>>>(out);
+    CASE(two_barriers) two_barriers<<<1, 64>>>(out);
+    CASE(barrier_in_if) barrier_in_if<<<1, 64>>>(out);
     CASE(any_winner) any_winner<<<1, 64>>>(out);
     CASE(stuck) stuck<<<1, 32>>>(out);
     CASE(grid_barrier) grid_barrier<<<2, 1>>>(out);
