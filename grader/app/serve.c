@@ -1,6 +1,7 @@
 #include "app/serve.h"
 
 #include "app/class/setup.h"
+#include "app/platform/process.h"
 #include "app/serve/child.h"
 #include "app/serve/enrol.h"
 #include "app/serve/grader.h"
@@ -14,7 +15,14 @@
 static const double LOOK_EVERY = 0.5;
 
 // The first two follow edits by themselves.
-typedef enum { CHILD_WEB, CHILD_WATCHER, CHILD_KITS, CHILD_GRADER, CHILD_COUNT } ChildKind;
+typedef enum {
+    CHILD_WEB,
+    CHILD_WATCHER,
+    CHILD_KITS,
+    CHILD_PLATFORM,
+    CHILD_GRADER,
+    CHILD_COUNT
+} ChildKind;
 
 // It has no database open while it starts a child, as SQLite's connections do not survive a fork.
 typedef struct {
@@ -65,6 +73,15 @@ static bool run_kits(Caller *caller, void *context, Error *error) {
     (void)error;
     const Server *server = context;
     return kits_keep(caller, &server->loaded, server->options->url, &server->options->run);
+}
+
+static bool run_platform(Caller *caller, void *context, Error *error) {
+    return platform_process_run(caller, &((const Server *)context)->loaded, error);
+}
+
+static bool is_needed(const Server *server, ChildKind kind) {
+    return kind == CHILD_WATCHER ? server->enrolled.with_repositories.count > 0
+                                 : kind != CHILD_PLATFORM || server->loaded.course->lti;
 }
 
 static bool set_fact(const Server *server, ServingFact fact, const char *value, Error *error) {
@@ -198,6 +215,11 @@ bool app_serve(Caller *caller, const ServeOptions *options, Error *error) {
                                           .run = run_kits,
                                           .context = &server,
                                           .caller = caller};
+    server.children[CHILD_PLATFORM] = (Child){.name = "the platform's process",
+                                              .title = "pargrade-lti",
+                                              .run = run_platform,
+                                              .context = &server,
+                                              .caller = caller};
     server.children[CHILD_GRADER] = (Child){.name = "the grading process",
                                             .title = "pargrade-grade",
                                             .run = run_grader,
@@ -216,9 +238,9 @@ bool app_serve(Caller *caller, const ServeOptions *options, Error *error) {
     pool_init(&signals);
     options->on_ready(options->context);
     for (double next_look = 0; !caller->interruption;) {
-        for (size_t i = 0; i < CHILD_COUNT; i++)
-            if (i != CHILD_WATCHER || server.enrolled.with_repositories.count)
-                child_keep_running(&server.children[i]);
+        for (ChildKind kind = 0; kind < CHILD_COUNT; kind++)
+            if (is_needed(&server, kind))
+                child_keep_running(&server.children[kind]);
         caller->interruption = pool_wait(&signals, 0.1).signal;
         if (clock_seconds() > next_look && !caller->interruption) {
             follow_edits(&server);

@@ -1,5 +1,6 @@
 #include "web/gate.h"
 
+#include "app/site_platform.h"
 #include "base/hash.h"
 
 #include <glib.h>
@@ -57,19 +58,28 @@ static bool came_privately(Exchange *exchange) {
 }
 
 // With this prefix, browsers let no other host of the university's domain set the cookie.
-static const char *cookie_name(const Exchange *exchange) {
-    return web_has_own_tls_host(exchange->options) ? "__Host-" SESSION_COOKIE : SESSION_COOKIE;
+static const char *cookie_name(Exchange *exchange, const char *name) {
+    return arena_format(&exchange->arena, "%s%s",
+                        web_has_own_tls_host(exchange->options) ? "__Host-" : "", name);
+}
+
+const char *gate_cookie(Exchange *exchange, const char *name) {
+    return pairs_find(&exchange->cookies, cookie_name(exchange, name));
 }
 
 // Lax, so that a link from a course's page arrives signed in.
-void gate_set_cookie(Exchange *exchange, const char *session) {
+void gate_put_cookie(Exchange *exchange, const char *name, const char *value, int seconds) {
     const WebOptions *options = exchange->options;
     bool is_secure = string_starts_with(options->url, "https:") ||
                      string_equal(forwarded_protocol(exchange), "https");
     reply_header(exchange, "Set-Cookie", "%s=%s; Path=%s; Max-Age=%d; HttpOnly; SameSite=Lax%s",
-                 cookie_name(exchange), session ? session : "",
-                 options->prefix[0] ? options->prefix : "/",
-                 session ? SESSION_DAYS * 24 * 60 * 60 : 0, is_secure ? "; Secure" : "");
+                 cookie_name(exchange, name), value ? value : "",
+                 options->prefix[0] ? options->prefix : "/", value ? seconds : 0,
+                 is_secure ? "; Secure" : "");
+}
+
+void gate_set_cookie(Exchange *exchange, const char *session) {
+    gate_put_cookie(exchange, SESSION_COOKIE, session, SESSION_DAYS * 24 * 60 * 60);
 }
 
 static bool identify(Exchange *exchange, Error *error) {
@@ -77,7 +87,7 @@ static bool identify(Exchange *exchange, Error *error) {
     const char *header = exchange_header(exchange, "Authorization");
     bool has_token = header && strncasecmp(header, scheme, strlen(scheme)) == 0;
     const char *secret =
-        has_token ? header + strlen(scheme) : pairs_find(&exchange->cookies, cookie_name(exchange));
+        has_token ? header + strlen(scheme) : gate_cookie(exchange, SESSION_COOKIE);
     exchange->credential = has_token ? BY_API_TOKEN : BY_SESSION;
     if (secret && !app_identify(&exchange->visit, exchange->credential, secret, error))
         return false;
@@ -86,16 +96,25 @@ static bool identify(Exchange *exchange, Error *error) {
     return true;
 }
 
+static const char *how_to_sign_in(Exchange *exchange) {
+    const char *platform = visit_platform_name(&exchange->visit);
+    if (visit_provider_name(&exchange->visit))
+        return "this site is for the members of the course";
+    return platform
+               ? arena_format(&exchange->arena, "open this site from your course in %s", platform)
+               : "open your personal link to sign in; the staff can send you a new one";
+}
+
 static void check_access(Exchange *exchange) {
     const Person *person = &exchange->visit.person;
     Access access = exchange->route->access;
     if (access != OPEN_TO_ALL && person->role == AS_NOBODY) {
         reply_header(exchange, "WWW-Authenticate", "Bearer");
-        reply_refusal(exchange, 401,
+        reply_refusal(exchange, 401, "%s",
                       exchange_is_for_api(exchange)
                           ? "this needs a valid token, as \"Authorization: Bearer TOKEN\"; it may "
                             "have expired or been revoked"
-                          : "open your personal link to sign in; the staff can send you a new one");
+                          : how_to_sign_in(exchange));
     } else if (access == (person_is_staff(person) ? FOR_STUDENTS : FOR_STAFF_ONLY)) {
         reply_refusal(exchange, 403,
                       access == FOR_STUDENTS ? "this is for students" : "this is for staff");
@@ -123,7 +142,8 @@ static bool enter(Exchange *exchange, CourseSite *site, Error *error) {
         reply_refusal(exchange, 403,
                       "this server takes no credentials over plain HTTP from another machine; use "
                       "its https address, or ask the staff to put a TLS proxy before it");
-    else if (route_writes(exchange->route) && is_from_another_site(exchange))
+    else if (route_writes(exchange->route) && !route_is_for_platform(exchange->route) &&
+             is_from_another_site(exchange))
         reply_refusal(exchange, 403, "another site sent this request, so it was not carried out");
     else if (!visit_begin(&exchange->visit, site, &exchange->arena, error) ||
              (exchange->route->handler != serve_asset && !identify(exchange, error)))

@@ -29,11 +29,24 @@ void routes_find(Exchange *exchange);
 
 Handler api_tasks, api_submit, api_submission, api_events;
 Handler api_push;
+Handler oidc_start, oidc_return, lti_login, lti_launch, lti_open, lti_keys;
+Handler page_platform, post_platform;
 Handler serve_asset, serve_health;
 Handler serve_kit;
 Handler page_sign_in, post_sign_in, post_sign_out, page_account, post_account;
 Handler page_home, page_task, page_grade, page_leaderboard, post_submission, page_submission,
     part_of_submission, page_history, page_changes;
 Handler page_dashboard, page_of_report;
+
+// The platform's own pages send these, and they rely on no cookie.
+static inline bool route_is_for_platform(const Route *route) {
+    return route->handler == lti_login || route->handler == lti_launch;
+}
+
+// It may wait for another site.
+static inline bool route_calls_out(const Route *route) {
+    return route->handler == oidc_start || route->handler == oidc_return ||
+           route->handler == lti_launch;
+}
 
 #endif

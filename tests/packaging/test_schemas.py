@@ -38,7 +38,7 @@ def test_the_bundled_files_are_valid(kind, pattern):
 
 def test_the_manuals_course_files_are_valid():
     pages = "".join(page.read_text() for page in SOURCE.glob("docs/*.md"))
-    blocks = re.findall(r"```yaml\n((?:timezone|tasks|totals|quota):.*?)```", pages, re.S)
+    blocks = re.findall(r"```yaml\n((?:timezone|tasks|totals|quota|oidc|lti):.*?)```", pages, re.S)
     assert len(blocks) > 3 and not [fault for text in blocks for fault in faults("course", text)]
 
 
@@ -61,6 +61,7 @@ ODD = {"zzzzzzzzzzzz": 1}
 SECTIONS = [
     ("course", "", ODD),
     *(("course", f"properties/{key}", {key: ODD}) for key in ("defaults", "slurm", "git", "gpus")),
+    *(("course", f"properties/{key}", {key: ODD}) for key in ("oidc", "lti")),
     ("course", "definitions/late", {"late": ODD}),
     ("course", "definitions/quota", {"quota": ODD}),
     ("course", "properties/tasks/additionalProperties", {"tasks": {"task": ODD}}),

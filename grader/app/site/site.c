@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "platform/handshakes.h"
 #include "store/downloads.h"
 #include "store/serving.h"
 
@@ -171,7 +172,8 @@ bool site_open(CourseSite **out, Caller *caller, const CourseFiles *inherited, E
     site->folder = store_folder_of(caller->arena, inherited->course->root);
     g_mutex_init(&site->mutex);
     SCOPED(visit_end) Visit visit;
-    if (!visit_begin(&visit, site, caller->arena, error))
+    if (!visit_begin(&visit, site, caller->arena, error) ||
+        !handshakes_make(&site->handshakes, caller->arena, error))
         return false;
     site->last_beat = serving_last_beat(visit.store);
     site->is_failing = true;

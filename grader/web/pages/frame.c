@@ -1,5 +1,6 @@
 #include "web/pages/frame.h"
 
+#include "app/site_platform.h"
 #include "base/clock.h"
 #include "web/gate.h"
 #include "web/sending.h"
@@ -93,6 +94,8 @@ static void add_masthead(Html *html, Exchange *exchange) {
         add_place(html, exchange, "/", "Tasks");
         if (person_is_staff(person))
             add_place(html, exchange, "/staff", "Staff");
+        if (person_is_staff(person) && visit_platform_name(&exchange->visit))
+            add_place(html, exchange, "/staff/platform", visit_platform_name(&exchange->visit));
         add_place(html, exchange, "/account", "Account");
         html_add(html, "<bdi class=\"wide\">%s</bdi></nav>", person_called(person));
     }
@@ -108,7 +111,8 @@ void frame_reply(Exchange *exchange, const Frame *frame, const Html *content) {
                      url_step(&exchange->arena,
                               exchange->visit.person.id ? exchange->visit.person.id : "")),
              frame->is_polled ? " data-polled" : "");
-    add_masthead(&page, exchange);
+    if (!frame->is_embedded)
+        add_masthead(&page, exchange);
     html_add(&page, "<main id=\"main\">");
     html_append(&page, content);
     html_add(&page, "<p id=\"news\" class=\"unseen\" role=\"status\"></p>"
@@ -138,12 +142,23 @@ static void add_unsent_text(Html *html, const Exchange *exchange) {
                      field->name + strlen(SOURCE_FIELD), buf_text(&field->content));
 }
 
+static void add_provider(Html *html, Exchange *exchange) {
+    const char *name = visit_provider_name(&exchange->visit);
+    const char *back = string_equal(exchange->method, "GET") ? exchange->path : "";
+    if (name)
+        html_add(html, "<a class=\"button primary\" href=\"%s\">Sign in with %s</a>",
+                 link_to(exchange, OIDC_START_PATH "?to=%s", url_step(&exchange->arena, back)),
+                 name);
+}
+
 void frame_reply_refusal(Exchange *exchange, unsigned status, const char *text) {
     SCOPED(html_dispose) Html html = {0};
     begin_notice(&html, title_of(status));
     html_add(&html, "<p class=\"sentence\" id=\"refusal\">%s.</p>", text);
     if (status != 401)
         html_add(&html, "<a class=\"button\" href=\"%s\">To the tasks</a>", link_to(exchange, "/"));
+    else
+        add_provider(&html, exchange);
     html_add(&html, "</div>");
     add_unsent_text(&html, exchange);
     frame_reply(exchange, &(Frame){.title = title_of(status), .status = status}, &html);
