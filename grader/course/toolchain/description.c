@@ -120,10 +120,21 @@ static bool check_part_sources(const Reader *reader, const Node *list, Error *er
     return true;
 }
 
+// Parts are lent by name, so a later one takes the place of an earlier.
+static Part *new_part(Toolchain *toolchain, Arena *arena, const char *name) {
+    VEC_EACH (part, &toolchain->parts) {
+        if (string_equal(part->name, name)) {
+            *part = (Part){0};
+            return part;
+        }
+    }
+    return VEC_ADD(arena, &toolchain->parts);
+}
+
 static bool read_part(Toolchain *toolchain, const Reader *reader, const Node *node, Error *error) {
     static const char *const keys[] = {"for", "sources", "wrappers", "steps", NULL};
     static const char *const users[] = {"run", "build", NULL};
-    Part *part = VEC_ADD(reader->arena, &toolchain->parts);
+    Part *part = new_part(toolchain, reader->arena, node->key->text);
     const Node *steps;
     int user = 0;
     if (!node_check_keys(node, keys, error) || !node_require(&steps, node, "steps", error) ||

@@ -1,8 +1,8 @@
 // Device, managed and pinned memory.
 #include "devices.hpp"
 #include "doubts.hpp"
-#include "shadow.hpp"
 #include "streams.hpp"
+#include "windows.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -81,6 +81,7 @@ void retire(Region *region, Site site) {
     while (heap().freed.size() >= most_remembered || heap().freed_bytes > most_remembered_bytes)
         forget_oldest();
     region->freed = site;
+    close_windows();
     shadow_release(*region);
     device_state(region->device).allocated -= region->size;
     madvise(region->start, round_up(region->size, page_size), MADV_DONTNEED);

@@ -131,9 +131,9 @@ Gravity weigh_shared(const Race &race) {
 }
 
 Unsettled describe_race(const Race &race) {
-    const char *later = race.later.manner >= Manner::atomic   ? "updates"
-                        : race.order == Race::write_then_read ? "reads"
-                                                              : "writes";
+    const char *later = race.order != Race::write_then_read   ? "writes"
+                        : race.later.manner >= Manner::atomic ? "updates"
+                                                              : "reads";
     const char *earlier = race.order == Race::read_then_write     ? "read"
                           : race.earlier.manner >= Manner::atomic ? "updated"
                                                                   : "wrote";
