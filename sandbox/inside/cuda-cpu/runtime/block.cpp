@@ -1,6 +1,7 @@
 #include "block.hpp"
 
 #include "access.hpp"
+#include "pace.hpp"
 #include "race_report.hpp"
 
 uint3 threadIdx, blockIdx, blockDim, gridDim;
@@ -148,6 +149,7 @@ void run_block() {
     fiber_switch(&block.host, fiber_of(choose_thread()));
     race_end_block();
     close_shared_windows();
+    pace_block_ended();
 }
 
 } // namespace

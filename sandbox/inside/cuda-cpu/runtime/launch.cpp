@@ -1,6 +1,9 @@
 // From <<<>>> to a running grid.
 #include "block.hpp"
+#include "division.hpp"
+#include "later.hpp"
 #include "nccl_queue.hpp"
+#include "pace.hpp"
 #include "races.hpp"
 #include "streams.hpp"
 
@@ -71,8 +74,6 @@ int resident_blocks(int threads, size_t shared) {
 Launch::Launch(dim3 grid_size, dim3 block_size, size_t shared_size, cudaStream_t on)
     : grid(grid_size), block(block_size), shared(shared_size), stream(on), outer(innermost_launch),
       site(CALLER), taken(false) {
-    if (in_kernel)
-        stop_unsupported("dynamic parallelism");
     innermost_launch = this;
 }
 
@@ -90,6 +91,9 @@ void run(const Kernel &kernel) {
             {format("the kernel %s is called without <<<blocks, threads>>>", kernel.name),
              frames_from(CALLER)});
     launch->taken = true;
+    if (launch_later(*launch, kernel))
+        return;
+    ChildLaunches children(launch->stream);
     std::unique_lock<std::mutex> lock(runtime_lock());
     Refusal refusal = check_launch(*launch, kernel);
     if (refusal.error)
@@ -106,6 +110,8 @@ void run(const Kernel &kernel) {
     block.shared_room = std::min(most_static_shared, limit - launch->shared);
     frames_set_launch(launch->site);
     races_issue_launch(kernel.name, *launch);
+    catch_division_by_zero();
+    PacedGrid paced(kernel.name, launch->grid);
     run_grid(placed, launch->grid, launch->block);
     frames_set_launch(nullptr);
 }

@@ -116,6 +116,15 @@ bool add_variable(const volatile void *address, size_t size, const char *name, S
     return true;
 }
 
+void note_device_addresses(const void *bytes, size_t size) {
+    for (size_t at = 0; at + sizeof(void *) <= size; at += sizeof(void *)) {
+        const void *address;
+        memcpy(&address, static_cast<const char *>(bytes) + at, sizeof address);
+        if (Region *region = region_at(address))
+            region->twin.address_given = true;
+    }
+}
+
 void variables_select(int device) {
     static int selected = -1;
     if (device == selected)

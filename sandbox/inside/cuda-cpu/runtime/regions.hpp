@@ -73,6 +73,8 @@ void lend(const void *start, size_t size);
 bool take_back(const void *start);
 bool is_lent(const void *address);
 
+// Notes the variables that these bytes, which come from the device, have the addresses of.
+void note_device_addresses(const void *bytes, size_t size);
 // Gives every __device__ and __constant__ variable the value that it has on the device.
 void variables_select(int device);
 Region &dynamic_shared_region();

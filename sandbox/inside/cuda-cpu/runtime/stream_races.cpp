@@ -104,16 +104,6 @@ void check_copied_is_set(const Call &call, const Region &region, const Extent &f
     }
 }
 
-void note_addresses_in(const Extent &from) {
-    size_t size = std::min(from.width, most_searched_for_addresses);
-    for (size_t at = 0; at + sizeof(void *) <= size; at += sizeof(void *)) {
-        const void *address;
-        memcpy(&address, from.start + at, sizeof address);
-        if (Region *region = region_at(address))
-            region->twin.address_given = true;
-    }
-}
-
 // Finds a copy that the host's access meets, or else the stretch around it that meets none.
 const Work *copy_in_the_way(bool *writes, Region &region, const Access &access) {
     auto *first = static_cast<const char *>(access.address);
@@ -180,7 +170,7 @@ void check_copy(const Call &call, cudaStream_t stream, Extent to, Extent from, b
     const Region *source = region_at(from.start), *target = region_at(to.start);
     if (source && (!target || target->is_for_host())) {
         check_copied_is_set(call, *source, from);
-        note_addresses_in(from);
+        note_device_addresses(from.start, std::min(from.width, most_searched_for_addresses));
     }
     // Ordinary host memory has been read when the call returns.
     check_transfer(stream, {call.name, call.site, source ? from : Extent(), to, changes, 0, 0, 0},

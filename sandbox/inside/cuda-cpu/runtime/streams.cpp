@@ -1,6 +1,7 @@
 #include "streams.hpp"
 
 #include "devices.hpp"
+#include "later.hpp"
 #include "library.hpp"
 #include "nccl_queue.hpp"
 #include "order.hpp"
@@ -69,6 +70,7 @@ bool stream_is_default(cudaStream_t stream) {
 }
 
 bool stream_exists(cudaStream_t stream) {
+    require_not_capturing(stream);
     return stream_is_default(stream) || handles<CUstream_st>().count(stream);
 }
 
@@ -141,6 +143,8 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned) {
     API_CALL;
+    if (capture_wait(stream, event))
+        return cudaSuccess;
     cudaError_t error =
         stream_exists(stream) ? check_event(call, event) : bad_handle(call, "stream");
     if (!error)
@@ -160,6 +164,7 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data) {
     API_CALL;
+    CAPTURE(cudaLaunchHostFunc(stream, function, data));
     cudaError_t error = await_stream(call, stream);
     call.lock.unlock();
     if (!error)
@@ -192,6 +197,8 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     API_CALL;
+    if (capture_record(event, stream))
+        return cudaSuccess;
     cudaError_t error = wait_for_stream(call, stream);
     if (error || (error = check_event(call, event)))
         return error;
