@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times CUDA on the CPU: a build, and a million threads with eight barriers each.
+"""Times CUDA on the CPU: a build, a million threads with eight barriers each, and a matrix product.
 
 Usage: bench/cuda-cpu.py BUILD_FOLDER
 Each figure is the median of five, in wall-clock seconds.
@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-SOURCE = Path(__file__).resolve().parent / "data" / "barriers.cu"
+DATA = Path(__file__).resolve().parent / "data"
 REPEATS = 5
 
 
@@ -23,20 +23,26 @@ def timed(command: list[Path | str], settings: dict[str, str]) -> float:
     return time.perf_counter() - start
 
 
+def build_and_run(driver: Path, program: Path, settings: dict[str, str]) -> tuple[float, float]:
+    source = DATA / f"{program.name}.cu"
+    builds = [timed([driver, source, "-o", program], settings) for _ in range(REPEATS)]
+    kernels = [float(subprocess.check_output([program])) for _ in range(REPEATS)]
+    return statistics.median(builds), statistics.median(kernels)
+
+
 def measure(driver: Path, folder: Path, portable: bool) -> None:
     settings = {
         "PARGRADE_CUDA_CPU_PORTABLE": str(int(portable)),
         "PARGRADE_CUDA_CPU_RUNTIME": str(folder),
     }
     timed([driver, "--build-runtime", folder], settings)
-    program = folder / "barriers"
     for checks in (True, False):
         settings["PARGRADE_CUDA_CPU_CHECKS"] = str(int(checks))
-        builds = [timed([driver, SOURCE, "-o", program], settings) for _ in range(REPEATS)]
-        kernels = [float(subprocess.check_output([program])) for _ in range(REPEATS)]
+        build, barriers = build_and_run(driver, folder / "barriers", settings)
+        _, product = build_and_run(driver, folder / "product", settings)
         print(
             f"{'portable' if portable else 'native':10}{'on' if checks else 'off':8}"
-            f"{statistics.median(builds):6.2f}{statistics.median(kernels):8.2f}"
+            f"{build:6.2f}{barriers:10.2f}{product:9.2f}"
         )
 
 
@@ -44,7 +50,7 @@ def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     driver = Path(sys.argv[1]) / "libexec/pargrade/pargrade-cuda-cpu"
-    print("switch    checks   build  kernel")
+    print("switch    checks   build  barriers  product")
     for portable in (False, True):
         with tempfile.TemporaryDirectory() as folder:
             measure(driver, Path(folder), portable)
