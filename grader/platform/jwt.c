@@ -63,8 +63,9 @@ bool jwt_make_key(const char *path, Error *error) {
         return false;
     SCOPED(key_dispose) cjose_jwk_t *key = cjose_jwk_create_RSA_random(KEY_BITS, NULL, 0, NULL);
     SCOPED(string_dispose)
-    char *text =
-        key && cjose_jwk_set_kid(key, id.hex, 16, NULL) ? cjose_jwk_to_json(key, true, NULL) : NULL;
+    char *text = key && cjose_jwk_set_kid(key, id.hex, strlen(id.hex), NULL)
+                     ? cjose_jwk_to_json(key, true, NULL)
+                     : NULL;
     return text ? fs_write(path, bytes_of(text), 0600, error) : fail(error, "cannot make a key");
 }
 
