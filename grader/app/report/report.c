@@ -72,8 +72,10 @@ bool report_write(ReportOutcome *out, Arena *arena, GradedTask *graded, const ch
            report_folder_clear_the_rest(&folder, error);
 }
 
-static bool survey_class(Overview *overview, const GradedTask *graded, Error *error) {
+// Only a leaderboard needs more than the results' summaries.
+static bool survey_class(Overview *overview, GradedTask *graded, Error *error) {
     size_t released = 0;
+    graded->in_full = overview->board.runs.count > 0;
     VEC_EACH (member, &graded->class.members)
         if (!survey_student(&released, overview, graded, member, error))
             return false;

@@ -5,7 +5,7 @@
 #include "app/class/deciding.h"
 #include "app/site/state.h"
 #include "app/site_staff.h"
-#include "base/text.h"
+#include "course/dates.h"
 #include "reports/terminal.h"
 #include "store/decisions.h"
 #include "store/history.h"
@@ -124,15 +124,27 @@ static bool check_undoing(Visit *visit, const SiteDecision *asked, Error *error)
     return fail_not_found(error, "this student has no such decision");
 }
 
+// The commands' own messages would name their flags.
+static bool check_value(const Visit *visit, const SiteDecision *asked, Error *error) {
+    const char *value = asked->value;
+    if (!value)
+        return asked->deed == DEED_EXCUSE || asked->deed == DEED_PICK ||
+               fail_input(error, "fill in every field");
+    if (asked->deed == DEED_EXTEND && !span_parse(&(Span){0}, value))
+        return date_parse(&(int64_t){0}, value, visit->shared->loaded.course->timezone, DAY_END,
+                          error);
+    return (asked->deed != DEED_ADJUST && asked->deed != DEED_SCORE) ||
+           deciding_read_points(&(double){0}, "the field", value, error);
+}
+
 // The stamp keeps a form that is sent twice from adding points twice.
 static bool check_one(Visit *visit, const SiteDecision *asked, Error *error) {
     const DecisionOptions *options = &asked->options;
     const char *stamp;
     if (options->students.count != 1)
         return fail_input(error, "name one student");
-    if (!asked->value && asked->deed != DEED_EXCUSE && asked->deed != DEED_PICK)
-        return fail_input(error, "fill in every field");
     return staff_require_student(visit, options->task, options->students.items[0], error) &&
+           check_value(visit, asked, error) &&
            read_stamp(&stamp, visit, options->task, options->students.items[0], error) &&
            (string_equal(stamp, asked->stamp) || fail_input(error, DECIDED_MEANWHILE)) &&
            (asked->deed != DEED_UNDO || check_undoing(visit, asked, error));

@@ -36,7 +36,7 @@ static void add_moves(Html *html, Exchange *exchange, const char *task, const Ch
     html_add(
         html,
         "<table id=\"moves\"><thead><tr><th scope=\"col\">Student</th><th scope=\"col\">Change</th>"
-        "<th scope=\"col\">Now</th><th scope=\"col\">Afterwards</th></tr></thead><tbody>");
+        "<th scope=\"col\">Now</th><th scope=\"col\">After</th></tr></thead><tbody>");
     for (ChangeKind kind = 0; kind < CHANGE_NONE; kind++)
         for (const Change *each = changes->students; each < changes->students + changes->count;
              each++)
