@@ -4,7 +4,7 @@
 
 #define RUN_SETTINGS                                                                               \
     "timeout", "memory", "disk", "output", "stack", "processes", "require_kernel", "sanitize",     \
-        "synchronous_sends", "repeat", "warnings"
+        "synchronous_sends", "repeat", "warnings", "mpi_errors"
 #define BUILD_SETTINGS "flags", "link_flags", "build_timeout", "build_memory"
 
 static const struct {

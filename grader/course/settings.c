@@ -77,10 +77,12 @@ static bool read_sanitize(Strings *out, Arena *arena, const Node *node, Error *e
 
 static bool read_options(Run *run, Arena *arena, const Node *node, Error *error) {
     static const char *const policies[] = {"note", "fail", NULL};
-    int policy = run->warnings_fail;
-    if (!node_choice(&policy, node_get(node, "warnings"), policies, error))
+    int policy = run->warnings_fail, errors_fail = !run->mpi_errors_are_notes;
+    if (!node_choice(&policy, node_get(node, "warnings"), policies, error) ||
+ !node_choice(&errors_fail, node_get(node, "mpi_errors"), policies, error))
         return false;
     run->warnings_fail = policy;
+    run->mpi_errors_are_notes = !errors_fail;
     return read_limits(&run->limits, node, error) &&
            read_sanitize(&run->sanitize, arena, node_get(node, "sanitize"), error) &&
            node_bool(&run->require_kernel, node_get(node, "require_kernel"), error) &&

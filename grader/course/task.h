@@ -108,7 +108,7 @@ typedef struct {
     double points;    // this run's share
     bool hidden;      // its student learns only the verdict, until the task is released
     bool result_only; // and after that too
-    bool warnings_fail;
+    bool warnings_fail, mpi_errors_are_notes;
     Strings args;      // {seed} is still to be filled in
     const char *input; // the path of standard input; NULL for none
     TaskFiles files;

@@ -73,6 +73,7 @@ static Ruling describe_standstill(Arena *arena, const ObservedRun *observed) {
         buf_format(&message, "the program was still running after the time limit of %s",
                    facts_limit(arena, facts));
     describe_whereabouts(&message, arena, observed);
+    describe_sides(&message, arena, observed, deadlock);
     if (!deadlock && observed->emulated)
         buf_add_text(&message,
                      "\nCUDA on the CPU is far slower than a GPU, where this may end in time");

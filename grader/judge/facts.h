@@ -32,4 +32,14 @@ const char *describe_broken_rules(Buf *out, Arena *arena, const ObservedRun *obs
                                   bool finished);
 Strings collect_warnings(Arena *arena, const ObservedRun *observed);
 
+typedef struct {
+    Strings errors;        // each of a few lines
+    Strings warnings;      // each of one line
+    const char *suspicion; // the warning that may best explain a failure, or NULL
+} MpiFindings;
+
+MpiFindings collect_mpi_findings(Arena *arena, const ObservedRun *observed);
+// A line for each call that is part of a deadlock or of a finding between ranks.
+void describe_sides(Buf *out, Arena *arena, const ObservedRun *observed, const json_t *finding);
+
 #endif

@@ -137,6 +137,17 @@ static bool made_any_output(Arena *arena, const ObservedRun *observed) {
     return json_object_get(observed->observation->facts, "written") != NULL;
 }
 
+// A cause comes before its effect, but a run that was stopped says so first.
+static void add_ending(Buf *message, const Ruling *ending, const MpiFindings *mpi, bool is_wrong) {
+    bool was_stopped = ending->verdict != VERDICT_RUNTIME_ERROR;
+    add_paragraph(message, was_stopped ? ending->message : "", false);
+    VEC_EACH (error, &mpi->errors)
+        add_paragraph(message, *error, false);
+    if (is_wrong && !mpi->errors.count && mpi->suspicion)
+        add_paragraph(message, mpi->suspicion, false);
+    add_paragraph(message, was_stopped ? "" : ending->message, false);
+}
+
 Ruling judge_run(Arena *arena, const ObservedRun *observed) {
     const Run *run = observed->run;
     Ruling ending = judge_ending(arena, observed);
@@ -147,8 +158,11 @@ Ruling judge_run(Arena *arena, const ObservedRun *observed) {
             return ruling_of(arena, VERDICT_INTERNAL_ERROR, "%s", observed->standards[i].fault);
     bool finished = ending.verdict == VERDICT_PASSED;
     Strings warnings = {0};
-    if (finished)
+    MpiFindings mpi = collect_mpi_findings(arena, observed);
+    if (finished) {
         warnings = collect_warnings(arena, observed);
+        strings_add_all(arena, &warnings, &mpi.warnings);
+    }
     SCOPED(buf_dispose) Buf rules = {0};
     const char *unchecked = describe_broken_rules(&rules, arena, observed, finished);
     for (size_t i = 0; run->warnings_fail && i < warnings.count; i++)
@@ -157,6 +171,7 @@ Ruling judge_run(Arena *arena, const ObservedRun *observed) {
     Ruling output = judge_output(&provenance, arena, observed);
 
     Verdict verdict = !finished    ? ending.verdict
+                      : mpi.errors.count ? VERDICT_RUNTIME_ERROR
                       : rules.size ? VERDICT_RULE_VIOLATION
                                    : output.verdict;
     if (verdict == VERDICT_PASSED && unchecked)
@@ -165,11 +180,12 @@ Ruling judge_run(Arena *arena, const ObservedRun *observed) {
                          "it cannot check %s",
                          unchecked);
     SCOPED(buf_dispose) Buf message = {0};
-    add_paragraph(&message, ending.message, false);
+    bool is_wrong = ending.verdict == VERDICT_RUNTIME_ERROR || (finished && output.verdict == VERDICT_WRONG_ANSWER);
+    add_ending(&message, &ending, &mpi, is_wrong);
     add_paragraph(&message, buf_text(&rules), false);
     if (output.verdict == VERDICT_PASSED && verdict != VERDICT_PASSED && expects_some_output(run))
         add_paragraph(&message, "the output was right", false);
-    else if (finished && (verdict_is_final(output.verdict) || !rules.size))
+    else if (finished && (verdict_is_final(output.verdict) || (!rules.size && !mpi.errors.count)))
         add_paragraph(&message, output.message, false);
     else if (output.verdict == VERDICT_WRONG_ANSWER && ending.verdict != VERDICT_OUTPUT_LIMIT &&
              made_any_output(arena, observed))

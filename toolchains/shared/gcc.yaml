@@ -15,6 +15,13 @@ preload: ["{lent}/bin/libpargrade-witness.so"]
 rank_environment:
   OMP_NUM_THREADS: "{threads}"
 when:
+  mpi:
+    checking_flags: ["-I{lent}/mpi-buffers/pargrade_headers"]
+    parts:
+      mpi-buffers:
+        for: build
+        sources: [mpi-buffers]
+        steps: [[cp, -r, mpi-buffers, out/pargrade_headers]]
   openmp:
     flags: [-fopenmp]
     link_flags: [-fopenmp]

@@ -16,7 +16,7 @@ when:
     parts:
       mpi-probe:
         for: run
-        sources: [mpi, common]
+        sources: [mpi, mpi-buffers, common]
         wrappers: ["{mpicc}", -E, -include, mpi.h, -x, c, /dev/null]
         steps:
           - ["{mpicc}", -O2, -shared, -fPIC, -I., "{sources}", wrappers.c, -o, out/probe.so]

@@ -31,6 +31,7 @@ static const struct {
     {"compiler", offsetof(Toolchain, compiler), LIST_REPLACES},
     {"flags", offsetof(Toolchain, flags), LIST_ADDS},
     {"debug_flags", offsetof(Toolchain, debug_flags), LIST_ADDS},
+    {"checking_flags", offsetof(Toolchain, checking_flags), LIST_ADDS},
     {"link_flags", offsetof(Toolchain, link_flags), LIST_ADDS},
     {"precompile", offsetof(Toolchain, precompile), LIST_REPLACES},
     {"prebuilt", offsetof(Toolchain, prebuilt), LIST_REPLACES},
@@ -49,7 +50,7 @@ static const struct {
     "sources", "programs", "search", "mounts", "compiler", "flags", "debug_flags", "link_flags",   \
         "launcher", "wrapper", "preload", "environment", "rank_environment", "install", "locate",  \
         "class_path", "run", "run_flags", "allowance", "lost_peer", "out_of_memory",               \
-        "rank_variable", "empty_program", "shims", "parts", "advice", "precompile", "prebuilt"
+        "rank_variable", "empty_program", "shims", "parts", "advice", "precompile", "prebuilt", "checking_flags"
 
 static bool read_words(Strings *out, const Reader *reader, const Node *node, Error *error) {
     Strings words = {0};

@@ -124,8 +124,29 @@ static void attach_log(Evidence *out, const Box *box, const BuildOrder *order, B
     evidence_attach(out, "log", buf_bytes(&placed));
 }
 
+// With the toolchain's checking flags, only a build that succeeds without a word about them counts.
+static bool build_with_checks(bool *built, Evidence *out, Buf *log, Box *box,
+                              const BuildOrder *order, Error *error) {
+    BuildCommands commands;
+    SCOPED(evidence_dispose) Evidence trial = evidence_new();
+    bool checks = order->toolchain->checking_flags.count && order->recipe.tool == BUILD_COMPILER;
+    bool tried = false;
+    if ((order->shortcuts.folder && !build_quickly(built, &tried, &trial, log, box, order, error)) ||
+        (checks && !tried && (!build_commands(&commands, box, order, error) || !run_steps(built, &trial, log, box, order, &commands, error))))
+        return false;
+    *built = *built && !(checks && (bytes_contain(buf_bytes(log), "pargrade_") ||
+                                    bytes_contain(buf_bytes(log), "PARGRADE_")));
+    if (*built)
+        json_object_update(out->facts, trial.facts);
+    else
+        buf_resize(log, 0);
+    return true;
+}
+
 static bool perform(Evidence *out, const void *context, const Site *site, Error *error) {
-    const BuildOrder *order = context;
+    BuildOrder plain = *(const BuildOrder *)context;
+    plain.is_plain = true;
+    const BuildOrder *order = &plain;
     SandboxPolicy policy = box_policy(site, order->toolchain, &order->limits, &order->loans);
     if (order->shortcuts.folder)
         *VEC_ADD(site->arena, &policy.loans) =
@@ -136,7 +157,7 @@ static bool perform(Evidence *out, const void *context, const Site *site, Error 
     bool built = false;
     if (!box_open(&box, site, order->toolchain, &order->limits, &policy, error) ||
         !put_tree(&box, order->tree, error) || !build_commands(&commands, &box, order, error) ||
-        (order->shortcuts.folder && !build_quickly(&built, out, &log, &box, order, error)) ||
+        !build_with_checks(&built, out, &log, &box, context, error) ||
         (!built && !run_steps(&built, out, &log, &box, order, &commands, error)))
         return false;
     if (built) {

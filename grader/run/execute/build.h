@@ -15,6 +15,7 @@ typedef struct {
     Artifacts loans;    // the toolchain's parts, and the "library"
     Strings looked_for; // functions whose use in the student's text is recorded
     bool as_library;
+    bool is_plain;      // without the toolchain's checking flags; set by the job itself
     Artifact shortcuts; // from build_shortcuts_job, or without a folder; no part of the key
 } BuildOrder;
 

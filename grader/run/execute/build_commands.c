@@ -31,6 +31,8 @@ Strings build_compiler(const Box *box, const BuildOrder *order) {
     box_fill(&argv, box, &order->toolchain->compiler);
     box_fill(&argv, box, &order->toolchain->flags);
     box_fill(&argv, box, &order->toolchain->debug_flags);
+    if (!order->is_plain)
+        box_fill(&argv, box, &order->toolchain->checking_flags);
     strings_add_all(box->arena, &argv, &order->flags);
     return argv;
 }

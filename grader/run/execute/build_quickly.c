@@ -81,7 +81,7 @@ static bool use_precompiled_header(QuickBuild *build, Error *error) {
     return true;
 }
 
-bool build_quickly(bool *built, Evidence *out, Buf *log, Box *box, const BuildOrder *order,
+bool build_quickly(bool *built, bool *tried, Evidence *out, Buf *log, Box *box, const BuildOrder *order,
                    Error *error) {
     QuickBuild build = {box, order, build_units(box->arena, order), .log = log, .going_well = true};
     Strings argv;
@@ -91,8 +91,7 @@ bool build_quickly(bool *built, Evidence *out, Buf *log, Box *box, const BuildOr
           !run(&build, &argv, error))))
         return false;
     *built = build.taken.count && build.going_well;
-    if (!*built)
-        buf_resize(log, 0);
+    *tried = build.taken.count;
     for (size_t i = 0; *built && i < build.taken.count; i++)
         json_array_append_new(json_put_array(out->facts, "shortcuts"),
                               json_text(build.taken.items[i]));

@@ -85,8 +85,13 @@ static void add_probe_report(Evidence *out, const RunOrder *order, const Supervi
             json_object_del(record, "last");
         json_object_set(rank, "mpi", record);
     }
-    if (json_object_get(report, "deadlock"))
-        json_object_set(out->facts, "deadlock", json_object_get(report, "deadlock"));
+    json_t *deadlock = json_object_get(report, "deadlock");
+    if (string_equal(json_get_text(out->facts, "limit"), "timeout") && !deadlock)
+        deadlock = json_object_get(report, "vain_polling");
+    if (deadlock)
+        json_object_set(out->facts, "deadlock", deadlock);
+    if (json_object_get(report, "findings"))
+        json_object_set(out->facts, "findings", json_object_get(report, "findings"));
 }
 
 // Notes how far the launch got, so that a launcher's failure is not taken for the program's.

@@ -88,6 +88,8 @@ static Strings rank_environment(const Box *box, const RunOrder *order) {
                      "PARGRADE_EVENTS={root}/probe/rank-{rank}.events", (char *)NULL);
     if (order->synchronous_sends)
         strings_add(arena, &settings, "PARGRADE_SYNCHRONOUS_SENDS=1");
+    if (order->watches_memory)
+        strings_add(arena, &settings, "PARGRADE_WATCH_MEMORY=1");
     if (order->times_gpus)
         strings_add(arena, &settings, "PARGRADE_GPU_TIME=1");
     if (order->timing_seed)
@@ -206,7 +208,9 @@ static bool fail_to_launch(const Evidence *evidence, const Site *site, const cha
 // A run that fails before the program's own work begins may be the launcher's doing. It counts
 // only if an empty program starts in the same shape, and it then fails a second time.
 static bool perform(Evidence *out, const void *context, const Site *site, Error *error) {
-    const RunOrder *order = context;
+    RunOrder watched = *(const RunOrder *)context;
+    watched.watches_memory = toolchain_has(watched.toolchain, "mpi") && !toolchain_is_hosted(watched.toolchain);
+    const RunOrder *order = &watched;
     const Cores any = {0};
     if (!run_once(out, order, site, &any, error))
         return false;

@@ -42,6 +42,7 @@ typedef struct {
     Limits limits;
     bool synchronous_sends;
     bool may_fail;          // the test allows an exit code other than 0
+    bool watches_memory;    // set by a job that is not timed
     bool times_gpus;        // set by a timing job
     const char *batch_done; // likewise: the input is fed line by line, see feed.h
     int timing_seed;        // 0 leaves message timing alone

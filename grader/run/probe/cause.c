@@ -4,7 +4,9 @@
 enum { CYCLE_SHOWN = 8 };
 
 typedef struct {
+    Cause *cause;
     Buf *out;
+    LogFindings mismatches;
     Arena arena;
     CallMatcher matcher;
     const RankRecord *ranks;
@@ -42,19 +44,37 @@ static bool say_disagreement(Deadlock *deadlock, int rank) {
     if (kind_of(deadlock, rank) != OPERATION_COLLECTIVE ||
         !find_disagreement(&found, &deadlock->matcher, rank, deadlock->blockers[rank].operation))
         return false;
-    int low = found.ranks[0] > found.ranks[1], high = !low;
-    const char *name = function_name(&deadlock->ranks[found.ranks[low]], found.calls[low].function);
-    if (found.calls[low].function == found.calls[high].function)
-        buf_format(deadlock->out, "rank %d calls %s with root %d, but rank %d with root %d",
-                   found.ranks[low], name, found.calls[low].root, found.ranks[high],
-                   found.calls[high].root);
-    else
-        buf_format(deadlock->out,
-                   "rank %d calls %s where rank %d calls %s; all ranks of a communicator must call "
-                   "the same collectives in the same order",
-                   found.ranks[low], name, found.ranks[high],
-                   function_name(&deadlock->ranks[found.ranks[high]], found.calls[high].function));
+    describe_disagreement(deadlock->out, deadlock->matcher.records, &found);
+    for (int i = 0; i < 2; i++)
+        deadlock->cause->sides[i] = (Side){found.ranks[i], found.calls[i].function, found.calls[i].site};
     return true;
+}
+
+static bool say_mismatch(Deadlock *deadlock, int rank) {
+    const LogFinding *found =
+        kind_of(deadlock, rank) == OPERATION_COLLECTIVE
+            ? find_mismatch_before(&deadlock->mismatches, deadlock->blockers[rank].operation)
+            : NULL;
+    if (found) {
+        buf_add_text(deadlock->out, found->text);
+        memcpy(deadlock->cause->sides, found->sides, sizeof found->sides);
+    }
+    return found != NULL;
+}
+
+static bool say_epoch(Deadlock *deadlock, int rank) {
+    const Operation *signal = deadlock->blockers[rank].operation;
+    const RecordCall *call = current_call(&deadlock->ranks[rank].header);
+    if (!signal || !call || !(signal->flags & OPERATION_EPOCH))
+        return false;
+    buf_format(deadlock->out, "rank %d waits in %s for rank %d to call %s", rank,
+               function_name(&deadlock->ranks[rank], call->function), signal->peer,
+               signal->tag == SIGNAL_POST ? "MPI_Win_post" : "MPI_Win_start and MPI_Win_complete");
+    return true;
+}
+
+static const char *verb_of(const Deadlock *deadlock, int rank) {
+    return deadlock->blockers[rank].polls ? "polls" : "waits";
 }
 
 static bool say_stray_message(Deadlock *deadlock, int rank, int sender) {
@@ -65,18 +85,19 @@ static bool say_stray_message(Deadlock *deadlock, int rank, int sender) {
         const RecordChannel *channel = &record->channels[i];
         bool same_communicator = channel->communicator == receive->communicator;
         bool same_tag = receive->tag == TAG_ANY || channel->tag == receive->tag;
-        if (channel->peer != rank || same_communicator == same_tag ||
+        if (channel->peer != rank || channel->tag < 0 || same_communicator == same_tag ||
             !count_unclaimed(&deadlock->matcher, sender, channel))
             continue;
+        deadlock->cause->sides[0] = (Side){sender, channel->function, channel->site};
         if (same_communicator)
             buf_format(
                 deadlock->out,
-                "rank %d waits for a message with tag %d, but rank %d sent it one with tag %d",
-                rank, receive->tag, sender, channel->tag);
+                "rank %d %s for a message with tag %d, but rank %d sent it one with tag %d",
+                rank, verb_of(deadlock, rank), receive->tag, sender, channel->tag);
         else
             buf_format(deadlock->out,
-                       "rank %d waits for a message that rank %d sent on another communicator",
-                       rank, sender);
+                       "rank %d %s for a message that rank %d sent on another communicator",
+                       rank, verb_of(deadlock, rank), sender);
         return true;
     }
     return false;
@@ -144,7 +165,7 @@ static bool say_finished_peer(Deadlock *deadlock, int rank) {
         buf_add_text(deadlock->out, "waits for a message from any rank, but all others that could "
                                     "send one have already finished");
     else
-        buf_format(deadlock->out, "waits for a message from rank %d, which has already finished",
+        buf_format(deadlock->out, "%s for a message from rank %d, which has already finished", verb_of(deadlock, rank),
                    peer);
     return true;
 }
@@ -254,14 +275,18 @@ static void say_buffering(Deadlock *deadlock, bool synchronous_sends) {
     }
 }
 
-void describe_cause(Buf *out, const Records *records, const Blocker *blockers,
+void describe_cause(Cause *cause, const Records *records, const Blocker *blockers,
                     bool synchronous_sends) {
-    Deadlock deadlock = {.out = out,
+    Buf *out = &cause->text;
+    cause->sides[0].rank = cause->sides[1].rank = -1;
+    Deadlock deadlock = {.cause = cause, .out = out,
                          .matcher = {.records = records},
                          .ranks = records->ranks,
                          .blockers = blockers,
                          .count = records->count};
-    bool said = say_of_any_rank(&deadlock, say_disagreement) ||
+    deadlock.mismatches = findings_of_collectives(&deadlock.arena, &deadlock.matcher);
+    cause->by_collectives = say_of_any_rank(&deadlock, say_disagreement) || say_of_any_rank(&deadlock, say_mismatch);
+    bool said = cause->by_collectives || say_of_any_rank(&deadlock, say_epoch) ||
                 say_of_any_rank(&deadlock, say_other_tag) ||
                 say_of_any_rank(&deadlock, say_skipped_collective) ||
                 say_of_any_rank(&deadlock, say_finished_peer) || say_only_wildcards(&deadlock) ||

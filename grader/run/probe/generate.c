@@ -28,13 +28,15 @@ static const char *const OTHER_COLLECTIVES[] = {"Barrier",
                                                 "Comm_split_type",
                                                 "Dist_graph_create",
                                                 "Dist_graph_create_adjacent",
-                                                "Graph_create",
+                                                "Graph_create", "Intercomm_merge",
                                                 NULL};
 static const char *const ANY_TIME[] = {"Wtime",          "Wtick",       "Initialized",
                                        "Finalized",      "Get_version", "Get_library_version",
                                        "Is_thread_main", "Pcontrol",    NULL};
 static const char *const WINDOW_MAKERS[] = {"Win_create", "Win_allocate", "Win_allocate_shared",
                                             "Win_create_dynamic", NULL};
+
+static const char *const POLLS[] = {"Test", "Testall", "Testany", "Testsome", "Iprobe", "Improbe", NULL};
 
 static bool is_among(const char *name, const char *const *list) {
     while (*list && strcasecmp(name, *list) != 0)
@@ -58,7 +60,7 @@ static const char *flags_of(const char *name) {
         return "FUNCTION_COLLECTIVE | FUNCTION_MOVES_DATA";
     if (is_among_or_twin(name, NEIGHBOUR_MOVERS))
         return "FUNCTION_COLLECTIVE | FUNCTION_MOVES_DATA | FUNCTION_NEIGHBOURS";
-    if (is_among(name, OTHER_COLLECTIVES))
+    if (is_among(name, OTHER_COLLECTIVES) || is_among(name, WINDOW_MAKERS))
         return "FUNCTION_COLLECTIVE";
     if (is_among(name, ANY_TIME) || string_starts_with(name, "T_"))
         return "FUNCTION_ANY_TIME";
@@ -66,6 +68,8 @@ static const char *flags_of(const char *name) {
         return "FUNCTION_STARTS";
     if (string_equal(name, "Abort"))
         return "FUNCTION_ABORTS";
+    if (string_equal(name, "Type_commit") || string_equal(name, "Type_free"))
+        return "FUNCTION_LOCAL";
     return handles_messages(name) ? "FUNCTION_MESSAGES" : "0";
 }
 
@@ -109,6 +113,15 @@ static void add_collective_call(Buf *out, Arena *arena, const Prototype *prototy
                argument(arena, prototype, "MPI_Comm *", NULL, "NULL"));
 }
 
+static void add_window_made(Buf *out, Arena *arena, const Prototype *prototype) {
+    buf_format(out, "    if (call.passage & PASSAGE_MODELLED && !result) window_made(*%s, %s, %s, %s, %s);\n",
+               argument(arena, prototype, "MPI_Win *", NULL, "NULL"),
+               argument(arena, prototype, "MPI_Comm", NULL, "MPI_COMM_NULL"),
+               argument(arena, prototype, "void *", "base", "NULL"),
+               argument(arena, prototype, "MPI_Aint", "size", "-1"),
+               argument(arena, prototype, "int", "disp_unit", "0"));
+}
+
 static void add_wrapper(Buf *out, Arena *arena, const Prototype *prototype, size_t id) {
     const char *name = prototype->name, *flags = flags_of(name);
     buf_format(out, "\n#undef MPI_%s\n#undef PMPI_%s\n", name, name);
@@ -117,6 +130,8 @@ static void add_wrapper(Buf *out, Arena *arena, const Prototype *prototype, size
     add_parameters(out, prototype, true);
     buf_format(out, ") {\n    static Function function = {\"PMPI_%s\", %zu, %s, model_%s};\n", name,
                id, flags, name);
+    if (is_among(name, POLLS))
+        buf_add_text(out, "    polls_look_at_program(__builtin_frame_address(0));\n");
     buf_add_text(out, "    Call call = call_enter(&function, __builtin_return_address(0), "
                       "__builtin_frame_address(0));\n");
     if (string_starts_with(flags, "FUNCTION_COLLECTIVE"))
@@ -124,10 +139,7 @@ static void add_wrapper(Buf *out, Arena *arena, const Prototype *prototype, size
     else
         add_call(out, prototype);
     if (is_among(name, WINDOW_MAKERS))
-        buf_format(out,
-                   "    if (call.passage & PASSAGE_MODELLED && !result) "
-                   "errors_watch_window(*%s);\n",
-                   argument(arena, prototype, "MPI_Win *", NULL, "NULL"));
+        add_window_made(out, arena, prototype);
     buf_add_text(out, "    call_leave(call.passage);\n    return result;\n}\n");
     buf_format(out, "__typeof__(PMPI_%s) MPI_%s __attribute__((alias(\"PMPI_%s\")));\n", name, name,
                name);

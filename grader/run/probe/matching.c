@@ -1,4 +1,4 @@
-#include "probe/matching.h"
+#include "probe/findings.h"
 
 enum {
     STEPS_MAX = 100 * 1000 * 1000,
@@ -10,6 +10,7 @@ enum {
     BUFFERED_BYTES = 64 * 1024,
     // Small sends queue up behind one another, and at least this many leave in a round.
     SENDS_A_ROUND = 16,
+    IDLE_POLLS = 24,
 };
 
 bool matcher_is_spent(const CallMatcher *matcher) {
@@ -87,7 +88,7 @@ uint64_t count_unclaimed(CallMatcher *matcher, int sender, const RecordChannel *
     return channel->sent > claimed ? channel->sent - claimed : 0;
 }
 
-static bool has_message_for(CallMatcher *matcher, int sender, int receiver,
+static const RecordChannel *message_for(CallMatcher *matcher, int sender, int receiver,
                             const Operation *receive) {
     const RankRecord *record = &matcher->records->ranks[sender];
     matcher->steps += record->header.channel_count;
@@ -97,18 +98,35 @@ static bool has_message_for(CallMatcher *matcher, int sender, int receiver,
         if (channel->peer != receiver || !accepts(receive, route))
             continue;
         if (matcher_is_spent(matcher) || channel->sent > count_claims(matcher, route, receive))
-            return true;
+            return channel;
     }
-    return false;
+    return NULL;
 }
 
 static bool receive_can_match(CallMatcher *matcher, int rank, const Operation *receive) {
     if (receive->peer != PEER_ANY)
-        return has_message_for(matcher, receive->peer, rank, receive);
+        return message_for(matcher, receive->peer, rank, receive) != NULL;
     for (int sender = 0; sender < matcher->records->count; sender++)
-        if (has_message_for(matcher, sender, rank, receive))
+        if (message_for(matcher, sender, rank, receive))
             return true;
     return false;
+}
+
+// A receive that was given up may have taken the message instead.
+const RecordChannel *find_message_for(int *sender, CallMatcher *matcher, int rank,
+                                      const Operation *receive) {
+    const RankRecord *record = &matcher->records->ranks[rank];
+    matcher->steps += record->header.request_count;
+    for (uint32_t i = 0; i < record->header.request_count; i++)
+        if (record->requests[i].kind == OPERATION_RECEIVE &&
+            record->requests[i].flags & (OPERATION_FREED | OPERATION_CANCELLED | OPERATION_SEEN))
+            return NULL;
+    for (*sender = 0; *sender < matcher->records->count; ++*sender) {
+        const RecordChannel *channel = message_for(matcher, *sender, rank, receive);
+        if (channel)
+            return matcher_is_spent(matcher) ? NULL : channel;
+    }
+    return NULL;
 }
 
 static bool send_can_match(CallMatcher *matcher, int rank, const Operation *send) {
@@ -159,12 +177,20 @@ bool find_disagreement(Disagreement *out, CallMatcher *matcher, int rank,
     return false;
 }
 
+// The library may carry a mismatch over into the next collectives.
+static bool follows_mismatch(CallMatcher *matcher, const Operation *collective) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    LogFindings findings = findings_of_collectives(&arena, matcher);
+    return find_mismatch_before(&findings, collective) != NULL;
+}
+
 static bool collective_can_match(CallMatcher *matcher, int rank, const Operation *collective) {
     for (int other = 0; other < matcher->records->count; other++)
         if (is_missing_from(matcher, other, rank, collective))
             return false;
     Disagreement disagreement;
-    return !find_disagreement(&disagreement, matcher, rank, collective);
+    return !find_disagreement(&disagreement, matcher, rank, collective) &&
+           !follows_mismatch(matcher, collective);
 }
 
 // The rounds of evidence that it takes to call this operation stuck; 0 if it can match.
@@ -191,7 +217,7 @@ static unsigned rounds_if_stuck(CallMatcher *matcher, int rank, const Operation 
 static Blocker blocker_among_operations(CallMatcher *matcher, int rank, const RecordCall *call) {
     for (uint32_t i = call->operation_count; i-- > 0;) {
         const Operation *operation = &call->operations[i];
-        Blocker blocker = {operation, rounds_if_stuck(matcher, rank, operation)};
+        Blocker blocker = {.operation = operation, .rounds = rounds_if_stuck(matcher, rank, operation)};
         if (!blocker.rounds)
             continue;
         // The send of an exchange may have been buffered while its receive is still at work.
@@ -203,8 +229,8 @@ static Blocker blocker_among_operations(CallMatcher *matcher, int rank, const Re
     return (Blocker){0};
 }
 
-// The call needs any one of the awaited requests, so all must be stuck.
-static Blocker blocker_among_requests(CallMatcher *matcher, int rank) {
+// If the call needs any one of the awaited requests, all must be stuck.
+static Blocker blocker_among_requests(CallMatcher *matcher, int rank, bool needs_all) {
     const RankRecord *record = &matcher->records->ranks[rank];
     Blocker blocker = {0};
     for (uint32_t i = 0; i < record->header.request_count; i++) {
@@ -212,28 +238,41 @@ static Blocker blocker_among_requests(CallMatcher *matcher, int rank) {
         if (request->kind == OPERATION_NONE || request->awaited != record->header.wait_number)
             continue;
         unsigned rounds = rounds_if_stuck(matcher, rank, request);
-        if (!rounds)
+        if (!rounds && !needs_all)
             return (Blocker){0};
+        if (rounds && needs_all)
+            rounds = ROUNDS_BUFFERED;
         if (rounds > blocker.rounds)
-            blocker = (Blocker){request, rounds};
+            blocker = (Blocker){.operation = request, .rounds = rounds};
     }
     return blocker;
+}
+
+static Blocker blocker_among_polls(CallMatcher *matcher, int rank) {
+    const RecordHeader *header = &matcher->records->ranks[rank].header;
+    if (header->idle_polls < IDLE_POLLS || !header->polled_count || header->polled_count > RECORD_POLLED)
+        return (Blocker){0};
+    for (uint32_t i = 0; i < header->polled_count; i++)
+        if (!rounds_if_stuck(matcher, rank, &header->polled[i]))
+            return (Blocker){0};
+    return (Blocker){header->polled, ROUNDS_CERTAIN, true};
 }
 
 static Blocker blocker_of(CallMatcher *matcher, int rank) {
     const RankRecord *record = &matcher->records->ranks[rank];
     const RecordCall *call = current_call(&record->header);
     if (rank_is_finishing(record))
-        return (Blocker){NULL, ROUNDS_CERTAIN};
+        return (Blocker){.rounds = ROUNDS_CERTAIN};
     if (!call || call->waiting == WAITS_FOR_NOTHING)
-        return (Blocker){0};
-    return call->waiting == WAITS_FOR_REQUEST ? blocker_among_requests(matcher, rank)
-                                              : blocker_among_operations(matcher, rank, call);
+        return matcher->time_is_up ? blocker_among_polls(matcher, rank) : (Blocker){0};
+    if (call->waiting == WAITS_FOR_OPERATIONS)
+        return blocker_among_operations(matcher, rank, call);
+    return blocker_among_requests(matcher, rank, call->waiting == WAITS_FOR_ALL_REQUESTS);
 }
 
-bool find_blockers(Blocker *out, const Records *records) {
-    CallMatcher matcher = {.records = records};
-    bool all_finishing = true;
+bool find_blockers(Blocker *out, const Records *records, bool time_is_up) {
+    CallMatcher matcher = {.records = records, .time_is_up = time_is_up};
+    bool all_finishing = true, some_poll = false;
     for (int rank = 0; rank < records->count; rank++) {
         const RankRecord *record = &records->ranks[rank];
         if (record->state != RECORD_SOUND || record->header.gaps & (GAP_MESSAGES | GAP_THREADS))
@@ -242,6 +281,7 @@ bool find_blockers(Blocker *out, const Records *records) {
         if (!out[rank].rounds)
             return false;
         all_finishing &= !out[rank].operation;
+        some_poll |= out[rank].polls;
     }
-    return !all_finishing;
+    return !all_finishing && some_poll == time_is_up;
 }

@@ -9,6 +9,7 @@ typedef struct {
     const Records *records;
     // Records may be forged to make the search long. Past a limit, nothing is stuck any more.
     uint64_t steps;
+    bool time_is_up; // so a rank that only polls counts as blocked
 } CallMatcher;
 
 // Why a rank cannot go on.
@@ -17,10 +18,11 @@ typedef struct {
     // How often each rank must be seen to look for messages, with nothing changing, before this is
     // believed. It is more for a call that MPI may end without its partner.
     unsigned rounds;
+    bool polls;
 } Blocker;
 
 // Fills one Blocker a rank. False unless all ranks are blocked and no call can match.
-bool find_blockers(Blocker *out, const Records *records);
+bool find_blockers(Blocker *out, const Records *records, bool time_is_up);
 
 bool matcher_is_spent(const CallMatcher *matcher);
 bool rank_is_finishing(const RankRecord *record);
@@ -28,6 +30,10 @@ const RecordCommunicator *find_communicator(const RankRecord *record, uint64_t i
 bool is_member(const RecordCommunicator *communicator, int rank);
 // How many of the messages in the sender's channel no receive has taken or is posted to take.
 uint64_t count_unclaimed(CallMatcher *matcher, int sender, const RecordChannel *channel);
+
+// The channel of a message that the posted receive has surely taken, or NULL.
+const RecordChannel *find_message_for(int *sender, CallMatcher *matcher, int rank,
+                                      const Operation *receive);
 
 // Two ranks that made different calls as the same collective.
 typedef struct {

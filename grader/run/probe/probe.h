@@ -36,7 +36,10 @@ bool deadlock_watch_poll(DeadlockWatch *watch, double now);
 //     messages_sent, bytes_sent, messages_received, collectives, sends_uncounted
 //     sizes: [bytes], sizes_complete, sent_to: [{rank, messages, bytes}]
 //     parts_to: as sent_to, for collectives
-//   deadlock: {cause}                                    absent without one
+//   deadlock: {cause, sides}                             absent without one
+//   vain_polling: the same, if the ranks poll for what cannot come
+//   findings: [{event, text, sides}]                     "misuse" or "suspect"; absent without any
+// A side is a call: {rank, text, frames}.
 json_t *probe_report(const ProbeSource *source, const DeadlockWatch *watch);
 
 #endif

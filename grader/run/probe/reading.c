@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-// For each of a record's three large tables, over all ranks. Sites take ten times that as JSON.
+// For each of a record's large tables, over all ranks. Sites take ten times that as JSON.
 enum { TABLE_BUDGET = 16 << 20, SITE_BUDGET = 4 << 20 };
 
 static bool read_at(void *out, int fd, size_t offset, size_t size) {
@@ -76,7 +76,19 @@ static void cut_to_budget(RecordHeader *header, size_t ranks) {
 static bool counts_are_sound(const RecordHeader *header) {
     return header->site_count <= RECORD_SITES && header->size_count <= RECORD_SIZES &&
            header->communicator_count <= RECORD_COMMUNICATORS &&
-           header->channel_count <= RECORD_CHANNELS && header->request_count <= RECORD_REQUESTS;
+           header->channel_count <= RECORD_CHANNELS && header->request_count <= RECORD_REQUESTS &&
+           header->type_count <= RECORD_TYPES && header->polled_count <= RECORD_POLLED + 1;
+}
+
+static void read_logs(RankRecord *out, Reader *reader) {
+    out->log_limit = RECORD_LOG;
+    cut_to(&out->log_limit, SITE_BUDGET / (size_t)reader->ranks / sizeof(LogEntry));
+    out->types = READ_TABLE(reader, types, out->header.type_count);
+    for (size_t kind = 0; kind < LOG_KINDS; kind++) {
+        cut_to(&out->header.log_counts[kind], out->log_limit);
+        out->logs[kind] = read_table(reader, offsetof(Record, logs) + kind * RECORD_LOG * sizeof(LogEntry),
+                                     out->header.log_counts[kind], sizeof(LogEntry));
+    }
 }
 
 static bool read_tables(RankRecord *out, Reader *reader) {
@@ -92,6 +104,7 @@ static bool read_tables(RankRecord *out, Reader *reader) {
     out->sizes = READ_TABLE(reader, sizes, header->size_count);
     out->sent_to = READ_TABLE(reader, sent_to, (size_t)traffic_count(reader->ranks));
     out->parts_to = READ_TABLE(reader, parts_to, (size_t)traffic_count(reader->ranks));
+    read_logs(out, reader);
     return !reader->failed;
 }
 
@@ -110,6 +123,9 @@ static bool call_is_sound(const RecordCall *call, int ranks) {
 static bool header_is_sound(const RecordHeader *header, int ranks) {
     for (int i = 0; i < RECORD_THREADS; i++)
         if (!call_is_sound(&header->calls[i], ranks))
+            return false;
+    for (int i = 0; i < RECORD_POLLED; i++)
+        if (!operation_is_sound(&header->polled[i], ranks))
             return false;
     return header->phase <= PHASE_FINALIZED && call_is_sound(&header->last, ranks) &&
            header->failure.kind <= FAILURE_SECOND_INIT &&
@@ -131,6 +147,26 @@ static bool tables_are_sound(const RankRecord *record, int ranks) {
     return true;
 }
 
+static bool type_is_sound(const RecordType *type) {
+    for (uint64_t i = 0; i < type->run_count; i++)
+        if (i == TYPE_RUNS || type->runs[i].element >= ELEMENT_UNKNOWN || !type->runs[i].count)
+            return false;
+    return true;
+}
+
+static bool logs_are_sound(const RankRecord *record, int ranks) {
+    const RecordHeader *header = &record->header;
+    for (uint32_t i = 0; i < header->type_count; i++)
+        if (!type_is_sound(&record->types[i]))
+            return false;
+    for (size_t kind = 0; kind < LOG_KINDS; kind++)
+        for (const LogEntry *entry = record->logs[kind];
+             entry < record->logs[kind] + header->log_counts[kind]; entry++)
+            if (entry->type > header->type_count || entry->peer < PEER_NONE || entry->peer >= ranks)
+                return false;
+    return true;
+}
+
 static RankRecord read_rank(Arena *arena, const ProbeSource *source, int rank) {
     SCOPED(fd_dispose) int fd = source->open_record(source->context, rank);
     struct stat status;
@@ -140,7 +176,7 @@ static RankRecord read_rank(Arena *arena, const ProbeSource *source, int rank) {
     RankRecord record = {.state = RECORD_SOUND};
     Reader reader = {.arena = arena, .fd = fd, .ranks = source->ranks};
     bool sound = read_tables(&record, &reader) && header_is_sound(&record.header, source->ranks) &&
-                 tables_are_sound(&record, source->ranks);
+                 tables_are_sound(&record, source->ranks) && logs_are_sound(&record, source->ranks);
     return sound ? record : (RankRecord){.state = RECORD_DAMAGED};
 }
 
@@ -155,6 +191,10 @@ Records records_read(Arena *arena, const ProbeSource *source) {
 const char *function_name(const RankRecord *record, uint32_t function) {
     bool known = record->names && function < RECORD_FUNCTIONS && record->names[function];
     return known ? record->names[function] : "an MPI call";
+}
+
+const Frames *frames_at(const RankRecord *record, uint32_t site) {
+    return site < record->header.site_count ? &record->sites[site].frames : NULL;
 }
 
 const RecordCall *current_call(const RecordHeader *header) {

@@ -18,6 +18,9 @@ typedef struct {
     const RecordCommunicator *communicators;
     const RecordChannel *channels;
     const Operation *requests;
+    const RecordType *types;
+    const LogEntry *logs[LOG_KINDS];
+    uint32_t log_limit; // a log of this length may lack later entries
     const uint64_t *sizes;
     const RecordTraffic *sent_to, *parts_to; // as long as traffic_count() says
 } RankRecord;
@@ -34,6 +37,7 @@ Records records_read(Arena *arena, const ProbeSource *source);
 
 int traffic_count(int ranks);
 const char *function_name(const RankRecord *record, uint32_t function);
+const Frames *frames_at(const RankRecord *record, uint32_t site);
 // The call that the rank is in, or NULL. Of several threads', one that waits.
 const RecordCall *current_call(const RecordHeader *header);
 

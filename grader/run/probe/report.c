@@ -16,10 +16,6 @@ static void put_frames(json_t *object, const Frames *frames) {
         json_array_append_new(list, json_integer(frames->addresses[i]));
 }
 
-static const Frames *frames_at(const RankRecord *record, uint32_t site) {
-    return site < record->header.site_count ? &record->sites[site].frames : NULL;
-}
-
 // Takes the text.
 static json_t *placed_text(Buf *text, const Frames *frames) {
     json_t *object = json_object();
@@ -148,7 +144,7 @@ static bool take_site(Warnings *warnings, uint16_t site) {
 }
 
 static void warn_of_requests(Warnings warnings, const RankRecord *record) {
-    const uint32_t settled = OPERATION_INACTIVE | OPERATION_FREED;
+    const uint32_t settled = OPERATION_INACTIVE | OPERATION_FREED | OPERATION_EPOCH;
     for (uint32_t i = 0; i < record->header.request_count; i++) {
         const Operation *request = &record->requests[i];
         if (request->kind == OPERATION_NONE || request->flags & settled ||
@@ -157,7 +153,7 @@ static void warn_of_requests(Warnings warnings, const RankRecord *record) {
         Buf text = {0};
         buf_add_text(&text, "the request of ");
         describe_operation(&text, record, request);
-        buf_add_text(&text, " was never completed; call MPI_Wait before MPI_Finalize");
+        buf_format(&text, " was never completed; %s", advice_for_request(request));
         json_array_append_new(warnings.list, placed_text(&text, frames_at(record, request->site)));
     }
 }
@@ -167,7 +163,7 @@ static void warn_of_messages(Warnings warnings, CallMatcher *matcher, int rank) 
     for (uint32_t i = 0; i < record->header.channel_count; i++) {
         const RecordChannel *channel = &record->channels[i];
         const RecordHeader *receiver = &matcher->records->ranks[channel->peer].header;
-        if (receiver->phase != PHASE_FINALIZED || receiver->gaps & GAP_MESSAGES)
+        if (receiver->phase != PHASE_FINALIZED || receiver->gaps & GAP_MESSAGES || channel->tag < 0)
             continue;
         int64_t count = bounded(count_unclaimed(matcher, rank, channel));
         if (!count || !take_site(&warnings, channel->site))
@@ -208,6 +204,55 @@ static json_t *report_rank(CallMatcher *matcher, int number) {
     return rank;
 }
 
+static json_t *report_sides(const Records *records, const char *key, const char *text,
+                            const Side *sides) {
+    json_t *object = json_object(), *list = json_put_array(object, "sides");
+    json_put_text(object, key, text);
+    for (const Side *side = sides; side < sides + 2 && side->rank >= 0; side++) {
+        const RankRecord *record = &records->ranks[side->rank];
+        json_t *call = json_object();
+        json_put_integer(call, "rank", side->rank);
+        json_put_text(call, "text", function_name(record, side->function));
+        put_frames(call, frames_at(record, side->site));
+        json_array_append_new(list, call);
+    }
+    return object;
+}
+
+// A call in which its rank still is will be shown anyway.
+static json_t *report_cause(const Records *records, const Cause *cause) {
+    Side sides[2] = {{.rank = -1}, {.rank = -1}}, *next = sides;
+    for (const Side *side = cause->sides; side < cause->sides + 2 && side->rank >= 0; side++) {
+        const RecordCall *call = current_call(&records->ranks[side->rank].header);
+        if (!call || call->site != side->site)
+            *next++ = *side;
+    }
+    return report_sides(records, "cause", buf_text(&cause->text), sides);
+}
+
+static void put_vain_polling(json_t *report, Arena *arena, const Records *records) {
+    Blocker *blockers = arena_alloc(arena, ((size_t)records->count + 1) * sizeof *blockers);
+    Cause cause = {0};
+    if (!find_blockers(blockers, records, true))
+        return;
+    describe_cause(&cause, records, blockers, false);
+    json_object_set_new(report, "vain_polling", report_cause(records, &cause));
+    buf_dispose(&cause.text);
+}
+
+// A deadlock's cause is not told twice.
+static void put_findings(json_t *report, Arena *arena, const Records *records, const Cause *cause) {
+    LogFindings findings = findings_of_run(arena, &(CallMatcher){.records = records});
+    VEC_EACH (finding, &findings) {
+        if (cause && finding->communicator != COMMUNICATOR_UNKNOWN &&
+            (cause->by_collectives || !finding->number))
+            continue;
+        json_t *object = report_sides(records, "text", finding->text, finding->sides);
+        json_put_text(object, "event", finding->is_error ? "misuse" : "suspect");
+        json_array_append_new(json_put_array(report, "findings"), object);
+    }
+}
+
 json_t *probe_report(const ProbeSource *source, const DeadlockWatch *watch) {
     SCOPED(arena_dispose) Arena arena = {0};
     Records records = records_read(&arena, source);
@@ -215,11 +260,11 @@ json_t *probe_report(const ProbeSource *source, const DeadlockWatch *watch) {
     json_t *report = json_object(), *ranks = json_put_array(report, "ranks");
     for (int rank = 0; rank < records.count; rank++)
         json_array_append_new(ranks, report_rank(&matcher, rank));
-    const char *cause = deadlock_watch_cause(watch);
-    if (cause) {
-        json_t *deadlock = json_object();
-        json_put_text(deadlock, "cause", cause);
-        json_object_set_new(report, "deadlock", deadlock);
-    }
+    const Cause *cause = deadlock_watch_cause(watch);
+    if (cause)
+        json_object_set_new(report, "deadlock", report_cause(&records, cause));
+    else
+        put_vain_polling(report, &arena, &records);
+    put_findings(report, &arena, &records, cause);
     return report;
 }

@@ -1,7 +1,6 @@
 // While a program runs, a poll reads one rank's header. Only when all ranks are blocked and have
 // stayed so for a poll are the records read in full, and judged once.
 #include "probe/watch.h"
-#include "probe/wording.h"
 
 // A round is over when every rank has looked for messages this often.
 enum { TURNS_A_ROUND = 4 };
@@ -22,7 +21,7 @@ struct DeadlockWatch {
     RankProgress *before, *after; // at the start of the round, and at this poll
     double round_start;
     unsigned rounds_left;
-    Buf cause;
+    Cause cause;
 };
 
 DeadlockWatch *deadlock_watch_new(const ProbeSource *source) {
@@ -39,13 +38,13 @@ void deadlock_watch_dispose(DeadlockWatch **watch) {
         return;
     free((*watch)->before);
     free((*watch)->after);
-    buf_dispose(&(*watch)->cause);
+    buf_dispose(&(*watch)->cause.text);
     free(*watch);
     *watch = NULL;
 }
 
-const char *deadlock_watch_cause(const DeadlockWatch *watch) {
-    return watch && watch->stage == WATCH_CERTAIN ? buf_text(&watch->cause) : NULL;
+const Cause *deadlock_watch_cause(const DeadlockWatch *watch) {
+    return watch && watch->stage == WATCH_CERTAIN ? &watch->cause : NULL;
 }
 
 static bool is_blocked(const RecordHeader *header) {
@@ -92,13 +91,13 @@ static Stage judge_records(DeadlockWatch *watch) {
     SCOPED(arena_dispose) Arena arena = {0};
     Records records = records_read(&arena, &watch->source);
     Blocker *blockers = arena_alloc(&arena, ((size_t)records.count + 1) * sizeof *blockers);
-    if (!find_blockers(blockers, &records))
+    if (!find_blockers(blockers, &records, false))
         return WATCH_CAN_MATCH;
     watch->rounds_left = 0;
     for (int rank = 0; rank < records.count; rank++)
         if (blockers[rank].rounds > watch->rounds_left)
             watch->rounds_left = blockers[rank].rounds;
-    buf_dispose(&watch->cause);
+    buf_dispose(&watch->cause.text);
     describe_cause(&watch->cause, &records, blockers, watch->source.synchronous_sends);
     return WATCH_STUCK;
 }

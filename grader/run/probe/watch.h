@@ -1,9 +1,9 @@
 #ifndef PROBE_WATCH_H
 #define PROBE_WATCH_H
 
-#include "probe/probe.h"
+#include "probe/wording.h"
 
 // NULL unless the watch has found a deadlock.
-const char *deadlock_watch_cause(const DeadlockWatch *watch);
+const Cause *deadlock_watch_cause(const DeadlockWatch *watch);
 
 #endif

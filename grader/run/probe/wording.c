@@ -77,3 +77,24 @@ int describe_ranks(Buf *out, const bool *chosen, int count) {
     buf_add_text(out, runs.count > RUNS_SHOWN ? " and others" : "");
     return total;
 }
+
+void describe_disagreement(Buf *out, const Records *records, const Disagreement *found) {
+    int low = found->ranks[0] > found->ranks[1], high = !low;
+    const char *name = function_name(&records->ranks[found->ranks[low]], found->calls[low].function);
+    if (found->calls[low].function == found->calls[high].function)
+        buf_format(out, "rank %d calls %s with root %d, but rank %d with root %d",
+                   found->ranks[low], name, found->calls[low].root, found->ranks[high],
+                   found->calls[high].root);
+    else
+        buf_format(out,
+                   "rank %d calls %s where rank %d calls %s; all ranks of a communicator must call "
+                   "the same collectives in the same order",
+                   found->ranks[low], name, found->ranks[high],
+                   function_name(&records->ranks[found->ranks[high]], found->calls[high].function));
+}
+
+const char *advice_for_request(const Operation *request) {
+    return request->flags & OPERATION_OVERWRITTEN
+               ? "a later call overwrote its request, so give each its own and wait for all"
+               : "call MPI_Wait before its buffer is used, and before MPI_Finalize";
+}

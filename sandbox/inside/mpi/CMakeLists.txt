@@ -1,5 +1,6 @@
 # The grader links no MPI: these sources are shipped, and compiled for each Open MPI that is used.
 pargrade_share(inside/mpi ${CMAKE_CURRENT_SOURCE_DIR})
+pargrade_share(inside/mpi-buffers ${CMAKE_CURRENT_SOURCE_DIR}/../mpi-buffers)
 
 # Compiled here only so that warnings and clang-tidy cover them.
 pkg_check_modules(ompi QUIET IMPORTED_TARGET ompi-c)

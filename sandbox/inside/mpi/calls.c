@@ -1,5 +1,5 @@
 // The way into and out of every call, and the start and end of MPI itself.
-#include "mpi/state.h"
+#include "mpi/checks.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -16,7 +16,8 @@ static void find_real(Function *function) {
 }
 
 static bool touches_messages(const Function *function) {
-    return function->model || function->flags & (FUNCTION_MESSAGES | FUNCTION_COLLECTIVE);
+    return (function->model && !(function->flags & FUNCTION_LOCAL)) ||
+           function->flags & (FUNCTION_MESSAGES | FUNCTION_COLLECTIVE);
 }
 
 static RecordCall *claim_call(const Function *function) {
@@ -63,7 +64,7 @@ static unsigned enter_outer(const Function *function, uint16_t site, const void 
 
 // The program's own call from a callback: a user operation, an error handler, an attribute.
 static unsigned enter_from_callback(const Function *function) {
-    if (function->flags & FUNCTION_ABORTS)
+    if (function->flags & (FUNCTION_ABORTS | FUNCTION_LOCAL))
         return PASSAGE_MODELLED;
     if (touches_messages(function))
         record->header.gaps |= GAP_MESSAGES | GAP_SIZES;
@@ -97,7 +98,9 @@ static unsigned enter(const Function *function, const void *caller, const void *
 Call call_enter(Function *function, const void *caller, const void *base) {
     if (!function->real)
         find_real(function);
-    unsigned passage = enter(function, caller, base);
+    if (scouting && !(function->flags & FUNCTION_ANY_TIME))
+        scout_stop();
+    unsigned passage = scouting ? PASSAGE_INNER : enter(function, caller, base);
     bool modelled = passage & PASSAGE_MODELLED && function->model;
     return (Call){modelled ? function->model : function->real, passage};
 }
@@ -107,12 +110,18 @@ void call_leave(unsigned passage) {
         return;
     record_lock();
     RecordCall *call = this_thread.call;
+    uint16_t site = call->site;
+    bool has_polled = polls_leave_call();
+    pending_leave_call();
+    buffers_forget_notes();
     record->header.last = *call;
     call->used = false;
     if (this_thread.failing)
         record->header.failure.kind = FAILURE_NONE;
     this_thread.function = NULL;
     record_unlock();
+    if (!has_polled)
+        scout_ahead(site);
 }
 
 void call_wait_for(const Operation *operation) {
@@ -161,6 +170,7 @@ static int finish_starting(int result) {
     PMPI_Query_thread(&level);
     if (level == MPI_THREAD_MULTIPLE)
         record_note_gap(GAP_THREADS);
+    this_thread.is_main = true;
     communicators_start();
     errors_start();
     count_turns();
@@ -182,12 +192,14 @@ int model_Init_thread(int *argc, char ***argv, int required, int *provided) {
 
 DECLARE_MODEL(Finalize);
 int model_Finalize(void) {
+    windows_report_leaks();
     record_lock();
     this_thread.call->waiting = WAITS_FOR_FINALIZE;
     record_unlock();
     haste_set_ending(true);
     int result = PMPI_Finalize();
     haste_set_ending(false);
+    datatypes_report_leaks();
     set_phase(PHASE_FINALIZED);
     return result;
 }

@@ -1,13 +1,16 @@
 // Names communicators without sending a message: the ranks that make one all know its parent,
 // how many collectives came before on the parent, and its members.
-#include "mpi/state.h"
+#include "mpi/checks.h"
 
 #include <string.h>
+
+#define ORIGIN_NONE UINT64_C(2)
 
 enum { FIXED_SLOTS = 2 }; // MPI_COMM_WORLD and MPI_COMM_SELF
 
 typedef struct {
     int size;
+    bool is_inter;
     int16_t world[RECORD_RANKS];
 } Members;
 
@@ -15,13 +18,18 @@ static MPI_Comm handles[RECORD_COMMUNICATORS]; // NULL once freed
 static Members members[RECORD_COMMUNICATORS];
 static int slot_count;
 
+static bool is_intercommunicator(MPI_Comm comm) {
+    int is_inter = 0;
+    PMPI_Comm_test_inter(comm, &is_inter);
+    return is_inter;
+}
+
 // Those whom a rank in a call names: the remote group, for an intercommunicator.
-static void list_members(Members *out, MPI_Comm comm) {
+static void list_members(Members *out, MPI_Comm comm, bool is_inter) {
     MPI_Group group = MPI_GROUP_NULL, world;
-    int is_inter = 0, local[RECORD_RANKS], ranks[RECORD_RANKS];
+    int local[RECORD_RANKS], ranks[RECORD_RANKS];
     out->size = 0;
-    if (PMPI_Comm_test_inter(comm, &is_inter) != MPI_SUCCESS ||
-        (is_inter ? PMPI_Comm_remote_group : PMPI_Comm_group)(comm, &group) != MPI_SUCCESS)
+    if ((is_inter ? PMPI_Comm_remote_group : PMPI_Comm_group)(comm, &group) != MPI_SUCCESS)
         return;
     PMPI_Comm_group(MPI_COMM_WORLD, &world);
     PMPI_Group_size(group, &out->size);
@@ -60,26 +68,86 @@ static void forget(MPI_Comm comm) {
             handles[slot] = NULL;
 }
 
-// `origin` is COMMUNICATOR_UNKNOWN for one whose making is not modelled.
-static int add(MPI_Comm comm, uint64_t origin) {
+static void mark_members(RecordCommunicator *entry, const Members *list) {
+    for (int i = 0; i < list->size; i++)
+        if (list->world[i] >= 0)
+            entry->members[list->world[i] / 8] |= 1 << list->world[i] % 8;
+}
+
+// The same on both sides of an intercommunicator.
+static uint64_t hash_members(uint64_t hash, const RecordCommunicator *entry) {
+    for (int rank = 0; rank < RECORD_RANKS; rank++)
+        if (entry->members[rank / 8] >> rank % 8 & 1)
+            hash = hash_mix(hash, (uint64_t)rank);
+    return hash;
+}
+
+// One without a parent is named by its members, and by how many like it they have made before.
+static uint64_t name_orphan(const RecordCommunicator *entry) {
+    static uint64_t kinds[RECORD_COMMUNICATORS], made[RECORD_COMMUNICATORS];
+    uint64_t kind = hash_members(ORIGIN_NONE, entry);
+    for (int i = 0; i < RECORD_COMMUNICATORS; i++) {
+        if (made[i] && kinds[i] != kind)
+            continue;
+        kinds[i] = kind;
+        return hash_mix(kind, ++made[i]);
+    }
+    record->header.gaps |= GAP_MESSAGES;
+    return COMMUNICATOR_UNKNOWN;
+}
+
+// `handle` has the ranks of `comm`. `origin` is COMMUNICATOR_UNKNOWN if its making is not modelled.
+static int add_as(MPI_Comm handle, MPI_Comm comm, uint64_t origin) {
     Members list;
-    list_members(&list, comm);
     RecordCommunicator entry = {.id = origin};
-    for (int i = 0; i < list.size; i++) {
-        if (list.world[i] >= 0)
-            entry.members[list.world[i] / 8] |= 1 << list.world[i] % 8;
-        if (origin != COMMUNICATOR_UNKNOWN && comm != MPI_COMM_WORLD)
-            entry.id = hash_mix(entry.id, (uint64_t)list.world[i]);
+    bool is_inter = is_intercommunicator(comm);
+    for (int side = 0; side <= is_inter; side++) {
+        list_members(&list, comm, side);
+        mark_members(&entry, &list);
     }
     record_lock();
-    forget(comm);
+    if (origin == ORIGIN_NONE)
+        entry.id = name_orphan(&entry);
+    else if (origin != COMMUNICATOR_UNKNOWN && handle != MPI_COMM_WORLD)
+        entry.id = hash_members(origin, &entry);
+    forget(handle);
     int slot = take_slot();
     members[slot].size = list.size;
+    members[slot].is_inter = is_inter;
     memcpy(members[slot].world, list.world, (size_t)list.size * sizeof *list.world);
     record->communicators[slot] = entry;
-    __atomic_store_n(&handles[slot], comm, __ATOMIC_RELEASE);
+    __atomic_store_n(&handles[slot], handle, __ATOMIC_RELEASE);
     record_unlock();
     return slot;
+}
+
+static int add(MPI_Comm comm, uint64_t origin) {
+    return add_as(comm, comm, origin);
+}
+
+static uint64_t origin_by(const Operation *collective) {
+    return collective->communicator == COMMUNICATOR_UNKNOWN
+               ? COMMUNICATOR_UNKNOWN
+               : hash_mix(collective->communicator, collective->number);
+}
+
+void communicator_add_window(MPI_Comm window, MPI_Comm comm) {
+    add_as(window, comm, origin_by(&this_thread.call->operations[0]));
+}
+
+void communicator_forget(MPI_Comm comm) {
+    record_lock();
+    forget(comm);
+    record_unlock();
+}
+
+Place place_in(MPI_Comm comm) {
+    Place place = {communicator_find(comm), -1, 0};
+    if (!members[place.slot].is_inter) {
+        PMPI_Comm_rank(comm, &place.rank);
+        PMPI_Comm_size(comm, &place.size);
+    }
+    return place;
 }
 
 void communicators_start(void) {
@@ -105,6 +173,9 @@ void collective_begin(MPI_Comm comm, int root) {
     Transfer transfer = transfer_of(OPERATION_COLLECTIVE, comm, MPI_PROC_NULL, 0, 0);
     Operation *operation = &transfer.operation;
     unsigned flags = this_thread.function->flags;
+    // The two sides of an intercommunicator name a root differently.
+    if (transfer.slot >= 0 && members[transfer.slot].is_inter)
+        root = ROOT_NONE;
     operation->local_peer = root;
     operation->flags = flags & FUNCTION_NEIGHBOURS ? OPERATION_MAY_END_ALONE : 0;
     record_lock();
@@ -113,10 +184,13 @@ void collective_begin(MPI_Comm comm, int root) {
         RecordCommunicator *entry = &record->communicators[transfer.slot];
         operation->number = ++entry->collectives;
         entry->history[operation->number % RECORD_HISTORY] =
-            (RecordCollective){operation->function, root};
+            (RecordCollective){operation->function, root, operation->site};
     }
     call_wait_for(operation);
     record_unlock();
+    LogEntry entry = log_entry(operation, ROLE_CALL, 0);
+    entry.tag = root;
+    log_add(LOG_COLLECTIVES, entry, NULL);
 }
 
 void collective_end(int result, MPI_Comm comm, const MPI_Request *request, const MPI_Comm *made) {
@@ -127,19 +201,39 @@ void collective_end(int result, MPI_Comm comm, const MPI_Request *request, const
     const Operation *operation = &transfer.operation;
     if (request) {
         record_lock();
+        if (pending_hand_over(*request, PEER_NONE))
+            transfer.operation.flags |= OPERATION_WRITES;
         request_add(&transfer, request);
         record_unlock();
-    } else if (made && *made != MPI_COMM_NULL && operation->communicator != COMMUNICATOR_UNKNOWN) {
-        add(*made, hash_mix(operation->communicator, operation->number));
+        return;
     }
+    pending_note_news();
+    if (made && *made != MPI_COMM_NULL && operation->communicator != COMMUNICATOR_UNKNOWN)
+        add(*made, origin_by(operation));
 }
 
 static int free_by(int (*function)(MPI_Comm *), MPI_Comm *comm) {
-    record_lock();
     if (comm)
-        forget(*comm);
-    record_unlock();
+        communicator_forget(*comm);
     return call_checked(function(comm));
+}
+
+static int add_orphan(int result, const MPI_Comm *made) {
+    if (call_checked(result) == MPI_SUCCESS && *made != MPI_COMM_NULL)
+        add(*made, ORIGIN_NONE);
+    pending_note_news();
+    return result;
+}
+
+DECLARE_MODEL(Intercomm_create);
+int model_Intercomm_create(MPI_Comm local, int leader, MPI_Comm bridge, int remote_leader, int tag,
+                           MPI_Comm *made) {
+    return add_orphan(PMPI_Intercomm_create(local, leader, bridge, remote_leader, tag, made), made);
+}
+
+DECLARE_MODEL(Comm_create_group);
+int model_Comm_create_group(MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *made) {
+    return add_orphan(PMPI_Comm_create_group(comm, group, tag, made), made);
 }
 
 DECLARE_MODEL(Comm_free);

@@ -1,5 +1,5 @@
 // Counts point-to-point messages: in all, by peer, by size and by channel.
-#include "mpi/state.h"
+#include "mpi/checks.h"
 
 static uint16_t channel_buckets[2 * RECORD_CHANNELS], size_buckets[2 * RECORD_SIZES];
 static const TableIndex channel_index = {channel_buckets, RECORD_CHANNELS, sizeof(RecordChannel),
@@ -27,7 +27,7 @@ Transfer transfer_of(OperationKind kind, MPI_Comm comm, int peer, int tag, uint6
         .site = this_thread.call->site,
         .kind = kind,
     };
-    return (Transfer){.operation = operation, .slot = slot};
+    return (Transfer){.operation = operation, .slot = slot, .data.room = ROOM_UNKNOWN};
 }
 
 static RecordChannel *find_channel(uint64_t communicator, int peer, int tag) {
@@ -41,7 +41,7 @@ static RecordChannel *find_channel(uint64_t communicator, int peer, int tag) {
     return position < 0 ? NULL : &record->channels[position];
 }
 
-static void start_send(Operation *send) {
+static void count_traffic(const Operation *send) {
     RecordHeader *header = &record->header;
     header->messages_sent++;
     header->bytes_sent += send->bytes;
@@ -49,6 +49,11 @@ static void start_send(Operation *send) {
     record->sent_to[send->peer].bytes += send->bytes;
     if (table_find(&size_index, record->sizes, &header->size_count, &send->bytes, RECORD_SIZES) < 0)
         header->gaps |= GAP_SIZES;
+}
+
+static void start_send(Operation *send) {
+    if (!(send->flags & OPERATION_EPOCH))
+        count_traffic(send);
     RecordChannel *channel = find_channel(send->communicator, send->peer, send->tag);
     if (channel) {
         channel->function = send->function;
@@ -64,13 +69,16 @@ void transfer_start(Transfer *transfer) {
         operation->number = ++receives;
     else if (operation->peer != PEER_NONE)
         start_send(operation);
+    log_transfer(transfer);
 }
 
 void transfer_end(const Transfer *transfer, const MPI_Status *status) {
     const Operation *receive = &transfer->operation;
+    if (receive->kind != OPERATION_SEND || receive->flags & OPERATION_SYNCHRONOUS)
+        pending_note_news();
     if (receive->kind != OPERATION_RECEIVE || receive->peer == PEER_NONE)
         return;
-    record->header.messages_received++;
+    record->header.messages_received += !(receive->flags & OPERATION_EPOCH);
     int peer = receive->peer;
     if (peer == PEER_ANY && transfer->slot >= 0 &&
         record->communicators[transfer->slot].id == receive->communicator)
@@ -80,6 +88,7 @@ void transfer_end(const Transfer *transfer, const MPI_Status *status) {
         return;
     }
     int tag = receive->tag == TAG_ANY ? status->MPI_TAG : receive->tag;
+    log_receive_end(transfer, ROLE_RECEIVE, peer, tag);
     RecordChannel *channel = find_channel(receive->communicator, peer, tag);
     if (channel)
         channel->received++;

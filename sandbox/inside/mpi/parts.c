@@ -1,32 +1,8 @@
 // Counts what a collective carries from this rank to each other one, whatever way the library
 // sends it. Arguments are read only after the call has succeeded, and only where they matter.
-#include "mpi/state.h"
+#include "mpi/collective_models.h"
 
-// What goes to each rank: by the lists if they are there, else the same to all.
-typedef struct {
-    int count;
-    MPI_Datatype type;
-    const int *counts;
-    const MPI_Datatype *types;
-} Parts;
-
-typedef struct {
-    int slot, rank, size;
-} Place;
-
-// In an intercommunicator this rank has no place, and nothing is counted.
-static Place place_in(MPI_Comm comm) {
-    Place place = {communicator_find(comm), -1, 0};
-    int is_inter = 1;
-    PMPI_Comm_test_inter(comm, &is_inter);
-    if (!is_inter) {
-        PMPI_Comm_rank(comm, &place.rank);
-        PMPI_Comm_size(comm, &place.size);
-    }
-    return place;
-}
-
-static void count_parts(Place place, int first, int end, Parts parts) {
+static void count_parts(Place place, int first, int end, Buffer parts) {
     uint64_t bytes = parts.counts ? 0 : message_bytes(parts.count, parts.type);
     for (int to = first; to < end; to++) {
         int peer = communicator_world_rank(place.slot, to);
@@ -41,7 +17,7 @@ static void count_parts(Place place, int first, int end, Parts parts) {
     }
 }
 
-static void from_root(MPI_Comm comm, int root, Parts parts) {
+static void from_root(MPI_Comm comm, int root, Buffer parts) {
     Place place = place_in(comm);
     if (place.size && place.rank == root)
         count_parts(place, 0, place.size, parts);
@@ -50,14 +26,14 @@ static void from_root(MPI_Comm comm, int root, Parts parts) {
 static void to_root(MPI_Comm comm, int root, int count, MPI_Datatype type) {
     Place place = place_in(comm);
     if (place.size && place.rank != root)
-        count_parts(place, root, root + 1, (Parts){.count = count, .type = type});
+        count_parts(place, root, root + 1, (Buffer){.count = count, .type = type});
 }
 
 // With MPI_IN_PLACE, what is received says what is sent.
-static void to_all(MPI_Comm comm, const void *source, Parts sent, Parts received) {
+static void to_all(MPI_Comm comm, Buffer sent, Buffer received) {
     Place place = place_in(comm);
     if (place.size)
-        count_parts(place, 0, place.size, source == MPI_IN_PLACE ? received : sent);
+        count_parts(place, 0, place.size, sent.start == MPI_IN_PLACE ? received : sent);
 }
 
 static int own_count(MPI_Comm comm, const int *counts) {
@@ -65,68 +41,58 @@ static int own_count(MPI_Comm comm, const int *counts) {
     return place.size ? counts[place.rank] : 0;
 }
 
-#define SAME(n, of) ((Parts){.count = (n), .type = (of)})
-#define VARIED(list, of) ((Parts){.counts = (list), .type = (of)})
-#define TYPED(list, of) ((Parts){.counts = (list), .types = (of)})
-#define LISTED(...) __VA_ARGS__
-
-#define MODEL(name, parameters, arguments, counting)                                               \
-    DECLARE_MODEL(name);                                                                           \
-    int model_##name parameters {                                                                  \
-        int result = PMPI_##name arguments;                                                        \
-        if (result == MPI_SUCCESS)                                                                 \
-            (counting);                                                                            \
-        return result;                                                                             \
-    }
-
-// A collective and its immediate twin. The lists leave out the communicator, which ends both.
-#define MODELS(name, twin, parameters, arguments, counting)                                        \
-    MODEL(name, (LISTED parameters, MPI_Comm comm), (LISTED arguments, comm), counting)            \
-    MODEL(twin, (LISTED parameters, MPI_Comm comm, MPI_Request * request),                         \
-          (LISTED arguments, comm, request), counting)
-
 #define SEND const void *from, int count, MPI_Datatype type
 #define SEND_V const void *from, const int *counts, const int *offsets, MPI_Datatype type
 #define RECEIVE void *into, int in_count, MPI_Datatype in_type
 #define RECEIVE_V void *into, const int *in_counts, const int *in_offsets, MPI_Datatype in_type
 
-MODELS(Bcast, Ibcast, (void *data, int count, MPI_Datatype type, int root),
-       (data, count, type, root), from_root(comm, root, SAME(count, type)))
+#define SENT SAME(from, count, type)
+#define SENT_V VARIED(from, counts, offsets, type)
+#define RECEIVED SAME(into, in_count, in_type)
+#define RECEIVED_V VARIED(into, in_counts, in_offsets, in_type)
+
+MODELS(Bcast, Ibcast, (void *from, int count, MPI_Datatype type, int root),
+       (from, count, type, root), check_broadcast(comm, root, SENT), from_root(comm, root, SENT))
 
 MODELS(Scatter, Iscatter, (SEND, RECEIVE, int root),
-       (from, count, type, into, in_count, in_type, root), from_root(comm, root, SAME(count, type)))
+       (from, count, type, into, in_count, in_type, root),
+       check_movement(comm, FLOW_FROM_ROOT, root, SENT, RECEIVED), from_root(comm, root, SENT))
 
 MODELS(Scatterv, Iscatterv, (SEND_V, RECEIVE, int root),
        (from, counts, offsets, type, into, in_count, in_type, root),
-       from_root(comm, root, VARIED(counts, type)))
+       check_movement(comm, FLOW_FROM_ROOT, root, SENT_V, RECEIVED), from_root(comm, root, SENT_V))
 
 MODELS(Gather, Igather, (SEND, RECEIVE, int root),
-       (from, count, type, into, in_count, in_type, root), to_root(comm, root, count, type))
+       (from, count, type, into, in_count, in_type, root),
+       check_movement(comm, FLOW_TO_ROOT, root, SENT, RECEIVED), to_root(comm, root, count, type))
 
 MODELS(Gatherv, Igatherv, (SEND, RECEIVE_V, int root),
        (from, count, type, into, in_counts, in_offsets, in_type, root),
-       to_root(comm, root, count, type))
+       check_movement(comm, FLOW_TO_ROOT, root, SENT, RECEIVED_V), to_root(comm, root, count, type))
 
 MODELS(Reduce, Ireduce,
        (const void *from, void *into, int count, MPI_Datatype type, MPI_Op op, int root),
-       (from, into, count, type, op, root), to_root(comm, root, count, type))
+       (from, into, count, type, op, root), check_reduction(comm, RECEIVERS_ROOT, root, SENT, into, op),
+       to_root(comm, root, count, type))
 
 MODELS(Allgather, Iallgather, (SEND, RECEIVE), (from, count, type, into, in_count, in_type),
-       to_all(comm, from, SAME(count, type), SAME(in_count, in_type)))
+       check_movement(comm, FLOW_SAME_TO_ALL, 0, SENT, RECEIVED), to_all(comm, SENT, RECEIVED))
 
 MODELS(Allgatherv, Iallgatherv, (SEND, RECEIVE_V),
        (from, count, type, into, in_counts, in_offsets, in_type),
-       to_all(comm, from, SAME(count, type), SAME(own_count(comm, in_counts), in_type)))
+       check_movement(comm, FLOW_SAME_TO_ALL, 0, SENT, RECEIVED_V),
+       to_all(comm, SENT, SAME(into, own_count(comm, in_counts), in_type)))
 
 MODELS(Alltoall, Ialltoall, (SEND, RECEIVE), (from, count, type, into, in_count, in_type),
-       to_all(comm, from, SAME(count, type), SAME(in_count, in_type)))
+       check_movement(comm, FLOW_EACH_TO_EACH, 0, SENT, RECEIVED), to_all(comm, SENT, RECEIVED))
 
 MODELS(Alltoallv, Ialltoallv, (SEND_V, RECEIVE_V),
        (from, counts, offsets, type, into, in_counts, in_offsets, in_type),
-       to_all(comm, from, VARIED(counts, type), VARIED(in_counts, in_type)))
+       check_movement(comm, FLOW_EACH_TO_EACH, 0, SENT_V, RECEIVED_V), to_all(comm, SENT_V, RECEIVED_V))
 
 MODELS(Alltoallw, Ialltoallw,
        (const void *from, const int *counts, const int *offsets, const MPI_Datatype *types,
         void *into, const int *in_counts, const int *in_offsets, const MPI_Datatype *in_types),
        (from, counts, offsets, types, into, in_counts, in_offsets, in_types),
-       to_all(comm, from, TYPED(counts, types), TYPED(in_counts, in_types)))
+       check_movement(comm, FLOW_EACH_TO_EACH, 0, TYPED(from, counts, types), TYPED(into, in_counts, in_types)),
+       to_all(comm, TYPED(from, counts, types), TYPED(into, in_counts, in_types)))

@@ -4,10 +4,12 @@
 #define INSIDE_MPI_RECORD_H
 
 #include "common/frames.h"
+#include "mpi/elements.h"
 
 #define RECORD_MAGIC UINT64_C(0x3130626f72706770)
 #define COMMUNICATOR_UNKNOWN UINT64_C(0)
 #define COMMUNICATOR_WORLD UINT64_C(1)
+#define ROOM_UNKNOWN UINT64_MAX
 
 enum {
     RECORD_RANKS = 1024,
@@ -21,9 +23,15 @@ enum {
     RECORD_REQUESTS = 4096,
     RECORD_SIZES = 1024,
     RECORD_ERROR_SIZE = 160,
+    RECORD_LOG = 4096,
+    RECORD_TYPES = 128,
+    RECORD_POLLED = 8,
+    TYPE_RUNS = 14,
 };
 
 enum { PEER_ANY = -1, PEER_NONE = -2, TAG_ANY = -1, ROOT_NONE = -1 };
+// The tags of the signals that MPI_Win_post and MPI_Win_complete send.
+enum { SIGNAL_POST = -2, SIGNAL_COMPLETE = -3 };
 
 typedef enum { PHASE_NEW, PHASE_STARTING, PHASE_RUNNING, PHASE_FINALIZED } Phase;
 
@@ -51,6 +59,10 @@ typedef enum {
     OPERATION_INACTIVE = 16, // persistent, and not started
     OPERATION_FREED = 32,    // the program gave up the request, so we never learn of its end
     OPERATION_CANCELLED = 64,
+    OPERATION_EPOCH = 128,       // a signal between the ranks of a window
+    OPERATION_SEEN = 256,        // the program has asked whether it is over
+    OPERATION_WRITES = 512,      // a collective that has results for this rank
+    OPERATION_OVERWRITTEN = 1024, // a later request was put in its place
 } OperationFlag;
 
 typedef struct {
@@ -71,6 +83,7 @@ typedef enum {
     WAITS_FOR_NOTHING,    // or for something that is not modelled
     WAITS_FOR_OPERATIONS, // all of the call's own
     WAITS_FOR_REQUEST,    // any one that is awaited; the call holds a copy of the first
+    WAITS_FOR_ALL_REQUESTS, // that are awaited
     WAITS_FOR_FINALIZE,
 } Waiting;
 
@@ -98,6 +111,45 @@ typedef struct {
     char text[RECORD_ERROR_SIZE];
 } RecordFailure;
 
+// A type signature: these runs, over and over until the size is reached. Without runs it is not known.
+typedef struct {
+    uint32_t element, count;
+} TypeRun;
+
+typedef struct {
+    uint64_t size, run_count;
+    TypeRun runs[TYPE_RUNS];
+} RecordType;
+
+typedef enum { LOG_MESSAGES, LOG_COLLECTIVES, LOG_KINDS } LogKind;
+
+typedef enum {
+    ROLE_SEND,    // in a collective, to one peer or to each
+    ROLE_RECEIVE, // that has ended, with its message's peer and tag; in a collective, as a send
+    ROLE_POSTED,
+    ROLE_IN_DOUBT, // posted, and the program has tried to cancel it
+    ROLE_CANCELLED,
+    ROLE_CALL,   // the tag is the collective's root
+    ROLE_REDUCE, // the tag is a Reduction
+    ROLE_WINDOW, // the count is its bytes, and the tag its unit of displacements
+    ROLE_ORIGIN, // the local data of the access that follows
+    // The number is that of the window's latest fence, and the tag says whether that one opened the
+    // epoch. The room is the displacement, if the data there has no gaps.
+    ROLE_PUT,
+    ROLE_GET,
+    ROLE_ACCUMULATE,
+} Role;
+
+typedef struct {
+    uint64_t communicator, number; // as in an Operation
+    uint64_t count;
+    uint64_t room; // of a receive's buffer, in bytes, if that is less than its count asks for
+    int32_t peer, tag;
+    uint16_t function, site;
+    uint16_t type; // its place among the record's types plus 1, or 0
+    uint16_t role;
+} LogEntry;
+
 typedef struct {
     uint64_t magic;
     uint64_t version; // grows with every change but that of `turns`; odd during one
@@ -105,6 +157,10 @@ typedef struct {
     uint64_t wait_number;
     uint32_t phase, gaps;
     uint32_t site_count, communicator_count, channel_count, request_count, size_count;
+    uint32_t type_count, log_counts[LOG_KINDS];
+    uint32_t polled_count;
+    uint64_t idle_polls; // the latest that found nothing, and between which the program did nothing
+    Operation polled[RECORD_POLLED];
     uint64_t messages_sent, bytes_sent, messages_received, collectives;
     RecordCall calls[RECORD_THREADS]; // those that the rank is in
     RecordCall last;
@@ -129,13 +185,14 @@ typedef struct {
 typedef struct {
     uint32_t function;
     int32_t root;
+    uint32_t site;
 } RecordCollective;
 
 typedef struct {
     uint64_t id;
     uint64_t collectives;                     // how many this rank has entered
     RecordCollective history[RECORD_HISTORY]; // the latest, by their number modulo the size
-    uint8_t members[RECORD_RANKS / 8];
+    uint8_t members[RECORD_RANKS / 8]; // of both groups, for an intercommunicator
 } RecordCommunicator;
 
 typedef struct {
@@ -156,6 +213,8 @@ typedef struct {
     RecordCommunicator communicators[RECORD_COMMUNICATORS];
     RecordChannel channels[RECORD_CHANNELS];
     Operation requests[RECORD_REQUESTS]; // OPERATION_NONE where free
+    RecordType types[RECORD_TYPES];
+    LogEntry logs[LOG_KINDS][RECORD_LOG]; // the first, in the order of their calls
 } Record;
 
 #endif

@@ -1,6 +1,6 @@
 // Follows requests from their start to their end. Open MPI hands out one and the same handle for
 // every send that ended at once, so a handle may stand here many times.
-#include "mpi/state.h"
+#include "mpi/checks.h"
 
 enum { BUCKETS = 4096, PLACES_TRIED = 16 };
 
@@ -9,7 +9,7 @@ typedef struct {
     MPI_Request handle;
     const MPI_Request *place;
     int slot, next;
-    SendBuffer buffer;
+    TransferData data;
 } Followed;
 
 static Followed followed[RECORD_REQUESTS];
@@ -45,14 +45,18 @@ void request_add(const Transfer *transfer, const MPI_Request *request) {
         return;
     }
     record->requests[position] = transfer->operation;
-    followed[position] = (Followed){*request, request, transfer->slot, 0, transfer->buffer};
-    // Of requests with one handle, it is not known which a call completes.
-    if (request_release_buffer(*request))
-        followed[position].buffer.size = 0;
+    followed[position] = (Followed){*request, request, transfer->slot, 0, transfer->data};
     size_t bucket = bucket_of(*request);
     int *link =
         buckets[bucket].first ? &followed[buckets[bucket].last - 1].next : &buckets[bucket].first;
     *link = buckets[bucket].last = position + 1;
+}
+
+// That is a mistake only if the program has kept no copy of the earlier request.
+static void note_overwritten(const MPI_Request *place) {
+    for (int i = 0; i < used_count && i < PLACES_TRIED; i++)
+        if (followed[i].place == place)
+            record->requests[i].flags |= OPERATION_OVERWRITTEN;
 }
 
 int request_follow(int result, Transfer *transfer, bool persistent, const MPI_Request *request) {
@@ -63,33 +67,31 @@ int request_follow(int result, Transfer *transfer, bool persistent, const MPI_Re
         transfer->operation.flags |= OPERATION_PERSISTENT | OPERATION_INACTIVE;
     else
         transfer_start(transfer);
+    pending_hand_over(*request, PEER_NONE);
+    note_overwritten(request);
     request_add(transfer, request);
     record_unlock();
     return result;
 }
 
-// Among equal handles: the one that was put in this place, else the oldest.
+// Among equal handles: the last that was put in this place, else the oldest.
 int request_find(MPI_Request handle, const MPI_Request *place) {
-    int oldest = -1, tries = 0;
+    int oldest = -1, in_place = -1, tries = 0;
     for (int link = buckets[bucket_of(handle)].first; link; link = followed[link - 1].next) {
         if (followed[link - 1].handle != handle)
             continue;
         if (followed[link - 1].place == place)
-            return link - 1;
+            in_place = link - 1;
         if (oldest < 0)
             oldest = link - 1;
         if (++tries == PLACES_TRIED)
             break;
     }
-    return oldest;
+    return in_place >= 0 ? in_place : oldest;
 }
 
-// Only the oldest of equal handles can still have its buffer.
-bool request_release_buffer(MPI_Request handle) {
-    int position = request_find(handle, NULL);
-    if (position >= 0)
-        followed[position].buffer.size = 0;
-    return position >= 0;
+static Transfer transfer_at(int position) {
+    return (Transfer){record->requests[position], followed[position].slot, followed[position].data};
 }
 
 static void forget_handle(int position) {
@@ -120,14 +122,17 @@ static bool was_cancelled(const Operation *operation, const MPI_Status *status) 
 
 void request_end(MPI_Request handle, const MPI_Request *place, const MPI_Status *status) {
     int position = request_find(handle, place);
+    pending_end(handle, PEER_ANY, status);
     if (position < 0 || record->requests[position].flags & OPERATION_INACTIVE)
         return;
     Operation *operation = &record->requests[position];
-    buffer_check(&followed[position].buffer);
+    Transfer transfer = transfer_at(position);
     if (!was_cancelled(operation, status))
-        transfer_end(&(Transfer){.operation = *operation, .slot = followed[position].slot}, status);
+        transfer_end(&transfer, status);
     else if (operation->kind == OPERATION_SEND)
         record->header.gaps |= GAP_MESSAGES;
+    else
+        log_receive_end(&transfer, ROLE_CANCELLED, operation->peer, operation->tag);
     if (operation->flags & OPERATION_PERSISTENT)
         operation->flags = (operation->flags | OPERATION_INACTIVE) & ~OPERATION_CANCELLED;
     else
@@ -138,11 +143,13 @@ static void start_persistent(const MPI_Request *request) {
     int position = request_find(*request, request);
     if (position < 0)
         return;
-    Transfer transfer = {.operation = record->requests[position], .slot = followed[position].slot};
+    Transfer transfer = transfer_at(position);
     if (!(transfer.operation.flags & OPERATION_INACTIVE))
         record->header.gaps |= GAP_MESSAGES;
-    transfer.operation.flags &= ~OPERATION_INACTIVE;
+    transfer.operation.flags &= ~(OPERATION_INACTIVE | OPERATION_SEEN);
     transfer_start(&transfer);
+    pending_start(*request);
+    followed[position].data = transfer.data;
     record->requests[position] = transfer.operation;
 }
 
@@ -162,8 +169,8 @@ static int follow_new_handles(int result, int count, const MPI_Request *before,
         int position = before[i] == requests[i] ? -1 : request_find(before[i], &requests[i]);
         if (position < 0)
             continue;
-        Transfer transfer = {.operation = record->requests[position],
-                             .slot = followed[position].slot};
+        Transfer transfer = transfer_at(position);
+        pending_forget(before[i]);
         remove_request(position);
         request_add(&transfer, &requests[i]);
     }
@@ -192,8 +199,14 @@ DECLARE_MODEL(Cancel);
 int model_Cancel(MPI_Request *request) {
     record_lock();
     int position = request ? request_find(*request, request) : -1;
-    if (position >= 0)
-        record->requests[position].flags |= OPERATION_CANCELLED;
+    if (position >= 0) {
+        Operation *operation = &record->requests[position];
+        operation->flags |= OPERATION_CANCELLED;
+        if (!(operation->flags & OPERATION_INACTIVE))
+            log_receive_end((Transfer[]){transfer_at(position)}, ROLE_IN_DOUBT, operation->peer,
+                            operation->tag);
+        pending_forget(*request);
+    }
     record_unlock();
     return PMPI_Cancel(request);
 }
@@ -215,6 +228,21 @@ int model_Request_free(MPI_Request *request) {
     int position = request ? request_find(*request, request) : -1;
     if (position >= 0)
         give_up(position);
+    if (request)
+        pending_forget(*request);
     record_unlock();
     return PMPI_Request_free(request);
+}
+
+// The program may learn here that an operation is over, without completing its request.
+DECLARE_MODEL(Request_get_status);
+int model_Request_get_status(MPI_Request request, int *flag, MPI_Status *status) {
+    record_lock();
+    int position = request_find(request, NULL);
+    if (position >= 0)
+        record->requests[position].flags |= OPERATION_SEEN;
+    pending_forget(request);
+    pending_note_news();
+    record_unlock();
+    return PMPI_Request_get_status(request, flag, status);
 }

@@ -1,5 +1,5 @@
 // The models of the sends: four modes, each blocking, immediate and persistent.
-#include "mpi/state.h"
+#include "mpi/checks.h"
 
 typedef enum { MODE_STANDARD, MODE_SYNCHRONOUS, MODE_BUFFERED, MODE_READY } Mode;
 
@@ -18,7 +18,7 @@ typedef struct {
 } Message;
 
 // Changes the mode where the settings ask for it.
-static Transfer prepare(Mode *mode, const Message *message) {
+static Transfer prepare(Mode *mode, const Message *message, unsigned use) {
     Transfer send = transfer_of(OPERATION_SEND, message->comm, message->peer, message->tag,
                                 message_bytes(message->count, message->type));
     if (*mode == MODE_STANDARD && settings_synchronous_sends()) {
@@ -29,11 +29,12 @@ static Transfer prepare(Mode *mode, const Message *message) {
         send.operation.flags |= OPERATION_SYNCHRONOUS;
     if (*mode == MODE_BUFFERED)
         send.operation.flags |= OPERATION_MAY_END_ALONE;
+    transfer_use(&send, message->buffer, message->count, message->type, use);
     return send;
 }
 
 static int send_blocking(Mode mode, Message message) {
-    Transfer send = prepare(&mode, &message);
+    Transfer send = prepare(&mode, &message, 0);
     perturb();
     record_lock();
     transfer_start(&send);
@@ -44,14 +45,12 @@ static int send_blocking(Mode mode, Message message) {
 }
 
 static int send_with_request(Mode mode, bool persistent, Message message, MPI_Request *request) {
-    Transfer send = prepare(&mode, &message);
+    Transfer send = prepare(&mode, &message, persistent ? USE_LATER : 0);
     if (!persistent)
         perturb();
     int result = (persistent ? PERSISTENT : IMMEDIATE)[mode](message.buffer, message.count,
                                                              message.type, message.peer,
                                                              message.tag, message.comm, request);
-    if (result == MPI_SUCCESS && !persistent && message.peer != MPI_PROC_NULL)
-        send.buffer = buffer_note(message.buffer, send.operation.bytes, message.type);
     return request_follow(result, &send, persistent, request);
 }
 

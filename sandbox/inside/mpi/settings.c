@@ -1,5 +1,6 @@
 #include "mpi/state.h"
 
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -32,6 +33,13 @@ void settings_read(void) {
 
 bool settings_synchronous_sends(void) {
     return synchronous_sends;
+}
+
+bool settings_watch_memory(void) {
+    static enum { UNREAD, NO, YES } watches;
+    if (watches == UNREAD)
+        watches = getenv("PARGRADE_WATCH_MEMORY") && !dlsym(RTLD_DEFAULT, "__asan_init") ? YES : NO;
+    return watches == YES;
 }
 
 static uint64_t delay_before(uint64_t send) {

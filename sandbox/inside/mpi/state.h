@@ -5,6 +5,8 @@
 
 #include "mpi/wrappers.h"
 
+#include "common/events.h"
+
 #pragma GCC visibility push(hidden)
 
 // ---- mapping.c
@@ -34,7 +36,7 @@ typedef struct {
     const Function *function; // of the outer call; NULL outside any
     const void *base;
     RecordCall *call;
-    bool locking, failing;
+    bool locking, failing, is_main;
 } ThreadState;
 
 extern __thread ThreadState this_thread __attribute__((tls_model("initial-exec")));
@@ -52,6 +54,7 @@ uint16_t site_count_call(const Function *function, const void *caller, const voi
 // ---- errors.c
 
 void errors_start(void);
+void errors_watch_window(MPI_Win window);
 // Under the lock. Only the first failure is kept; returns whether this is it.
 bool failure_note(FailureKind kind, const Function *function, int code, const char *text);
 
@@ -62,27 +65,32 @@ void communicators_start(void);
 int communicator_find(MPI_Comm comm);
 // PEER_NONE for MPI_PROC_NULL and for a rank that the communicator lacks.
 int communicator_world_rank(int slot, int local);
+// For the window that the current collective has made.
+void communicator_add_window(MPI_Comm window, MPI_Comm comm);
+void communicator_forget(MPI_Comm comm);
 
-// ---- buffers.c
-
-// The start of what a send was given. Its size is 0 if it is not to be checked.
 typedef struct {
-    const void *start;
-    size_t size;
-    uint64_t hash;
-} SendBuffer;
+    int slot, rank, size;
+} Place;
 
-SendBuffer buffer_note(const void *start, uint64_t bytes, MPI_Datatype type);
-// Warns if it has changed.
-void buffer_check(const SendBuffer *buffer);
+// In an intercommunicator this rank has no place, and the size is 0.
+Place place_in(MPI_Comm comm);
 
 // ---- messages.c
+
+// What the log says of a transfer.
+typedef struct {
+    uint64_t room;
+    int count;
+    uint16_t type;
+    uint32_t logged; // its latest entry's position plus 1, or 0
+} TransferData;
 
 // A point-to-point operation, and what is needed to follow it to its end.
 typedef struct {
     Operation operation;
     int slot;
-    SendBuffer buffer;
+    TransferData data;
 } Transfer;
 
 Transfer transfer_of(OperationKind kind, MPI_Comm comm, int peer, int tag, uint64_t bytes);
@@ -99,8 +107,6 @@ int request_follow(int result, Transfer *transfer, bool persistent, const MPI_Re
 void request_add(const Transfer *transfer, const MPI_Request *request);
 // -1 for a request that is not followed. `place` is where the program keeps the handle.
 int request_find(MPI_Request handle, const MPI_Request *place);
-// The program may use the buffer of this request from now on. Returns whether it is followed.
-bool request_release_buffer(MPI_Request handle);
 void request_end(MPI_Request handle, const MPI_Request *place, const MPI_Status *status);
 
 // ---- waits.c
@@ -131,6 +137,8 @@ void haste_set_ending(bool now);
 
 void settings_read(void);
 bool settings_synchronous_sends(void);
+// Not in a timed run, nor under a sanitizer.
+bool settings_watch_memory(void);
 // Sleeps a little before a send, if timing is to be perturbed.
 void perturb(void);
 

@@ -1,5 +1,5 @@
 // The models of the Wait and Test families.
-#include "mpi/state.h"
+#include "mpi/checks.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -83,6 +83,26 @@ static void await_each(const MPI_Request *requests, int count) {
     }
 }
 
+// A request that is not followed is noted as one that can end.
+static void note_vain_test(const Batch *batch) {
+    record_lock();
+    poll_failed();
+    for (int i = 0; poll_is_sampled() && i < batch->count; i++) {
+        int position = request_find(batch->handles[i], &batch->requests[i]);
+        if (position < 0 && batch->handles[i] != MPI_REQUEST_NULL)
+            poll_note(&(Operation){0});
+        else if (position >= 0 && !(record->requests[position].flags & OPERATION_INACTIVE))
+            poll_note(&record->requests[position]);
+    }
+    record_unlock();
+}
+
+static int finish_test(Batch *batch, int result, int count, const int *indexes) {
+    if (result == MPI_SUCCESS && !count)
+        note_vain_test(batch);
+    return batch_finish(batch, result, count, indexes);
+}
+
 // What the library wrote there, if the call succeeded.
 static int answer(int result, const int *place) {
     return result == MPI_SUCCESS ? *place : 0;
@@ -127,7 +147,7 @@ int model_Test(MPI_Request *request, int *flag, MPI_Status *status) {
     Batch batch;
     batch_open(&batch, 1, request, status);
     int result = PMPI_Test(request, flag, batch.statuses);
-    return batch_finish(&batch, result, answer(result, flag) ? 1 : 0, NULL);
+    return finish_test(&batch, result, answer(result, flag) ? 1 : 0, NULL);
 }
 
 DECLARE_MODEL(Testall);
@@ -135,7 +155,7 @@ int model_Testall(int count, MPI_Request requests[], int *flag, MPI_Status statu
     Batch batch;
     batch_open(&batch, count, requests, statuses);
     int result = PMPI_Testall(count, requests, flag, batch.statuses);
-    return batch_finish(&batch, result, answer(result, flag) ? count : 0, NULL);
+    return finish_test(&batch, result, answer(result, flag) ? count : 0, NULL);
 }
 
 DECLARE_MODEL(Testany);
@@ -143,7 +163,7 @@ int model_Testany(int count, MPI_Request requests[], int *index, int *flag, MPI_
     Batch batch;
     batch_open(&batch, count, requests, status);
     int result = PMPI_Testany(count, requests, index, flag, batch.statuses);
-    return batch_finish(&batch, result, answer(result, flag) ? 1 : 0, index);
+    return finish_test(&batch, result, answer(result, flag) ? 1 : 0, index);
 }
 
 DECLARE_MODEL(Testsome);
@@ -152,5 +172,5 @@ int model_Testsome(int count, MPI_Request requests[], int *ended, int indexes[],
     Batch batch;
     batch_open(&batch, count, requests, statuses);
     int result = PMPI_Testsome(count, requests, ended, indexes, batch.statuses);
-    return batch_finish(&batch, result, answer(result, ended), indexes);
+    return finish_test(&batch, result, answer(result, ended), indexes);
 }

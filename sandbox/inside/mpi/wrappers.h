@@ -23,6 +23,7 @@ typedef enum {
     FUNCTION_COLLECTIVE = 16,
     FUNCTION_MOVES_DATA = 32,
     FUNCTION_NEIGHBOURS = 64,
+    FUNCTION_LOCAL = 128, // its model may run in a callback too
 } FunctionFlag;
 
 typedef struct {
@@ -45,11 +46,13 @@ typedef struct {
 // `caller` and `base` are the wrapper's return and frame addresses.
 Call call_enter(Function *function, const void *caller, const void *base);
 void call_leave(unsigned passage);
+// The first thing in the wrapper of a call that polls.
+void polls_look_at_program(const void *base);
 
 // Around a collective. `request` is NULL for a blocking one, `made` unless it makes a communicator.
 void collective_begin(MPI_Comm comm, int root);
 void collective_end(int result, MPI_Comm comm, const MPI_Request *request, const MPI_Comm *made);
-void errors_watch_window(MPI_Win window);
+void window_made(MPI_Win handle, MPI_Comm comm, const void *start, MPI_Aint size, int unit);
 
 #pragma GCC visibility pop
 

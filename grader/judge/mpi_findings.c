@@ -1,0 +1,106 @@
+// What the MPI probe has found: in one rank, as that rank's events; between ranks, as "findings".
+#include "judge/facts.h"
+
+enum { ERRORS_SHOWN = 3 };
+
+typedef struct {
+    Arena *arena;
+    const ObservedRun *observed;
+    MpiFindings found;
+    Strings places, error_places; // of what has been said
+} Collector;
+
+typedef struct {
+    const char *kind;
+    const char *place, *other_place; // by which it is known from those of other ranks
+    const char *lines, *one_line;
+} Worded;
+
+static Worded word_event(const Collector *collector, size_t rank, const json_t *event) {
+    Arena *arena = collector->arena;
+    const json_t *other = json_object_get(event, "other");
+    const char *where = json_get_text(event, "where"), *other_where = json_get_text(other, "where");
+    const char *line = arena_format(arena, "%s: %s", facts_place(arena, collector->observed, rank, where),
+                                    facts_text(event, "text"));
+    Worded worded = {facts_text(event, "event"), facts_text(event, "where"), "", line, line};
+    if (!other_where)
+        return worded;
+    worded.lines = arena_format(arena, "%s\n%s: %s", line,
+                                facts_place(arena, collector->observed, rank, other_where),
+                                facts_text(other, "text"));
+    worded.one_line = arena_format(arena, "%s (%s is at %s)", line, facts_text(other, "text"), other_where);
+    return worded;
+}
+
+static const char *place_of_side(Arena *arena, const ObservedRun *observed, const json_t *side) {
+    return facts_place(arena, observed, (size_t)json_get_integer(side, "rank"),
+                       json_get_text(side, "where"));
+}
+
+void describe_sides(Buf *out, Arena *arena, const ObservedRun *observed, const json_t *finding) {
+    size_t index;
+    const json_t *side;
+    json_array_foreach (json_object_get(finding, "sides"), index, side)
+        buf_format(out, "\n%s: %s", place_of_side(arena, observed, side), facts_text(side, "text"));
+}
+
+static Worded word_finding(const Collector *collector, const json_t *finding) {
+    Arena *arena = collector->arena;
+    const json_t *sides = json_object_get(finding, "sides");
+    const json_t *first = json_array_get(sides, 0), *second = json_array_get(sides, 1);
+    Buf lines = {0};
+    buf_add_text(&lines, facts_text(finding, "text"));
+    describe_sides(&lines, arena, collector->observed, finding);
+    return (Worded){facts_text(finding, "event"), facts_text(first, "where"),
+                    facts_text(second, "where"), buf_finish(&lines, arena),
+                    arena_format(arena, "%s (%s%s%s)", facts_text(finding, "text"),
+                                 place_of_side(arena, collector->observed, first), second ? ", " : "",
+                                 second ? place_of_side(arena, collector->observed, second) : "")};
+}
+
+static void take(Collector *collector, Worded worded) {
+    Arena *arena = collector->arena;
+    bool is_error = string_equal(worded.kind, "misuse");
+    const char *places = arena_format(arena, "%s %s", worded.place, worded.other_place);
+    if (strings_contain(is_error ? &collector->places : &collector->error_places,
+                        is_error ? places : worded.place) ||
+        strings_contain(&collector->places, places))
+        return;
+    strings_add(arena, &collector->places, places);
+    if (is_error)
+        strings_add(arena, &collector->error_places, worded.place);
+    MpiFindings *found = &collector->found;
+    if (is_error && !collector->observed->run->mpi_errors_are_notes) {
+        if (found->errors.count < ERRORS_SHOWN)
+            strings_add(arena, &found->errors, worded.lines);
+        return;
+    }
+    strings_add(arena, &found->warnings, worded.one_line);
+    if (!found->suspicion && !string_equal(worded.kind, "untidy"))
+        found->suspicion = worded.lines;
+}
+
+static void take_all(Collector *collector, const char *kind) {
+    size_t number, index;
+    const json_t *rank, *item;
+    json_array_foreach (json_object_get(collector->observed->observation->facts, "findings"), index, item)
+        if (string_equal(json_get_text(item, "event"), kind))
+            take(collector, word_finding(collector, item));
+    json_array_foreach (facts_ranks(collector->observed), number, rank) {
+        json_array_foreach (json_object_get(rank, "events"), index, item) {
+            // What is only doubtful in the task's own code is not the student's to mend.
+            bool concerns_student = string_equal(kind, "misuse") ||
+                                    string_equal(json_get_text(item, "by"), "student");
+            if (string_equal(json_get_text(item, "event"), kind) && concerns_student)
+                take(collector, word_event(collector, number, item));
+        }
+    }
+}
+
+MpiFindings collect_mpi_findings(Arena *arena, const ObservedRun *observed) {
+    Collector collector = {.arena = arena, .observed = observed};
+    take_all(&collector, "misuse");
+    take_all(&collector, "suspect");
+    take_all(&collector, "untidy");
+    return collector.found;
+}

@@ -1,0 +1,104 @@
+/* Stands before the real mpi.h, and passes each buffer of a call through a function that returns it
+   unchanged and tells the probe its type and size. A program that does not compile with these
+   macros, or is warned of them, is built again without. */
+#pragma GCC system_header
+#include_next <mpi.h>
+
+#if !defined PARGRADE_MPI_H && __GNUC__ >= 11 && !defined __CUDACC__ && !defined __clang__
+#define PARGRADE_MPI_H
+
+#include "pargrade_buffer.h"
+
+#define PARGRADE_INLINE static __inline__ __attribute__((always_inline, artificial, unused))
+
+#if __GNUC__ >= 12
+#define PARGRADE_ROOM(start) __builtin_dynamic_object_size(start, 0)
+#else
+#define PARGRADE_ROOM(start) __builtin_object_size(start, 0)
+#endif
+
+#define PARGRADE_NOTE(start, name, pointee, size, padding)                                         \
+    if (pargrade_note_buffer)                                                                      \
+    pargrade_note_buffer((unsigned long)(start), name, PARGRADE_ROOM(start), pointee, size, padding)
+
+/* For a type of at most 64 bytes. */
+#define PARGRADE_PADDING(type)                                                                     \
+    __extension__({                                                                                \
+        unsigned char pargrade_bytes[64] __attribute__((aligned(64)));                             \
+        unsigned long pargrade_mask = 0, pargrade_at;                                              \
+        __builtin_memset(pargrade_bytes, 0xff, 64);                                                \
+        __builtin_clear_padding((type *)(void *)pargrade_bytes);                                   \
+        for (pargrade_at = 0; pargrade_at < sizeof(type); pargrade_at++)                           \
+            pargrade_mask |= (unsigned long)!pargrade_bytes[pargrade_at] << pargrade_at;           \
+        pargrade_mask;                                                                             \
+    })
+
+#ifdef __cplusplus
+#include "pargrade_cxx.h"
+#else
+#include "pargrade_c.h"
+#endif
+
+/* The text of an argument is taken before its own macros are expanded. */
+#define PARGRADE_SEND(call, name, from, ...) call(PARGRADE_IN(from, name), __VA_ARGS__)
+#define PARGRADE_RECEIVE(call, name, into, ...) call(PARGRADE_OUT(into, name), __VA_ARGS__)
+#define PARGRADE_REDUCE(call, name, other, from, into, ...)                                        \
+    call(PARGRADE_IN(from, name), PARGRADE_OUT(into, other), __VA_ARGS__)
+#define PARGRADE_MOVE(call, name, other, from, a, b, into, ...)                                    \
+    call(PARGRADE_IN(from, name), a, b, PARGRADE_OUT(into, other), __VA_ARGS__)
+#define PARGRADE_MOVE_V(call, name, other, from, a, b, c, into, ...)                               \
+    call(PARGRADE_IN(from, name), a, b, c, PARGRADE_OUT(into, other), __VA_ARGS__)
+
+#define MPI_Send(f, ...) PARGRADE_SEND(MPI_Send, #f, f, __VA_ARGS__)
+#define MPI_Isend(f, ...) PARGRADE_SEND(MPI_Isend, #f, f, __VA_ARGS__)
+#define MPI_Ssend(f, ...) PARGRADE_SEND(MPI_Ssend, #f, f, __VA_ARGS__)
+#define MPI_Issend(f, ...) PARGRADE_SEND(MPI_Issend, #f, f, __VA_ARGS__)
+#define MPI_Bsend(f, ...) PARGRADE_SEND(MPI_Bsend, #f, f, __VA_ARGS__)
+#define MPI_Ibsend(f, ...) PARGRADE_SEND(MPI_Ibsend, #f, f, __VA_ARGS__)
+#define MPI_Rsend(f, ...) PARGRADE_SEND(MPI_Rsend, #f, f, __VA_ARGS__)
+#define MPI_Irsend(f, ...) PARGRADE_SEND(MPI_Irsend, #f, f, __VA_ARGS__)
+#define MPI_Send_init(f, ...) PARGRADE_SEND(MPI_Send_init, #f, f, __VA_ARGS__)
+#define MPI_Ssend_init(f, ...) PARGRADE_SEND(MPI_Ssend_init, #f, f, __VA_ARGS__)
+#define MPI_Bsend_init(f, ...) PARGRADE_SEND(MPI_Bsend_init, #f, f, __VA_ARGS__)
+#define MPI_Rsend_init(f, ...) PARGRADE_SEND(MPI_Rsend_init, #f, f, __VA_ARGS__)
+#define MPI_Put(f, ...) PARGRADE_SEND(MPI_Put, #f, f, __VA_ARGS__)
+#define MPI_Accumulate(f, ...) PARGRADE_SEND(MPI_Accumulate, #f, f, __VA_ARGS__)
+#define MPI_Recv(t, ...) PARGRADE_RECEIVE(MPI_Recv, #t, t, __VA_ARGS__)
+#define MPI_Irecv(t, ...) PARGRADE_RECEIVE(MPI_Irecv, #t, t, __VA_ARGS__)
+#define MPI_Bcast(t, ...) PARGRADE_RECEIVE(MPI_Bcast, #t, t, __VA_ARGS__)
+#define MPI_Ibcast(t, ...) PARGRADE_RECEIVE(MPI_Ibcast, #t, t, __VA_ARGS__)
+#define MPI_Recv_init(t, ...) PARGRADE_RECEIVE(MPI_Recv_init, #t, t, __VA_ARGS__)
+#define MPI_Sendrecv_replace(t, ...) PARGRADE_RECEIVE(MPI_Sendrecv_replace, #t, t, __VA_ARGS__)
+#define MPI_Get(t, ...) PARGRADE_RECEIVE(MPI_Get, #t, t, __VA_ARGS__)
+#define MPI_Win_create(t, ...) PARGRADE_RECEIVE(MPI_Win_create, #t, t, __VA_ARGS__)
+#define MPI_Reduce(f, t, ...) PARGRADE_REDUCE(MPI_Reduce, #f, #t, f, t, __VA_ARGS__)
+#define MPI_Ireduce(f, t, ...) PARGRADE_REDUCE(MPI_Ireduce, #f, #t, f, t, __VA_ARGS__)
+#define MPI_Allreduce(f, t, ...) PARGRADE_REDUCE(MPI_Allreduce, #f, #t, f, t, __VA_ARGS__)
+#define MPI_Iallreduce(f, t, ...) PARGRADE_REDUCE(MPI_Iallreduce, #f, #t, f, t, __VA_ARGS__)
+#define MPI_Scan(f, t, ...) PARGRADE_REDUCE(MPI_Scan, #f, #t, f, t, __VA_ARGS__)
+#define MPI_Iscan(f, t, ...) PARGRADE_REDUCE(MPI_Iscan, #f, #t, f, t, __VA_ARGS__)
+#define MPI_Exscan(f, t, ...) PARGRADE_REDUCE(MPI_Exscan, #f, #t, f, t, __VA_ARGS__)
+#define MPI_Iexscan(f, t, ...) PARGRADE_REDUCE(MPI_Iexscan, #f, #t, f, t, __VA_ARGS__)
+#define MPI_Reduce_scatter(f, t, ...) PARGRADE_REDUCE(MPI_Reduce_scatter, #f, #t, f, t, __VA_ARGS__)
+#define MPI_Ireduce_scatter(f, t, ...) PARGRADE_REDUCE(MPI_Ireduce_scatter, #f, #t, f, t, __VA_ARGS__)
+#define MPI_Reduce_scatter_block(f, t, ...) PARGRADE_REDUCE(MPI_Reduce_scatter_block, #f, #t, f, t, __VA_ARGS__)
+#define MPI_Ireduce_scatter_block(f, t, ...) PARGRADE_REDUCE(MPI_Ireduce_scatter_block, #f, #t, f, t, __VA_ARGS__)
+#define MPI_Gather(f, a, b, t, ...) PARGRADE_MOVE(MPI_Gather, #f, #t, f, a, b, t, __VA_ARGS__)
+#define MPI_Igather(f, a, b, t, ...) PARGRADE_MOVE(MPI_Igather, #f, #t, f, a, b, t, __VA_ARGS__)
+#define MPI_Gatherv(f, a, b, t, ...) PARGRADE_MOVE(MPI_Gatherv, #f, #t, f, a, b, t, __VA_ARGS__)
+#define MPI_Igatherv(f, a, b, t, ...) PARGRADE_MOVE(MPI_Igatherv, #f, #t, f, a, b, t, __VA_ARGS__)
+#define MPI_Scatter(f, a, b, t, ...) PARGRADE_MOVE(MPI_Scatter, #f, #t, f, a, b, t, __VA_ARGS__)
+#define MPI_Iscatter(f, a, b, t, ...) PARGRADE_MOVE(MPI_Iscatter, #f, #t, f, a, b, t, __VA_ARGS__)
+#define MPI_Allgather(f, a, b, t, ...) PARGRADE_MOVE(MPI_Allgather, #f, #t, f, a, b, t, __VA_ARGS__)
+#define MPI_Iallgather(f, a, b, t, ...) PARGRADE_MOVE(MPI_Iallgather, #f, #t, f, a, b, t, __VA_ARGS__)
+#define MPI_Allgatherv(f, a, b, t, ...) PARGRADE_MOVE(MPI_Allgatherv, #f, #t, f, a, b, t, __VA_ARGS__)
+#define MPI_Iallgatherv(f, a, b, t, ...) PARGRADE_MOVE(MPI_Iallgatherv, #f, #t, f, a, b, t, __VA_ARGS__)
+#define MPI_Alltoall(f, a, b, t, ...) PARGRADE_MOVE(MPI_Alltoall, #f, #t, f, a, b, t, __VA_ARGS__)
+#define MPI_Ialltoall(f, a, b, t, ...) PARGRADE_MOVE(MPI_Ialltoall, #f, #t, f, a, b, t, __VA_ARGS__)
+#define MPI_Scatterv(f, a, b, c, t, ...) PARGRADE_MOVE_V(MPI_Scatterv, #f, #t, f, a, b, c, t, __VA_ARGS__)
+#define MPI_Iscatterv(f, a, b, c, t, ...) PARGRADE_MOVE_V(MPI_Iscatterv, #f, #t, f, a, b, c, t, __VA_ARGS__)
+#define MPI_Alltoallv(f, a, b, c, t, ...) PARGRADE_MOVE_V(MPI_Alltoallv, #f, #t, f, a, b, c, t, __VA_ARGS__)
+#define MPI_Ialltoallv(f, a, b, c, t, ...) PARGRADE_MOVE_V(MPI_Ialltoallv, #f, #t, f, a, b, c, t, __VA_ARGS__)
+#define MPI_Sendrecv(f, a, b, c, d, t, ...) MPI_Sendrecv(PARGRADE_IN(f, #f), a, b, c, d, PARGRADE_OUT(t, #t), __VA_ARGS__)
+
+#endif

@@ -1,0 +1,25 @@
+/* What the compiler knows of a buffer, as it is told to the MPI probe just before the call. */
+#ifndef PARGRADE_BUFFER_H
+#define PARGRADE_BUFFER_H
+
+enum pargrade_pointee {
+    pargrade_unknown,
+    pargrade_signed,
+    pargrade_unsigned,
+    pargrade_enumeration,
+    pargrade_real,
+    pargrade_pointer,
+    pargrade_struct
+};
+
+#ifdef __cplusplus
+extern "C"
+#endif
+    /* `room` is the bytes from `start` to the end of its object, or all ones. `size` is that of the
+       pointee, and `padding` has a bit for each byte of padding among a struct's first 64. */
+    void
+    pargrade_note_buffer(unsigned long start, const char *name, unsigned long room, int pointee,
+                         unsigned long size, unsigned long padding)
+        __attribute__((weak, nothrow, leaf));
+
+#endif
