@@ -79,7 +79,7 @@ static bool read_options(Run *run, Arena *arena, const Node *node, Error *error)
     static const char *const policies[] = {"note", "fail", NULL};
     int policy = run->warnings_fail, errors_fail = !run->mpi_errors_are_notes;
     if (!node_choice(&policy, node_get(node, "warnings"), policies, error) ||
- !node_choice(&errors_fail, node_get(node, "mpi_errors"), policies, error))
+        !node_choice(&errors_fail, node_get(node, "mpi_errors"), policies, error))
         return false;
     run->warnings_fail = policy;
     run->mpi_errors_are_notes = !errors_fail;

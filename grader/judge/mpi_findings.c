@@ -20,15 +20,17 @@ static Worded word_event(const Collector *collector, size_t rank, const json_t *
     Arena *arena = collector->arena;
     const json_t *other = json_object_get(event, "other");
     const char *where = json_get_text(event, "where"), *other_where = json_get_text(other, "where");
-    const char *line = arena_format(arena, "%s: %s", facts_place(arena, collector->observed, rank, where),
-                                    facts_text(event, "text"));
+    const char *line =
+        arena_format(arena, "%s: %s", facts_place(arena, collector->observed, rank, where),
+                     facts_text(event, "text"));
     Worded worded = {facts_text(event, "event"), facts_text(event, "where"), "", line, line};
     if (!other_where)
         return worded;
     worded.lines = arena_format(arena, "%s\n%s: %s", line,
                                 facts_place(arena, collector->observed, rank, other_where),
                                 facts_text(other, "text"));
-    worded.one_line = arena_format(arena, "%s (%s is at %s)", line, facts_text(other, "text"), other_where);
+    worded.one_line =
+        arena_format(arena, "%s (%s is at %s)", line, facts_text(other, "text"), other_where);
     return worded;
 }
 
@@ -54,7 +56,8 @@ static Worded word_finding(const Collector *collector, const json_t *finding) {
     return (Worded){facts_text(finding, "event"), facts_text(first, "where"),
                     facts_text(second, "where"), buf_finish(&lines, arena),
                     arena_format(arena, "%s (%s%s%s)", facts_text(finding, "text"),
-                                 place_of_side(arena, collector->observed, first), second ? ", " : "",
+                                 place_of_side(arena, collector->observed, first),
+                                 second ? ", " : "",
                                  second ? place_of_side(arena, collector->observed, second) : "")};
 }
 
@@ -83,14 +86,15 @@ static void take(Collector *collector, Worded worded) {
 static void take_all(Collector *collector, const char *kind) {
     size_t number, index;
     const json_t *rank, *item;
-    json_array_foreach (json_object_get(collector->observed->observation->facts, "findings"), index, item)
+    json_array_foreach (json_object_get(collector->observed->observation->facts, "findings"), index,
+                        item)
         if (string_equal(json_get_text(item, "event"), kind))
             take(collector, word_finding(collector, item));
     json_array_foreach (facts_ranks(collector->observed), number, rank) {
         json_array_foreach (json_object_get(rank, "events"), index, item) {
             // What is only doubtful in the task's own code is not the student's to mend.
-            bool concerns_student = string_equal(kind, "misuse") ||
-                                    string_equal(json_get_text(item, "by"), "student");
+            bool concerns_student =
+                string_equal(kind, "misuse") || string_equal(json_get_text(item, "by"), "student");
             if (string_equal(json_get_text(item, "event"), kind) && concerns_student)
                 take(collector, word_event(collector, number, item));
         }

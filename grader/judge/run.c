@@ -159,10 +159,10 @@ Ruling judge_run(Arena *arena, const ObservedRun *observed) {
     bool finished = ending.verdict == VERDICT_PASSED;
     Strings warnings = {0};
     MpiFindings mpi = collect_mpi_findings(arena, observed);
-    if (finished) {
+    if (finished && !mpi.errors.count)
         warnings = collect_warnings(arena, observed);
+    if (finished)
         strings_add_all(arena, &warnings, &mpi.warnings);
-    }
     SCOPED(buf_dispose) Buf rules = {0};
     const char *unchecked = describe_broken_rules(&rules, arena, observed, finished);
     for (size_t i = 0; run->warnings_fail && i < warnings.count; i++)
@@ -170,17 +170,18 @@ Ruling judge_run(Arena *arena, const ObservedRun *observed) {
     Provenance provenance = {0};
     Ruling output = judge_output(&provenance, arena, observed);
 
-    Verdict verdict = !finished    ? ending.verdict
+    Verdict verdict = !finished          ? ending.verdict
                       : mpi.errors.count ? VERDICT_RUNTIME_ERROR
-                      : rules.size ? VERDICT_RULE_VIOLATION
-                                   : output.verdict;
+                      : rules.size       ? VERDICT_RULE_VIOLATION
+                                         : output.verdict;
     if (verdict == VERDICT_PASSED && unchecked)
         return ruling_of(arena, VERDICT_SKIPPED,
                          "the output was right, but pargrade's record of the run is incomplete, so "
                          "it cannot check %s",
                          unchecked);
     SCOPED(buf_dispose) Buf message = {0};
-    bool is_wrong = ending.verdict == VERDICT_RUNTIME_ERROR || (finished && output.verdict == VERDICT_WRONG_ANSWER);
+    bool is_wrong = ending.verdict == VERDICT_RUNTIME_ERROR ||
+                    (finished && output.verdict == VERDICT_WRONG_ANSWER);
     add_ending(&message, &ending, &mpi, is_wrong);
     add_paragraph(&message, buf_text(&rules), false);
     if (output.verdict == VERDICT_PASSED && verdict != VERDICT_PASSED && expects_some_output(run))

@@ -50,7 +50,8 @@ static const struct {
     "sources", "programs", "search", "mounts", "compiler", "flags", "debug_flags", "link_flags",   \
         "launcher", "wrapper", "preload", "environment", "rank_environment", "install", "locate",  \
         "class_path", "run", "run_flags", "allowance", "lost_peer", "out_of_memory",               \
-        "rank_variable", "empty_program", "shims", "parts", "advice", "precompile", "prebuilt", "checking_flags"
+        "rank_variable", "empty_program", "shims", "parts", "advice", "precompile", "prebuilt",    \
+        "checking_flags"
 
 static bool read_words(Strings *out, const Reader *reader, const Node *node, Error *error) {
     Strings words = {0};

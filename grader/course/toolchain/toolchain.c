@@ -176,10 +176,11 @@ static void fit_programs(Fitting *fitting) {
 static Digest build_identity_of(const Toolchain *toolchain) {
     Hasher hasher = hasher_start();
     hasher_add_text(&hasher, toolchain->platform.hex);
-    const Strings *lists[] = {
-        &toolchain->sources,    &toolchain->mounts,      &toolchain->compiler,
-        &toolchain->flags,      &toolchain->debug_flags, &toolchain->link_flags,
-        &toolchain->precompile, &toolchain->prebuilt,    &toolchain->environment, &toolchain->checking_flags};
+    const Strings *lists[] = {&toolchain->sources,     &toolchain->mounts,
+                              &toolchain->compiler,    &toolchain->flags,
+                              &toolchain->debug_flags, &toolchain->link_flags,
+                              &toolchain->precompile,  &toolchain->prebuilt,
+                              &toolchain->environment, &toolchain->checking_flags};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         hasher_add_strings(&hasher, lists[i]);
         hasher_add_native_processor(&hasher, lists[i], THIS_PROCESSOR);

@@ -131,8 +131,11 @@ static bool build_with_checks(bool *built, Evidence *out, Buf *log, Box *box,
     SCOPED(evidence_dispose) Evidence trial = evidence_new();
     bool checks = order->toolchain->checking_flags.count && order->recipe.tool == BUILD_COMPILER;
     bool tried = false;
-    if ((order->shortcuts.folder && !build_quickly(built, &tried, &trial, log, box, order, error)) ||
-        (checks && !tried && (!build_commands(&commands, box, order, error) || !run_steps(built, &trial, log, box, order, &commands, error))))
+    if ((order->shortcuts.folder &&
+         !build_quickly(built, &tried, &trial, log, box, order, error)) ||
+        (checks && !tried &&
+         (!build_commands(&commands, box, order, error) ||
+          !run_steps(built, &trial, log, box, order, &commands, error))))
         return false;
     *built = *built && !(checks && (bytes_contain(buf_bytes(log), "pargrade_") ||
                                     bytes_contain(buf_bytes(log), "PARGRADE_")));

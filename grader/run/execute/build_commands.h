@@ -35,8 +35,8 @@ bool build_library_files(Strings *out, const Box *box, const BuildOrder *order,
 bool build_run(SandboxOutcome *out, Box *box, const BuildOrder *order, const Strings *argv,
                Error *error);
 // Tries the order's short cuts. Unless that ends in `*built`, the tree and the log are as before.
-bool build_quickly(bool *built, bool *tried, Evidence *out, Buf *log, Box *box, const BuildOrder *order,
-                   Error *error);
+bool build_quickly(bool *built, bool *tried, Evidence *out, Buf *log, Box *box,
+                   const BuildOrder *order, Error *error);
 // Puts scripts in front of the compilers that `tool` may call.
 bool build_put_shims(Box *box, const BuildOrder *order, const char *tool, Error *error);
 void build_note_uses(Evidence *out, const NameUses *uses);

@@ -81,8 +81,8 @@ static bool use_precompiled_header(QuickBuild *build, Error *error) {
     return true;
 }
 
-bool build_quickly(bool *built, bool *tried, Evidence *out, Buf *log, Box *box, const BuildOrder *order,
-                   Error *error) {
+bool build_quickly(bool *built, bool *tried, Evidence *out, Buf *log, Box *box,
+                   const BuildOrder *order, Error *error) {
     QuickBuild build = {box, order, build_units(box->arena, order), .log = log, .going_well = true};
     Strings argv;
     if (!use_precompiled_header(&build, error) ||

@@ -209,7 +209,9 @@ static bool fail_to_launch(const Evidence *evidence, const Site *site, const cha
 // only if an empty program starts in the same shape, and it then fails a second time.
 static bool perform(Evidence *out, const void *context, const Site *site, Error *error) {
     RunOrder watched = *(const RunOrder *)context;
-    watched.watches_memory = toolchain_has(watched.toolchain, "mpi") && !toolchain_is_hosted(watched.toolchain);
+    // The probe then starts a process now and then, for which a task's own limit may have no room.
+    watched.watches_memory = toolchain_has(watched.toolchain, "mpi") &&
+                             !toolchain_is_hosted(watched.toolchain) && !watched.limits.processes;
     const RunOrder *order = &watched;
     const Cores any = {0};
     if (!run_once(out, order, site, &any, error))

@@ -46,7 +46,8 @@ static bool say_disagreement(Deadlock *deadlock, int rank) {
         return false;
     describe_disagreement(deadlock->out, deadlock->matcher.records, &found);
     for (int i = 0; i < 2; i++)
-        deadlock->cause->sides[i] = (Side){found.ranks[i], found.calls[i].function, found.calls[i].site};
+        deadlock->cause->sides[i] =
+            (Side){found.ranks[i], found.calls[i].function, found.calls[i].site};
     return true;
 }
 
@@ -90,14 +91,13 @@ static bool say_stray_message(Deadlock *deadlock, int rank, int sender) {
             continue;
         deadlock->cause->sides[0] = (Side){sender, channel->function, channel->site};
         if (same_communicator)
-            buf_format(
-                deadlock->out,
-                "rank %d %s for a message with tag %d, but rank %d sent it one with tag %d",
-                rank, verb_of(deadlock, rank), receive->tag, sender, channel->tag);
+            buf_format(deadlock->out,
+                       "rank %d %s for a message with tag %d, but rank %d sent it one with tag %d",
+                       rank, verb_of(deadlock, rank), receive->tag, sender, channel->tag);
         else
             buf_format(deadlock->out,
-                       "rank %d %s for a message that rank %d sent on another communicator",
-                       rank, verb_of(deadlock, rank), sender);
+                       "rank %d %s for a message that rank %d sent on another communicator", rank,
+                       verb_of(deadlock, rank), sender);
         return true;
     }
     return false;
@@ -165,8 +165,8 @@ static bool say_finished_peer(Deadlock *deadlock, int rank) {
         buf_add_text(deadlock->out, "waits for a message from any rank, but all others that could "
                                     "send one have already finished");
     else
-        buf_format(deadlock->out, "%s for a message from rank %d, which has already finished", verb_of(deadlock, rank),
-                   peer);
+        buf_format(deadlock->out, "%s for a message from rank %d, which has already finished",
+                   verb_of(deadlock, rank), peer);
     return true;
 }
 
@@ -279,13 +279,15 @@ void describe_cause(Cause *cause, const Records *records, const Blocker *blocker
                     bool synchronous_sends) {
     Buf *out = &cause->text;
     cause->sides[0].rank = cause->sides[1].rank = -1;
-    Deadlock deadlock = {.cause = cause, .out = out,
+    Deadlock deadlock = {.cause = cause,
+                         .out = out,
                          .matcher = {.records = records},
                          .ranks = records->ranks,
                          .blockers = blockers,
                          .count = records->count};
     deadlock.mismatches = findings_of_collectives(&deadlock.arena, &deadlock.matcher);
-    cause->by_collectives = say_of_any_rank(&deadlock, say_disagreement) || say_of_any_rank(&deadlock, say_mismatch);
+    cause->by_collectives =
+        say_of_any_rank(&deadlock, say_disagreement) || say_of_any_rank(&deadlock, say_mismatch);
     bool said = cause->by_collectives || say_of_any_rank(&deadlock, say_epoch) ||
                 say_of_any_rank(&deadlock, say_other_tag) ||
                 say_of_any_rank(&deadlock, say_skipped_collective) ||

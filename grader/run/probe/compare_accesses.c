@@ -18,12 +18,13 @@ static void compare_with_origin(Comparison *comparison, Logged access) {
     Likeness likeness = data_compare(origin, target);
     if (!origin.type || !target.type)
         return;
-    bool is_cut = access.entry->role == ROLE_GET ? target.bytes > origin.bytes : origin.bytes > target.bytes;
+    bool is_cut =
+        access.entry->role == ROLE_GET ? target.bytes > origin.bytes : origin.bytes > target.bytes;
     if (is_cut || likeness != TYPES_AGREE)
-        finding_add(comparison, is_cut || likeness == TYPES_DIFFER, side_of(access), (Side){.rank = -1},
-                    "rank %d's %s has %s at the origin, but %s at the target", access.rank,
-                    logged_name(comparison, access), data_words(comparison->arena, origin),
-                    data_words(comparison->arena, target));
+        finding_add(comparison, is_cut || likeness == TYPES_DIFFER, side_of(access),
+                    (Side){.rank = -1}, "rank %d's %s has %s at the origin, but %s at the target",
+                    access.rank, logged_name(comparison, access),
+                    data_words(comparison->arena, origin), data_words(comparison->arena, target));
 }
 
 static const Logged *window_of(Comparison *comparison, const LoggedList *windows,
@@ -50,8 +51,8 @@ static bool place_access(Access *out, Comparison *comparison, const LoggedList *
     finding_add(comparison, true, side_of(access), side_of(*window),
                 "rank %d's %s reaches bytes %" PRIu64 " to %" PRIu64 " of rank %d's window, which "
                 "has only %" PRIu64,
-                access.rank, logged_name(comparison, access), out->start, out->end - 1, window->rank,
-                window->entry->count);
+                access.rank, logged_name(comparison, access), out->start, out->end - 1,
+                window->rank, window->entry->count);
     return false;
 }
 

@@ -14,10 +14,10 @@ static bool calls_agree(Comparison *comparison, Logged one, Logged other) {
     if (a->function == b->function && a->tag == b->tag)
         return true;
     SCOPED(buf_dispose) Buf text = {0};
-    describe_disagreement(&text, comparison->matcher->records,
-                          &(Disagreement){{one.rank, other.rank},
-                                          {{a->function, a->tag, a->site},
-                                           {b->function, b->tag, b->site}}});
+    describe_disagreement(
+        &text, comparison->matcher->records,
+        &(Disagreement){{one.rank, other.rank},
+                        {{a->function, a->tag, a->site}, {b->function, b->tag, b->site}}});
     mark(finding_add(comparison, true, side_of(one), side_of(other), "%s", buf_text(&text)), a);
     return false;
 }
@@ -54,7 +54,8 @@ static const char *describe_shares(Comparison *comparison, Logged send, Logged r
                             receive.rank, expected);
     bool to_each = send.entry->peer == PEER_ANY && receive.entry->peer != PEER_ANY;
     bool from_each = receive.entry->peer == PEER_ANY;
-    bool is_total = (from_each && wanted.bytes > given.bytes) || (to_each && given.bytes > wanted.bytes);
+    bool is_total =
+        (from_each && wanted.bytes > given.bytes) || (to_each && given.bytes > wanted.bytes);
     const char *hint = is_total && name[strlen(name) - 1] != 'v' ? "; the count is per rank" : "";
     if (from_each)
         return arena_format(arena, "rank %d's %s expects %s from each rank, but rank %d sends %s%s",

@@ -65,8 +65,8 @@ static void compare_pair(Comparison *comparison, Logged send, Logged receive) {
         return;
     if (sent.bytes > wanted.bytes)
         finding_add(comparison, true, to, from,
-                    "rank %d sent %s (%" PRIu64 " bytes), but rank %d's %s takes at most %s (%" PRIu64
-                    " bytes)",
+                    "rank %d sent %s (%" PRIu64
+                    " bytes), but rank %d's %s takes at most %s (%" PRIu64 " bytes)",
                     send.rank, data_words(arena, sent), sent.bytes, receive.rank,
                     logged_name(comparison, receive), data_words(arena, wanted), wanted.bytes);
     else if (sent.bytes > receive.entry->room)
@@ -88,8 +88,8 @@ static bool match_receive(Inbox *inbox, Logged receive) {
         return true;
     if (entry->role != ROLE_RECEIVE && entry->role != ROLE_POSTED)
         return false;
-    Logged *send = entry->peer >= 0 ? next_from(inbox, entry->peer, entry)
-                                    : only_candidate(inbox, receive);
+    Logged *send =
+        entry->peer >= 0 ? next_from(inbox, entry->peer, entry) : only_candidate(inbox, receive);
     if (!send)
         return entry->peer >= 0;
     compare_pair(inbox->comparison, *send, receive);
@@ -100,7 +100,8 @@ static bool match_receive(Inbox *inbox, Logged receive) {
 static void match_receives(Comparison *comparison, const LoggedList *sends, int rank) {
     const Records *records = comparison->matcher->records;
     SCOPED(arena_dispose) Arena arena = {0};
-    Inbox inbox = {comparison, rank, {0}, arena_alloc(&arena, (size_t)records->count * sizeof(size_t))};
+    Inbox inbox = {
+        comparison, rank, {0}, arena_alloc(&arena, (size_t)records->count * sizeof(size_t))};
     comparison->matcher->steps += sends->count;
     VEC_EACH (send, sends) {
         if (send->entry->peer != rank)
@@ -119,9 +120,10 @@ static void match_receives(Comparison *comparison, const LoggedList *sends, int 
 static void note_uncompleted(Comparison *comparison, int rank, const Operation *request) {
     const RankRecord *record = &comparison->matcher->records->ranks[rank];
     Side sender = {.rank = -1};
-    const RecordChannel *channel = request->kind == OPERATION_RECEIVE
-                                       ? find_message_for(&sender.rank, comparison->matcher, rank, request)
-                                       : NULL;
+    const RecordChannel *channel =
+        request->kind == OPERATION_RECEIVE
+            ? find_message_for(&sender.rank, comparison->matcher, rank, request)
+            : NULL;
     if (!channel && !(request->flags & OPERATION_WRITES))
         return;
     if (channel)

@@ -13,8 +13,8 @@ typedef struct {
 typedef struct {
     bool is_error;
     const char *text;
-    Side sides[2];             // the second's rank is -1 if there is only one
-    uint64_t communicator;     // of collectives that do not agree; else COMMUNICATOR_UNKNOWN
+    Side sides[2];         // the second's rank is -1 if there is only one
+    uint64_t communicator; // of collectives that do not agree; else COMMUNICATOR_UNKNOWN
     uint64_t number;
 } LogFinding;
 

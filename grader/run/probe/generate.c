@@ -28,7 +28,8 @@ static const char *const OTHER_COLLECTIVES[] = {"Barrier",
                                                 "Comm_split_type",
                                                 "Dist_graph_create",
                                                 "Dist_graph_create_adjacent",
-                                                "Graph_create", "Intercomm_merge",
+                                                "Graph_create",
+                                                "Intercomm_merge",
                                                 NULL};
 static const char *const ANY_TIME[] = {"Wtime",          "Wtick",       "Initialized",
                                        "Finalized",      "Get_version", "Get_library_version",
@@ -36,7 +37,8 @@ static const char *const ANY_TIME[] = {"Wtime",          "Wtick",       "Initial
 static const char *const WINDOW_MAKERS[] = {"Win_create", "Win_allocate", "Win_allocate_shared",
                                             "Win_create_dynamic", NULL};
 
-static const char *const POLLS[] = {"Test", "Testall", "Testany", "Testsome", "Iprobe", "Improbe", NULL};
+static const char *const POLLS[] = {"Test",   "Testall", "Testany", "Testsome",
+                                    "Iprobe", "Improbe", NULL};
 
 static bool is_among(const char *name, const char *const *list) {
     while (*list && strcasecmp(name, *list) != 0)
@@ -114,12 +116,14 @@ static void add_collective_call(Buf *out, Arena *arena, const Prototype *prototy
 }
 
 static void add_window_made(Buf *out, Arena *arena, const Prototype *prototype) {
-    buf_format(out, "    if (call.passage & PASSAGE_MODELLED && !result) window_made(*%s, %s, %s, %s, %s);\n",
-               argument(arena, prototype, "MPI_Win *", NULL, "NULL"),
-               argument(arena, prototype, "MPI_Comm", NULL, "MPI_COMM_NULL"),
-               argument(arena, prototype, "void *", "base", "NULL"),
-               argument(arena, prototype, "MPI_Aint", "size", "-1"),
-               argument(arena, prototype, "int", "disp_unit", "0"));
+    buf_format(
+        out,
+        "    if (call.passage & PASSAGE_MODELLED && !result) window_made(*%s, %s, %s, %s, %s);\n",
+        argument(arena, prototype, "MPI_Win *", NULL, "NULL"),
+        argument(arena, prototype, "MPI_Comm", NULL, "MPI_COMM_NULL"),
+        argument(arena, prototype, "void *", "base", "NULL"),
+        argument(arena, prototype, "MPI_Aint", "size", "-1"),
+        argument(arena, prototype, "int", "disp_unit", "0"));
 }
 
 static void add_wrapper(Buf *out, Arena *arena, const Prototype *prototype, size_t id) {

@@ -89,7 +89,7 @@ uint64_t count_unclaimed(CallMatcher *matcher, int sender, const RecordChannel *
 }
 
 static const RecordChannel *message_for(CallMatcher *matcher, int sender, int receiver,
-                            const Operation *receive) {
+                                        const Operation *receive) {
     const RankRecord *record = &matcher->records->ranks[sender];
     matcher->steps += record->header.channel_count;
     for (uint32_t i = 0; i < record->header.channel_count; i++) {
@@ -217,7 +217,8 @@ static unsigned rounds_if_stuck(CallMatcher *matcher, int rank, const Operation 
 static Blocker blocker_among_operations(CallMatcher *matcher, int rank, const RecordCall *call) {
     for (uint32_t i = call->operation_count; i-- > 0;) {
         const Operation *operation = &call->operations[i];
-        Blocker blocker = {.operation = operation, .rounds = rounds_if_stuck(matcher, rank, operation)};
+        Blocker blocker = {.operation = operation,
+                           .rounds = rounds_if_stuck(matcher, rank, operation)};
         if (!blocker.rounds)
             continue;
         // The send of an exchange may have been buffered while its receive is still at work.
@@ -250,7 +251,8 @@ static Blocker blocker_among_requests(CallMatcher *matcher, int rank, bool needs
 
 static Blocker blocker_among_polls(CallMatcher *matcher, int rank) {
     const RecordHeader *header = &matcher->records->ranks[rank].header;
-    if (header->idle_polls < IDLE_POLLS || !header->polled_count || header->polled_count > RECORD_POLLED)
+    if (header->idle_polls < IDLE_POLLS || !header->polled_count ||
+        header->polled_count > RECORD_POLLED)
         return (Blocker){0};
     for (uint32_t i = 0; i < header->polled_count; i++)
         if (!rounds_if_stuck(matcher, rank, &header->polled[i]))

@@ -86,8 +86,9 @@ static void read_logs(RankRecord *out, Reader *reader) {
     out->types = READ_TABLE(reader, types, out->header.type_count);
     for (size_t kind = 0; kind < LOG_KINDS; kind++) {
         cut_to(&out->header.log_counts[kind], out->log_limit);
-        out->logs[kind] = read_table(reader, offsetof(Record, logs) + kind * RECORD_LOG * sizeof(LogEntry),
-                                     out->header.log_counts[kind], sizeof(LogEntry));
+        out->logs[kind] =
+            read_table(reader, offsetof(Record, logs) + kind * RECORD_LOG * sizeof(LogEntry),
+                       out->header.log_counts[kind], sizeof(LogEntry));
     }
 }
 

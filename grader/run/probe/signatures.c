@@ -10,7 +10,8 @@ Data data_of(const Comparison *comparison, Logged logged) {
     const RankRecord *record = &comparison->matcher->records->ranks[logged.rank];
     Data data = {.count = logged.entry->count};
     if (logged.entry->type &&
-        !__builtin_mul_overflow(data.count, record->types[logged.entry->type - 1].size, &data.bytes))
+        !__builtin_mul_overflow(data.count, record->types[logged.entry->type - 1].size,
+                                &data.bytes))
         data.type = &record->types[logged.entry->type - 1];
     return data;
 }

@@ -80,7 +80,8 @@ int describe_ranks(Buf *out, const bool *chosen, int count) {
 
 void describe_disagreement(Buf *out, const Records *records, const Disagreement *found) {
     int low = found->ranks[0] > found->ranks[1], high = !low;
-    const char *name = function_name(&records->ranks[found->ranks[low]], found->calls[low].function);
+    const char *name =
+        function_name(&records->ranks[found->ranks[low]], found->calls[low].function);
     if (found->calls[low].function == found->calls[high].function)
         buf_format(out, "rank %d calls %s with root %d, but rank %d with root %d",
                    found->ranks[low], name, found->calls[low].root, found->ranks[high],

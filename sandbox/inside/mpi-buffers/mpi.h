@@ -17,9 +17,10 @@
 #define PARGRADE_ROOM(start) __builtin_object_size(start, 0)
 #endif
 
-#define PARGRADE_NOTE(start, name, pointee, size, padding)                                         \
+#define PARGRADE_NOTE(start, name, spelt, pointee, size, padding)                                  \
     if (pargrade_note_buffer)                                                                      \
-    pargrade_note_buffer((unsigned long)(start), name, PARGRADE_ROOM(start), pointee, size, padding)
+    pargrade_note_buffer((unsigned long)(start), name, spelt, PARGRADE_ROOM(start), pointee, size, \
+                         padding)
 
 /* For a type of at most 64 bytes. */
 #define PARGRADE_PADDING(type)                                                                     \
@@ -39,15 +40,26 @@
 #include "pargrade_c.h"
 #endif
 
-/* The text of an argument is taken before its own macros are expanded. */
-#define PARGRADE_SEND(call, name, from, ...) call(PARGRADE_IN(from, name), __VA_ARGS__)
-#define PARGRADE_RECEIVE(call, name, into, ...) call(PARGRADE_OUT(into, name), __VA_ARGS__)
+/* Whether these arguments name a predefined datatype, as opposed to a variable that holds one. */
+#define PARGRADE_SPELT(...)                                                                        \
+    (__builtin_strstr(#__VA_ARGS__, "MPI_Datatype") || __builtin_strstr(#__VA_ARGS__, "MPI::"))
+
+/* The names are the text of the arguments before their own macros are expanded. */
+#define PARGRADE_SEND(call, name, from, ...)                                                       \
+    call(PARGRADE_IN(from, name, PARGRADE_SPELT(__VA_ARGS__)), __VA_ARGS__)
+#define PARGRADE_RECEIVE(call, name, into, ...)                                                    \
+    call(PARGRADE_OUT(into, name, PARGRADE_SPELT(__VA_ARGS__)), __VA_ARGS__)
 #define PARGRADE_REDUCE(call, name, other, from, into, ...)                                        \
-    call(PARGRADE_IN(from, name), PARGRADE_OUT(into, other), __VA_ARGS__)
+    call(PARGRADE_IN(from, name, 1), PARGRADE_OUT(into, other, 1), __VA_ARGS__)
 #define PARGRADE_MOVE(call, name, other, from, a, b, into, ...)                                    \
-    call(PARGRADE_IN(from, name), a, b, PARGRADE_OUT(into, other), __VA_ARGS__)
+    call(PARGRADE_IN(from, name, PARGRADE_SPELT(b)), a, b,                                         \
+         PARGRADE_OUT(into, other, PARGRADE_SPELT(__VA_ARGS__)), __VA_ARGS__)
 #define PARGRADE_MOVE_V(call, name, other, from, a, b, c, into, ...)                               \
-    call(PARGRADE_IN(from, name), a, b, c, PARGRADE_OUT(into, other), __VA_ARGS__)
+    call(PARGRADE_IN(from, name, PARGRADE_SPELT(c)), a, b, c,                                      \
+         PARGRADE_OUT(into, other, PARGRADE_SPELT(__VA_ARGS__)), __VA_ARGS__)
+#define PARGRADE_EXCHANGE(call, name, other, from, a, b, c, d, into, ...)                          \
+    call(PARGRADE_IN(from, name, PARGRADE_SPELT(b)), a, b, c, d,                                   \
+         PARGRADE_OUT(into, other, PARGRADE_SPELT(__VA_ARGS__)), __VA_ARGS__)
 
 #define MPI_Send(f, ...) PARGRADE_SEND(MPI_Send, #f, f, __VA_ARGS__)
 #define MPI_Isend(f, ...) PARGRADE_SEND(MPI_Isend, #f, f, __VA_ARGS__)
@@ -80,9 +92,12 @@
 #define MPI_Exscan(f, t, ...) PARGRADE_REDUCE(MPI_Exscan, #f, #t, f, t, __VA_ARGS__)
 #define MPI_Iexscan(f, t, ...) PARGRADE_REDUCE(MPI_Iexscan, #f, #t, f, t, __VA_ARGS__)
 #define MPI_Reduce_scatter(f, t, ...) PARGRADE_REDUCE(MPI_Reduce_scatter, #f, #t, f, t, __VA_ARGS__)
-#define MPI_Ireduce_scatter(f, t, ...) PARGRADE_REDUCE(MPI_Ireduce_scatter, #f, #t, f, t, __VA_ARGS__)
-#define MPI_Reduce_scatter_block(f, t, ...) PARGRADE_REDUCE(MPI_Reduce_scatter_block, #f, #t, f, t, __VA_ARGS__)
-#define MPI_Ireduce_scatter_block(f, t, ...) PARGRADE_REDUCE(MPI_Ireduce_scatter_block, #f, #t, f, t, __VA_ARGS__)
+#define MPI_Ireduce_scatter(f, t, ...)                                                             \
+    PARGRADE_REDUCE(MPI_Ireduce_scatter, #f, #t, f, t, __VA_ARGS__)
+#define MPI_Reduce_scatter_block(f, t, ...)                                                        \
+    PARGRADE_REDUCE(MPI_Reduce_scatter_block, #f, #t, f, t, __VA_ARGS__)
+#define MPI_Ireduce_scatter_block(f, t, ...)                                                       \
+    PARGRADE_REDUCE(MPI_Ireduce_scatter_block, #f, #t, f, t, __VA_ARGS__)
 #define MPI_Gather(f, a, b, t, ...) PARGRADE_MOVE(MPI_Gather, #f, #t, f, a, b, t, __VA_ARGS__)
 #define MPI_Igather(f, a, b, t, ...) PARGRADE_MOVE(MPI_Igather, #f, #t, f, a, b, t, __VA_ARGS__)
 #define MPI_Gatherv(f, a, b, t, ...) PARGRADE_MOVE(MPI_Gatherv, #f, #t, f, a, b, t, __VA_ARGS__)
@@ -90,15 +105,23 @@
 #define MPI_Scatter(f, a, b, t, ...) PARGRADE_MOVE(MPI_Scatter, #f, #t, f, a, b, t, __VA_ARGS__)
 #define MPI_Iscatter(f, a, b, t, ...) PARGRADE_MOVE(MPI_Iscatter, #f, #t, f, a, b, t, __VA_ARGS__)
 #define MPI_Allgather(f, a, b, t, ...) PARGRADE_MOVE(MPI_Allgather, #f, #t, f, a, b, t, __VA_ARGS__)
-#define MPI_Iallgather(f, a, b, t, ...) PARGRADE_MOVE(MPI_Iallgather, #f, #t, f, a, b, t, __VA_ARGS__)
-#define MPI_Allgatherv(f, a, b, t, ...) PARGRADE_MOVE(MPI_Allgatherv, #f, #t, f, a, b, t, __VA_ARGS__)
-#define MPI_Iallgatherv(f, a, b, t, ...) PARGRADE_MOVE(MPI_Iallgatherv, #f, #t, f, a, b, t, __VA_ARGS__)
+#define MPI_Iallgather(f, a, b, t, ...)                                                            \
+    PARGRADE_MOVE(MPI_Iallgather, #f, #t, f, a, b, t, __VA_ARGS__)
+#define MPI_Allgatherv(f, a, b, t, ...)                                                            \
+    PARGRADE_MOVE(MPI_Allgatherv, #f, #t, f, a, b, t, __VA_ARGS__)
+#define MPI_Iallgatherv(f, a, b, t, ...)                                                           \
+    PARGRADE_MOVE(MPI_Iallgatherv, #f, #t, f, a, b, t, __VA_ARGS__)
 #define MPI_Alltoall(f, a, b, t, ...) PARGRADE_MOVE(MPI_Alltoall, #f, #t, f, a, b, t, __VA_ARGS__)
 #define MPI_Ialltoall(f, a, b, t, ...) PARGRADE_MOVE(MPI_Ialltoall, #f, #t, f, a, b, t, __VA_ARGS__)
-#define MPI_Scatterv(f, a, b, c, t, ...) PARGRADE_MOVE_V(MPI_Scatterv, #f, #t, f, a, b, c, t, __VA_ARGS__)
-#define MPI_Iscatterv(f, a, b, c, t, ...) PARGRADE_MOVE_V(MPI_Iscatterv, #f, #t, f, a, b, c, t, __VA_ARGS__)
-#define MPI_Alltoallv(f, a, b, c, t, ...) PARGRADE_MOVE_V(MPI_Alltoallv, #f, #t, f, a, b, c, t, __VA_ARGS__)
-#define MPI_Ialltoallv(f, a, b, c, t, ...) PARGRADE_MOVE_V(MPI_Ialltoallv, #f, #t, f, a, b, c, t, __VA_ARGS__)
-#define MPI_Sendrecv(f, a, b, c, d, t, ...) MPI_Sendrecv(PARGRADE_IN(f, #f), a, b, c, d, PARGRADE_OUT(t, #t), __VA_ARGS__)
+#define MPI_Scatterv(f, a, b, c, t, ...)                                                           \
+    PARGRADE_MOVE_V(MPI_Scatterv, #f, #t, f, a, b, c, t, __VA_ARGS__)
+#define MPI_Iscatterv(f, a, b, c, t, ...)                                                          \
+    PARGRADE_MOVE_V(MPI_Iscatterv, #f, #t, f, a, b, c, t, __VA_ARGS__)
+#define MPI_Alltoallv(f, a, b, c, t, ...)                                                          \
+    PARGRADE_MOVE_V(MPI_Alltoallv, #f, #t, f, a, b, c, t, __VA_ARGS__)
+#define MPI_Ialltoallv(f, a, b, c, t, ...)                                                         \
+    PARGRADE_MOVE_V(MPI_Ialltoallv, #f, #t, f, a, b, c, t, __VA_ARGS__)
+#define MPI_Sendrecv(f, a, b, c, d, t, ...)                                                        \
+    PARGRADE_EXCHANGE(MPI_Sendrecv, #f, #t, f, a, b, c, d, t, __VA_ARGS__)
 
 #endif

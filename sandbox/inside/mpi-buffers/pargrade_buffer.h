@@ -15,11 +15,12 @@ enum pargrade_pointee {
 #ifdef __cplusplus
 extern "C"
 #endif
-    /* `room` is the bytes from `start` to the end of its object, or all ones. `size` is that of the
+    /* `spelt` says that the call names its datatype.
+       `room` is the bytes from `start` to the end of its object, or all ones. `size` is that of the
        pointee, and `padding` has a bit for each byte of padding among a struct's first 64. */
     void
-    pargrade_note_buffer(unsigned long start, const char *name, unsigned long room, int pointee,
-                         unsigned long size, unsigned long padding)
+    pargrade_note_buffer(unsigned long start, const char *name, int spelt, unsigned long room,
+                         int pointee, unsigned long size, unsigned long padding)
         __attribute__((weak, nothrow, leaf));
 
 #endif

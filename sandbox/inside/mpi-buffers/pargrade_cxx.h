@@ -1,11 +1,16 @@
-/* PARGRADE_IN and PARGRADE_OUT for C++. A pointer keeps its type, so overloads resolve as before. */
+/* PARGRADE_IN and PARGRADE_OUT for C++. A pointer keeps its type, so overloads resolve as before.
+ */
 extern "C++" {
 
 template <class T, bool> struct pargrade_padding {
-    static unsigned long mask() { return 0; }
+    static unsigned long mask() {
+        return 0;
+    }
 };
 template <class T> struct pargrade_padding<T, true> {
-    static unsigned long mask() { return PARGRADE_PADDING(T); }
+    static unsigned long mask() {
+        return PARGRADE_PADDING(T);
+    }
 };
 
 /* A class that names a value_type, as std::array and std::complex do, may well be a row of them. */
@@ -19,13 +24,17 @@ template <class T> struct pargrade_shape {
                                : __is_class(T) && !row ? pargrade_struct
                                                        : pargrade_unknown;
     static const unsigned long size = sizeof(T);
-    static unsigned long padding() { return pargrade_padding<T, (plain && size <= 64)>::mask(); }
+    static unsigned long padding() {
+        return pargrade_padding<T, (plain && size <= 64)>::mask();
+    }
 };
 
 template <int kind, unsigned long bytes> struct pargrade_scalar {
     static const int pointee = kind;
     static const unsigned long size = bytes;
-    static unsigned long padding() { return 0; }
+    static unsigned long padding() {
+        return 0;
+    }
 };
 
 #define PARGRADE_SCALAR(type, kind)                                                                \
@@ -48,17 +57,44 @@ template <class T> struct pargrade_shape<const T> : pargrade_shape<T> {};
 template <class T, unsigned long n> struct pargrade_shape<T[n]> : pargrade_shape<T> {};
 template <class T, unsigned long n> struct pargrade_shape<const T[n]> : pargrade_shape<T> {};
 
-template <class T> PARGRADE_INLINE T *pargrade_buffer(T *start, const char *name) {
+template <class T> PARGRADE_INLINE T *pargrade_buffer(T *start, const char *name, int spelt) {
     typedef pargrade_shape<T> shape;
-    PARGRADE_NOTE(start, name, shape::pointee, shape::size, shape::padding());
+    PARGRADE_NOTE(start, name, spelt, shape::pointee, shape::size, shape::padding());
     return start;
 }
 
 /* For NULL, and for an array of variable length. */
-PARGRADE_INLINE void *pargrade_buffer(void *start, const char *name) {
-    return pargrade_buffer<void>(start, name);
+PARGRADE_INLINE void *pargrade_buffer(void *start, const char *name, int spelt) {
+    return pargrade_buffer<void>(start, name, spelt);
 }
 }
 
-#define PARGRADE_IN(buffer, name) pargrade_buffer(buffer, name)
-#define PARGRADE_OUT(buffer, name) pargrade_buffer(buffer, name)
+#define PARGRADE_IN(buffer, name, spelt) pargrade_buffer(buffer, name, spelt)
+#define PARGRADE_OUT(buffer, name, spelt) pargrade_buffer(buffer, name, spelt)
+
+/* The methods of the MPI:: bindings. A program that declares such a name itself does not compile.
+ */
+#ifdef MPIPP_H
+#define Send(f, ...) PARGRADE_SEND(Send, #f, f, __VA_ARGS__)
+#define Ssend(f, ...) PARGRADE_SEND(Ssend, #f, f, __VA_ARGS__)
+#define Bsend(f, ...) PARGRADE_SEND(Bsend, #f, f, __VA_ARGS__)
+#define Rsend(f, ...) PARGRADE_SEND(Rsend, #f, f, __VA_ARGS__)
+#define Isend(f, ...) PARGRADE_SEND(Isend, #f, f, __VA_ARGS__)
+#define Issend(f, ...) PARGRADE_SEND(Issend, #f, f, __VA_ARGS__)
+#define Recv(f, ...) PARGRADE_SEND(Recv, #f, f, __VA_ARGS__)
+#define Irecv(f, ...) PARGRADE_SEND(Irecv, #f, f, __VA_ARGS__)
+#define Bcast(f, ...) PARGRADE_SEND(Bcast, #f, f, __VA_ARGS__)
+#define Sendrecv_replace(f, ...) PARGRADE_SEND(Sendrecv_replace, #f, f, __VA_ARGS__)
+#define Reduce(f, t, ...) PARGRADE_REDUCE(Reduce, #f, #t, f, t, __VA_ARGS__)
+#define Allreduce(f, t, ...) PARGRADE_REDUCE(Allreduce, #f, #t, f, t, __VA_ARGS__)
+#define Gather(f, a, b, t, ...) PARGRADE_MOVE(Gather, #f, #t, f, a, b, t, __VA_ARGS__)
+#define Gatherv(f, a, b, t, ...) PARGRADE_MOVE(Gatherv, #f, #t, f, a, b, t, __VA_ARGS__)
+#define Scatter(f, a, b, t, ...) PARGRADE_MOVE(Scatter, #f, #t, f, a, b, t, __VA_ARGS__)
+#define Allgather(f, a, b, t, ...) PARGRADE_MOVE(Allgather, #f, #t, f, a, b, t, __VA_ARGS__)
+#define Allgatherv(f, a, b, t, ...) PARGRADE_MOVE(Allgatherv, #f, #t, f, a, b, t, __VA_ARGS__)
+#define Alltoall(f, a, b, t, ...) PARGRADE_MOVE(Alltoall, #f, #t, f, a, b, t, __VA_ARGS__)
+#define Scatterv(f, a, b, c, t, ...) PARGRADE_MOVE_V(Scatterv, #f, #t, f, a, b, c, t, __VA_ARGS__)
+#define Alltoallv(f, a, b, c, t, ...) PARGRADE_MOVE_V(Alltoallv, #f, #t, f, a, b, c, t, __VA_ARGS__)
+#define Sendrecv(f, a, b, c, d, t, ...)                                                            \
+    PARGRADE_EXCHANGE(Sendrecv, #f, #t, f, a, b, c, d, t, __VA_ARGS__)
+#endif

@@ -14,13 +14,14 @@ typedef struct {
     const char *name;
     uint64_t room, size, padding;
     int pointee;
+    bool type_is_spelt;
 } Note;
 
 static __thread Note notes[NOTES] __attribute__((tls_model("initial-exec")));
 
-void pargrade_note_buffer(unsigned long start, const char *name, unsigned long room, int pointee,
-                          unsigned long size, unsigned long padding) {
-    Note note = {start, name, room, size, padding, pointee};
+void pargrade_note_buffer(unsigned long start, const char *name, int spelt, unsigned long room,
+                          int pointee, unsigned long size, unsigned long padding) {
+    Note note = {start, name, room, size, padding, pointee, spelt};
     // Of two arguments with one address, it is not known which is which.
     if (notes[0].start == start && (notes[0].pointee != pointee || notes[0].size != size))
         note.pointee = pargrade_unknown;
@@ -32,13 +33,15 @@ void buffers_forget_notes(void) {
     notes[0].start = notes[1].start = 0;
 }
 
+static const char UNNAMED[] = "the buffer";
+
 static Note note_of(const void *start) {
-    Note note = {(uintptr_t)start, NULL, ROOM_UNKNOWN, 0, 0, pargrade_unknown};
+    Note note = {(uintptr_t)start, NULL, ROOM_UNKNOWN, 0, 0, pargrade_unknown, false};
     for (int i = NOTES; i-- > 0;)
         if (notes[i].start == (uintptr_t)start)
             note = notes[i];
     if (!note.name || strlen(note.name) > NAME_MAX_SHOWN)
-        note.name = "the buffer";
+        note.name = UNNAMED;
     return note;
 }
 
@@ -67,7 +70,8 @@ static void add_share(Reach *reach, uintptr_t start, const Datatype *type, int64
     reach->elements += count;
     for (int64_t i = 0; i < count && i < (type->is_dense ? 1 : BLOCKS_MAX); i++)
         for (const Block *block = type->blocks; block < type->blocks + type->block_count; block++)
-            add_span(&reach->region, start + (uintptr_t)((first + i) * type->extent + block->offset),
+            add_span(&reach->region,
+                     start + (uintptr_t)((first + i) * type->extent + block->offset),
                      block->size * (type->is_dense ? count : 1));
 }
 
@@ -116,8 +120,8 @@ static void check_scalar(const Note *note, const ElementFacts *told, unsigned fl
     if (same_size && (real->family == told->family ||
                       (both_whole && (note->pointee == pargrade_enumeration || note->size == 1))))
         return;
-    bool only_copies = !(flags & USE_REDUCES) &&
-                       (same_size || covers_all || told->family == FAMILY_CHARACTER);
+    bool only_copies =
+        !(flags & USE_REDUCES) && (same_size || covers_all || told->family == FAMILY_CHARACTER);
     REPORT(only_copies || (same_size && both_whole) ? SEVERITY_SUSPECT : SEVERITY_ERROR,
            "%s is told %s, but %s points to %s; use %s", call_name(), told->name, note->name,
            c_name(fitting), real->name);
@@ -151,6 +155,9 @@ static void check_type(const Note *note, const Datatype *type, const Reach *reac
     if (note->pointee == pargrade_unknown || element == ELEMENT_UNKNOWN || type->by_addresses ||
         element_facts(element)->family == FAMILY_RAW)
         return;
+    // Code that is handed its datatype may keep data of any type in one array.
+    if (type->is_named && !note->type_is_spelt)
+        return;
     const ElementFacts *told = element_facts(element);
     if (note->pointee == pargrade_pointer) {
         if (told->size != note->size || told->family == FAMILY_REAL)
@@ -179,6 +186,12 @@ static uint64_t room_of(const Note *note, int64_t low) {
     return note->room > (uint64_t)low ? note->room : ROOM_UNKNOWN;
 }
 
+static const char *aside(const Note *note) {
+    static char text[NAME_MAX_SHOWN + sizeof " ()"];
+    snprintf(text, sizeof text, " (%s)", note->name);
+    return note->name == UNNAMED ? "" : text;
+}
+
 static void report_size(const Buffer *buffer, const Datatype *type, const Reach *reach,
                         const Note *note, uint64_t room) {
     const char *unit = type->is_named ? element_facts(datatype_element(type))->name : "of its type";
@@ -190,12 +203,12 @@ static void report_size(const Buffer *buffer, const Datatype *type, const Reach 
     else
         snprintf(amount, sizeof amount, "%d %s", buffer->count, unit);
     bool at_most = buffer->flags & USE_AT_MOST;
-    REPORT(at_most ? SEVERITY_UNTIDY : SEVERITY_ERROR, "%s %s %lld bytes (%s), but %s has only %llu",
-           call_name(),
+    REPORT(at_most ? SEVERITY_UNTIDY : SEVERITY_ERROR,
+           "%s %s %lld bytes (%s), but the buffer%s has only %llu", call_name(),
            at_most                      ? "may write"
            : buffer->flags & USE_WRITES ? "writes"
                                         : "reads",
-           (long long)reach->high, amount, note->name, (unsigned long long)room);
+           (long long)reach->high, amount, aside(note), (unsigned long long)room);
 }
 
 uint64_t buffer_use(const Buffer *buffer) {
@@ -227,6 +240,6 @@ void buffer_check_window(const void *start, uint64_t size) {
     Note note = note_of(start);
     uint64_t room = start && call_is_checked() ? room_of(&note, 0) : ROOM_UNKNOWN;
     if (room < size)
-        REPORT(SEVERITY_SUSPECT, "the window has %llu bytes, but %s has only %llu",
-               (unsigned long long)size, note.name, (unsigned long long)room);
+        REPORT(SEVERITY_SUSPECT, "the window has %llu bytes, but its buffer%s has only %llu",
+               (unsigned long long)size, aside(&note), (unsigned long long)room);
 }

@@ -47,9 +47,13 @@ void check_movement(MPI_Comm comm, Flow flow, int root, Buffer sent, Buffer rece
     bool sends_each = flow == FLOW_FROM_ROOT || flow == FLOW_EACH_TO_EACH;
     unsigned flags = flow == FLOW_EACH_TO_EACH ? 0 : USE_IN_PLACE;
     if (in_place && flow == FLOW_EACH_TO_EACH)
-        sent = (Buffer){.count = received.count, .type = received.type, .counts = received.counts, .types = received.types};
+        sent = (Buffer){.count = received.count,
+                        .type = received.type,
+                        .counts = received.counts,
+                        .types = received.types};
     else if (in_place && flow == FLOW_SAME_TO_ALL)
-        sent = SAME(NULL, received.counts ? received.counts[place.rank] : received.count, received.type);
+        sent = SAME(NULL, received.counts ? received.counts[place.rank] : received.count,
+                    received.type);
     if (sent.start != MPI_IN_PLACE && (flow != FLOW_FROM_ROOT || is_root))
         use(place, ROLE_SEND, flow == FLOW_TO_ROOT ? root : PEER_ANY, sent,
             sends_each ? place.size : 1, 0);
@@ -85,7 +89,8 @@ void check_reduction(MPI_Comm comm, Receivers receivers, int root, Buffer sent, 
     Place place;
     if (!find_place(&place, comm, root))
         return;
-    bool receives = receivers == RECEIVERS_ALL || (receivers == RECEIVERS_ROOT) == (place.rank == root);
+    bool receives =
+        receivers == RECEIVERS_ALL || (receivers == RECEIVERS_ROOT) == (place.rank == root);
     use_in_reduction(sent, into, receives ? sent.count : 0, op);
 }
 

@@ -191,8 +191,8 @@ static void take_apart(Datatype *out, MPI_Datatype handle, int depth) {
     if (is_named(handle)) {
         take_named_apart(out, handle);
     } else if (depth < DEPTH_MAX && recipe_read(&recipe, handle)) {
-        (recipe.combiner == MPI_COMBINER_STRUCT ? take_struct_apart : take_copies_apart)(
-            out, &recipe, depth);
+        (recipe.combiner == MPI_COMBINER_STRUCT ? take_struct_apart
+                                                : take_copies_apart)(out, &recipe, depth);
         recipe_dispose(&recipe);
     } else {
         out->by_addresses = true;

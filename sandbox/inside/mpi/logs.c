@@ -67,8 +67,9 @@ void log_transfer(Transfer *transfer) {
     if (!log_has_room(LOG_MESSAGES) || operation->peer == PEER_NONE ||
         operation->kind == OPERATION_PROBE || operation->flags & OPERATION_EPOCH)
         return;
-    LogEntry entry = log_entry(operation, operation->kind == OPERATION_SEND ? ROLE_SEND : ROLE_POSTED,
-                               transfer->data.count);
+    LogEntry entry =
+        log_entry(operation, operation->kind == OPERATION_SEND ? ROLE_SEND : ROLE_POSTED,
+                  transfer->data.count);
     entry.type = transfer->data.type;
     entry.room = transfer->data.room;
     transfer->data.logged = append(LOG_MESSAGES, &entry);

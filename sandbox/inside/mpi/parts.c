@@ -72,7 +72,8 @@ MODELS(Gatherv, Igatherv, (SEND, RECEIVE_V, int root),
 
 MODELS(Reduce, Ireduce,
        (const void *from, void *into, int count, MPI_Datatype type, MPI_Op op, int root),
-       (from, into, count, type, op, root), check_reduction(comm, RECEIVERS_ROOT, root, SENT, into, op),
+       (from, into, count, type, op, root),
+       check_reduction(comm, RECEIVERS_ROOT, root, SENT, into, op),
        to_root(comm, root, count, type))
 
 MODELS(Allgather, Iallgather, (SEND, RECEIVE), (from, count, type, into, in_count, in_type),
@@ -88,11 +89,13 @@ MODELS(Alltoall, Ialltoall, (SEND, RECEIVE), (from, count, type, into, in_count,
 
 MODELS(Alltoallv, Ialltoallv, (SEND_V, RECEIVE_V),
        (from, counts, offsets, type, into, in_counts, in_offsets, in_type),
-       check_movement(comm, FLOW_EACH_TO_EACH, 0, SENT_V, RECEIVED_V), to_all(comm, SENT_V, RECEIVED_V))
+       check_movement(comm, FLOW_EACH_TO_EACH, 0, SENT_V, RECEIVED_V),
+       to_all(comm, SENT_V, RECEIVED_V))
 
 MODELS(Alltoallw, Ialltoallw,
        (const void *from, const int *counts, const int *offsets, const MPI_Datatype *types,
         void *into, const int *in_counts, const int *in_offsets, const MPI_Datatype *in_types),
        (from, counts, offsets, types, into, in_counts, in_offsets, in_types),
-       check_movement(comm, FLOW_EACH_TO_EACH, 0, TYPED(from, counts, types), TYPED(into, in_counts, in_types)),
+       check_movement(comm, FLOW_EACH_TO_EACH, 0, TYPED(from, counts, types),
+                      TYPED(into, in_counts, in_types)),
        to_all(comm, TYPED(from, counts, types), TYPED(into, in_counts, in_types)))

@@ -1,7 +1,8 @@
 // Follows the buffers that MPI is still using, and notices those that overlap or change.
 //
-// Touching a receive's buffer harms nothing if no message reaches those bytes. So it is a warning at
-// first, a "clash", and becomes an error when each receive in it has ended with a message that did.
+// Touching a receive's buffer harms nothing if no message reaches those bytes. So it is a warning
+// at first, a "clash", and becomes an error when each receive in it has ended with a message that
+// did.
 #include "mpi/checks.h"
 
 #include <errno.h>
@@ -204,7 +205,7 @@ static void check_unchanged(const Pending *pending) {
         "the buffer of this %s was changed before the call that completes it, so the receiver may "
         "get the new values",
         site_function(pending->site));
-        finding_add_call(&finding, this_thread.call->site);
+    finding_add_call(&finding, this_thread.call->site);
     finding_report(&finding);
 }
 

@@ -8,7 +8,8 @@ static MPI_Status *kept(MPI_Status *status, MPI_Status *own) {
 
 static Transfer receive_of(void *into, int count, MPI_Datatype type, int source, int tag,
                            MPI_Comm comm, unsigned use) {
-    Transfer receive = transfer_of(OPERATION_RECEIVE, comm, source, tag, message_bytes(count, type));
+    Transfer receive =
+        transfer_of(OPERATION_RECEIVE, comm, source, tag, message_bytes(count, type));
     transfer_use(&receive, into, count, type, use | USE_WRITES | USE_AT_MOST);
     return receive;
 }
@@ -107,8 +108,8 @@ int model_Improbe(int source, int tag, MPI_Comm comm, int *flag, MPI_Message *me
     return end_blocking(result, &receive, status);
 }
 
-static void begin_exchange(Transfer *receive, const void *from, int count, MPI_Datatype type, int dest, int tag,
-                           MPI_Comm comm) {
+static void begin_exchange(Transfer *receive, const void *from, int count, MPI_Datatype type,
+                           int dest, int tag, MPI_Comm comm) {
     Transfer send = transfer_of(OPERATION_SEND, comm, dest, tag, message_bytes(count, type));
     transfer_use(&send, from, count, type, 0);
     perturb();

@@ -59,9 +59,9 @@ typedef enum {
     OPERATION_INACTIVE = 16, // persistent, and not started
     OPERATION_FREED = 32,    // the program gave up the request, so we never learn of its end
     OPERATION_CANCELLED = 64,
-    OPERATION_EPOCH = 128,       // a signal between the ranks of a window
-    OPERATION_SEEN = 256,        // the program has asked whether it is over
-    OPERATION_WRITES = 512,      // a collective that has results for this rank
+    OPERATION_EPOCH = 128,        // a signal between the ranks of a window
+    OPERATION_SEEN = 256,         // the program has asked whether it is over
+    OPERATION_WRITES = 512,       // a collective that has results for this rank
     OPERATION_OVERWRITTEN = 1024, // a later request was put in its place
 } OperationFlag;
 
@@ -80,9 +80,9 @@ typedef struct {
 } Operation;
 
 typedef enum {
-    WAITS_FOR_NOTHING,    // or for something that is not modelled
-    WAITS_FOR_OPERATIONS, // all of the call's own
-    WAITS_FOR_REQUEST,    // any one that is awaited; the call holds a copy of the first
+    WAITS_FOR_NOTHING,      // or for something that is not modelled
+    WAITS_FOR_OPERATIONS,   // all of the call's own
+    WAITS_FOR_REQUEST,      // any one that is awaited; the call holds a copy of the first
     WAITS_FOR_ALL_REQUESTS, // that are awaited
     WAITS_FOR_FINALIZE,
 } Waiting;
@@ -111,7 +111,8 @@ typedef struct {
     char text[RECORD_ERROR_SIZE];
 } RecordFailure;
 
-// A type signature: these runs, over and over until the size is reached. Without runs it is not known.
+// A type signature: these runs, over and over until the size is reached. Without runs it is not
+// known.
 typedef struct {
     uint32_t element, count;
 } TypeRun;
@@ -192,7 +193,7 @@ typedef struct {
     uint64_t id;
     uint64_t collectives;                     // how many this rank has entered
     RecordCollective history[RECORD_HISTORY]; // the latest, by their number modulo the size
-    uint8_t members[RECORD_RANKS / 8]; // of both groups, for an intercommunicator
+    uint8_t members[RECORD_RANKS / 8];        // of both groups, for an intercommunicator
 } RecordCommunicator;
 
 typedef struct {

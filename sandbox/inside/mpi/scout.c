@@ -58,7 +58,8 @@ static void protect(unsigned kind, int access) {
     const Pending *list = pending_list(&count);
     for (const Pending *pending = list; pending < list + count; pending++) {
         const Region *region = &pending->region;
-        for (int i = 0; (pending->flags & (USE_WRITES | USE_LATER)) == kind && i < region->count; i++) {
+        for (int i = 0; (pending->flags & (USE_WRITES | USE_LATER)) == kind && i < region->count;
+             i++) {
             uintptr_t first = region->spans[i].start / PAGE * PAGE;
             syscall(SYS_mprotect, first, region->spans[i].end - first, access);
         }
@@ -167,7 +168,13 @@ static void become_scout(void) {
     set_traps(true);
 }
 
-// The optimiser may load a value that the program does not use, so a read proves nothing.
+// The optimiser may load a variable that the program does not read, or the gaps in an array. It
+// cannot know that a load from the heap is safe.
+static bool is_in_the_source(const Pending *pending) {
+    return sighting->is_write ||
+           (pending->region.count == 1 && heap_room(sighting->address) != ROOM_UNKNOWN);
+}
+
 static void report_sighting(void) {
     uint64_t offset;
     Pending *pending = sighting->is_found ? pending_at(sighting->address, &offset) : NULL;
@@ -175,11 +182,12 @@ static void report_sighting(void) {
         return;
     bool by_address = pending->name[0] == '&';
     Finding finding = finding_at(
-        pending->site, sighting->is_write ? SEVERITY_ERROR : SEVERITY_SUSPECT,
-        "%s is %s while the %s %s it is pending; %s first", pending->name + by_address,
+        pending->site, is_in_the_source(pending) ? SEVERITY_ERROR : SEVERITY_SUSPECT,
+        "%s is %s while the %s %s it is pending; %s", pending->name + by_address,
         sighting->is_write ? "written" : "read", site_function(pending->site),
         pending->flags & USE_WRITES ? "into" : "from",
-        pending->target == PEER_NONE ? "call MPI_Wait" : "end its epoch, as MPI_Win_fence does,");
+        pending->target == PEER_NONE ? "call MPI_Wait first"
+                                     : "it ends only with its epoch, as in the next MPI_Win_fence");
     finding.frames = sighting->frames;
     finding_add_call(&finding, pending->site);
     pending->is_hashed = false;
@@ -197,8 +205,8 @@ static bool is_worth_a_scout(uint16_t site) {
         return false;
     struct rusage usage;
     scouts++;
-    return communicator_world_rank(communicator_find(MPI_COMM_SELF), 0) < RANKS_SCOUTED && getrusage(RUSAGE_SELF, &usage) == 0 &&
-           usage.ru_maxrss <= RESIDENT_KIB_MAX;
+    return communicator_world_rank(communicator_find(MPI_COMM_SELF), 0) < RANKS_SCOUTED &&
+           getrusage(RUSAGE_SELF, &usage) == 0 && usage.ru_maxrss <= RESIDENT_KIB_MAX;
 }
 
 // Not by fork, so that the program gets no signal and none of its handlers runs.

@@ -341,7 +341,8 @@ static void check_access(MPI_Win win, Role role, Buffer origin, Target target) {
 }
 
 #define ACCESS_PARAMETERS                                                                          \
-    int count, MPI_Datatype type, int rank, MPI_Aint place, int target_count, MPI_Datatype target_type
+    int count, MPI_Datatype type, int rank, MPI_Aint place, int target_count,                      \
+        MPI_Datatype target_type
 #define ACCESS data, count, type, rank, place, target_count, target_type
 #define CHECK_ACCESS(role)                                                                         \
     check_access(win, role, (Buffer){.start = data, .count = count, .type = type},                 \

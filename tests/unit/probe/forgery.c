@@ -107,7 +107,8 @@ Operation *job_collective(Job *job, int rank, int function, int root) {
         block_in(job, rank, operation_of(OPERATION_COLLECTIVE, function, PEER_NONE, 0));
     collective->local_peer = root;
     collective->number = ++world->collectives;
-    world->history[collective->number % RECORD_HISTORY] = (RecordCollective){function, root, function - 1};
+    world->history[collective->number % RECORD_HISTORY] =
+        (RecordCollective){function, root, function - 1};
     return collective;
 }
 

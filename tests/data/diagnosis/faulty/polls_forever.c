@@ -1,7 +1,7 @@
 // ranks: 2
-// expect: timeout
+// expect: deadlock
 // test: timeout: 2s
-// says: MPI_Iprobe
+// says: rank 0 polls for a message from rank 1, which has already finished
 // also: slow
 #include "suite.h"
 

@@ -2,7 +2,7 @@
 // expect: rule_violation
 // test: warnings: fail
 // test: synchronous_sends: true
-// says: the buffer of a send was changed before this call completed the send
+// says: x is written while the MPI_Isend from it is pending
 // also: openmpi5
 #include "suite.h"
 
@@ -11,7 +11,7 @@ int main(void) {
     MPI_Request request;
     MPI_Isend(&x, 1, MPI_INT, right, 0, WORLD, &request);
     MPI_Recv(&y, 1, MPI_INT, left, 0, WORLD, IGNORE);
-    x++;
-    MPI_Wait(&request, IGNORE); // here
+    x++; // here
+    MPI_Wait(&request, IGNORE);
     return finish();
 }

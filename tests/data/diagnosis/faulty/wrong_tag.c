@@ -7,7 +7,7 @@
 int main(void) {
     start();
     if (rank == 0)
-        MPI_Send(&x, 1, MPI_INT, 1, 5, WORLD);
+        MPI_Send(&x, 1, MPI_INT, 1, 5, WORLD); // here
     else
         MPI_Recv(&x, 1, MPI_INT, 0, 7, WORLD, IGNORE); // here
     return finish();

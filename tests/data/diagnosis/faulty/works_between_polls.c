@@ -1,0 +1,15 @@
+// ranks: 2
+// expect: timeout
+// says: still running
+// test: timeout: 2s
+// also: slow
+#include "suite.h"
+
+int main(void) {
+    start();
+    for (long tried = 0; !x; tried++) {
+        MPI_Iprobe(MPI_ANY_SOURCE, 0, WORLD, &x, IGNORE);
+        x |= tried * tried % 4 == size;
+    }
+    return finish();
+}
