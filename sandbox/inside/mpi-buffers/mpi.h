@@ -2,10 +2,12 @@
    unchanged and tells the probe its type and size. A program that does not compile with these
    macros, or is warned of them, is built again without. */
 #pragma GCC system_header
+#ifndef PARGRADE_MPI_H
+#define PARGRADE_MPI_H
+
 #include_next <mpi.h>
 
-#if !defined PARGRADE_MPI_H && __GNUC__ >= 11 && !defined __CUDACC__ && !defined __clang__
-#define PARGRADE_MPI_H
+#if __GNUC__ >= 11
 
 #include "pargrade_buffer.h"
 
@@ -124,4 +126,5 @@
 #define MPI_Sendrecv(f, a, b, c, d, t, ...)                                                        \
     PARGRADE_EXCHANGE(MPI_Sendrecv, #f, #t, f, a, b, c, d, t, __VA_ARGS__)
 
+#endif
 #endif
