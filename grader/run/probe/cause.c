@@ -285,7 +285,8 @@ void describe_cause(Cause *cause, const Records *records, const Blocker *blocker
                          .ranks = records->ranks,
                          .blockers = blockers,
                          .count = records->count};
-    deadlock.mismatches = findings_of_collectives(&deadlock.arena, &deadlock.matcher);
+    deadlock.mismatches =
+        findings_of_collectives(&deadlock.arena, &(CallMatcher){.records = records});
     cause->by_collectives =
         say_of_any_rank(&deadlock, say_disagreement) || say_of_any_rank(&deadlock, say_mismatch);
     bool said = cause->by_collectives || say_of_any_rank(&deadlock, say_epoch) ||

@@ -177,11 +177,20 @@ bool find_disagreement(Disagreement *out, CallMatcher *matcher, int rank,
     return false;
 }
 
+struct Mismatches {
+    Arena *arena;
+    bool are_known;
+    LogFindings findings;
+};
+
 // The library may carry a mismatch over into the next collectives.
 static bool follows_mismatch(CallMatcher *matcher, const Operation *collective) {
-    SCOPED(arena_dispose) Arena arena = {0};
-    LogFindings findings = findings_of_collectives(&arena, matcher);
-    return find_mismatch_before(&findings, collective) != NULL;
+    struct Mismatches *mismatches = matcher->mismatches;
+    if (!mismatches->are_known)
+        mismatches->findings =
+            findings_of_collectives(mismatches->arena, &(CallMatcher){.records = matcher->records});
+    mismatches->are_known = true;
+    return find_mismatch_before(&mismatches->findings, collective) != NULL;
 }
 
 static bool collective_can_match(CallMatcher *matcher, int rank, const Operation *collective) {
@@ -273,7 +282,9 @@ static Blocker blocker_of(CallMatcher *matcher, int rank) {
 }
 
 bool find_blockers(Blocker *out, const Records *records, bool time_is_up) {
-    CallMatcher matcher = {.records = records, .time_is_up = time_is_up};
+    SCOPED(arena_dispose) Arena arena = {0};
+    struct Mismatches mismatches = {.arena = &arena};
+    CallMatcher matcher = {.records = records, .mismatches = &mismatches, .time_is_up = time_is_up};
     bool all_finishing = true, some_poll = false;
     for (int rank = 0; rank < records->count; rank++) {
         const RankRecord *record = &records->ranks[rank];

@@ -9,7 +9,8 @@ typedef struct {
     const Records *records;
     // Records may be forged to make the search long. Past a limit, nothing is stuck any more.
     uint64_t steps;
-    bool time_is_up; // so a rank that only polls counts as blocked
+    struct Mismatches *mismatches; // kept by find_blockers
+    bool time_is_up;               // so a rank that only polls counts as blocked
 } CallMatcher;
 
 // Why a rank cannot go on.

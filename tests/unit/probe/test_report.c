@@ -121,6 +121,46 @@ static void garbage_gives_a_safe_report(void **state) {
     assert_true(deadlocks > 100 && damaged > 10);
 }
 
+static void forge_logs(Record *record, uint64_t *random) {
+    record->header.type_count = 2;
+    for (size_t i = 0; i < record->header.type_count; i++) {
+        record->types[i] = (RecordType){next_random(random) % 9, next_random(random) % 3, {{0}}};
+        for (size_t run = 0; run < 2; run++)
+            record->types[i].runs[run] = (TypeRun){next_random(random) % ELEMENT_UNKNOWN, 1};
+    }
+    for (size_t kind = 0; kind < LOG_KINDS; kind++) {
+        record->header.log_counts[kind] = 12;
+        for (size_t i = 0; i < record->header.log_counts[kind]; i++)
+            record->logs[kind][i] = (LogEntry){.communicator = COMMUNICATOR_WORLD,
+                                               .number = next_random(random) % 3,
+                                               .count = next_random(random) % 5 - (uint64_t)1,
+                                               .room = next_random(random) % 5 - (uint64_t)1,
+                                               .peer = (int)(next_random(random) % 5) + PEER_NONE,
+                                               .tag = (int)(next_random(random) % 3) - 1,
+                                               .function = next_random(random) % 2 * 60000 + 1,
+                                               .site = next_random(random) % 9,
+                                               .type = next_random(random) % 3,
+                                               .role = next_random(random) % 13};
+    }
+}
+
+static void forged_logs_give_a_safe_report(void **state) {
+    Job *job = *state;
+    uint64_t random = 1;
+    size_t findings = 0;
+    for (int round = 0; round < 500; round++) {
+        for (int rank = 0; rank < JOB_RANKS; rank++)
+            forge_logs(job->ranks[rank], &random);
+        assert_false(json_get_bool(job_report(job, 0), "damaged"));
+        assert_safe_text(job->report);
+        findings += json_array_size(json_object_get(job->report, "findings"));
+    }
+    assert_true(findings > 100);
+    job->ranks[0]->logs[LOG_MESSAGES][0].type = 3;
+    assert_true(json_get_bool(job_report(job, 0), "damaged"));
+    assert_null(json_object_get(job->report, "findings"));
+}
+
 static void a_forged_endless_search_is_given_up(void **state) {
     Job *job = *state;
     for (int i = 0; i < RECORD_REQUESTS; i++)
@@ -139,6 +179,7 @@ int main(void) {
         JOB_TEST(a_missing_record_is_not_a_damaged_one),
         JOB_TEST(numbers_and_names_out_of_range_damage_a_record),
         JOB_TEST(garbage_gives_a_safe_report),
+        JOB_TEST(forged_logs_give_a_safe_report),
         JOB_TEST(a_forged_endless_search_is_given_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
