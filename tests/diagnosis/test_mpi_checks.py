@@ -46,8 +46,8 @@ def test_an_error_that_the_reference_shows_too_is_the_tasks(course):
 def test_a_hidden_test_keeps_its_counts_secret(course):
     add_task(course, RIGHT, hidden=True, warnings="note", mpi_errors="note")
     hand_in = {"answer.c": WRONG}
-    assert "8642 MPI_INT" in json.dumps(course.test(hand_in))
-    assert "8642 MPI_INT" not in json.dumps(course.test(hand_in, "--as-student"))
+    assert "8642 MPI_INT" in json.dumps(course.test(hand_in, "--show-hidden"))
+    assert "8642 MPI_INT" not in json.dumps(course.test(hand_in))
 
 
 def test_the_compilers_words_are_those_of_a_plain_build(course):

@@ -205,13 +205,18 @@ static bool fail_to_launch(const Evidence *evidence, const Site *site, const cha
                 said.size ? "\n" : "", buf_text(&said));
 }
 
+// The MPI probe then copies a rank now and then. A task's own limit on processes may have no room
+// for that, and memory that a GPU or a network card reads may not bear it.
+static bool may_watch_memory(const RunOrder *order) {
+    return toolchain_has(order->toolchain, "mpi") && !toolchain_is_hosted(order->toolchain) &&
+           !order->limits.processes && !order->gpus && !order->nodes;
+}
+
 // A run that fails before the program's own work begins may be the launcher's doing. It counts
 // only if an empty program starts in the same shape, and it then fails a second time.
 static bool perform(Evidence *out, const void *context, const Site *site, Error *error) {
     RunOrder watched = *(const RunOrder *)context;
-    // The probe then starts a process now and then, for which a task's own limit may have no room.
-    watched.watches_memory = toolchain_has(watched.toolchain, "mpi") &&
-                             !toolchain_is_hosted(watched.toolchain) && !watched.limits.processes;
+    watched.watches_memory = may_watch_memory(&watched);
     const RunOrder *order = &watched;
     const Cores any = {0};
     if (!run_once(out, order, site, &any, error))

@@ -121,7 +121,7 @@ static void check_scalar(const Note *note, const ElementFacts *told, unsigned fl
                       (both_whole && (note->pointee == pargrade_enumeration || note->size == 1))))
         return;
     bool only_copies =
-        !(flags & USE_REDUCES) && (same_size || covers_all || told->family == FAMILY_CHARACTER);
+        told->family == FAMILY_CHARACTER || (!(flags & USE_REDUCES) && (same_size || covers_all));
     REPORT(only_copies || (same_size && both_whole) ? SEVERITY_SUSPECT : SEVERITY_ERROR,
            "%s is told %s, but %s points to %s; use %s", call_name(), told->name, note->name,
            c_name(fitting), real->name);
@@ -194,8 +194,9 @@ static const char *aside(const Note *note) {
 
 static void report_size(const Buffer *buffer, const Datatype *type, const Reach *reach,
                         const Note *note, uint64_t room) {
-    const char *unit = type->is_named ? element_facts(datatype_element(type))->name : "of its type";
-    char amount[80];
+    char name[MPI_MAX_OBJECT_NAME] = "", amount[2 * MPI_MAX_OBJECT_NAME];
+    PMPI_Type_get_name(type->handle, name, &(int){0});
+    const char *unit = strncmp(name, "MPI_", strlen("MPI_")) ? "of its type" : name;
     if (buffer->counts)
         snprintf(amount, sizeof amount, "by its lists for %d ranks", buffer->parts);
     else if (buffer->parts > 1)

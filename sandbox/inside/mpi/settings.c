@@ -1,6 +1,5 @@
 #include "mpi/state.h"
 
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -35,10 +34,12 @@ bool settings_synchronous_sends(void) {
     return synchronous_sends;
 }
 
+extern void __asan_init(void) __attribute__((weak));
+
 bool settings_watch_memory(void) {
     static enum { UNREAD, NO, YES } watches;
     if (watches == UNREAD)
-        watches = getenv("PARGRADE_WATCH_MEMORY") && !dlsym(RTLD_DEFAULT, "__asan_init") ? YES : NO;
+        watches = getenv("PARGRADE_WATCH_MEMORY") && !__asan_init ? YES : NO;
     return watches == YES;
 }
 
