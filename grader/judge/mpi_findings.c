@@ -1,7 +1,7 @@
 // What the MPI probe has found: in one rank, as that rank's events; between ranks, as "findings".
 #include "judge/facts.h"
 
-enum { ERRORS_SHOWN = 3 };
+enum { ERRORS_SHOWN = 3, PLACES_MAX = 12 };
 
 typedef struct {
     Arena *arena;
@@ -65,9 +65,8 @@ static void take(Collector *collector, Worded worded) {
     Arena *arena = collector->arena;
     bool is_error = string_equal(worded.kind, "misuse");
     const char *places = arena_format(arena, "%s %s", worded.place, worded.other_place);
-    if (strings_contain(is_error ? &collector->places : &collector->error_places,
-                        is_error ? places : worded.place) ||
-        strings_contain(&collector->places, places))
+    if (collector->places.count == PLACES_MAX || strings_contain(&collector->places, places) ||
+        (!is_error && strings_contain(&collector->error_places, worded.place)))
         return;
     strings_add(arena, &collector->places, places);
     if (is_error)
