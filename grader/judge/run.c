@@ -143,9 +143,18 @@ static void add_ending(Buf *message, const Ruling *ending, const MpiFindings *mp
     add_paragraph(message, was_stopped ? ending->message : "", false);
     VEC_EACH (error, &mpi->errors)
         add_paragraph(message, *error, false);
+    add_paragraph(message, was_stopped ? "" : ending->message, false);
     if (is_wrong && !mpi->errors.count && mpi->suspicion)
         add_paragraph(message, mpi->suspicion, false);
-    add_paragraph(message, was_stopped ? "" : ending->message, false);
+}
+
+static bool has_finding(const ObservedRun *observed) {
+    size_t number;
+    const json_t *rank;
+    json_array_foreach (facts_ranks(observed), number, rank)
+        if (facts_event(rank, "finding"))
+            return true;
+    return false;
 }
 
 Ruling judge_run(Arena *arena, const ObservedRun *observed) {
@@ -196,6 +205,7 @@ Ruling judge_run(Arena *arena, const ObservedRun *observed) {
     Ruling ruling = ruling_of(arena, verdict, "%s", buf_text(&message));
     if (!run->warnings_fail)
         ruling.warnings = warnings;
+    ruling.found = !finished && has_finding(observed);
     ruling.provenance = provenance;
     ruling.seconds = json_get_number(observed->observation->facts, "seconds");
     return ruling;

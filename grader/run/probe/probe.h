@@ -38,7 +38,7 @@ bool deadlock_watch_poll(DeadlockWatch *watch, double now);
 //     parts_to: as sent_to, for collectives
 //   deadlock: {cause, sides}                             absent without one
 //   vain_polling: the same, if the ranks poll for what cannot come
-//   findings: [{event, text, sides}]                     "misuse" or "suspect"; absent without any
+//   findings: [{event, text, sides}]                     "misuse" or "untidy"; absent without any
 // A side is a call: {rank, text, frames}.
 json_t *probe_report(const ProbeSource *source, const DeadlockWatch *watch);
 

@@ -248,7 +248,7 @@ static void put_findings(json_t *report, Arena *arena, const Records *records, c
             (cause->by_collectives || !finding->number))
             continue;
         json_t *object = report_sides(records, "text", finding->text, finding->sides);
-        json_put_text(object, "event", finding->is_error ? "misuse" : "suspect");
+        json_put_text(object, "event", finding->is_error ? "misuse" : "untidy");
         json_array_append_new(json_put_array(report, "findings"), object);
     }
 }

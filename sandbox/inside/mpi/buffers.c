@@ -122,7 +122,8 @@ static void check_scalar(const Note *note, const ElementFacts *told, unsigned fl
         return;
     bool only_copies =
         told->family == FAMILY_CHARACTER || (!(flags & USE_REDUCES) && (same_size || covers_all));
-    REPORT(only_copies || (same_size && both_whole) ? SEVERITY_SUSPECT : SEVERITY_ERROR,
+    Severity doubt = same_size || covers_all ? SEVERITY_UNTIDY : SEVERITY_SUSPECT;
+    REPORT(only_copies || (same_size && both_whole) ? doubt : SEVERITY_ERROR,
            "%s is told %s, but %s points to %s; use %s", call_name(), told->name, note->name,
            c_name(fitting), real->name);
 }

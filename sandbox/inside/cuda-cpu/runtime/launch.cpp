@@ -4,6 +4,7 @@
 #include "later.hpp"
 #include "nccl_queue.hpp"
 #include "pace.hpp"
+#include "races.hpp"
 #include "streams.hpp"
 
 #include <algorithm>
@@ -108,6 +109,7 @@ void run(const Kernel &kernel) {
     size_t limit = allowed_shared > most_static_shared ? most_shared : most_static_shared;
     block.shared_room = std::min(most_static_shared, limit - launch->shared);
     frames_set_launch(launch->site);
+    races_issue_launch(kernel.name, *launch);
     catch_division_by_zero();
     PacedGrid paced(kernel.name, launch->grid);
     run_grid(placed, launch->grid, launch->block);
