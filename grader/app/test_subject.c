@@ -97,6 +97,8 @@ bool subject_find(Subject *out, Action *action, const TestOptions *options, Erro
         return false;
     if (options->hand_in && (options->task || !string_equal(options->hand_in, name)))
         out->location = action_find_path(action, options->hand_in);
+    if (!out->location)
+        return fail_input(error, "name the hand-in to test");
     if (!fs_exists(out->location) && !strchr(out->location, ':'))
         return fail_input(error,
                           "%s does not exist; give a file, a folder, an archive or a git URL",

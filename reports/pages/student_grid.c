@@ -124,8 +124,9 @@ void add_grid(Html *html, const View *view) {
     Shapes shapes = find_shapes(view);
     begin_table(html, "Tests");
     html_add(html, "<table class=\"grid\"><thead><tr><th scope=\"col\">Test</th>");
-    VEC_EACH (shape, &shapes)
-        html_add(html, "<th scope=\"col\">%s</th>", shape_title(view->arena, &shapes, shape));
+    for (size_t i = 0; i < shapes.count; i++)
+        html_add(html, "<th scope=\"col\">%s</th>",
+                 shape_title(view->arena, &shapes, &shapes.items[i]));
     if (!shapes.count)
         html_add(html, "<th scope=\"col\">Runs</th>");
     html_add(html, "<th scope=\"col\" class=\"num\">Points</th></tr></thead><tbody>");

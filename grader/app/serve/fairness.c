@@ -37,10 +37,11 @@ double fairness_rank(const void *context, size_t index) {
     return lane_of(ticket) + (ticket->is_superseded ? place : 1 - place);
 }
 
-static Ticket *ticket_of(const Booking *booking, const Tickets *tickets) {
+// NULL if the ticket that asked for the job is gone.
+static Ticket **ticket_of(const Booking *booking, const Tickets *tickets) {
     VEC_EACH (ticket, tickets)
         if (*ticket == booking->patron.asker)
-            return *ticket;
+            return ticket;
     return NULL;
 }
 
@@ -56,9 +57,10 @@ static bool does_anybody_wait(const Tickets *tickets) {
 static Booking *mark_slow(size_t *count, Scheduler *scheduler, const Tickets *tickets) {
     Booking *youngest = NULL;
     VEC_EACH (booking, &scheduler->bookings) {
-        Ticket *ticket = booking->busy && !booking->alone ? ticket_of(booking, tickets) : NULL;
-        if (!ticket)
+        Ticket **found = booking->busy && !booking->alone ? ticket_of(booking, tickets) : NULL;
+        if (!found)
             continue;
+        Ticket *ticket = *found;
         double limit = fmax(SHORTEST_SLOW, SLOW_FACTOR * ticket->served->usual_seconds);
         ticket->is_slow = ticket->is_slow || clock_seconds() > booking->started + limit;
         *count += ticket->is_slow;
@@ -115,8 +117,8 @@ void fairness_steer(Scheduler *scheduler, const Tickets *tickets, TimedTurn *tur
     if (somebody_waits && slow > share)
         scheduler_stop(scheduler, youngest);
     VEC_EACH (booking, &scheduler->bookings) {
-        const Ticket *ticket = booking->busy && booking->alone ? ticket_of(booking, tickets) : NULL;
-        if (ticket && somebody_waits && lane_of(ticket) != LANE_FIRST_RESULT)
+        Ticket **found = booking->busy && booking->alone ? ticket_of(booking, tickets) : NULL;
+        if (found && somebody_waits && lane_of(*found) != LANE_FIRST_RESULT)
             scheduler_stop(scheduler, booking);
     }
     scheduler->extra_room = slow < share ? slow : share;

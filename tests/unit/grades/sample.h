@@ -4,7 +4,9 @@
 
 #include "grades/grade.h"
 
-enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR };
+#define MINUTE INT64_C(60)
+#define HOUR (60 * MINUTE)
+#define DAY (24 * HOUR)
 // 2026-10-31 20:00 in New York, the evening before its clocks go back.
 #define DUE INT64_C(1793491200)
 

@@ -32,7 +32,7 @@ static GradedWork full_work(Arena *arena) {
                                  .ran = true,
                                  .unsandboxed = true},
                        .receipt = {"own", "commit", "fixed", "hw/2", 1700000000, -86400,
-                                   400000000000, true, DATED_BY_STAFF, 3}};
+                                   400000000000, true, true, DATED_BY_STAFF, 3}};
     for (size_t i = 0; i < COUNT_OF(verdicts); i++) {
         RunResult *run = VEC_ADD(arena, &work.tests.runs);
         *run = (RunResult){.test = "t",
@@ -155,7 +155,7 @@ static void a_previews_fetch_makes_no_result_out_of_date(void **state) {
 
 static void the_last_word_on_a_release_counts(void **state) {
     OPEN_STORE(state);
-    int64_t one, two;
+    int64_t one = 0, two = 0;
     assert_ok(releases_set(&store, "task", NULL, true, "staff", error), error);
     assert_ok(releases_set(&store, "task", "two", false, "staff", error), error);
     assert_ok(releases_time(&one, &store, "task", "one", error) &&
