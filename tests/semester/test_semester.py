@@ -99,7 +99,7 @@ def watch_the_deadline(course, clock, failing, key):
 def settle_lateness(course):
     results = course.results()
     assert [who for who in results if results[who]["late"]] == ["forger", "cut-off", "ill"]
-    # Only the repository that could not be read is in doubt. All else of a watched deadline is final.
+    # Of a watched deadline, only the repository that could not be read is in doubt.
     assert course.held() == {"cut-off": ["lateness"]} and results["cut-off"]["provisional"]
     assert date(DUE - HOUR) in results["forger"]["notes"][0]
     assert "cut-off" in course.do("status", "task", status=3).output

@@ -155,7 +155,7 @@ static void a_previews_fetch_makes_no_result_out_of_date(void **state) {
 
 static void the_last_word_on_a_release_counts(void **state) {
     OPEN_STORE(state);
-    int64_t one, two;
+    int64_t one = 0, two = 0;
     assert_ok(releases_set(&store, "task", NULL, true, "staff", error), error);
     assert_ok(releases_set(&store, "task", "two", false, "staff", error), error);
     assert_ok(releases_time(&one, &store, "task", "one", error) &&
