@@ -105,6 +105,11 @@ extern "C" [[noreturn]] void pargrade_cuda_unsupported(const char *feature) {
     stop_unsupported(feature);
 }
 
+// A kernel's clock counts the cycles of a device that runs at 1 GHz.
+extern "C" clock_t pargrade_cuda_clock() {
+    return in_kernel ? ticks() : clock();
+}
+
 extern "C" void *pargrade_cuda_malloc(size_t size) {
     return lent_to_kernels(malloc(size), size);
 }

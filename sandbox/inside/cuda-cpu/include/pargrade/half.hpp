@@ -45,7 +45,12 @@ template <int fraction_bits> struct Half {
     }
 };
 
-template <int fraction_bits> struct alignas(4) HalfPair { Half<fraction_bits> x, y; };
+template <int fraction_bits> struct alignas(4) HalfPair {
+    Half<fraction_bits> x, y;
+
+    HalfPair() = default;
+    PARGRADE_INLINE HalfPair(Half<fraction_bits> low, Half<fraction_bits> high) : x(low), y(high) {}
+};
 
 } // namespace pargrade_cuda
 
