@@ -31,6 +31,7 @@ def test_a_real_feature_that_is_lacking_is_named(tmp_path, text, feature):
     [
         ("void f() { cudaDeviceSynchronise(); }", "cudaDeviceSynchronise"),
         ("void f() { ncclGroupStart(); }", "ncclGroupStart"),
+        ("void f() { thrust::sort(0, 0); }", "'thrust' has not been declared"),
         ("#include <cuda_runtim.h>", "cuda_runtim.h"),
         ("int f(int texture) { return texture + nothing; }", "nothing"),
         ("__global__ void k(int *p) {} void f() { k<<<1, 1>>>(1.5); }", "cannot convert"),
@@ -46,6 +47,10 @@ def test_a_real_feature_that_is_lacking_is_named(tmp_path, text, feature):
             "'int P::size() const' is a host function",
         ),
         ("struct P { P(int) {} }; __device__ void f() { P p(1); }", "is a host function"),
+        (
+            "int g() { return 1; } inline __device__ int f() { return g(); } __global__ void k() { f(); }",
+            "host function",
+        ),
         ("int g() { return 1; } __global__ void k(int *p) { *p = g(); }", "host function"),
     ],
 )
@@ -59,9 +64,7 @@ def test_a_mistake_is_a_compile_error_on_its_line(tmp_path, text, words):
 
 def test_every_listed_name_is_really_lacking():
     names = set((SOURCES / "unsupported-names.txt").read_text().split())
-    text = nvcc(
-        "-E", "-Xcompiler", "-dD", "-x", "cu", "-include", "cuda_bf16.h", SOURCES / "include/nccl.h"
-    ).stdout
+    text = nvcc("-E", "-Xcompiler", "-dD", "-x", "cu", SOURCES / "include/nccl.h").stdout
     code = "\n".join(line for line in text.splitlines() if not line.startswith("# "))
     words = set("".join(c if c.isalnum() or c == "_" else " " for c in code).split())
     assert "cudaMalloc" in words and "cudaGraphUpload" in names

@@ -106,9 +106,12 @@ def test_what_nvcc_accepts_around_host_methods_and_arrays_builds(tmp_path, flags
             Buffer &operator=(const Buffer &) = default;
             int get() { return 0; }
             __device__ int get(int i) const { return data[i]; }
+            __device__ int unused() { return get(); }
             int (*callback)(int);
             constexpr static int count() { return 2; }
         };
+        int on_host() { return 1; }
+        inline __device__ int also_unused() { return on_host(); }
         __global__ void k(Buffer b) {
             struct Local { int twice(int x) { return 2 * x; } } local;
             constexpr int n = 2;

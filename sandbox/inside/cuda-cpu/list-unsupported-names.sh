@@ -8,7 +8,7 @@ real=${1:?usage: list-unsupported-names.sh TOOLKIT_INCLUDE_FOLDER}
 here=$(dirname "$0")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-printf '#include <%s>\n' cuda_runtime.h cuda.h math_constants.h nccl.h cuda_bf16.h >"$scratch/all.cu"
+printf '#include <%s>\n' cuda_runtime.h cuda.h math_constants.h nccl.h >"$scratch/all.cu"
 # Still in the headers, but an error for every GPU since Volta.
 refused='__shfl(_up|_down|_xor)?|__ballot|__any|__all|any|all|ballot|reserved'
 words() { grep -v '^# ' | grep -oE '\b[A-Za-z_][A-Za-z0-9_]*' | sort -u; }

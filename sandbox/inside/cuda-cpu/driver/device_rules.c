@@ -23,10 +23,10 @@ static bool may_only_name_a_call(const Tokens *tokens, const Declaration *functi
     return false;
 }
 
-static void enclose(Tokens *tokens, const Declaration *function) {
+static void enclose(Tokens *tokens, const Declaration *function, bool checks_calls) {
     const char *pragmas = arena_format(
         tokens->arena, "#pragma GCC diagnostic push\n#pragma GCC diagnostic error \"-Wvla\"%s",
-        may_only_name_a_call(tokens, function)
+        !checks_calls || may_only_name_a_call(tokens, function)
             ? ""
             : "\n#pragma GCC diagnostic warning \"-Wdeprecated-declarations\"");
     token_append(tokens, function->body, on_own_lines(tokens, function->body, pragmas));
@@ -90,7 +90,8 @@ void device_rules_add(Tokens *tokens, bool sides_are_known) {
                                "#pragma GCC diagnostic ignored \"-Wdeprecated-declarations\""));
     VEC_EACH (function, &functions)
         if (!function->on_host && function->declaration.body)
-            enclose(tokens, &function->declaration);
+            enclose(tokens, &function->declaration,
+                    function_is_surely_compiled(tokens, &functions, function));
     if (sides_are_known)
         mark_host_methods(tokens);
 }

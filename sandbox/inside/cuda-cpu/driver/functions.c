@@ -36,3 +36,25 @@ Functions functions_find(const Tokens *tokens) {
     }
     return found;
 }
+
+static bool body_mentions(const Tokens *tokens, const Declaration *function, const char *name) {
+    for (size_t i = function->body; function->body && i < function->last; i++)
+        if (token_at_is(tokens, i, name))
+            return true;
+    return false;
+}
+
+bool function_is_surely_compiled(const Tokens *tokens, const Functions *all,
+                                 const Function *function) {
+    const Declaration *declaration = &function->declaration;
+    if (function->is_kernel ||
+        (function->at_top && !declaration_has(tokens, declaration, "inline") &&
+         !declaration_has(tokens, declaration, "static")))
+        return true;
+    VEC_EACH (kernel, all)
+        if (function->at_top && kernel->is_kernel &&
+            !declaration_has(tokens, &kernel->declaration, "template") &&
+            body_mentions(tokens, &kernel->declaration, function->name))
+            return true;
+    return false;
+}

@@ -16,5 +16,8 @@ typedef VEC(Function) Functions;
 // In the order of the text: all that have a CUDA qualifier, and those without that are defined at
 // the top.
 Functions functions_find(const Tokens *tokens);
+// nvcc looks at the calls in a device function only if it makes code of it.
+bool function_is_surely_compiled(const Tokens *tokens, const Functions *all,
+                                 const Function *function);
 
 #endif

@@ -123,6 +123,8 @@ void rewrite_check_sides(Rewrite *rewrite) {
     Sides sides = {rewrite, rewrite->tokens, functions_find(rewrite->tokens)};
     VEC_EACH (function, &sides.functions)
         if (function->at_top && function->declaration.body &&
-            function->on_host != function->on_device && !is_generic(sides.tokens, function))
+            function->on_host != function->on_device && !is_generic(sides.tokens, function) &&
+            (function->on_host ||
+             function_is_surely_compiled(sides.tokens, &sides.functions, function)))
             check_body(&sides, function);
 }

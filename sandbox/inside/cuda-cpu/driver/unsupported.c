@@ -188,6 +188,8 @@ static Gap gap_in(Arena *arena, char *line, Bytes names) {
     if (guess)
         *guess = '\0';
     const char *name = missed_name(arena, line), *error = strstr(line, "error: ");
+    if (name && strstr(" thrust cub cg cooperative_groups ", arena_format(arena, " %s ", name)))
+        return (Gap){0}; // an #include is missing
     if (name)
         return (Gap){feature_of_name(arena, name, line, names), name};
     if (strstr(line, "No such file"))

@@ -4,8 +4,10 @@
 #pragma GCC system_header
 #endif
 
-#include "cuda_fp16.h"
+#include "cuda_bf16.h"
 #include "cuda_runtime.h"
+
+#include <stdint.h>
 
 #define CUBLAS_API_H_
 #define CUBLAS_V2_H_

@@ -55,6 +55,7 @@
 #include <assert.h>
 #include <ctype.h>
 #include <limits.h>
+#include <limits>
 #include <math.h>
 #include <new>
 #include <stdio.h>
@@ -62,6 +63,7 @@
 #include <string.h>
 #include <time.h>
 #include <type_traits>
+#include <utility>
 
 #include "pargrade/atomics.hpp"
 #include "pargrade/intrinsics.hpp"

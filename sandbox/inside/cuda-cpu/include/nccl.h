@@ -4,6 +4,7 @@
 #pragma GCC system_header
 #endif
 
+#include "cuda_bf16.h"
 #include "cuda_runtime.h"
 
 #include <limits.h>

@@ -1,6 +1,7 @@
 // CUB's primitives for warps and blocks, and its common calls for the whole device.
 #pragma once
 
+#include "../cuda_bf16.h"
 #include "groups.hpp"
 #include "thrust.hpp"
 

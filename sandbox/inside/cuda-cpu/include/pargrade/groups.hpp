@@ -3,6 +3,14 @@
 
 #include "../cuda_runtime.h"
 
+// The real header brings these in unasked.
+#include <cfloat>
+#include <chrono>
+#include <cstdint>
+#include <cstdio>
+#include <cstring>
+#include <stdexcept>
+
 #ifdef __CUDACC__
 #define _COOPERATIVE_GROUPS_H_
 

@@ -3,7 +3,17 @@
 
 #include "thrust_serial.hpp"
 
+// Some of these only because the real headers bring them in unasked.
 #include <algorithm>
+#include <array>
+#include <cassert>
+#include <cfloat>
+#include <chrono>
+#include <climits>
+#include <cmath>
+#include <cstdint>
+#include <cstdio>
+#include <cstring>
 #include <iostream>
 #include <limits>
 #include <memory>
