@@ -9,23 +9,14 @@
 #ifdef PARGRADE_PORTABLE_FIBERS
 #include <ucontext.h>
 #else
-// Saves the registers that a call preserves, and takes them from the other stack. A new fiber
-// "returns" to pargrade_cuda_begin with its entry in rbx; backtraces end there.
-extern "C" void pargrade_cuda_switch(void **from, void *to);
+// A new fiber resumes here, with its entry in rbp; backtraces end here.
 extern "C" void pargrade_cuda_begin();
 asm(R"(
     .pushsection .text
-    .p2align 4
-pargrade_cuda_switch:
-    push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15
-    mov %rsp, (%rdi)
-    mov %rsi, %rsp
-    pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp
-    ret
 pargrade_cuda_begin:
     .cfi_startproc
     .cfi_undefined rip
-    call *%rbx
+    call *%rbp
     ud2
     .cfi_endproc
     .popsection
@@ -37,6 +28,9 @@ namespace pargrade_cuda {
 uintptr_t local_memory;
 
 namespace {
+
+Fiber all_fibers[most_fibers];
+size_t fibers_made;
 
 // MAP_GROWSDOWN keeps these mostly untouched stacks from counting towards RLIMIT_DATA.
 char *all_stacks() {
@@ -81,10 +75,9 @@ void prepare_fiber(Fiber *fiber, char *bottom, char *top, void (*entry)()) {
 #else
 
 void prepare_fiber(Fiber *fiber, char *, char *top, void (*entry)()) {
-    void **saved = reinterpret_cast<void **>(top) - 7;
-    saved[4] = reinterpret_cast<void *>(entry);
-    saved[6] = reinterpret_cast<void *>(pargrade_cuda_begin);
-    fiber->stack_pointer = saved;
+    fiber->stack_pointer = top;
+    fiber->frame_pointer = reinterpret_cast<void *>(entry);
+    fiber->resume_at = reinterpret_cast<void *>(pargrade_cuda_begin);
 }
 
 #endif
@@ -95,24 +88,29 @@ void *fiber_arguments_room() {
     return all_stacks() + most_fibers * stack_size;
 }
 
-Fiber *fiber_new(void (*entry)()) {
-    static Fiber fibers[most_fibers];
-    static size_t count;
-    char *bottom = all_stacks() + count * stack_size;
-    mprotect(bottom, sysconf(_SC_PAGESIZE), PROT_NONE);
-    // Stacks whose tops lay at equal offsets would compete for the same lines of the cache.
-    char *top = bottom + stack_size - count % 128 * 320;
-    prepare_fiber(&fibers[count], bottom, top, entry);
-    return &fibers[count++];
+// Stacks whose tops lay at equal offsets would compete for the same lines of the cache.
+char *fiber_stack_top(const Fiber *fiber) {
+    size_t number = fiber - all_fibers;
+    return all_stacks() + (number + 1) * stack_size - number % 128 * 320;
 }
 
-void fiber_switch(Fiber *from, Fiber *to) {
+Fiber *fiber_new(void (*entry)()) {
+    Fiber *fiber = &all_fibers[fibers_made];
+    char *bottom = all_stacks() + fibers_made++ * stack_size;
+    mprotect(bottom, sysconf(_SC_PAGESIZE), PROT_NONE);
+    prepare_fiber(fiber, bottom, fiber_stack_top(fiber), entry);
+    return fiber;
+}
+
+void fibers_forget() {
+    fibers_made = 0;
+}
+
 #ifdef PARGRADE_PORTABLE_FIBERS
+void fiber_switch(Fiber *from, Fiber *to) {
     if (!_setjmp(from->registers))  // NOLINT(cert-err52-cpp)
         _longjmp(to->registers, 1); // NOLINT(cert-err52-cpp)
-#else
-    pargrade_cuda_switch(&from->stack_pointer, to->stack_pointer);
-#endif
 }
+#endif
 
 } // namespace pargrade_cuda

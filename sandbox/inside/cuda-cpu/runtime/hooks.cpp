@@ -1,4 +1,4 @@
-// What -fsanitize=thread calls, and the library functions that include/pargrade/redirect.h renames.
+// What -fsanitize calls, and the library functions that include/pargrade/redirect.h renames.
 #include "access.hpp"
 
 #include <cstring>
@@ -8,7 +8,7 @@ using namespace pargrade_cuda;
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 #define ACCESS_HOOK(name, size, writes, manner)                                                    \
     void name(void *address) {                                                                     \
-        check_access({address, size, (size) < 8 ? (size) : 8, writes, Manner::manner, CALLER});    \
+        check_sized<size, writes, Manner::manner>(address, CALLER);                                \
     }
 #define ACCESS_HOOKS(size)                                                                         \
     ACCESS_HOOK(__tsan_read##size, size, false, plain)                                             \
@@ -20,6 +20,7 @@ using namespace pargrade_cuda;
 #define UPDATE_HOOK(bits, name, builtin)                                                           \
     uint##bits##_t __tsan_atomic##bits##_##name(uint##bits##_t *address, uint##bits##_t value,     \
                                                 int) {                                             \
+        share_with_kernels(address, sizeof value, CALLER);                                         \
         return builtin(address, value, __ATOMIC_SEQ_CST);                                          \
     }
 #define SWAP_HOOK(bits, strength)                                                                  \
@@ -51,6 +52,13 @@ static inline void check_range(const void *address, size_t size, bool writes, Si
         check_access({address, size, 1, writes, Manner::plain, site});
 }
 
+// The host's atomics on managed memory work beside a kernel on purpose, as polling a flag does.
+static inline void share_with_kernels(const void *address, size_t size, Site site) {
+    Region *region = in_kernel ? nullptr : region_near(address);
+    if (region)
+        check_on_host(*region, {address, size, size, true, Manner::is_volatile, site});
+}
+
 extern "C" {
 
 ACCESS_HOOKS(1)
@@ -76,6 +84,12 @@ void __tsan_write_range(void *address, size_t size) {
 
 void __tsan_vptr_update(void **address, void *) {
     check_range(address, sizeof *address, true, CALLER);
+}
+
+// From -fsanitize=object-size. Any other memory is checked by the hook that follows.
+void __ubsan_handle_type_mismatch_v1(void *, void *address) {
+    if (in_kernel && is_local(address))
+        stop_on_own_array(CALLER);
 }
 
 void __tsan_atomic_thread_fence(int) {

@@ -63,15 +63,6 @@ bool is_cooperative() {
     return launching_cooperatively;
 }
 
-void grid_barrier() {
-    if (!is_cooperative())
-        stop_on_finding({"a grid can sync only if cudaLaunchCooperativeKernel launched it",
-                         frames_from(CALLER)});
-    if (gridDim.x * gridDim.y * gridDim.z > 1)
-        stop_unsupported("grid-wide sync");
-    barrier(false);
-}
-
 } // namespace pargrade_cuda
 
 using namespace pargrade_cuda;
