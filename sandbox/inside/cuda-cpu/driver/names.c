@@ -51,6 +51,8 @@ static void keep_type(Tokens *tokens, size_t name) {
         for (last += 2; last < tokens->list.count && !(token_at_is(tokens, last, ">") &&
                                                        tokens_opener(tokens, last) == name + 1);)
             last++;
+    if (!token_among(tokens, last + 1, " , ) ; } : "))
+        return;
     token_prepend(tokens, first, "::pargrade_cuda::callable(");
     token_append(tokens, last, ")");
 }

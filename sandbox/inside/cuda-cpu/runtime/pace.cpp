@@ -87,10 +87,14 @@ void *watch_pace(void *) {
 bool start_watch() {
     sigset_t all, before;
     pthread_t thread;
+    pthread_attr_t small;
+    pthread_attr_init(&small);
+    pthread_attr_setstacksize(&small, 1 << 20);
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    bool started = time_limit() > 0 && pthread_create(&thread, nullptr, watch_pace, nullptr) == 0;
+    bool started = time_limit() > 0 && pthread_create(&thread, &small, watch_pace, nullptr) == 0;
     pthread_sigmask(SIG_SETMASK, &before, nullptr);
+    pthread_attr_destroy(&small);
     return started;
 }
 

@@ -27,8 +27,9 @@ template <class... Parameters> auto callable(void (*kernel)(Parameters...)) -> d
     return kernel;
 }
 
-inline const void *callable(const void *kernel) {
-    return kernel;
+// A variable may have a kernel's name.
+template <class T> T callable(T other) {
+    return other;
 }
 
 } // namespace pargrade_cuda
