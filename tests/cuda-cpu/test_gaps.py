@@ -79,26 +79,21 @@ def test_a_division_by_zero_in_a_kernel_warns_and_goes_on(tmp_path):
         assert (lines, result.status) == ([1, 1, 2], -8)
 
 
-def test_a_kernel_may_wait_on_its_clock_and_share_atomics_with_the_host(tmp_path):
+def test_both_clocks_of_a_kernel_count_the_same_cycles(tmp_path):
     program = build_text(
         tmp_path,
-        """__global__ void nap(int *total, clock_t cycles) {
-            for (clock_t start = clock(); clock() - start < cycles;) {}
-            atomicAdd_system(total, 1);
+        """__global__ void read_clocks(long long *out) {
+            out[0] = clock64(), out[1] = clock(), out[2] = clock64();
         }
         int main() {
-            int *total, kilohertz;
-            cudaDeviceGetAttribute(&kilohertz, cudaDevAttrClockRate, 0);
-            cudaMallocManaged(&total, 4);
-            *total = 0;
-            nap<<<1, 4>>>(total, 100L * kilohertz);
-            for (int seen = __sync_fetch_and_add(total, 1); !seen;)
-                seen = *total;
-            printf("%d\\n", *total > 0);
+            long long *seen;
+            cudaMallocManaged(&seen, 24);
+            read_clocks<<<1, 1>>>(seen);
+            cudaDeviceSynchronize();
+            return !(seen[0] <= seen[1] && seen[1] <= seen[2]);
         }""",
     )
-    result = execute(program, tmp_path)
-    assert (result.status, result.stdout) == (0, "1\n")
+    assert execute(program, tmp_path).status == 0
 
 
 def test_names_that_cuda_13_removed_work_with_a_warning(tmp_path):

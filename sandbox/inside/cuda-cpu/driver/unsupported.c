@@ -11,6 +11,7 @@ typedef struct {
 static const Family headers[] = {
     {"thrust/", NULL, "#include <pargrade/thrust.hpp>\n"},
     {"cub/", NULL, "#include <pargrade/cub.hpp>\n"},
+    {"cooperative_groups/", NULL, "#include <pargrade/groups_collectives.hpp>\n"},
     {"cooperative_groups", NULL, "#include <pargrade/groups.hpp>\n"},
     {"nvtx3/nvToolsExt", NULL, "#include <pargrade/nvtx.h>\n"},
     {"nvToolsExt", NULL, "#include <pargrade/nvtx.h>\n"},

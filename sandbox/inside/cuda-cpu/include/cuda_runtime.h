@@ -40,6 +40,9 @@
 // Inlined even when nothing else is, so that a call is laid to the line that made it.
 #define PARGRADE_INLINE inline __attribute__((always_inline))
 
+#include <limits.h>
+#include <stdlib.h>
+
 #include "pargrade/api.h"
 #include "pargrade/graphs.h"
 #include "pargrade/textures.h"
@@ -54,12 +57,10 @@
 // nvcc brings these in unasked.
 #include <assert.h>
 #include <ctype.h>
-#include <limits.h>
 #include <limits>
 #include <math.h>
 #include <new>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <type_traits>

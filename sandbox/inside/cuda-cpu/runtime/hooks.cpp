@@ -20,7 +20,6 @@ using namespace pargrade_cuda;
 #define UPDATE_HOOK(bits, name, builtin)                                                           \
     uint##bits##_t __tsan_atomic##bits##_##name(uint##bits##_t *address, uint##bits##_t value,     \
                                                 int) {                                             \
-        share_with_kernels(address, sizeof value, CALLER);                                         \
         return builtin(address, value, __ATOMIC_SEQ_CST);                                          \
     }
 #define SWAP_HOOK(bits, strength)                                                                  \
@@ -50,13 +49,6 @@ using namespace pargrade_cuda;
 static inline void check_range(const void *address, size_t size, bool writes, Site site) {
     if (size)
         check_access({address, size, 1, writes, Manner::plain, site});
-}
-
-// The host's atomics on managed memory work beside a kernel on purpose, as polling a flag does.
-static inline void share_with_kernels(const void *address, size_t size, Site site) {
-    Region *region = in_kernel ? nullptr : region_near(address);
-    if (region)
-        check_on_host(*region, {address, size, size, true, Manner::is_volatile, site});
 }
 
 extern "C" {

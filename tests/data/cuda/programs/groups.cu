@@ -6,7 +6,7 @@
 
 namespace cg = cooperative_groups;
 
-__device__ int sum_of(cg::thread_group group, int *room, int value) {
+__device__ int reduce(cg::thread_group group, int *room, int value) {
     int rank = group.thread_rank();
     for (int half = group.size() / 2; half; half /= 2) {
         room[rank] = value;
@@ -21,9 +21,9 @@ __device__ int sum_of(cg::thread_group group, int *room, int value) {
 __global__ void use_groups(int *out) {
     __shared__ int room[64];
     cg::thread_block block = cg::this_thread_block();
-    int rank = block.thread_rank(), whole = sum_of(block, room, rank);
+    int rank = block.thread_rank(), whole = reduce(block, room, rank);
     cg::thread_block_tile<8> tile = cg::tiled_partition<8>(block);
-    int part = sum_of(cg::tiled_partition(block, 16), room + rank / 16 * 16, rank);
+    int part = reduce(cg::tiled_partition(block, 16), room + rank / 16 * 16, rank);
     int greatest = cg::reduce(tile, rank, cg::greater<int>());
     int before = cg::exclusive_scan(tile, rank), next = tile.shfl_down(rank, 3);
     int votes = tile.ballot(rank % 3 == 0);

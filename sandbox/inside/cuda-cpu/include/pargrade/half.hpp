@@ -3,6 +3,12 @@
 
 #include "../cuda_runtime.h"
 
+// The real headers bring these in unasked.
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <utility>
+
 namespace pargrade_cuda {
 
 template <int fraction_bits> struct Half {
