@@ -41,7 +41,6 @@
 #define PARGRADE_INLINE inline __attribute__((always_inline))
 
 #include <limits.h>
-#include <stdlib.h>
 
 #include "pargrade/api.h"
 #include "pargrade/graphs.h"
@@ -61,10 +60,10 @@
 #include <math.h>
 #include <new>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <type_traits>
-#include <utility>
 
 #include "pargrade/atomics.hpp"
 #include "pargrade/intrinsics.hpp"

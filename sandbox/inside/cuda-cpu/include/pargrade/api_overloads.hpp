@@ -7,6 +7,8 @@
 // Programs include the runtime's header inside extern "C" now and then.
 extern "C++" {
 
+#include <utility> // as the real header does
+
 #define PARGRADE_CALL template <class T> PARGRADE_INLINE cudaError_t
 
 PARGRADE_CALL cudaMalloc(T **out, size_t size) {
