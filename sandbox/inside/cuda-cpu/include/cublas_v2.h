@@ -7,6 +7,7 @@
 #include "cuda_bf16.h"
 #include "cuda_runtime.h"
 
+#include <math.h>
 #include <stdint.h>
 
 #define CUBLAS_API_H_

@@ -4,10 +4,8 @@
 #include "../cuda_runtime.h"
 
 // The real headers bring these in unasked.
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-#include <utility>
+#include <assert.h>
+#include <cstring>
 
 namespace pargrade_cuda {
 
