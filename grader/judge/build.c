@@ -1,5 +1,6 @@
 #include "judge/facts.h"
 
+#include "base/path.h"
 #include "judge/log.h"
 
 #include <string.h>
@@ -89,6 +90,40 @@ const char *judge_error_in(Arena *arena, const Evidence *build, const Strings *f
         if (log_is_in_file(arena, bytes_of(line), *file))
             return line;
     return NULL;
+}
+
+static const char *file_of(Arena *arena, Bytes line, const Strings *files) {
+    VEC_EACH (file, files)
+        if (log_is_in_file(arena, line, *file))
+            return path_name(*file);
+    return NULL;
+}
+
+const char *judge_missing_definitions(Arena *arena, const Evidence *build, const Strings *files) {
+    static const char sign[] = "undefined reference to `";
+    SCOPED(buf_dispose) Buf text = {0};
+    Strings names = {0};
+    Bytes rest = evidence_get(build, "log");
+    for (Diagnostic error; log_next_error(&error, &rest);) {
+        const char *line = log_shown(arena, error.line), *name = strstr(line, sign);
+        const char *file = file_of(arena, error.line, files);
+        if (bytes_contain(error.line, "ld returned") ||
+            bytes_contain(error.line, "more undefined references"))
+            continue;
+        if (!name || !file)
+            return NULL;
+        name += strlen(sign);
+        name = arena_copy(arena, name, strcspn(name, "('["));
+        if (!strings_contain(&names, name) && names.count < QUOTED_LINES)
+            buf_format(&text, "the task's %s uses %s, which your code does not define\n", file,
+                       name);
+        strings_add(arena, &names, name);
+    }
+    return text.size ? arena_format(arena,
+                                    "%scompare the spelling, and any parameters, with the "
+                                    "declaration in the task",
+                                    buf_text(&text))
+                     : NULL;
 }
 
 const char *judge_warning_in(Arena *arena, const Evidence *build, const Strings *files) {

@@ -54,6 +54,9 @@ Ruling judge_timed_run(Arena *arena, const Run *run, const Evidence *timed,
 Ruling judge_failed_build(Arena *arena, const Evidence *build, const char *hint, bool emulated);
 // One line of a failed build's log, which quotes no source: its first error, or else its last line.
 const char *judge_first_error(Arena *arena, const Evidence *build);
+// In place of the linker's words, if all that it lacks is what these files of the task's use; else
+// NULL.
+const char *judge_missing_definitions(Arena *arena, const Evidence *build, const Strings *files);
 // The first warning about one of these files, or NULL.
 const char *judge_warning_in(Arena *arena, const Evidence *build, const Strings *files);
 // The first error if it lies in one of these files; else NULL.

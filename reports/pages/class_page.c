@@ -166,7 +166,7 @@ static void add_filters(Html *html, const Overview *overview) {
                    "<option value=\"\">everyone</option>");
     for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
         add_choice(html, verdict_name((Verdict)verdict), verdict_words((Verdict)verdict),
-                   overview->verdicts[verdict]);
+                   overview->filed[verdict]);
     add_choice(html, "excused", "excused", overview->excused);
     add_choice(html, "late", "late", overview->late);
     if (overview->concerns.groups.count)
@@ -191,6 +191,13 @@ static void add_leaderboard(Html *html, Overview *overview) {
     leaderboard_write(html, &overview->board);
 }
 
+static const char *release_words(const Overview *overview) {
+    size_t all = overview->task_report->class.members.count;
+    if (overview->released && overview->released < all)
+        return arena_format(overview->arena, "released to %zu of %zu", overview->released, all);
+    return overview->released ? "released" : "not released";
+}
+
 static void add_header(Html *html, const Overview *overview) {
     const TaskReport *task_report = overview->task_report;
     html_add(
@@ -201,7 +208,7 @@ static void add_header(Html *html, const Overview *overview) {
         "<p class=\"lede\">Graded %s · %s</p></div></header>\n",
         task_report->task->name, task_report->task->title,
         course_format_time(overview->arena, task_report->task->course, task_report->graded),
-        task_report->released ? "released" : "not released");
+        release_words(overview));
 }
 
 static void add_sections(Contents *contents, Overview *overview) {

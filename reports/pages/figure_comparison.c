@@ -7,7 +7,7 @@
 #include "parts/parts.h"
 #include "store/store.h"
 
-enum { CELL_BYTES = 60, LINE_BYTES = 240 };
+enum { CELL_BYTES = 60, LINE_BYTES = 240, MOST_UNNUMBERED = 4, MOST_SIDE_BY_SIDE = 6 };
 #define LARGEST_ANSWER (64 * MIB)
 
 // What cannot be found stays empty, and then fails the test of its digest.
@@ -68,22 +68,65 @@ static void add_row(Html *html, const MarkedRow *row, bool apart) {
     html_add(html, "%s</tr>\n", row->is_cut ? " …" : "");
 }
 
-static void add_side(Html *html, Arena *arena, const MarkedSide *side, bool expected) {
-    const char *title = expected ? "Expected" : "Your program";
-    html_add(html,
-             "<div><h4>%s · %s</h4><div class=\"side scroll %s\" tabindex=\"0\" role=\"group\" "
-             "aria-label=\"%s\"><table class=\"cells\">",
-             title, counted(arena, side->total, "row"), expected ? "wanted" : "given", title);
+static size_t count_columns(const MarkedSide *side) {
+    size_t most = 0;
+    for (size_t i = 0; i < side->rows.count; i++)
+        if (!stands_apart(side, i) && side->rows.items[i].cells.count > most)
+            most = side->rows.items[i].cells.count;
+    return most;
+}
+
+static void add_rows(Html *html, const MarkedSide *side, size_t first_cell, bool expected) {
+    size_t columns = count_columns(side);
+    html_add(html, "<tbody class=\"%s\">", expected ? "wanted" : "given");
+    if (columns > MOST_UNNUMBERED) {
+        html_add(html, "<tr class=\"numbers\"><td>");
+        for (size_t i = 1; i <= columns; i++)
+            html_add(html, "<th scope=\"col\">%zu</th>", first_cell + i);
+    }
     for (size_t i = 0; i < side->rows.count; i++)
         add_row(html, &side->rows.items[i], stands_apart(side, i));
-    html_add(html, "</table></div></div>");
+    html_add(html, "</tbody>");
+}
+
+static const char *title_of(Arena *arena, const Marks *marks, bool expected) {
+    return arena_format(arena, "%s · %s", expected ? "Expected" : "Your program",
+                        counted(arena, (expected ? marks->expected : marks->actual).total, "row"));
+}
+
+static void begin_cells(Html *html, const char *label) {
+    html_add(html,
+             "<div class=\"side scroll\" tabindex=\"0\" role=\"group\" aria-label=\"%s\"><table "
+             "class=\"cells\">",
+             label);
+}
+
+static void add_side_by_side(Html *html, Arena *arena, const Marks *marks) {
+    html_add(html, "<div class=\"columns\">");
+    for (int expected = 1; expected >= 0; expected--) {
+        html_add(html, "<div><h4>%s</h4>", title_of(arena, marks, expected));
+        begin_cells(html, title_of(arena, marks, expected));
+        add_rows(html, expected ? &marks->expected : &marks->actual, marks->first_cell, expected);
+        html_add(html, "</table></div></div>");
+    }
+}
+
+// In one table, so that the columns line up and scroll together.
+static void add_stacked(Html *html, Arena *arena, const Marks *marks) {
+    begin_cells(html, "Expected, and your program");
+    for (int expected = 1; expected >= 0; expected--) {
+        html_add(html, "<tbody><tr><td colspan=\"%d\"><b class=\"title\">%s</b></tbody>",
+                 MARKED_CELLS + 2, title_of(arena, marks, expected));
+        add_rows(html, expected ? &marks->expected : &marks->actual, marks->first_cell, expected);
+    }
+    html_add(html, "</table>");
 }
 
 static void add_marks(Html *html, Arena *arena, const Marks *marks,
                       const Expectation *expectation) {
-    html_add(html, "<div class=\"columns\">");
-    add_side(html, arena, &marks->expected, true);
-    add_side(html, arena, &marks->actual, false);
+    bool is_wide = count_columns(&marks->expected) > MOST_SIDE_BY_SIDE ||
+                   count_columns(&marks->actual) > MOST_SIDE_BY_SIDE;
+    (is_wide ? add_stacked : add_side_by_side)(html, arena, marks);
     html_add(html, "</div><p class=\"muted\">%s",
              expectation->options.any_order
                  ? "Rows may come in any order; those without a partner are marked."

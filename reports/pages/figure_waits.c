@@ -1,4 +1,5 @@
-// The ranks on a ring, each with arrows to what it waits for.
+// Who waits for whom. Ranks that wait alike share a box, the boxes stand in a column, and the
+// arrows run beside it, so that nothing covers anything.
 #include "pages/figures.h"
 
 #include "parts/parts.h"
@@ -7,188 +8,190 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_RANKS = 24, MOST_NODES = 28, MOST_LABELLED = 12, NAME_LENGTH = 22 };
-enum { WIDTH = 560, RADIUS = 16, HEAD = 9, LETTER = 9 };
+enum { MOST_RANKS = 64, MOST_EXACT_BOXES = 8, NAME_LENGTH = 26, RANGES_NAMED = 4 };
+enum { WIDTH = 460, BOX_WIDTH = 290, BOX_HEIGHT = 46, STEP = 58, HEAD = 9 };
 
-// A rank, or what ranks wait for that is no one rank: a collective, or a message from anyone.
+typedef uint64_t RankSet;
+
+// One rank, or several that wait alike.
 typedef struct {
-    const char *name; // NULL for a rank
+    RankSet ranks, awaited;
     const char *doing;
-    uint32_t targets; // a bit for each node
-    bool waits;
-    double x, y;
-} Node;
+    bool waits, is_in_cycle;
+} Box;
 
-typedef struct {
-    Arena *arena;
-    Node nodes[MOST_NODES];
-    size_t ranks, count;
-    double middle; // half the height
-} Graph;
+typedef VEC(Box) Boxes;
 
-static void wait_for_named(Graph *graph, Node *node, const char *name) {
-    size_t place = graph->ranks;
-    while (place < graph->count && !string_equal(graph->nodes[place].name, name))
-        place++;
-    if (place == MOST_NODES)
-        return;
-    graph->nodes[place].name = name;
-    graph->count += place == graph->count;
-    node->targets |= UINT32_C(1) << place;
+static RankSet only(uint64_t rank) {
+    return rank < MOST_RANKS ? UINT64_C(1) << rank : 0;
 }
 
-// `call` is the probe's: "MPI_Sendrecv to rank 1, tag 0 and from rank 3, tag 0".
-static void read_call(Graph *graph, Node *node, const char *call) {
+// `text` is the probe's: "MPI_Sendrecv to rank 1, tag 0 and from rank 3, tag 0".
+static void read_call(Box *box, Arena *arena, const json_t *call, const char *text) {
     static const char word[] = " rank ";
-    size_t length = strcspn(call, " ");
-    node->waits = true;
-    node->doing = arena_copy(graph->arena, call, length < NAME_LENGTH ? length : NAME_LENGTH);
-    if (strstr(call, "any rank"))
-        wait_for_named(graph, node, "any rank");
-    else if (!strstr(call, word))
-        wait_for_named(graph, node, node->doing);
-    for (const char *at = call; (at = strstr(at, word));) {
+    size_t length = strcspn(text, " "), index;
+    const json_t *lacking;
+    box->waits = true;
+    box->doing =
+        arena_format(arena, "in %.*s%s", (int)(length < NAME_LENGTH ? length : NAME_LENGTH), text,
+                     strstr(text, "any rank") ? ", from any rank" : "");
+    json_array_foreach (json_object_get(call, "lacks"), index, lacking)
+        box->awaited |= only((uint64_t)json_integer_value(lacking));
+    for (const char *at = text; (at = strstr(at, word));) {
         char *end;
         at += strlen(word);
         unsigned long peer = strtoul(at, &end, 10);
-        if (end > at && peer < graph->ranks)
-            node->targets |= UINT32_C(1) << peer;
+        box->awaited |= end > at ? only(peer) : 0;
     }
 }
 
-static void read_rank(Graph *graph, Node *node, const json_t *rank) {
-    const json_t *mpi = json_object_get(rank, "mpi");
-    const char *call = json_get_text(json_object_get(mpi, "in"), "text");
+static Box box_of_rank(Arena *arena, const json_t *rank, size_t number) {
+    const json_t *mpi = json_object_get(rank, "mpi"), *call = json_object_get(mpi, "in");
+    const char *text = json_get_text(call, "text");
+    Box box = {.ranks = only(number), .doing = "outside MPI"};
     if (json_object_get(rank, "status") || json_get_bool(mpi, "finalized") ||
-        string_equal(call, "MPI_Finalize"))
-        node->doing = "finished";
-    else if (call)
-        read_call(graph, node, call);
-    else
-        node->doing = "outside MPI";
+        string_equal(text, "MPI_Finalize"))
+        box.doing = "finished";
+    else if (text)
+        read_call(&box, arena, call, text);
+    return box;
 }
 
-static bool reaches(const Graph *graph, size_t from, size_t to) {
-    uint32_t seen = graph->nodes[from].targets;
-    for (size_t round = 0; round < graph->ranks; round++)
-        for (size_t i = 0; i < graph->ranks; i++)
-            seen |= seen >> i & 1 ? graph->nodes[i].targets : 0;
-    return seen >> to & 1;
-}
-
-static double half_width(const Node *node) {
-    return node->name ? RADIUS + LETTER * (double)strlen(node->name) / 2 : RADIUS;
-}
-
-static void place_nodes(Graph *graph) {
-    double ring = graph->count <= 2 ? 0 : fmin(40 + 12 * (double)graph->count, 170);
-    graph->middle = ring + 3 * RADIUS;
-    for (size_t i = 0; i < graph->count; i++) {
-        double angle =
-            2 * M_PI * ((double)i + 0.5 * (graph->count % 2 == 0)) / (double)graph->count;
-        graph->nodes[i].x = WIDTH / 2.0 - fmax(1.2 * ring, 110) * sin(angle);
-        graph->nodes[i].y = graph->middle - ring * cos(angle);
+static void find_cycles(Boxes *ranks) {
+    VEC_EACH (rank, ranks) {
+        RankSet reached = rank->awaited;
+        for (size_t round = 0; round < ranks->count; round++)
+            VEC_EACH (other, ranks)
+                reached |= reached & other->ranks ? other->awaited : 0;
+        rank->is_in_cycle = reached & rank->ranks;
     }
 }
 
-// Where the line from a node towards a point leaves the node.
-static void leave(double out[2], const Node *node, double x, double y) {
-    double dx = x - node->x, dy = y - node->y;
-    double share = node->name ? fmin((half_width(node) + 3) / fmax(fabs(dx), 1),
-                                     (RADIUS + 3) / fmax(fabs(dy), 1))
-                              : (RADIUS + 3) / hypot(dx, dy);
-    out[0] = node->x + share * dx;
-    out[1] = node->y + share * dy;
-}
-
-// Bent, so that those of two ranks that wait for each other lie apart.
-static void add_arrow(Html *html, const Node *from, const Node *to, const char *tone) {
-    double bend[] = {(from->x + to->x) / 2 + (to->y - from->y) / 7,
-                     (from->y + to->y) / 2 - (to->x - from->x) / 7};
-    double start[] = {from->x - 10, from->y - RADIUS}, end[] = {from->x + 10, from->y - RADIUS};
-    if (from == to) {
-        bend[1] -= 3.5 * RADIUS;
-    } else {
-        leave(start, from, bend[0], bend[1]);
-        leave(end, to, bend[0], bend[1]);
+// Unless it is `exact`, ranks in one call share a box even if each waits for another rank.
+static Boxes merge(Arena *arena, const Boxes *ranks, bool exact) {
+    Boxes boxes = {0};
+    VEC_EACH (rank, ranks) {
+        Box *same = NULL;
+        VEC_EACH (box, &boxes)
+            if (string_equal(box->doing, rank->doing) && box->is_in_cycle == rank->is_in_cycle &&
+                (!exact || box->awaited == rank->awaited))
+                same = box;
+        if (!same)
+            *(same = VEC_ADD(arena, &boxes)) = *rank;
+        same->ranks |= rank->ranks;
+        same->awaited |= rank->awaited;
     }
-    html_add(html,
-             "<g class=\"%s\"><path class=\"arrow\" d=\"M%.1f %.1fQ%.1f %.1f %.1f %.1f\"/>"
-             "<path class=\"head\" d=\"M2 0L-%d 4.5V-4.5Z\" "
-             "transform=\"translate(%.1f %.1f) rotate(%.0f)\"/></g>",
-             tone, start[0], start[1], bend[0], bend[1], end[0], end[1], HEAD, end[0], end[1],
-             atan2(end[1] - bend[1], end[0] - bend[0]) * 180 / M_PI);
+    return boxes;
 }
 
-static void add_node(Html *html, const Graph *graph, size_t index) {
-    const Node *node = &graph->nodes[index];
-    const char *tone = node->name                     ? "pending"
-                       : reaches(graph, index, index) ? "bad"
-                       : node->waits                  ? "part"
-                                                      : "none";
+// "ranks 0, 2–7"
+static const char *name_of(Arena *arena, RankSet ranks) {
+    Buf name = {0};
+    int named = 0;
+    buf_add_text(&name, ranks & (ranks - 1) ? "ranks " : "rank ");
+    for (; ranks && named < RANGES_NAMED; named++) {
+        int first = __builtin_ctzll(ranks), last = first - 1;
+        while (ranks & only((uint64_t)last + 1))
+            ranks &= ~only((uint64_t)++last);
+        buf_format(&name, last > first ? "%s%d–%d" : "%s%d", named ? ", " : "", first, last);
+    }
+    if (ranks)
+        buf_format(&name, " +%d", __builtin_popcountll(ranks));
+    return buf_finish(&name, arena);
+}
+
+static double middle_of(size_t box) {
+    return STEP * ((double)box + 0.5);
+}
+
+// Downwards on the right, and upwards on the left. It leaves and arrives at different heights.
+static void add_arrow(Html *html, size_t from, size_t to, const char *tone) {
+    double side = to >= from ? 1 : -1, far = fabs((double)to - (double)from);
+    double edge = WIDTH / 2.0 + side * BOX_WIDTH / 2, out = edge + side * (110 - 140 / (far + 2));
+    double start = middle_of(from) + side * 10, end = middle_of(to) - side * 10;
     html_add(
         html,
-        "<rect class=\"node %s\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%d\" rx=\"%d\"/>"
-        "<text class=\"strong\" x=\"%.1f\" y=\"%.1f\" dy=\".35em\">%s</text>",
-        tone, node->x - half_width(node), node->y - RADIUS, 2 * half_width(node), 2 * RADIUS,
-        node->name ? RADIUS / 2 : RADIUS, node->x, node->y,
-        node->name ? node->name : arena_format(graph->arena, "%zu", index));
-    if (node->name || graph->count > MOST_LABELLED)
-        return;
-    double across = node->x - WIDTH / 2.0, side = across < 0 ? -1 : 1;
-    if (fabs(across) < 1)
-        html_add(html, "<text x=\"%.1f\" y=\"%.1f\">%s</text>", node->x, node->y - RADIUS - 8,
-                 node->doing);
-    else
-        html_add(html, "<text class=\"%s\" x=\"%.1f\" y=\"%.1f\" dy=\".35em\">%s</text>",
-                 side < 0 ? "end" : "start", node->x + side * (RADIUS + 8), node->y, node->doing);
+        "<g class=\"%s\"><path class=\"arrow\" d=\"M%.1f %.1fC%.1f %.1f %.1f %.1f %.1f %.1f\"/>"
+        "<path class=\"head\" d=\"M0 0L-%d 4.5V-4.5Z\" "
+        "transform=\"translate(%.1f %.1f) rotate(%d)\"/></g>",
+        tone, edge, start, out, start, out, end, edge + side * HEAD, end, HEAD, edge + side, end,
+        side > 0 ? 180 : 0);
 }
 
-static const char *describe(const Graph *graph) {
+static const char *tone_of_box(const Box *box) {
+    return box->is_in_cycle ? "bad" : box->waits ? "part" : "none";
+}
+
+static void add_box(Html *html, Arena *arena, const Box *box, size_t index) {
+    double middle = middle_of(index);
+    html_add(
+        html,
+        "<rect class=\"node %s\" x=\"%d\" y=\"%.1f\" width=\"%d\" height=\"%d\" rx=\"10\"/>"
+        "<text class=\"strong\" x=\"%d\" y=\"%.1f\">%s</text><text x=\"%d\" y=\"%.1f\">%s</text>",
+        tone_of_box(box), (WIDTH - BOX_WIDTH) / 2, middle - BOX_HEIGHT / 2.0, BOX_WIDTH, BOX_HEIGHT,
+        WIDTH / 2, middle - 4, name_of(arena, box->ranks), WIDTH / 2, middle + 15, box->doing);
+}
+
+static const char *describe(Arena *arena, const Boxes *boxes) {
     Buf text = {0};
-    buf_add_text(&text, "Who waits for whom.");
-    for (size_t from = 0; from < graph->ranks; from++)
-        for (size_t to = 0; to < graph->count; to++)
-            if (graph->nodes[from].targets >> to & 1)
-                buf_format(&text, " Rank %zu waits for %s.", from,
-                           to < graph->ranks ? arena_format(graph->arena, "rank %zu", to)
-                                             : graph->nodes[to].name);
-    return buf_finish(&text, graph->arena);
+    buf_add_text(&text, "Who waits for whom");
+    VEC_EACH (box, boxes)
+        buf_format(&text, "; %s: %s%s%s", name_of(arena, box->ranks), box->doing,
+                   box->awaited ? ", for " : "", box->awaited ? name_of(arena, box->awaited) : "");
+    return buf_finish(&text, arena);
 }
 
-static void add_graph(Html *html, const Graph *graph) {
+static void add_graph(Html *html, Arena *arena, const Boxes *boxes) {
     html_add(html,
-             "<svg class=\"chart waits\" viewBox=\"0 0 %d %.0f\" role=\"img\" aria-label=\"%s\">",
-             WIDTH, 2 * graph->middle, describe(graph));
-    for (size_t from = 0; from < graph->ranks; from++)
-        for (size_t to = 0; to < graph->count; to++)
-            if (graph->nodes[from].targets >> to & 1)
-                add_arrow(html, &graph->nodes[from], &graph->nodes[to],
-                          reaches(graph, to, from) ? "bad" : "none");
-    for (size_t i = 0; i < graph->count; i++)
-        add_node(html, graph, i);
+             "<svg class=\"chart waits\" viewBox=\"0 0 %d %zu\" role=\"img\" aria-label=\"%s\">",
+             WIDTH, STEP * boxes->count, describe(arena, boxes));
+    for (size_t from = 0; from < boxes->count; from++) {
+        const Box *box = &boxes->items[from];
+        for (size_t to = 0; to < boxes->count; to++)
+            if (box->awaited & boxes->items[to].ranks)
+                add_arrow(html, from, to,
+                          box->is_in_cycle && boxes->items[to].is_in_cycle ? "bad" : "none");
+        add_box(html, arena, box, from);
+    }
     html_add(html, "</svg>");
 }
 
+static void add_legend(Html *html, const Boxes *boxes) {
+    static const char *const meanings[][2] = {
+        {"bad", "waits in a cycle"}, {"part", "waits"}, {"none", "does not wait"}};
+    html_add(html, "<ul class=\"legend\">");
+    for (size_t i = 0; i < COUNT_OF(meanings); i++) {
+        bool is_drawn = false;
+        VEC_EACH (box, boxes)
+            is_drawn = is_drawn || string_equal(tone_of_box(box), meanings[i][0]);
+        if (is_drawn)
+            html_add(html, "<li><span class=\"badge %s\">%s</span></li>", meanings[i][0],
+                     meanings[i][1]);
+    }
+    html_add(html, "</ul>");
+}
+
 void add_waits(Html *html, const RunEvidence *run_evidence) {
-    size_t all = json_array_size(run_evidence_ranks(run_evidence)),
-           ranks = all < MOST_RANKS ? all : MOST_RANKS;
-    Graph graph = {.arena = run_evidence->arena, .ranks = ranks, .count = ranks};
-    bool any = false, cycle = false;
-    for (size_t i = 0; i < ranks; i++) {
-        read_rank(&graph, &graph.nodes[i], json_array_get(run_evidence_ranks(run_evidence), i));
-        any = any || graph.nodes[i].targets;
+    Arena *arena = run_evidence->arena;
+    const json_t *all = run_evidence_ranks(run_evidence);
+    Boxes ranks = {0};
+    bool any = false;
+    for (size_t i = 0; i < json_array_size(all) && i < MOST_RANKS; i++) {
+        *VEC_ADD(arena, &ranks) = box_of_rank(arena, json_array_get(all, i), i);
+        any = any || ranks.items[i].waits;
     }
     if (!any)
         return;
-    for (size_t i = 0; i < ranks; i++)
-        cycle = cycle || reaches(&graph, i, i);
-    place_nodes(&graph);
+    find_cycles(&ranks);
+    Boxes boxes = merge(arena, &ranks, true);
+    if (boxes.count > MOST_EXACT_BOXES)
+        boxes = merge(arena, &ranks, false);
     html_add(html, "<figure><h4>Who waits for whom</h4>");
-    add_graph(html, &graph);
-    html_add(html, "<figcaption>An arrow leads from a rank to what it waits for.%s",
-             cycle ? " Red ranks wait in a cycle." : "");
-    if (ranks < all)
-        html_add(html, " The first %zu of %zu ranks are shown.", ranks, all);
+    add_graph(html, arena, &boxes);
+    add_legend(html, &boxes);
+    html_add(html, "<figcaption>An arrow leads to the ranks that a call waits for, or that a "
+                   "collective lacks.");
+    if (ranks.count < json_array_size(all))
+        html_add(html, " The first %zu of %zu ranks are shown.", ranks.count, json_array_size(all));
     html_add(html, "</figcaption></figure>\n");
 }

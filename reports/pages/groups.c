@@ -58,6 +58,8 @@ static void add_members(Html *html, Arena *arena, const Group *group, size_t fir
     for (size_t i = first; i < end && i < group->members.count; i++) {
         html_add(html, "<li>");
         add_member_link(html, arena, group->members.items[i], group->members.items[i]->id);
+        if (group->members.items[i]->name[0])
+            html_add(html, " <bdi class=\"muted\">%s</bdi>", group->members.items[i]->name);
     }
     html_add(html, "</ul>");
 }

@@ -102,8 +102,11 @@ static const char *without_locations(Arena *arena, const char *line) {
 }
 
 static void file_failure(Overview *overview, Arena *arena, const StudentReport *student_report,
-                         const RunResult *run) {
+                         const Grade *grade, const RunResult *run) {
     Verdict verdict = run->verdict;
+    // Staff have set the score, so what could not be judged needs nobody.
+    if (!verdict_is_final(verdict) && grade->complete)
+        return;
     const char *message = run->message;
     Group words = {.badge = verdict_words(verdict),
                    .tone = tone_class(verdict),
@@ -126,12 +129,12 @@ static void file_failures(Overview *overview, Arena *arena, const StudentReport 
     bool seen[VERDICT_COUNT] = {0};
     if (!grade->tests.ran) {
         RunResult whole = result_as_run(&grade->tests);
-        file_failure(overview, arena, student_report, &whole);
+        file_failure(overview, arena, student_report, grade, &whole);
         return;
     }
     VEC_EACH (run, &grade->tests.runs) {
         if (!seen[run->verdict])
-            file_failure(overview, arena, student_report, run);
+            file_failure(overview, arena, student_report, grade, run);
         seen[run->verdict] = true;
     }
 }
@@ -151,14 +154,32 @@ static bool file_concerns(Overview *overview, Arena *arena, const Member *member
 
 static void add_remarks(Html *html, Arena *arena, const Grade *grade) {
     size_t days = (size_t)grade->late_days;
+    if (!grade->tests.complete && grade_has_score(grade))
+        html_add(html, "<span class=\"badge good\">score set by staff</span> ");
     if (grade->late && !grade->excused)
         html_add(html, "<span class=\"badge part\">%s%slate</span> ",
                  days ? counted(arena, days, "day") : "", days ? " " : "");
     Concerns concerns = concerns_about(arena, grade);
     VEC_EACH (concern, &concerns)
         html_add(html, "<span class=\"badge %s\">%s</span> ", concern->tone, concern->badge);
-    if (grade->tests.verdict != VERDICT_PASSED)
+    if (grade->tests.verdict != VERDICT_PASSED) {
+        html_add(html, "<span class=\"wide\">");
         html_text(html, bytes_of(first_line(arena, grade->tests.message)), NOTE_BYTES);
+        html_add(html, "</span>");
+    }
+}
+
+// The verdicts that the filter finds the student by.
+static void add_tags(Overview *overview, const Grade *grade) {
+    bool has[VERDICT_COUNT] = {0};
+    VEC_EACH (run, &grade->tests.runs)
+        has[run->verdict] = run->verdict != VERDICT_PASSED;
+    has[grade->tests.verdict] = true;
+    for (int verdict = 0; verdict < VERDICT_COUNT && !grade->excused; verdict++) {
+        overview->filed[verdict] += has[verdict];
+        if (has[verdict])
+            html_add(&overview->rows, "%s ", verdict_name((Verdict)verdict));
+    }
 }
 
 static void add_row(Overview *overview, Arena *arena, const Member *member, const Grade *grade,
@@ -166,18 +187,19 @@ static void add_row(Overview *overview, Arena *arena, const Member *member, cons
 
     Html *html = &overview->rows;
     bool scored = grade_has_score(grade);
-    html_add(html, "<tr data-tags=\"%s%s%s\"><th scope=\"row\">",
-             grade->excused ? "excused" : verdict_name(grade->tests.verdict),
+    html_add(html, "<tr data-tags=\"");
+    add_tags(overview, grade);
+    html_add(html, "%s%s%s\"><th scope=\"row\">", grade->excused ? "excused" : "",
              grade->late && !grade->excused ? " late" : "", of_concern ? " attention" : "");
     add_member_link(html, arena, member, member->id);
-    html_add(html, "</th><td class=\"wide\"><bdi>%s</bdi></td>", member->name);
+    html_add(html, "</th><td class=\"name\"><bdi>%s</bdi></td>", member->name);
     if (overview->has_teams)
         html_add(html, "<td class=\"wide\"><bdi>%s</bdi></td>", member->team);
     html_add(html, "<td class=\"num\" data-value=\"%s\">%s</td><td>",
              scored ? points_text(arena, grade->earned) : "",
              scored ? points_text(arena, grade->earned) : "–");
     add_standing(html, grade);
-    html_add(html, "</td><td class=\"remarks wide\">");
+    html_add(html, "</td><td class=\"remarks\">");
     add_remarks(html, arena, grade);
     html_add(html, "</td></tr>\n");
 }

@@ -19,7 +19,8 @@ typedef struct {
     Html rows; // of the class table
     bool has_teams;
     size_t verdicts[VERDICT_COUNT]; // of those who are not excused
-    size_t excused, late, unsettled;
+    size_t filed[VERDICT_COUNT];    // likewise, with those who fail any run so
+    size_t excused, late, unsettled, released;
     VEC(double) scores;
     double max_score;
     VEC(PassRate) rates;

@@ -72,7 +72,7 @@ static void add_badge(Html *html, const View *view, size_t index, bool has_colum
     bool linked = view_run_detail(view, index) != NULL;
     html_add(html, "<%s class=\"badge %s\"", linked ? "a" : "span", tone_class(verdict));
     if (linked)
-        html_add(html, " href=\"#run-%zu\"", index + 1);
+        html_add(html, " href=\"#in-run-%zu\"", index + 1);
     html_add(html, ">%s%s%s</%s>", more, more[0] ? ": " : "", verdict_words(verdict),
              linked ? "a" : "span");
 }

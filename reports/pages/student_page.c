@@ -13,7 +13,7 @@ static void add_banner(Html *html, const View *view) {
         html,
         "<p class=\"banner part\"><b>For staff.</b> This page shows hidden tests in full. Hand "
         "out <a href=\"../%s\">the student's own page</a> instead. "
-        "<a class=\"screen\" href=\"../" REPORT_INDEX "\">Back to the class</a></p>\n",
+        "<a class=\"screen\" href=\"../" REPORT_INDEX "#students\">Back to the class</a></p>\n",
         student_page_path(view->arena, view->student_report->member->id, FOR_STUDENT));
 }
 

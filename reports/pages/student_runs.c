@@ -1,6 +1,8 @@
 // A card for each run: first those that need reading, then those that passed.
 #include "pages/view.h"
 
+#include "pages/alike_texts.h"
+
 enum { MOST_OPEN = 3, MESSAGE_BYTES = 32 * 1024 };
 
 // The message's own view of the two sides is a heading each, and rows that are indented or marked.
@@ -62,13 +64,19 @@ static void add_run(Html *html, const View *view, size_t index, bool needs_readi
     html_add(html, "<details class=\"card%s\" id=\"run-%zu\"%s>", needs_reading ? "" : " screen",
              index + 1, open ? " open" : "");
     add_summary(html, view, run, run_detail);
+    // A browser unfolds a card for a link into it.
+    html_add(html, "<div class=\"run-start\" id=\"in-run-%zu\"></div>", index + 1);
     const char *message = run->message;
     add_message(html, view,
                 run_detail->has_both_sides ? without_excerpts(view->arena, message) : message);
-    VEC_EACH (warning, &run->warnings) {
-        html_add(html, "<p class=\"note part\"><b>Warning.</b> ");
-        add_linked_text(html, view, *warning, MESSAGE_BYTES);
-        html_add(html, "</p>");
+    AlikeTexts warnings = {0};
+    VEC_EACH (warning, &run->warnings)
+        alike_texts_add(&warnings, view->arena, *warning);
+    VEC_EACH (alike, &warnings) {
+        html_add(html, "<div class=\"note part\"><b>Warning.</b> ");
+        add_linked_text(html, view, alike->texts.items[0], MESSAGE_BYTES);
+        add_the_others(html, alike, MESSAGE_BYTES);
+        html_add(html, "</div>");
     }
     html_append(html, &run_detail->detail);
     if (!run_detail->detail.markup.size && !message[0] && !has_warnings(run))

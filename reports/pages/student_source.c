@@ -2,6 +2,7 @@
 #include "pages/view.h"
 
 #include "base/units.h"
+#include "pages/alike_texts.h"
 #include "pages/place.h"
 
 #include <stdint.h>
@@ -40,10 +41,13 @@ static const char *without_place(Arena *arena, const char *line, const Place *pl
                         after);
 }
 
+static bool is_on(const Remark *remark, const Place *place) {
+    return remark->place.source == place->source && remark->place.line == place->line;
+}
+
 static bool is_new(const Remarks *remarks, const Remark *remark) {
     VEC_EACH (other, remarks)
-        if (other->place.source == remark->place.source &&
-            other->place.line == remark->place.line && string_equal(other->text, remark->text))
+        if (is_on(other, &remark->place) && string_equal(other->text, remark->text))
             return false;
     return true;
 }
@@ -105,14 +109,23 @@ static void add_words(Html *html, const View *view, const Comment *comment) {
         html_add(html, " <small>%s</small>", comment->by);
 }
 
-static void add_remark(Html *html, const View *view, const Remark *remark, const char *tone) {
-    if (remark->comment) {
+static void add_remarks(Html *html, const View *view, const Remarks *remarks, const Place *place,
+                        const char *tone) {
+    AlikeTexts messages = {0};
+    VEC_EACH (remark, remarks)
+        if (is_on(remark, place) && !remark->comment)
+            alike_texts_add(&messages, view->arena, remark->text);
+    VEC_EACH (alike, &messages) {
+        html_add(html, "<tr class=\"hit remark %s\"><td><td>", tone);
+        html_text(html, bytes_of(alike->texts.items[0]), REMARK_BYTES);
+        add_the_others(html, alike, REMARK_BYTES);
+    }
+    VEC_EACH (remark, remarks) {
+        if (!is_on(remark, place) || !remark->comment)
+            continue;
         html_add(html, "<tr class=\"comment\"><td><td><p>");
         add_words(html, view, remark->comment);
         html_add(html, "</p>");
-    } else {
-        html_add(html, "<tr class=\"hit remark %s\"><td><td>", tone);
-        html_text(html, bytes_of(remark->text), REMARK_BYTES);
     }
 }
 
@@ -134,9 +147,7 @@ static void add_line(Html *html, const View *view, const Remarks *remarks, const
     else
         html_add(html, "<th>%d<td>", number);
     html_text(html, text, LINE_BYTES);
-    VEC_EACH (remark, remarks)
-        if (remark->place.source == place->source && remark->place.line == place->line)
-            add_remark(html, view, remark, tone);
+    add_remarks(html, view, remarks, place, tone);
 }
 
 // Once `room` lines are used up, only those around a remark are shown.

@@ -35,16 +35,18 @@ static bool put_pair(RankingPages *pages, const Pair *pair, Error *error) {
 }
 
 static void add_pair(Html *html, Arena *arena, const Pair *pair, size_t rank) {
-    html_add(html, "\n<tr><td class=\"num\">%zu<td class=\"num\" data-value=\"%d\"><b>%d%%</b>",
-             rank, pair->percent, pair->percent);
+    html_add(html,
+             "\n<tr><td class=\"num wide\">%zu<td class=\"num\" data-value=\"%d\"><a "
+             "href=\"%s\"><b>%d%%</b></a>",
+             rank, pair->percent, page_of(arena, pair), pair->percent);
     for (int side = 0; side < 2; side++) {
         const char *label = work_label(arena, pair->works[side]);
         html_add(html, "<td>%s <span class=\"muted\">%s · %d%%</span>", label,
                  pair->works[side]->name, pair->percents[side]);
     }
     html_add(html,
-             "<td class=\"num\" data-value=\"%zu\">%zu<td class=\"remarks\">%s"
-             "<td class=\"num\"><a href=\"%s\">side by side</a>",
+             "<td class=\"num wide\" data-value=\"%zu\">%zu<td class=\"remarks\">%s"
+             "<td class=\"num wide\"><a href=\"%s\">side by side</a>",
              pair->prints, pair->prints, pair_remark(arena, pair), page_of(arena, pair));
 }
 
@@ -60,9 +62,9 @@ static void add_pairs(Html *html, Arena *arena, const Ranking *ranking) {
              "<div data-filters=\"pairs\" hidden><input type=\"search\" "
              "aria-label=\"Search the pairs\" placeholder=\"Search\"><output></output></div>");
     begin_table(html, "Pairs");
-    html_add(html, "<table id=\"pairs\" data-sortable><thead><tr><th class=\"num place\">#"
-                   "<th class=\"num\">score<th>first<th>second<th class=\"num\">fingerprints"
-                   "<th>remarks<th class=\"num\">page</thead><tbody>");
+    html_add(html, "<table id=\"pairs\" data-sortable><thead><tr><th class=\"num place wide\">#"
+                   "<th class=\"num\">score<th>first<th>second<th class=\"num wide\">fingerprints"
+                   "<th>remarks<th class=\"num wide\">page</thead><tbody>");
     for (size_t i = 0; i < ranking->pairs.count; i++)
         add_pair(html, arena, &ranking->pairs.items[i], i + 1);
     end_table(html);
@@ -77,7 +79,8 @@ static void add_groups(Html *html, Arena *arena, const Ranking *ranking) {
                  "<ul class=\"people\">",
                  i + 1, group->count, GROUP_PERCENT, MOST_PAIRS_OF_GROUP);
         VEC_EACH (work, group)
-            html_add(html, "<li>%s", work_label(arena, *work));
+            html_add(html, "<li>%s <span class=\"muted\">%s</span>", work_label(arena, *work),
+                     (*work)->name);
         html_add(html, "</ul></div>\n");
     }
 }

@@ -148,9 +148,10 @@ def ring(tmp_path_factory):
 
 def test_a_deadlock_shows_who_waits_for_whom(ring):
     cycle, barrier = body(ring / "cycle.html"), body(ring / "barrier.html")
-    assert "0 waits for rank 2. Rank 1 waits for rank 0. Rank 2 waits for rank 1." in cycle
+    assert "rank 0: in MPI_Recv, for rank 2; rank 1: in MPI_Recv, for rank 0; rank 2" in cycle
     assert cycle.count('class="node bad"') == 3
-    assert "0 waits for rank 2. Rank 1 waits for MPI_Barrier. Rank 2 waits for MPI_B" in barrier
+    assert "rank 0: in MPI_Recv, for rank 2; ranks 1–2: in MPI_Barrier, for rank 0" in barrier
+    assert "2 more like it" in section(ring / "cycle.html", "code")
     assert "MPI_Recv from rank 2" in remarks(ring / "cycle.html")[11]
 
 

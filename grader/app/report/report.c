@@ -65,6 +65,7 @@ bool report_write(ReportOutcome *out, Arena *arena, GradedTask *graded, const ch
     VEC_EACH (member, &graded->class.members)
         if (!survey_student(&out->released, &overview, graded, member, error))
             return false;
+    overview.released = out->released;
     out->unsettled = overview.unsettled;
     if (leaderboard_is_public(&overview.board))
         out->leaderboard = path_join(arena, path, REPORT_LEADERBOARD);

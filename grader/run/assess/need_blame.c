@@ -54,6 +54,9 @@ bool need_blame(Ruling *out, Request *request, const Tools *tools, const Spliced
         judge_failed_build(arena, build, tree->hint, toolchain_has(tools->toolchain, "emulated"));
     if (out->verdict != VERDICT_COMPILE_ERROR)
         return true;
+    const char *missing = judge_missing_definitions(arena, build, &tree->scaffold_names);
+    if (missing && !tree->hint && !is_reference)
+        out->message = missing;
     const char *advice = advice_on(arena, tools, build);
     if (advice[0])
         out->message = arena_format(arena, "%s\n%s", advice + 1, out->message);

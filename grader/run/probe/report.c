@@ -3,6 +3,7 @@
 #include "probe/wording.h"
 
 enum { WARNINGS_MAX = 8 }; // for each rank
+enum { LACKING_MAX = 64 }; // as many ranks as a page draws
 
 // Sums of these stay within 64 bits, and each is exact as a double.
 static int64_t bounded(uint64_t number) {
@@ -36,6 +37,17 @@ static void put_call(json_t *rank, const char *key, const RankRecord *record,
     Buf text = {0};
     describe_call(&text, record, call);
     json_object_set_new(rank, key, placed_text(&text, frames_at(record, call->site)));
+}
+
+// The ranks that have not entered the collective that this one is in.
+static void put_lacking(json_t *in, CallMatcher *matcher, int rank) {
+    const RecordCall *call = current_call(&matcher->records->ranks[rank].header);
+    if (!in || !call->operation_count || call->operations[0].kind != OPERATION_COLLECTIVE ||
+        call->operations[0].communicator == COMMUNICATOR_UNKNOWN)
+        return;
+    for (int other = 0; other < matcher->records->count && other < LACKING_MAX; other++)
+        if (is_missing_from(matcher, other, rank, &call->operations[0]))
+            json_array_append_new(json_put_array(in, "lacks"), json_integer(other));
 }
 
 static void put_calls(json_t *rank, const RankRecord *record) {
@@ -199,6 +211,7 @@ static json_t *report_rank(CallMatcher *matcher, int number) {
     json_put_bool(rank, "finalized", header->phase == PHASE_FINALIZED);
     json_put_bool(rank, "damaged", record->state == RECORD_DAMAGED);
     put_call(rank, "in", record, current_call(header));
+    put_lacking(json_object_get(rank, "in"), &(CallMatcher){.records = matcher->records}, number);
     put_call(rank, "last", record, &header->last);
     put_calls(rank, record);
     put_failure(rank, record);

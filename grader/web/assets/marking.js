@@ -21,7 +21,11 @@ function placeComposer() {
     where.textContent = line ? line.value : "the whole hand-in";
     if (lineRow) {
         row.cells[0].append(composer);
-        lineRow.after(row);
+        row.remove();
+        let last = lineRow;
+        while (last.nextElementSibling instanceof HTMLTableRowElement && last.nextElementSibling.matches(".remark, .comment"))
+            last = last.nextElementSibling;
+        last.after(row);
     } else {
         home.after(composer);
         row.remove();
@@ -71,7 +75,7 @@ function onKey(event) {
 
 /** @param {MouseEvent} event */
 function onClick({ target, detail }) {
-    if (!(target instanceof Element) || !detail || target.closest("#composer")) return;
+    if (!(target instanceof Element) || !detail || target.closest("#composer, details")) return;
     const lineRow = target.closest(".marking .code tr");
     const line = lineRow && lineRow.querySelector("th input");
     const selection = getSelection();

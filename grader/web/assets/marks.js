@@ -8,6 +8,15 @@ let removals = [];
 let lastState = "";
 
 /**
+ * Without the remarks that are folded away.
+ * @param {HTMLTableCellElement} cell
+ */
+function textOf(cell) {
+    const shown = [...cell.childNodes].filter((node) => node.nodeName !== "DETAILS");
+    return shown.map((node) => node.textContent).join("");
+}
+
+/**
  * A listing counts the lines of a head that was sent along, which the editor may or may not have.
  * @param {HTMLTableElement} listing
  */
@@ -16,7 +25,7 @@ function marksIn(listing) {
     const marks = [];
     let line = 0;
     for (const row of listing.rows) {
-        const [number, text] = [...row.cells].map((cell) => cell.textContent || "");
+        const [number, text] = [...row.cells].map(textOf);
         const tone = row.classList.contains("bad") ? "bad" : "part";
         if (row.matches(".remark, .comment")) marks[marks.length - 1].remarks.push(text);
         else if (!row.classList.contains("hit")) line++;

@@ -11,10 +11,6 @@ if ("polled" in document.body.dataset) poll();
 document.addEventListener("click", ({ target }) => {
     if (!(target instanceof Element)) return;
     if (target.id === "sign-out") forgetDrafts();
-    // A badge in the grid of tests leads to a card that may be folded.
-    const card = target.matches("a[href^='#run-']") && target.getAttribute("href");
-    const summary = card && document.querySelector(`${card}:not([open]) > summary`);
-    if (summary instanceof HTMLElement) summary.click();
 });
 
 const secret = document.getElementById("secret");

@@ -78,12 +78,12 @@ static void add_tabs(Html *html, Exchange *exchange, const TaskCard *card) {
                 "Marking");
         add_tab(html, exchange,
                 link_to(exchange, "/staff/requests/%s", url_step(&exchange->arena, task)),
-                "Regrades");
+                "Requests");
     } else {
         add_tab(html, exchange, link_to_task(exchange, task, "/history"), "History");
         add_tab(html, exchange, link_to_task(exchange, task, "/grade"), "Grade");
         if (card->has_work)
-            add_tab(html, exchange, link_to_task(exchange, task, "/requests"), "Regrades");
+            add_tab(html, exchange, link_to_task(exchange, task, "/requests"), "Requests");
     }
     if (card->has_leaderboard)
         add_tab(html, exchange, link_to_task(exchange, task, "/leaderboard"), "Leaderboard");

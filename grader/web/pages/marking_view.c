@@ -215,8 +215,8 @@ static bool show(Exchange *exchange, const Error *refusal, Error *error) {
     add_rubric(&html, exchange, &view);
     add_deductions(&html, exchange, &view);
     add_comments(&html, exchange, &view.grade.comments);
-    html_append(&html, &results);
     add_failures(&html, exchange, &view);
+    html_append(&html, &results);
     html_add(&html, "</div></div>");
     reply_marking_page(exchange, arena_format(&exchange->arena, "Marking %s", view.who.label),
                        refusal, &html);

@@ -131,7 +131,7 @@ static bool show_own(Exchange *exchange, const Error *refusal, Error *error) {
         add_own_request(&html, exchange, request);
     add_window(&html, exchange, &own);
     html_add(&html, "</div>");
-    reply_marking_page(exchange, title_in_task(exchange, &card, "Regrades"), refusal, &html);
+    reply_marking_page(exchange, title_in_task(exchange, &card, "Requests"), refusal, &html);
     return true;
 }
 
@@ -190,7 +190,7 @@ bool page_requests(Exchange *exchange, Error *error) {
         add_list(&html, exchange, &requests);
     else
         html_add(&html, "<p class=\"empty\">None of your students has asked for a regrade.</p>");
-    reply_marking_page(exchange, title_in_task(exchange, &card, "Regrades"), NULL, &html);
+    reply_marking_page(exchange, title_in_task(exchange, &card, "Requests"), NULL, &html);
     return true;
 }
 
@@ -221,7 +221,7 @@ static bool show_thread(Exchange *exchange, const Error *refusal, Error *error) 
     const Request *request = &found.items->request;
     html_add(&html,
              "<div class=\"requests\"><div class=\"top marked\"><div><p class=\"kicker\"><a "
-             "href=\"%s\">Regrades · %s</a></p><h1>",
+             "href=\"%s\">Requests · %s</a></p><h1>",
              link_to(exchange, "%s", path_of(exchange, 0, "")), task);
     add_marked(&html, &found.items->who);
     html_add(&html, "</h1></div>");

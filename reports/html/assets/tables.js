@@ -101,3 +101,32 @@ for (const controls of document.querySelectorAll("[data-filters]")) {
     // Going back to the page fills the fields in again, without an event.
     window.addEventListener("pageshow", () => filter(controls, table));
 }
+
+// Coming back from a student's page finds the table as it was left.
+const KEPT = `table:${location.pathname}`;
+const filterFields = [...document.querySelectorAll("[data-filters] :is(input, select)")].flatMap(
+    (each) => (each instanceof HTMLInputElement || each instanceof HTMLSelectElement ? [each] : []),
+);
+const headings = [...document.querySelectorAll("[data-sortable] thead th")];
+
+function keepView() {
+    const orders = headings.map((heading) => heading.getAttribute("aria-sort"));
+    const values = filterFields.map((each) => each.value);
+    sessionStorage.setItem(KEPT, JSON.stringify({ orders, values, place: scrollY }));
+}
+
+function restoreView() {
+    const kept = JSON.parse(sessionStorage.getItem(KEPT) || "null");
+    const [visit] = performance.getEntriesByType("navigation");
+    const wentBack = visit instanceof PerformanceNavigationTiming && visit.type === "back_forward";
+    if (!kept || !(wentBack || location.hash === "#students")) return;
+    filterFields.forEach((each, i) => (each.value = kept.values[i] || ""));
+    headings.forEach((each, i) => kept.orders[i] && each.setAttribute("aria-sort", kept.orders[i]));
+    document.dispatchEvent(new Event("refreshed"));
+    scrollTo(0, kept.place);
+}
+
+if (headings.length) {
+    window.addEventListener("pagehide", keepView);
+    window.addEventListener("load", () => setTimeout(restoreView));
+}
