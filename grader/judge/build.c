@@ -106,7 +106,9 @@ const char *judge_missing_definitions(Arena *arena, const Evidence *build, const
     Bytes rest = evidence_get(build, "log");
     for (Diagnostic error; log_next_error(&error, &rest);) {
         const char *line = log_shown(arena, error.line), *name = strstr(line, sign);
-        const char *file = file_of(arena, error.line, files);
+        const char *linker = strstr(line, "/ld: ");
+        const char *file =
+            file_of(arena, bytes_of(linker ? linker + strlen("/ld: ") : line), files);
         if (bytes_contain(error.line, "ld returned") ||
             bytes_contain(error.line, "more undefined references"))
             continue;

@@ -73,12 +73,13 @@ static Boxes merge(Arena *arena, const Boxes *ranks, bool exact) {
     VEC_EACH (rank, ranks) {
         Box *same = NULL;
         VEC_EACH (box, &boxes)
-            if (string_equal(box->doing, rank->doing) && box->is_in_cycle == rank->is_in_cycle &&
-                (!exact || box->awaited == rank->awaited))
+            if (string_equal(box->doing, rank->doing) &&
+                (exact ? box->awaited == rank->awaited : box->is_in_cycle == rank->is_in_cycle))
                 same = box;
         if (!same)
             *(same = VEC_ADD(arena, &boxes)) = *rank;
         same->ranks |= rank->ranks;
+        same->is_in_cycle = same->is_in_cycle || rank->is_in_cycle;
         same->awaited |= rank->awaited;
     }
     return boxes;

@@ -47,8 +47,9 @@ def test_every_link_leads_to_a_page_or_a_place_in_it(pages):
         links = re.findall(r'href="([^"]*)"', body(page))
         assert links
         for link in links:
-            inside = link.startswith("#")
-            assert f'id="{link[1:]}"' in body(page) if inside else (page.parent / link).is_file()
+            path, _, place = link.partition("#")
+            target = page.parent / path if path else page
+            assert f'id="{place}"' in body(target) if place else target.is_file()
 
 
 @pytest.fixture
