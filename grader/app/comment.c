@@ -15,7 +15,6 @@ bool app_comment(Decided *out, Caller *caller, const DecisionOptions *options,
     Deciding deciding;
     const Member *member;
     return open_on_student(&deciding, &member, &action, options, error) &&
-           store_begin(deciding.graded.store, error) &&
            comment_on(out, &deciding, member, comment, error);
 }
 

@@ -75,8 +75,7 @@ bool alike_comment(Decided *out, Deciding *deciding, const Alikes *group,
     CommentOptions reusable = *comment;
     Decision decision;
     reusable.is_reusable = true;
-    if (!store_begin(deciding->graded.store, error) ||
-        !begin_comment(&decision, deciding, &reusable, error))
+    if (!begin_comment(&decision, deciding, &reusable, error))
         return false;
     VEC_EACH (alike, group) {
         decision.place = alike->place;

@@ -304,7 +304,8 @@ bool app_site_comment_on_alike(Visit *visit, HandInKey hand_in, const char *run,
     if (!string_equal(group.version, comment->version))
         return fail_input(error, "the group has changed since this page was opened, so nothing "
                                  "was recorded; look at it again");
-    return alike_comment(&marker.decided, &marker.deciding, &own, comment, error);
+    return store_begin(visit->store, error) &&
+           alike_comment(&marker.decided, &marker.deciding, &own, comment, error);
 }
 
 bool app_site_deductions(DeductionList *out, Visit *visit, const char *task, Error *error) {
