@@ -84,6 +84,9 @@ def test_a_wide_table_opens_at_its_wrong_cell_and_a_badge_opens_its_run(browser,
     wait_until(lambda: is_in_sight(browser, "#run-1 .given mark"))
     assert is_in_sight(browser, "#run-1 .wanted mark")
     assert find(browser, "#run-1 .numbers th:last-child").text == "16"
+    find(browser, "#run-1 .side").click()
+    to_start = "arguments[0].scrollLeft = 0; return arguments[0].scrollLeft === 0"
+    wait_until(lambda: browser.execute_script(to_start, find(browser, "#run-1 .side")))
     assert find(browser, "#run-3").get_attribute("open") is None
     find(browser, "a[href='#in-run-3']").click()
     wait_until(lambda: find(browser, "#run-3").get_attribute("open"))

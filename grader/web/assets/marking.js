@@ -1,5 +1,7 @@
 // The marking view by keyboard, with the form for a comment below the chosen line. The page works
 // without it.
+export {};
+
 const composer = document.getElementById("composer");
 const home = document.createComment("");
 const row = document.createElement("tr");
