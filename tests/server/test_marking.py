@@ -171,6 +171,7 @@ def test_a_regrade_request_under_hidden_names(tmp_path):
         assert "asked about it" in student.post(path, 400, about=subjects[0][0], text="x").text
         other.post(f"{path}/1", 404, text="not mine")
         other.post(path, about=subjects[2][0], text="of another section")
+        assert ">1 regrade request<" in ta.get("/staff")
         ta.get("/staff/requests/task/2", 403)
         ta.post("/staff/requests/task/2", 403, text="not mine")
         ta.post("/staff/requests/task/1/replay")

@@ -20,6 +20,9 @@ void add_refusal(Html *html, const Error *refusal);
 void reply_marking_page(Exchange *exchange, const char *title, const Error *refusal,
                         const Html *content);
 
+// For the dashboard: a link, if any regrade requests of the task wait for the visitor.
+bool add_waiting_requests(Html *html, Exchange *exchange, const char *task, Error *error);
+
 void add_marked(Html *html, const Marked *who);
 void add_marking_state(Html *html, MarkingState state);
 // The fields `text`, `points` and `item`.

@@ -194,6 +194,20 @@ bool page_requests(Exchange *exchange, Error *error) {
     return true;
 }
 
+bool add_waiting_requests(Html *html, Exchange *exchange, const char *task, Error *error) {
+    StaffRequests requests;
+    size_t waiting = 0;
+    if (!app_staff_requests(&requests, &exchange->visit, task, NULL, error))
+        return false;
+    VEC_EACH (each, &requests)
+        waiting += each->request.state == REQUEST_WAITING;
+    if (waiting)
+        html_add(html, "<p class=\"note part\"><b>%s:</b> <a href=\"%s\">%s</a> to answer.</p>",
+                 task, link_to(exchange, "/staff/requests/%s", url_step(&exchange->arena, task)),
+                 counted(&exchange->arena, waiting, "regrade request"));
+    return true;
+}
+
 static void add_tools(Html *html, Exchange *exchange, const StaffRequest *found) {
     begin_post(html, exchange, "replay", path_of(exchange, found->request.number, "/replay"));
     html_add(html,

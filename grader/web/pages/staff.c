@@ -3,6 +3,8 @@
 #include "web/pages/result.h"
 #include "web/routes.h"
 
+#include "web/pages/marking.h"
+
 #include <string.h>
 
 enum { LONGEST_QUEUE = 100 };
@@ -167,6 +169,9 @@ bool page_dashboard(Exchange *exchange, Error *error) {
             html_add(&html, "<p class=\"note bad\"><b>%s.</b> %s</p>", class->task, class->outage);
     add_counts(&html, &exchange->arena, &dashboard);
     add_classes(&html, exchange, &dashboard);
+    VEC_EACH (class, &dashboard.classes)
+        if (!add_waiting_requests(&html, exchange, class->task, error))
+            return false;
     add_queue(&html, exchange, &dashboard.queue);
     add_holds(&html, exchange, &dashboard);
     html_add(&html, "</div>");
