@@ -34,6 +34,15 @@ bool settings_synchronous_sends(void) {
     return synchronous_sends;
 }
 
+extern void __asan_init(void) __attribute__((weak));
+
+bool settings_watch_memory(void) {
+    static enum { UNREAD, NO, YES } watches;
+    if (watches == UNREAD)
+        watches = getenv("PARGRADE_WATCH_MEMORY") && !__asan_init ? YES : NO;
+    return watches == YES;
+}
+
 static uint64_t delay_before(uint64_t send) {
     uint64_t chance = hash_mix(seed, send), length = hash_mix(chance, send);
     if (send < FIRST_SENDS)
