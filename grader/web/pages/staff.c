@@ -4,6 +4,8 @@
 #include "web/pages/result.h"
 #include "web/routes.h"
 
+#include "web/pages/marking.h"
+
 #include <string.h>
 
 enum { LONGEST_QUEUE = 100 };
@@ -159,6 +161,9 @@ bool page_dashboard(Exchange *exchange, Error *error) {
                  *task, link_to(exchange, "%s", staff_path(exchange, *task, "regrade")));
     add_counts(&html, &exchange->arena, &dashboard);
     add_classes(&html, exchange, &dashboard);
+    VEC_EACH (class, &dashboard.classes)
+        if (!add_waiting_requests(&html, exchange, class->task, error))
+            return false;
     add_queue(&html, exchange, &dashboard.queue);
     add_holds(&html, exchange, &dashboard);
     html_add(&html, "</div>");

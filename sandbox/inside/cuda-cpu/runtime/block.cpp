@@ -1,6 +1,7 @@
 #include "block.hpp"
 
 #include "access.hpp"
+#include "grid_sync.hpp"
 #include "pace.hpp"
 #include "race_report.hpp"
 
@@ -146,13 +147,19 @@ void run_block() {
     open_barrier();
     block.began_at = block.now;
     block.shared_used = block.barriers = 0;
-    fiber_switch(&block.host, fiber_of(choose_thread()));
-    race_end_block();
-    close_shared_windows();
-    pace_block_ended();
+    fiber_of(choose_thread());
+    continue_block();
 }
 
 } // namespace
+
+void continue_block() {
+    fiber_switch(&block.host, block.thread->fiber);
+    race_end_block();
+    close_shared_windows();
+    pace_block_ended();
+    grid_park_block();
+}
 
 void run_grid(const Kernel &kernel, dim3 grid, dim3 shape) {
     gridDim = grid;
@@ -173,6 +180,7 @@ void run_grid(const Kernel &kernel, dim3 grid, dim3 shape) {
                     unsigned(place / grid.x / grid.y)};
         run_block();
     }
+    grid_finish_parked();
     in_kernel = false;
     close_windows();
     block.kernel = nullptr;

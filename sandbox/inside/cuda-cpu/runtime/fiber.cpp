@@ -29,6 +29,9 @@ uintptr_t local_memory;
 
 namespace {
 
+Fiber all_fibers[most_fibers];
+size_t fibers_made;
+
 // MAP_GROWSDOWN keeps these mostly untouched stacks from counting towards RLIMIT_DATA.
 char *all_stacks() {
     static void *mapping = mmap(nullptr, local_memory_size, PROT_READ | PROT_WRITE,
@@ -85,15 +88,22 @@ void *fiber_arguments_room() {
     return all_stacks() + most_fibers * stack_size;
 }
 
+// Stacks whose tops lay at equal offsets would compete for the same lines of the cache.
+char *fiber_stack_top(const Fiber *fiber) {
+    size_t number = fiber - all_fibers;
+    return all_stacks() + (number + 1) * stack_size - number % 128 * 320;
+}
+
 Fiber *fiber_new(void (*entry)()) {
-    static Fiber fibers[most_fibers];
-    static size_t count;
-    char *bottom = all_stacks() + count * stack_size;
+    Fiber *fiber = &all_fibers[fibers_made];
+    char *bottom = all_stacks() + fibers_made++ * stack_size;
     mprotect(bottom, sysconf(_SC_PAGESIZE), PROT_NONE);
-    // Stacks whose tops lay at equal offsets would compete for the same lines of the cache.
-    char *top = bottom + stack_size - count % 128 * 320;
-    prepare_fiber(&fibers[count], bottom, top, entry);
-    return &fibers[count++];
+    prepare_fiber(fiber, bottom, fiber_stack_top(fiber), entry);
+    return fiber;
+}
+
+void fibers_forget() {
+    fibers_made = 0;
 }
 
 #ifdef PARGRADE_PORTABLE_FIBERS
