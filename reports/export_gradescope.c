@@ -11,7 +11,7 @@ static json_t *describe_run(const RunResult *run) {
     json_t *test = json_object();
     json_put_text(test, "name", run->label);
     json_put_number(test, "score", run->earned);
-    json_put_number(test, "max_score", run->max_score);
+    json_put_number(test, "max_score", run->extra ? 0 : run->max_score);
     json_put_text(test, "status", verdict == VERDICT_PASSED ? "passed" : "failed");
     json_put_text(test, "output", buf_text(&output));
     json_put_text(test, "visibility", run->hidden ? "after_published" : "visible");

@@ -56,11 +56,12 @@ static void write_properties(FILE *out, Arena *arena, const Grade *grade) {
     fputs("    </properties>\n", out);
 }
 
-static const char *element_for(Verdict verdict) {
-    return verdict == VERDICT_PASSED    ? "system-out"
-           : verdict == VERDICT_SKIPPED ? "skipped"
-           : verdict_is_final(verdict)  ? "failure"
-                                        : "error";
+// Extra credit that was missed must not fail a pipeline.
+static const char *element_for(const RunResult *run) {
+    return run->verdict == VERDICT_PASSED           ? "system-out"
+           : run->verdict == VERDICT_INTERNAL_ERROR ? "error"
+           : run_is_failure(run)                    ? "failure"
+                                                    : "skipped";
 }
 
 static void write_outcome(FILE *out, const RunResult *run) {
@@ -69,20 +70,21 @@ static void write_outcome(FILE *out, const RunResult *run) {
     SCOPED(buf_dispose) Buf safe = {0};
     export_describe(&text, run);
     text_escape(&safe, buf_bytes(&text), SIZE_MAX);
-    fprintf(out, "      <%s", element_for(verdict));
+    fprintf(out, "      <%s", element_for(run));
     if (verdict != VERDICT_PASSED)
         write_attribute(out, "message", verdict_words(verdict));
-    if (verdict != VERDICT_PASSED && verdict != VERDICT_SKIPPED)
+    if (run_is_failure(run) || verdict == VERDICT_INTERNAL_ERROR)
         write_attribute(out, "type", verdict_name(verdict));
     fputc('>', out);
     write_escaped(out, &safe);
-    fprintf(out, "</%s>\n", element_for(verdict));
+    fprintf(out, "</%s>\n", element_for(run));
 }
 
 static size_t count_runs(const Grade *grade, const char *element) {
+    RunResult whole = result_as_run(&grade->tests);
     size_t count = 0;
     VEC_EACH (run, &grade->tests.runs)
-        count += string_equal(element_for(run->verdict), element);
+        count += string_equal(element_for(grade->tests.ran ? run : &whole), element);
     return count;
 }
 

@@ -14,9 +14,15 @@ typedef struct {
 } Page;
 
 static const char *remarks_on(Arena *arena, const RunResult *run) {
-    return arena_format(arena, "%s%s%s", run->hidden ? "  (hidden)" : "",
-                        run->emulated ? "  (emulated)" : "",
-                        run->shared_gpu ? "  (ranks shared a GPU)" : "");
+    bool is_partial =
+        run->earned > 0 && run->verdict != VERDICT_PASSED && run->verdict != VERDICT_TOO_SLOW;
+    return arena_format(
+        arena, "%s%s%s%s%s",
+        is_partial ? arena_format(arena, "  (%s of %s points)", points_text(arena, run->earned),
+                                  points_text(arena, run->max_score))
+                   : "",
+        run->extra ? "  (extra credit)" : "", run->hidden ? "  (hidden)" : "",
+        run->emulated ? "  (emulated)" : "", run->shared_gpu ? "  (ranks shared a GPU)" : "");
 }
 
 static bool is_news(Page *page, const char *text) {
@@ -85,11 +91,11 @@ static void write_runs(const Terminal *terminal, const Result *result, const cha
         return;
     }
     VEC_EACH (run, &result->runs) {
-        size_t width = terminal_width_of(run->label);
+        size_t width = run->left_out ? 0 : terminal_width_of(run->label);
         page.label_width = width > page.label_width ? width : page.label_width;
     }
     VEC_EACH (run, &result->runs)
-        if (passed_too || run->verdict != VERDICT_PASSED)
+        if (!run->left_out && (passed_too || run->verdict != VERDICT_PASSED))
             write_run(&page, run);
 }
 

@@ -21,6 +21,7 @@ static const char *const system_paths[] = {"/usr",
                                            "/etc/ld.so.cache",
                                            "/etc/ld.so.conf",
                                            "/etc/ld.so.conf.d",
+                                           "/etc/nvcc.profile",
                                            "/etc/openmpi",
                                            "/sys/devices/system/cpu"};
 // Links into /usr on most systems, folders on the rest.

@@ -2,6 +2,7 @@
 
 #include "app/class/deciding.h"
 #include "app/class/enrolment.h"
+#include "app/class/naming.h"
 #include "base/text.h"
 #include "store/duties.h"
 
@@ -37,9 +38,10 @@ static bool check_sections(Arena *arena, const Strings *known, const Strings *gi
     return true;
 }
 
-static bool check_students(Action *action, const Strings *given, Error *error) {
+static bool check_students(Action *action, Strings *given, Error *error) {
     Strings known = {0};
-    if (!enrolment_list_ids(&known, action, false, error))
+    if (!enrolment_list_ids(&known, action, false, error) ||
+        !naming_find_ids(given, action, given, error))
         return false;
     VEC_EACH (id, given)
         if (!strings_contain(&known, *id))

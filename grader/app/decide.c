@@ -30,7 +30,11 @@ static bool check_student(const Deciding *deciding, const char *id, Error *error
 }
 
 static bool record_for_each(Decided *out, Deciding *deciding, Decision decision, Error *error) {
+    Strings named = {0};
     VEC_EACH (student, &deciding->options->students) {
+        if (strings_contain(&named, *student))
+            continue;
+        strings_add(deciding->action->arena, &named, *student);
         decision.student = *student;
         if (!check_student(deciding, *student, error))
             return false;
@@ -88,7 +92,7 @@ bool app_adjust(Decided *out, Caller *caller, const DecisionOptions *options, co
         return false;
     if (!points && decision.points < 0)
         return fail_input(error, "a score is not below 0; --points takes points off");
-    VEC_EACH (student, &options->students) {
+    VEC_EACH (student, &deciding.options->students) {
         const Member *member;
         if (!class_find_member(&member, &deciding.graded.class, *student, error))
             return false;

@@ -1,6 +1,7 @@
 #include "app/export.h"
 
 #include "app/class/column.h"
+#include "app/class/naming.h"
 #include "app/report/report.h"
 #include "base/text.h"
 #include "pages/report_folder.h"
@@ -17,7 +18,10 @@ static bool choose_students(Column *column, const ExportOptions *options, Error 
         return !format->one_student ||
                fail_input(error, "%s holds one student's result; choose with --student ID",
                           format->name);
-    if (!class_find_member(&member, &column->class, options->student, error))
+    const char *id;
+    column->action->task = column->total ? NULL : column->tasks.items[0].task;
+    if (!naming_find_id(&id, column->action, options->student, error) ||
+        !class_find_member(&member, &column->class, id, error))
         return false;
     column->class.members.items[0] = *member;
     column->class.members.count = 1;

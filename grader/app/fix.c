@@ -134,7 +134,7 @@ bool app_fix(Decided *out, const char **changes, Caller *caller, const DecisionO
              const char *path, const char *deduct, Error *error) {
     ACTION(action, caller);
     SCOPED(buf_dispose) Buf text = {0};
-    Decision decision = {.student = options->students.items[0], .kind = DECISION_FIX};
+    Decision decision = {.kind = DECISION_FIX};
     Fix fix;
     Snapshot mended;
     if (!open_hand_in(&fix, &action, options, error) ||
@@ -145,6 +145,7 @@ bool app_fix(Decided *out, const char **changes, Caller *caller, const DecisionO
         return fail_input(error, "%s is the same as the hand-in; save your changes first",
                           text_shown(action.arena, path));
     *changes = buf_finish(&text, action.arena);
+    decision.student = fix.deciding.options->students.items[0];
     decision.snapshot = fix.own;
     decision.fixed = arena_strdup(action.arena, mended.id.hex);
     deciding_queue(&fix.deciding, decision);

@@ -2,6 +2,7 @@
 
 #include "app/class/enrolment.h"
 #include "app/class/graded.h"
+#include "app/class/naming.h"
 #include "app/serve/enrol.h"
 #include "app/site/access.h"
 #include "base/text.h"
@@ -25,19 +26,20 @@ static bool read_staff(People *out, Arena *arena, const InviteOptions *options, 
 // A student who has left the roster can still be revoked.
 static bool read_people(People *out, Action *action, const InviteOptions *options, bool revokes,
                         Error *error) {
-    Strings known = {0};
+    Strings known = {0}, named;
     if (!action_open_course(action, OWN_COURSE, error) || !action_open_store(action, error))
         return false;
     if (options->staff)
         return read_staff(out, action->arena, options, revokes, error);
     if (options->role || options->all == (options->students.count > 0))
         return fail_input(error, "name students, or give --all, or --staff NAME with --role ROLE");
-    if (!enrolment_list_ids(&known, action, false, error))
+    if (!enrolment_list_ids(&known, action, false, error) ||
+        !naming_find_ids(&named, action, &options->students, error))
         return false;
     if (!known.count)
         return fail_input(error, "the course has no class yet; give --roster FILE, or start "
                                  "`pargrade serve --roster FILE` first");
-    VEC_EACH (id, options->all ? &known : &options->students) {
+    VEC_EACH (id, options->all ? &known : &named) {
         if (!options->all && !revokes && !strings_contain(&known, *id))
             return fail_unknown_student(error, *id, &known);
         *VEC_ADD(action->arena, out) = (Person){AS_STUDENT, *id, ""};

@@ -37,8 +37,8 @@ static const char *summarize(Arena *arena, const StudentKit *kit, const char *ta
     if (kit->rubric_points > 0)
         buf_format(&text, "  marked by staff: %g more\n", kit->rubric_points);
     VEC_EACH (gap, &kit->gaps)
-        buf_format(&text, "  %s: %s, %g of %g points: %s\n", gap->runs ? "not judged" : "left out",
-                   gap->test, gap->points, kit->task->max_score, gap->reason);
+        buf_format(&text, "  %s: %s, %s: %s\n", gap->runs ? "not judged" : "left out", gap->test,
+                   kit_gap_points(kit, gap), gap->reason);
     VEC_EACH (note, &kit->draft.notes)
         buf_format(&text, "%s\n", *note);
     return buf_finish(&text, arena);

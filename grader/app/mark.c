@@ -231,8 +231,8 @@ bool app_mark(Decided *out, Caller *caller, const DecisionOptions *options, cons
     bool is_repeat;
     return open_marking(&marking, &action, options, error) &&
            find_item(&mark.item, &marking, item, error) &&
-           class_find_member(&member, &marking.deciding.graded.class, options->students.items[0],
-                             error) &&
+           class_find_member(&member, &marking.deciding.graded.class,
+                             marking.deciding.options->students.items[0], error) &&
            deciding_read_points(&mark.points, "a mark", points, error) &&
            check_mark(&is_repeat, &marking, member, &mark, error) &&
            queue_mark(&marking, member, &mark, error) &&

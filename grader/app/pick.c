@@ -2,6 +2,7 @@
 #include "app/decide.h"
 
 #include "app/class/graded.h"
+#include "app/class/naming.h"
 #include "base/path.h"
 #include "base/text.h"
 
@@ -25,6 +26,7 @@ bool app_list_candidates(Strings *out, Caller *caller, const char *task, const c
     const Member *member;
     Snapshot snapshot;
     if (!graded_task_open(&graded, &action, task, error) ||
+        !naming_find_id(&student, &action, student, error) ||
         !class_find_member(&member, &graded.class, student, error) ||
         !open_graded_snapshot(&snapshot, &action, &graded, member, error))
         return false;
@@ -68,6 +70,7 @@ bool app_pick(Caller *caller, const char *task, const char *student, const char 
     const Member *member;
     Snapshot snapshot;
     if (!graded_task_open(&graded, &action, task, error) ||
+        !naming_find_id(&student, &action, student, error) ||
         !class_find_member(&member, &graded.class, student, error) ||
         (path && !open_graded_snapshot(&snapshot, &action, &graded, member, error)))
         return false;

@@ -66,15 +66,17 @@ bool app_redate(Decided *out, const char **work, Caller *caller, const DecisionO
     Deciding deciding;
     const Member *member;
     const FetchRecord *fetch;
-    Decision decision = {.student = options->students.items[0], .kind = DECISION_DATE};
+    Decision decision = {.kind = DECISION_DATE};
     if (!deciding_open(&deciding, &action, options, error) ||
-        !class_find_member(&member, &deciding.graded.class, decision.student, error) ||
+        !class_find_member(&member, &deciding.graded.class, deciding.options->students.items[0],
+                           error) ||
         !date_parse(&decision.date, date, action.course->timezone, DAY_END, error) ||
         !find_work(&fetch, &action, member, commit, error))
         return false;
     if (decision.date > clock_unix_time())
         return fail_input(error, "%s is still to come; give the time of day at which the work came",
                           course_format_time(action.arena, action.course, decision.date));
+    decision.student = member->id;
     decision.snapshot = fetch->snapshot;
     *work = describe(&action, fetch);
     deciding_queue(&deciding, decision);

@@ -1,5 +1,6 @@
 #include "app/release.h"
 
+#include "app/class/naming.h"
 #include "app/release/release.h"
 #include "app/release/send.h"
 #include "app/report/report.h"
@@ -7,9 +8,13 @@
 #include "store/releases.h"
 
 // What one member of a team learns, all do.
-static bool choose_each(bool *chosen, const Class *class, const Strings *ids, bool value,
+static bool choose_each(bool *chosen, const Release *release, const Strings *names, bool value,
                         Error *error) {
-    VEC_EACH (id, ids) {
+    const Class *class = &release->graded.class;
+    Strings ids;
+    if (!naming_find_ids(&ids, release->action, names, error))
+        return false;
+    VEC_EACH (id, &ids) {
         const Member *named;
         if (!class_find_member(&named, class, *id, error))
             return false;
@@ -27,8 +32,8 @@ static bool choose_recipients(Release *release, Error *error) {
     release->recipients = (Recipients){release->action->arena, class, chosen};
     for (size_t i = 0; i < class->members.count; i++)
         chosen[i] = !options->students.count;
-    return choose_each(chosen, class, &options->students, true, error) &&
-           choose_each(chosen, class, &options->except, false, error);
+    return choose_each(chosen, release, &options->students, true, error) &&
+           choose_each(chosen, release, &options->except, false, error);
 }
 
 static Destinations describe(const Release *release, const Readiness *readiness,

@@ -1,19 +1,22 @@
 #include "app/rename.h"
 
 #include "app/action.h"
+#include "app/class/naming.h"
 #include "base/text.h"
 #include "store/names.h"
 
 #include <string.h>
 
-static bool open_history(Action *action, NameOf what, const char *old, const char *new,
+static bool open_history(Action *action, NameOf what, const char **name, const char *new,
                          Error *error) {
     Strings known = {0};
     if (!action_open_course(action, OWN_COURSE, error) ||
         (action_has_state(action) &&
          (!action_open_store(action, error) ||
-          !names_known(&known, action->arena, &action->store, what, error))))
+          !names_known(&known, action->arena, &action->store, what, error) ||
+          (what == NAME_OF_STUDENT && !naming_find_id(name, action, *name, error)))))
         return false;
+    const char *old = *name;
     const char *near = text_closest(old, known.items, known.count);
     if (!strings_contain(&known, old))
         return fail_not_found(error, "no %s has a history under \"%s\"%s",
@@ -30,7 +33,7 @@ bool app_rename_task(Strings *stale, Caller *caller, const char *old, const char
                      Error *error) {
     ACTION(action, caller);
     Strings known;
-    if (!open_history(&action, NAME_OF_TASK, old, new, error) ||
+    if (!open_history(&action, NAME_OF_TASK, &old, new, error) ||
         !names_known(&known, action.arena, &action.store, NAME_OF_TASK, error))
         return false;
     const Strings *tasks = &action.course->task_names;
@@ -58,7 +61,7 @@ bool app_rename_student(Strings *stale, Caller *caller, const char *old, const c
                         Error *error) {
     ACTION(action, caller);
     const char *common;
-    if (!open_history(&action, NAME_OF_STUDENT, old, new, error) ||
+    if (!open_history(&action, NAME_OF_STUDENT, &old, new, error) ||
         !names_common_task(&common, action.arena, &action.store, old, new, error))
         return false;
     if (common)

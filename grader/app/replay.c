@@ -1,6 +1,7 @@
 #include "app/test.h"
 
 #include "app/class/graded.h"
+#include "app/class/naming.h"
 #include "assess/assess_all.h"
 #include "base/text.h"
 #include "plan/task_record.h"
@@ -21,9 +22,11 @@ static bool read_record(Replay *replay, Error *error) {
     Action *action = replay->action;
     GradedTask graded;
     const Member *member;
+    const char *id;
     Basis basis;
     if (!graded_task_open(&graded, action, replay->options->task, error) ||
-        !class_find_member(&member, &graded.class, replay->options->student, error) ||
+        !naming_find_id(&id, action, replay->options->student, error) ||
+        !class_find_member(&member, &graded.class, id, error) ||
         !results_last_in_full(&replay->recorded, &basis, action->arena, &action->store,
                               action->task->name, member->id, error))
         return false;

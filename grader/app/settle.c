@@ -91,7 +91,7 @@ bool app_settle(Decided *out, Caller *caller, const DecisionOptions *options, co
         !read_kind(&kind, action.arena, kind_name, action.task->name, error) ||
         !check_by(kind, by, error))
         return false;
-    VEC_EACH (id, &options->students)
+    VEC_EACH (id, &deciding.options->students)
         if (!class_find_member(&(const Member *){NULL}, &deciding.graded.class, *id, error))
             return false;
     VEC_EACH (member, &deciding.graded.class.members)

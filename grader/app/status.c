@@ -1,9 +1,12 @@
 #include "app/status.h"
 
+#include "app/class/naming.h"
 #include "app/class/summary.h"
 #include "base/text.h"
 #include "store/history.h"
 #include "store/releases.h"
+
+#include <limits.h>
 
 static bool list_files(FileList *out, const Action *action, const Grade *grade, Error *error) {
     static const char *const defects[] = {[ENTRY_BAD_LINK] = "a broken link",
@@ -66,15 +69,22 @@ bool app_status(CourseStatus *out, Caller *caller, const StatusOptions *options,
     return true;
 }
 
-// Every other command names the task first.
-static bool check_order(const Action *action, const ShowOptions *options, Error *error) {
+// The student is the word that names no task. Of several, it is the least like one.
+static const char *pick_student(Strings *tasks, const Action *action, const Strings *words) {
     const Strings *names = &action->course->task_names;
-    if (options->tasks.count != 1 || !strings_contain(names, options->student) ||
-        strings_contain(names, options->tasks.items[0]))
-        return true;
-    return fail_input(error, "the student comes first here: `pargrade show %s %s`",
-                      text_shown(action->arena, options->tasks.items[0]),
-                      text_shown(action->arena, options->student));
+    size_t chosen = 0;
+    int least = INT_MAX;
+    for (size_t i = 0; i < words->count; i++) {
+        int likeness = strings_contain(names, words->items[i])
+                           ? 2
+                           : text_closest(words->items[i], names->items, names->count) != NULL;
+        chosen = likeness < least ? i : chosen;
+        least = likeness < least ? likeness : least;
+    }
+    for (size_t i = 0; i < words->count; i++)
+        if (i != chosen)
+            strings_add(action->arena, tasks, words->items[i]);
+    return words->items[chosen];
 }
 
 static bool read_student(StudentRecord *out, const Action *action, const GradedTask *graded,
@@ -90,21 +100,29 @@ static bool read_student(StudentRecord *out, const Action *action, const GradedT
 bool app_show(StudentRecords *out, Caller *caller, const ShowOptions *options, Error *error) {
     ACTION(action, caller);
     GradedTasks tasks = {0};
-    Strings ids = {0};
+    Strings ids = {0}, names = {0};
     *out = (StudentRecords){0};
-    if (!action_open_course(&action, OWN_COURSE, error) || !check_order(&action, options, error) ||
-        !graded_tasks_open(&tasks, &action, &options->tasks, error))
+    if (!action_open_course(&action, OWN_COURSE, error))
+        return false;
+    const char *student = pick_student(&names, &action, &options->words);
+    if (!graded_tasks_open(&tasks, &action, &names, error))
         return false;
     if (!tasks.count)
         return fail_input(error,
                           "no task has been graded yet; run `pargrade grade TASK --roster FILE`");
+    action.task = tasks.count == 1 ? tasks.items[0].task : NULL;
+    if (!naming_find_id(&student, &action, student, error))
+        return false;
     VEC_EACH (graded, &tasks) {
-        const Member *named = class_member(&graded->class, options->student);
+        const Member *named = class_member(&graded->class, student);
         if (named &&
             !read_student(VEC_ADD(action.arena, out), &action, graded, named, options, error))
             return false;
         VEC_EACH (member, &graded->class.members)
             *VEC_ADD(action.arena, &ids) = member->id;
     }
-    return out->count || fail_unknown_student(error, options->student, &ids);
+    if (!out->count && strings_contain(&action.course->task_names, student))
+        return fail_input(
+            error, "name a student too; `pargrade status %s` is about the whole class", student);
+    return out->count || fail_unknown_student(error, student, &ids);
 }

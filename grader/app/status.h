@@ -56,8 +56,7 @@ typedef struct {
 typedef VEC(StudentRecord) StudentRecords;
 
 typedef struct {
-    const char *student;
-    Strings tasks; // none for all that have been graded
+    Strings words; // a student and any tasks, in any order; no task means all that have been graded
     bool files;
     Audience audience;
 } ShowOptions;

@@ -37,6 +37,14 @@ static Ending ending_of(const Result *result, bool allow_skipped) {
                                                                          : ENDED_INCOMPLETE;
 }
 
+// The runs that a kit lacks come after the task's own.
+static void note_left_out(Result *tests, const Testing *testing) {
+    for (size_t i = 0; i < tests->runs.count; i++)
+        tests->runs.items[i].left_out = i < testing->action->task->runs.count
+                                            ? !testing->subject.selected[i]
+                                            : testing->options->filter.tests.count > 0;
+}
+
 static void conclude(Tested *out, Arena *arena, const Testing *testing, const Grade *graded) {
     const Action *action = testing->action;
     const json_t *record = testing->subject.record;
@@ -47,6 +55,7 @@ static void conclude(Tested *out, Arena *arena, const Testing *testing, const Gr
     Result tests = result_copy(arena, &shown.tests);
     if (record)
         self_test_add_gaps(&tests, arena, record);
+    note_left_out(&tests, testing);
     out->grade = grade_of_trial(&tests);
     out->grade.receipt = graded->receipt;
     if (record || !tests.complete)

@@ -2,6 +2,7 @@
 
 #include "app/class/enrolment.h"
 #include "app/class/graded.h"
+#include "app/class/naming.h"
 #include "app/site/state.h"
 #include "base/clock.h"
 #include "base/fs.h"
@@ -53,12 +54,13 @@ static bool make_secret(const Action *action, bool renews, Error *error) {
 static bool list_webhooks(Webhooks *out, Action *action, const WebhookOptions *options,
                           const char *url, Error *error) {
     Arena *arena = action->arena;
-    Strings owners = {0};
-    if (!enrolment_list_ids(&owners, action, true, error))
+    Strings owners = {0}, named;
+    if (!enrolment_list_ids(&owners, action, true, error) ||
+        !naming_find_ids(&named, action, &options->students, error))
         return false;
     if (!options->all && !options->students.count)
         VEC_ADD(arena, out)->url = arena_format(arena, "%s" WEBHOOK_PATH, url);
-    VEC_EACH (id, options->all ? &owners : &options->students) {
+    VEC_EACH (id, options->all ? &owners : &named) {
         if (!strings_contain(&owners, *id))
             return fail_not_found(error, "no roster has a student \"%s\" with a repository",
                                   text_shown(arena, *id));

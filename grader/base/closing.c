@@ -49,3 +49,13 @@ bool make_closed_folder(const char *path, Error *error) {
     close_to_others(path);
     return true;
 }
+
+bool write_closed_file(const char *path, Bytes bytes, Error *error) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    const char *real = path_resolve(&arena, path), *target = real ? real : path;
+    // A new file gets its folder's group only where that has the set-group-id bit.
+    struct stat folder;
+    bool is_shared = stat(path_join(&arena, path_folder(&arena, target), "."), &folder) == 0 &&
+                     (folder.st_mode & S_ISGID);
+    return fs_write(target, bytes, is_shared ? 0660 : 0600, error);
+}

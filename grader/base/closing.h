@@ -11,5 +11,7 @@ bool is_open_to_others(const char *path);
 bool close_to_others(const char *path);
 // Makes a closed folder, and ordinary ones above it. One that is there stays as it is.
 bool make_closed_folder(const char *path, Error *error);
+// Writes a closed file as fs_write does. A link is followed, not replaced.
+bool write_closed_file(const char *path, Bytes bytes, Error *error);
 
 #endif

@@ -11,8 +11,10 @@ static const char *const formats[] = {"json",       "csv",     "canvas", "moodle
 static const Option option_student = {"--student", NULL, "ID",
                                       "this student only; gradescope and autolab need it"};
 
+static const Option option_output = {
+    "--output", "-o", "FILE", "write this file, not standard output; it may be that of --into"};
 static const Option option_into = {"--into", NULL, "FILE",
-                                   "canvas, moodle: the downloaded file to fill; it is only read"};
+                                   "canvas, moodle: the downloaded file to fill"};
 static const Option option_column = {
     "--column", NULL, "NAME", "canvas: the assignment's title or number (default: the task's)"};
 static const Option option_match = {"--match", NULL, "COLUMN",
@@ -20,20 +22,28 @@ static const Option option_match = {"--match", NULL, "COLUMN",
 static const Option option_scale = {"--scale", NULL, NULL,
                                     "canvas, moodle: convert the scores to the column's maximum"};
 
+typedef struct {
+    FILE *stream;
+    ExportOptions options;
+} Writer;
+
 static void begin(void *context) {
-    const ExportOptions *options = context;
-    export_begin(stdout, options->format, options->task);
+    const Writer *writer = context;
+    export_begin(writer->stream, writer->options.format, writer->options.task);
 }
 
-static void add(const Grade *grade, size_t index, void *options) {
-    ((const ExportOptions *)options)->format->add(stdout, grade, index);
+static void add(const Grade *grade, size_t index, void *context) {
+    const Writer *writer = context;
+    writer->options.format->add(writer->stream, grade, index);
 }
 
-static void end(void *options) {
-    export_end(stdout, ((const ExportOptions *)options)->format);
+static void end(void *context) {
+    const Writer *writer = context;
+    export_end(writer->stream, writer->options.format);
 }
 
-static bool fill_gradebook(Ending *ending, Call *call, bool for_moodle, Error *error) {
+static bool fill_gradebook(Ending *ending, FILE *stream, Call *call, bool for_moodle,
+                           Error *error) {
     GradebookOptions options = {call->operands.items[0],         for_moodle,
                                 call_value(call, &option_into),  call_value(call, &option_column),
                                 call_value(call, &option_match), call_value(call, &option_scale)};
@@ -44,7 +54,7 @@ static bool fill_gradebook(Ending *ending, Call *call, bool for_moodle, Error *e
             for_moodle ? "the grading worksheet" : "the gradebook");
     if (!app_fill_gradebook(&filled, &call->caller, &options, error))
         return false;
-    fwrite(filled.file.data, 1, filled.file.size, stdout);
+    fwrite(filled.file.data, 1, filled.file.size, stream);
     *ending = filled.ending;
     return true;
 }
@@ -63,20 +73,46 @@ static bool check_options(const Call *call, const char *format, bool fills, Erro
     return true;
 }
 
+static bool write_to_stream(Ending *ending, FILE *stream, Call *call, const char *name,
+                            Error *error) {
+    const ExportFormat *format = export_format_named(name);
+    if (!format)
+        return fill_gradebook(ending, stream, call, string_equal(name, "moodle"), error);
+    Writer writer = {stream,
+                     {call->operands.items[0], call_value(call, &option_student), format,
+                      read_audience(call, format)}};
+    return app_export(ending, &call->caller, &writer.options,
+                      &(GradeSink){begin, add, end, &writer}, error);
+}
+
+// The file is replaced only once all of it is made, so a fault leaves the old one as it was.
+static bool write_to_file(Ending *ending, const char *path, Call *call, const char *name,
+                          Error *error) {
+    SCOPED(string_dispose) char *text = NULL;
+    size_t size = 0;
+    if (!path[0] || string_ends_with(path, "/") || (fs_exists(path) && !fs_is_file(path)))
+        return fail_input(
+            error, "-o takes a regular file, not \"%s\"; leave it out to write to standard output",
+            path);
+    FILE *stream = open_memstream(&text, &size);
+    bool made = stream && write_to_stream(ending, stream, call, name, error);
+    if (!stream || fclose(stream) != 0)
+        return fail_errno(error, "cannot write %s", path);
+    return made && write_closed_file(path, (Bytes){text, size}, error);
+}
+
 static bool run(Ending *ending, Call *call, Error *error) {
     const char *given = call_value(call, &option_format), *name = given ? given : "csv";
-    const ExportFormat *format = export_format_named(name);
-    if (!check_format(call, name, formats, error) || !check_options(call, name, !format, error))
+    const char *path = call_value(call, &option_output);
+    if (!check_format(call, name, formats, error) ||
+        !check_options(call, name, !export_format_named(name), error))
         return false;
+    if (path && !string_equal(path, "-"))
+        return write_to_file(ending, path, call, name, error);
     // The shell makes the file after > by the umask, which on most machines lets everyone read it.
     if (fs_is_file("/proc/self/fd/1"))
         close_to_others("/proc/self/fd/1");
-    if (!format)
-        return fill_gradebook(ending, call, string_equal(name, "moodle"), error);
-    ExportOptions options = {call->operands.items[0], call_value(call, &option_student), format,
-                             read_audience(call, format)};
-    return app_export(ending, &call->caller, &options, &(GradeSink){begin, add, end, &options},
-                      error);
+    return write_to_stream(ending, stdout, call, name, error);
 }
 
 const Command command_export = {
@@ -84,18 +120,18 @@ const Command command_export = {
     .operands = "TASK",
     .least = 1,
     .most = 1,
-    .summary = "write a class's results to standard output",
+    .summary = "write a class's results to a file or standard output",
     .description =
         "Writes the results of the last `grade`. A score that is still incomplete is null or "
         "empty,\n"
         "never 0, and makes the exit status 3. TASK may also be one of course.yaml's totals.",
-    .examples = "pargrade export max-pooling --format csv > grades.csv\n"
+    .examples = "pargrade export max-pooling --format csv -o grades.csv\n"
                 "pargrade export max-pooling --format json --show-hidden\n"
-                "pargrade export max-pooling --format canvas --into Grades.csv > upload.csv\n"
+                "pargrade export max-pooling --format canvas --into Grades.csv -o Grades.csv\n"
                 "pargrade export max-pooling --format gradescope --student 00123",
-    .options =
-        (const Option *const[]){&option_format, &option_student, &option_into, &option_column,
-                                &option_match, &option_scale, &option_show_hidden, NULL},
+    .options = (const Option *const[]){&option_format, &option_output, &option_student,
+                                       &option_into, &option_column, &option_match, &option_scale,
+                                       &option_show_hidden, NULL},
     .choices = &(const Choices){&option_format, formats},
     .run = run,
 };

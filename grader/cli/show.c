@@ -68,8 +68,8 @@ static void write_record(Arena *arena, const StudentRecord *record) {
 
 static bool run(Ending *ending, Call *call, Error *error) {
     *ending = ENDED_WELL;
-    ShowOptions options = {call->operands.items[0], call_later_operands(call),
-                           call_value(call, &option_files), read_audience(call, NULL)};
+    ShowOptions options = {call->operands, call_value(call, &option_files),
+                           read_audience(call, NULL)};
     StudentRecords records;
     if (!app_show(&records, &call->caller, &options, error))
         return false;
@@ -90,9 +90,10 @@ const Command command_show = {
     .summary = "show one student's feedback and history",
     .description =
         "Shows a student's stored result with its feedback, and every fetch, decision and\n"
-        "earlier result. Without a TASK, does so for each task that has been graded.",
+        "earlier result. Without a TASK, does so for each task that has been graded.\n"
+        "The task may also come first. STUDENT is an id, a login, or a name that only one has.",
     .examples = "pargrade show 00123\n"
-                "pargrade show 00123 derivative --files --show-hidden",
+                "pargrade show derivative 00123 --files --show-hidden",
     .options = (const Option *const[]){&option_files, &option_show_hidden, NULL},
     .run = run,
 };

@@ -10,7 +10,7 @@ enum { MAX_EXPECTED_SIZE = 64 * MIB, MAX_TOLERANCE = 1000000000 };
 
 #define ANY_KIND "file", "stream", "rank"
 #define BY_LINES ANY_KIND, "ignore_case", "ignore_lines", "group_by_rank"
-#define BY_CELLS BY_LINES, "any_order", "tolerance", "separator"
+#define BY_CELLS BY_LINES, "any_order", "tolerance", "separator", "partial"
 
 typedef struct {
     const char *key;
@@ -25,7 +25,7 @@ static const Form FORMS[] = {
     {"regex", EXPECT_GIVEN, MATCH_REGEX, KEYS(BY_LINES)},
     {"not_regex", EXPECT_GIVEN, MATCH_NOT_REGEX, KEYS(BY_LINES)},
     {"reference", EXPECT_REFERENCE, MATCH_TABLE, KEYS(BY_CELLS)},
-    {"checker", EXPECT_CHECKER, MATCH_TEXT, KEYS(ANY_KIND, "answer", "generated")},
+    {"checker", EXPECT_CHECKER, MATCH_TEXT, KEYS(ANY_KIND, "answer", "generated", "partial")},
 };
 static const Form REFERENCE_TEXT = {"reference", EXPECT_REFERENCE, MATCH_TEXT,
                                     KEYS(BY_LINES, "any_order")};
@@ -216,6 +216,14 @@ static bool read_reference(Expectation *expectation, const Scope *scope, const N
     return check_has_reference(scope->loader, node, error);
 }
 
+static bool read_partial(bool *out, const Run *run, const Node *node, Error *error) {
+    return node_bool(out, node, error) &&
+           (!*out || !run->speed ||
+            fail_at(error, node->key,
+                    "with \"speed\", a wrong answer could earn more than a right but slow one; "
+                    "give partial credit in a test of its own"));
+}
+
 static bool read_expectation(Expectation *expectation, const Scope *scope, const Form *form,
                              const Node *item, Error *error) {
     *expectation =
@@ -223,6 +231,7 @@ static bool read_expectation(Expectation *expectation, const Scope *scope, const
     const Node *node = node_get(item, form->key);
     if (!charge(scope->loader, item, 2 * sizeof *expectation, error) ||
         !read_options(&expectation->options, scope, item, error) ||
+        !read_partial(&expectation->partial, scope->run, node_get(item, "partial"), error) ||
         !read_subject(expectation, scope, item, error))
         return false;
     if (form->origin == EXPECT_CHECKER)

@@ -105,15 +105,23 @@ static bool read_supplied(Loader *loader, const Node *node, Error *error) {
     return files_check_distinct(supplied, node, error);
 }
 
+static bool read_build_file(Loader *loader, const Node *node, Error *error) {
+    BuildRecipe *build = &loader->task->build;
+    if (node && build->tool == BUILD_CMAKE)
+        return fail_at(error, node->key, "CMake reads only CMakeLists.txt; \"file\" is for make");
+    return !node || read_name(&build->file, loader->arena, node, error);
+}
+
 static bool read_build(Loader *loader, const Node *node, Error *error) {
     static const char *const tools[] = {"make", "cmake", NULL};
     if (!node)
         return true;
     BuildRecipe *build = &loader->task->build;
-    const Node *tool, *target = node_get(node, "target"),
-                      *executable = node_get(node, "executable");
+    const Node *file = node_get(node, "file"), *tool = node_get(node, "tool");
+    const Node *target = node_get(node, "target"), *executable = node_get(node, "executable");
     int index = 0;
-    if (!check_section(node, SECTION_BUILD, error) || !node_require(&tool, node, "tool", error) ||
+    if (!check_section(node, SECTION_BUILD, error) ||
+        (!file && !node_require(&tool, node, "tool", error)) ||
         !node_choice(&index, tool, tools, error) || !node_string(&build->target, target, error) ||
         !node_bool(&build->student_files, node_get(node, "student_files"), error))
         return false;
@@ -122,7 +130,8 @@ static bool read_build(Loader *loader, const Node *node, Error *error) {
         return fail_at(error, target, "\"%s\" is not a target's name", target->text);
     if (!target && !executable)
         return fail_at(error, node, "build needs a \"target\" or an \"executable\"");
-    return read_name(&build->executable, loader->arena, executable ? executable : target, error);
+    return read_name(&build->executable, loader->arena, executable ? executable : target, error) &&
+           read_build_file(loader, file, error);
 }
 
 static bool supply_build_file(Loader *loader, const Node *node, Error *error) {
@@ -132,7 +141,8 @@ static bool supply_build_file(Loader *loader, const Node *node, Error *error) {
     if (!node || task->build.student_files)
         return true;
     bool make = task->build.tool == BUILD_MAKE;
-    for (const char *const *name = make ? for_make : for_cmake; *name; name++) {
+    const char *const named[] = {task->build.file, NULL};
+    for (const char *const *name = *named ? named : make ? for_make : for_cmake; *name; name++) {
         TaskFile file = {*name, folder_path(&loader->scaffold, *name)};
         if (!fs_is_file(file.path))
             continue;
@@ -142,9 +152,12 @@ static bool supply_build_file(Loader *loader, const Node *node, Error *error) {
             *VEC_ADD(loader->arena, &task->supplied) = file;
         return true;
     }
-    return fail_at(error, node_get(node, "tool"),
+    return fail_at(error, node_get(node, *named ? "file" : "tool"),
                    "there is no %s in %s/; add it, or say `student_files: true`",
-                   make ? "Makefile" : "CMakeLists.txt", loader->scaffold.shown);
+                   *named ? *named
+                   : make ? "Makefile"
+                          : "CMakeLists.txt",
+                   loader->scaffold.shown);
 }
 
 static bool add_library_headers(Loader *loader, Error *error) {

@@ -33,6 +33,7 @@ typedef struct {
     BuildTool tool;
     const char *target; // NULL for the default one
     const char *executable;
+    const char *file;   // make's build file; NULL for the usual names
     bool student_files; // the student's own Makefile or CMakeLists.txt
 } BuildRecipe;
 
@@ -62,7 +63,8 @@ typedef struct {
     ExpectationOrigin answer_origin; // of a checker's answer file
     const char *file;                // one that the program wrote; NULL for its output
     bool standard_error;
-    int rank; // or ALL_RANKS
+    int rank;     // or ALL_RANKS
+    bool partial; // an output that misses it still earns a share
 } Expectation;
 
 typedef struct {
@@ -106,6 +108,7 @@ typedef struct {
     int nodes;          // that the ranks are spread over; 0 where one machine will do
     Params params;
     double points;    // this run's share
+    bool extra;       // its points are outside the task's maximum
     bool hidden;      // its student learns only the verdict, until the task is released
     bool result_only; // and after that too
     bool warnings_fail;
@@ -166,7 +169,7 @@ typedef struct {
     TaskFiles kit_checkers; // checkers, and their headers, that students may have
     VEC(Variant) wrong;
     VEC(Run) runs;
-    double max_score;
+    double max_score, extra_points;
 } Task;
 
 // The task lives in the arena. Any fault is an input error with file:line:column.

@@ -117,6 +117,7 @@ static bool read_test(Loader *loader, const Run *settings, const Node *test, Err
     if (!check_section(test, SECTION_TEST, error) || !read_name(&shared, loader, test, error) ||
         !axes_read(&axes, &shared, loader, test, error) ||
         !node_number(&points, node_get(test, "points"), 0, MAX_POINTS, error) ||
+        !node_bool(&shared.extra, node_get(test, "extra"), error) ||
         !read_visibility(&shared, test, error) ||
         !read_exit(&shared.exit, node_get(test, "exit"), error) ||
         !hosted_check_rules(task, test, error) ||
@@ -129,7 +130,7 @@ static bool read_test(Loader *loader, const Run *settings, const Node *test, Err
     size_t count = axes_count_combinations(&axes);
     if (task->runs.count + count > MAX_RUNS)
         return fail_at(error, test, "with this test the task has over %d runs", MAX_RUNS);
-    task->max_score += points;
+    *(shared.extra ? &task->extra_points : &task->max_score) += points;
     for (size_t i = 0; i < count; i++) {
         Run run = shared;
         run.points = points / (double)count;

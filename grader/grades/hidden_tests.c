@@ -51,6 +51,7 @@ static RunResult withheld(Arena *arena, const RunResults *runs, const RunResult 
                        .verdict = run->verdict,
                        .earned = run->earned,
                        .max_score = run->max_score,
+                       .extra = run->extra,
                        .message = message,
                        .seconds = -1,
                        .emulated = run->emulated,

@@ -92,7 +92,7 @@ static bool is_about_other_work(HoldKind kind) {
 
 static void check_stored_doubts(Review *review, const Circumstances *circumstances) {
     const Result *tests = &review->grade->tests;
-    bool has_full_marks = tests->verdict == VERDICT_PASSED && tests->earned >= tests->max_score;
+    bool has_full_marks = tests->verdict == VERDICT_PASSED && !result_unpassed_run(tests);
     if (tests->ambiguous)
         hold(review, HOLD_AMBIGUOUS, work_seen(review), tests->message);
     VEC_EACH (doubt, &review->work->doubts)

@@ -33,8 +33,9 @@ static Price price_at(const Pricing *pricing, const Attempt *attempt, int64_t ti
             lateness_charge(&terms->policy, terms->due, time, may_earn ? pricing->days_left : 0);
     if (price.charge.spent && terms_last(terms, DECISION_SCORE, NULL))
         price.charge = (Charge){.days = price.charge.days};
-    price.penalty =
-        fmin(points, price.charge.share * (terms->policy.of_maximum ? pricing->max_score : points));
+    // A penalty of 100% leaves no extra credit either.
+    bool of_maximum = terms->policy.of_maximum && price.charge.share < 1;
+    price.penalty = fmin(points, price.charge.share * (of_maximum ? pricing->max_score : points));
     const Decision *fix = fix_of(terms, attempt);
     price.deduction = fix ? fmin(points - price.penalty, fix->points) : 0;
     price.worth = points - price.penalty - price.deduction;
@@ -103,9 +104,9 @@ Pricing pricing_of(const Terms *terms, double test_points) {
                      days_left_after(policy, terms->used_before.most)};
 }
 
-Attempt attempt_of(Dating dating, int64_t fix, const Result *tests, double max_score) {
+Attempt attempt_of(Dating dating, int64_t fix, const Result *tests, double most_points) {
     if (!tests)
-        return (Attempt){.dating = dating, .points = max_score, .incomplete = true, .fix = fix};
+        return (Attempt){.dating = dating, .points = most_points, .incomplete = true, .fix = fix};
     Attempt attempt = {dating, tests->earned, !tests->complete,
                        tests->verdict == VERDICT_MISSING && !tests->ambiguous, fix};
     VEC_EACH (run, &tests->runs)

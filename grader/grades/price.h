@@ -34,8 +34,8 @@ bool price_differs(Price one, Price other);
 // all that are complete.
 size_t price_choose(const Pricing *pricing, const Attempts *attempts);
 
-// `tests` is NULL while the attempt is still to be graded.
-Attempt attempt_of(Dating dating, int64_t fix, const Result *tests, double max_score);
+// `tests` is NULL while the attempt is still to be graded. `most_points` include extra credit.
+Attempt attempt_of(Dating dating, int64_t fix, const Result *tests, double most_points);
 // What staff have given for an item, up to its maximum; NULL if it has no mark.
 const Decision *rubric_mark(double *points, const Terms *terms, const RubricItem *item);
 const Decision *fix_of(const Terms *terms, const Attempt *attempt);

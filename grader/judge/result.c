@@ -14,6 +14,8 @@ static RunResult run_result(const Run *run, const Ruling *ruling) {
                        .verdict = ruling->verdict,
                        .earned = points_rounded(ruling->share * run->points),
                        .max_score = points_rounded(run->points),
+                       .share = ruling->share,
+                       .extra = run->extra,
                        .message = ruling->message,
                        .warnings = ruling->warnings,
                        .seconds = ruling->seconds > 0 ? round(ruling->seconds * 1e3) / 1e3 : -1,
@@ -47,6 +49,7 @@ Result result_without_runs(Arena *arena, const Task *task, const Ruling *ruling)
         rulings[i].skipped_by_plan = ruling->verdict == VERDICT_SKIPPED;
     }
     Result result = result_of_runs(arena, task, rulings);
+    result.verdict = ruling->verdict;
     result.message = ruling->message;
     result.ran = false;
     return result;

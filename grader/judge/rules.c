@@ -115,6 +115,35 @@ static bool was_sent(const ObservedRun *observed, int64_t size) {
     return false;
 }
 
+// The least size above `floor` that any rank sent; -1 if there is none.
+static int64_t next_size_sent(const ObservedRun *observed, int64_t floor) {
+    int64_t next = -1;
+    size_t number, index;
+    const json_t *rank, *sent;
+    json_array_foreach (facts_ranks(observed), number, rank)
+        json_array_foreach (json_object_get(json_object_get(rank, "mpi"), "sizes"), index, sent)
+            if (json_integer_value(sent) > floor && (next < 0 || json_integer_value(sent) < next))
+                next = json_integer_value(sent);
+    return next;
+}
+
+static void describe_sizes_sent(Buf *out, const ObservedRun *observed) {
+    enum { NAMED_SIZES = 8 };
+    int64_t size = next_size_sent(observed, -1);
+    if (size < 0) {
+        buf_add_text(out, "the ranks sent nothing point to point, and collectives do not count\n");
+        return;
+    }
+    buf_format(out, "the messages sent had %" PRId64, size);
+    size = next_size_sent(observed, size);
+    for (int named = 1; size >= 0 && named < NAMED_SIZES; named++) {
+        int64_t next = next_size_sent(observed, size);
+        buf_format(out, "%s%" PRId64, next < 0 ? " or " : ", ", size);
+        size = next;
+    }
+    buf_add_text(out, size < 0 ? " bytes\n" : " or more bytes\n");
+}
+
 // Unless it is `exact`, the true total may be larger.
 static bool check_bounds(Buf *out, const char *what, int64_t total, bool exact, int64_t least,
                          int64_t most) {
@@ -151,11 +180,12 @@ static bool check_traffic(Buf *out, const ObservedRun *observed, const Traffic *
     VEC_EACH (size, &traffic->sizes) {
         if (was_sent(observed, *size))
             continue;
-        if (some_record_says(observed, "sizes_complete", false))
+        if (some_record_says(observed, "sizes_complete", false)) {
             sure = false;
-        else
-            buf_format(out, "a message of %" PRId64 " bytes is required, but none was sent\n",
-                       *size);
+            continue;
+        }
+        buf_format(out, "a message of %" PRId64 " bytes is required, but none was sent; ", *size);
+        describe_sizes_sent(out, observed);
     }
     sure &= check_bounds(out, "messages", messages, exact, traffic->min_messages,
                          traffic->max_messages);

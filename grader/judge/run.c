@@ -58,30 +58,68 @@ static const char *subject_prefix(Arena *arena, const Expectation *expectation) 
     return expectation->standard_error ? "standard error: " : "";
 }
 
+static Ruling judge_by_checker(Arena *arena, const Expectation *expectation,
+                               const Evidence *check) {
+    bool accepted = json_get_bool(check->facts, "accepted");
+    double share = accepted;
+    Bytes written;
+    if (expectation->partial && evidence_find(&written, check, "multiplier")) {
+        written = bytes_trim(written);
+        const char *number = arena_copy(arena, written.data, written.size);
+        if (!parse_number(&share, number) || share < 0 || share > 1 || (share == 1 && !accepted))
+            return ruling_of(arena, VERDICT_INTERNAL_ERROR,
+                             "the checker %s wrote \"%s\" to score_multiplier.txt; it must be a "
+                             "number from 0 to 1, and less than 1 for an output that it rejects",
+                             expectation->checker->source.name, text_shown(arena, number));
+    }
+    if (share == 1)
+        return ruling_passed();
+    SCOPED(buf_dispose) Buf message = {0};
+    Bytes said = bytes_trim(evidence_get(check, "message"));
+    const char *usual = share > 0 ? "the checker accepted it in part" : "the checker rejected it";
+    text_escape(&message, said.size ? said : bytes_of(usual), CHECKER_MESSAGE_BYTES);
+    Ruling ruling = ruling_of(arena, VERDICT_WRONG_ANSWER, "%s", buf_text(&message));
+    ruling.share = share;
+    return ruling;
+}
+
+static Ruling judge_by_matching(Arena *arena, const Expectation *expectation, Bytes expected,
+                                Bytes subject) {
+    SCOPED(buf_dispose) Buf message = {0};
+    const MatchOptions *options = &expectation->options;
+    MatchOutcome outcome = match_output(&message, expectation->kind, expected, subject, options);
+    if (outcome == MATCH_HOLDS)
+        return ruling_passed();
+    if (outcome == MATCH_UNDECIDED)
+        return ruling_of(arena, VERDICT_INTERNAL_ERROR, "%s", buf_text(&message));
+    MatchCount count = {0, 1};
+    if (expectation->partial && !match_count(&count, expected, subject, options))
+        return ruling_of(arena, VERDICT_INTERNAL_ERROR,
+                         "counting what is right ran into the limit on work; simplify the table's "
+                         "patterns, or give each row a plain cell that tells it from the others");
+    if (count.right)
+        buf_format(&message, "right: %zu of %zu %s", count.right, count.all,
+                   options->any_order ? "rows" : "cells");
+    Ruling ruling = ruling_of(arena, VERDICT_WRONG_ANSWER, "%s", buf_text(&message));
+    ruling.share = (double)count.right / (double)count.all;
+    return ruling;
+}
+
 static Ruling judge_expectation(Arena *arena, const Expectation *expectation,
                                 const Standard *standard, const Evidence *observation) {
     SCOPED(buf_dispose) Buf subject = {0};
-    SCOPED(buf_dispose) Buf message = {0};
-    Ruling problem;
+    Ruling ruling;
     if (standard->fault)
         return ruling_of(arena, VERDICT_INTERNAL_ERROR, "%s", standard->fault);
-    if (!judge_subject(&subject, &problem, arena, expectation, observation))
-        return problem;
-    MatchOutcome outcome;
-    if (standard->checker) {
-        outcome = json_get_bool(standard->checker->facts, "accepted") ? MATCH_HOLDS : MATCH_DIFFERS;
-        Bytes said = bytes_trim(evidence_get(standard->checker, "message"));
-        text_escape(&message, said.size ? said : bytes_of("the checker rejected it"),
-                    CHECKER_MESSAGE_BYTES);
-    } else {
-        outcome = match_output(&message, expectation->kind, standard->expected, buf_bytes(&subject),
-                               &expectation->options);
-    }
-    if (outcome == MATCH_HOLDS)
-        return ruling_passed();
-    return ruling_of(arena,
-                     outcome == MATCH_DIFFERS ? VERDICT_WRONG_ANSWER : VERDICT_INTERNAL_ERROR,
-                     "%s%s", subject_prefix(arena, expectation), buf_text(&message));
+    if (!judge_subject(&subject, &ruling, arena, expectation, observation))
+        return ruling;
+    ruling = standard->checker
+                 ? judge_by_checker(arena, expectation, standard->checker)
+                 : judge_by_matching(arena, expectation, standard->expected, buf_bytes(&subject));
+    if (ruling.verdict != VERDICT_PASSED)
+        ruling.message =
+            arena_format(arena, "%s%s", subject_prefix(arena, expectation), ruling.message);
+    return ruling;
 }
 
 static void add_paragraph(Buf *message, const char *text, bool first_line_only) {
@@ -102,14 +140,31 @@ static void note_unmet(Provenance *provenance, const ObservedRun *observed, size
     provenance->origin = standard->origin;
 }
 
-// One expectation that surely fails settles it, whatever became of the others.
+// The mean of the partial expectations' shares, if the others hold. One that is undecided is taken
+// to hold.
+static double output_share(const Run *run, const Ruling *rulings) {
+    double sum = 0, count = 0;
+    for (size_t i = 0; i < run->expectations.count; i++) {
+        double share = verdict_is_final(rulings[i].verdict) ? rulings[i].share : 1;
+        if (run->expectations.items[i].partial) {
+            sum += share;
+            count++;
+        } else if (share < 1) {
+            return 0;
+        }
+    }
+    return count ? sum / count : 1;
+}
+
+// A failure that leaves no points settles it, whatever became of the other expectations.
 static Ruling judge_output(Provenance *provenance, Arena *arena, const ObservedRun *observed) {
     Ruling undecided = ruling_passed();
     Verdict verdict = VERDICT_PASSED;
     SCOPED(buf_dispose) Buf message = {0};
+    Ruling *rulings = arena_alloc(arena, observed->run->expectations.count * sizeof *rulings);
     for (size_t i = 0; i < observed->run->expectations.count; i++) {
-        Ruling one = judge_expectation(arena, &observed->run->expectations.items[i],
-                                       &observed->standards[i], observed->observation);
+        Ruling one = rulings[i] = judge_expectation(arena, &observed->run->expectations.items[i],
+                                                    &observed->standards[i], observed->observation);
         if (one.verdict == VERDICT_INTERNAL_ERROR && undecided.verdict == VERDICT_PASSED)
             undecided = one;
         if (one.verdict == VERDICT_INTERNAL_ERROR || one.verdict == VERDICT_PASSED)
@@ -118,8 +173,12 @@ static Ruling judge_output(Provenance *provenance, Arena *arena, const ObservedR
         add_paragraph(&message, one.message, verdict != VERDICT_PASSED);
         verdict = verdict == VERDICT_PASSED ? one.verdict : verdict;
     }
-    return verdict == VERDICT_PASSED ? undecided
-                                     : ruling_of(arena, verdict, "%s", buf_text(&message));
+    double share = output_share(observed->run, rulings);
+    if (verdict == VERDICT_PASSED || (share > 0 && undecided.verdict != VERDICT_PASSED))
+        return undecided;
+    Ruling ruling = ruling_of(arena, verdict, "%s", buf_text(&message));
+    ruling.share = share;
+    return ruling;
 }
 
 // That nothing unwanted was printed says little about a program that did not get to its end.
@@ -159,11 +218,13 @@ Ruling judge_run(Arena *arena, const ObservedRun *observed) {
     Verdict verdict = !finished    ? ending.verdict
                       : rules.size ? VERDICT_RULE_VIOLATION
                                    : output.verdict;
-    if (verdict == VERDICT_PASSED && unchecked)
-        return ruling_of(arena, VERDICT_SKIPPED,
-                         "the output was right, but pargrade's record of the run is incomplete, so "
-                         "it cannot check %s",
-                         unchecked);
+    double share = finished && !rules.size ? output.share : 0;
+    if (share > 0 && unchecked)
+        return ruling_of(
+            arena, VERDICT_SKIPPED,
+            "the output was %sright, but pargrade's record of the run is incomplete, so "
+            "it cannot check %s",
+            share < 1 ? "partly " : "", unchecked);
     SCOPED(buf_dispose) Buf message = {0};
     add_paragraph(&message, ending.message, false);
     add_paragraph(&message, buf_text(&rules), false);
@@ -177,6 +238,7 @@ Ruling judge_run(Arena *arena, const ObservedRun *observed) {
                       true);
 
     Ruling ruling = ruling_of(arena, verdict, "%s", buf_text(&message));
+    ruling.share = share;
     if (!run->warnings_fail)
         ruling.warnings = warnings;
     ruling.provenance = provenance;

@@ -14,6 +14,7 @@ typedef struct {
     const char *repo;    // what to fetch; it is not stored
     const char *team;    // NULL for a student who works alone
     const char *section; // NULL if the roster gives none
+    const char *logins;  // what else the roster knows them by, each ended by a line feed; or NULL
 } Member;
 
 typedef struct {

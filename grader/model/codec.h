@@ -17,7 +17,8 @@ enum {
     RUN_RESULT_ONLY = 2,
     RUN_EMULATED = 4,
     RUN_SHARED_GPU = 8,
-    RUN_SKIPPED_BY_PLAN = 16
+    RUN_SKIPPED_BY_PLAN = 16,
+    RUN_EXTRA = 32
 };
 
 // As it is exported, without what only the store needs.

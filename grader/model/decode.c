@@ -56,6 +56,8 @@ static RunResult run_from_json(Arena *arena, const json_t *json) {
                      .verdict = verdict_parse(json_get_text(json, "verdict")),
                      .earned = json_get_number(json, "score"),
                      .max_score = json_get_number(json, "max_score"),
+                     .share = json_get_number(json, "share"),
+                     .extra = json_get_bool(json, "extra"),
                      .message = text_at(arena, json, "message"),
                      .seconds = seconds ? json_number_value(seconds) : -1,
                      .emulated = json_get_bool(json, "emulated"),
@@ -80,6 +82,7 @@ static RunResult run_from_row(Arena *arena, json_t *row) {
     run.message = text_of(arena, message);
     run.hidden = flags & RUN_HIDDEN;
     run.result_only = flags & RUN_RESULT_ONLY;
+    run.extra = flags & RUN_EXTRA;
     run.emulated = flags & RUN_EMULATED;
     run.shared_gpu = flags & RUN_SHARED_GPU;
     run.skipped_by_plan = flags & RUN_SKIPPED_BY_PLAN;

@@ -62,6 +62,7 @@ static void put_test(json_t *json, const RunResult *run) {
     json_object_set_new(json, "params", params_to_json(&run->params));
     json_put_bool(json, "hidden", run->hidden);
     put_flag(json, "result_only", run->result_only);
+    put_flag(json, "extra", run->extra);
 }
 
 static json_t *run_to_json(const RunResult *run, Purpose purpose) {
@@ -79,6 +80,8 @@ static json_t *run_to_json(const RunResult *run, Purpose purpose) {
     put_flag(json, "shared_gpu", run->shared_gpu);
     if (purpose == FOR_STORE && run->provenance.run.hex[0])
         put_provenance(json, &run->provenance);
+    if (purpose == FOR_STORE && run->share > 0 && run->verdict != VERDICT_PASSED)
+        json_put_number(json, "share", run->share);
     put_flag(json, "skipped_by_plan", purpose == FOR_STORE && run->skipped_by_plan);
     return json;
 }
@@ -86,7 +89,7 @@ static json_t *run_to_json(const RunResult *run, Purpose purpose) {
 static json_t *run_to_row(const RunResult *run) {
     int flags = run->hidden * RUN_HIDDEN | run->result_only * RUN_RESULT_ONLY |
                 run->emulated * RUN_EMULATED | run->shared_gpu * RUN_SHARED_GPU |
-                run->skipped_by_plan * RUN_SKIPPED_BY_PLAN;
+                run->skipped_by_plan * RUN_SKIPPED_BY_PLAN | run->extra * RUN_EXTRA;
     return json_pack("[ooiiioooooooi]", json_text(run->test), json_text(run->label), run->ranks,
                      run->threads, run->gpus, params_to_json(&run->params),
                      json_text(verdict_name(run->verdict)), json_number(run->earned),

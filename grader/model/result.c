@@ -8,6 +8,13 @@ double points_rounded(double points) {
 
 const RunResult *result_decisive_run(const Result *result) {
     VEC_EACH (run, &result->runs)
+        if (run_is_failure(run) || !verdict_is_final(run->verdict))
+            return run;
+    return NULL;
+}
+
+const RunResult *result_unpassed_run(const Result *result) {
+    VEC_EACH (run, &result->runs)
         if (run->verdict != VERDICT_PASSED)
             return run;
     return NULL;
@@ -36,9 +43,9 @@ RunResult result_as_run(const Result *result) {
 
 bool result_has_failure(const Result *result) {
     VEC_EACH (run, &result->runs)
-        if (run->verdict != VERDICT_PASSED && verdict_is_final(run->verdict))
+        if (run_is_failure(run))
             return true;
-    return false;
+    return !result->ran && verdict_is_final(result->verdict);
 }
 
 RankOutputs rank_outputs_copy(Arena *arena, const RankOutputs *outputs) {

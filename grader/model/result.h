@@ -37,12 +37,15 @@ typedef struct {
     bool hidden, result_only; // as the test was when it ran
     Verdict verdict;
     double earned, max_score; // `earned` is its score only if the verdict is final
+    double share;             // that `earned` was rounded from; 0 in a summary
+    bool extra;               // its points are outside the result's maximum
     const char *message;
     Strings warnings;
     double seconds;      // negative if it did not run
     RankOutputs by_rank; // empty unless it was asked for
     bool emulated, shared_gpu;
     bool skipped_by_plan; // so its message tells nothing of the input or the program
+    bool left_out;        // of a self-test, at its user's wish
     bool withheld;        // all but its verdict has been taken out
     Provenance provenance;
 } RunResult;
@@ -67,8 +70,14 @@ typedef struct {
 
 // To six decimals, so that thirds add up to the whole. It is never -0.
 double points_rounded(double points);
-// The first run that did not pass, or NULL.
+// Extra credit that was missed is no failure.
+static inline bool run_is_failure(const RunResult *run) {
+    return run->verdict != VERDICT_PASSED && verdict_is_final(run->verdict) && !run->extra;
+}
+// The first run that is a failure or has no final verdict, or NULL.
 const RunResult *result_decisive_run(const Result *result);
+// The first run that did not pass, extra credit included; or NULL.
+const RunResult *result_unpassed_run(const Result *result);
 // The first run without a final verdict, or NULL.
 const RunResult *result_unjudged_run(const Result *result);
 // Why it is not complete.

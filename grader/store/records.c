@@ -42,8 +42,9 @@ bool records_class(Class *out, Arena *arena, Store *store, const char *task, Err
     }
     if (!query_finish(&query, error))
         return false;
-    query = query_start(store, "SELECT id, name, folder, location, team, section FROM students "
-                               "WHERE task = ? AND position IS NOT NULL ORDER BY position");
+    query =
+        query_start(store, "SELECT id, name, folder, location, team, section, logins FROM students "
+                           "WHERE task = ? AND position IS NOT NULL ORDER BY position");
     query_text(&query, task);
     while (query_next(&query))
         *VEC_ADD(arena, &out->members) = (Member){query_get_text(&query, arena, 0),
@@ -52,7 +53,8 @@ bool records_class(Class *out, Arena *arena, Store *store, const char *task, Err
                                                   query_get_text(&query, arena, 3),
                                                   NULL,
                                                   query_get_text(&query, arena, 4),
-                                                  query_get_text(&query, arena, 5)};
+                                                  query_get_text(&query, arena, 5),
+                                                  query_get_text(&query, arena, 6)};
     return query_finish(&query, error);
 }
 
@@ -64,7 +66,7 @@ static bool replace_members(const Class *class, Store *store, const char *task, 
         return false;
     VEC_EACH (member, &class->members) {
         query = query_about_student(
-            store, "INSERT OR REPLACE INTO students VALUES (?, ?, ?, ?, ?, ?, ?, ?)", task,
+            store, "INSERT OR REPLACE INTO students VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", task,
             member->id);
         query_integer(&query, member - class->members.items);
         query_text(&query, member->name);
@@ -72,6 +74,7 @@ static bool replace_members(const Class *class, Store *store, const char *task, 
         query_text(&query, member->folder);
         query_text(&query, member->team);
         query_text(&query, member->section);
+        query_text(&query, member->logins);
         if (!query_finish(&query, error))
             return false;
     }

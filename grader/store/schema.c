@@ -103,6 +103,7 @@ static const char *const steps[] = {
     "  time INTEGER NOT NULL, expires INTEGER NOT NULL);"
     "CREATE INDEX tokens_of_person ON tokens (person);"
     "ALTER TABLE students ADD COLUMN section TEXT;"
+    "ALTER TABLE students ADD COLUMN logins TEXT;"
     "CREATE TABLE duties ("
     "  number INTEGER PRIMARY KEY, assistant TEXT NOT NULL, time INTEGER NOT NULL,"
     "  user TEXT NOT NULL, reason TEXT NOT NULL, everyone INTEGER NOT NULL);"

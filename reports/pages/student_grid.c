@@ -94,6 +94,8 @@ static void add_points(Html *html, const View *view, size_t first, size_t end) {
 static void add_test(Html *html, const View *view, const Shapes *shapes, size_t first, size_t end) {
     const RunResult *run = &view->grade->tests.runs.items[first];
     html_add(html, "<tr><th scope=\"row\">%s", run->test);
+    if (run->extra)
+        html_add(html, " <span class=\"badge\">extra credit</span>");
     if (view->student_report->run_details.items[first].withheld)
         html_add(html, " <span class=\"badge\">hidden</span>");
     html_add(html, "</th>");

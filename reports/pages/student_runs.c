@@ -42,6 +42,8 @@ static void add_summary(Html *html, const View *view, const RunResult *run,
         add_verdict(html, run->verdict);
     if (has_warnings(run))
         html_add(html, "<span class=\"badge part\">warning</span>");
+    if (run->extra)
+        html_add(html, "<span class=\"badge\">extra credit</span>");
     if (run_detail->withheld)
         html_add(html, "<span class=\"badge\">hidden</span>");
     html_add(html, "<span class=\"num\">");

@@ -75,7 +75,7 @@ void add_meter(Html *html, double share, const char *tone) {
     html_add(html,
              "<svg class=\"meter %s\" aria-hidden=\"true\">"
              "<rect width=\"%.1f%%\" height=\"8\" rx=\"4\"/></svg>",
-             tone, 100 * share);
+             tone, share > 1 ? 100 : 100 * share);
 }
 
 void add_tile(Html *html, const char *tone, const char *value, const char *name) {

@@ -16,6 +16,17 @@ static void gather_members(Column *column, Arena *arena) {
     }
 }
 
+// A total weighs each score as a share of its maximum.
+static bool check_weighable(const Column *column, const Task *task, Error *error) {
+    Policy policy = course_policy(task->course, task->name);
+    return !column->total || task->max_score + policy_rubric_points(&policy) > 0 ||
+           task->extra_points <= 0 ||
+           fail_input(error,
+                      "all points of %s are extra credit, so it has no maximum for %s to weigh; "
+                      "move its tests into another task, or take it out of the total",
+                      task->name, column->name);
+}
+
 bool column_open(Column *out, Action *action, const char *name, Error *error) {
     Strings names = {0};
     *out = (Column){.action = action, .name = name};
@@ -33,7 +44,8 @@ bool column_open(Column *out, Action *action, const char *name, Error *error) {
         out->total ? out->total->max_score : first->max_score + policy_rubric_points(&policy);
     gather_members(out, action->arena);
     VEC_EACH (graded, &out->tasks)
-        if (!graded_remark_on_dates(action, graded, error))
+        if (!check_weighable(out, graded->task, error) ||
+            !graded_remark_on_dates(action, graded, error))
             return false;
     return true;
 }

@@ -6,7 +6,7 @@
 #include "base/map.h"
 
 typedef struct {
-    const Action *action;
+    Action *action;
     const char *name, *title; // the title may be NULL
     const Total *total;       // NULL for a task
     double max_score;         // as the course's files have it now

@@ -1,5 +1,6 @@
 #include "app/class/deciding.h"
 
+#include "app/class/naming.h"
 #include "base/map.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -11,9 +12,16 @@
 
 enum { MOST_POINTS = 1000000, LONGEST_REASON = 4000 };
 
+static bool find_ids(Deciding *deciding, Error *error) {
+    Action *action = deciding->action;
+    DecisionOptions *options = arena_copy(action->arena, deciding->options, sizeof *options);
+    deciding->options = options;
+    return naming_find_ids(&options->students, action, &options->students, error);
+}
+
 bool deciding_open(Deciding *out, Action *action, const DecisionOptions *options, Error *error) {
     *out = (Deciding){.action = action, .options = options};
-    return graded_task_open(&out->graded, action, options->task, error);
+    return graded_task_open(&out->graded, action, options->task, error) && find_ids(out, error);
 }
 
 bool deciding_open_early(Deciding *out, Action *action, const DecisionOptions *options,
@@ -21,7 +29,8 @@ bool deciding_open_early(Deciding *out, Action *action, const DecisionOptions *o
     *out = (Deciding){.action = action, .options = options};
     return action_open_task(action, options->task, OWN_COURSE, error) &&
            action_open_store(action, error) &&
-           graded_task_read(&out->graded, action->arena, &action->store, action->task, error);
+           graded_task_read(&out->graded, action->arena, &action->store, action->task, error) &&
+           find_ids(out, error);
 }
 
 bool deciding_student(const Member **member, Grade *grade, const Deciding *deciding, Error *error) {

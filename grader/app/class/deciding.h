@@ -7,9 +7,9 @@
 
 typedef struct {
     Action *action;
-    const DecisionOptions *options;
-    GradedTask graded; // its class is empty if the task has not been graded
-    Decisions queued;  // that are to be recorded together
+    const DecisionOptions *options; // with ids in place of logins and names
+    GradedTask graded;              // its class is empty if the task has not been graded
+    Decisions queued;               // that are to be recorded together
 } Deciding;
 
 bool deciding_open(Deciding *out, Action *action, const DecisionOptions *options, Error *error);

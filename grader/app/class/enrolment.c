@@ -103,7 +103,8 @@ bool enrolment_read(Class *out, const Action *action, const char *path, Error *e
                      .location = source_location_shown(arena, student->portable_repo),
                      .repo = student->repo,
                      .team = student->team,
-                     .section = student->section};
+                     .section = student->section,
+                     .logins = student_logins(arena, student)};
     return true;
 }
 

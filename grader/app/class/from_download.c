@@ -121,9 +121,13 @@ static void enrol(Class *class, Arena *arena, const FromDownload *from) {
     // A platform's hand-in is one task's, so a folder within a repository means nothing there.
     bool has_folders = from->import.download.layout == LAYOUT_FOLDERS && !from->stored_only;
     VEC_EACH (student, &from->roster.students)
-        *VEC_ADD(arena, &class->members) =
-            (Member){student->id, student->name,         has_folders ? student->folder : "",
-                     .repo = "",  .team = student->team, .section = student->section};
+        *VEC_ADD(arena, &class->members) = (Member){student->id,
+                                                    student->name,
+                                                    has_folders ? student->folder : "",
+                                                    .repo = "",
+                                                    .team = student->team,
+                                                    .section = student->section,
+                                                    .logins = student_logins(arena, student)};
 }
 
 static bool read_into(FromDownload *from, Class *class, const char *scratch, Error *error) {

@@ -131,8 +131,9 @@ bool student_work_choose(GradedWork *out, Terms *terms, const GradedTask *graded
     Attempts attempts = {
         .closes = student->closes, .choices = student->choices, .looked = student->choice.looked};
     for (size_t i = 0; i < student->choice.candidates.count; i++)
-        *VEC_ADD(terms->arena, &attempts.list) = attempt_of(candidates[i].dating, candidates[i].fix,
-                                                            student->results[i], task->max_score);
+        *VEC_ADD(terms->arena, &attempts.list) =
+            attempt_of(candidates[i].dating, candidates[i].fix, student->results[i],
+                       task->max_score + task->extra_points);
     if (!graded_add_late_days(terms, graded, &attempts, error))
         return false;
     Pricing pricing = pricing_of(terms, task->max_score);

@@ -79,7 +79,10 @@ static bool find_unvouched(const char **out, Survey *survey, const GradedTask *g
                            const GradedWork *work, Error *error) {
     if (graded->task->reference || !is_attempted(work))
         return true;
+    // Extra credit that nobody earns is no sign of a fault.
     VEC_EACH (run, &work->tests.runs) {
+        if (run->extra)
+            continue;
         while (run->verdict != VERDICT_PASSED && !strings_contain(&survey->passed, run->label) &&
                has_more(survey, graded))
             if (!read_next_result(survey, graded, error))

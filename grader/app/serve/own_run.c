@@ -72,6 +72,7 @@ bool own_run_plan(Plan **plan, const OwnRun *own, const char *name, Error *error
     task->runs.items = run;
     task->runs.count = 1;
     task->max_score = run->points = 0;
+    run->extra = false;
     run->label = "your own run";
     run->expectations.count = run->require.count = run->plots.count = 0;
     run->traffic = NULL;

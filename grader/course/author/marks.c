@@ -60,11 +60,6 @@ static bool find_marks(size_t *begin, size_t *end, const Strings *lines, const c
 }
 
 static bool check_marks(size_t begin, size_t end, const char *name, Error *error) {
-    if (!begin && !end)
-        return fail_input(error,
-                          "%s: no marks; put the line `// BEGIN STUDENT` before the student's part "
-                          "and `// END STUDENT` after it",
-                          name);
     if (!end)
         return fail_input(error, "%s:%zu: this mark has no `// END STUDENT` after it", name, begin);
     if (!begin)
@@ -104,7 +99,13 @@ static bool check_answer(Arena *arena, const char *answer, const char *name, siz
 bool cut_at_marks(Cut *out, Arena *arena, const char *text, const char *name, Error *error) {
     Strings lines = lines_of(arena, text);
     size_t begin = 0, end = 0;
-    if (!find_marks(&begin, &end, &lines, name, error) || !check_marks(begin, end, name, error))
+    if (!find_marks(&begin, &end, &lines, name, error))
+        return false;
+    if (!begin && !end) {
+        *out = (Cut){.head = "", .answer = text, .foot = "", .indent = "", .is_whole = true};
+        return !is_blank(text) || fail_input(error, "%s is empty; put the solution there", name);
+    }
+    if (!check_marks(begin, end, name, error))
         return false;
     const char *mark = lines.items[begin - 1];
     *out = (Cut){.head = lines_joined(arena, &lines, 0, begin - 1),

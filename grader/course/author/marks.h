@@ -8,6 +8,7 @@
 typedef struct {
     const char *head, *answer, *foot;
     const char *indent; // of the first mark
+    bool is_whole;      // there are no marks, so all of it is the answer
 } Cut;
 
 // Line ends must be LF. `name` is the file as messages show it.

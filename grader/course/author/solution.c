@@ -118,6 +118,10 @@ bool draft_from_solution(Draft *draft, const Solution *solution, Error *error) {
                     .starter = starter_for(arena, &cut, string_equal(language, "c")),
                     .statement = ""},
                    path_folder(arena, solution->path)};
+    if (cut.is_whole)
+        draft_note(draft, "The solution has no marks, so students write the whole program. To give "
+                          "them a part of it, put `// BEGIN STUDENT` and `// END STUDENT` around "
+                          "the rest, and make the task again.");
     if (!study_code(&study, text, "", error))
         return false;
     sketch_write(draft, &study.sketch);

@@ -56,12 +56,27 @@ static void add_return(Buf *out, const Token *first, const Token *name, bool is_
     }
 }
 
+// Without a head, `main` may need the headers for its types.
+static void add_includes(Buf *out, Arena *arena, const char *text) {
+    Lexer lexer = lexer_start(arena, bytes_of(text));
+    int conditions = 0;
+    bool directive = false;
+    for (Token token; lexer_next(&token, &lexer); directive = token.kind == TOKEN_DIRECTIVE) {
+        if (directive)
+            conditions += token_is_among(&token, "if ifdef ifndef") - token_is(&token, "endif");
+        if (token.kind == TOKEN_HEADER && !conditions)
+            buf_format(out, "#include %.*s\n", (int)token.text.size, token.text.data);
+    }
+}
+
 const char *starter_for(Arena *arena, const Cut *cut, bool is_c) {
     Tokens answer = tokens_of(arena, cut->answer);
     Tokens around = tokens_of(arena, arena_format(arena, "%s%s", cut->head, cut->foot));
     Buf starter = {0};
     const Token *first = answer.items;
     int depth = 0;
+    if (cut->is_whole)
+        add_includes(&starter, arena, cut->answer);
     VEC_EACH (token, &answer) {
         const Token *name = !depth && token_is(token, "{") ? function_name(first, token) : NULL;
         if (name && (token_is(name, "main") || mentions(&around, name))) {

@@ -138,15 +138,23 @@ static bool add_task_file(StudentKit *kit, const TaskFiles *scaffold, Error *err
     return draft_put_yaml(&kit->draft, kit_place(kit, "scaffolds", "task.yaml"), root, error);
 }
 
+const char *kit_gap_points(const StudentKit *kit, const Gap *gap) {
+    Arena *arena = kit->draft.arena;
+    return gap->extra ? arena_format(arena, "%g extra points", gap->points)
+                      : arena_format(arena, "%g of %g points", gap->points, kit->task->max_score);
+}
+
 static const char *describe_gaps(const StudentKit *kit) {
     Buf text = {0};
     if (kit->hidden_points > 0)
         buf_format(&text, "- Hidden tests (%g of %g points) are not in this kit.\n",
                    kit->hidden_points, kit->task->max_score);
+    if (kit->hidden_extra_points > 0)
+        buf_format(&text, "- Hidden tests for extra credit (%g points) are not in this kit.\n",
+                   kit->hidden_extra_points);
     VEC_EACH (gap, &kit->gaps)
-        buf_format(&text, "- `%s` (%g of %g points) %s: %s.\n", gap->test, gap->points,
-                   kit->task->max_score, gap->runs ? "runs, but cannot pass here" : "is left out",
-                   gap->reason);
+        buf_format(&text, "- `%s` (%s) %s: %s.\n", gap->test, kit_gap_points(kit, gap),
+                   gap->runs ? "runs, but cannot pass here" : "is left out", gap->reason);
     buf_add_text(&text, text.size ? "" : "- Every test of the task is in this kit.\n");
     if (kit->rubric_points > 0)
         buf_format(&text, "- Staff mark up to %g more by hand, beside the tests' %g points.\n",
@@ -196,9 +204,9 @@ static void add_record(StudentKit *kit) {
     json_put_number(record, "hidden_points", kit->hidden_points);
     json_put_number(record, "rubric_points", kit->rubric_points);
     VEC_EACH (gap, &kit->gaps)
-        json_array_append_new(gaps, json_pack("{sososfsb}", "test", json_text(gap->test), "reason",
-                                              json_text(gap->reason), "points", gap->points, "runs",
-                                              gap->runs));
+        json_array_append_new(gaps, json_pack("{sososfsbsb}", "test", json_text(gap->test),
+                                              "reason", json_text(gap->reason), "points",
+                                              gap->points, "runs", gap->runs, "extra", gap->extra));
     VEC_EACH (file, &kit->draft.files)
         if (!path_is_under(file->name, KIT_COURSE))
             json_put_text(files, file->name, digest_of(file->content).hex);

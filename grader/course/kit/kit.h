@@ -12,6 +12,7 @@ typedef struct {
     const char *test, *reason;
     double points;
     bool runs; // it is in the kit, which can find faults in it but cannot pass it
+    bool extra;
 } Gap;
 
 typedef struct {
@@ -22,7 +23,7 @@ typedef struct {
     TaskFiles solution; // the reference's files, which must not get out
     VEC(Gap) gaps;
     size_t tests, recorded_tests;
-    double hidden_points, rubric_points;
+    double hidden_points, hidden_extra_points, rubric_points;
 } StudentKit;
 
 typedef struct {
@@ -49,5 +50,7 @@ bool kit_add_tests(StudentKit *kit, Runner *runner, Error *error);
 const char *kit_place(const StudentKit *kit, const char *part, const char *name);
 // The record of the kit in that folder. A damaged one is an input error.
 bool kit_read_record(json_t **out, const char *folder, Error *error);
+// "2 of 10 points"
+const char *kit_gap_points(const StudentKit *kit, const Gap *gap);
 
 #endif

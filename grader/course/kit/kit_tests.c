@@ -85,7 +85,8 @@ static bool add_recorded_inputs(TestDraft *test, Error *error) {
 
 static void add_gap(const TestDraft *test, const char *reason, bool runs) {
     *VEC_ADD(test->arena, &test->kit->gaps) =
-        (Gap){test->runs->test, reason, test->runs->points * (double)test->count, runs};
+        (Gap){test->runs->test, reason, test->runs->points * (double)test->count, runs,
+              test->runs->extra};
 }
 
 static bool add_test(Nodes *tests, TestDraft *test, Error *error) {
@@ -137,7 +138,8 @@ bool kit_add_tests(StudentKit *kit, Runner *runner, Error *error) {
     const Node *root;
     Nodes tests = {0};
     VEC_EACH (run, &task->runs)
-        kit->hidden_points += run->hidden ? run->points : 0;
+        *(run->extra ? &kit->hidden_extra_points : &kit->hidden_points) +=
+            run->hidden ? run->points : 0;
     if (!course_document(&root, arena, task->course,
                          arena_format(arena, "testcases/%s/tests.yaml", task->name), error) ||
         !plan_make(&kit->plan, runner, visible, error) ||

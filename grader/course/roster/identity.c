@@ -211,3 +211,11 @@ Identified identify_students(Arena *arena, const Roster *roster, const Roster *o
         *VEC_ADD(arena, &names) = student->name;
     return best.found ? best : identify_by_name(arena, roster, &names);
 }
+
+const char *student_logins(Arena *arena, const Student *student) {
+    Buf logins = {0};
+    VEC_EACH (key, &student->keys)
+        if (**key && !string_equal(*key, student->id))
+            buf_format(&logins, "%s\n", *key);
+    return buf_finish(&logins, arena);
+}

@@ -22,6 +22,9 @@ Identified identify_by_team_name(Arena *arena, const Roster *teams, const String
 // The students of `other`, by the best pair of columns, or else by name.
 Identified identify_students(Arena *arena, const Roster *roster, const Roster *other);
 
+// Their keys but for the id, each ended by a line feed.
+const char *student_logins(Arena *arena, const Student *student);
+
 // Only the letters and digits, in lower case and without accents.
 const char *name_letters(Arena *arena, const char *name);
 // The same, and "ue" is "u", as it may stand for "ü".

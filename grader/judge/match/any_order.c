@@ -7,6 +7,8 @@
 #include "match/pairing.h"
 #include "match/quote.h"
 
+#include <sys/param.h>
+
 #include <math.h>
 
 #define MOST_BYTES_FOR_NEAREST (32 * MIB)
@@ -137,4 +139,12 @@ MatchOutcome compare_in_any_order(Buf *message, const Comparison *comparison) {
     else
         explain_left_over(message, comparison, &pairing, counts);
     return MATCH_DIFFERS;
+}
+
+bool count_right_rows(MatchCount *out, const Comparison *comparison) {
+    size_t wanted = count_rows(comparison, SIDE_EXPECTED),
+           given = count_rows(comparison, SIDE_ACTUAL);
+    SCOPED(pairing_dispose) Pairing pairing = pair_rows(comparison, EFFORT_VERDICT);
+    *out = (MatchCount){wanted - pairing.unpaired_count, MAX(wanted, given)};
+    return pairing.finished;
 }

@@ -5,6 +5,8 @@
 #include "match/pairing.h"
 #include "match/quote.h"
 
+#include <sys/param.h>
+
 enum { MOST_ROWS_FOR_ORDER_HINT = 200000 };
 
 // Both sides, walked together.
@@ -176,4 +178,49 @@ MatchOutcome compare_in_order(Buf *message, const Comparison *comparison) {
             return outcome;
     }
     return MATCH_HOLDS;
+}
+
+static size_t count_content(const Comparison *comparison, Side side) {
+    size_t count = 0;
+    for (Bytes row, rest = buf_bytes(&comparison->text[side]); next_row(&row, &rest, comparison);) {
+        Cells cells = cells_of(comparison, side, row);
+        bool heads = is_heading(comparison, row);
+        for (Cell cell; !heads && next_cell(&cell, &cells);)
+            count += !is_frame(cell.text);
+    }
+    return count;
+}
+
+static bool add_right_cells(int64_t *count, const Walk *walk) {
+    Cells wanted = cells_of(walk->comparison, SIDE_EXPECTED, walk->row[SIDE_EXPECTED]);
+    Cells given = cells_of(walk->comparison, SIDE_ACTUAL, walk->row[SIDE_ACTUAL]);
+    bool heads = is_heading(walk->comparison, walk->row[SIDE_EXPECTED]);
+    for (Cell want, got; !heads && next_cell(&want, &wanted) && next_cell(&got, &given);) {
+        MatchOutcome outcome = cells_agree(walk->comparison, want, got.text);
+        if (outcome == MATCH_UNDECIDED)
+            return false;
+        *count += outcome == MATCH_HOLDS && !is_frame(want.text);
+    }
+    return true;
+}
+
+// Rows that only one side has are passed over in one stretch, wherever that leaves most cells
+// right. So a missing row does not spoil all those after it.
+bool count_right_cells(MatchCount *out, const Comparison *comparison) {
+    size_t rows[] = {count_rows(comparison, SIDE_EXPECTED), count_rows(comparison, SIDE_ACTUAL)};
+    Side longer = rows[SIDE_EXPECTED] > rows[SIDE_ACTUAL] ? SIDE_EXPECTED : SIDE_ACTUAL;
+    Walk before = walk_start(comparison), after = before;
+    for (size_t i = rows[!longer]; i < rows[longer]; i++)
+        step(&after, longer);
+    int64_t right_before = 0, right_after = 0, gain = 0;
+    while (step_both(&after) && step_both(&before)) {
+        if (!add_right_cells(&right_after, &after) ||
+            (rows[longer] > rows[!longer] && !add_right_cells(&right_before, &before)))
+            return false;
+        gain = MAX(gain, right_before - right_after);
+    }
+    size_t wanted = count_content(comparison, SIDE_EXPECTED);
+    size_t given = count_content(comparison, SIDE_ACTUAL);
+    *out = (MatchCount){(size_t)(right_after + gain), MAX(wanted, given)};
+    return true;
 }

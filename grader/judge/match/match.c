@@ -102,3 +102,13 @@ MatchOutcome match_output(Buf *message, MatchKind kind, Bytes expected, Bytes ac
         return search(message, &comparison, expected, actual);
     return compare_rows(message, &comparison, actual);
 }
+
+bool match_count(MatchCount *out, Bytes expected, Bytes actual, const MatchOptions *options) {
+    SCOPED(comparison_dispose) Comparison comparison = comparison_start(MATCH_TABLE, options);
+    if (prepare(&comparison, expected, actual) ||
+        !(options->any_order ? count_right_rows : count_right_cells)(out, &comparison))
+        return false;
+    // Only a heading or the frame is wrong.
+    out->all += out->right == out->all;
+    return true;
+}

@@ -34,6 +34,15 @@ typedef enum {
 MatchOutcome match_output(Buf *message, MatchKind kind, Bytes expected, Bytes actual,
                           const MatchOptions *options);
 
+// How much of a table is right: its cells, or in any order its rows. What is extra counts as wrong.
+typedef struct {
+    size_t right, all;
+} MatchCount;
+
+// For an output that differs from the table, so `right` is less than `all`. False if a limit
+// leaves that undecided.
+bool match_count(MatchCount *out, Bytes expected, Bytes actual, const MatchOptions *options);
+
 // Where in `expected` a fault is, counted from 1; {0, 0} for a fault in ignore_lines.
 typedef struct {
     size_t line, column;

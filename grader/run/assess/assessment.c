@@ -292,7 +292,7 @@ Result assessment_so_far(Arena *arena, const Assessment *assessment, bool visibl
                             (assessment->selected && !assessment->selected[i]))
             continue;
         *VEC_ADD(arena, &part.runs) = *run;
-        part.max_score += run->points;
+        part.max_score += run->extra ? 0 : run->points;
         if (!never_ran)
             *VEC_ADD(arena, &rulings) = assessment->runs[i].ruling;
     }

@@ -1,6 +1,7 @@
 #include "execute/build.h"
 
 #include "base/path.h"
+#include "base/text.h"
 #include "base/units.h"
 #include "execute/build_commands.h"
 #include "toolchain/processor.h"
@@ -14,7 +15,7 @@
 
 // A build's memory limit is there for runaways; booking all of it would leave cores idle.
 enum { LIMIT_OVER_USUAL_NEED = 4 };
-enum { MAX_SEARCHED_FILES = 50000 };
+enum { MAX_SEARCHED_FILES = 50000, NAMED_PROGRAMS = 5 };
 
 static bool put_tree(Box *box, const Spliced *tree, Error *error) {
     VEC_EACH (file, &tree->files) {
@@ -65,6 +66,45 @@ static const char *find_cmakes_program(Box *box, const char *name) {
     return NULL;
 }
 
+static bool is_by_product(const char *path) {
+    return string_ends_with(path, ".o") || strstr(path_name(path), ".so") ||
+           strstr(path, "CMakeFiles/");
+}
+
+// For a student whose build file has other names than the task.
+static const char *describe_programs(Box *box) {
+    Strings paths = {0};
+    Buf text = {0};
+    size_t count = 0;
+    sandbox_list(&paths, box->arena, box->sandbox, "work", MAX_SEARCHED_FILES);
+    strings_sort(&paths);
+    VEC_EACH (path, &paths)
+        if ((path_is_under(*path, "tree") || path_is_under(*path, "out")) &&
+            !is_by_product(*path) && is_program(box, path_join(box->arena, "work", *path)) &&
+            count++ < NAMED_PROGRAMS)
+            buf_format(&text, "%s%s", text.size ? ", " : "",
+                       text_shown(box->arena, strchr(*path, '/') + 1));
+    buf_add_text(&text, !count ? "no program" : count > NAMED_PROGRAMS ? " and more" : "");
+    return buf_finish(&text, box->arena);
+}
+
+static bool explain_lacking_target(Buf *log, Box *box, const BuildOrder *order,
+                                   const BuildCommands *commands, Error *error) {
+    const char *target = order->recipe.target;
+    SCOPED(sandbox_outcome_dispose) SandboxOutcome outcome = {0};
+    if (!order->recipe.student_files || !target ||
+        !bytes_contain(buf_bytes(log),
+                       arena_format(box->arena, "No rule to make target '%s'.  Stop.", target)))
+        return true;
+    if (!build_run(&outcome, box, order, &commands->default_step, error))
+        return false;
+    const char *said = buf_finish(log, box->arena);
+    buf_format(log,
+               "error: the build file has no target named %s; its default target builds %s\n%s",
+               target, describe_programs(box), said);
+    return true;
+}
+
 // A run finds them beside the program. The copy turns versioned names, which are links, into files.
 static bool keep_shared_libraries(Box *box, Error *error) {
     Strings argv = {0};
@@ -88,7 +128,8 @@ static bool keep_program(Box *box, const BuildOrder *order, const BuildCommands 
     if (found)
         return box_keep(box, found, "program", error);
     return order->recipe.student_files
-               ? fail_input(error, "the build made no executable named %s", name)
+               ? fail_input(error, "the build made no executable named %s; it built %s", name,
+                            describe_programs(box))
                : fail(error, "the task's build made no executable named %s; check task.yaml", name);
 }
 
@@ -137,7 +178,8 @@ static bool perform(Evidence *out, const void *context, const Site *site, Error 
     if (!box_open(&box, site, order->toolchain, &order->limits, &policy, error) ||
         !put_tree(&box, order->tree, error) || !build_commands(&commands, &box, order, error) ||
         (order->shortcuts.folder && !build_quickly(&built, out, &log, &box, order, error)) ||
-        (!built && !run_steps(&built, out, &log, &box, order, &commands, error)))
+        (!built && !run_steps(&built, out, &log, &box, order, &commands, error)) ||
+        (!built && !explain_lacking_target(&log, &box, order, &commands, error)))
         return false;
     if (built) {
         built = keep_outcome(out, &box, order, &commands, error);
@@ -166,6 +208,7 @@ Job build_job(const BuildOrder *order) {
     if (toolchain_is_hosted(order->toolchain))
         hasher_add_text(&key, "a folder");
     hasher_add_number(&key, order->recipe.student_files);
+    hasher_add_text(&key, order->recipe.file);
     hasher_add_text(&key, order->recipe.target);
     hasher_add_text(&key, order->recipe.executable);
     return (Job){.key = hasher_finish(&key),

@@ -141,23 +141,45 @@ static bool put_files_to_quote(Box *box, const Spliced *tree, Error *error) {
     return true;
 }
 
+// A hand-in's file counts whatever the case of its name.
+static const char *build_file_in(Arena *arena, const Spliced *tree, const char *name) {
+    const char *path = path_join(arena, tree->folder, name);
+    VEC_EACH (file, &tree->files)
+        if (strcasecmp(file->path, path) == 0 && !build_file_of_unit(tree, name))
+            return file->path + strlen(path) - strlen(name);
+    return name;
+}
+
+// `target` is NULL for the default one.
+static Strings tool_command(const Box *box, const BuildOrder *order, const char *target) {
+    Arena *arena = box->arena;
+    Strings argv = {0};
+    if (order->recipe.tool == BUILD_CMAKE) {
+        strings_add_each(arena, &argv, "cmake", "--build", box_path(box, OUTPUT_FOLDER), "--target",
+                         target ? target : "all", (char *)NULL);
+        return argv;
+    }
+    // --always-make: nothing that was handed in may pass for up to date.
+    strings_add_each(arena, &argv, "make", "--always-make", "--silent", target, (char *)NULL);
+    if (order->recipe.file)
+        strings_add_each(arena, &argv, "--file",
+                         build_file_in(arena, order->tree, order->recipe.file), (char *)NULL);
+    return argv;
+}
+
 static bool run_build_tool(BuildCommands *out, Box *box, const BuildOrder *order, Error *error) {
     Arena *arena = box->arena;
     const BuildRecipe *recipe = &order->recipe;
     const char *binary_folder = box_path(box, OUTPUT_FOLDER);
-    if (recipe->tool == BUILD_MAKE) {
-        // --always-make: nothing that was handed in may pass for up to date.
-        strings_add_each(arena, VEC_ADD(arena, &out->steps), "make", "--always-make", "--silent",
-                         recipe->target, (char *)NULL);
-    } else {
+    if (recipe->tool == BUILD_CMAKE) {
         strings_add_each(arena, VEC_ADD(arena, &out->steps), "cmake", "-S", ".", "-B",
                          binary_folder, "--log-level=WARNING", (char *)NULL);
-        strings_add_each(arena, VEC_ADD(arena, &out->steps), "cmake", "--build", binary_folder,
-                         "--target", recipe->target ? recipe->target : "all", (char *)NULL);
         add_executable(out, arena, OUTPUT_FOLDER, recipe->executable);
         if (!put_files_to_quote(box, order->tree, error))
             return false;
     }
+    *VEC_ADD(arena, &out->steps) = tool_command(box, order, recipe->target);
+    out->default_step = tool_command(box, order, NULL);
     add_executable(out, arena, path_join(arena, TREE_FOLDER, order->tree->folder),
                    recipe->executable);
     return build_put_shims(box, order, recipe->tool == BUILD_MAKE ? "make" : "cmake", error);

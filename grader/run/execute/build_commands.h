@@ -11,7 +11,8 @@
 
 typedef struct {
     VEC(Strings) steps;
-    Strings executables; // where the result may lie, relative to the sandbox's root
+    Strings executables;  // where the result may lie, relative to the sandbox's root
+    Strings default_step; // make's or CMake's last step, without the task's target
 } BuildCommands;
 
 // May also put files into the box and add to its environment.

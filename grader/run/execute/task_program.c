@@ -105,6 +105,10 @@ static void attach_feedback(Evidence *out, Box *box) {
     if (!message.size)
         sandbox_get(&message, box->sandbox, "work/.check/feedback/judgemessage.txt", 4 * KIB);
     evidence_attach(out, "message", buf_bytes(&message));
+    SCOPED(buf_dispose) Buf multiplier = {0};
+    if (sandbox_get(&multiplier, box->sandbox, "work/.check/feedback/score_multiplier.txt", KIB) !=
+        SANDBOX_FILE_ABSENT)
+        evidence_attach(out, "multiplier", buf_bytes(&multiplier));
 }
 
 static bool check(Evidence *out, const void *context, const Site *site, Error *error) {

@@ -2,17 +2,10 @@
 
 #include "judge/result.h"
 
-#include <math.h>
-
-// Shares are whole percents, and the sum must not be made of rounded points.
-static double share_of(const RunResult *run) {
-    return run->max_score > 0 ? round(100 * run->earned / run->max_score) / 100 : 0;
-}
-
 Ruling ruling_of_run(const RunResult *run) {
     return (Ruling){.verdict = run->verdict,
                     .message = run->message,
-                    .share = share_of(run),
+                    .share = run->verdict == VERDICT_PASSED ? 1 : run->share,
                     .warnings = run->warnings,
                     .transcript = run->by_rank,
                     .provenance = run->provenance,

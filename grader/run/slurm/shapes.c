@@ -132,19 +132,41 @@ static bool chooses_threads(const Strings *options) {
     return false;
 }
 
+static Strings given_options(Arena *arena, const Shape *shape, const SlurmSettings *settings) {
+    Strings given = {0};
+    strings_add_all(arena, &given, &settings->options);
+    if (shape->gpus)
+        strings_add_all(arena, &given, &settings->gpu_options);
+    if (shape->timed)
+        strings_add_all(arena, &given, &settings->timed_options);
+    return given;
+}
+
+static bool sets_memory(const char *option) {
+    return string_starts_with(option, "--mem-per-");
+}
+
+// sbatch takes only one of --mem, --mem-per-cpu and --mem-per-gpu. NULL if there is none to give.
+static const char *memory_option(Arena *arena, const Shape *shape, const Strings *given) {
+    const char *chosen =
+        shape->memory ? arena_format(arena, "--mem=%zuM", (shape->memory + MIB - 1) / MIB) : NULL;
+    VEC_EACH (option, given)
+        if (sets_memory(*option) && (shape->gpus || !string_starts_with(*option, "--mem-per-gpu")))
+            chosen = *option;
+    return chosen;
+}
+
 void shape_add_options(Strings *out, Arena *arena, const Shape *shape,
                        const SlurmSettings *settings) {
+    Strings given = given_options(arena, shape, settings);
+    const char *memory = memory_option(arena, shape, &given);
     // To Slurm, a hyperthread is a CPU.
-    bool whole_cores = shape->timed && !chooses_threads(&settings->options) &&
-                       !chooses_threads(&settings->timed_options) &&
-                       !(shape->gpus && chooses_threads(&settings->gpu_options));
+    bool whole_cores = shape->timed && !chooses_threads(&given);
     const char *const options[][2] = {
         {"nodes", arena_format(arena, "%d", shape->nodes)},
         {"ntasks", arena_format(arena, "%d", shape->nodes)},
         {"cpus-per-task", arena_format(arena, "%d", shape->cores)},
         {"threads-per-core", whole_cores ? "1" : NULL},
-        {"mem",
-         shape->memory ? arena_format(arena, "%zuM", (shape->memory + MIB - 1) / MIB) : NULL},
         {"gres", shape->gpus ? arena_format(arena, "%s:%d", settings->gres, shape->gpus) : NULL},
         {"partition", shape->partition},
         {"account", settings->account},
@@ -155,9 +177,9 @@ void shape_add_options(Strings *out, Arena *arena, const Shape *shape,
     for (size_t i = 0; i < COUNT_OF(options); i++)
         if (options[i][1])
             *VEC_ADD(arena, out) = arena_format(arena, "--%s=%s", options[i][0], options[i][1]);
-    strings_add_all(arena, out, &settings->options);
-    if (shape->gpus)
-        strings_add_all(arena, out, &settings->gpu_options);
-    if (shape->timed)
-        strings_add_all(arena, out, &settings->timed_options);
+    if (memory)
+        strings_add(arena, out, memory);
+    VEC_EACH (option, &given)
+        if (!sets_memory(*option))
+            strings_add(arena, out, *option);
 }

@@ -170,8 +170,9 @@ static bool choose(Finder *finder, const SubmitFile *submit, StudentFiles candid
 static bool holds_build_file(bool *holds, const HandInFiles *hand_in, const char *folder,
                              Error *error) {
     bool is_cmake = hand_in->task->build.tool == BUILD_CMAKE;
-    const char *names[] = {is_cmake ? "CMakeLists.txt" : "Makefile", "GNUmakefile"};
-    for (size_t i = 0; i < (is_cmake ? 1 : COUNT_OF(names)); i++) {
+    const char *named = hand_in->task->build.file;
+    const char *names[] = {named ? named : is_cmake ? "CMakeLists.txt" : "Makefile", "GNUmakefile"};
+    for (size_t i = 0; i < (is_cmake || named ? 1 : COUNT_OF(names)); i++) {
         StudentFiles files =
             files_at(hand_in, hand_in->arena, path_join(hand_in->arena, folder, names[i]));
         if (!files.count || files.items[0].entry->kind != ENTRY_FILE)
@@ -197,8 +198,9 @@ static bool find_build_folder(FoundAnswers *found, HandInFiles *hand_in, Error *
     }
     if (!holds)
         refuse(hand_in, SPLICE_MISSING, "there is no %s beside %s or in a folder above it",
-               hand_in->task->build.tool == BUILD_CMAKE ? "CMakeLists.txt with a project()"
-                                                        : "Makefile",
+               hand_in->task->build.file                  ? hand_in->task->build.file
+               : hand_in->task->build.tool == BUILD_CMAKE ? "CMakeLists.txt with a project()"
+                                                          : "Makefile",
                text_shown(arena, found->answers.items[0].entry->path));
     return true;
 }

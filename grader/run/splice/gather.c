@@ -51,7 +51,7 @@ static void cut_frame(Layout *layout, SourcePart *part) {
 bool submit_is_text(const Task *task, const SubmitFile *submit) {
     return submit == task->submit.items || submit->head || submit->foot ||
            is_c_family(submit->name) || dialect_of(submit->name) != DIALECT_NONE ||
-           is_build_file(submit->name);
+           is_build_file(submit->name) || string_equal(submit->name, task->build.file);
 }
 
 // A student's own build files know the student's own names.

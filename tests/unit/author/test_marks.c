@@ -32,7 +32,7 @@ static void test_spellings_of_marks(void **state) {
 
 static void test_faults_name_their_line(void **state) {
     static const char *const cases[][2] = {
-        {"", "a.c: no marks"},
+        {"", "a.c is empty"},
         {"a;\n" BEGIN "b;\n", "a.c:2: this mark has no `// END"},
         {"a;\n" END, "a.c:2: this mark has no `// BEGIN"},
         {END "a;\n" BEGIN, "a.c:1: END comes before BEGIN (line 3)"},
