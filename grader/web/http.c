@@ -2,7 +2,7 @@
 // the time at which a hand-in's last byte arrives is exact. All else is done by other threads,
 // while the connection is suspended: several for requests that read, and one for those that write,
 // which the database takes one at a time anyway. So pages are served while hand-ins wait for its
-// lock.
+// lock. Sign-ins that wait for another site have threads of their own.
 #include "web/connections.h"
 #include "web/events.h"
 #include "web/gate.h"
@@ -20,6 +20,7 @@
 
 enum {
     READERS = 6,
+    CALLERS = 16,
     MOST_CONNECTIONS = 4000,
     LARGEST_HEAD = 24 * 1024,
     TIME_TO_FINISH = 3,
@@ -29,7 +30,7 @@ enum {
 typedef struct {
     CourseSite *site;
     const WebOptions *options;
-    GThreadPool *readers, *writer;
+    GThreadPool *readers, *writer, *callers;
     Events *events;
     Shares *shares;
     atomic_int unanswered; // requests that write, and have come whole
@@ -92,8 +93,9 @@ static void hand_back(Request *request) {
 
 static void push_turn(Request *request) {
     Web *web = request->web;
-    g_thread_pool_push(route_writes(request->exchange.route) ? web->writer : web->readers, request,
-                       NULL);
+    const Route *route = request->exchange.route;
+    GThreadPool *pool = route_writes(route) ? web->writer : web->readers;
+    g_thread_pool_push(route_calls_out(route) ? web->callers : pool, request, NULL);
 }
 
 static void answer(Request *request) {
@@ -120,7 +122,7 @@ static void queue_up(Request *request) {
         hand_back(request);
     else if (request->is_known && !share_begin_turn(request->share, request))
         return;
-    else if (route_writes(request->exchange.route))
+    else if (route_writes(request->exchange.route) || route_calls_out(request->exchange.route))
         push_turn(request);
     else
         answer(request);
@@ -283,7 +285,8 @@ static struct MHD_Daemon *start_daemon(Web *web) {
     web->shares = shares_make();
     web->readers = g_thread_pool_new(work, web, READERS, true, NULL);
     web->writer = g_thread_pool_new(work, web, 1, true, NULL);
-    if (!web->readers || !web->writer)
+    web->callers = g_thread_pool_new(work, web, CALLERS, false, NULL);
+    if (!web->readers || !web->writer || !web->callers)
         return NULL;
     return MHD_start_daemon(
         MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, go_on, web,
