@@ -59,7 +59,8 @@ const Command command_new = {
         "Makes a task that already verifies. Nothing is overwritten.\n\n"
         "With --solution, put the line `// BEGIN STUDENT` before the student's part of FILE and\n"
         "`// END STUDENT` after it. The file is cut into head, reference and foot, and what it\n"
-        "prints is recorded as the expected table.",
+        "prints is recorded as the expected table. Without marks, students write the whole "
+        "program.",
     .examples = "pargrade new first-task\n"
                 "pargrade new kernels --template cuda\n"
                 "pargrade new pooling --from max-pooling\n"

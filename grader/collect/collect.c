@@ -19,6 +19,7 @@ FetchRequest collect_request_of(const Course *course, const Store *store, const 
     return (FetchRequest){.location = location,
                           .objects = store->objects,
                           .scratch = scratch,
+                          .clones = store->clones,
                           .timeout = course->fetch_timeout,
                           .token = token && token[0] ? token : NULL,
                           .token_hosts = &course->token_hosts,

@@ -44,6 +44,7 @@ bool store_open(Store *out, Arena *arena, const char *folder, StoreKind kind, Er
     *out = (Store){.folder = folder,
                    .durable = kind == STORE_DURABLE,
                    .objects = path_join(arena, folder, "objects"),
+                   .clones = path_join(arena, folder, "clones"),
                    .artifacts = path_join(arena, folder, "cache")};
     if (!make_folder(arena, folder, error))
         return false;

@@ -18,6 +18,7 @@ typedef struct Store {
     bool durable;
     bool damaged;          // set when a call fails for that reason
     const char *objects;   // snapshots
+    const char *clones;    // of large repositories
     const char *artifacts; // built programs and generated inputs; may be deleted at any time
     Map intact;            // the stamps of the artifacts that were found to match their digests
 } Store;

@@ -213,3 +213,18 @@ def test_an_unfit_solution_makes_no_task(course, source, said):
     outcome = cut(course, source)
     assert outcome.status == 2 and said in outcome.errors, outcome
     assert listing(course.root) == before
+
+
+def test_a_solution_without_marks_is_a_whole_program(tmp_path):
+    whole = "".join(line for line in SQUARES.splitlines(True) if "STUDENT" not in line)
+    write_files(tmp_path, {"whole.c": whole, "lib/scale.h": "#define SCALE 1\n", "in.txt": "7\n"})
+    course = Course(tmp_path).write({"course.yaml": "{}"})
+    words = ["--solution", tmp_path / "whole.c", "--stdin", tmp_path / "in.txt", "--args", "n"]
+    made = course.run("new", "task", *words)
+    assert made.status == 0 and "whole program" in made.output + made.errors, made
+    assert (course.root / "reference/task/answer.c").read_text() == whole
+    assert (course.root / "scaffolds/task/starter.c").read_text() == (
+        '#include <stdio.h>\n#include "lib/scale.h"\n\n'
+        "int main(int argc, char **argv) {\n    // Your code here.\n    return 0;\n}\n"
+    )
+    assert course.run("verify").status == 0

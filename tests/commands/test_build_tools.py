@@ -224,3 +224,28 @@ def test_a_library_that_does_not_build_is_not_the_students_fault(course):
     )
     assert_verdict(result, "internal_error", "library", "oracle.c:1")
     assert "TOP-SECRET" not in json.dumps(result)
+
+
+def test_a_build_file_with_another_name(course):
+    makefile = build_file("make", "answer.c", "-DFACTOR=2")["Makefile"]
+    add_framed(course, {"p2.Makefile": makefile}, build={"file": "p2.Makefile", "target": "solver"})
+    files = {"answer.c": TWICE.replace("2", "FACTOR"), "p2.Makefile": "solver:\n\tfalse\n"}
+    assert_verdict(course.test(files), "passed")
+
+    build = recipe("make", file="p2.Makefile", student_files=True)
+    course.add_task({**WHOLE_PROGRAM, "build": build}, PRINTS_42)
+    makefile = build_file("make", "main.c")["Makefile"]
+    files = {"main.c": printing("42"), "Makefile": "solver:\n\tfalse\n"}
+    assert_verdict(course.test(files), "missing", "there is no p2.Makefile beside main.c")
+    for name in ("p2.Makefile", "P2.makefile"):
+        assert_verdict(course.test({**files, name: makefile}), "passed")
+
+
+@pytest.mark.parametrize("tool", TOOLS)
+@pytest.mark.parametrize("key", ["target", "executable"])
+def test_a_students_build_file_that_builds_another_target(course, tool, key):
+    build = {"tool": tool, key: "wanted", "student_files": True}
+    course.add_task({**WHOLE_PROGRAM, "build": build}, PRINTS_42)
+    result = course.test({**build_file(tool, "main.c"), "main.c": printing("42")})
+    assert_verdict(result, "compile_error", "named wanted")
+    assert result["message"].splitlines()[0].endswith(("builds solver", "it built solver"))

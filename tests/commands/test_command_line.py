@@ -102,6 +102,7 @@ def test_a_partial_self_test_never_reads_as_full_marks(room, flags):
     assert (result["score"], result["earned"], result["max_score"]) == (None, 10, 15)
     text = room.run("test", "task", room.hand_in(RIGHT), *flags).output
     assert "incomplete: 10 of 15 points so far, 1 run not judged\npoints not tested: " in text
+    assert "twice" in text and SECOND["name"] not in text
     assert room.test(WRONG, *flags)["status"] == 1
 
 

@@ -7,6 +7,7 @@ import pytest
 from classroom import RIGHT, SCAFFOLD, TASK, TESTS, WRONG
 from courses import write_files
 from git_servers import git
+from tiny_tasks import add_framed
 
 GOOD, STARTER = RIGHT["answer.c"], "int twice(int n) { return 0; }\n"
 
@@ -144,3 +145,13 @@ def test_an_upload_that_is_named_for_another_task_is_held(room):
     download = write_files(room.folder / "download", {"sample_101_9001_work.7z": packed})
     assert room.run("grade", "task", "--from", download).status == 3
     assert kinds_of_hold(room) == {"101": ["answer"]}
+
+
+def test_a_missing_answers_hint_lists_the_likely_files_first(course):
+    add_framed(course)
+    files = {f"a/data{number}.txt": "" for number in range(30)}
+    files.update({"README.md": "", "z/one.cpp": "int a;", "two.cpp": "int b;"})
+    message = course.test(files)["message"]
+    assert "It holds:\n  two.cpp\n  z/one.cpp\n  a/data0.txt" in message
+    message = course.test({"all.zip": "", "one.c": "int a;", "two.c": "int b;"})["message"]
+    assert message.index("one.c") < message.index("all.zip")

@@ -344,3 +344,24 @@ def test_a_doubtful_worksheet_is_refused(graded, old, new, complaint):
 def test_a_bad_call_writes_nothing(graded, words, complaint):
     outcome = graded.run("export", "task", *words.split())
     assert (outcome.status, outcome.output) == (2, "") and complaint in outcome.errors
+
+
+def test_a_gradebook_is_filled_in_place(graded):
+    path, link = graded.folder / "in-place.csv", graded.folder / "link.csv"
+    path.write_bytes(CANVAS.encode())
+    link.symlink_to(path)
+    words = ["export", "task", "-f", "canvas", "--into", link, "-o", link]
+    assert graded.run(*words, "--column", "no such").status == 2
+    assert path.read_bytes() == CANVAS.encode()
+    outcome = graded.run(*words)
+    assert outcome.status == 0 and not outcome.output
+    assert path.read_bytes() == FILLED.encode() and link.is_symlink()
+    assert not path.stat().st_mode & 0o077
+
+
+def test_any_export_goes_to_a_file(graded):
+    path = graded.folder / "new" / "grades.json"
+    assert not graded.run("export", "task", "-f", "json", "-o", path).output
+    assert path.read_text() == graded.run("export", "task", "-f", "json", "-o", "-").output
+    refused = graded.run("export", "task", "-o", path.parent)
+    assert refused.status == 2 and "-o takes a regular file" in refused.errors

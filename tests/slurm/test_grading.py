@@ -93,6 +93,20 @@ def test_the_settings_reach_slurm_and_no_secret_does(room):
     assert token not in dump.read_text() and secret not in dump.read_text()
 
 
+@pytest.mark.parametrize(
+    "options, memory", [(["--mem-per-cpu=3G"], "3G"), (["--mem-per-gpu=3G"], "2.50G")]
+)
+def test_one_memory_option_is_given_and_a_share_comes_back_exactly(room, options, memory):
+    tests = [{"name": "third", "points": 10, "expect": {"table": "t.txt", "partial": True}}]
+    room.set_task([*tests, {**tests[0], "name": "two", "threads": 2, "extra": True}])
+    room.write({"testcases/task/t.txt": "42 0 0\n"})
+    room.enrol(right=RIGHT)
+    room.use_slurm(options=options)
+    room.grade()
+    assert set(room.jobs("%m")) == {memory}
+    assert (room.column("score"), room.column("max_score")) == ({"right": 6.666667}, {"right": 10})
+
+
 def test_more_tasks_than_an_array_may_have(room):
     room.enrol(**{f"s{number}": sample(number) for number in range(ARRAY_LIMIT + 1)})
     room.use_slurm(hand_ins_per_task=1)

@@ -12,6 +12,7 @@ typedef struct {
     const char *location; // a path or a git URL
     const char *objects;  // where snapshots are stored; several processes may write at once
     const char *scratch;  // a folder for clones in progress, which are removed afterwards
+    const char *clones;   // where those of large repositories are kept for the next fetch; or NULL
     // A folder that is a git work tree is read as it is on disk, not as it was committed.
     bool prefer_work_tree;
     const char *branch; // or tag; NULL for the default branch

@@ -1,11 +1,13 @@
 #include "source/fetch_work.h"
 
 #include "base/clock.h"
+#include "base/fs.h"
 #include "base/text.h"
 #include "source/commit.h"
 #include "source/confine.h"
 #include "source/files.h"
 #include "source/job.h"
+#include "source/kept_clone.h"
 #include "source/remote.h"
 #include "source/retry_after.h"
 #include "source/upload.h"
@@ -118,13 +120,17 @@ static bool try_remote(Collected *out, Tree *tree, Remote *remote, const Collect
            store_commit(out, tree, remote->clone, choice.head, request, error);
 }
 
-static bool collect_remote(Collected *out, Tree *tree, const Collection *collection, Error *error) {
+static bool collect_remote(Collected *out, Tree *tree, const Collection *collection,
+                           const char *kept, Error *error) {
     double deadline = clock_seconds() + job_timeout(collection->request);
     for (int tries = 1;; tries++) {
-        SCOPED(remote_dispose) Remote remote = {.has_authorities = collection->has_authorities};
+        SCOPED(remote_dispose)
+        Remote remote = {.has_authorities = collection->has_authorities, .clone_path = kept};
         *out = (Collected){.downloaded = out->downloaded};
         bool done = try_remote(out, tree, &remote, collection, error);
         out->trouble = remote.trouble;
+        if (done && !kept && out->downloaded)
+            kept_clone_offer(remote.clone_path, collection);
         double pause = retry_after_seconds() > 0 ? retry_after_seconds() : tries;
         if (done || !remote.may_pass || !collection->request->retries || tries == MOST_TRIES ||
             clock_seconds() + pause >= deadline)
@@ -181,16 +187,37 @@ static bool collect_path(Collected *out, Tree *tree, const Collection *collectio
            tree_finish(&out->snapshot, tree, error);
 }
 
+static Tree tree_for(const Collection *collection) {
+    const FetchRequest *request = collection->request;
+    return (Tree){.limits = request->limits ? request->limits : &SOURCE_LIMITS,
+                  .batch = {.objects = request->objects, .staging = collection->staging}};
+}
+
+// False if the fetch is still to be made: there is no kept clone, or it may be why this one failed.
+static bool try_kept_clone(bool *done, Collected *out, const Collection *collection, Error *error) {
+    SCOPED(tree_dispose) Tree tree = tree_for(collection);
+    const char *kept = kept_clone_take(&tree.arena, collection);
+    if (!kept)
+        return false;
+    *done = collect_remote(out, &tree, collection, kept, error);
+    bool is_sound_clone = *done || (out->trouble != TROUBLE_NONE && !out->downloaded);
+    if (is_sound_clone)
+        kept_clone_offer(kept, collection);
+    else
+        fs_remove_tree(kept);
+    return is_sound_clone;
+}
+
 bool collect(Collected *out, const Collection *collection, Error *error) {
     const FetchRequest *request = collection->request;
-    SCOPED(tree_dispose)
-    Tree tree = {
-        .limits = request->limits ? request->limits : &SOURCE_LIMITS,
-        .batch = {.objects = request->objects, .staging = collection->staging},
-    };
+    SCOPED(tree_dispose) Tree tree = tree_for(collection);
+    bool done = false;
     if (request->upload)
         return upload_read(&tree, request->upload, request->scratch, error) &&
                tree_finish(&out->snapshot, &tree, error);
-    return location_is_remote(&collection->location) ? collect_remote(out, &tree, collection, error)
-                                                     : collect_path(out, &tree, collection, error);
+    if (!location_is_remote(&collection->location))
+        return collect_path(out, &tree, collection, error);
+    return try_kept_clone(&done, out, collection, error)
+               ? done
+               : collect_remote(out, &tree, collection, NULL, error);
 }

@@ -18,6 +18,7 @@ enum {
     LOCATION,
     OBJECTS,
     SCRATCH,
+    CLONES,
     TOKEN,
     SSH_KEY,
     COMMIT,
@@ -44,6 +45,7 @@ static void write_question(Buf *out, const FetchRequest *request) {
     const char *fields[] = {[LOCATION] = request->location,
                             [OBJECTS] = request->objects,
                             [SCRATCH] = request->scratch,
+                            [CLONES] = request->clones,
                             [TOKEN] = request->token,
                             [SSH_KEY] = request->ssh_key,
                             [COMMIT] = request->known_commit,
@@ -77,6 +79,7 @@ static FetchRequest read_question(Arena *arena, Bytes question) {
     FetchRequest request = {.location = fields[LOCATION] ? fields[LOCATION] : "",
                             .objects = fields[OBJECTS],
                             .scratch = fields[SCRATCH],
+                            .clones = fields[CLONES],
                             .known_commit = fields[COMMIT],
                             .known_snapshot =
                                 digest_parse(snapshot, fields[SNAPSHOT]) ? snapshot : NULL,

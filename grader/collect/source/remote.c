@@ -182,7 +182,9 @@ static bool trust_authorities_once(Remote *remote, Error *error) {
 }
 
 static bool open_clone(Remote *remote, const char *folder, Error *error) {
-    const char *path = path_join(&remote->arena, folder, "clone");
+    if (!remote->clone_path)
+        remote->clone_path = path_join(&remote->arena, folder, "clone");
+    const char *path = remote->clone_path;
     int status = fs_exists(path) ? git_repository_open_bare(&remote->clone, path)
                                  : git_repository_init(&remote->clone, path, true);
     return status == 0 ||
@@ -216,8 +218,13 @@ bool remote_download(Remote *remote, const Head *head, const SourceLimits *limit
     char *wanted = arena_format(&remote->arena, "+%s:refs/hand-in", head->name);
     git_fetch_options options = options_of(remote);
     remote->limits = limits;
-    return git_remote_download(remote->connection, &(git_strarray){&wanted, 1}, &options) == 0 ||
-           fail_to_fetch(remote, error);
+    if (git_remote_download(remote->connection, &(git_strarray){&wanted, 1}, &options) != 0)
+        return fail_to_fetch(remote, error);
+    // This is what the next transfer tells the host that it has.
+    git_reference *reference = NULL;
+    git_reference_create(&reference, remote->clone, "refs/hand-in", &head->commit, true, NULL);
+    git_reference_free(reference);
+    return true;
 }
 
 static int note_refusal(const char *name, const char *refusal, void *context) {

@@ -10,6 +10,7 @@ typedef struct {
     Arena arena;
     const SourceLimits *limits;
     Credentials credentials;
+    const char *clone_path; // may be set beforehand, to go on with a clone from an earlier fetch
     git_repository *clone;
     git_remote *connection;
     git_remote_redirect_t redirects;

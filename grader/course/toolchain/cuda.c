@@ -113,6 +113,16 @@ static const char *use_with_header(Search *search, const char *pattern, const ch
     return library && use_header(search, library, header) ? library : NULL;
 }
 
+// Before 2023.3, which came with CUDA 12.3, it had another name. Later ones complain of that one.
+static const char *sanitizer_exclude_option(Machine *machine) {
+    Strings folders = {0};
+    strings_add(machine->arena, &folders, "/usr/local/cuda/bin");
+    const char *version =
+        strstr(machine_program(machine, "compute-sanitizer", &folders)->version, "Version ");
+    return version && strverscmp(version, "Version 2023.3") < 0 ? "--kernel-regex-exclude"
+                                                                : "--kernel-name-exclude";
+}
+
 void cuda_fit(Toolchain *toolchain, Variables *variables, Hasher *versions, Machine *machine,
               bool needs_toolkit) {
     Arena *arena = machine->arena;
@@ -135,6 +145,7 @@ void cuda_fit(Toolchain *toolchain, Variables *variables, Hasher *versions, Mach
     Buf path = {0};
     strings_join(&path, &search.library_folders, ":");
     variables_set(arena, variables, "gpu_arch", gpus->items[0].architecture);
+    variables_set(arena, variables, "sanitizer_exclude", sanitizer_exclude_option(machine));
     variables_set(arena, variables, "cupti", cupti ? cupti : "");
     variables_set(arena, variables, "cuda_library_path", buf_finish(&path, arena));
     variables_set_list(arena, variables, "cuda_include", &search.includes);
