@@ -1,11 +1,12 @@
 """Finding and assigning cards, against a scratch nvidia-smi. No card is used."""
 
+import json
 import os
 import re
 import shutil
 
 import pytest
-from courses import write_files
+from courses import Executable, write_files
 from gpu_tasks import CUDA, SUM, expect, grade, source
 
 needs_nvcc = pytest.mark.skipif(not shutil.which("nvcc"), reason="needs nvcc")
@@ -119,3 +120,24 @@ def test_python_workers_share_a_card_without_a_toolkit(course):
     program = "from os import environ as e\nprint(e['CUDA_VISIBLE_DEVICES'], e['NCCL_HOSTID'])"
     result = course.test({"a.py": program}, "--no-sandbox", env=with_cards(course, TWO[:1]))
     assert result["verdict"] == "passed" and result["runs"][0]["shared_gpu"], result
+
+
+@pytest.mark.parametrize(
+    "version, option",
+    [("2022.3.0", "regex"), ("2023.2.2", "regex"), ("2023.3.1", "name"), ("2026.1.0.0", "name")],
+)
+def test_compute_sanitizer_gets_the_option_that_its_version_has(course, version, option):
+    env = with_cards(course, TWO[:1])
+    script = f"#!/bin/sh\necho 'NVIDIA (R) Compute Sanitizer'; echo 'Version {version}'\n"
+    write_files(course.folder / "tools", {"compute-sanitizer": Executable(script)})
+    shows = {
+        "extends": ["python"],
+        "when": {"gpu": {"rank_environment": {"SEEN": "{sanitizer_exclude}"}}},
+    }
+    course.write({"toolchains/shows.yaml": json.dumps(shows)})
+    seen = {"regex": f"^--kernel-{option}-exclude$"}
+    course.add_task(
+        {"language": "shows", "submit": "a.py"}, [{"name": "t", "gpus": 1, "expect": seen}]
+    )
+    program = "import os\nprint(os.environ['SEEN'])"
+    expect(course.test({"a.py": program}, "--no-sandbox", env=env), "passed")

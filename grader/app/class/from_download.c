@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "course/dates.h"
+#include "roster/identity.h"
 
 static bool take_path(const char **path, const Action *action, const char *option,
                       const char *given, Error *error) {

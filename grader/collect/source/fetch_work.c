@@ -194,12 +194,14 @@ static Tree tree_for(const Collection *collection) {
 }
 
 // False if the fetch is still to be made: there is no kept clone, or it may be why this one failed.
-static bool try_kept_clone(bool *done, Collected *out, const Collection *collection, Error *error) {
+static bool try_kept_clone(bool *done, Collected *out, ObjectBatch *batch,
+                           const Collection *collection, Error *error) {
     SCOPED(tree_dispose) Tree tree = tree_for(collection);
     const char *kept = kept_clone_take(&tree.arena, collection);
     if (!kept)
         return false;
     *done = collect_remote(out, &tree, collection, kept, error);
+    *batch = tree.batch; // what it has staged is still there for the next try
     bool is_sound_clone = *done || (out->trouble != TROUBLE_NONE && !out->downloaded);
     if (is_sound_clone)
         kept_clone_offer(kept, collection);
@@ -217,7 +219,7 @@ bool collect(Collected *out, const Collection *collection, Error *error) {
                tree_finish(&out->snapshot, &tree, error);
     if (!location_is_remote(&collection->location))
         return collect_path(out, &tree, collection, error);
-    return try_kept_clone(&done, out, collection, error)
+    return try_kept_clone(&done, out, &tree.batch, collection, error)
                ? done
                : collect_remote(out, &tree, collection, NULL, error);
 }

@@ -60,18 +60,19 @@ static void test_starter_shows_only_what_the_scaffold_calls(void **state) {
                "#define SECRET 3\nint table[] = {1, 2};\nstatic int trick(int n) { return n; }\n"
                "// secret\nstatic struct pair split(int n) { return trick(n); }\n"
                "double *scale(double *v) { return v; }\nvoid show(void)\n{ if (1) {} }\n",
-               "int main() { split(1); scale(table); show(); } // trick\n", ""};
+               "int main() { split(1); scale(table); show(); } // trick\n", "", false};
     assert_string_equal(starter_for(arena, &cut, true),
                         "static struct pair split(int n)" PROMPT
                         "    return (struct pair){0};\n}\n\n"
                         "double *scale(double *v)" PROMPT "    return 0;\n}\n\n"
                         "void show(void)" PROMPT "}\n");
-    cut = (Cut){"", "template <class T> std::vector<T> all(T n) { return {n}; }\n", "all(1)", ""};
+    cut = (Cut){"", "template <class T> std::vector<T> all(T n) { return {n}; }\n", "all(1)", "",
+                false};
     assert_string_equal(starter_for(arena, &cut, false),
                         "template <class T> std::vector<T> all(T n)" PROMPT "    return {};\n}\n");
-    cut =
-        (Cut){"int main() { if (a) for (;;) {\n",
-              "if (a) { b(); } else if (c(a)) { b(); }\nwhile (a) for (;;) { b(); }\n", "}}", "  "};
+    cut = (Cut){"int main() { if (a) for (;;) {\n",
+                "if (a) { b(); } else if (c(a)) { b(); }\nwhile (a) for (;;) { b(); }\n", "}}",
+                "  ", false};
     assert_string_equal(starter_for(arena, &cut, true), "  // Your code here.\n");
 }
 

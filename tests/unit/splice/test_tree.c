@@ -107,7 +107,7 @@ static void nothing_shadows_the_scaffolds_headers(void **state) {
 
 static void the_tasks_makefile_sees_no_other(void **state) {
     Fixture *fixture = fixture_new(state, "answer.c", NULL, NULL);
-    fixture->task.build = (BuildRecipe){BUILD_MAKE, "solver", "solver", false};
+    fixture->task.build = (BuildRecipe){BUILD_MAKE, "solver", "solver", NULL, false};
     strings_add(fixture->arena, &fixture->task.also, "*");
     supply(fixture, "Makefile", "the task's");
     put(fixture, "answer.c", "#if NEVER\n#include \"GNUmakefile\"\n#endif\n");
@@ -122,7 +122,7 @@ static void the_tasks_makefile_sees_no_other(void **state) {
 
 static void a_students_makefile_brings_its_folder(void **state) {
     Fixture *fixture = fixture_new(state, "main.c", NULL, NULL);
-    fixture->task.build = (BuildRecipe){BUILD_MAKE, "solver", "solver", true};
+    fixture->task.build = (BuildRecipe){BUILD_MAKE, "solver", "solver", NULL, true};
     put(fixture, "hw/src/main.c",
         "#include <shared.h>\nint main(void) { return puts(WORD) < 0; }\n");
     assert_refused(fixture, SPLICE_MISSING, "there is no Makefile beside hw/src/main.c");
@@ -146,7 +146,7 @@ static void a_students_makefile_brings_its_folder(void **state) {
 
 static void a_students_makefile_gets_the_supplied_header(void **state) {
     Fixture *fixture = fixture_new(state, "main.c", NULL, NULL);
-    fixture->task.build = (BuildRecipe){BUILD_MAKE, "solver", "solver", true};
+    fixture->task.build = (BuildRecipe){BUILD_MAKE, "solver", "solver", NULL, true};
     supply(fixture, "util.h", "#include <stdio.h>\n#define WORD \"ours\"\n");
     put(fixture, "main.c", "#include <util.h>\nint main(void) { puts(WORD); }\n");
     put(fixture, "include/util.h", "#error the student's copy");
@@ -156,7 +156,7 @@ static void a_students_makefile_gets_the_supplied_header(void **state) {
 
 static void cmake_builds_from_the_project(void **state) {
     Fixture *fixture = fixture_new(state, "main.c", NULL, NULL);
-    fixture->task.build = (BuildRecipe){BUILD_CMAKE, "solver", "solver", true};
+    fixture->task.build = (BuildRecipe){BUILD_CMAKE, "solver", "solver", NULL, true};
     put(fixture, "hw/src/main.c", "");
     put(fixture, "hw/src/CMakeLists.txt", "add_executable(solver main.c)");
     put(fixture, "hw/CMakeLists.txt", "project(solver C)\nadd_subdirectory(src)");
