@@ -56,11 +56,11 @@ when:
   memcheck:
     programs: [compute-sanitizer]
     wrapper: [compute-sanitizer, --tool=memcheck, --report-api-errors=no, --require-cuda-init=no, --show-backtrace=device,
-              --print-limit=5, "{sanitizer_exclude}", kns=nccl, --log-file, "{root}/probe/rank-%q{PARGRADE_RANK}.sanitizer"]
+              --print-limit=5, "{kernel_exclude}", kns=nccl, --log-file, "{root}/probe/rank-%q{PARGRADE_RANK}.sanitizer"]
   racecheck:
     programs: [compute-sanitizer]
     wrapper: [compute-sanitizer, --tool=racecheck, --require-cuda-init=no, --show-backtrace=device,
-              --print-limit=20, "{sanitizer_exclude}", kns=nccl, --log-file, "{root}/probe/rank-%q{PARGRADE_RANK}.sanitizer"]
+              --print-limit=20, "{kernel_exclude}", kns=nccl, --log-file, "{root}/probe/rank-%q{PARGRADE_RANK}.sanitizer"]
   emulated+nccl:
     link_flags: [-lnccl]
   emulated:

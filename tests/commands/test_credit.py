@@ -21,7 +21,7 @@ TABLES = {
     "a row is missing": (TABLE, "1 2 3\n7 8 9\n", {}, 6 / 9),
     "a line comes first": (TABLE, "hello\n" + TABLE, {}, 9 / 10),
     "a cell is extra": (TABLE, TABLE.replace("6", "6 6"), {}, 9 / 10),
-    "many guesses": ("5\n", "".join(f"{n}\n" for n in range(10)), {}, 1 / 10),
+    "many guesses": ("5\n", "".join(f"{n}\n" for n in range(5, 15)), {}, 1 / 10),
     "nothing": (TABLE, "", {}, 0),
     "only the frame is right": (FRAMED, "result:\n| 0 0 |\n| 0 0 |\n", {}, 0),
     "only the heading is wrong": (FRAMED, FRAMED.replace("result", "sum"), {}, 4 / 5),

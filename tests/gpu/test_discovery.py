@@ -132,7 +132,7 @@ def test_compute_sanitizer_gets_the_option_that_its_version_has(course, version,
     write_files(course.folder / "tools", {"compute-sanitizer": Executable(script)})
     shows = {
         "extends": ["python"],
-        "when": {"gpu": {"rank_environment": {"SEEN": "{sanitizer_exclude}"}}},
+        "when": {"gpu": {"rank_environment": {"SEEN": "{kernel_exclude}"}}},
     }
     course.write({"toolchains/shows.yaml": json.dumps(shows)})
     seen = {"regex": f"^--kernel-{option}-exclude$"}

@@ -145,7 +145,7 @@ void cuda_fit(Toolchain *toolchain, Variables *variables, Hasher *versions, Mach
     Buf path = {0};
     strings_join(&path, &search.library_folders, ":");
     variables_set(arena, variables, "gpu_arch", gpus->items[0].architecture);
-    variables_set(arena, variables, "sanitizer_exclude", sanitizer_exclude_option(machine));
+    variables_set(arena, variables, "kernel_exclude", sanitizer_exclude_option(machine));
     variables_set(arena, variables, "cupti", cupti ? cupti : "");
     variables_set(arena, variables, "cuda_library_path", buf_finish(&path, arena));
     variables_set_list(arena, variables, "cuda_include", &search.includes);

@@ -6,7 +6,7 @@
 #include "toolchain/variables.h"
 
 // Sets {gpu_arch}, {cuda_include}, {cuda_lib}, {cuda_library_path}, {cupti} and
-// {sanitizer_exclude}, adds the mounts that they need, or sets the toolchain's problem.
+// {kernel_exclude}, adds the mounts that they need, or sets the toolchain's problem.
 void cuda_fit(Toolchain *toolchain, Variables *variables, Hasher *versions, Machine *machine,
               bool needs_toolkit);
 

@@ -41,14 +41,15 @@ void variables_fill(Strings *out, Arena *arena, const Variables *variables, cons
 
 static bool check_word(Arena *arena, const Node *node, Error *error) {
     static const char *const names[] = {
-        "root",       "lent",         "mpicc",          "mpicxx",
-        "mpirun",     "mpi_include",  "mpi_lib",        "ranks",
-        "rank",       "threads",      "gpus",           "gpu_arch", "sanitizer_exclude",
-        "gpu_uuids",  "cuda_include", "cuda_lib",       "cuda_library_path",
-        "cupti",      "sources",      "share",          "course",
-        "class_path", "run_flags",    "program",        "main",
-        "main_class", "memory_mib",   "stack_kib",      "timeout_ms",
-        "port",       "addresses",    "addresses_json", NULL};
+        "root",       "lent",           "mpicc",      "mpicxx",
+        "mpirun",     "mpi_include",    "mpi_lib",    "ranks",
+        "rank",       "threads",        "gpus",       "gpu_arch",
+        "gpu_uuids",  "cuda_include",   "cuda_lib",   "cuda_library_path",
+        "cupti",      "kernel_exclude", "sources",    "share",
+        "course",     "class_path",     "run_flags",  "program",
+        "main",       "main_class",     "memory_mib", "stack_kib",
+        "timeout_ms", "port",           "addresses",  "addresses_json",
+        NULL};
     const Strings known = {(const char **)names, COUNT_OF(names) - 1, 0};
     for (const char *brace = strchr(node->text, '{'); brace; brace = strchr(brace + 1, '{')) {
         size_t length = strspn(brace + 1, "abcdefghijklmnopqrstuvwxyz_");

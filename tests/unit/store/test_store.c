@@ -85,7 +85,8 @@ static void a_summary_has_all_but_the_provenance(void **state) {
 
 static void enrol(Scratch *scratch, Store *store, const char *team_of_two) {
     Class class = {.roster_path = "roster", .course_path = "course"};
-    *VEC_ADD(&scratch->arena, &class.members) = (Member){"one", "", "", "repo", NULL, "red", NULL, NULL};
+    *VEC_ADD(&scratch->arena, &class.members) =
+        (Member){"one", "", "", "repo", NULL, "red", NULL, NULL};
     *VEC_ADD(&scratch->arena, &class.members) =
         (Member){"two", "", "", "repo", NULL, team_of_two, NULL, NULL};
     assert_ok(records_begin_pass(&class, store, "task", "staff", &scratch->error), &scratch->error);
