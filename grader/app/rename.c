@@ -2,6 +2,7 @@
 
 #include "app/action.h"
 #include "app/class/naming.h"
+#include "app/platform/people.h"
 #include "base/text.h"
 #include "store/names.h"
 
@@ -78,5 +79,6 @@ bool app_rename_student(Strings *stale, Caller *caller, const char *old, const c
         if (has_old && has_new)
             strings_add(action.arena, stale, *task);
     }
-    return names_move(&action.store, NAME_OF_STUDENT, old, new, error);
+    return names_move(&action.store, NAME_OF_STUDENT, old, new, error) &&
+           (!action.course->lti || people_write_roster(&action.store, error));
 }
