@@ -63,8 +63,8 @@ typedef struct {
     ExpectationOrigin answer_origin; // of a checker's answer file
     const char *file;                // one that the program wrote; NULL for its output
     bool standard_error;
-    int rank;     // or ALL_RANKS
     bool partial; // an output that misses it still earns a share
+    int rank;     // or ALL_RANKS
 } Expectation;
 
 typedef struct {
@@ -124,7 +124,7 @@ typedef struct {
     const Traffic *traffic;
     bool require_kernel, synchronous_sends;
     int repeat;       // at least 1
-    Strings sanitize; // sorted; of address, undefined, races, memcheck, racecheck
+    Strings sanitize; // sorted; of address, undefined, races and compute-sanitizer's tools
     const Speed *speed;
     const TaskProgram *serial; // that the speed is measured against, or NULL
     bool needs_real_gpu;

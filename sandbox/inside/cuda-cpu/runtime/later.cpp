@@ -2,6 +2,7 @@
 #include "later.hpp"
 
 #include "block.hpp"
+#include "regions.hpp"
 
 #include <cstring>
 #include <deque>
@@ -48,6 +49,7 @@ void take_children(std::deque<Step> &pending) {
 
 bool launch_later(const Launch &launch, const Kernel &kernel) {
     if (in_kernel) {
+        note_device_addresses(kernel.arguments, kernel.arguments_size);
         std::lock_guard<std::mutex> hold(children().lock);
         (launch.stream == cudaStreamTailLaunch ? children().tails : children().plain)
             .push_back(step_for(launch, kernel));

@@ -62,11 +62,6 @@ Region *region_at(const void *address) {
 }
 
 void region_add(Region *region) {
-    static uint32_t cells[2];
-    uint32_t &next = cells[region->space == Space::shared];
-    region->first_cell = next;
-    // The odd number keeps arrays whose sizes are powers of two from falling on the same cells.
-    next += static_cast<uint32_t>(region->size / 4) + (region->space == Space::shared ? 1 : 5003);
     assign_pages(*region, region);
 }
 
@@ -119,6 +114,15 @@ bool add_variable(const volatile void *address, size_t size, const char *name, S
         !image_is_constant(reinterpret_cast<uintptr_t>(start)))
         per_device_variables().push_back({region, {}});
     return true;
+}
+
+void note_device_addresses(const void *bytes, size_t size) {
+    for (size_t at = 0; at + sizeof(void *) <= size; at += sizeof(void *)) {
+        const void *address;
+        memcpy(&address, static_cast<const char *>(bytes) + at, sizeof address);
+        if (Region *region = region_at(address))
+            region->twin.address_given = true;
+    }
 }
 
 void variables_select(int device) {
