@@ -1,5 +1,7 @@
 // The marking view by keyboard, with the form for a comment below the chosen line. The page works
 // without it.
+export {};
+
 const composer = document.getElementById("composer");
 const home = document.createComment("");
 const row = document.createElement("tr");
@@ -21,7 +23,11 @@ function placeComposer() {
     where.textContent = line ? line.value : "the whole hand-in";
     if (lineRow) {
         row.cells[0].append(composer);
-        lineRow.after(row);
+        row.remove();
+        let last = lineRow;
+        while (last.nextElementSibling instanceof HTMLTableRowElement && last.nextElementSibling.matches(".remark, .comment"))
+            last = last.nextElementSibling;
+        last.after(row);
     } else {
         home.after(composer);
         row.remove();
@@ -71,7 +77,7 @@ function onKey(event) {
 
 /** @param {MouseEvent} event */
 function onClick({ target, detail }) {
-    if (!(target instanceof Element) || !detail || target.closest("#composer")) return;
+    if (!(target instanceof Element) || !detail || target.closest("#composer, details")) return;
     const lineRow = target.closest(".marking .code tr");
     const line = lineRow && lineRow.querySelector("th input");
     const selection = getSelection();
