@@ -245,10 +245,11 @@ Ruling judge_run(Arena *arena, const ObservedRun *observed) {
     bool output_decides = verdict == VERDICT_PASSED || verdict == VERDICT_WRONG_ANSWER;
     double share = finished && output_decides ? output.share : 0;
     if (share > 0 && unchecked)
-        return ruling_of(arena, VERDICT_SKIPPED,
-                         "the output was %sright, but pargrade's record of the run is incomplete, so "
-                         "it cannot check %s",
-                         share < 1 ? "partly " : "", unchecked);
+        return ruling_of(
+            arena, VERDICT_SKIPPED,
+            "the output was %sright, but pargrade's record of the run is incomplete, so "
+            "it cannot check %s",
+            share < 1 ? "partly " : "", unchecked);
     SCOPED(buf_dispose) Buf message = {0};
     bool is_wrong = ending.verdict == VERDICT_RUNTIME_ERROR ||
                     (finished && output.verdict == VERDICT_WRONG_ANSWER);

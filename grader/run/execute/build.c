@@ -203,7 +203,7 @@ static bool perform(Evidence *out, const void *context, const Site *site, Error 
         !put_tree(&box, order->tree, error) || !build_commands(&commands, &box, order, error) ||
         !build_with_checks(&built, out, &log, &box, context, error) ||
         (!built && !run_steps(&built, out, &log, &box, order, &commands, error)) ||
-(!built && !explain_lacking_target(&log, &box, order, &commands, error)))
+        (!built && !explain_lacking_target(&log, &box, order, &commands, error)))
         return false;
     if (built) {
         built = keep_outcome(out, &box, order, &commands, error);
