@@ -79,6 +79,23 @@ def test_a_division_by_zero_in_a_kernel_warns_and_goes_on(tmp_path):
         assert (lines, result.status) == ([1, 1, 2], -8)
 
 
+def test_both_clocks_of_a_kernel_count_the_same_cycles(tmp_path):
+    program = build_text(
+        tmp_path,
+        """__global__ void read_clocks(long long *out) {
+            out[0] = clock64(), out[1] = clock(), out[2] = clock64();
+        }
+        int main() {
+            long long *seen;
+            cudaMallocManaged(&seen, 24);
+            read_clocks<<<1, 1>>>(seen);
+            cudaDeviceSynchronize();
+            return !(seen[0] <= seen[1] && seen[1] <= seen[2]);
+        }""",
+    )
+    assert execute(program, tmp_path).status == 0
+
+
 def test_names_that_cuda_13_removed_work_with_a_warning(tmp_path):
     program = build_text(
         tmp_path,
@@ -106,9 +123,12 @@ def test_what_nvcc_accepts_around_host_methods_and_arrays_builds(tmp_path, flags
             Buffer &operator=(const Buffer &) = default;
             int get() { return 0; }
             __device__ int get(int i) const { return data[i]; }
+            __device__ int unused() { return get(); }
             int (*callback)(int);
             constexpr static int count() { return 2; }
         };
+        int on_host() { return 1; }
+        inline __device__ int also_unused() { return on_host(); }
         __global__ void k(Buffer b) {
             struct Local { int twice(int x) { return 2 * x; } } local;
             constexpr int n = 2;

@@ -61,7 +61,14 @@ Region *region_at(const void *address) {
     return beside ? nullptr : region;
 }
 
+std::vector<Region *> &shared_regions() {
+    static auto *regions = new std::vector<Region *>;
+    return *regions;
+}
+
 void region_add(Region *region) {
+    if (region->space == Space::shared)
+        shared_regions().push_back(region);
     assign_pages(*region, region);
 }
 
