@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Times `pargrade report` for a large class of the task derivative, with all of its tests.
 
-Four in ten students deadlock, crash, do not compile or are wrong. They share ten hand-ins, so that
-grading them first is quick; a report does the same work for each student all the same.
+Four in ten students deadlock, crash, do not compile or are wrong. They have copies of ten hand-ins, so
+that grading them first is quick; a report does the same work for each all the same.
 
 Exit status: 0 if time, memory and the folder's size meet their targets; else 1.
 """
@@ -26,12 +26,12 @@ MOST_MEGABYTES = 200
 def make_class(course: Path, size: int) -> Path:
     for part in ("scaffolds", "testcases", "reference"):
         shutil.copytree(ROOT / part / DERIVATIVE.name, course / part / DERIVATIVE.name)
-    for number in range(HAND_INS):
+    for number in range(size):
         folder = course / "hand-ins" / str(number)
         folder.mkdir(parents=True)
-        verdict = intended_verdict(number, mixed=True)
-        (folder / "answer.c").write_text(make_answer(DERIVATIVE, number, verdict))
-    rows = (f"sample-{n:04},Sample {n},hand-ins/{n % HAND_INS}\n" for n in range(size))
+        verdict = intended_verdict(number % HAND_INS, mixed=True)
+        (folder / "answer.c").write_text(make_answer(DERIVATIVE, number % HAND_INS, verdict))
+    rows = (f"sample-{n:04},Sample {n},hand-ins/{n}\n" for n in range(size))
     (course / "roster.csv").write_text("id,name,repo\n" + "".join(rows))
     return course / "roster.csv"
 

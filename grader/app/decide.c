@@ -53,34 +53,38 @@ static bool read_due_time(int64_t *out, const Deciding *deciding, const char *st
                                     course_format_time(action->arena, course, due));
 }
 
+// An extension ends `until` a date, or its `item` later.
+static bool record_for_each(Decided *out, Deciding *deciding, Decision decision, const char *until,
+                            Error *error) {
+    Strings named = {0};
+    VEC_EACH (student, &deciding->options->students) {
+        if (strings_contain(&named, *student))
+            continue;
+        strings_add(deciding->action->arena, &named, *student);
+        decision.student = *student;
+        if ((decision.kind == DECISION_EXTENSION &&
+             !read_due_time(&decision.date, deciding, *student, until, decision.item, error)) ||
+            !check_student(deciding, *student, error))
+            return false;
+        deciding_queue(deciding, decision);
+    }
+    return deciding_record(out, deciding, error);
+}
+
 bool app_extend(Decided *out, Caller *caller, const DecisionOptions *options, const char *until,
                 const char *by, Error *error) {
     ACTION(action, caller);
     Deciding deciding;
     Decision decision = {.kind = DECISION_EXTENSION, .item = by};
-    if (!deciding_open_early(&deciding, &action, options, error))
-        return false;
-    VEC_EACH (student, &options->students) {
-        decision.student = *student;
-        if (!read_due_time(&decision.date, &deciding, *student, until, by, error) ||
-            !check_student(&deciding, *student, error))
-            return false;
-        deciding_queue(&deciding, decision);
-    }
-    return deciding_record(out, &deciding, error);
+    return deciding_open_early(&deciding, &action, options, error) &&
+           record_for_each(out, &deciding, decision, until, error);
 }
 
 bool app_excuse(Decided *out, Caller *caller, const DecisionOptions *options, Error *error) {
     ACTION(action, caller);
     Deciding deciding;
-    if (!deciding_open_early(&deciding, &action, options, error))
-        return false;
-    VEC_EACH (student, &options->students) {
-        if (!check_student(&deciding, *student, error))
-            return false;
-        deciding_queue(&deciding, (Decision){.student = *student, .kind = DECISION_EXCUSAL});
-    }
-    return deciding_record(out, &deciding, error);
+    return deciding_open_early(&deciding, &action, options, error) &&
+           record_for_each(out, &deciding, (Decision){.kind = DECISION_EXCUSAL}, NULL, error);
 }
 
 bool app_adjust(Decided *out, Caller *caller, const DecisionOptions *options, const char *points,
@@ -95,7 +99,7 @@ bool app_adjust(Decided *out, Caller *caller, const DecisionOptions *options, co
         return false;
     if (!points && decision.points < 0)
         return fail_input(error, "a score is not below 0; --points takes points off");
-    VEC_EACH (student, &options->students) {
+    VEC_EACH (student, &deciding.options->students) {
         const Member *member;
         if (!class_find_member(&member, &deciding.graded.class, *student, error))
             return false;

@@ -2,6 +2,7 @@
 #include "app/decide.h"
 
 #include "app/class/candidates.h"
+#include "app/class/naming.h"
 #include "base/path.h"
 #include "base/text.h"
 
@@ -10,6 +11,7 @@
 static bool open_work(GradedTask *graded, const Member **member, Grade *grade, Action *action,
                       const char *task, const char *student, Error *error) {
     return graded_task_open(graded, action, task, error) &&
+           naming_find_id(&student, action, student, error) &&
            class_find_member(member, &graded->class, student, error) &&
            graded_grade(grade, action->arena, graded, *member, error);
 }
