@@ -130,6 +130,7 @@ static void note_skipped(Comparison *comparison, int rank, const RecordCommunica
     if (ranks[other].header.phase != PHASE_FINALIZED || !is_member(ours, other) || !theirs ||
         theirs->collectives >= ours->collectives || has_finding_on(comparison, ours->id))
         return;
+    const LogEntry unnumbered = {.communicator = ours->id};
     bool remembered = ours->collectives - theirs->collectives <= RECORD_HISTORY;
     RecordCollective call =
         ours->history[(remembered ? theirs->collectives + 1 : ours->collectives) % RECORD_HISTORY];
@@ -137,7 +138,7 @@ static void note_skipped(Comparison *comparison, int rank, const RecordCommunica
                      "rank %d called %s, which rank %d never called; every rank of the "
                      "communicator must",
                      rank, function_name(&ranks[rank], call.function), other),
-         &(LogEntry){.communicator = ours->id});
+         &unnumbered);
 }
 
 static void find_skipped(Comparison *comparison) {

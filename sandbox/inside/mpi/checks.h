@@ -150,7 +150,7 @@ void pending_forget(const void *owner);
 void pending_leave_call(void);
 // The active one that holds the address, with the address's offset in its message; or NULL.
 Pending *pending_at(uintptr_t address, uint64_t *offset);
-Pending *pending_list(int *count);
+Pending *pending_list(int *length);
 // Reports a touch of a buffer: as an error as soon as it is known to matter.
 void pending_report_touch(Pending *pending, uint64_t offset, Finding *finding);
 // This rank has heard from another, and so may know that its earlier sends are over.

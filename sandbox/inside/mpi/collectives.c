@@ -1,6 +1,6 @@
 // Says, before a collective starts, which of its arguments count on this rank: their buffers are
 // checked, and their data is logged.
-#include "mpi/collective_models.h"
+#include "collective_models.h"
 
 // In an intercommunicator, and with a root that is not there, nothing is checked.
 static bool find_place(Place *out, MPI_Comm comm, int root) {

@@ -101,7 +101,7 @@ static int add_as(MPI_Comm handle, MPI_Comm comm, uint64_t origin) {
     Members list;
     RecordCommunicator entry = {.id = origin};
     bool is_inter = is_intercommunicator(comm);
-    for (int side = 0; side <= is_inter; side++) {
+    for (int side = 0; side < (is_inter ? 2 : 1); side++) {
         list_members(&list, comm, side);
         mark_members(&entry, &list);
     }

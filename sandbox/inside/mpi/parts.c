@@ -1,6 +1,6 @@
 // Counts what a collective carries from this rank to each other one, whatever way the library
 // sends it. Arguments are read only after the call has succeeded, and only where they matter.
-#include "mpi/collective_models.h"
+#include "collective_models.h"
 
 static void count_parts(Place place, int first, int end, Buffer parts) {
     uint64_t bytes = parts.counts ? 0 : message_bytes(parts.count, parts.type);

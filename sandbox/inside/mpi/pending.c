@@ -21,8 +21,8 @@ static struct {
 static int clash_count;
 static uint64_t news, news_before_call;
 
-Pending *pending_list(int *out) {
-    *out = count;
+Pending *pending_list(int *length) {
+    *length = count;
     return list;
 }
 

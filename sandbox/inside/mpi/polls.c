@@ -23,6 +23,7 @@ __attribute__((noinline)) static void compare_state(const void *base, const uint
 }
 
 // Unoptimised, like the wrappers, so that the registers which a callee keeps are the program's.
+// NOLINTNEXTLINE(clang-diagnostic-unknown-attributes): GCC compiles the probe
 __attribute__((optimize("O0"))) void polls_look_at_program(const void *base) {
     static jmp_buf registers;
     if (polls && polls % LOOK_EVERY == 0 && this_thread.is_main && !this_thread.function &&

@@ -31,8 +31,8 @@ void scout_stop(void) {
 #include <sys/wait.h>
 
 enum {
-    // Each scout costs a millisecond or two, and ranks are mostly alike.
-    RANKS_SCOUTED = 3,
+    // A scout costs about 3 ms, and the ranks after the second are mostly like it.
+    RANKS_SCOUTED = 2,
     SCOUTS_A_RANK = 8,
     STEPS_MAX = 200,
     MICROSECONDS_MAX = 4000,

@@ -57,7 +57,7 @@ uint64_t static_room(uintptr_t address) {
         close(fd);
     }
     uint64_t room = 0, place = address - executable.bias;
-    for (size_t i = 0; i < executable.count; i++) {
+    for (size_t i = 0; executable.symbols && i < executable.count; i++) {
         const ElfW(Sym) *symbol = &executable.symbols[i];
         if (ELF64_ST_TYPE(symbol->st_info) == STT_OBJECT &&
             place - symbol->st_value < symbol->st_size &&
