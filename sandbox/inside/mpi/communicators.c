@@ -101,8 +101,10 @@ static int add_as(MPI_Comm handle, MPI_Comm comm, uint64_t origin) {
     Members list;
     RecordCommunicator entry = {.id = origin};
     bool is_inter = is_intercommunicator(comm);
-    for (int side = 0; side < (is_inter ? 2 : 1); side++) {
-        list_members(&list, comm, side);
+    list_members(&list, comm, false);
+    mark_members(&entry, &list);
+    if (is_inter) {
+        list_members(&list, comm, true);
         mark_members(&entry, &list);
     }
     record_lock();
