@@ -128,7 +128,8 @@ def test_traffic_bounds(course):
         (
             2,
             {"sizes": [65], "min_messages": 2},
-            "65 bytes is required, but none was sent; the messages sent had 64 bytes\nthe ranks sent 1",
+            "65 bytes is required, but none was sent; the messages sent had 64 bytes\n"
+            "the ranks sent 1",
         ),
     ]
     tests = [
