@@ -69,6 +69,7 @@ static bool is_to_mark(bool *out, const Marker *marker, const Member *member, Er
 }
 
 static bool find_neighbour(const char **out, const Marker *marker, int step, Error *error) {
+    LOCK_FOR_READING(marker->visit->store);
     const Pile *pile = &marker->pile;
     bool found = false;
     for (size_t i = (size_t)(marker->entry - pile->entries.items + step);
