@@ -62,6 +62,8 @@ extern __thread bool in_kernel __attribute__((tls_model("local-exec")));
 
 // Runs every block of the grid.
 void run_grid(const Kernel &kernel, dim3 grid, dim3 shape);
+// Runs the block, from its running thread on, until it ends or waits for its grid.
+void continue_block();
 
 inline Lanes own_lane() {
     return 1U << block.number % warp_size;
