@@ -39,8 +39,10 @@ static void add_deduction(Html *html, Exchange *exchange, const UsedDeduction *u
 static bool show(Exchange *exchange, const Error *refusal, Error *error) {
     SCOPED(html_dispose) Html html = {0};
     const char *task = exchange->steps.items[0];
-    Wording typed = exchange_field(exchange, "number") ? (Wording){0} : wording_in_form(exchange);
+    Wording typed = {0};
     DeductionList list;
+    if (!exchange_field(exchange, "number"))
+        typed = wording_in_form(exchange);
     if (!app_site_deductions(&list, &exchange->visit, task, error))
         return false;
     html_add(
