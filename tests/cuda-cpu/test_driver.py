@@ -48,7 +48,8 @@ def test_a_real_feature_that_is_lacking_is_named(tmp_path, text, feature):
         ),
         ("struct P { P(int) {} }; __device__ void f() { P p(1); }", "is a host function"),
         (
-            "int g() { return 1; } inline __device__ int f() { return g(); } __global__ void k() { f(); }",
+            "int g() { return 1; } inline __device__ int f() { return g(); } "
+            "__global__ void k() { f(); }",
             "host function",
         ),
         ("int g() { return 1; } __global__ void k(int *p) { *p = g(); }", "host function"),

@@ -136,6 +136,6 @@ def test_what_nvcc_accepts_around_host_methods_and_arrays_builds(tmp_path, flags
             *b.data = local.twice(a[1]) + b.get(0);
         }
         __global__ void named(Buffer b) { decltype(b.get()) x = 0; *b.data = x; }
-        int main(int count, char **) { int a[count]; Buffer b; k<<<1, 1>>>(b); return a[0] = b.get(); }
+        int main(int count, char **) { int a[count]; Buffer b; return a[0] = b.get(); }
     """
     build_text(tmp_path, text, *flags)

@@ -35,6 +35,7 @@ ncclResult_t ncclCommWindowDeregister(ncclComm_t comm, ncclWindow_t) {
     return nccl_check(call, comm);
 }
 
+// cppcheck-suppress passedByValue ; as NCCL declares it
 ncclResult_t ncclCommInitRankConfig(ncclComm_t *out, int ranks, ncclUniqueId id, int rank,
                                     ncclConfig_t *) {
     report_call(__func__, CALLER);

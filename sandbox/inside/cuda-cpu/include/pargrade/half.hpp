@@ -14,6 +14,7 @@ template <int fraction_bits> struct Half {
     static constexpr unsigned infinity = 0x7fff >> fraction_bits << fraction_bits;
     unsigned short bits;
 
+    // cppcheck-suppress uninitMemberVar ; shared memory runs no constructors
     Half() = default;
     PARGRADE_INLINE Half(double value) : bits(encode(value)) {}
     PARGRADE_INLINE operator float() const {

@@ -1,8 +1,8 @@
 // How kernels read textures, and read and write surfaces.
 #pragma once
 
+#include "../cuda_runtime.h"
 #include "entry.hpp"
-#include "textures.h"
 
 namespace pargrade_cuda {
 
