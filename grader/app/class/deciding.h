@@ -7,6 +7,7 @@
 
 typedef struct {
     Action *action;
+    // With ids in place of logins and names.
     const DecisionOptions *options;
     GradedTask graded;  // its class is empty if the task has not been graded
     Decisions queued;   // that are to be recorded together
