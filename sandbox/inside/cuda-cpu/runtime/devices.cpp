@@ -59,6 +59,9 @@ cudaDeviceProp make_properties() {
     made.cooperativeLaunch = made.streamPrioritiesSupported = made.hostRegisterSupported = 1;
     made.globalL1CacheSupported = made.localL1CacheSupported = made.computePreemptionSupported = 1;
     made.canUseHostPointerForRegisteredMem = 1;
+    // A program that asks first would give up. This way it reaches the call, and is skipped there.
+    made.memoryPoolsSupported = made.clusterLaunch = made.ipcEventSupported = 1;
+    made.persistingL2CacheMaxSize = made.accessPolicyMaxWindowSize = made.l2CacheSize / 2;
     made.reservedSharedMemPerBlock = 1024;
     made.singleToDoublePrecisionPerfRatio = 2;
     made.deviceNumaId = made.hostNumaId = -1;
