@@ -79,8 +79,7 @@ static void add_settlement(const HoldCard *card) {
 static const char *way_out(HoldKind kind) {
     static const char *const texts[HOLD_KIND_COUNT] = {
         [HOLD_UNJUDGED] = "Mend the cause and regrade, or set a score on the student's page.",
-        [HOLD_OUTDATED] = "The server grades these again by itself, unless the dashboard says that "
-                          "an edit waits.",
+        [HOLD_OUTDATED] = "The server grades these again by itself, unless an edit waits.",
         [HOLD_STALE] = "The server keeps trying the repository.",
         [HOLD_LATENESS] = "To give one student's work a time from the host's log, open their page.",
         [HOLD_FOLDER] = "If it is the same for all, mend `folder` in course.yaml or the roster.",
