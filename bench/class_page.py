@@ -3,7 +3,7 @@
 
 Each page is fetched several times. The median is shown, with the web process's time on a core.
 
-Exit status: 0 if the class's page meets its target; else 1.
+Exit status: 0 if the class's page and the marking view meet their target; else 1.
 """
 
 import argparse
@@ -21,7 +21,10 @@ from rush_site import Site, seconds_of, serving
 
 MOST_SECONDS, FETCHES = 0.3, 11
 TASK = f"/staff/tasks/{DERIVATIVE.name}"
+MARKING = f"/staff/marking/{DERIVATIVE.name}"
+WITH_TARGET = {"class": f"{TASK}/index.html", "marking": f"{MARKING}/sample-0001"}
 OTHERS = {
+    "progress": MARKING,
     "dashboard": "/staff",
     "holds": f"{TASK}/holds",
     "release": f"{TASK}/release",
@@ -51,8 +54,9 @@ def main() -> int:
         with serving(program, course, []) as site:
             for name, path in OTHERS.items():
                 asyncio.run(measure(site, name, path))
-            met = asyncio.run(measure(site, "class", f"{TASK}/index.html")) < MOST_SECONDS
-    print(f"target of {1e3 * MOST_SECONDS:.0f} ms for the class: {'met' if met else 'missed'}")
+            times = [asyncio.run(measure(site, *page)) for page in WITH_TARGET.items()]
+    met = max(times) < MOST_SECONDS
+    print(f"target of {1e3 * MOST_SECONDS:.0f} ms for the last two: {'met' if met else 'missed'}")
     return int(not met)
 
 
