@@ -108,18 +108,25 @@ static bool depends_on_order(Ruling *out, Arena *arena, const ObservedRun *obser
     return true;
 }
 
+// A race may be why a program crashed or hung, before the emulator could make it a finding.
+static void add_hints(Ruling *ruling, Arena *arena, const ObservedRun *observed) {
+    if (ruling->verdict == VERDICT_RUNTIME_ERROR || ruling->verdict == VERDICT_TIMEOUT)
+        ruling->warnings = collect_warnings(arena, observed);
+    else if (ruling->verdict != VERDICT_WRONG_ANSWER)
+        return;
+    Strings unset = describe_doubts(arena, observed, UNSET, "this memory was never set");
+    if (unset.count)
+        strings_add(arena, &ruling->warnings, unset.items[0]);
+}
+
 Ruling judge_doubts(Arena *arena, const ObservedRun *observed, const Ruling *rulings) {
     Ruling ruling = rulings[CHANCE_USUAL];
     for (int chance = CHANCE_ZEROS; chance < CHANCE_COUNT; chance++)
         if (rulings[chance].message && rulings[chance].verdict == VERDICT_INTERNAL_ERROR)
             return rulings[chance];
-    if (depends_on_fresh_bytes(&ruling, arena, observed, rulings) ||
-        depends_on_order(&ruling, arena, observed, rulings) ||
-        ruling.verdict != VERDICT_WRONG_ANSWER)
-        return ruling;
-    Strings hints = describe_doubts(arena, observed, UNSET, "this memory was never set");
-    if (hints.count)
-        strings_add(arena, &ruling.warnings, hints.items[0]);
+    if (!depends_on_fresh_bytes(&ruling, arena, observed, rulings) &&
+        !depends_on_order(&ruling, arena, observed, rulings) && !ruling.found)
+        add_hints(&ruling, arena, observed);
     return ruling;
 }
 

@@ -59,7 +59,7 @@ def mode(name, **more):
 @pytest.fixture(scope="module", params=[*BOTH, "stand-in"])
 def runs(request, tmp_path_factory):
     course = Course(tmp_path_factory.mktemp("hidden"))
-    course.add_task(CUDA, [mode(name) for name in [*FAULTS, *RIGHT]])
+    course.add_task(CUDA, [mode(name) for name in [*FAULTS, *RIGHT, "aborts"]])
     if request.param == "stand-in":
         return on_stand_in(course, ANSWER)
     return runs_by_test(course, source("hidden.cu"), request.param)
@@ -73,6 +73,13 @@ def test_a_hidden_fault_is_named_by_line(runs, name):
 def test_both_sides_of_a_race_are_named(runs):
     expect(runs["no-barrier"], "runtime_error", place("hidden.cu", "written"))
     expect(runs["order"], "runtime_error", place("hidden.cu", "part"))
+
+
+def test_a_race_is_named_beside_the_crash_that_follows_it(runs):
+    run = runs["aborts"]
+    expect(run, "runtime_error")
+    if run.get("emulated"):
+        assert f"{place('hidden.cu', 'lost-update')}: race" in run["warnings"][0]
 
 
 @pytest.mark.parametrize("name", RIGHT)

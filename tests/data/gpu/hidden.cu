@@ -1,5 +1,6 @@
 // Faults that a GPU hides, and right kernels that look like them. Each mode prints "sum 64" there.
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 
 __global__ void right(int *sum) { atomicAdd(sum, 1); }
@@ -47,6 +48,10 @@ __global__ void found_flag(int *sum) {
         *sum = 64;
 }
 
+__global__ void lost_update(int *sum) {
+    *sum += 1; // @lost-update
+}
+
 int main(int, char **arguments) {
     int *sum, *unset, *spare, result = 0;
     cudaMalloc(&sum, sizeof *sum);
@@ -63,6 +68,7 @@ int main(int, char **arguments) {
     MODE("unset-factor") unset_factor<<<2, 32>>>(sum, (float *)unset, 0);
     MODE("unset-unused") unset_unused<<<2, 32>>>(sum, unset, spare);
     MODE("order") last_block_sums<<<2, 1>>>(sum, spare);
+    MODE("aborts") lost_update<<<2, 32>>>(sum), abort();
     MODE("flag") found_flag<<<2, 32>>>(sum);
     cudaMemcpy(&result, sum, sizeof result, cudaMemcpyDeviceToHost);
     printf("sum %d\n", result);

@@ -216,6 +216,11 @@ void check_in_kernel(const Access &access) {
         open_window(*region, access.address);
 }
 
+void host_polls() {
+    std::lock_guard<std::mutex> hold(runtime_lock());
+    host_has_waited();
+}
+
 void check_on_host(Region &region, const Access &access) {
     if (!region_at(access.address))
         return;
@@ -227,13 +232,13 @@ void check_on_host(Region &region, const Access &access) {
     check_bounds(region, access);
     if (!access.writes)
         check_is_set(region, access);
-    if (access.manner != Manner::is_volatile && !has_unawaited_work)
+    if (access.manner == Manner::is_volatile)
+        return host_polls();
+    if (!has_unawaited_work)
         return;
     std::lock_guard<std::mutex> hold(runtime_lock());
     Remark other;
-    if (access.manner == Manner::is_volatile) // it polls a flag, which is a way to wait
-        host_has_waited();
-    else if (host_is_early(&other, region, access))
+    if (host_is_early(&other, region, access))
         stop_on_finding({format("missing synchronization: %s of %s without having waited for the "
                                 "device (cudaDeviceSynchronize, or cudaStreamSynchronize on the "
                                 "stream that uses it)",

@@ -9,6 +9,8 @@ namespace pargrade_cuda {
 
 void check_in_kernel(const Access &access);
 void check_on_host(Region &region, const Access &access);
+// The host looks at a flag, which is a way to wait.
+void host_polls();
 
 [[gnu::always_inline]] inline void check_access(const Access &access) {
     if (in_kernel) {

@@ -20,16 +20,19 @@ using namespace pargrade_cuda;
 #define UPDATE_HOOK(bits, name, builtin)                                                           \
     uint##bits##_t __tsan_atomic##bits##_##name(uint##bits##_t *address, uint##bits##_t value,     \
                                                 int) {                                             \
+        host_shares(address);                                                                      \
         return builtin(address, value, __ATOMIC_SEQ_CST);                                          \
     }
 #define SWAP_HOOK(bits, strength)                                                                  \
     bool __tsan_atomic##bits##_compare_exchange_##strength(                                        \
         uint##bits##_t *address, uint##bits##_t *expected, uint##bits##_t value, int, int) {       \
+        host_shares(address);                                                                      \
         return __atomic_compare_exchange_n(address, expected, value, false, __ATOMIC_SEQ_CST,      \
                                            __ATOMIC_SEQ_CST);                                      \
     }
 #define ATOMIC_HOOKS(bits)                                                                         \
     uint##bits##_t __tsan_atomic##bits##_load(const uint##bits##_t *address, int) {                \
+        host_shares(address);                                                                      \
         return __atomic_load_n(address, __ATOMIC_SEQ_CST);                                         \
     }                                                                                              \
     void __tsan_atomic##bits##_store(uint##bits##_t *address, uint##bits##_t value, int) {         \
@@ -45,6 +48,13 @@ using namespace pargrade_cuda;
     SWAP_HOOK(bits, strong)                                                                        \
     SWAP_HOOK(bits, weak)
 // NOLINTEND(bugprone-macro-parentheses)
+
+// With atomics, the host works beside a running kernel on purpose.
+static inline void host_shares(const void *address) {
+    const Region *region = in_kernel ? nullptr : region_near(address);
+    if (region && region->is_for_host())
+        host_polls();
+}
 
 static inline void check_range(const void *address, size_t size, bool writes, Site site) {
     if (size)

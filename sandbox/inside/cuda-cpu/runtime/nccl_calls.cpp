@@ -2,6 +2,7 @@
 #include "nccl_calls.hpp"
 
 #include "access.hpp"
+#include "stream_races.hpp"
 #include "streams.hpp"
 
 namespace pargrade_cuda {
@@ -91,6 +92,9 @@ ncclResult_t communicate(Call &call, Signature signature, const void *from, void
     operation.stream = stream;
     check_buffer(call, "send", from, bytes_taken(operation), comm->device);
     check_buffer(call, "receive", to, bytes_given(operation), comm->device);
+    if (stream_device(stream) == comm->device) // else it is the default stream of another device
+        check_collective(call, stream, one_stretch(to, bytes_given(operation)),
+                         one_stretch(from, bytes_taken(operation)));
     return nccl_issue(call, operation);
 }
 

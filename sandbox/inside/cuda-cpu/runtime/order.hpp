@@ -23,6 +23,10 @@ struct Extent {
     bool overlaps(const Extent &other) const;
 };
 
+inline Extent one_stretch(const void *start, size_t size) {
+    return {static_cast<const char *>(start), size, 1, size};
+}
+
 // A launch or a copy.
 struct Work {
     const char *name;

@@ -40,16 +40,27 @@ void report_rival(const Work &copy, const Region &region, bool writes, const Wor
     stop_on_finding(remark, &other);
 }
 
-void compare_byte(const Work &copy, const Region &region, const char *byte, bool writes) {
-    const Cell *cell = shadow_find(region, byte);
-    if (!cell)
-        return;
+void compare_cell(const Work &copy, const Region &region, const char *byte, const Cell *cell,
+                  bool writes) {
     const Work *rival =
         cell->write_manner() == Manner::is_volatile ? nullptr : rival_at(cell->write.time);
     if (rival && digest_at(byte, cell->write_size()) != cell->overwritten)
         report_rival(copy, region, writes, *rival, cell->write.site(), true);
     if (writes && cell->read_manner == Manner::plain && (rival = rival_at(cell->read.time)))
         report_rival(copy, region, writes, *rival, cell->read.site(), false);
+}
+
+// Each byte of a word has sheets of its own, and most of them were never made.
+void compare_row(const Work &copy, const Region &region, const char *row, size_t width,
+                 bool writes) {
+    for (size_t first = 0; first < sizeof(uint32_t); first++)
+        for (size_t at = first; at < width; at += sizeof(uint32_t)) {
+            if (const Cell *cell = shadow_find(region, row + at))
+                compare_cell(copy, region, row + at, cell, writes);
+            else
+                at += (page_size - 1 - reinterpret_cast<uintptr_t>(row + at) % page_size) &
+                      ~size_t(3);
+        }
 }
 
 void compare_end(const Work &copy, const Extent &end, bool writes) {
@@ -65,8 +76,7 @@ void compare_end(const Work &copy, const Extent &end, bool writes) {
     if (rivals().all.size() == rival_copies().size() || region->sheets.empty())
         return;
     for (size_t row = 0; row < end.height; row++)
-        for (size_t column = 0; column < end.width; column++)
-            compare_byte(copy, *region, end.start + row * end.pitch + column, writes);
+        compare_row(copy, *region, end.start + row * end.pitch, end.width, writes);
 }
 
 // The default stream's copies wait for the devices at both ends.
@@ -83,7 +93,7 @@ void check_transfer(cudaStream_t stream, Work copy, bool awaited) {
     compare_end(copy, copy.read, false);
     if (copy.changes)
         compare_end(copy, copy.written, true);
-    Region *target = region_at(copy.written.start);
+    Region *target = copy.written.width ? region_at(copy.written.start) : nullptr;
     if (target && target->has_twin())
         target->twin = {nullptr, target->twin.device_wrote || copy.changes,
                         target->twin.address_given};
@@ -184,6 +194,10 @@ void check_fill(const Call &call, cudaStream_t stream, Extent to, int byte, bool
         changes = *start != static_cast<char>(byte) || memcmp(start, start + 1, to.width - 1) != 0;
     }
     check_transfer(stream, {call.name, call.site, {}, to, changes, 0, 0, 0}, awaited);
+}
+
+void check_collective(const Call &call, cudaStream_t stream, Extent to, Extent from) {
+    check_transfer(stream, {call.name, call.site, from, to, true, 0, 0, 0}, false);
 }
 
 bool host_is_early(Remark *where, Region &region, const Access &access) {

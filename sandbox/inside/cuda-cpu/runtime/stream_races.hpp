@@ -25,6 +25,8 @@ bool meets_copy(const void *start, size_t size, bool writes);
 // These come just before the bytes are written. Work that is not `awaited` is issued.
 void check_copy(const Call &call, cudaStream_t stream, Extent to, Extent from, bool awaited);
 void check_fill(const Call &call, cudaStream_t stream, Extent to, int byte, bool awaited);
+// An NCCL call counts as a copy that is issued.
+void check_collective(const Call &call, cudaStream_t stream, Extent to, Extent from);
 
 // Whether the device may still be using the bytes of pinned or managed memory, and if so where.
 bool host_is_early(Remark *where, Region &region, const Access &access);

@@ -32,6 +32,12 @@ int main(int, char **argv) {
         ncclSend(values[0], 8, ncclFloat, 1, comms[0], 0);
         ncclRecv(values[1], 4, ncclFloat, 0, comms[1], 0); // sizes: expects 16 bytes, but rank 0 sends 32
     }
+    CASE(other_stream) {
+        cudaStream_t compute, talk;
+        cudaStreamCreate(&compute), cudaStreamCreate(&talk);
+        cudaMemsetAsync(values[2], 1, sizeof host, compute); // other_stream, other
+        ncclSend(values[2], 8, ncclFloat, 1, comms[2], talk); // other_stream: ncclSend reads an allocation of 32 bytes
+    }
     ncclGroupEnd();
     for (int r = 0; r < 3; r++)
         cudaSetDevice(r), cudaDeviceSynchronize();
