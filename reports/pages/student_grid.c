@@ -72,7 +72,7 @@ static void add_badge(Html *html, const View *view, size_t index, bool has_colum
     bool linked = view_run_detail(view, index) != NULL;
     html_add(html, "<%s class=\"badge %s\"", linked ? "a" : "span", tone_class(verdict));
     if (linked)
-        html_add(html, " href=\"#run-%zu\"", index + 1);
+        html_add(html, " href=\"#in-run-%zu\"", index + 1);
     html_add(html, ">%s%s%s</%s>", more, more[0] ? ": " : "", verdict_words(verdict),
              linked ? "a" : "span");
 }
@@ -124,8 +124,9 @@ void add_grid(Html *html, const View *view) {
     Shapes shapes = find_shapes(view);
     begin_table(html, "Tests");
     html_add(html, "<table class=\"grid\"><thead><tr><th scope=\"col\">Test</th>");
-    VEC_EACH (shape, &shapes)
-        html_add(html, "<th scope=\"col\">%s</th>", shape_title(view->arena, &shapes, shape));
+    for (size_t i = 0; i < shapes.count; i++)
+        html_add(html, "<th scope=\"col\">%s</th>",
+                 shape_title(view->arena, &shapes, &shapes.items[i]));
     if (!shapes.count)
         html_add(html, "<th scope=\"col\">Runs</th>");
     html_add(html, "<th scope=\"col\" class=\"num\">Points</th></tr></thead><tbody>");

@@ -3,6 +3,7 @@
 #include "probe/wording.h"
 
 enum { WARNINGS_MAX = 8 }; // for each rank
+enum { LACKING_MAX = 64 }; // as many ranks as a page draws
 
 // Sums of these stay within 64 bits, and each is exact as a double.
 static int64_t bounded(uint64_t number) {
@@ -14,10 +15,6 @@ static void put_frames(json_t *object, const Frames *frames) {
     json_t *list = json_put_array(object, "frames");
     for (uint32_t i = 0; frames && i < frames->count; i++)
         json_array_append_new(list, json_integer(frames->addresses[i]));
-}
-
-static const Frames *frames_at(const RankRecord *record, uint32_t site) {
-    return site < record->header.site_count ? &record->sites[site].frames : NULL;
 }
 
 // Takes the text.
@@ -36,6 +33,17 @@ static void put_call(json_t *rank, const char *key, const RankRecord *record,
     Buf text = {0};
     describe_call(&text, record, call);
     json_object_set_new(rank, key, placed_text(&text, frames_at(record, call->site)));
+}
+
+// The ranks that have not entered the collective that this one is in.
+static void put_lacking(json_t *in, CallMatcher *matcher, int rank) {
+    const RecordCall *call = current_call(&matcher->records->ranks[rank].header);
+    if (!in || !call->operation_count || call->operations[0].kind != OPERATION_COLLECTIVE ||
+        call->operations[0].communicator == COMMUNICATOR_UNKNOWN)
+        return;
+    for (int other = 0; other < matcher->records->count && other < LACKING_MAX; other++)
+        if (is_missing_from(matcher, other, rank, &call->operations[0]))
+            json_array_append_new(json_put_array(in, "lacks"), json_integer(other));
 }
 
 static void put_calls(json_t *rank, const RankRecord *record) {
@@ -148,7 +156,7 @@ static bool take_site(Warnings *warnings, uint16_t site) {
 }
 
 static void warn_of_requests(Warnings warnings, const RankRecord *record) {
-    const uint32_t settled = OPERATION_INACTIVE | OPERATION_FREED;
+    const uint32_t settled = OPERATION_INACTIVE | OPERATION_FREED | OPERATION_EPOCH;
     for (uint32_t i = 0; i < record->header.request_count; i++) {
         const Operation *request = &record->requests[i];
         if (request->kind == OPERATION_NONE || request->flags & settled ||
@@ -157,7 +165,7 @@ static void warn_of_requests(Warnings warnings, const RankRecord *record) {
         Buf text = {0};
         buf_add_text(&text, "the request of ");
         describe_operation(&text, record, request);
-        buf_add_text(&text, " was never completed; call MPI_Wait before MPI_Finalize");
+        buf_format(&text, " was never completed; %s", advice_for_request(request));
         json_array_append_new(warnings.list, placed_text(&text, frames_at(record, request->site)));
     }
 }
@@ -167,7 +175,7 @@ static void warn_of_messages(Warnings warnings, CallMatcher *matcher, int rank) 
     for (uint32_t i = 0; i < record->header.channel_count; i++) {
         const RecordChannel *channel = &record->channels[i];
         const RecordHeader *receiver = &matcher->records->ranks[channel->peer].header;
-        if (receiver->phase != PHASE_FINALIZED || receiver->gaps & GAP_MESSAGES)
+        if (receiver->phase != PHASE_FINALIZED || receiver->gaps & GAP_MESSAGES || channel->tag < 0)
             continue;
         int64_t count = bounded(count_unclaimed(matcher, rank, channel));
         if (!count || !take_site(&warnings, channel->site))
@@ -199,6 +207,7 @@ static json_t *report_rank(CallMatcher *matcher, int number) {
     json_put_bool(rank, "finalized", header->phase == PHASE_FINALIZED);
     json_put_bool(rank, "damaged", record->state == RECORD_DAMAGED);
     put_call(rank, "in", record, current_call(header));
+    put_lacking(json_object_get(rank, "in"), &(CallMatcher){.records = matcher->records}, number);
     put_call(rank, "last", record, &header->last);
     put_calls(rank, record);
     put_failure(rank, record);
@@ -208,6 +217,55 @@ static json_t *report_rank(CallMatcher *matcher, int number) {
     return rank;
 }
 
+static json_t *report_sides(const Records *records, const char *key, const char *text,
+                            const Side *sides) {
+    json_t *object = json_object(), *list = json_put_array(object, "sides");
+    json_put_text(object, key, text);
+    for (const Side *side = sides; side < sides + 2 && side->rank >= 0; side++) {
+        const RankRecord *record = &records->ranks[side->rank];
+        json_t *call = json_object();
+        json_put_integer(call, "rank", side->rank);
+        json_put_text(call, "text", function_name(record, side->function));
+        put_frames(call, frames_at(record, side->site));
+        json_array_append_new(list, call);
+    }
+    return object;
+}
+
+// A call in which its rank still is will be shown anyway.
+static json_t *report_cause(const Records *records, const Cause *cause) {
+    Side sides[2] = {{.rank = -1}, {.rank = -1}}, *next = sides;
+    for (const Side *side = cause->sides; side < cause->sides + 2 && side->rank >= 0; side++) {
+        const RecordCall *call = current_call(&records->ranks[side->rank].header);
+        if (!call || call->site != side->site)
+            *next++ = *side;
+    }
+    return report_sides(records, "cause", buf_text(&cause->text), sides);
+}
+
+static void put_vain_polling(json_t *report, Arena *arena, const Records *records) {
+    Blocker *blockers = arena_alloc(arena, ((size_t)records->count + 1) * sizeof *blockers);
+    Cause cause = {0};
+    if (!find_blockers(blockers, records, true))
+        return;
+    describe_cause(&cause, records, blockers, false);
+    json_object_set_new(report, "vain_polling", report_cause(records, &cause));
+    buf_dispose(&cause.text);
+}
+
+// A deadlock's cause is not told twice.
+static void put_findings(json_t *report, Arena *arena, const Records *records, const Cause *cause) {
+    LogFindings findings = findings_of_run(arena, &(CallMatcher){.records = records});
+    VEC_EACH (finding, &findings) {
+        if (cause && finding->communicator != COMMUNICATOR_UNKNOWN &&
+            (cause->by_collectives || !finding->number))
+            continue;
+        json_t *object = report_sides(records, "text", finding->text, finding->sides);
+        json_put_text(object, "event", finding->is_error ? "misuse" : "untidy");
+        json_array_append_new(json_put_array(report, "findings"), object);
+    }
+}
+
 json_t *probe_report(const ProbeSource *source, const DeadlockWatch *watch) {
     SCOPED(arena_dispose) Arena arena = {0};
     Records records = records_read(&arena, source);
@@ -215,11 +273,11 @@ json_t *probe_report(const ProbeSource *source, const DeadlockWatch *watch) {
     json_t *report = json_object(), *ranks = json_put_array(report, "ranks");
     for (int rank = 0; rank < records.count; rank++)
         json_array_append_new(ranks, report_rank(&matcher, rank));
-    const char *cause = deadlock_watch_cause(watch);
-    if (cause) {
-        json_t *deadlock = json_object();
-        json_put_text(deadlock, "cause", cause);
-        json_object_set_new(report, "deadlock", deadlock);
-    }
+    const Cause *cause = deadlock_watch_cause(watch);
+    if (cause)
+        json_object_set_new(report, "deadlock", report_cause(&records, cause));
+    else
+        put_vain_polling(report, &arena, &records);
+    put_findings(report, &arena, &records, cause);
     return report;
 }
