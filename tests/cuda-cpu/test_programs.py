@@ -42,7 +42,9 @@ def test_any_number_of_devices_gives_the_same(built, tmp_path, name, devices):
     assert execute(built(sample.source), tmp_path, devices=devices).stdout == sample.expected
 
 
-@pytest.mark.parametrize("name", ["scan", "warp_synchronous", "handing_over", "nccl_one_process"])
+@pytest.mark.parametrize(
+    "name", ["scan", "grid_sync", "warp_synchronous", "handing_over", "nccl_one_process"]
+)
 def test_the_portable_switch_gives_the_same(tmp_path, name):
     sample = sample_named(name)
     program = build(sample.source, tmp_path, portable=True)

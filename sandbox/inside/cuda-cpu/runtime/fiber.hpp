@@ -33,6 +33,9 @@ inline bool is_local(const void *address) {
 void *fiber_arguments_room();
 // A fiber that calls `entry`, which never returns, when it is first switched to.
 Fiber *fiber_new(void (*entry)());
+char *fiber_stack_top(const Fiber *fiber);
+// Lets fiber_new start again with the first stack.
+void fibers_forget();
 
 #ifdef PARGRADE_PORTABLE_FIBERS
 void fiber_switch(Fiber *from, Fiber *to);

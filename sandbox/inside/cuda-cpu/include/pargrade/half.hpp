@@ -3,6 +3,10 @@
 
 #include "../cuda_runtime.h"
 
+// The real headers bring these in unasked.
+#include <assert.h>
+#include <cstring>
+
 namespace pargrade_cuda {
 
 template <int fraction_bits> struct Half {
@@ -10,6 +14,7 @@ template <int fraction_bits> struct Half {
     static constexpr unsigned infinity = 0x7fff >> fraction_bits << fraction_bits;
     unsigned short bits;
 
+    // cppcheck-suppress uninitMemberVar ; shared memory runs no constructors
     Half() = default;
     PARGRADE_INLINE Half(double value) : bits(encode(value)) {}
     PARGRADE_INLINE operator float() const {
@@ -45,7 +50,12 @@ template <int fraction_bits> struct Half {
     }
 };
 
-template <int fraction_bits> struct alignas(4) HalfPair { Half<fraction_bits> x, y; };
+template <int fraction_bits> struct alignas(4) HalfPair {
+    Half<fraction_bits> x, y;
+
+    HalfPair() = default;
+    PARGRADE_INLINE HalfPair(Half<fraction_bits> low, Half<fraction_bits> high) : x(low), y(high) {}
+};
 
 } // namespace pargrade_cuda
 
