@@ -3,6 +3,7 @@
 #include "app/class/setup.h"
 #include "app/platform/process.h"
 #include "app/serve/child.h"
+#include "app/serve/chores.h"
 #include "app/serve/enrol.h"
 #include "app/serve/grader.h"
 #include "app/serve/kits.h"
@@ -19,6 +20,7 @@ typedef enum {
     CHILD_WEB,
     CHILD_WATCHER,
     CHILD_KITS,
+    CHILD_CHORES,
     CHILD_PLATFORM,
     CHILD_GRADER,
     CHILD_COUNT
@@ -75,11 +77,18 @@ static bool run_kits(Caller *caller, void *context, Error *error) {
     return kits_keep(caller, &server->loaded, server->options->url, &server->options->run);
 }
 
+static bool run_chores(Caller *caller, void *context, Error *error) {
+    const Server *server = context;
+    return chores_do(caller, server->loaded.course, server->options, error);
+}
+
 static bool run_platform(Caller *caller, void *context, Error *error) {
     return platform_process_run(caller, &((const Server *)context)->loaded, error);
 }
 
 static bool is_needed(const Server *server, ChildKind kind) {
+    if (kind == CHILD_CHORES)
+        return chores_are_waiting(server->loaded.course);
     return kind == CHILD_WATCHER ? server->enrolled.with_repositories.count > 0
                                  : kind != CHILD_PLATFORM || server->loaded.course->lti;
 }
@@ -215,6 +224,11 @@ bool app_serve(Caller *caller, const ServeOptions *options, Error *error) {
                                           .run = run_kits,
                                           .context = &server,
                                           .caller = caller};
+    server.children[CHILD_CHORES] = (Child){.name = "the chores' process",
+                                            .title = "pargrade-chores",
+                                            .run = run_chores,
+                                            .context = &server,
+                                            .caller = caller};
     server.children[CHILD_PLATFORM] = (Child){.name = "the platform's process",
                                               .title = "pargrade-lti",
                                               .run = run_platform,
@@ -241,6 +255,8 @@ bool app_serve(Caller *caller, const ServeOptions *options, Error *error) {
         for (ChildKind kind = 0; kind < CHILD_COUNT; kind++)
             if (is_needed(&server, kind))
                 child_keep_running(&server.children[kind]);
+            else
+                child_reap(&server.children[kind]);
         caller->interruption = pool_wait(&signals, 0.1).signal;
         if (clock_seconds() > next_look && !caller->interruption) {
             follow_edits(&server);

@@ -16,6 +16,8 @@ void gate_set_cookie(Exchange *exchange, const char *session);
 // Any other cookie.
 void gate_put_cookie(Exchange *exchange, const char *name, const char *value, int seconds);
 const char *gate_cookie(Exchange *exchange, const char *name);
+// Has this browser view the site as that student for an hour; NULL ends that.
+void gate_set_viewed(Exchange *exchange, const char *student);
 
 // What each form of a signed-in visitor must send back, as the field FORM_TOKEN or the header
 // X-CSRF-Token. Another site cannot know it.
