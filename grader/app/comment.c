@@ -6,7 +6,7 @@
 static bool open_on_student(Deciding *out, const Member **member, Action *action,
                             const DecisionOptions *options, Error *error) {
     return deciding_open(out, action, options, error) &&
-           class_find_member(member, &out->graded.class, options->students.items[0], error);
+           class_find_member(member, &out->graded.class, out->options->students.items[0], error);
 }
 
 bool app_comment(Decided *out, Caller *caller, const DecisionOptions *options,

@@ -118,6 +118,7 @@ static const char *const steps[] = {
     "  maximum REAL NOT NULL, time INTEGER NOT NULL, failures INTEGER NOT NULL,"
     "  next_try INTEGER NOT NULL, trouble TEXT, PRIMARY KEY (path, user));"
     "ALTER TABLE students ADD COLUMN section TEXT;"
+    "ALTER TABLE students ADD COLUMN logins TEXT;"
     "CREATE TABLE duties ("
     "  number INTEGER PRIMARY KEY, assistant TEXT NOT NULL, time INTEGER NOT NULL,"
     "  user TEXT NOT NULL, reason TEXT NOT NULL, everyone INTEGER NOT NULL);"

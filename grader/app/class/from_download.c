@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "course/dates.h"
+#include "roster/identity.h"
 
 static bool take_path(const char **path, const Action *action, const char *option,
                       const char *given, Error *error) {
@@ -121,9 +122,13 @@ static void enrol(Class *class, Arena *arena, const FromDownload *from) {
     // A platform's hand-in is one task's, so a folder within a repository means nothing there.
     bool has_folders = from->import.download.layout == LAYOUT_FOLDERS && !from->stored_only;
     VEC_EACH (student, &from->roster.students)
-        *VEC_ADD(arena, &class->members) =
-            (Member){student->id, student->name,         has_folders ? student->folder : "",
-                     .repo = "",  .team = student->team, .section = student->section};
+        *VEC_ADD(arena, &class->members) = (Member){student->id,
+                                                    student->name,
+                                                    has_folders ? student->folder : "",
+                                                    .repo = "",
+                                                    .team = student->team,
+                                                    .section = student->section,
+                                                    .logins = student_logins(arena, student)};
 }
 
 static bool read_into(FromDownload *from, Class *class, const char *scratch, Error *error) {

@@ -78,5 +78,6 @@ void note_device_addresses(const void *bytes, size_t size);
 // Gives every __device__ and __constant__ variable the value that it has on the device.
 void variables_select(int device);
 Region &dynamic_shared_region();
+std::vector<Region *> &shared_regions();
 
 } // namespace pargrade_cuda
