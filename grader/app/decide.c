@@ -29,24 +29,14 @@ static bool check_student(const Deciding *deciding, const char *id, Error *error
     return true;
 }
 
-static bool record_for_each(Decided *out, Deciding *deciding, Decision decision, Error *error) {
-    Strings named = {0};
-    VEC_EACH (student, &deciding->options->students) {
-        if (strings_contain(&named, *student))
-            continue;
-        strings_add(deciding->action->arena, &named, *student);
-        decision.student = *student;
-        if (!check_student(deciding, *student, error))
-            return false;
-        deciding_queue(deciding, decision);
-    }
-    return deciding_record(out, deciding, error);
-}
-
-static bool read_due_time(int64_t *out, const Action *action, const char *until, const char *by,
-                          Error *error) {
+// A student's section may not be known yet. A span then counts from their due time once it is.
+static bool read_due_time(int64_t *out, const Deciding *deciding, const char *student,
+                          const char *until, const char *by, Error *error) {
+    const Action *action = deciding->action;
     const Course *course = action->course;
-    int64_t due = course_schedule(course, action->task->name)->due;
+    const Class *class = &deciding->graded.class;
+    Policy policy = present_policy(action->task, class, student);
+    int64_t due = class_member(class, student) ? policy.due : policy_first_due(&policy);
     Span span;
     if (!due)
         return fail_input(error, "%s has no due time to extend; give it one in course.yaml",
@@ -63,21 +53,38 @@ static bool read_due_time(int64_t *out, const Action *action, const char *until,
                                     course_format_time(action->arena, course, due));
 }
 
+// An extension ends `until` a date, or its `item` later.
+static bool record_for_each(Decided *out, Deciding *deciding, Decision decision, const char *until,
+                            Error *error) {
+    Strings named = {0};
+    VEC_EACH (student, &deciding->options->students) {
+        if (strings_contain(&named, *student))
+            continue;
+        strings_add(deciding->action->arena, &named, *student);
+        decision.student = *student;
+        if ((decision.kind == DECISION_EXTENSION &&
+             !read_due_time(&decision.date, deciding, *student, until, decision.item, error)) ||
+            !check_student(deciding, *student, error))
+            return false;
+        deciding_queue(deciding, decision);
+    }
+    return deciding_record(out, deciding, error);
+}
+
 bool app_extend(Decided *out, Caller *caller, const DecisionOptions *options, const char *until,
                 const char *by, Error *error) {
     ACTION(action, caller);
     Deciding deciding;
     Decision decision = {.kind = DECISION_EXTENSION, .item = by};
     return deciding_open_early(&deciding, &action, options, error) &&
-           read_due_time(&decision.date, &action, until, by, error) &&
-           record_for_each(out, &deciding, decision, error);
+           record_for_each(out, &deciding, decision, until, error);
 }
 
 bool app_excuse(Decided *out, Caller *caller, const DecisionOptions *options, Error *error) {
     ACTION(action, caller);
     Deciding deciding;
     return deciding_open_early(&deciding, &action, options, error) &&
-           record_for_each(out, &deciding, (Decision){.kind = DECISION_EXCUSAL}, error);
+           record_for_each(out, &deciding, (Decision){.kind = DECISION_EXCUSAL}, NULL, error);
 }
 
 bool app_adjust(Decided *out, Caller *caller, const DecisionOptions *options, const char *points,

@@ -40,6 +40,8 @@ Handler page_marking_progress, page_marking, post_comment, post_removal, post_ma
     serve_handed_in_file, page_alike, post_alike, page_deductions, post_deduction;
 Handler page_own_requests, post_own_request, page_requests, page_request, post_answer, post_replay;
 Handler page_dashboard, page_of_report;
+Handler page_holds, post_decision, page_release, post_release, page_regrade, post_regrade,
+    page_similarity, post_similarity, page_assistants, post_assistants, post_view_as;
 
 // The platform's own pages send these, and they rely on no cookie.
 static inline bool route_is_for_platform(const Route *route) {

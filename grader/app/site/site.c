@@ -171,6 +171,7 @@ bool site_open(CourseSite **out, Caller *caller, const CourseFiles *inherited, E
     *site->shared = (SharedFiles){*inherited, 1};
     site->folder = store_folder_of(caller->arena, inherited->course->root);
     g_mutex_init(&site->mutex);
+    g_mutex_init(&site->deciding);
     SCOPED(visit_end) Visit visit;
     if (!visit_begin(&visit, site, caller->arena, error) ||
         !handshakes_make(&site->handshakes, caller->arena, error))
@@ -180,6 +181,13 @@ bool site_open(CourseSite **out, Caller *caller, const CourseFiles *inherited, E
     SCOPED(error_dispose) Error later = {0};
     beat(&visit, &later);
     return true;
+}
+
+Caller visit_caller(const Visit *visit) {
+    return (Caller){.arena = visit->arena,
+                    .course = visit->shared->loaded.course->root,
+                    .name = visit->person.id,
+                    .patience = STORE_PATIENCE};
 }
 
 bool visit_require(const Visit *visit, PersonRole least, Error *error) {
@@ -198,12 +206,14 @@ bool visit_task(GradedTask *out, const Member **member, Visit *visit, const char
         (entry && (!graded_task_read(out, visit->arena, visit->store, entry->task, error) ||
                    !downloads_recall(&download, visit->arena, visit->store, name, error))))
         return false;
-    if (entry && visit->person.role == AS_STUDENT && !download.path &&
-        course_schedule(entry->task->course, name)->opens <= clock_unix_time())
+    if (entry && visit->person.role == AS_STUDENT && !download.path)
         *member = class_member(&out->class, visit->person.id);
+    if (*member &&
+        course_opening(entry->task->course, name, (*member)->section) > clock_unix_time())
+        *member = NULL;
     if (!*member && !(entry && out->class.pass && person_is_staff(&visit->person)))
         return fail_not_found(error, "there is no task \"%s\", or it has not opened yet",
                               text_shown(visit->arena, name));
-    out->files_are_followed = true;
+    out->files_are_followed = !download.path;
     return true;
 }
