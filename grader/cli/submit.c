@@ -114,7 +114,7 @@ const Command command_submit = {
                    "as `test` does. In a kit, the task, the work and the site are the kit's.\n"
                    "The token is in PARGRADE_TOKEN, or was saved by `pargrade login`.",
     .examples = "pargrade submit\n"
-                "pargrade submit --trial --ranks 2 --stdin small.txt\n"
+                "pargrade submit --trial --ranks 2 --args '100 blocking gather'\n"
                 "pargrade submit derivative answer.c --server https://grader.example.edu/hpc",
     .options = (const Option *const[]){&option_server, &option_trial, &option_json, &option_args,
                                        &option_stdin, &option_ranks, &option_receipt, NULL},
