@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Times `pargrade report` for a large class of the task derivative, with all of its tests.
 
-Four in ten students deadlock, crash, do not compile or are wrong. They have copies of ten hand-ins, so
-that grading them first is quick; a report does the same work for each all the same.
+Four in ten students deadlock, crash, do not compile or are wrong. They have copies of ten hand-ins,
+so that grading them first is quick; a report does the same work for each all the same.
 
 Exit status: 0 if time, memory and the folder's size meet their targets; else 1.
 """

@@ -59,7 +59,7 @@ static void add_preview(Html *html, Exchange *exchange, const char *task, const 
     html_add(html, "<div class=\"tiles\">");
     for (ChangeKind kind = 0; kind < CHANGE_COUNT; kind++)
         if (counts[kind] || kind <= CHANGE_DOWN)
-            add_tile(html, counts[kind] && kind <= CHANGE_DOWN ? tones[kind] : "",
+            add_tile(html, kind <= CHANGE_DOWN && counts[kind] ? tones[kind] : "",
                      arena_format(&exchange->arena, "%zu", counts[kind]), change_kind_words(kind));
     html_add(html, "</div>");
     if (counts[CHANGE_NONE] < changes->count)

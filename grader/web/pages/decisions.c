@@ -230,11 +230,12 @@ bool add_decisions(Html *html, Exchange *exchange, const char *task, const char 
 
 bool post_decision(Exchange *exchange, Error *error) {
     const char *task = exchange->steps.items[0], *for_all = exchange_field(exchange, "all");
-    SiteDecision asked = {.options = {task,
-                                      for_all ? (Strings){0} : exchange_fields(exchange, "student"),
-                                      exchange_field(exchange, "why")},
-                          .detail = exchange_field(exchange, "detail"),
-                          .stamp = for_all ? for_all : exchange_field(exchange, "stamp")};
+    SiteDecision asked = {
+        .options = {task, exchange_fields(exchange, "student"), exchange_field(exchange, "why")},
+        .detail = exchange_field(exchange, "detail"),
+        .stamp = for_all ? for_all : exchange_field(exchange, "stamp")};
+    if (for_all)
+        asked.options.students.count = 0;
     while (asked.deed < DEED_COUNT &&
            !string_equal(deeds[asked.deed].name, exchange_field(exchange, "deed")))
         asked.deed++;
