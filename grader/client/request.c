@@ -35,13 +35,6 @@ void api_reply_dispose(ApiReply *reply) {
     json_dispose(&reply->json);
 }
 
-const char *api_step(Arena *arena, const char *text) {
-    char *escaped = g_uri_escape_string(text, NULL, false);
-    const char *step = arena_strdup(arena, escaped);
-    g_free(escaped);
-    return step;
-}
-
 static long status_of(const Transfer *transfer) {
     long status = 0;
     curl_easy_getinfo(transfer->curl, CURLINFO_RESPONSE_CODE, &status);

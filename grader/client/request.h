@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/json.h"
+#include "base/url.h"
 #include "base/vec.h"
 
 typedef struct {
@@ -40,7 +41,5 @@ void api_reply_dispose(ApiReply *reply);
 // Any status but 200 and 201 is an error; one that may pass is ERROR_SYSTEM. It follows no
 // redirect.
 bool api_request(ApiReply *out, const Login *login, const ApiRequest *request, Error *error);
-// As one step of a path.
-const char *api_step(Arena *arena, const char *text);
 
 #endif

@@ -37,7 +37,7 @@ static void describe(Sending *sending, const Submission *submission, SentFile fi
     add_text(sending, "stdin", own->input);
     add_text(sending, "ranks", own->ranks ? arena_format(arena, "%d", own->ranks) : NULL);
     sending->request = (ApiRequest){.path = arena_format(arena, "/tasks/%s/submissions%s",
-                                                         api_step(arena, submission->task),
+                                                         url_escaped(arena, submission->task),
                                                          submission->is_trial ? "?trial=1" : ""),
                                     .form = &sending->form};
     Digest place = digest_of(bytes_of(arena_format(arena, "%s %s %s", sending->login->address,

@@ -73,7 +73,7 @@ static void listen_until_done(Wait *wait) {
 bool wait_until_done(json_t **out, const Login *login, const char *id, const Notices *notices,
                      Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
-    Wait wait = {login, notices, arena_format(&arena, "/submissions/%s", api_step(&arena, id)),
+    Wait wait = {login, notices, arena_format(&arena, "/submissions/%s", url_escaped(&arena, id)),
                  .told_at = -INFINITY};
     double lost_at = INFINITY, pause = FIRST_PAUSE;
     for (;;) {

@@ -102,10 +102,3 @@ void reply_error(Exchange *exchange, const Error *error) {
                   "moment, and tell the staff if it lasts",
                   string_equal(exchange->method, "POST") ? ", and nothing was stored" : "");
 }
-
-const char *url_step(Arena *arena, const char *text) {
-    char *escaped = g_uri_escape_string(text, NULL, false);
-    const char *step = arena_strdup(arena, escaped);
-    g_free(escaped);
-    return step;
-}

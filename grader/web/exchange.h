@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "base/units.h"
+#include "base/url.h"
 #include "html/html.h"
 #include "web/web.h"
 
@@ -71,8 +72,5 @@ void reply_refusal(Exchange *exchange, unsigned status, const char *format, ...)
 unsigned status_of_error(const Error *error);
 // What is our own fault goes to the log, and not to the visitor.
 void reply_error(Exchange *exchange, const Error *error);
-
-// As one step of a URL's path.
-const char *url_step(Arena *arena, const char *text);
 
 #endif

@@ -100,7 +100,7 @@ static bool identify(Exchange *exchange, Error *error) {
 
 // It grants nothing: app_view_as decides at each request.
 void gate_set_viewed(Exchange *exchange, const char *student) {
-    gate_put_cookie(exchange, VIEW_COOKIE, student ? url_step(&exchange->arena, student) : NULL,
+    gate_put_cookie(exchange, VIEW_COOKIE, student ? url_escaped(&exchange->arena, student) : NULL,
                     60 * 60);
 }
 

@@ -16,7 +16,7 @@ bool serve_kit(Exchange *exchange, Error *error) {
         reply_refusal(exchange, 503, "the kit is being made; its download starts when it is ready");
         return true;
     }
-    const char *name = url_step(&exchange->arena, task);
+    const char *name = url_escaped(&exchange->arena, task);
     exchange->file = kit.fd;
     exchange->file_size = kit.size;
     reply_header(exchange, "Content-Disposition",

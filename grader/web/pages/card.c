@@ -81,10 +81,10 @@ static void add_tabs(Html *html, Exchange *exchange, const TaskCard *card) {
         add_tab(html, exchange, link_to_class(exchange, task), "Class");
         add_staff_tab(html, exchange, task, "holds", "Holds");
         add_tab(html, exchange,
-                link_to(exchange, "/staff/marking/%s", url_step(&exchange->arena, task)),
+                link_to(exchange, "/staff/marking/%s", url_escaped(&exchange->arena, task)),
                 "Marking");
         add_tab(html, exchange,
-                link_to(exchange, "/staff/requests/%s", url_step(&exchange->arena, task)),
+                link_to(exchange, "/staff/requests/%s", url_escaped(&exchange->arena, task)),
                 "Requests");
     } else {
         add_tab(html, exchange, link_to_task(exchange, task, "/history"), "History");

@@ -3,7 +3,7 @@
 #include "web/gate.h"
 
 const char *staff_path(Exchange *exchange, const char *task, const char *rest) {
-    return arena_format(&exchange->arena, "/staff/tasks/%s/%s", url_step(&exchange->arena, task),
+    return arena_format(&exchange->arena, "/staff/tasks/%s/%s", url_escaped(&exchange->arena, task),
                         rest);
 }
 

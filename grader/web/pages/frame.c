@@ -18,11 +18,11 @@ const char *link_to(Exchange *exchange, const char *format, ...) {
 }
 
 const char *link_to_task(Exchange *exchange, const char *task, const char *rest) {
-    return link_to(exchange, "/tasks/%s%s", url_step(&exchange->arena, task), rest);
+    return link_to(exchange, "/tasks/%s%s", url_escaped(&exchange->arena, task), rest);
 }
 
 const char *link_to_class(Exchange *exchange, const char *task) {
-    return link_to(exchange, "/staff/tasks/%s/index.html", url_step(&exchange->arena, task));
+    return link_to(exchange, "/staff/tasks/%s/index.html", url_escaped(&exchange->arena, task));
 }
 
 void add_form_token(Html *html, Exchange *exchange) {
@@ -122,8 +122,8 @@ void frame_reply(Exchange *exchange, const Frame *frame, const Html *content) {
     add_head(&page, exchange, frame);
     html_add(&page, "<body data-now=\"%lld\" data-owner=\"%s\"%s>\n", (long long)clock_unix_time(),
              link_to(exchange, "/%s/%s/", course_name(exchange),
-                     url_step(&exchange->arena,
-                              exchange->visit.person.id ? exchange->visit.person.id : "")),
+                     url_escaped(&exchange->arena,
+                                 exchange->visit.person.id ? exchange->visit.person.id : "")),
              frame->is_polled ? " data-polled" : "");
     if (!frame->is_embedded)
         add_masthead(&page, exchange);
@@ -163,7 +163,7 @@ static void add_provider(Html *html, Exchange *exchange) {
     const char *back = string_equal(exchange->method, "GET") ? exchange->path : "";
     if (name)
         html_add(html, "<a class=\"button primary\" href=\"%s\">Sign in with %s</a>",
-                 link_to(exchange, OIDC_START_PATH "?to=%s", url_step(&exchange->arena, back)),
+                 link_to(exchange, OIDC_START_PATH "?to=%s", url_escaped(&exchange->arena, back)),
                  name);
 }
 

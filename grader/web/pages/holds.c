@@ -105,7 +105,7 @@ static void add_card(const HoldCard *card) {
         add_advice(card->html, arena, way_out(card->kind));
     if (card->kind == HOLD_UNMARKED)
         html_add(card->html, "<p><a href=\"%s\">Mark them</a></p>",
-                 link_to(card->exchange, "/staff/marking/%s", url_step(arena, card->task)));
+                 link_to(card->exchange, "/staff/marking/%s", url_escaped(arena, card->task)));
     add_causes(card);
     if (card->may_settle)
         add_settlement(card);

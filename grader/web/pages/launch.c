@@ -117,9 +117,9 @@ bool lti_open(Exchange *exchange, Error *error) {
     else if (!exchange->session)
         return fail_not_found(error, "this button has been used, or has expired; reload the "
                                      "platform's page");
-    reply_redirect(
-        exchange,
-        task ? arena_format(&exchange->arena, "/tasks/%s", url_step(&exchange->arena, task)) : "/");
+    reply_redirect(exchange, task ? arena_format(&exchange->arena, "/tasks/%s",
+                                                 url_escaped(&exchange->arena, task))
+                                  : "/");
     return true;
 }
 

@@ -4,7 +4,7 @@
 
 static const char *own_path(Exchange *exchange) {
     return arena_format(&exchange->arena, "/staff/deductions/%s",
-                        url_step(&exchange->arena, exchange->steps.items[0]));
+                        url_escaped(&exchange->arena, exchange->steps.items[0]));
 }
 
 static void add_deduction(Html *html, Exchange *exchange, const UsedDeduction *used,

@@ -8,8 +8,9 @@ HandInKey hand_in_of(const Exchange *exchange) {
 
 const char *marking_path(Exchange *exchange, const char *key, const char *rest) {
     Arena *arena = &exchange->arena;
-    return arena_format(arena, "/staff/marking/%s%s%s%s", url_step(arena, exchange->steps.items[0]),
-                        key ? "/" : "", key ? url_step(arena, key) : "", rest);
+    return arena_format(arena, "/staff/marking/%s%s%s%s",
+                        url_escaped(arena, exchange->steps.items[0]), key ? "/" : "",
+                        key ? url_escaped(arena, key) : "", rest);
 }
 
 void begin_post(Html *html, Exchange *exchange, const char *id, const char *path) {

@@ -21,7 +21,7 @@ static void add_actions(Html *html, Exchange *exchange, const MarkingProgress *p
                  link_to(exchange, "%s", marking_path(exchange, first->who.key, "")));
     html_add(html, "<a class=\"button\" href=\"%s\">Reusable deductions</a>",
              link_to(exchange, "/staff/deductions/%s",
-                     url_step(&exchange->arena, exchange->steps.items[0])));
+                     url_escaped(&exchange->arena, exchange->steps.items[0])));
     if (progress->is_anonymous)
         html_add(html, "<span class=\"muted\">Names are hidden while you mark.</span>");
     html_add(html, "</p>");

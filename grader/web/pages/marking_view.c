@@ -82,7 +82,7 @@ static void add_files(Html *html, Exchange *exchange, const Strings *files) {
     for (size_t i = 0; i < files->count && i < MOST_FILES_LISTED; i++)
         html_add(html, "<li><a href=\"%s?path=%s\">%s</a></li>",
                  link_to(exchange, "%s", own_path(exchange, "/file")),
-                 url_step(&exchange->arena, files->items[i]), files->items[i]);
+                 url_escaped(&exchange->arena, files->items[i]), files->items[i]);
     if (files->count > MOST_FILES_LISTED)
         html_add(html, "<li>and %zu more</li>", files->count - MOST_FILES_LISTED);
     html_add(html, "</ul></details>");
@@ -146,7 +146,7 @@ static void add_deductions(Html *html, Exchange *exchange, const MarkingView *vi
     html_add(html,
              "<section id=\"deductions\"><h2>Reusable deductions <a href=\"%s\">Edit them</a></h2>",
              link_to(exchange, "/staff/deductions/%s",
-                     url_step(&exchange->arena, view->grade.tests.task)));
+                     url_escaped(&exchange->arena, view->grade.tests.task)));
     if (!view->deductions.count)
         html_add(html, "<p class=\"muted\">A comment that you keep for reuse appears here, for all "
                        "markers.</p>");
@@ -269,7 +269,7 @@ bool serve_handed_in_file(Exchange *exchange, Error *error) {
                             path ? path : "", error))
         return false;
     reply_header(exchange, "Content-Disposition", "attachment; filename*=UTF-8''%s",
-                 url_step(&exchange->arena, path_name(path ? path : "")));
+                 url_escaped(&exchange->arena, path_name(path ? path : "")));
     reply_as(exchange, 200, "application/octet-stream");
     return true;
 }

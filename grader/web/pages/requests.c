@@ -8,7 +8,7 @@
 // `rest` follows the number, which is 0 for the list.
 static const char *path_of(Exchange *exchange, int64_t number, const char *rest) {
     Arena *arena = &exchange->arena;
-    const char *task = url_step(arena, exchange->steps.items[0]);
+    const char *task = url_escaped(arena, exchange->steps.items[0]);
     const char *list = person_is_staff(&exchange->visit.person)
                            ? arena_format(arena, "/staff/requests/%s", task)
                            : arena_format(arena, "/tasks/%s/requests", task);
@@ -203,7 +203,7 @@ bool add_waiting_requests(Html *html, Exchange *exchange, const char *task, Erro
         waiting += each->request.state == REQUEST_WAITING;
     if (waiting)
         html_add(html, "<p class=\"note part\"><b>%s:</b> <a href=\"%s\">%s</a> to answer.</p>",
-                 task, link_to(exchange, "/staff/requests/%s", url_step(&exchange->arena, task)),
+                 task, link_to(exchange, "/staff/requests/%s", url_escaped(&exchange->arena, task)),
                  counted(&exchange->arena, waiting, "regrade request"));
     return true;
 }
@@ -275,6 +275,6 @@ bool post_replay(Exchange *exchange, Error *error) {
     if (!app_ask_for_replay(&exchange->visit, exchange->steps.items[0], number_of(exchange), error))
         return false;
     reply_redirect(exchange, arena_format(&exchange->arena, "%s/%s", path_of(exchange, 0, ""),
-                                          url_step(&exchange->arena, number_of(exchange))));
+                                          url_escaped(&exchange->arena, number_of(exchange))));
     return true;
 }

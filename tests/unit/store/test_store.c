@@ -32,7 +32,7 @@ static GradedWork full_work(Arena *arena) {
                                  .ran = true,
                                  .unsandboxed = true},
                        .receipt = {"own", "commit", "fixed", "hw/2", "work", 1700000000, -86400,
-                                   400000000000, true, DATED_BY_STAFF, 3}};
+                                   400000000000, true, true, DATED_BY_STAFF, 3}};
     for (size_t i = 0; i < COUNT_OF(verdicts); i++) {
         RunResult *run = VEC_ADD(arena, &work.tests.runs);
         *run = (RunResult){.test = "t",
