@@ -33,7 +33,7 @@ def test_repositories_folders_files_and_archives(room):
         shutil.make_archive(place / "packed", kind, place / "HW 1")
     for path in place.iterdir():
         room.list(path.name, f"in/{path.name}")
-    room.list("url", f"file://{place}/trunk")
+    room.list("url", f"file://{make_repository(room.root / 'by-url', RIGHT, bare=True)}")
     room.grade()
     results = room.results()
     assert len(results) == 10 and {result["score"] for result in results.values()} == {10}

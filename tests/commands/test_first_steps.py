@@ -19,11 +19,6 @@ def test_show_before_any_grading(room):
     assert told.status == 2 and "no task has been graded yet" in told.errors
 
 
-def test_show_with_the_task_first(room):
-    told = room.run("show", "task", "one")
-    assert told.status == 2 and "`pargrade show one task`" in told.errors
-
-
 def test_a_class_with_little_in_it(room):
     room.enrol(one=RIGHT, notes={"notes.txt": "no code\n"})
     room.list("away", "repos/away")

@@ -10,7 +10,8 @@ typedef enum {
     LANE_SLOW,
     LANE_SUPERSEDED,
     LANE_REGRADE,
-    LANE_LAST, // slow, and superseded or in need of the whole machine
+    LANE_SLOW_AND_OLD, // superseded, or a regrade
+    LANE_SLOW_ALONE,   // in need of the whole machine, which holds back all after it
 } Lane;
 
 // A job is slow once it has run so many times as long as is usual, and at least for a second.
@@ -20,10 +21,10 @@ static const double SLOW_FACTOR = 4, SHORTEST_SLOW = 1;
 static const double PATIENCE = 30, PAUSE_FACTOR = 3;
 
 static Lane lane_of(const Ticket *ticket) {
+    if (ticket->is_slow && ticket->obstacles.needs_solitude)
+        return LANE_SLOW_ALONE;
     if (ticket->is_slow)
-        return ticket->submission.id && !ticket->is_superseded && !ticket->obstacles.needs_solitude
-                   ? LANE_SLOW
-                   : LANE_LAST;
+        return ticket->submission.id && !ticket->is_superseded ? LANE_SLOW : LANE_SLOW_AND_OLD;
     if (!ticket->submission.id || ticket->is_superseded)
         return ticket->is_superseded ? LANE_SUPERSEDED : LANE_REGRADE;
     return ticket->stage == STAGE_VISIBLE || ticket->has_turn ? LANE_FIRST_RESULT : LANE_REST;
