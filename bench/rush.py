@@ -158,12 +158,6 @@ class Bench:
                     fewest = min(fewest, sum(not each.done() for each in listening))
             # A timeout counts only when it comes again on an idle machine, so these end last.
             ending = [one for one, its in zip(listening, self.hand_ins) if its.verdict != "timeout"]
-            for place, result in enumerate(asyncio.as_completed(listening), 1):
-                await result
-                if place >= 0.9 * self.count:
-                    break
-            rate = 60 * place / (time.monotonic() - began)
-            print(f"  {'the first 90%':16} sustains {rate:.0f} a minute", flush=True)
             for name, awaited in (("all but loops", ending), ("pargrade", listening)):
                 await asyncio.gather(*awaited)
                 rate = 60 * len(awaited) / (time.monotonic() - began)

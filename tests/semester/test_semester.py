@@ -34,7 +34,7 @@ class Semester(Classroom):
 
     def __init__(self, folder):
         self.folder, self.root, self.rows = folder, folder / "course", {}
-        self.hosted = folder / "hosted"
+        self.hosted, self.through = folder / "hosted", []
         self.settings = {"PARGRADE_GIT_TOKEN": TOKEN, "HOME": str(folder / "home")}
 
     def do(self, *words, status=0):
