@@ -52,7 +52,7 @@ typedef struct {
 bool app_test_on_save(Caller *caller, const TestOptions *options, const TestSink *sink,
                       Error *error);
 // What a platform is told when testing has failed: without a result it would record a zero.
-Grade app_grade_for_fault(Arena *arena, const char *task);
+Grade app_grade_for_fault(Arena *arena, const char *name);
 
 typedef struct {
     const char *task, *student;
