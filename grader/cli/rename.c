@@ -8,7 +8,7 @@ static bool run(Ending *ending, Call *call, Error *error) {
     const char *what = call->operands.items[0], *old = call->operands.items[1],
                *new = call->operands.items[2];
     bool of_task = string_equal(what, "task");
-    Strings stale;
+    Strings stale = {0};
     if (!of_task && !string_equal(what, "student"))
         return fail_input(error, "say what gets the new name: `pargrade rename task OLD NEW` or "
                                  "`pargrade rename student OLD NEW`");

@@ -150,9 +150,9 @@ bool graded_grade(Grade *out, Arena *arena, const GradedTask *graded, const Memb
     Store *store = graded->store;
     const char *task = graded->task->name;
     LOCK_FOR_READING(store);
-    const GradedWork *work;
+    const GradedWork *work = NULL;
     Terms terms;
-    Basis basis;
+    Basis basis = {0};
     Pick pick;
     bool newer;
     if (!(graded->in_full ? results_last_in_full : results_last)(&work, &basis, arena, store, task,
