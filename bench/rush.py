@@ -21,7 +21,6 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 from typing import Iterator
@@ -110,7 +109,6 @@ class Bench:
         await self.follow(site, hand_in, await self.send(site, hand_in))
         return time.monotonic() - start
 
-    @cached_property
     def script_durations(self) -> list[float]:
         """With all workers busy, as they are in a queue that cannot keep up."""
         command = self.classroom().script_command()
@@ -171,7 +169,7 @@ class Bench:
         self.judge("web process", f"{memory:.0f} MB", "under 100 MB", memory < 100)
 
     async def rush(self) -> None:
-        durations = self.script_durations
+        durations = self.script_durations()
         gaps = [self.chance.expovariate(1) for _ in durations]
         scale = sum(durations) / CORES / OVERLOAD / sum(gaps)
         arrivals = list(accumulate(gap * scale for gap in gaps))

@@ -55,10 +55,10 @@ class Site:
         return str(json.loads(await self.read(student, path))["result"]["verdict"])
 
     def web_process(self) -> Path:
-        """The folder in /proc of the child that has several threads."""
+        """Its folder in /proc."""
         children = Path(f"/proc/{self.pid}/task/{self.pid}/children").read_text().split()
-        web = max(children, key=lambda pid: len(list(Path(f"/proc/{pid}/task").iterdir())))
-        return Path(f"/proc/{web}")
+        folders = (Path("/proc", pid) for pid in children)
+        return next(each for each in folders if (each / "comm").read_text() == "pargrade-web\n")
 
     def web_cpu_seconds(self) -> float:
         counts = (self.web_process() / "task").glob("*/schedstat")

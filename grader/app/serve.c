@@ -86,6 +86,19 @@ static bool run_platform(Caller *caller, void *context, Error *error) {
     return platform_process_run(caller, &((const Server *)context)->loaded, error);
 }
 
+static const Child CHILDREN[CHILD_COUNT] = {
+    [CHILD_WEB] = {.name = "the web process", .title = "pargrade-web", .run = run_web},
+    [CHILD_WATCHER] = {.name = "the watching process",
+                       .title = "pargrade-watch",
+                       .run = run_watcher},
+    [CHILD_KITS] = {.name = "the kits' process", .title = "pargrade-kits", .run = run_kits},
+    [CHILD_CHORES] = {.name = "the chores' process", .title = "pargrade-chores", .run = run_chores},
+    [CHILD_PLATFORM] = {.name = "the platform's process",
+                        .title = "pargrade-lti",
+                        .run = run_platform},
+    [CHILD_GRADER] = {.name = "the grading process", .title = "pargrade-grade", .run = run_grader},
+};
+
 static bool is_needed(const Server *server, ChildKind kind) {
     if (kind == CHILD_CHORES)
         return chores_are_waiting(server->loaded.course);
@@ -214,36 +227,11 @@ static bool start(Server *server, Error *error) {
 
 bool app_serve(Caller *caller, const ServeOptions *options, Error *error) {
     SCOPED(server_dispose) Server server = {.caller = caller, .options = options, .lock = -1};
-    server.children[CHILD_WEB] = (Child){.name = "the web process",
-                                         .title = "pargrade-web",
-                                         .run = run_web,
-                                         .context = &server,
-                                         .caller = caller};
-    server.children[CHILD_KITS] = (Child){.name = "the kits' process",
-                                          .title = "pargrade-kits",
-                                          .run = run_kits,
-                                          .context = &server,
-                                          .caller = caller};
-    server.children[CHILD_CHORES] = (Child){.name = "the chores' process",
-                                            .title = "pargrade-chores",
-                                            .run = run_chores,
-                                            .context = &server,
-                                            .caller = caller};
-    server.children[CHILD_PLATFORM] = (Child){.name = "the platform's process",
-                                              .title = "pargrade-lti",
-                                              .run = run_platform,
-                                              .context = &server,
-                                              .caller = caller};
-    server.children[CHILD_GRADER] = (Child){.name = "the grading process",
-                                            .title = "pargrade-grade",
-                                            .run = run_grader,
-                                            .context = &server,
-                                            .caller = caller};
-    server.children[CHILD_WATCHER] = (Child){.name = "the watching process",
-                                             .title = "pargrade-watch",
-                                             .run = run_watcher,
-                                             .context = &server,
-                                             .caller = caller};
+    for (ChildKind kind = 0; kind < CHILD_COUNT; kind++) {
+        server.children[kind] = CHILDREN[kind];
+        server.children[kind].context = &server;
+        server.children[kind].caller = caller;
+    }
     // A reader of the log that goes away must not take the deadline with it.
     signal(SIGPIPE, SIG_IGN);
     if (!start(&server, error))

@@ -8,6 +8,7 @@
 #include "base/fs.h"
 #include "base/random.h"
 #include "base/text.h"
+#include "base/url.h"
 #include "collect/hints.h"
 #include "source/location.h"
 #include "store/serving.h"
@@ -64,10 +65,8 @@ static bool list_webhooks(Webhooks *out, Action *action, const WebhookOptions *o
         if (!strings_contain(&owners, *id))
             return fail_not_found(error, "no roster has a student \"%s\" with a repository",
                                   text_shown(arena, *id));
-        char *step = g_uri_escape_string(*id, NULL, false);
-        *VEC_ADD(arena, out) =
-            (Webhook){*id, .url = arena_format(arena, "%s" WEBHOOK_PATH "/%s", url, step)};
-        g_free(step);
+        *VEC_ADD(arena, out) = (Webhook){
+            *id, .url = arena_format(arena, "%s" WEBHOOK_PATH "/%s", url, url_escaped(arena, *id))};
     }
     return true;
 }

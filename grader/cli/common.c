@@ -79,3 +79,10 @@ void say(const char *format, ...) {
     Terminal terminal = terminal_of(stdout);
     terminal_write_block(&terminal, "", buf_text(&text));
 }
+
+void print_json(json_t *value) {
+    SCOPED(buf_dispose) Buf text = {0};
+    json_write(&text, value, JSON_INDENT(2));
+    json_decref(value);
+    puts(buf_text(&text));
+}

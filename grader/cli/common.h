@@ -2,6 +2,7 @@
 #ifndef CLI_COMMON_H
 #define CLI_COMMON_H
 
+#include "base/json.h"
 #include "cli/arguments.h"
 #include "reports/export.h"
 #include "reports/terminal.h"
@@ -19,5 +20,7 @@ bool check_format(Call *call, const char *name, const char *const *known, Error 
 
 // Whole lines on standard output. Untrusted text may be passed as it is.
 void say(const char *format, ...) PRINTF_LIKE(1, 2);
+// Takes the value over.
+void print_json(json_t *value);
 
 #endif

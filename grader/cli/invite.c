@@ -12,13 +12,11 @@ static const Option option_revoke = {"--revoke", NULL, NULL,
                                      "end all their links, sessions and tokens instead"};
 
 static void write_json(const Invitations *invitations) {
-    SCOPED(json_dispose) json_t *list = json_array();
-    SCOPED(buf_dispose) Buf text = {0};
+    json_t *list = json_array();
     VEC_EACH (each, invitations)
         json_array_append_new(list, json_pack("{sossss}", "id", json_text(each->id), "link",
                                               each->link, "token", each->token));
-    json_write(&text, list, JSON_INDENT(2));
-    puts(buf_text(&text));
+    print_json(list);
 }
 
 static bool run(Ending *ending, Call *call, Error *error) {

@@ -7,13 +7,6 @@ static const Option option_url = {"--url", NULL, "URL",
                                   "the address that students open (default: that of `serve`)"};
 static const Option option_as_json = {"--json", NULL, NULL, "print the status as JSON"};
 
-static void print_json(json_t *value) {
-    SCOPED(buf_dispose) Buf text = {0};
-    json_write(&text, value, JSON_INDENT(2));
-    json_decref(value);
-    puts(buf_text(&text));
-}
-
 static json_t *placement(const char *name, const char *message) {
     return json_pack("{ssss}", "placement", name, "message_type", message);
 }

@@ -38,13 +38,11 @@ static json_t *task_to_json(Arena *arena, const ListedTask *task) {
 }
 
 static void write_json(Arena *arena, const ListedTasks *tasks) {
-    SCOPED(json_dispose) json_t *page = json_object();
-    SCOPED(buf_dispose) Buf text = {0};
+    json_t *page = json_object();
     json_t *list = json_put_array(page, "tasks");
     VEC_EACH (task, tasks)
         json_array_append_new(list, task_to_json(arena, task));
-    json_write(&text, page, JSON_INDENT(2));
-    puts(buf_text(&text));
+    print_json(page);
 }
 
 // A NULL task stands for the headings.

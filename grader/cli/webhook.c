@@ -10,13 +10,11 @@ static const Option option_renew = {"--renew", NULL, NULL,
                                     "first replace all secrets, the course's and the students'"};
 
 static void write_json(const Webhooks *webhooks) {
-    SCOPED(json_dispose) json_t *list = json_array();
-    SCOPED(buf_dispose) Buf text = {0};
+    json_t *list = json_array();
     VEC_EACH (each, webhooks)
         json_array_append_new(list, json_pack("{sossss}", "id", json_text(each->student), "url",
                                               each->url, "secret", each->secret));
-    json_write(&text, list, JSON_INDENT(2));
-    puts(buf_text(&text));
+    print_json(list);
 }
 
 static bool run(Ending *ending, Call *call, Error *error) {

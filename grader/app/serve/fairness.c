@@ -71,7 +71,7 @@ static Booking *mark_slow(size_t *count, Scheduler *scheduler, const Tickets *ti
     return youngest;
 }
 
-static const Booking *job_that_runs_alone(const Scheduler *scheduler) {
+static Booking *job_that_runs_alone(const Scheduler *scheduler) {
     VEC_EACH (booking, &scheduler->bookings)
         if (booking->busy && booking->alone)
             return booking;
@@ -117,11 +117,10 @@ void fairness_steer(Scheduler *scheduler, const Tickets *tickets, TimedTurn *tur
     bool somebody_waits = does_anybody_wait(tickets);
     if (somebody_waits && slow > share)
         scheduler_stop(scheduler, youngest);
-    VEC_EACH (booking, &scheduler->bookings) {
-        Ticket **found = booking->busy && booking->alone ? ticket_of(booking, tickets) : NULL;
-        if (found && somebody_waits && lane_of(*found) != LANE_FIRST_RESULT)
-            scheduler_stop(scheduler, booking);
-    }
+    Booking *alone = job_that_runs_alone(scheduler);
+    Ticket **owner = alone ? ticket_of(alone, tickets) : NULL;
+    if (owner && somebody_waits && lane_of(*owner) != LANE_FIRST_RESULT)
+        scheduler_stop(scheduler, alone);
     scheduler->extra_room = slow < share ? slow : share;
     VEC_EACH (ticket, tickets)
         (*ticket)->must_wait =
