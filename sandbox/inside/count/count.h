@@ -19,6 +19,7 @@ extern "C" {
 typedef struct {
     uint64_t work;     // of all counted code, whoever wrote it
     const void *place; // in the student's code, sampled by work; NULL while none of it has run
+    void (*follow)(const void *place, uint64_t work); // unless NULL, called for each basic block
 } CountTally;
 
 // From now on the calling thread's work goes to `tally`, or with NULL to the thread itself again.

@@ -1,6 +1,7 @@
 #include "block.hpp"
 
 #include "access.hpp"
+#include "counting.hpp"
 #include "grid_sync.hpp"
 #include "pace.hpp"
 #include "race_report.hpp"
@@ -69,6 +70,8 @@ __attribute__((noinline)) bool find_runnable_warp() {
     if (block.at_barrier == block.alive) {
         count_barrier();
         open_barrier();
+        if (is_counting())
+            count_block_met();
         return true;
     }
     if (++block.turns % turns_in_a_row && warp_advance(*block.warp))
@@ -86,6 +89,8 @@ __attribute__((noinline)) bool find_runnable_warp() {
 
 [[gnu::always_inline]] inline Thread *choose_thread() {
     races_settle();
+    if (is_counting())
+        count_thread_stops();
     if (!block.warp->runnable && !find_runnable_warp())
         return nullptr;
     Warp &warp = *block.warp;
@@ -154,7 +159,11 @@ void run_block() {
 } // namespace
 
 void continue_block() {
+    if (is_counting())
+        count_block_begins();
     fiber_switch(&block.host, block.thread->fiber);
+    if (is_counting())
+        count_block_ends();
     race_end_block();
     close_shared_windows();
     pace_block_ended();

@@ -1,4 +1,5 @@
 // cudaMemcpy and cudaMemset in their forms, and the calls that take a variable's name.
+#include "counting.hpp"
 #include "devices.hpp"
 #include "image.hpp"
 #include "later.hpp"
@@ -99,6 +100,8 @@ cudaError_t copy(Call &call, void *to, const void *from, Rows rows, cudaMemcpyKi
     bool awaited = order.awaited || !region_at(to) || kind == cudaMemcpyHostToHost;
     check_copy(call, order.stream, extent_of(to, rows, rows.to_pitch),
                extent_of(from, rows, rows.from_pitch), awaited);
+    if (rows.height == 1)
+        count_copy(to, from, rows.width, call.site);
     for (size_t row = 0; row < rows.height; row++)
         memmove(static_cast<char *>(to) + row * rows.to_pitch,
                 static_cast<const char *>(from) + row * rows.from_pitch, rows.width);

@@ -1,6 +1,7 @@
 // Each call copies its operands to the host and its result back, so the copies check and order it.
 // The arithmetic is in double.
 #include "../include/cublas_v2.h"
+#include "counting.hpp"
 #include "later.hpp"
 
 #include <algorithm>
@@ -61,6 +62,7 @@ template <class T> Numbers load_as(const Operand &from, cudaStream_t stream) {
     size_t column = from.rows * sizeof(T);
     require_copied(cudaMemcpy2DAsync(stored.data(), column, from.start, from.lead * sizeof(T),
                                      column, from.columns, cudaMemcpyDeviceToHost, stream));
+    count_library_work(8 * stored.size());
     Numbers numbers(stored.size());
     for (size_t i = 0; i < stored.size(); i++)
         numbers[from.place(i)] = stored[i];
@@ -109,6 +111,7 @@ struct Update {
 
 Numbers multiply(const Numbers &left, const Numbers &right, size_t inner) {
     size_t rows = left.size() / inner, columns = right.size() / inner;
+    count_library_work(8 * rows * columns * inner);
     Numbers product(rows * columns);
     for (size_t j = 0; j < columns; j++)
         for (size_t k = 0; k < inner; k++) {

@@ -1,4 +1,5 @@
 #include "../include/curand_kernel.h"
+#include "counting.hpp"
 #include "later.hpp"
 
 #include <vector>
@@ -66,6 +67,7 @@ curandStatus_t generate(curandGenerator_t generator, T *out, size_t count, Draw 
         return CURAND_STATUS_LENGTH_NOT_MULTIPLE;
     require_not_capturing(generator->stream);
     std::vector<Drawn> numbers(count * sizeof(T) / sizeof(Drawn));
+    count_library_work(generator->on_host ? 0 : 32 * count);
     for (Drawn &number : numbers)
         number = draw(next_state(*generator, sizeof number / sizeof(unsigned)));
     if (cudaMemcpyAsync(out, numbers.data(), count * sizeof(T),

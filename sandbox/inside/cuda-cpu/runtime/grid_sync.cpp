@@ -3,6 +3,7 @@
 #include "grid_sync.hpp"
 
 #include "block.hpp"
+#include "counting.hpp"
 #include "races.hpp"
 #include "regions.hpp"
 
@@ -109,6 +110,8 @@ void grid_finish_parked() {
         std::vector<Parked> round;
         round.swap(grid_state().parked);
         races_begin_launch();
+        if (is_counting())
+            count_grid_met();
         for (const Parked &parked : round) {
             copy_block_in(parked);
             continue_block();

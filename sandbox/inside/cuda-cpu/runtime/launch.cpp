@@ -1,5 +1,6 @@
 // From <<<>>> to a running grid.
 #include "block.hpp"
+#include "counting.hpp"
 #include "division.hpp"
 #include "later.hpp"
 #include "nccl_queue.hpp"
@@ -112,6 +113,7 @@ void run(const Kernel &kernel) {
     races_issue_launch(kernel.name, *launch);
     catch_division_by_zero();
     PacedGrid paced(kernel.name, launch->grid);
+    CountedGrid counted(kernel, *launch);
     run_grid(placed, launch->grid, launch->block);
     frames_set_launch(nullptr);
 }

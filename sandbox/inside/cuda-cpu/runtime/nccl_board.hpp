@@ -1,6 +1,7 @@
 // The memory that the ranks of a communicator share. It starts as zeros.
 #pragma once
 
+#include "../../count/count.h"
 #include "../include/nccl.h"
 #include "events.hpp"
 
@@ -40,6 +41,7 @@ struct Member {
     bool joined, gone;
     uint64_t arrived;       // how many collectives it has begun
     Signature begun[2];     // the last two, since nobody is more than one ahead
+    CountStamp issued[2];   // when they were
     uint64_t written, read; // rounds of its outbox, over all collectives
     uint64_t stuck_at;      // one more than the board's version when it last could do nothing
     Ranks awaited;          // whom it then waited for
@@ -50,6 +52,7 @@ struct Member {
 struct Channel {
     bool full;
     size_t message_size;
+    CountStamp sent;
 };
 
 struct Board {

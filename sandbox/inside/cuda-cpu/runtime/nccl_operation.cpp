@@ -3,6 +3,8 @@
 // gets the same bits.
 #include "nccl_operation.hpp"
 
+#include "count_nccl.hpp"
+
 #include <algorithm>
 #include <cstring>
 #include <mutex>
@@ -107,6 +109,7 @@ bool advance_collective(Operation &operation) {
     Member &self = operation.comm->self();
     if (!operation.begun) {
         self.begun[++self.arrived % 2] = operation.signature;
+        self.issued[self.arrived % 2] = operation.issued;
         return operation.begun = true;
     }
     operation.awaited = ranks_where(*operation.comm->board, [&](const Member &member) {
@@ -116,6 +119,8 @@ bool advance_collective(Operation &operation) {
         return false;
     if (!operation.done)
         check_agreement(operation, self.arrived);
+    for (int rank = 0; rank < operation.comm->ranks; rank++)
+        operation_follows(operation, operation.comm->board->members[rank].issued[self.arrived % 2]);
     operation.finished = !input_size(operation);
     return operation.finished || advance_round(operation);
 }
@@ -131,7 +136,7 @@ bool advance_send(Operation &operation, Channel &channel, char *data) {
     if (size)
         memcpy(data, operation.from + operation.done, size);
     operation.done += size;
-    channel = {true, total};
+    channel = {true, total, operation.issued};
     return operation.begun = true;
 }
 
@@ -152,6 +157,7 @@ bool advance_receive(Operation &operation, Channel &channel, const char *data) {
         memcpy(operation.to + operation.done, data, size);
     operation.done += size;
     operation.finished = operation.done == total;
+    operation_follows(operation, channel.sent);
     channel.full = false;
     return true;
 }

@@ -21,6 +21,8 @@ struct Operation {
     bool begun, finished;
     size_t done;   // bytes
     Ranks awaited; // whom the last attempt waited for
+
+    CountStamp issued, cause; // see count_nccl.hpp
 };
 
 size_t type_size(ncclDataType_t type);

@@ -1,5 +1,7 @@
 #include "nccl_queue.hpp"
 
+#include "count_nccl.hpp"
+#include "counting.hpp"
 #include "nccl_stall.hpp"
 #include "streams.hpp"
 
@@ -63,6 +65,7 @@ bool advance_once(Stalls &stalls) {
             continue;
         }
         std::function<void()> then = std::move(at->then);
+        count_operation_finished(*at);
         pending.erase(at);
         if (then)
             then();
@@ -131,6 +134,7 @@ void nccl_start(std::list<Operation> &group) {
     bool leaves_process = false;
     for (Operation &operation : group) {
         operation.group = number;
+        count_operation_issued(operation);
         leaves_process |= !operation.comm->name.empty() && operation.signature.kind > Kind::split;
     }
     queue().pending.splice(queue().pending.end(), group);
@@ -156,10 +160,11 @@ void nccl_wait(RuntimeLock &lock, const OperationTest &test) {
     }
     if (!told.empty())
         report_resumed();
+    count_operations_awaited(test);
 }
 
 void nccl_wait_for_stream(RuntimeLock &lock, int device, cudaStream_t stream) {
-    if (!queue().pending.empty())
+    if (!queue().pending.empty() || is_counting())
         nccl_wait(lock, [=](const Operation &operation) {
             return uses_stream(operation, device, stream);
         });

@@ -1,5 +1,6 @@
 // What the lanes of a warp do together.
 #include "block.hpp"
+#include "counting.hpp"
 
 #include <algorithm>
 
@@ -20,6 +21,8 @@ template <class Test> Lanes lanes_where(const Warp &warp, Lanes among, Test test
 
 // From now on each of the lanes comes after all that any of them came after.
 void meet(Warp &warp, Lanes lanes) {
+    if (is_counting())
+        count_lanes_met(warp, lanes);
     Time now = ++block.now, merged[warp_size] = {};
     if (lanes == ~0U) {
         warp.all_met_at = now;

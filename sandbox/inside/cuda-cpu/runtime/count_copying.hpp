@@ -1,0 +1,34 @@
+// Tells a launch that computes from one that only copies, fills or stores nothing.
+#pragma once
+
+#include "races.hpp"
+
+namespace pargrade_cuda {
+namespace counting {
+
+// A block copies if it stores just what it loads, in that order. It fills if it loads nothing and
+// stores the one value of its launch. Sorting and selecting are thus computing.
+class CopyWatch {
+public:
+    bool computes() const {
+        return has_computed;
+    }
+    void note(const Access &access);
+    void end_block();
+
+private:
+    struct Values {
+        uint64_t bytes, digest;
+        void add(const void *address, size_t size);
+    };
+    void read_last_store();
+
+    Values loaded, stored; // by the block
+    const void *last_store; // its value is there only after its hook
+    size_t last_size;
+    uint64_t filler;
+    bool has_filler, has_other_values, has_computed;
+};
+
+} // namespace counting
+} // namespace pargrade_cuda
