@@ -69,6 +69,8 @@ when:
     programs: [compute-sanitizer]
     wrapper: [compute-sanitizer, --tool=synccheck, --require-cuda-init=no, --show-backtrace=device,
               --print-limit=5, "{kernel_exclude}", kns=nccl, --log-file, "{root}/probe/rank-%q{PARGRADE_RANK}.sanitizer"]
+  unchecked:
+    environment: {PARGRADE_CUDA_CPU_CHECKS: "0"}
   emulated+nccl:
     link_flags: [-lnccl]
   emulated:

@@ -65,16 +65,11 @@ static bool describe_resource_limit(Ruling *out, Arena *arena, const ObservedRun
 
 // The emulator says when its time starts, and stops, going into blocks that keep ending.
 static bool was_progressing(const ObservedRun *observed) {
-    size_t number, index;
-    const json_t *rank, *event;
-    json_array_foreach (facts_ranks(observed), number, rank) {
-        bool progressing = false;
-        json_array_foreach (json_object_get(rank, "events"), index, event)
-            if (string_equal(facts_text(event, "event"), "progress"))
-                progressing = json_get_number(event, "amount") > 0;
-        if (progressing)
+    size_t number;
+    const json_t *rank;
+    json_array_foreach (facts_ranks(observed), number, rank)
+        if (facts_state(rank, "progress"))
             return true;
-    }
     return false;
 }
 

@@ -22,6 +22,16 @@ static bool has_ranks(const ObservedRun *observed) {
     return observed->task->uses_mpi || observed->task->has_workers;
 }
 
+bool facts_state(const json_t *rank, const char *kind) {
+    size_t index;
+    const json_t *event;
+    bool holds = false;
+    json_array_foreach (json_object_get(rank, "events"), index, event)
+        if (string_equal(facts_text(event, "event"), kind))
+            holds = json_get_number(event, "amount") > 0;
+    return holds;
+}
+
 const char *facts_who(Arena *arena, const ObservedRun *observed, size_t rank) {
     return has_ranks(observed) ? arena_format(arena, "rank %zu", rank) : "the program";
 }

@@ -9,6 +9,8 @@
 const json_t *facts_ranks(const ObservedRun *observed);
 // The rank's first event of a kind, or NULL.
 const json_t *facts_event(const json_t *rank, const char *kind);
+// Whether the rank's last event of a kind has an amount above 0.
+bool facts_state(const json_t *rank, const char *kind);
 // "rank 2", or "the program" where there are no ranks to speak of.
 const char *facts_who(Arena *arena, const ObservedRun *observed, size_t rank);
 // " at answer.c:14", or "" when the place is not known.

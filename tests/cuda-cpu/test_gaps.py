@@ -1,5 +1,7 @@
 """What the emulator lacks, or does slowly, is never held against a program."""
 
+import re
+
 import pytest
 from cuda_emulator import SOURCES, execute, nvcc
 from cuda_samples import run
@@ -139,3 +141,30 @@ def test_what_nvcc_accepts_around_host_methods_and_arrays_builds(tmp_path, flags
         int main(int count, char **) { int a[count]; Buffer b; return a[0] = b.get(); }
     """
     build_text(tmp_path, text, *flags)
+
+
+LOOP = """
+__global__ void mark(int *changed, int *data) { data[threadIdx.x] = 1, *changed = 1; }
+int main(int count, char **) {
+    int *changed, *data, again = 1;
+    cudaMalloc(&changed, 4), cudaMalloc(&data, 4096);
+    for (long left = 1L << 40; again && left; left -= count - 1) {
+        cudaMemset(changed, 0, 4);
+        mark<<<20, 1024>>>(changed, data);
+        cudaMemcpy(&again, changed, 4, cudaMemcpyDeviceToHost);
+        if (static int launches; ++launches == 3000) return 0;
+    }
+}
+"""
+
+
+@pytest.mark.parametrize("counts", [False, True])
+def test_a_host_loop_that_comes_back_to_where_it_was_makes_no_progress(tmp_path, counts):
+    (tmp_path / "answer.cu").write_text(LOOP)
+    built = nvcc("answer.cu", cwd=tmp_path, PARGRADE_CUDA_CPU_CHECKS=0)
+    assert built.returncode == 0, built.stderr
+    events = tmp_path / "events"
+    command = [tmp_path / "a.out", *["counts"] * counts]
+    run(command, PARGRADE_EVENTS=events, PARGRADE_CUDA_TIME_LIMIT_MS=500)
+    amounts = re.findall(r'"progress","amount":(.)', events.read_text())
+    assert amounts[-1:] == ["1"] if counts else amounts[-1:] != ["1"]

@@ -56,6 +56,45 @@ def test_work_that_is_long_only_here_is_skipped_but_an_endless_block_times_out(c
     assert "still making progress" in many["message"]
 
 
+# The kernel reads 40 million words, which is more than is checked under a limit of 400 ms.
+LONG = """
+__global__ void add(const int *p, int *sums, int rounds, char fault) {
+    volatile __shared__ int parts[64];
+    int sum = 0, lane = threadIdx.x;
+    if (fault == 'o') sum = p[1024];
+    if (fault == 'l') sums[1] += 1;
+    for (int i = 0; i < rounds; i++) sum += p[i % 1024];
+    parts[lane] = sum, parts[lane + 32] = 0;
+    for (int step = 16; step; step /= 2) parts[lane] += parts[lane + step];
+    if (lane == 0) atomicAdd(sums, parts[0] / 32 / (rounds / 1000));
+}
+int main(int, char **arguments) {
+    int *p, *sums;
+    char fault = arguments[1][0];
+    cudaMallocManaged(&p, 4096), cudaMallocManaged(&sums, 8);
+    for (int i = 0; i < 1024; i++) p[i] = 1;
+    if (fault != 'u') sums[0] = 0;
+    sums[1] = 0;
+    add<<<25, 32>>>(p, sums, 50000, fault);
+    cudaDeviceSynchronize();
+    printf("%d\\n", *sums + (fault == 'w'));
+}
+"""
+
+
+def test_a_run_that_is_too_long_for_the_checks_is_judged_without_them(course):
+    wanted = {"timeout": "400ms", "expect": {"regex": "^25000$"}}
+    names = ["right", "wrong", "unset", "overrun", "lost-update"]
+    course.add_task(CUDA, [{"name": name, "args": name, **wanted} for name in names])
+    right, wrong, unset, overrun, lost = course.test({"answer.cu": LONG}, env=NO_GPU)["runs"]
+    expect(right, "passed")
+    assert "only the first part of this run was checked" in right["warnings"][0]
+    expect(wrong, "wrong_answer")
+    expect(unset, "runtime_error", "answer.cu:10: the result depends on memory that was never set")
+    expect(overrun, "runtime_error", "answer.cu:5: out of bounds")
+    assert lost["verdict"] in ("runtime_error", "skipped")
+
+
 def test_a_makefile_may_compile_and_link_with_the_host_compiler(course):
     files = {
         "Makefile": "app: main.o work.o\n\tg++ -o app $^ -L/usr/local/cuda/lib64 -lcudart\n"

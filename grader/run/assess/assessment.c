@@ -87,9 +87,8 @@ static bool need_attempt(Ruling *out, Request *request, Assessment *assessment, 
     SCOPED(job_output_dispose) JobOutput run = {0};
     Request own = {request->plan, request->scheduler, &arena, NULL};
     launch.order.timing_seed = timing_seed;
-    Job job = run_job(&launch.order);
     Ruling ruling;
-    if (!need_job(&run, &own, &job, assessment->scope) ||
+    if (!need_observation(&run, &own, &launch, &assessment->tree, assessment->scope) ||
         !need_ruling(&ruling, &own, &launch, &run.evidence, built->facts, assessment->scope))
         return own.fault && request_fail(request, "%s", own.fault);
     if (assessment->shows_output)

@@ -36,11 +36,9 @@ static bool need_control_attempt(Ruling *out, Request *request, Launch launch,
                                  const json_t *build_facts, int timing_seed) {
     SCOPED(job_output_dispose) JobOutput run = {0};
     launch.order.timing_seed = timing_seed;
-    Job job = run_job(&launch.order);
     // One run always agrees with itself, even if it prints the time of day.
-    if (!timing_seed && is_held_against_reference(launch.plan->run))
-        job.key = digest_of(bytes_of(job.key.hex));
-    return need_job(&run, request, &job, SCOPE_COURSE) &&
+    launch.afresh = !timing_seed && is_held_against_reference(launch.plan->run);
+    return need_observation(&run, request, &launch, request->plan->reference, SCOPE_COURSE) &&
            need_ruling(out, request, &launch, &run.evidence, build_facts, SCOPE_COURSE);
 }
 

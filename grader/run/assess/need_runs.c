@@ -5,6 +5,7 @@
 #include "base/units.h"
 #include "execute/run_shortcuts.h"
 #include "judge/doubts.h"
+#include "judge/unchecked.h"
 
 #define EXPECTED_FOLDER "expected"
 #define MAX_GENERATED_ANSWER (64 * MIB)
@@ -96,6 +97,36 @@ bool need_launch(Launch *out, Request *request, const RunPlan *plan) {
     return (!plan->generator || need_generated_input(out, request)) && ready;
 }
 
+static bool need_run_job(JobOutput *out, Request *request, const Launch *launch, Scope scope) {
+    Job job = run_job(&launch->order);
+    if (launch->afresh)
+        job.key = digest_of(bytes_of(job.key.hex));
+    return need_job(out, request, &job, scope);
+}
+
+bool need_observation(JobOutput *out, Request *request, Launch *launch, const Spliced *tree,
+                      Scope scope) {
+    SCOPED(job_output_dispose) JobOutput build = {0};
+    if (!need_run_job(out, request, launch, scope))
+        return false;
+    if (!launch->plan->unchecked || !judge_wants_unchecked(&out->evidence))
+        return true;
+    if (!need_build(&build, request, launch->plan->unchecked, tree, scope))
+        return false;
+    if (!build_succeeded(&build))
+        return true;
+    Executable *program = arena_alloc(request->arena, sizeof *program);
+    *program = executable_of(request->arena, request->plan, tree, &build);
+    launch->order.program = program;
+    launch->unchecked = true;
+    SCOPED(job_output_dispose) JobOutput checked = *out;
+    *out = (JobOutput){0};
+    if (!need_run_job(out, request, launch, scope))
+        return false;
+    judge_keep_remarks(&out->evidence, &checked.evidence);
+    return true;
+}
+
 static ObservedRun observed_run_of(const Request *request, const Launch *launch,
                                    const Evidence *observation) {
     return (ObservedRun){.task = request->plan->task,
@@ -107,11 +138,11 @@ static ObservedRun observed_run_of(const Request *request, const Launch *launch,
 // The same run with the reference's program, and with message timing left alone.
 static bool need_reference_run(JobOutput *out, Request *request, const Launch *launch,
                                const Executable *reference) {
-    RunOrder order = launch->order;
-    order.program = reference;
-    order.timing_seed = order.chance = 0;
-    Job job = run_job(&order);
-    return need_job(out, request, &job, SCOPE_COURSE);
+    Launch own = *launch;
+    own.order.program = reference;
+    own.order.timing_seed = own.order.chance = 0;
+    own.afresh = false;
+    return need_observation(out, request, &own, request->plan->reference, SCOPE_COURSE);
 }
 
 static bool need_reference_output(Buf *out, Digest *key, Request *request, const Launch *launch,
@@ -227,7 +258,10 @@ bool need_ruling(Ruling *out, Request *request, const Launch *launch, const Evid
             ready = need_chance(&rulings[chance], request, *launch, chance, build_facts, scope) &&
                     ready;
     ObservedRun observed = observed_run_of(request, launch, observation);
-    if (ready)
-        *out = judge_doubts(request->arena, &observed, rulings);
-    return ready;
+    if (!ready)
+        return false;
+    *out = judge_doubts(request->arena, &observed, rulings);
+    if (launch->unchecked)
+        judge_note_unchecked(out, request->arena);
+    return true;
 }

@@ -44,9 +44,15 @@ typedef struct {
     RunOrder order;
     const char *generated; // the generator's folder, or NULL
     Digest generated_digest;
+    bool afresh;    // not to be answered by the evidence of the same run
+    bool unchecked; // need_observation has put in the build without checks
 } Launch;
 
 bool need_launch(Launch *out, Request *request, const RunPlan *run);
+// Runs the launch's program, which was built from `tree`. An emulated run that is too long under
+// its checks is done again without them, and the launch then has that program.
+bool need_observation(JobOutput *out, Request *request, Launch *launch, const Spliced *tree,
+                      Scope scope);
 // What an expectation is held against: its own file, the generator's, or the reference's output.
 bool need_answer(Standard *out, Request *request, const Launch *launch,
                  const Expectation *expectation);

@@ -25,9 +25,10 @@ typedef struct {
 typedef struct RunPlan {
     const Run *run;
     const Tools *tools;
-    const char *skipped; // why this machine cannot do the run; else NULL
-    const char *untimed; // why it cannot time it; else NULL
-    bool out_of_order;   // it is skipped for a fault of the machine, not for a lack
+    const Tools *unchecked; // for an emulated run that is too long under its checks; else NULL
+    const char *skipped;    // why this machine cannot do the run; else NULL
+    const char *untimed;    // why it cannot time it; else NULL
+    bool out_of_order;      // it is skipped for a fault of the machine, not for a lack
     bool emulated, shared_gpu;
     int real_gpus;
     Limits limits;

@@ -82,7 +82,12 @@ static bool choose_tools(RunPlan *out, Plan *plan, bool on_gpus, Error *error) {
             strings_add(arena, &features, *sanitizer);
     if (out->shared_gpu)
         strings_add(arena, &features, "shared-gpu");
-    return plan_tools(&out->tools, plan, plan->task->language, &features, error);
+    if (!plan_tools(&out->tools, plan, plan->task->language, &features, error))
+        return false;
+    Strings more = {0};
+    strings_add_all(arena, &more, &features);
+    strings_add(arena, &more, "unchecked");
+    return !out->emulated || plan_tools(&out->unchecked, plan, plan->task->language, &more, error);
 }
 
 static void assign_gpus(RunPlan *out, Runner *runner) {

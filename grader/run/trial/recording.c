@@ -120,8 +120,7 @@ static bool need_pass(Ruling *out, Request *request, Recorder *recorder,
     launch.plan = &reference_run->rest;
     launch.order.program = &program;
     launch.order.timing_seed = reference_run->passes_done;
-    Job job = run_job(&launch.order);
-    if (!need_job(&run, request, &job, SCOPE_CALL) ||
+    if (!need_observation(&run, request, &launch, tree, SCOPE_CALL) ||
         !need_ruling(out, request, &launch, &run.evidence, build.evidence.facts, SCOPE_CALL))
         return false;
     if (out->verdict == VERDICT_PASSED)

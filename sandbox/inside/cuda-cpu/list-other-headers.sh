@@ -11,6 +11,7 @@ ours=$(cd "$(dirname "$0")/include" && printf '%s\n' *.h)
     printf '%s\n' *.h cooperative_groups/*.h nvtx3/nvToolsExt*.h nvtx3/nvtx3.hpp nv/target
     cd cccl
     printf '%s\n' thrust/*.h thrust/{iterator,random}/*.h thrust/system/cuda/{error,execution_policy}.h
+    echo thrust/detail/type_traits.h
     printf '%s\n' cub/*.cuh cub/{block,device,warp}/*.cuh cuda/{atomic,barrier,functional,pipeline}
     # What toolkits before 13 had, and parts that are installed separately.
     printf '%s\n' nvToolsExt.h nvToolsExtCuda.h nvToolsExtCudaRt.h cuda_texture_types.h nvml.h \

@@ -55,6 +55,26 @@ static void write_body(Buf *out, const Tokens *host, size_t twin, Bytes on_devic
     mark_line(out, token_at(host, tokens_closer(host, twin)));
 }
 
+// The first token of the host's text, at `from` or later, that lies below `token` in its file.
+static size_t find_below(const Tokens *host, size_t from, const PlacedToken *token) {
+    while (from < host->list.count && !(token_at(host, from)->line > token->line &&
+                                        bytes_equal(token_at(host, from)->file, token->file)))
+        from++;
+    return from;
+}
+
+// Writes the host's text up to `place`, and there the device's function. Gives how far it came.
+static size_t insert_function(Buf *out, const Tokens *host, size_t written, size_t place,
+                              const Tokens *device, const Declaration *function) {
+    const char *first = token_at(device, function->first)->text.data;
+    size_t start = (size_t)(token_at(host, place)->text.data - host->text.data);
+    buf_add(out, bytes_slice(host->text, written, start));
+    mark_line(out, token_at(device, function->first));
+    buf_add(out, (Bytes){first, (size_t)(token_at(device, function->last)->text.data - first) + 1});
+    mark_line(out, token_at(host, place));
+    return start;
+}
+
 bool arch_merge(Buf *out, const Tokens *host, const Tokens *device) {
     Functions functions = functions_find(device);
     size_t written = 0, host_next = 0, device_next = 0;
@@ -65,8 +85,13 @@ bool arch_merge(Buf *out, const Tokens *host, const Tokens *device) {
             continue;
         device_next = declaration->last;
         size_t twin = find_twin(host, host_next, device, declaration->body);
-        if (twin == SIZE_MAX && !mentions(host, function->name))
-            return false;
+        if (twin == SIZE_MAX && !mentions(host, function->name)) {
+            host_next = find_below(host, host_next, token_at(device, declaration->last));
+            if (host_next == host->list.count || !function->at_top)
+                return false;
+            written = insert_function(out, host, written, host_next, device, declaration);
+            continue;
+        }
         Bytes on_device = text_of_block(device, declaration->body);
         if (twin == SIZE_MAX || bytes_equal(on_device, text_of_block(host, twin)))
             continue;

@@ -5,7 +5,7 @@
 
 #include "tokens.h"
 
-// False if the device has a function of which the host's text knows nothing.
+// False if the device has a function of its own for which the host's text has no place.
 bool arch_merge(Buf *out, const Tokens *host, const Tokens *device);
 
 #endif

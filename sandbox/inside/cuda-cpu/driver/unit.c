@@ -35,6 +35,13 @@ static const char cuda_code[] =
     " -fno-math-errno -fdata-sections -fstack-clash-protection -Wno-unknown-pragmas "
     "-Wno-attributes";
 
+// What follows from -O2 must not change what a faulty program does, or stop it from building.
+static const char unchecked_code[] = "-O2 -fno-strict-aliasing -fno-finite-loops -Wno-error";
+
+static bool has_checks(void) {
+    return !setting_is("PARGRADE_CUDA_CPU_CHECKS", "0");
+}
+
 static Strings compiler_for(Build *build, const Input *input) {
     const Options *options = &build->options;
     const char *standard = input->kind == INPUT_C ? options->c_standard : options->cxx_standard;
@@ -45,10 +52,12 @@ static Strings compiler_for(Build *build, const Input *input) {
     strings_add_all(build->arena, &command, &options->compiler);
     if (input->kind == INPUT_CUDA)
         strings_split(build->arena, &command, cuda_code, " ");
-    if (!setting_is("PARGRADE_CUDA_CPU_CHECKS", "0"))
+    if (has_checks())
         strings_split(build->arena, &command, checking, " ");
+    else if (input->kind == INPUT_CUDA)
+        strings_split(build->arena, &command, unchecked_code, " ");
     // A thread's own arrays lie side by side on its stack, so only the compiler knows their ends.
-    if (input->kind == INPUT_CUDA && !setting_is("PARGRADE_CUDA_CPU_CHECKS", "0"))
+    if (input->kind == INPUT_CUDA && has_checks())
         strings_add(build->arena, &command, "-fsanitize=object-size");
     return command;
 }
@@ -57,6 +66,7 @@ static void add_source(Strings *command, Build *build, const Input *input) {
     Arena *arena = build->arena;
     const char *headers = path_join(arena, build->sources, "include");
     strings_split(arena, command, nvcc_macros, " ");
+    strings_add_each(arena, command, has_checks() ? NULL : "-DPARGRADE_UNCHECKED", (char *)NULL);
     headers_add_flags(command, build);
     strings_add_each(arena, command, "-include", path_join(arena, headers, "pargrade/redirect.h"),
                      (char *)NULL);
@@ -165,6 +175,15 @@ static Outcome translate(Buf *out, const Unit *unit) {
     return OUTCOME_DONE;
 }
 
+// Lanes keep in step only through the hooks. `asm volatile` is no access.
+static bool uses_volatile(const Tokens *tokens) {
+    for (size_t i = 0; i < tokens->list.count; i++)
+        if (!token_at(tokens, i)->in_system_header && token_at_is(tokens, i, "volatile") &&
+            !token_among(tokens, i - 1, " asm __asm __asm__ "))
+            return true;
+    return false;
+}
+
 static Attempt compile_text(const Unit *unit) {
     Build *build = unit->build;
     const char *path = path_join(build->arena, build->scratch, "unit.ii");
@@ -180,6 +199,8 @@ static Attempt compile_text(const Unit *unit) {
     if (outcome != OUTCOME_DONE)
         return (Attempt){.outcome = outcome, .messages = bytes_of("")};
     Strings command = compiler_for(build, unit->input);
+    if (!has_checks() && unit->input->kind == INPUT_CUDA && uses_volatile(&unit->tokens))
+        strings_split(build->arena, &command, checking, " ");
     strings_add_each(build->arena, &command, "-x",
                      unit->input->kind == INPUT_C ? "cpp-output" : "c++-cpp-output", path, "-c",
                      "-o", unit->object, (char *)NULL);

@@ -173,7 +173,9 @@ inline bool is_usual(const Region *region, const Access &access) {
     return !region->freed && !region->name && region->device == block.device;
 }
 
-__attribute__((noinline)) void prepare_volatile(const Access &access) {
+} // namespace
+
+__attribute__((noinline)) void keep_lanes_in_step(const Access &access) {
     if (!access.writes)
         thread_poll(access.address, value_at(access.address, std::min<size_t>(access.size, 8)));
     warp_step(access.site);
@@ -182,8 +184,6 @@ __attribute__((noinline)) void prepare_volatile(const Access &access) {
     else
         races_acquire();
 }
-
-} // namespace
 
 void stop_on_region(const std::string &text, const Region &region, Site site) {
     Remark other = {region.freed ? "it was freed here" : "it was allocated here",
@@ -203,7 +203,7 @@ void check_in_kernel(const Access &access) {
     if (!is_usual(region, access) && !check_unusual(region, access))
         return;
     if (access.manner == Manner::is_volatile)
-        prepare_volatile(access);
+        keep_lanes_in_step(access);
     else if (access.manner == Manner::plain && region->space != Space::shared)
         block.idle_polls = 0;
     if (!access.writes || access.manner >= Manner::atomic)

@@ -1,19 +1,28 @@
 // Checks an access to memory just before the program makes it.
 #pragma once
 
+#include "allowance.hpp"
 #include "doubts.hpp"
 #include "races.hpp"
 #include "windows.hpp"
 
 namespace pargrade_cuda {
 
+constexpr int slow_way_steps = 4;
+
 void check_in_kernel(const Access &access);
 void check_on_host(Region &region, const Access &access);
+// All that is left to do in a build without checks.
+void keep_lanes_in_step(const Access &access);
 // The host looks at a flag, which is a way to wait.
 void host_polls();
 
 [[gnu::always_inline]] inline void check_access(const Access &access) {
-    if (in_kernel) {
+    if (!is_checking()) {
+        if (access.manner == Manner::is_volatile && in_kernel && !is_local(access.address))
+            keep_lanes_in_step(access);
+    } else if (in_kernel) {
+        allowance_spend(slow_way_steps);
         if (!is_local(access.address))
             check_in_kernel(access);
     } else if (Region *region = region_near(access.address)) {
@@ -30,17 +39,20 @@ template <size_t size, bool writes, Manner manner>
 template <size_t size, bool writes, Manner manner>
 [[gnu::always_inline]] inline void check_sized(const void *address, Site site) {
     constexpr size_t piece = size <= 8 ? size : 4;
+    if (manner == Manner::plain && __builtin_expect(!is_checking(), false))
+        return;
     if (__builtin_expect(!in_kernel, false)) {
         if (region_near(address))
             check_slowly<size, writes, manner>(address, site);
         return;
     }
-    const Window &window = window_for(address, size);
-    if (__builtin_expect(manner != Manner::plain || !window.shows(address, size, writes), false)) {
-        if (!is_local(address))
-            check_slowly<size, writes, manner>(address, site);
+    if (__builtin_expect(--allowance_left < 0, false))
+        return check_slowly<size, writes, manner>(address, site);
+    if (is_local(address))
         return;
-    }
+    const Window &window = window_for(address, size);
+    if (__builtin_expect(manner != Manner::plain || !window.shows(address, size, writes), false))
+        return check_slowly<size, writes, manner>(address, site);
     if (__builtin_expect(!writes && looks_unset(address, size), false))
         return check_slowly<size, writes, manner>(address, site);
     Cell *cell = window.cell_at(address);

@@ -1,6 +1,7 @@
 // Device, managed and pinned memory.
 #include "devices.hpp"
 #include "doubts.hpp"
+#include "pace.hpp"
 #include "streams.hpp"
 #include "windows.hpp"
 
@@ -44,9 +45,11 @@ bool map_region(Region &region) {
                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (mapping == MAP_FAILED)
         return false;
-    if (region.size < most_margin) // a huge page would be mostly margin
-        madvise(mapping, mapped_size(region), MADV_NOHUGEPAGE);
+    // With a small allocation, a huge page would be mostly margin.
+    madvise(mapping, mapped_size(region),
+            region.size < most_margin ? MADV_NOHUGEPAGE : MADV_HUGEPAGE);
     region.start = static_cast<char *>(mapping) + region.margin;
+    PacedBytes paced(region.size);
     memset(region.start, fresh_byte(), std::min(region.size, most_junk));
     return true;
 }

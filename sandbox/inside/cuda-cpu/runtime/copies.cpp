@@ -2,6 +2,7 @@
 #include "devices.hpp"
 #include "image.hpp"
 #include "later.hpp"
+#include "pace.hpp"
 #include "stream_races.hpp"
 #include "streams.hpp"
 
@@ -95,6 +96,7 @@ cudaError_t copy(Call &call, void *to, const void *from, Rows rows, cudaMemcpyKi
         (!order.of_symbol && (error = check_not_twin(call, to, from))))
         return error;
     variables_select(current_device());
+    PacedBytes paced(rows.width * rows.height);
     // A copy to ordinary host memory has ended when the call returns, even if it is called Async.
     bool awaited = order.awaited || !region_at(to) || kind == cudaMemcpyHostToHost;
     check_copy(call, order.stream, extent_of(to, rows, rows.to_pitch),
@@ -123,6 +125,7 @@ cudaError_t fill(Call &call, void *to, int byte, Rows rows, Order order) {
         (error = check_not_twin(call, to, nullptr)))
         return error;
     variables_select(current_device());
+    PacedBytes paced(rows.width * rows.height);
     check_fill(call, order.stream, extent_of(to, rows, rows.to_pitch), byte, order.awaited);
     for (size_t row = 0; row < rows.height; row++)
         memset(static_cast<char *>(to) + row * rows.to_pitch, byte, rows.width);

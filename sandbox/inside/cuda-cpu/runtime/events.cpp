@@ -175,8 +175,8 @@ void report_waiting(const Remark &remark) {
     write_event("waiting", members_of(remark));
 }
 
-void report_progress(bool progressing) {
-    write_event("progress", progressing ? "\"amount\":1" : "\"amount\":0");
+void report_amount(const char *kind, bool holds) {
+    write_event(kind, holds ? "\"amount\":1" : "\"amount\":0");
 }
 
 void report_resumed() {

@@ -37,8 +37,8 @@ void report_finding(const Remark &remark);
 void report_remark(const char *kind, const Remark &remark, const Remark *other);
 void report_waiting(const Remark &remark);
 void report_resumed();
-// Whether the time now goes into blocks that keep ending.
-void report_progress(bool progressing);
+// A state, which holds until the next event of its kind.
+void report_amount(const char *kind, bool holds);
 // True until a warning has been given for the site, so that callers can spare the wording.
 bool may_warn(Site site);
 

@@ -55,3 +55,36 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t, void *, size_t, unsigned) {
     API_CALL;
     return cudaSuccess;
 }
+
+cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig *banks) {
+    API_CALL;
+    return call.give(banks, cudaSharedMemBankSizeFourByte);
+}
+
+cudaError_t cudaStreamSetAttribute(cudaStream_t, cudaStreamAttrID, const cudaStreamAttrValue *) {
+    API_CALL;
+    return cudaSuccess;
+}
+
+cudaError_t cudaCtxResetPersistingL2Cache() {
+    API_CALL;
+    return cudaSuccess;
+}
+
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t, cudaMemPoolAttr, void *) {
+    API_CALL;
+    return cudaSuccess;
+}
+
+cudaError_t cudaMemPoolTrimTo(cudaMemPool_t, size_t) {
+    API_CALL;
+    return cudaSuccess;
+}
+
+struct CUmemPoolHandle_st {};
+
+cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *out, int) {
+    API_CALL;
+    static CUmemPoolHandle_st pool;
+    return call.give(out, &pool);
+}

@@ -1,6 +1,7 @@
 // From <<<>>> to a running grid.
 #include "block.hpp"
 #include "division.hpp"
+#include "endless.hpp"
 #include "later.hpp"
 #include "nccl_queue.hpp"
 #include "pace.hpp"
@@ -69,12 +70,19 @@ int resident_blocks(int threads, size_t shared) {
     return std::min({by_threads, by_memory, limits.maxBlocksPerMultiProcessor});
 }
 
+[[gnu::noinline]] const void *stack_pointer() {
+    return __builtin_dwarf_cfa();
+}
+
 } // namespace
 
 Launch::Launch(dim3 grid_size, dim3 block_size, size_t shared_size, cudaStream_t on)
     : grid(grid_size), block(block_size), shared(shared_size), stream(on), outer(innermost_launch),
       site(CALLER), taken(false) {
+    __builtin_unwind_init(); // puts the program's registers on the stack
     innermost_launch = this;
+    if (!in_kernel && !in_library_work() && time_limit() > 0)
+        loop_note_launch(stack_pointer());
 }
 
 Launch::~Launch() {

@@ -3,6 +3,8 @@
 // gets the same bits.
 #include "nccl_operation.hpp"
 
+#include "pace.hpp"
+
 #include <algorithm>
 #include <cstring>
 #include <mutex>
@@ -90,6 +92,7 @@ bool advance_round(Operation &operation) {
     });
     if (operation.awaited)
         return false;
+    PacedBytes paced(input_size(operation));
     if (writing) {
         if (bytes_taken(operation))
             memcpy(board.outbox(comm.rank), operation.from + operation.done, size);
@@ -128,6 +131,7 @@ bool advance_send(Operation &operation, Channel &channel, char *data) {
     if (operation.begun && operation.done == total)
         return operation.finished = true;
     size_t size = std::min(operation.comm->board->piece_size(), total - operation.done);
+    PacedBytes paced(total);
     if (size)
         memcpy(data, operation.from + operation.done, size);
     operation.done += size;
@@ -148,6 +152,7 @@ bool advance_receive(Operation &operation, Channel &channel, const char *data) {
         stop_on_finding(remark);
     }
     size_t size = std::min(operation.comm->board->piece_size(), total - operation.done);
+    PacedBytes paced(total);
     if (size)
         memcpy(operation.to + operation.done, data, size);
     operation.done += size;

@@ -1,7 +1,10 @@
 // A thread looks at the kernels' progress fifty times within $PARGRADE_CUDA_TIME_LIMIT_MS.
 #include "pace.hpp"
 
+#include "allowance.hpp"
+#include "endless.hpp"
 #include "events.hpp"
+#include "race_report.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -16,6 +19,8 @@ namespace {
 
 // The first blocks may have more to do than the rest, so a forecast must be far beyond the limit.
 constexpr double hopeless_limits = 4, share_before_forecast = 0.1;
+// A GPU takes about as long for a smaller copy.
+constexpr size_t least_slow_bytes = 256 << 10;
 
 struct Pace {
     std::atomic<uint64_t> blocks_ended, grid_end; // both counted in blocks
@@ -29,11 +34,6 @@ double seconds_on(clockid_t clock) {
     timespec now = {};
     clock_gettime(clock, &now);
     return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) / 1e9;
-}
-
-double time_limit() {
-    const char *text = getenv("PARGRADE_CUDA_TIME_LIMIT_MS");
-    return text ? strtod(text, nullptr) / 1000 : 0;
 }
 
 // Goes by the lesser of two clocks, so that a busy machine does not make a grid seem hopeless.
@@ -69,17 +69,21 @@ void *watch_pace(void *) {
     double limit = time_limit(), moved_at = -limit;
     Forecast forecast;
     uint64_t ended = 0;
-    bool reported = false;
+    bool reported = false, unsettled = false;
     for (long looks = 1, busy = 0;; looks++) {
         usleep(static_cast<useconds_t>(std::min(limit / 50, 0.5) * 1e6));
         double now = seconds_on(CLOCK_MONOTONIC);
         busy += pace.kernel || pace.libraries_working;
         if (pace.blocks_ended != ended || pace.libraries_working)
             moved_at = now, ended = pace.blocks_ended;
-        bool progressing = now - moved_at < limit / 2 && busy * 4 >= looks;
+        bool progressing =
+            now - moved_at < limit / 2 && busy * 4 >= looks && !loop_is_endless(limit);
         if (progressing != reported)
-            report_progress(reported = progressing);
-        forecast.update(limit);
+            report_amount("progress", reported = progressing);
+        if (race_is_unsettled() != unsettled)
+            report_amount("unsettled", unsettled = !unsettled);
+        if (!is_checking())
+            forecast.update(limit);
     }
 }
 
@@ -105,6 +109,12 @@ void keep_watch() {
 
 } // namespace
 
+double time_limit() {
+    static const char *const text = getenv("PARGRADE_CUDA_TIME_LIMIT_MS");
+    static const double limit = text ? strtod(text, nullptr) / 1000 : 0;
+    return limit;
+}
+
 PacedGrid::PacedGrid(const char *kernel, dim3 grid) {
     keep_watch();
     pace.grid_end = pace.blocks_ended + uint64_t(grid.x) * grid.y * grid.z;
@@ -115,8 +125,18 @@ PacedGrid::~PacedGrid() {
     pace.kernel = nullptr;
 }
 
+PacedBytes::PacedBytes(size_t size) : counts(size >= least_slow_bytes) {
+    if (counts)
+        keep_watch();
+    pace.libraries_working += counts;
+}
+
+PacedBytes::~PacedBytes() {
+    pace.libraries_working -= counts;
+}
+
 void pace_block_ended() {
-    pace.blocks_ended.fetch_add(1, std::memory_order_relaxed);
+    pace.blocks_ended.store(pace.blocks_ended + 1, std::memory_order_relaxed); // under the lock
 }
 
 bool in_library_work() {

@@ -12,6 +12,19 @@ struct PacedGrid {
     PacedGrid(const PacedGrid &) = delete;
 };
 
+// Lives while the CPU moves or fills bytes in a GPU's place.
+class PacedBytes {
+public:
+    explicit PacedBytes(size_t size);
+    ~PacedBytes();
+    PacedBytes(const PacedBytes &) = delete;
+
+private:
+    bool counts;
+};
+
+// In seconds; 0 if there is none.
+double time_limit();
 void pace_block_ended();
 // Whether the calling thread has a LibraryWork.
 bool in_library_work();

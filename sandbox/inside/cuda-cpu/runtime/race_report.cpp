@@ -3,6 +3,7 @@
 #include "doubts.hpp"
 #include "stream_races.hpp"
 
+#include <atomic>
 #include <map>
 
 namespace pargrade_cuda {
@@ -38,6 +39,13 @@ struct Rounds {
 Rounds &rounds() {
     static auto *state = new Rounds();
     return *state;
+}
+
+std::atomic<bool> any_unsettled;
+
+void settle_running_kernel() {
+    rounds().unsettled.erase(block.kernel->thread);
+    any_unsettled = !rounds().unsettled.empty();
 }
 
 const Touch &write_of(const Race &race) {
@@ -164,7 +172,7 @@ void leave_unsettled(const Race &race) {
     Rounds &all = rounds();
     if (!all.raced)
         all.unsettled[block.kernel->thread] = describe_race(race);
-    all.raced = all.in_this_block = true;
+    any_unsettled = all.raced = all.in_this_block = true;
     all.for_good |= race.earlier.time < block.began_at || either_is_atomic(race);
     all.barriers = block.barriers;
 }
@@ -211,7 +219,7 @@ void race_judge(const Race &race) {
 void race_begin_round() {
     Rounds &all = rounds();
     all.stored.clear();
-    all.unsettled.erase(block.kernel->thread);
+    settle_running_kernel();
     all.raced = all.for_good = all.in_this_block = false;
 }
 
@@ -224,8 +232,12 @@ void race_end_block() {
     all.for_good |= block.barriers < all.barriers + barriers_in_a_round;
     if (all.for_good)
         return;
-    all.unsettled.erase(block.kernel->thread);
+    settle_running_kernel();
     all.raced = false;
+}
+
+bool race_is_unsettled() {
+    return any_unsettled;
 }
 
 } // namespace pargrade_cuda

@@ -29,5 +29,7 @@ void race_judge(const Race &race);
 // A round is a launch, or what lies between two meetings of a whole grid.
 void race_begin_round();
 void race_end_block();
+// Whether the program would end with a finding if it ended now. Any thread may ask.
+bool race_is_unsettled();
 
 } // namespace pargrade_cuda

@@ -1,6 +1,8 @@
 #include "regions.hpp"
 
+#include "allowance.hpp"
 #include "devices.hpp"
+#include "doubts.hpp"
 #include "image.hpp"
 
 #include <cstdlib>
@@ -50,6 +52,8 @@ Region *new_variable(char *start, size_t size, const char *name, Space space) {
     region->device = -1;
     region->name = name;
     region_add(region);
+    if (space == Space::shared && !is_checking()) // else each block's first access does this
+        memset(start, fresh_byte(), size);
     return region;
 }
 
@@ -66,13 +70,20 @@ std::vector<Region *> &shared_regions() {
     return *regions;
 }
 
+std::set<Region *> &all_regions() {
+    static auto *regions = new std::set<Region *>;
+    return *regions;
+}
+
 void region_add(Region *region) {
+    all_regions().insert(region);
     if (region->space == Space::shared)
         shared_regions().push_back(region);
     assign_pages(*region, region);
 }
 
 void region_remove(Region *region) {
+    all_regions().erase(region);
     assign_pages(*region, nullptr);
 }
 

@@ -4,6 +4,7 @@
 #include "../include/pargrade/entry.hpp"
 #include "events.hpp"
 
+#include <set>
 #include <vector>
 
 namespace pargrade_cuda {
@@ -79,5 +80,6 @@ void note_device_addresses(const void *bytes, size_t size);
 void variables_select(int device);
 Region &dynamic_shared_region();
 std::vector<Region *> &shared_regions();
+std::set<Region *> &all_regions();
 
 } // namespace pargrade_cuda

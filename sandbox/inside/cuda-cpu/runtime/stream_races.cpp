@@ -1,5 +1,6 @@
 #include "stream_races.hpp"
 
+#include "allowance.hpp"
 #include "doubts.hpp"
 #include "streams.hpp"
 
@@ -175,10 +176,10 @@ bool meets_copy(const void *start, size_t size, bool writes) {
 
 void check_copy(const Call &call, cudaStream_t stream, Extent to, Extent from, bool awaited) {
     bool changes = false;
-    for (size_t row = 0; row < to.height && !changes; row++)
+    for (size_t row = 0; is_checking() && row < to.height && !changes; row++)
         changes = memcmp(to.start + row * to.pitch, from.start + row * from.pitch, to.width) != 0;
     const Region *source = region_at(from.start), *target = region_at(to.start);
-    if (source && (!target || target->is_for_host())) {
+    if (is_checking() && source && (!target || target->is_for_host())) {
         check_copied_is_set(call, *source, from);
         note_device_addresses(from.start, std::min(from.width, most_searched_for_addresses));
     }
@@ -189,7 +190,7 @@ void check_copy(const Call &call, cudaStream_t stream, Extent to, Extent from, b
 
 void check_fill(const Call &call, cudaStream_t stream, Extent to, int byte, bool awaited) {
     bool changes = false;
-    for (size_t row = 0; row < to.height && !changes; row++) {
+    for (size_t row = 0; is_checking() && row < to.height && !changes; row++) {
         const char *start = to.start + row * to.pitch;
         changes = *start != static_cast<char>(byte) || memcmp(start, start + 1, to.width - 1) != 0;
     }

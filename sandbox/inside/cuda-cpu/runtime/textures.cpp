@@ -14,6 +14,8 @@ namespace {
 struct Texture {
     cudaArray memory; // its start is null once the object is destroyed
     cudaTextureDesc manner;
+    size_t texel_size;
+    const char *last_texel; // a GPU does not hold a resource to its allocation, but would not crash
 };
 
 // An object is its place in this list, counted from 1.
@@ -26,7 +28,7 @@ bool texture_exists(cudaTextureObject_t object) {
     return object - 1 < textures().size() && textures()[object - 1].memory.start;
 }
 
-const Texture &texture_in_use(cudaTextureObject_t object, Site site) {
+inline const Texture &texture_in_use(cudaTextureObject_t object, Site site) {
     const Region *region =
         texture_exists(object) ? region_at(textures()[object - 1].memory.start) : nullptr;
     if (!region || region->freed)
@@ -60,7 +62,8 @@ cudaError_t create_texture(const Call &call, cudaTextureObject_t *out,
         return call.fail(cudaErrorInvalidValue, "the resource is empty, or not in device memory");
     if (memory.channels.f == cudaChannelFormatKindFloat && memory.channels.x != 32)
         stop_unsupported("textures of half precision");
-    textures().push_back({memory, manner});
+    textures().push_back({memory, manner, memory.element_size(),
+                          region->start + region->size - memory.element_size()});
     return call.give(out, textures().size());
 }
 
@@ -71,7 +74,7 @@ cudaError_t destroy_texture(cudaTextureObject_t object) {
 }
 
 // -1 for the border. Wrapping and mirroring need normalized coordinates.
-long texel_index(const Texture &texture, int axis, long index) {
+inline long texel_index(const Texture &texture, int axis, long index) {
     auto size = static_cast<long>(texture.memory.sizes[axis]);
     cudaTextureAddressMode mode = texture.manner.addressMode[axis];
     if (index >= 0 && index < size)
@@ -84,12 +87,11 @@ long texel_index(const Texture &texture, int axis, long index) {
     return mode == cudaAddressModeWrap || turn < size ? turn % size : 2 * size - 1 - turn;
 }
 
-// A GPU does not check that the resource lies within its allocation either, but it would not crash.
-const char *texel_at(const cudaArray &memory, const long index[3]) {
-    if (std::min({index[0], index[1], index[2]}) < 0)
+const char *texel_at(const Texture &texture, const long index[3]) {
+    if ((index[0] | index[1] | index[2]) < 0)
         return nullptr;
-    const char *texel = memory.at(index[0] * memory.element_size(), index[1], index[2]);
-    return region_at(memory.start)->holds(texel, memory.element_size()) ? texel : nullptr;
+    const char *texel = texture.memory.at(index[0] * texture.texel_size, index[1], index[2]);
+    return texel <= texture.last_texel ? texel : nullptr;
 }
 
 template <class T> float channel_as(const char *texel, size_t channel, float scale) {
@@ -98,7 +100,7 @@ template <class T> float channel_as(const char *texel, size_t channel, float sca
     return scale == 1 ? value : std::max(value / scale, -1.F);
 }
 
-float channel_of(const Texture &texture, const char *texel, size_t channel) {
+inline float channel_of(const Texture &texture, const char *texel, size_t channel) {
     const cudaChannelFormatDesc &channels = texture.memory.channels;
     if (!texel)
         return texture.manner.borderColor[channel];
@@ -117,37 +119,35 @@ struct Sample {
     float beyond[3];
 };
 
-Sample sample_at(const Texture &texture, const TexturePlace &place) {
-    bool linear = texture.manner.filterMode == cudaFilterModeLinear;
-    Sample sample = {
-        {0, 0,
-         std::min<long>(std::max(place.index, 0), static_cast<long>(texture.memory.sizes[2]) - 1)},
-        {}};
+inline Sample sample_at(const Texture &texture, const TexturePlace &place, bool blends) {
+    const size_t *sizes = texture.memory.sizes;
+    Sample sample = {{0, 0, std::min<long>(std::max(place.index, 0), long(sizes[2]) - 1)}, {}};
+    if (!place.dimensions)
+        sample.index[0] = static_cast<size_t>(place.index) < sizes[0] ? place.index : -1;
     for (int axis = 0; axis < place.dimensions; axis++) {
-        float at =
-            place.at[axis] *
-            (texture.manner.normalizedCoords ? static_cast<float>(texture.memory.sizes[axis]) : 1);
-        at = std::fmin(std::fmax(at - (linear ? 0.5F : 0), -1e9F), 1e9F);
-        sample.index[axis] = static_cast<long>(std::floor(at));
-        sample.beyond[axis] = linear ? std::rint((at - std::floor(at)) * 256) / 256 : 0;
+        bool scaled = texture.manner.normalizedCoords || place.on_cube;
+        float at = place.at[axis] * (scaled ? float(long(sizes[axis])) : 1) - (blends ? 0.5F : 0);
+        if (place.on_cube)
+            at = std::min(std::max(at, 0.F), float(long(sizes[axis]) - 1));
+        at = at > -1e9F ? std::min(at, 1e9F) : -1e9F;
+        long whole = static_cast<long>(at);
+        sample.index[axis] = whole -= static_cast<float>(whole) > at;
+        if (blends)
+            sample.beyond[axis] = std::rint((at - static_cast<float>(whole)) * 256) / 256;
     }
     return sample;
 }
 
 // Each bit of `corner` says whether to go on to the next texel along that axis.
-const char *corner_texel(float *weight, const Texture &texture, const TexturePlace &place,
-                         unsigned corner) {
-    Sample sample = sample_at(texture, place);
+inline const char *corner_texel(float *weight, const Texture &texture, Sample sample,
+                                int dimensions, unsigned corner) {
     *weight = 1;
-    if (!place.dimensions)
-        sample.index[0] =
-            static_cast<size_t>(place.index) < texture.memory.sizes[0] ? place.index : -1;
-    for (int axis = 0; axis < place.dimensions; axis++) {
+    for (int axis = 0; axis < dimensions; axis++) {
         bool next = corner >> axis & 1;
         sample.index[axis] = texel_index(texture, axis, sample.index[axis] + next);
         *weight *= next ? sample.beyond[axis] : 1 - sample.beyond[axis];
     }
-    return texel_at(texture.memory, sample.index);
+    return texel_at(texture, sample.index);
 }
 
 } // namespace
@@ -158,16 +158,30 @@ void texture_fetch(void *out, size_t size, cudaTextureObject_t object, TexturePl
     bool floats = channels.f == cudaChannelFormatKindFloat ||
                   (texture.manner.readMode == cudaReadModeNormalizedFloat && channels.x < 32);
     bool blends = floats && texture.manner.filterMode == cudaFilterModeLinear;
+    Sample sample = sample_at(texture, place, blends);
     float result[4] = {}, weight;
     for (unsigned corner = 0; corner < (blends ? 1U << place.dimensions : 1); corner++) {
-        const char *texel = corner_texel(&weight, texture, place, corner);
+        const char *texel = corner_texel(&weight, texture, sample, place.dimensions, corner);
         if (!floats && texel)
-            memcpy(result, texel, texture.memory.element_size());
-        for (size_t i = 0;
-             floats && weight > 0 && i < texture.memory.element_size() * 8 / channels.x; i++)
+            memcpy(result, texel, texture.texel_size);
+        for (size_t i = 0; floats && weight > 0 && i * channels.x < texture.texel_size * 8; i++)
             result[i] += weight * channel_of(texture, texel, i);
+        if (weight == 1)
+            break;
     }
-    memcpy(out, result, std::min(size, sizeof result));
+    if (size == sizeof(float))
+        memcpy(out, result, sizeof(float));
+    else
+        memcpy(out, result, std::min(size, sizeof result));
+}
+
+// By the table "Cubemap Fetch" of the programming guide.
+TexturePlace cube_place(float x, float y, float z, int cube) {
+    float major = std::max({std::abs(x), std::abs(y), std::abs(z)});
+    int face = std::abs(x) == major ? x < 0 : std::abs(y) == major ? 2 + (y < 0) : 4 + (z < 0);
+    const float across[] = {-z, z, x, x, x, -x}, down[] = {-y, -y, z, -z, -y, -y};
+    return {
+        2, {(across[face] / major + 1) / 2, (down[face] / major + 1) / 2}, 6 * cube + face, true};
 }
 
 void *surface_cell(cudaSurfaceObject_t object, size_t size, int x, int y,

@@ -1,4 +1,5 @@
 // What the lanes of a warp do together.
+#include "allowance.hpp"
 #include "block.hpp"
 
 #include <algorithm>
@@ -135,6 +136,7 @@ void take_step(Warp &warp) {
 } // namespace
 
 bool warp_advance(Warp &warp) {
+    allowance_spend(__builtin_popcount(warp.in_call));
     complete_calls(warp);
     take_step(warp);
     warp.runnable |= warp.dozing;

@@ -33,6 +33,7 @@ cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags);
 cudaError_t cudaDeviceDisablePeerAccess(int peer);
 cudaError_t cudaThreadSetCacheConfig(enum cudaFuncCache preference);
 cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig banks);
+cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *banks);
 cudaError_t cudaDeviceGetP2PAttribute(int *value, enum cudaDeviceP2PAttr attribute, int device,
                                       int peer);
 cudaError_t cudaDeviceGetPCIBusId(char *text, int size, int device);
@@ -59,6 +60,10 @@ cudaError_t cudaOccupancyMaxPotentialBlockSize(int *blocks, int *threads, const 
 
 cudaError_t cudaMalloc(void **out, size_t size);
 cudaError_t cudaMallocAsync(void **out, size_t size, cudaStream_t stream);
+cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *out, int device);
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute,
+                                    void *value);
+cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t kept);
 cudaError_t cudaMallocPitch(void **out, size_t *pitch, size_t width, size_t height);
 cudaError_t cudaMallocManaged(void **out, size_t size, unsigned flags PARGRADE_OR(1));
 cudaError_t cudaMallocHost(void **out, size_t size);
@@ -112,6 +117,9 @@ cudaError_t cudaStreamCreate(cudaStream_t *out);
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *out, unsigned flags);
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t *out, unsigned flags, int priority);
 cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest);
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID attribute,
+                                   const cudaStreamAttrValue *value);
+cudaError_t cudaCtxResetPersistingL2Cache(void);
 cudaError_t cudaStreamDestroy(cudaStream_t stream);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
 cudaError_t cudaStreamQuery(cudaStream_t stream);

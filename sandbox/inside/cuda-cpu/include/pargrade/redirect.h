@@ -9,3 +9,10 @@ extern "C"
 #endif
     __attribute__((noreturn)) void
     pargrade_cuda_unsupported(const char *feature);
+
+#ifdef PARGRADE_UNCHECKED
+#ifdef __cplusplus
+extern "C"
+#endif
+    __attribute__((weak)) const char pargrade_cuda_unchecked = 1;
+#endif

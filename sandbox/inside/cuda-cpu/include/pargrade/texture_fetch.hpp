@@ -10,9 +10,12 @@ struct TexturePlace {
     int dimensions; // 0 for tex1Dfetch, which has only an index
     float at[3];
     int index; // or the layer
+    bool on_cube = false;
 };
 
 void texture_fetch(void *out, size_t size, cudaTextureObject_t object, TexturePlace place);
+// Where a direction meets a cube, whose faces are six layers.
+TexturePlace cube_place(float x, float y, float z, int cube);
 // Null outside the surface under cudaBoundaryModeZero. `x` counts bytes.
 void *surface_cell(cudaSurfaceObject_t object, size_t size, int x, int y,
                    cudaSurfaceBoundaryMode mode);
@@ -43,6 +46,9 @@ PARGRADE_FETCH(tex2D, (float x, float y), 2, {x, y}, 0)
 PARGRADE_FETCH(tex3D, (float x, float y, float z), 3, {x, y, z}, 0)
 PARGRADE_FETCH(tex1DLayered, (float x, int layer), 1, {x}, layer)
 PARGRADE_FETCH(tex2DLayered, (float x, float y, int layer), 2, {x, y}, layer)
+PARGRADE_FETCH(texCubemap, (float x, float y, float z), pargrade_cuda::cube_place(x, y, z, 0))
+PARGRADE_FETCH(texCubemapLayered, (float x, float y, float z, int layer),
+               pargrade_cuda::cube_place(x, y, z, layer))
 
 template <class T>
 PARGRADE_INLINE void surf2Dwrite(T value, cudaSurfaceObject_t object, int x, int y,

@@ -118,6 +118,32 @@ typedef enum cudaDataType_t {
 } cudaDataType,
     cudaDataType_t;
 
+enum cudaAccessProperty {
+    cudaAccessPropertyNormal,
+    cudaAccessPropertyStreaming,
+    cudaAccessPropertyPersisting
+};
+
+typedef struct cudaAccessPolicyWindow {
+    void *base_ptr;
+    size_t num_bytes;
+    float hitRatio;
+    enum cudaAccessProperty hitProp, missProp;
+} cudaAccessPolicyWindow;
+
+typedef enum { cudaStreamAttributeAccessPolicyWindow = 1 } cudaStreamAttrID;
+typedef union {
+    cudaAccessPolicyWindow accessPolicyWindow;
+} cudaStreamAttrValue;
+
+typedef struct CUmemPoolHandle_st *cudaMemPool_t;
+enum cudaMemPoolAttr {
+    cudaMemPoolReuseFollowEventDependencies = 1,
+    cudaMemPoolReuseAllowOpportunistic,
+    cudaMemPoolReuseAllowInternalDependencies,
+    cudaMemPoolAttrReleaseThreshold
+};
+
 struct cudaPointerAttributes {
     enum cudaMemoryType type;
     int device;
