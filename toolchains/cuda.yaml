@@ -86,6 +86,7 @@ when:
     environment:
       PARGRADE_CUDA_CPU_SOURCES: "{lent}/cuda-cpu/cuda-cpu"
       PARGRADE_CUDA_CPU_RUNTIME: "{lent}/cuda-cpu/runtime"
+      PARGRADE_CUDA_CPU_NVCC: /usr/local/cuda/bin/nvcc:/usr/bin/nvcc
     rank_environment:
       PARGRADE_CUDA_DEVICES: "{gpus}"
       PARGRADE_CUDA_TIME_LIMIT_MS: "{timeout_ms}"

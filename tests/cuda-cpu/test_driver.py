@@ -63,6 +63,41 @@ def test_a_mistake_is_a_compile_error_on_its_line(tmp_path, text, words):
     assert not (tmp_path / "answer.o").exists()
 
 
+@pytest.mark.parametrize(
+    "header, call, status",
+    [
+        ("cublas_v2.h", "cublasSgem(0)", 1),
+        ("cublas_v2.h", "cublasStrsm(0)", 0),
+        ("curand_kernel.h", "curand_unifrom(0)", 1),
+        ("cooperative_groups.h", "cooperative_groups::this_thread_blok()", 1),
+        pytest.param("thrust/sort.h", "thrust::sortt(0, 0)", 1, marks=pytest.mark.slow),
+        pytest.param("thrust/sort.h", "thrust::set_union_by_key(0)", 0, marks=pytest.mark.slow),
+    ],
+)
+def test_a_misspelt_library_call_is_refused_and_a_real_one_left_out(tmp_path, header, call, status):
+    result = compile_text(tmp_path, f"#include <{header}>\nvoid f() {{ {call}; }}\n")
+    assert result.returncode == status
+    assert ("answer.cu:2:" in result.stderr) == bool(status)
+
+
+@pytest.mark.skipif(not shutil.which("nvcc"), reason="needs nvcc")
+@pytest.mark.parametrize(
+    "text, status, words",
+    [
+        ("int n; __global__ void k(int *p) { *p = n; }", 1, "answer.cu:1: error: identifier"),
+        ("__global__ void k(int *p) { *p = N; }", 0, ""),
+        ("void f() { cudaThreadSynchronize(); }", 0, ""),
+        ("#include <nccl_device.h>\n#include <nvshmem.h>", 77, "NVSHMEM"),
+        ("#ifdef __CUDACC_VER_BUILD__\nint n;\n#endif\nint *p = &n;", 77, "which nvcc accepts"),
+    ],
+)
+def test_nvcc_decides_what_is_a_compile_error(tmp_path, text, status, words):
+    (tmp_path / "answer.cu").write_text(text + "\n")
+    real = f"/absent:{shutil.which('nvcc')}"
+    result = nvcc("-c", "answer.cu", "-D", "N=(1 + 2)", cwd=tmp_path, PARGRADE_CUDA_CPU_NVCC=real)
+    assert result.returncode == status and words in result.stderr
+
+
 def test_every_listed_name_is_really_lacking():
     names = set((SOURCES / "unsupported-names.txt").read_text().split())
     text = nvcc("-E", "-Xcompiler", "-dD", "-x", "cu", SOURCES / "include/nccl.h").stdout

@@ -52,12 +52,6 @@ def test_the_portable_switch_gives_the_same(tmp_path, name):
     assert execute(program, tmp_path, devices=2).stdout == sample.expected
 
 
-def test_a_build_without_checks_gives_the_same(tmp_path):
-    sample = sample_named("tiled_matrix")
-    program = build(sample.source, tmp_path, PARGRADE_CUDA_CPU_CHECKS=0)
-    assert execute(program, tmp_path).stdout == sample.expected
-
-
 def test_each_call_site_is_reported_once_under_the_name_written(built, tmp_path):
     source = sample_named("streams_events").source
     lines = source.read_text().splitlines()
@@ -74,3 +68,17 @@ def test_only_launches_that_ran_are_reported(built, tmp_path):
     result = execute(built(sample_named("refused_launches").source), tmp_path)
     assert [event["name"] for event in result.of_kind("call")].count("<<<>>>") == 2
     assert len(result.of_kind("finding")) == 8
+
+
+@pytest.mark.parametrize("name", ["warp_synchronous", "histogram", "repeated_launches"])
+def test_a_build_without_checks_gives_the_same(tmp_path, name):
+    sample = sample_named(name)
+    program = build(sample.source, tmp_path, PARGRADE_CUDA_CPU_CHECKS=0)
+    assert execute(program, tmp_path).stdout == sample.expected
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("sample", SAMPLES, ids=str)
+def test_every_sample_prints_the_same_without_checks(tmp_path, sample):
+    program = build(sample.source, tmp_path, PARGRADE_CUDA_CPU_CHECKS=0)
+    assert execute(program, tmp_path, ranks=sample.ranks, devices=4).stdout == sample.expected

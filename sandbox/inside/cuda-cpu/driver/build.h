@@ -24,6 +24,11 @@ Outcome build_runtime(Build *build, const char *folder);
 Outcome unit_preprocess(Build *build, const Input *input, const char *output);
 Outcome unit_compile(Build *build, const Input *input, const char *object);
 
+// Whether a real nvcc, if there is one, finds errors in the file, whose tokens these are.
+bool judge_refuses(Build *build, const Input *input, const Tokens *tokens);
+// Whether there is one, and it compiles the file.
+bool judge_accepts(Build *build, const Input *input);
+
 // Writes the stand-ins for the toolkit's other headers into the scratch folder.
 bool headers_write(Build *build, Error *error);
 void headers_add_flags(Strings *command, Build *build);

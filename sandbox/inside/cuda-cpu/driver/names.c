@@ -7,6 +7,10 @@ static const char calls_removed_in_13[] =
 static const char fields_removed_in_13[] =
     " clockRate memoryClockRate deviceOverlap kernelExecTimeoutEnabled computeMode"
     " maxTexture1DLinear singleToDoublePrecisionPerfRatio cooperativeMultiDeviceLaunch ";
+static const char changed_since_11[] =
+    " cudaMemPrefetchAsync cudaMemAdvise cudaGraphAddDependencies cudaStreamGetCaptureInfo"
+    " cudaBindTexture cudaBindTexture2D cudaBindTextureToArray unary_function binary_function"
+    " identity Sum Min Max ";
 
 // A program that has a field or variable of that name may mean its own.
 static bool is_only_a_member(const Tokens *tokens, const char *name) {
@@ -21,6 +25,14 @@ static bool was_removed(const Tokens *tokens, size_t index) {
     return token_among(tokens, index, calls_removed_in_13) ||
            (token_among(tokens, index, fields_removed_in_13) &&
             is_only_a_member(tokens, token_at_text(tokens, index)));
+}
+
+bool rewrite_has_removed_names(const Tokens *tokens) {
+    for (size_t i = 0; i < tokens->list.count; i++)
+        if (!token_at(tokens, i)->in_system_header &&
+            (was_removed(tokens, i) || token_among(tokens, i, changed_since_11)))
+            return true;
+    return false;
 }
 
 // The warning comes before main, from the name's line, because nvcc would not wait for a call.

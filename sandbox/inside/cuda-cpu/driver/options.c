@@ -198,6 +198,19 @@ static void apply(Reader *reader, const Rule *rule, const char *argument, const 
     }
 }
 
+// `rule` is NULL for an option of the host's compiler.
+static void keep_for_nvcc(Reader *reader, const Rule *rule, const char *const *first,
+                          const char *const *last) {
+    Strings *kept = &reader->options->for_nvcc;
+    if (!rule && strchr("fmp", (*first)[1]))
+        strings_add_each(reader->arena, kept, "-Xcompiler", *first, (char *)NULL);
+    else if (rule && rule->action == PREPROCESSOR && string_equal(rule->flag, "-iquote"))
+        strings_add_each(reader->arena, kept, "-I", *last, (char *)NULL);
+    else if (rule && (rule->action == STANDARD || rule->action == HOST_FLAGS || rule->action == RELAX ||
+                      (rule->action == PREPROCESSOR && rule->flag[1] != 'M')))
+        strings_add_each(reader->arena, kept, *first, last == first ? NULL : *last, (char *)NULL);
+}
+
 static InputKind kind_of(const char *path, const char *language) {
     const char *extension = path_extension(path);
     if (path[0] == '-' || is_listed(" .o .a .so ", extension, strlen(extension)))
@@ -214,10 +227,12 @@ bool options_read(Options *out, Arena *arena, const char *const *arguments, Erro
     *out = (Options){0};
     Reader reader = {out, arena};
     for (const char *const *at = arguments; *at; at++) {
-        const char *argument = *at, *value = NULL;
+        const char *const *first = at, *argument = *at, *value = NULL;
         const Rule *rule = argument[0] == '-' ? match(&value, argument) : NULL;
         if (rule && rule->takes_value && !value && !(value = *++at))
             return fail_input(error, "%s needs a value", argument);
+        if (argument[0] == '-')
+            keep_for_nvcc(&reader, rule, first, at);
         if (rule)
             apply(&reader, rule, argument, value ? value : "");
         else if (argument[0] == '-')

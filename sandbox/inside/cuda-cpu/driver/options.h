@@ -31,6 +31,7 @@ typedef struct {
     bool relaxed_constexpr;
     VEC(Input) inputs;
     Strings preprocessor, compiler; // `compiler` goes to every step
+    Strings for_nvcc;               // the arguments, as they came, that bear on what a source means
     const char *cxx_standard, *c_standard;
 } Options;
 

@@ -17,6 +17,8 @@ typedef struct {
 Rewrite rewrite_cuda(Tokens *tokens, bool relaxed_constexpr);
 // Adds to the end of the rewritten text a warning for each name that a later CUDA has removed.
 void rewrite_removed_names(Buf *ending, const Tokens *tokens);
+// Whether there is such a name, or one whose meaning has changed.
+bool rewrite_has_removed_names(const Tokens *tokens);
 
 // For the rewriter's own files. What is unsupported outranks what is refused.
 void rewrite_refuse(Rewrite *rewrite, size_t index, const char *message);

@@ -65,21 +65,26 @@ static bool run_for_messages(int *status, Buf *messages, const Strings *command,
     return true;
 }
 
+static bool read_list(Buf *out, Build *build, const char *name, Error *error) {
+    return fs_read(out, path_join(build->arena, build->sources, name), MIB, error);
+}
+
 Attempt tool_attempt(Build *build, const Strings *command) {
     SCOPED(buf_dispose) Buf messages = {0};
     SCOPED(buf_dispose) Buf names = {0};
-    const char *list = path_join(build->arena, build->sources, "unsupported-names.txt");
+    SCOPED(buf_dispose) Buf library = {0};
     Error error = {0};
     int status = 0;
     if (!run_for_messages(&status, &messages, command, &error) ||
-        (status != 0 && !fs_read(&names, list, MIB, &error)))
+        (status != 0 && !(read_list(&names, build, "unsupported-names.txt", &error) && read_list(&library, build, "library-names.txt", &error))))
         return (Attempt){.outcome = report_error(&error), .messages = bytes_of("")};
     Attempt attempt = {
         .messages = {arena_copy(build->arena, buf_text(&messages), messages.size), messages.size}};
     if (WIFEXITED(status) && WEXITSTATUS(status) == NOT_STARTED) {
         attempt.outcome = OUTCOME_BROKEN;
     } else if (status != 0) {
-        attempt.gaps = unsupported_in_messages(build->arena, attempt.messages, buf_bytes(&names));
+        if (!unsupported_is_misspelt(build->arena, attempt.messages, buf_bytes(&library)))
+            attempt.gaps = unsupported_in_messages(build->arena, attempt.messages, buf_bytes(&names));
         attempt.outcome = attempt.gaps.count ? OUTCOME_UNSUPPORTED : OUTCOME_REFUSED;
     }
     return attempt;

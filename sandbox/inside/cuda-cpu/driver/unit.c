@@ -240,14 +240,25 @@ static Outcome conclude(const Unit *unit, const Attempt *attempt) {
     return doubt ? report_unsupported(doubt) : outcome;
 }
 
+static Outcome compile_around_gaps(Unit *unit) {
+    Attempt first = compile_text(unit), latest = first;
+    for (int count = 1; count < MOST_ATTEMPTS && defer_gaps(unit, &latest.gaps); count++)
+        latest = compile_text(unit);
+    // Emptying a block can break a right program.
+    return conclude(unit, latest.outcome == OUTCOME_DONE ? &latest : &first);
+}
+
 Outcome unit_compile(Build *build, const Input *input, const char *object) {
     Unit unit = {.build = build, .input = input, .object = object};
+    // A build without checks follows one with them, which has asked.
+    bool asks_nvcc = input->kind == INPUT_CUDA && has_checks();
     Outcome outcome = read_both_sides(&unit);
-    if (outcome != OUTCOME_DONE)
-        return outcome;
-    Attempt first = compile_text(&unit), latest = first;
-    for (int count = 1; count < MOST_ATTEMPTS && defer_gaps(&unit, &latest.gaps); count++)
-        latest = compile_text(&unit);
-    // Emptying a block can break a right program.
-    return conclude(&unit, latest.outcome == OUTCOME_DONE ? &latest : &first);
+    if (outcome == OUTCOME_DONE && asks_nvcc && judge_refuses(build, input, &unit.tokens))
+        return OUTCOME_REFUSED;
+    if (outcome == OUTCOME_DONE)
+        outcome = compile_around_gaps(&unit);
+    if (outcome == OUTCOME_REFUSED && asks_nvcc && judge_accepts(build, input))
+        return report_unsupported(
+            arena_format(build->arena, "something in %s, which nvcc accepts", path_name(input->text)));
+    return outcome;
 }

@@ -1,5 +1,6 @@
 #include "unsupported.h"
 
+#include <ctype.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -209,6 +210,29 @@ Gaps unsupported_in_messages(Arena *arena, Bytes messages, Bytes names) {
             *VEC_ADD(arena, &gaps) = gap;
     }
     return gaps;
+}
+
+// The list of names leaves out what this does not ask about.
+static bool would_be_listed(const char *name, const char *line) {
+    if (strstr(line, "is not a member of 'cub'"))
+        return isupper((unsigned char)name[0]);
+    if (strstr(line, "is not a member of 'thrust'") || strstr(line, "is not a member of 'cg'") ||
+        strstr(line, "is not a member of 'cooperative_groups'"))
+        return islower((unsigned char)name[0]);
+    return (!strncasecmp(name, "cublas", 6) || !strncasecmp(name, "curand", 6)) &&
+           strncasecmp(name, "cublaslt", 8) != 0 && !string_ends_with(name, "_64") &&
+           !string_ends_with(name, "_v2");
+}
+
+bool unsupported_is_misspelt(Arena *arena, Bytes messages, Bytes names) {
+    for (Bytes line; bytes_next_line(&line, &messages);) {
+        if (bytes_start_with(line, " ") || !bytes_contain(line, ": error: "))
+            continue;
+        const char *text = arena_copy(arena, line.data, line.size), *name = missed_name(arena, text);
+        if (name && would_be_listed(name, text) && !is_listed(names, name))
+            return true;
+    }
+    return false;
 }
 
 // The "{" of the innermost block of statements around `index`; or SIZE_MAX.

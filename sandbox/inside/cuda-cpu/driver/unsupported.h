@@ -21,6 +21,10 @@ typedef VEC(Gap) Gaps;
 // that is not emulated on each line.
 Gaps unsupported_in_messages(Arena *arena, Bytes messages, Bytes names);
 
+// Whether they miss a name in a library that is emulated in part, and the real one lacks it too.
+// `names` has one of the real libraries' names on each line.
+bool unsupported_is_misspelt(Arena *arena, Bytes messages, Bytes names);
+
 // Empties each block of statements that uses a missed name, so that it ends the program as
 // unsupported only if it is entered. False if there is no such block.
 bool unsupported_defer(Tokens *tokens, const Gaps *gaps);

@@ -4,6 +4,7 @@
 #include "grid_sync.hpp"
 #include "pace.hpp"
 #include "race_report.hpp"
+#include "repeats.hpp"
 
 uint3 threadIdx, blockIdx, blockDim, gridDim;
 
@@ -227,6 +228,8 @@ void thread_poll(const void *address, uint64_t value) {
     thread.seen = value;
     if (!again)
         return;
+    if (block.idle_polls == polls_between_looks) // it may be waiting for the host
+        repeats_forbid();
     if (++block.idle_polls > most_idle_polls)
         stop_unsupported("a kernel that waits for a later block, another kernel or the host");
     if (block.idle_polls % polls_between_looks == 0)

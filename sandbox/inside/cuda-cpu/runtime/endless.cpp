@@ -17,10 +17,6 @@ constexpr uint64_t first_look = 256, longest_circle = 8;
 std::atomic<uint64_t> launches;
 std::atomic<bool> goes_in_circles;
 
-uint64_t mixed(uint64_t digest, const void *start, size_t size) {
-    return std::_Hash_bytes(start, size, digest);
-}
-
 // What a loop goes by: the host's registers and stack, and all of the device's memory.
 uint64_t digest_of_state(const void *stack_bottom) {
     pthread_attr_t own;
@@ -31,11 +27,11 @@ uint64_t digest_of_state(const void *stack_bottom) {
     pthread_attr_getstack(&own, &stack, &size);
     pthread_attr_destroy(&own);
     size_t unused = static_cast<const char *>(stack_bottom) - static_cast<const char *>(stack);
-    uint64_t digest = unused < size ? mixed(0, stack_bottom, size - unused) : launches.load();
+    uint64_t digest = unused < size ? digest_of(stack_bottom, size - unused) : launches.load();
     std::lock_guard<std::mutex> hold(runtime_lock());
     for (const Region *region : all_regions())
-        if (!region->freed && region->space != Space::shared)
-            digest = mixed(digest, region->start, region->size);
+        if (region->lasts())
+            digest = digest_of(region->start, region->size, digest);
     return digest;
 }
 

@@ -3,6 +3,7 @@
 
 #include "block.hpp"
 #include "regions.hpp"
+#include "repeats.hpp"
 
 #include <cstring>
 #include <deque>
@@ -49,6 +50,7 @@ void take_children(std::deque<Step> &pending) {
 
 bool launch_later(const Launch &launch, const Kernel &kernel) {
     if (in_kernel) {
+        repeats_forbid();
         note_device_addresses(kernel.arguments, kernel.arguments_size);
         std::lock_guard<std::mutex> hold(children().lock);
         (launch.stream == cudaStreamTailLaunch ? children().tails : children().plain)
@@ -89,6 +91,7 @@ ChildLaunches::~ChildLaunches() {
 
 std::mutex &lock_for_call_in_kernel(const char *name) {
     static auto *lock = new std::mutex;
+    repeats_forbid();
     for (const char *allowed :
          {"cudaGetLastError", "cudaPeekAtLastError", "cudaGetDevice", "cudaGetDeviceCount",
           "cudaDeviceGetAttribute", "cudaStreamCreateWithFlags", "cudaStreamDestroy", "cudaMalloc",

@@ -6,6 +6,7 @@
 #include "nccl_queue.hpp"
 #include "pace.hpp"
 #include "races.hpp"
+#include "repeats.hpp"
 #include "streams.hpp"
 
 #include <algorithm>
@@ -120,7 +121,7 @@ void run(const Kernel &kernel) {
     races_issue_launch(kernel.name, *launch);
     catch_division_by_zero();
     PacedGrid paced(kernel.name, launch->grid);
-    run_grid(placed, launch->grid, launch->block);
+    run_or_repeat(placed, *launch);
     frames_set_launch(nullptr);
 }
 

@@ -3,6 +3,7 @@
 #include "block.hpp"
 #include "doubts.hpp"
 #include "regions.hpp"
+#include "repeats.hpp"
 
 #include <cstdarg>
 #include <cstdio>
@@ -64,6 +65,7 @@ bool on_device() {
 }
 
 long long ticks() {
+    repeats_forbid();
     timespec now = {};
     clock_gettime(CLOCK_MONOTONIC, &now);
     return now.tv_sec * 1000000000LL + now.tv_nsec;
@@ -93,6 +95,7 @@ extern "C" __attribute__((format(printf, 1, 2))) int pargrade_cuda_printf(const 
     int size = in_kernel ? vasprintf(&text, pattern, arguments) : vprintf(pattern, arguments);
     va_end(arguments);
     if (in_kernel && size >= 0) {
+        repeats_forbid();
         device_output().text.append(text, size);
         device_output().site = CALLER;
         free(text);

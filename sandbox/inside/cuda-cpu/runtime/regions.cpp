@@ -122,6 +122,10 @@ bool is_lent(const void *address) {
     return after != lent().begin() && byte < std::prev(after)->first + std::prev(after)->second;
 }
 
+bool any_is_lent() {
+    return !lent().empty();
+}
+
 bool add_variable(const volatile void *address, size_t size, const char *name, Space space) {
     char *start = static_cast<char *>(const_cast<void *>(address));
     if (!size || region_at(start))

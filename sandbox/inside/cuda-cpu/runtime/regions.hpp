@@ -44,6 +44,10 @@ struct Region {
     bool is_for_host() const {
         return space == Space::managed || space == Space::pinned;
     }
+    // Whether it holds its bytes from one launch to the next.
+    bool lasts() const {
+        return !freed && space != Space::shared;
+    }
     bool has_twin() const {
         return name && (space == Space::global || space == Space::constant);
     }
@@ -73,6 +77,11 @@ std::string region_overrun(const Region &region, const void *address, size_t byt
 void lend(const void *start, size_t size);
 bool take_back(const void *start);
 bool is_lent(const void *address);
+bool any_is_lent();
+
+inline size_t digest_of(const void *start, size_t size, size_t earlier = 0) {
+    return std::_Hash_bytes(start, size, earlier);
+}
 
 // Notes the variables that these bytes, which come from the device, have the addresses of.
 void note_device_addresses(const void *bytes, size_t size);
