@@ -63,7 +63,7 @@ def count_on_cpu(prefix: Path, folder: Path) -> Counts:
     settings["PARGRADE_CUDA_COUNTERS"] = str(table)
     if "PARGRADE_CUDA_CPU_RUNTIME" not in os.environ:
         subprocess.run([driver, "--build-runtime", folder], check=True)
-    counting = ["-fsanitize-coverage=trace-pc", "-DPARGRADE_COUNTED", f"-Wl,-rpath={programs}"]
+    counting = ["-fsanitize-coverage=trace-pc", f"-Wl,-rpath={programs}"]
     library = programs / "libpargrade-count.so"
     subprocess.run([driver, *counting, SOURCE, library, "-o", program], env=settings, check=True)
     subprocess.run([program], env=settings, check=True)

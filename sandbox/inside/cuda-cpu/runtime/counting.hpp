@@ -37,10 +37,15 @@ void count_grid_met();
 void count_thread_stops();
 void count_block_met();
 void count_lanes_met(const Warp &warp, Lanes lanes);
-// In a kernel, before an access to anything but the thread's own stack.
-void count_access(const void *address, size_t size, bool writes, Manner manner, Site site);
+void count_kernel_access(const void *address, size_t size, bool writes, Manner manner, Site site);
 
 // These may always be called.
+
+[[gnu::always_inline]] inline void count_access(const void *address, size_t size, bool writes,
+                                                Manner manner, Site site) {
+    if (in_kernel && is_counting() && !is_local(address))
+        count_kernel_access(address, size, writes, manner, site);
+}
 
 // For what cuBLAS and cuRAND compute, in instructions.
 void count_library_work(uint64_t work);

@@ -4,6 +4,7 @@
 #include "nccl_operation.hpp"
 
 #include "count_nccl.hpp"
+#include "pace.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -92,6 +93,7 @@ bool advance_round(Operation &operation) {
     });
     if (operation.awaited)
         return false;
+    PacedBytes paced(input_size(operation));
     if (writing) {
         if (bytes_taken(operation))
             memcpy(board.outbox(comm.rank), operation.from + operation.done, size);
@@ -133,6 +135,7 @@ bool advance_send(Operation &operation, Channel &channel, char *data) {
     if (operation.begun && operation.done == total)
         return operation.finished = true;
     size_t size = std::min(operation.comm->board->piece_size(), total - operation.done);
+    PacedBytes paced(total);
     if (size)
         memcpy(data, operation.from + operation.done, size);
     operation.done += size;
@@ -153,6 +156,7 @@ bool advance_receive(Operation &operation, Channel &channel, const char *data) {
         stop_on_finding(remark);
     }
     size_t size = std::min(operation.comm->board->piece_size(), total - operation.done);
+    PacedBytes paced(total);
     if (size)
         memcpy(operation.to + operation.done, data, size);
     operation.done += size;
