@@ -144,7 +144,10 @@ def test_what_nvcc_accepts_around_host_methods_and_arrays_builds(tmp_path, flags
 
 
 LOOP = """
-__global__ void mark(int *changed, int *data) { data[threadIdx.x] = 1, *changed = 1; }
+__global__ void mark(int *changed, int *data) {
+    data[threadIdx.x] = 1;
+    if (threadIdx.x == 0) *changed = clock64() != 0; // so that no launch is spared
+}
 int main(int count, char **) {
     int *changed, *data, again = 1;
     cudaMalloc(&changed, 4), cudaMalloc(&data, 4096);

@@ -32,7 +32,8 @@ static Attempt ask(Build *build, const char *nvcc, const char *goal, const Input
 
 // From `file(12): error: text` to g++'s form. Only what is said of the program's own files counts:
 // anything else may come of the installation.
-static void add_error(Buf *out, Arena *arena, Bytes line, const Input *input, const Tokens *tokens) {
+static void add_error(Buf *out, Arena *arena, Bytes line, const Input *input,
+                      const Tokens *tokens) {
     char *text = arena_copy(arena, line.data, line.size), *end = strstr(text, "): error: ");
     char *open = end ? memrchr(text, '(', (size_t)(end - text)) : NULL;
     if (!open)

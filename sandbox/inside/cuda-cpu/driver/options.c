@@ -206,8 +206,9 @@ static void keep_for_nvcc(Reader *reader, const Rule *rule, const char *const *f
         strings_add_each(reader->arena, kept, "-Xcompiler", *first, (char *)NULL);
     else if (rule && rule->action == PREPROCESSOR && string_equal(rule->flag, "-iquote"))
         strings_add_each(reader->arena, kept, "-I", *last, (char *)NULL);
-    else if (rule && (rule->action == STANDARD || rule->action == HOST_FLAGS || rule->action == RELAX ||
-                      (rule->action == PREPROCESSOR && rule->flag[1] != 'M')))
+    else if (rule &&
+             (rule->action == STANDARD || rule->action == HOST_FLAGS || rule->action == RELAX ||
+              (rule->action == PREPROCESSOR && rule->flag[1] != 'M')))
         strings_add_each(reader->arena, kept, *first, last == first ? NULL : *last, (char *)NULL);
 }
 

@@ -76,7 +76,8 @@ Attempt tool_attempt(Build *build, const Strings *command) {
     Error error = {0};
     int status = 0;
     if (!run_for_messages(&status, &messages, command, &error) ||
-        (status != 0 && !(read_list(&names, build, "unsupported-names.txt", &error) && read_list(&library, build, "library-names.txt", &error))))
+        (status != 0 && !(read_list(&names, build, "unsupported-names.txt", &error) &&
+                          read_list(&library, build, "library-names.txt", &error))))
         return (Attempt){.outcome = report_error(&error), .messages = bytes_of("")};
     Attempt attempt = {
         .messages = {arena_copy(build->arena, buf_text(&messages), messages.size), messages.size}};
@@ -84,7 +85,8 @@ Attempt tool_attempt(Build *build, const Strings *command) {
         attempt.outcome = OUTCOME_BROKEN;
     } else if (status != 0) {
         if (!unsupported_is_misspelt(build->arena, attempt.messages, buf_bytes(&library)))
-            attempt.gaps = unsupported_in_messages(build->arena, attempt.messages, buf_bytes(&names));
+            attempt.gaps =
+                unsupported_in_messages(build->arena, attempt.messages, buf_bytes(&names));
         attempt.outcome = attempt.gaps.count ? OUTCOME_UNSUPPORTED : OUTCOME_REFUSED;
     }
     return attempt;

@@ -258,7 +258,7 @@ Outcome unit_compile(Build *build, const Input *input, const char *object) {
     if (outcome == OUTCOME_DONE)
         outcome = compile_around_gaps(&unit);
     if (outcome == OUTCOME_REFUSED && asks_nvcc && judge_accepts(build, input))
-        return report_unsupported(
-            arena_format(build->arena, "something in %s, which nvcc accepts", path_name(input->text)));
+        return report_unsupported(arena_format(build->arena, "something in %s, which nvcc accepts",
+                                               path_name(input->text)));
     return outcome;
 }

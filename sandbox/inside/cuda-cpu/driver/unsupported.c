@@ -228,7 +228,8 @@ bool unsupported_is_misspelt(Arena *arena, Bytes messages, Bytes names) {
     for (Bytes line; bytes_next_line(&line, &messages);) {
         if (bytes_start_with(line, " ") || !bytes_contain(line, ": error: "))
             continue;
-        const char *text = arena_copy(arena, line.data, line.size), *name = missed_name(arena, text);
+        const char *text = arena_copy(arena, line.data, line.size),
+                   *name = missed_name(arena, text);
         if (name && would_be_listed(name, text) && !is_listed(names, name))
             return true;
     }

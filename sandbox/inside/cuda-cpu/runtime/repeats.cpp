@@ -44,9 +44,14 @@ Outcomes &outcomes() {
 
 std::string key_of(const Kernel &kernel, const Launch &launch) {
     const size_t shape[] = {reinterpret_cast<size_t>(kernel.thread),
-                            launch.grid.x, launch.grid.y, launch.grid.z,
-                            launch.block.x, launch.block.y, launch.block.z,
-                            launch.shared, static_cast<size_t>(block.device)};
+                            launch.grid.x,
+                            launch.grid.y,
+                            launch.grid.z,
+                            launch.block.x,
+                            launch.block.y,
+                            launch.block.z,
+                            launch.shared,
+                            static_cast<size_t>(block.device)};
     return std::string(reinterpret_cast<const char *>(shape), sizeof shape)
         .append(static_cast<const char *>(kernel.arguments), kernel.arguments_size);
 }
