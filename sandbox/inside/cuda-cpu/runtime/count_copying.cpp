@@ -36,12 +36,13 @@ void CopyWatch::note(const Access &access) {
     }
 }
 
-void CopyWatch::end_block() {
+void CopyWatch::end_block(uint64_t work) {
+    constexpr uint64_t most_work_for_a_byte = 64;
     if (has_computed)
         return;
     read_last_store();
     bool copies = loaded.digest == stored.digest && loaded.bytes <= stored.bytes;
-    bool fills = !loaded.bytes && !has_other_values;
+    bool fills = !loaded.bytes && !has_other_values && work <= most_work_for_a_byte * stored.bytes;
     has_computed = stored.bytes && !copies && !fills;
     loaded = stored = {};
 }

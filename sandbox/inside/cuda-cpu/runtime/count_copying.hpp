@@ -6,15 +6,15 @@
 namespace pargrade_cuda {
 namespace counting {
 
-// A block copies if it stores just what it loads, in that order. It fills if it loads nothing and
-// stores the one value of its launch. Sorting and selecting are thus computing.
+// A block copies if it stores just what it loads, in that order. It fills if it loads nothing, and
+// stores the one value of its launch with little work. Sorting and selecting are thus computing.
 class CopyWatch {
 public:
     bool computes() const {
         return has_computed;
     }
     void note(const Access &access);
-    void end_block();
+    void end_block(uint64_t work);
 
 private:
     struct Values {

@@ -84,10 +84,12 @@ uintptr_t usual_stride(const Request &request) {
     return 2 * std::count(strides, strides + count, leader) > count ? leader : 0;
 }
 
-// Whether most lanes have moved on by `distance` since the site's last request.
+// Whether most lanes have moved on by `distance` since the site's last request. Those that go with
+// their neighbour, as along the row of a matrix that they share, do not count.
 bool has_moved_by(const SiteProfile &site, const Request &request, uintptr_t distance) {
     Lanes moved = lanes_that(request.lanes, [&](unsigned lane) {
-        return request.addresses[lane] - site.last_addresses[lane] == distance;
+        return request.addresses[lane] - site.last_addresses[lane] == distance &&
+               request.addresses[lane] != request.addresses[lane ^ 1];
     });
     return 2 * lane_count(moved) > lane_count(request.lanes);
 }

@@ -99,6 +99,7 @@ void count_block_begins() {
 
 void count_block_ends() {
     count_thread_stops();
+    uint64_t work_before = grid_count.work;
     for (unsigned i = 0; i < block.size; i++) {
         counting::ThreadCount &thread = clocks.threads[i];
         uint64_t touching = thread.touches ? thread.work : 0;
@@ -108,7 +109,7 @@ void count_block_ends() {
         thread = {};
     }
     grid_count.longest_block = std::max(grid_count.longest_block, clocks.latest - clocks.began_at);
-    counting::copy_watch.end_block();
+    counting::copy_watch.end_block(grid_count.work - work_before);
     counting::trace_block_ends(grid_count.tally);
 }
 
