@@ -26,4 +26,6 @@ void export_describe(Buf *out, const RunResult *run) {
     VEC_EACH (warning, &run->warnings) {
         buf_format(out, "warning: %s\n", *warning);
     }
+    VEC_EACH (advice, &run->count.advice)
+        buf_format(out, "advice: %s: %s\n", advice->where, advice->text);
 }

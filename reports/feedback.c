@@ -185,10 +185,22 @@ static void write_comments(const Terminal *terminal, const Grade *grade) {
     fputc('\n', terminal->stream);
 }
 
+static void write_advice(const Terminal *terminal, const Result *result) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    SpeedAdvices advice = result_advice(&arena, result);
+    if (!advice.count)
+        return;
+    terminal_write_block(terminal, "", "advice on speed, which costs no points:");
+    VEC_EACH (each, &advice)
+        terminal_write_block(terminal, "  ", advice_line(&arena, each));
+    fputc('\n', terminal->stream);
+}
+
 void feedback_write(const Terminal *terminal, const Grade *grade) {
     terminal_write_block(terminal, "", grade->tests.remark);
     write_runs(terminal, &grade->tests, "", true);
     fputc('\n', terminal->stream);
+    write_advice(terminal, &grade->tests);
     write_comments(terminal, grade);
     write_score(terminal, grade);
 }

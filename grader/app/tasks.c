@@ -15,7 +15,7 @@ static const char *describe_needs(Arena *arena, const Task *task) {
     VEC_EACH (run, &task->runs) {
         gpus = run->gpus > gpus ? run->gpus : gpus;
         nodes = run->nodes > nodes ? run->nodes : nodes;
-        timed = timed || run->speed;
+        timed = timed || run_is_timed(run);
     }
     if (gpus)
         buf_format(&text, ", %d GPU%s", gpus, text_plural((size_t)gpus));

@@ -151,11 +151,28 @@ static bool read_measure(Speed *speed, Loader *loader, const Node *node, Error *
            read_work(speed, loader->arena, node_get(node, "work"), error);
 }
 
+static bool read_manner(Speed *speed, const Run *run, const Loader *loader, const Node *node,
+                        Error *error) {
+    const Node *timed = node_get(node, "timed"), *work = node_get(node, "work");
+    bool is_timed = false;
+    if (timed && speed->by != SPEED_BY_WEAK)
+        return fail_at(error, timed->key, "timed goes with `by: weak`");
+    if (!node_bool(&is_timed, timed, error))
+        return false;
+    speed->is_counted = speed->by == SPEED_BY_COUNTED || (speed->by == SPEED_BY_WEAK && !is_timed);
+    if (!speed->is_counted)
+        return true;
+    if (loader->task->is_hosted || run->needs_real_gpu)
+        return fail_at(error, node_get(node, "by"),
+                       "only C, C++ and CUDA on the CPU can be counted; choose a timed measure");
+    return !work || fail_at(error, work->key, "counted work has no rate; remove \"work\"");
+}
+
 bool load_speed(Run *run, Loader *loader, const Node *node, Error *error) {
     static const char *const measures[] = {
         [SPEED_BY_REFERENCE] = "reference",   [SPEED_BY_SPEEDUP] = "speedup",
         [SPEED_BY_EFFICIENCY] = "efficiency", [SPEED_BY_CADENCE] = "cadence",
-        [SPEED_BY_SERIAL] = "serial",         NULL};
+        [SPEED_BY_SERIAL] = "serial", [SPEED_BY_COUNTED] = "counted", [SPEED_BY_WEAK] = "weak",        NULL};
     if (!node)
         return true;
     if (run->sanitize.count || run->repeat > 1)
@@ -170,6 +187,6 @@ bool load_speed(Run *run, Loader *loader, const Node *node, Error *error) {
     Speed *speed = arena_alloc(loader->arena, sizeof *speed);
     speed->by = (SpeedMeasure)index;
     run->speed = speed;
-    return read_measure(speed, loader, node, error) &&
+    return read_manner(speed, run, loader, node, error) && read_measure(speed, loader, node, error) &&
            read_scale(speed, loader->arena, scale, error);
 }

@@ -4,7 +4,7 @@
 
 #define RUN_SETTINGS                                                                               \
     "timeout", "memory", "disk", "output", "stack", "processes", "require_kernel", "sanitize",     \
-        "synchronous_sends", "repeat", "warnings", "mpi_errors"
+        "synchronous_sends", "repeat", "warnings", "mpi_errors", "count_work"
 #define BUILD_SETTINGS "flags", "link_flags", "build_timeout", "build_memory"
 
 static const struct {
@@ -19,7 +19,7 @@ static const struct {
     [SECTION_TEST] = {"in a test in tests.yaml, in line with its name",
                       KEYS("name", "ranks", "nodes", "threads", "gpus", "params", "points", "extra",
                            "hidden", "visibility", "plots", "args", "stdin", "files", "generate",
-                           "exit", "expect", "require", "forbid", "traffic", "speed", "emulate",
+                           "exit", "expect", "require", "forbid", "traffic", "speed", "emulate", "reference_count",
                            RUN_SETTINGS)},
     [SECTION_EXPECTATION] = {"in an item under a test's \"expect\"",
                              KEYS("table", "text", "regex", "not_regex", "reference", "checker",
@@ -39,7 +39,7 @@ static const struct {
                          KEYS("every_rank", "sizes", "min_messages", "max_messages", "min_bytes",
                               "max_bytes")},
     [SECTION_SPEED] = {"under a test's \"speed\"",
-                       KEYS("by", "scale", "work", "program", "every", "done")},
+                       KEYS("by", "scale", "work", "program", "every", "done", "timed")},
     [SECTION_GIT] = {"under \"git\" in course.yaml",
                      KEYS("timeout", "token_variable", "token_hosts", "ssh_key")},
     [SECTION_GPUS] = {"under \"gpus\" in course.yaml", KEYS("share", "emulate")},

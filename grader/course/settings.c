@@ -84,6 +84,10 @@ static bool read_options(Run *run, Arena *arena, const Node *node, Error *error)
     if (!node_choice(&policy, node_get(node, "warnings"), policies, error) ||
         !node_choice(&errors_fail, node_get(node, "mpi_errors"), policies, error))
         return false;
+    bool counts_work = !run->is_uncounted;
+    if (!node_bool(&counts_work, node_get(node, "count_work"), error))
+        return false;
+    run->is_uncounted = !counts_work;
     run->warnings_fail = policy;
     run->mpi_errors_are_notes = !errors_fail;
     return read_limits(&run->limits, node, error) &&

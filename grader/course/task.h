@@ -80,6 +80,8 @@ typedef enum {
     SPEED_BY_EFFICIENCY, // the speed-up over ranks x threads
     SPEED_BY_CADENCE,    // the slowest batch's time over the time that a batch may take
     SPEED_BY_SERIAL,     // the time of a serial program over the time of this run
+    SPEED_BY_COUNTED,    // the reference's work on one rank and one thread over the longest chain
+    SPEED_BY_WEAK,       // one worker on one share of the input, over this run: by count or by time
 } SpeedMeasure;
 
 static inline bool speed_needs_reference(SpeedMeasure by) {
@@ -92,6 +94,7 @@ typedef struct {
 
 typedef struct {
     SpeedMeasure by;
+    bool is_counted; // and not timed
     VEC(SpeedMark) scale; // by rising measure; straight lines between, level beyond the ends
     double work;          // that one run does, for a rate in the message; or 0
     const char *work_unit;
@@ -100,7 +103,7 @@ typedef struct {
 } Speed;
 
 // One combination of a test, with the task's settings already merged in.
-typedef struct {
+typedef struct Run {
     const char *test;
     const char *label; // "pool, 9 ranks"; "scan, 2 ranks, 4 threads, n=100"
     int ranks, threads, gpus;
@@ -127,9 +130,16 @@ typedef struct {
     Strings sanitize; // sorted; of address, undefined, races and compute-sanitizer's tools
     const Speed *speed;
     const TaskProgram *serial; // that the speed is measured against, or NULL
+    const struct Run *unit; // for weak scaling, its input on one rank and one thread; or NULL
+    bool is_uncounted;      // its work is counted only if it is marked by that
+    const char *recorded_count; // in a kit, the reference's figures as JSON; else NULL
     bool needs_real_gpu;
     Plots plots;
 } Run;
+
+static inline bool run_is_timed(const Run *run) {
+    return run->speed && !run->speed->is_counted;
+}
 
 // A hand-in that belongs to the task: a file or a folder.
 typedef struct {

@@ -1,4 +1,6 @@
 // Reads tests.yaml, and spells each test out into one run for each combination.
+#include "base/fs.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "course/axes.h"
 #include "course/hosted.h"
@@ -29,13 +31,42 @@ static const char *label_of(const Loader *loader, const Run *run, const Node *te
     return buf_finish(&label, loader->arena);
 }
 
+static bool load_recorded_count(Run *run, Loader *loader, const Node *node, Error *error) {
+    enum { LARGEST = 64 * 1024 };
+    SCOPED(buf_dispose) Buf text = {0};
+    TaskFile file;
+    if (!node)
+        return true;
+    if (!fill_file(&file, &(Scope){loader, run, ALL_RANKS}, node, error) ||
+        !fs_read(&text, file.path, LARGEST, error))
+        return false;
+    SCOPED(json_dispose) json_t *json = json_loads(buf_text(&text), 0, NULL);
+    run->recorded_count = buf_finish(&text, loader->arena);
+    return json_is_object(json) ||
+           fail_at(error, node, "%s is not as `pargrade kit` wrote it; get the kit again", file.name);
+}
+
+// A kit has the outcome of this run, and not its input.
+static bool load_unit(Run *run, Loader *loader, const Node *test, Error *error) {
+    if (!run->speed || run->speed->by != SPEED_BY_WEAK ||
+        (run->speed->is_counted && run->recorded_count))
+        return true;
+    Run *unit = arena_copy(loader->arena, run, sizeof *run);
+    unit->ranks = unit->threads = 1;
+    unit->gpus = run->gpus > 0;
+    run->unit = unit;
+    return load_inputs(unit, loader, test, error) ||
+           fail_within(error, "weak scaling needs the input for one rank and one thread too");
+}
+
 static bool add_run(Loader *loader, Run *run, const Node *test, Error *error) {
     run->label = label_of(loader, run, test);
     if (run->speed && run->speed->by == SPEED_BY_SPEEDUP && run->ranks * run->threads == 1)
         return fail_at(
             error, node_get(test, "speed")->key,
             "on one rank and one thread the speed-up is always 1; list only larger runs");
-    if (!load_inputs(run, loader, test, error) ||
+    if (!load_recorded_count(run, loader, node_get(test, "reference_count"), error) ||
+        !load_unit(run, loader, test, error) || !load_inputs(run, loader, test, error) ||
         !load_expectations(run, loader, node_get(test, "expect"), error) ||
         !load_plots(run, loader, node_get(test, "plots"), error))
         return false;

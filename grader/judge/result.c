@@ -23,7 +23,8 @@ static RunResult run_result(const Run *run, const Ruling *ruling) {
                        .emulated = ruling->emulated,
                        .shared_gpu = ruling->shared_gpu,
                        .skipped_by_plan = ruling->skipped_by_plan,
-                       .provenance = ruling->provenance};
+                       .provenance = ruling->provenance,
+.count = ruling->count};
 }
 
 Result result_of_runs(Arena *arena, const Task *task, const Ruling *rulings) {

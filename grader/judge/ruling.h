@@ -12,6 +12,7 @@ typedef struct {
     Strings warnings;
     RankOutputs transcript; // from judge_transcript, if it was asked for
     Provenance provenance;
+    RunCount count;
     double seconds;
     bool emulated, shared_gpu;
     bool found;           // the failure is a finding, not a crash or a wrong output

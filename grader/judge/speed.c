@@ -1,4 +1,4 @@
-#include "judge/judge.h"
+#include "judge/count.h"
 
 #include <math.h>
 
@@ -99,6 +99,11 @@ static Ruling judge_speed(Arena *arena, const Run *run, const json_t *timing) {
         measure = seconds / yardstick;
         text = arena_format(arena, "%.2f times the reference's time (%.3f s against %.3f s)",
                             measure, seconds, yardstick);
+    } else if (speed->by == SPEED_BY_WEAK) {
+        text = arena_format(arena,
+                            "a weak efficiency of %.2f on %d cores (%.3f s against %.3f s for one "
+                            "share on one)",
+                            measure, cores, seconds, yardstick);
     } else {
         text = arena_format(arena, "a speed-up of %.2f on %d cores (%.3f s against %.3f s on one)",
                             measure, cores, seconds, yardstick);
@@ -108,6 +113,19 @@ static Ruling judge_speed(Arena *arena, const Run *run, const json_t *timing) {
         }
     }
     return award(arena, speed, measure, seconds, text);
+}
+
+Ruling judge_counted_speed(Arena *arena, const Run *run, const RunCount *count) {
+    int workers = run->ranks * run->threads;
+    const char *shape = run->gpus ? ""
+                        : run->threads == 1
+                            ? arena_format(arena, " on %d rank%s", workers, workers > 1 ? "s" : "")
+                            : arena_format(arena, " on %d threads", workers);
+    bool is_weak = run->speed->by == SPEED_BY_WEAK;
+    double measure = counted_measure(count, is_weak ? workers : 1);
+    return award(arena, run->speed, measure, 0,
+                 arena_format(arena, "a counted %s of %.2f%s",
+                              is_weak ? "weak efficiency" : "speed-up", measure, shape));
 }
 
 // The reference's own speed-up shows whether the scale can be reached on this machine.

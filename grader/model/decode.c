@@ -44,6 +44,22 @@ static void read_lists(RunResult *run, Arena *arena, json_t *params, const json_
                          text_at(arena, item, "stdout"), text_at(arena, item, "stderr")};
 }
 
+static RunCount count_from_json(Arena *arena, const json_t *run) {
+    RunCount count = {.work = json_get_number(run, "work"),
+                      .chain = json_get_number(run, "chain"),
+                      .serial_work = json_get_number(run, "serial_work"),
+                      .reference_chain = json_get_number(run, "reference_chain")};
+    size_t index;
+    const json_t *item;
+    json_array_foreach (json_object_get(run, "advice"), index, item)
+        *VEC_ADD(arena, &count.advice) =
+            (SpeedAdvice){text_at(arena, item, "kind"), text_at(arena, item, "where"),
+                          text_at(arena, item, "text"), (int)json_get_integer(item, "weight")};
+    if (!digest_parse(&count.evidence, json_get_text(run, "counted_run")))
+        count.evidence = (Digest){0};
+    return count;
+}
+
 static RunResult run_from_json(Arena *arena, const json_t *json) {
     const json_t *seconds = json_object_get(json, "seconds");
     RunResult run = {.test = text_at(arena, json, "test"),
@@ -63,7 +79,8 @@ static RunResult run_from_json(Arena *arena, const json_t *json) {
                      .emulated = json_get_bool(json, "emulated"),
                      .shared_gpu = json_get_bool(json, "shared_gpu"),
                      .skipped_by_plan = json_get_bool(json, "skipped_by_plan"),
-                     .provenance = provenance_from_json(json_object_get(json, "provenance"))};
+                     .provenance = provenance_from_json(json_object_get(json, "provenance")),
+.count = count_from_json(arena, json)};
     read_lists(&run, arena, json_object_get(json, "params"), json_object_get(json, "warnings"),
                json_object_get(json, "by_rank"));
     return run;

@@ -1,5 +1,7 @@
 #include "model/codec.h"
 
+#include <math.h>
+
 typedef enum { FOR_EXPORT, FOR_STORE, FOR_SUMMARY } Purpose;
 
 static void put_flag(json_t *object, const char *key, bool value) {
@@ -52,8 +54,32 @@ static void put_provenance(json_t *object, const Provenance *provenance) {
     json_object_set_new(object, "provenance", json);
 }
 
-static void put_test(json_t *json, const RunResult *run) {
+static json_t *advice_to_json(const SpeedAdvices *list) {
+    json_t *json = json_array();
+    VEC_EACH (advice, list)
+        json_array_append_new(json, json_pack("{sosososi}", "kind", json_text(advice->kind), "where",
+                                              json_text(advice->where), "text",
+                                              json_text(advice->text), "weight", advice->weight));
+    return json;
+}
 
+static void put_count(json_t *json, const RunCount *count, Purpose purpose) {
+    if (count->chain <= 0)
+        return;
+    json_put_number(json, "parallelism", round(100 * parallelism_of(count->work, count->chain)) / 100);
+    json_put_number(json, "work", count->work);
+    json_put_number(json, "chain", count->chain);
+    if (count->serial_work > 0)
+        json_put_number(json, "serial_work", count->serial_work);
+    if (count->reference_chain > 0)
+        json_put_number(json, "reference_chain", count->reference_chain);
+    if (count->advice.count)
+        json_object_set_new(json, "advice", advice_to_json(&count->advice));
+    if (purpose == FOR_STORE && count->evidence.hex[0])
+        json_put_text(json, "counted_run", count->evidence.hex);
+}
+
+static void put_test(json_t *json, const RunResult *run) {
     json_put_text(json, "test", run->test);
     json_put_text(json, "label", run->label);
     json_put_integer(json, "ranks", run->ranks);
@@ -76,6 +102,7 @@ static json_t *run_to_json(const RunResult *run, Purpose purpose) {
     if (run->seconds >= 0)
         json_put_number(json, "seconds", run->seconds);
     put_ranks(json, &run->by_rank);
+    put_count(json, &run->count, purpose);
     put_flag(json, "emulated", run->emulated);
     put_flag(json, "shared_gpu", run->shared_gpu);
     if (purpose == FOR_STORE && run->provenance.run.hex[0])
@@ -122,6 +149,11 @@ static void put_result(json_t *json, const Grade *grade, Purpose purpose) {
     VEC_EACH (run, &result->runs)
         json_array_append_new(runs,
                               purpose == FOR_SUMMARY ? run_to_row(run) : run_to_json(run, purpose));
+    if (purpose == FOR_EXPORT) {
+        SCOPED(arena_dispose) Arena arena = {0};
+        SpeedAdvices advice = result_advice(&arena, result);
+        json_object_set_new(json, "advice", advice_to_json(&advice));
+    }
     put_flag(json, "ambiguous", result->ambiguous);
     put_flag(json, "attempts_pending", result->attempts_pending);
     put_flag(json, "starter", purpose != FOR_EXPORT && result->is_starter);

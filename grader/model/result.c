@@ -48,6 +48,29 @@ bool result_has_failure(const Result *result) {
     return !result->ran && verdict_is_final(result->verdict);
 }
 
+static bool has_advice(const SpeedAdvices *list, const SpeedAdvice *advice) {
+    VEC_EACH (other, list)
+        if (string_equal(other->kind, advice->kind) && string_equal(other->where, advice->where))
+            return true;
+    return false;
+}
+
+SpeedAdvices result_advice(Arena *arena, const Result *result) {
+    enum { MOST_ADVICE = 3 };
+    SpeedAdvices chosen = {0};
+    while (chosen.count < MOST_ADVICE) {
+        const SpeedAdvice *best = NULL;
+        VEC_EACH (run, &result->runs)
+            VEC_EACH (advice, &run->count.advice)
+                if ((!best || advice->weight > best->weight) && !has_advice(&chosen, advice))
+                    best = advice;
+        if (!best)
+            break;
+        *VEC_ADD(arena, &chosen) = *best;
+    }
+    return chosen;
+}
+
 RankOutputs rank_outputs_copy(Arena *arena, const RankOutputs *outputs) {
     RankOutputs copy = {0};
     VEC_EACH (rank, outputs)
@@ -63,6 +86,7 @@ static RunResult run_copy(Arena *arena, const RunResult *run) {
     copy.label = arena_strdup(arena, run->label);
     copy.message = arena_strdup(arena, run->message);
     copy.by_rank = rank_outputs_copy(arena, &run->by_rank);
+    copy.count = run_count_copy(arena, &run->count);
     copy.warnings = (Strings){0};
     strings_add_all(arena, &copy.warnings, &run->warnings);
     copy.params = (Params){0};

@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "base/vec.h"
+#include "model/count.h"
 #include "model/verdict.h"
 
 // What finds a run's evidence again, so that a report can show it without running anything.
@@ -48,6 +49,7 @@ typedef struct {
     bool left_out;        // of a self-test, at its user's wish
     bool withheld;        // all but its verdict has been taken out
     Provenance provenance;
+    RunCount count; // empty in a summary
 } RunResult;
 
 typedef VEC(RunResult) RunResults;
@@ -86,6 +88,9 @@ const char *result_why_unjudged(const Result *result);
 RunResult result_as_run(const Result *result);
 // Whether any run failed by the student's doing.
 bool result_has_failure(const Result *result);
+
+// Of all its runs' advice, the three pieces that matter most.
+SpeedAdvices result_advice(Arena *arena, const Result *result);
 
 // These own nothing of the original.
 RankOutputs rank_outputs_copy(Arena *arena, const RankOutputs *outputs);

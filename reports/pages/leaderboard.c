@@ -12,7 +12,7 @@ enum { MOST_COLUMNS = 6 };
 Leaderboard leaderboard_start(Arena *arena, const TaskReport *task_report) {
     Leaderboard board = {.arena = arena, .task_report = task_report};
     VEC_EACH (run, &task_report->task->runs)
-        if (run->speed)
+        if (run_is_timed(run))
             *VEC_ADD(arena, &board.runs) =
                 (TimedRun){run, run->result_only || (run->hidden && !task_report->released)};
     return board;

@@ -35,7 +35,7 @@ static const Run *present_run(const Task *task, size_t index, const char *label)
 static void read_timing(RunDetail *run_detail, const RunResult *run, const Evidence *evidence) {
     const json_t *timing = json_object_get(evidence->facts, "timing");
     Verdict verdict = run->verdict;
-    if (!run_detail->run || !run_detail->run->speed || !run->message[0] ||
+    if (!run_detail->run || !run_is_timed(run_detail->run) || !run->message[0] ||
         (verdict != VERDICT_PASSED && verdict != VERDICT_TOO_SLOW))
         return;
     run_detail->seconds = json_get_bool(timing, "on_gpu") ? json_get_number(timing, "seconds")

@@ -78,6 +78,8 @@ bool own_run_plan(Plan **plan, const OwnRun *own, const char *name, Error *error
     run->traffic = NULL;
     run->speed = NULL;
     run->serial = NULL;
+    run->unit = NULL;
+    run->is_uncounted = true;
     run->require_kernel = false;
     run->exit = 0;
     run->repeat = 1;

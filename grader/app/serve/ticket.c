@@ -61,7 +61,7 @@ static bool advance_assessment(Ticket *ticket, Scheduler *scheduler) {
 }
 
 static bool is_in_stage(const Ticket *ticket, const Run *run, Stage stage) {
-    return stage == STAGE_VISIBLE ? !run->hidden && !run->speed
+    return stage == STAGE_VISIBLE ? !run->hidden && !run_is_timed(run)
                                   : !run->hidden || !ticket->submission.is_trial;
 }
 

@@ -19,7 +19,7 @@ enum { SEARCHED_FOR_TEXT = 5, LARGEST_SHOWN = MIB };
 
 static bool has_public_times(const Task *task, bool released) {
     VEC_EACH (run, &task->runs)
-        if (run->speed && !run->result_only && (!run->hidden || released))
+        if (run_is_timed(run) && !run->result_only && (!run->hidden || released))
             return true;
     return false;
 }

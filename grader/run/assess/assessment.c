@@ -6,6 +6,7 @@
 struct RunState {
     Ruling ruling;    // its message is NULL until it is decided
     Ruling *attempts; // by repetition, likewise
+    Signs signs;      // of the first
 };
 
 // The hand-in's build with one kit.
@@ -80,7 +81,7 @@ static void note_provenance(Ruling *ruling, const Assessment *assessment, const 
         ruling->provenance.run = run->key;
 }
 
-static bool need_attempt(Ruling *out, Request *request, Assessment *assessment, Launch launch,
+static bool need_attempt(struct RunState *state, Request *request, Assessment *assessment, Launch launch,
                          const Built *built, int timing_seed) {
     // Its own arena, so that no more than one run's output is held at a time.
     SCOPED(arena_dispose) Arena arena = {0};
@@ -95,7 +96,10 @@ static bool need_attempt(Ruling *out, Request *request, Assessment *assessment, 
     if (assessment->shows_output)
         ruling.transcript = judge_transcript(&arena, &run.evidence);
     note_provenance(&ruling, assessment, &run);
-    *out = ruling_copy(&assessment->arena, &ruling);
+    state->attempts[timing_seed] = ruling_copy(&assessment->arena, &ruling);
+    if (!timing_seed)
+        state->signs =
+            signs_read(&assessment->arena, request->plan->task, launch.plan->run, &run.evidence);
     return true;
 }
 
@@ -108,7 +112,7 @@ static bool need_correctness(Ruling *out, Request *request, Assessment *assessme
     for (size_t i = 0; i < count; i++)
         if (!state->attempts[i].message)
             ready =
-                need_attempt(&state->attempts[i], request, assessment, *launch, built, (int)i) &&
+                need_attempt(state, request, assessment, *launch, built, (int)i) &&
                 ready;
     if (ready)
         *out = judge_repeats(request->arena, state->attempts, count);
@@ -134,6 +138,26 @@ static bool need_marks(Ruling *out, Request *request, const Assessment *assessme
     return true;
 }
 
+static bool need_performance(Ruling *out, Request *request, const Assessment *assessment,
+                             const Launch *launch, const Built *built) {
+    const RunPlan *plan = launch->plan;
+    Passed passed = {plan, &assessment->tree, assessment->scope, assessment->is_reference,
+                     &assessment->runs[plan - assessment->plan->runs].signs};
+    const char *limit = NULL;
+    // The warnings so far belong to the attempt, which is asked for again.
+    *out = ruling_copy(request->arena, out);
+    if (!need_parallelism(out, &limit, request, &passed))
+        return false;
+    RunCount count = out->count;
+    if (run_is_timed(plan->run) && out->verdict == VERDICT_PASSED &&
+        !need_marks(out, request, assessment, launch, built))
+        return false;
+    out->count = count;
+    if (limit && out->verdict == VERDICT_TOO_SLOW)
+        out->message = arena_format(request->arena, "%s\n%s", out->message, limit);
+    return true;
+}
+
 static bool need_run(Ruling *out, Request *request, Assessment *assessment, size_t index) {
     const RunPlan *plan = &assessment->plan->runs[index];
     const Built *built;
@@ -155,8 +179,7 @@ static bool need_run(Ruling *out, Request *request, Assessment *assessment, size
     if (!need_audits(out, request, plan, &assessment->tree, assessment->scope,
                      assessment->is_reference))
         return false;
-    return !plan->run->speed || out->verdict != VERDICT_PASSED ||
-           need_marks(out, request, assessment, &launch, built);
+    return out->share <= 0 || need_performance(out, request, assessment, &launch, built);
 }
 
 static const char *why_skipped(const Assessment *assessment, size_t index) {

@@ -79,7 +79,7 @@ bool need_audits(Ruling *ruling, Request *request, const RunPlan *plan, const Sp
         if (audit.found || each->emulated)
             break;
     }
-    if (obstacle && !any_made && !plan->run->speed && !plan->run->sanitize.count)
+    if (obstacle && !any_made && !run_is_timed(plan->run) && !plan->run->sanitize.count)
         *VEC_ADD(request->arena, &ruling->warnings) = arena_format(
             request->arena, "this run was not checked for races and stray accesses: %.*s",
             (int)strcspn(obstacle, "\n"), obstacle);

@@ -89,9 +89,14 @@ bool need_speed(Ruling *out, JobOutput *timed, Request *request, const Launch *l
     if ((plan->serial && !need_serial_time(&order, request, launch)) ||
         (order.yardstick_is_ours && !need_reference(&reference, request, plan->tools)))
         return false;
-    if (order.yardstick_is_ours)
-        order.yardstick.program = &reference;
-    else
+    if (plan->unit) {
+        Launch unit;
+        if (!need_launch(&unit, request, plan->unit))
+            return false;
+        order.yardstick = unit.order;
+    }
+    order.yardstick.program = order.yardstick_is_ours ? &reference : launch->order.program;
+    if (!order.yardstick_is_ours)
         order.yardstick.ranks = order.yardstick.threads = 1;
     Job job = timing_job(&order);
     if (!need_job(timed, request, &job, scope) ||

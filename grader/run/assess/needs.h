@@ -50,6 +50,9 @@ bool need_launch(Launch *out, Request *request, const RunPlan *run);
 // What an expectation is held against: its own file, the generator's, or the reference's output.
 bool need_answer(Standard *out, Request *request, const Launch *launch,
                  const Expectation *expectation);
+// The same run with the reference's program, and with message timing left alone.
+bool need_reference_run(JobOutput *out, Request *request, const Launch *launch,
+                        const Executable *reference);
 // Judges an observation, getting the reference's output and the checkers' decisions as needed.
 // An emulated run that leaves doubts is repeated, to settle them.
 bool need_ruling(Ruling *out, Request *request, const Launch *launch, const Evidence *observation,
@@ -57,6 +60,33 @@ bool need_ruling(Ruling *out, Request *request, const Launch *launch, const Evid
 // Adds to the ruling on a run on a card what its audits find.
 bool need_audits(Ruling *ruling, Request *request, const RunPlan *plan, const Spliced *tree,
                  Scope scope, bool is_reference);
+
+// A tree's count in a run that has a `counted` plan. `key` is NULL, or gets its evidence's.
+bool need_count(Count *out, Digest *key, Request *request, const RunPlan *plan, const Spliced *tree,
+                Scope scope);
+// Its work on one rank and one thread, with one share of the input for weak scaling; 0 if it fails.
+bool need_serial_work(double *out, Request *request, const RunPlan *plan, const Spliced *tree,
+                      Scope scope);
+// What a speed-up is measured against, given that figure.
+double serial_work_of(const Run *run, const Count *count, double alone);
+// Whether the next two can be asked for: there is a reference, or a kit's record of it.
+bool has_yardstick(const Plan *plan, const RunPlan *run);
+bool need_reference_signs(const Signs **out, Request *request, const RunPlan *plan);
+bool need_reference_count(const Yardstick **out, Request *request, const RunPlan *plan);
+
+// A hand-in's run that earns points so far.
+typedef struct {
+    const RunPlan *plan;
+    const Spliced *tree;
+    Scope scope;
+    bool is_reference;
+    const Signs *signs;
+} Passed;
+
+// Adds the count to its ruling, takes the points of a disguise, and gives counted marks. `limit` is
+// set to what slows the program down, if that is known.
+bool need_parallelism(Ruling *ruling, const char **limit, Request *request, const Passed *passed);
+
 // The speed marks of a run that was right, with the evidence of its timing.
 bool need_speed(Ruling *out, JobOutput *timed, Request *request, const Launch *launch,
                 const json_t *build_facts, Scope scope);

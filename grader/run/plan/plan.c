@@ -72,7 +72,9 @@ bool plan_make(Plan **out, Runner *runner, const Task *task, Error *error) {
     Plan *plan = *out = arena_alloc(arena, sizeof *plan);
     *plan = (Plan){.runner = runner,
                    .task = task,
-                   .runs = arena_alloc(arena, task->runs.count * sizeof *plan->runs)};
+                   .runs = arena_alloc(arena, task->runs.count * sizeof *plan->runs),
+.yardsticks = arena_alloc(arena, task->runs.count * sizeof *plan->yardsticks),
+.main_place = task->is_hosted ? MAIN_ELSEWHERE : plan_find_main(task)};
     const char *secret;
     if (!plan_check_names(plan, error) ||
         !records_secret(&secret, arena, &runner->stores[SCOPE_COURSE], task->name, error))
@@ -85,7 +87,7 @@ bool plan_make(Plan **out, Runner *runner, const Task *task, Error *error) {
         look_for(plan, &run->run->forbid, false);
         look_for(plan, &run->run->require, false);
         if (!plan_hardware(run, plan, error) || !plan_data(run, plan, secret, error) ||
-            !plan_audits(run, plan, error))
+            !plan_audits(run, plan, error) || !plan_counting(run, plan, secret, error))
             return false;
     }
     // The starter only serves to tell whose fault a failed build is, where no reference can.

@@ -5,6 +5,7 @@
 #include "execute/build.h"
 #include "execute/part.h"
 #include "execute/task_program.h"
+#include "judge/disguise.h"
 #include "schedule/runner.h"
 
 // A toolchain with one set of features, and what is built for it once.
@@ -36,7 +37,18 @@ typedef struct RunPlan {
     const HelperPlan *generator, *serial;
     const HelperPlan **checkers; // by expectation; NULL where it has none
     VEC(struct RunPlan) audits;  // the same run under checks, if it is on a card; the best first
+    const struct RunPlan *counted; // the same run with its work counted, if that can be done
+    const struct RunPlan *unit;    // for weak scaling: one share of the input, counted or plain
+    bool is_widest;                // of its test's runs, the last with the most ranks and threads
 } RunPlan;
+
+// What is known so far of the reference in one run, so that the store is asked once.
+typedef struct {
+    Yardstick figures;
+    bool has_signs, has_count;
+} Yardsticks;
+
+typedef enum { MAIN_ELSEWHERE, MAIN_IN_HEAD, MAIN_IN_FOOT } MainPlace;
 
 // The outcome of a job that all hand-ins share, remembered so that the store is asked once.
 typedef struct {
@@ -49,6 +61,8 @@ typedef struct {
     Runner *runner;
     const Task *task;
     RunPlan *runs; // as many as the task's
+    Yardsticks *yardsticks; // likewise
+    MainPlace main_place; // MAIN_ELSEWHERE if there is no foot
     VEC(const Tools *) tool_sets;
     Strings looked_for;       // in the student's source, for require and forbid
     const Spliced *library;   // or NULL

@@ -68,7 +68,7 @@ static Strings features_with(Arena *arena, const Task *task, const char *device)
     return features;
 }
 
-static bool choose_tools(RunPlan *out, Plan *plan, bool on_gpus, Error *error) {
+static Strings features_of(const RunPlan *out, const Plan *plan, bool on_gpus) {
     Arena *arena = &plan->runner->arena;
     Strings features = features_with(arena, plan->task,
                                      !on_gpus        ? NULL
@@ -82,6 +82,17 @@ static bool choose_tools(RunPlan *out, Plan *plan, bool on_gpus, Error *error) {
             strings_add(arena, &features, *sanitizer);
     if (out->shared_gpu)
         strings_add(arena, &features, "shared-gpu");
+    return features;
+}
+
+static bool choose_tools(RunPlan *out, Plan *plan, bool on_gpus, Error *error) {
+    Strings features = features_of(out, plan, on_gpus);
+    return plan_tools(&out->tools, plan, plan->task->language, &features, error);
+}
+
+bool plan_counting_tools(RunPlan *out, Plan *plan, Error *error) {
+    Strings features = features_of(out, plan, out->emulated);
+    strings_add(&plan->runner->arena, &features, "counted");
     return plan_tools(&out->tools, plan, plan->task->language, &features, error);
 }
 
@@ -101,6 +112,8 @@ static void assign_gpus(RunPlan *out, Runner *runner) {
 
 static const char *why_untimed(const RunPlan *plan, Runner *runner) {
     int needed = plan->run->ranks * plan->run->threads, cores = runner->machine.cores;
+    if (!run_is_timed(plan->run))
+        return NULL;
     if (plan->emulated)
         return "an emulated run is not timed";
     if (plan->real_gpus && toolchain_is_hosted(plan->tools->toolchain))
@@ -178,7 +191,8 @@ static bool plan_node(RunPlan *out, Plan *plan, Error *error) {
         out->skipped = runner->machine.gpu_remark;
         return true;
     }
-    if (out->tools->toolchain->problem && on_gpus && runner->options.may_emulate) {
+    bool is_counted = out->run->speed && out->run->speed->is_counted;
+    if (out->tools->toolchain->problem && on_gpus && (runner->options.may_emulate || is_counted)) {
         *out = (RunPlan){.run = out->run, .limits = out->limits, .emulated = true};
         if (!choose_tools(out, plan, on_gpus, error))
             return false;
@@ -239,7 +253,7 @@ bool plan_audits(RunPlan *out, Plan *plan, Error *error) {
         run->nodes)
         return true;
     // An input that is large enough to be timed is too large for compute-sanitizer.
-    bool sanitizes = !run->speed && !run->sanitize.count;
+    bool sanitizes = !run_is_timed(run) && !run->sanitize.count;
     return add_audit(out, plan, NULL, error) &&
            (!sanitizes ||
             (add_audit(out, plan, "memcheck", error) && add_audit(out, plan, "racecheck", error)));

@@ -10,8 +10,11 @@ bool plan_tools(const Tools **out, Plan *plan, const char *language, const Strin
 bool plan_hardware(RunPlan *out, Plan *plan, Error *error);
 // The input, the generator and the checkers.
 bool plan_data(RunPlan *out, Plan *plan, const char *secret, Error *error);
-// Comes after both.
+// These come after both.
 bool plan_audits(RunPlan *out, Plan *plan, Error *error);
+bool plan_counting(RunPlan *out, Plan *plan, const char *secret, Error *error);
+bool plan_counting_tools(RunPlan *out, Plan *plan, Error *error);
+MainPlace plan_find_main(const Task *task);
 // Refuses a name in `require` or `forbid` that MPI, CUDA or NCCL does not have.
 bool plan_check_names(Plan *plan, Error *error);
 

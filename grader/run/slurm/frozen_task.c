@@ -140,7 +140,7 @@ static bool has_the_same_runs(const Task *left, const Task *right) {
     for (size_t i = 0; i < left->runs.count; i++) {
         const Run *one = &left->runs.items[i], *other = &right->runs.items[i];
         if (!string_equal(one->label, other->label) || one->points != other->points ||
-            one->gpus != other->gpus || !one->speed != !other->speed)
+            one->gpus != other->gpus || run_is_timed(one) != run_is_timed(other))
             return false;
     }
     return true;

@@ -39,7 +39,7 @@ static Shape shape_of_run(const Task *task, const RunPlan *here) {
     Shape shape = {.nodes = nodes,
                    .cores = ranks * run->threads,
                    .gpus = gpus_for(task, run),
-                   .timed = run->speed != NULL};
+                   .timed = run_is_timed(run)};
     RunPlan planned = {.run = run, .limits = run->limits, .real_gpus = shape.gpus};
     plan_widen_limits(&planned, task);
     planned.limits.memory += (size_t)run->ranks * here->tools->toolchain->allowance.memory;

@@ -2,6 +2,7 @@
 
 #include "common/refusals.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <setjmp.h>
 #include <stdatomic.h>
@@ -107,6 +108,27 @@ static void handle(int number, void (*handler)(int, siginfo_t *, void *), int fl
 static bool is_system_tool(void) {
     const char *path = (const char *)getauxval(AT_EXECFN); // NOLINT(performance-no-int-to-ptr)
     return path && (!strncmp(path, "/bin/", 5) || !strncmp(path, "/usr/bin/", 9));
+}
+
+typedef int Main(int, char **, char **);
+typedef int StartMain(Main *, int, char **, Main *, void (*)(void), void (*)(void), void *);
+static Main *program_main;
+
+static int enter_main(int count, char **arguments, char **environment) {
+    Text event;
+    event_begin(&event, "main");
+    if (getpid() == witnessed)
+        event_send(&event);
+    return program_main(count, arguments, environment);
+}
+
+// A program that does its work in a constructor never comes to the scaffold's main().
+StartMain __libc_start_main;
+int __libc_start_main(Main *entry, int count, char **arguments, Main *init, void (*fini)(void),
+                      void (*loader_fini)(void), void *stack_end) {
+    StartMain *start = (StartMain *)dlsym(RTLD_NEXT, "__libc_start_main");
+    program_main = entry;
+    return start(enter_main, count, arguments, init, fini, loader_fini, stack_end);
 }
 
 __attribute__((constructor)) static void start_witness(void) {
