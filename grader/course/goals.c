@@ -169,10 +169,14 @@ static bool read_manner(Speed *speed, const Run *run, const Loader *loader, cons
 }
 
 bool load_speed(Run *run, Loader *loader, const Node *node, Error *error) {
-    static const char *const measures[] = {
-        [SPEED_BY_REFERENCE] = "reference",   [SPEED_BY_SPEEDUP] = "speedup",
-        [SPEED_BY_EFFICIENCY] = "efficiency", [SPEED_BY_CADENCE] = "cadence",
-        [SPEED_BY_SERIAL] = "serial", [SPEED_BY_COUNTED] = "counted", [SPEED_BY_WEAK] = "weak",        NULL};
+    static const char *const measures[] = {[SPEED_BY_REFERENCE] = "reference",
+                                           [SPEED_BY_SPEEDUP] = "speedup",
+                                           [SPEED_BY_EFFICIENCY] = "efficiency",
+                                           [SPEED_BY_CADENCE] = "cadence",
+                                           [SPEED_BY_SERIAL] = "serial",
+                                           [SPEED_BY_COUNTED] = "counted",
+                                           [SPEED_BY_WEAK] = "weak",
+                                           NULL};
     if (!node)
         return true;
     if (run->sanitize.count || run->repeat > 1)
@@ -187,6 +191,7 @@ bool load_speed(Run *run, Loader *loader, const Node *node, Error *error) {
     Speed *speed = arena_alloc(loader->arena, sizeof *speed);
     speed->by = (SpeedMeasure)index;
     run->speed = speed;
-    return read_manner(speed, run, loader, node, error) && read_measure(speed, loader, node, error) &&
+    return read_manner(speed, run, loader, node, error) &&
+           read_measure(speed, loader, node, error) &&
            read_scale(speed, loader->arena, scale, error);
 }

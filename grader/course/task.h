@@ -94,7 +94,7 @@ typedef struct {
 
 typedef struct {
     SpeedMeasure by;
-    bool is_counted; // and not timed
+    bool is_counted;      // and not timed
     VEC(SpeedMark) scale; // by rising measure; straight lines between, level beyond the ends
     double work;          // that one run does, for a rate in the message; or 0
     const char *work_unit;
@@ -129,9 +129,9 @@ typedef struct Run {
     int repeat;       // at least 1
     Strings sanitize; // sorted; of address, undefined, races and compute-sanitizer's tools
     const Speed *speed;
-    const TaskProgram *serial; // that the speed is measured against, or NULL
-    const struct Run *unit; // for weak scaling, its input on one rank and one thread; or NULL
-    bool is_uncounted;      // its work is counted only if it is marked by that
+    const TaskProgram *serial;  // that the speed is measured against, or NULL
+    const struct Run *unit;     // for weak scaling, its input on one rank and one thread; or NULL
+    bool is_uncounted;          // its work is counted only if it is marked by that
     const char *recorded_count; // in a kit, the reference's figures as JSON; else NULL
     bool needs_real_gpu;
     Plots plots;

@@ -43,7 +43,8 @@ static bool load_recorded_count(Run *run, Loader *loader, const Node *node, Erro
     SCOPED(json_dispose) json_t *json = json_loads(buf_text(&text), 0, NULL);
     run->recorded_count = buf_finish(&text, loader->arena);
     return json_is_object(json) ||
-           fail_at(error, node, "%s is not as `pargrade kit` wrote it; get the kit again", file.name);
+           fail_at(error, node, "%s is not as `pargrade kit` wrote it; get the kit again",
+                   file.name);
 }
 
 // A kit has the outcome of this run, and not its input.

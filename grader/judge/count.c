@@ -11,8 +11,9 @@ static WorkShare share_of(Arena *arena, const json_t *json) {
     // A function of the scaffold's that the student called is "answer.c:3 (in foot.c:9)".
     bool is_known = where && (is_students || strstr(where, " (in "));
     return (WorkShare){json_get_number(json, "work"), (int)json_get_integer(json, "rank"),
-                   (int)json_get_integer(json, "thread"), json_get_bool(json, "on_gpu"),
-                   is_known ? arena_copy(arena, where, strcspn(where, "(") - !is_students) : NULL};
+                       (int)json_get_integer(json, "thread"), json_get_bool(json, "on_gpu"),
+                       is_known ? arena_copy(arena, where, strcspn(where, "(") - !is_students)
+                                : NULL};
 }
 
 static void read_workers(Count *out, Arena *arena, const json_t *workers, size_t ranks) {
@@ -132,9 +133,9 @@ const char *count_describe_limit(Arena *arena, const Run *run, const Count *coun
         return count_describe_share(arena, run, count, busiest);
     const char *workers = run->threads > 1 ? "threads" : "ranks";
     if (waiting >= most)
-        return arena_format(arena, "the %s wait for one another: %g%% of the work is done in turn%s",
-                            workers, percent(count->chain, count->work),
-                            in_loop(arena, &count->serial));
+        return arena_format(
+            arena, "the %s wait for one another: %g%% of the work is done in turn%s", workers,
+            percent(count->chain, count->work), in_loop(arena, &count->serial));
     return arena_format(arena, "together the %s do %.1f times the work that is needed%s", workers,
                         surplus, in_loop(arena, busiest));
 }

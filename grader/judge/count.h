@@ -22,7 +22,7 @@ typedef struct {
     bool reached_foot;
     WorkShare busiest_rank, busiest_thread;
     double by_other_threads; // than each rank's busiest
-    WorkShare serial;            // the place that adds most to the chain
+    WorkShare serial;        // the place that adds most to the chain
     struct {
         double work, chain;
         double useful, copying; // what many threads did at once, in kernels of either kind

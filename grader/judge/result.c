@@ -24,7 +24,7 @@ static RunResult run_result(const Run *run, const Ruling *ruling) {
                        .shared_gpu = ruling->shared_gpu,
                        .skipped_by_plan = ruling->skipped_by_plan,
                        .provenance = ruling->provenance,
-.count = ruling->count};
+                       .count = ruling->count};
 }
 
 Result result_of_runs(Arena *arena, const Task *task, const Ruling *rulings) {

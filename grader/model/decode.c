@@ -80,7 +80,7 @@ static RunResult run_from_json(Arena *arena, const json_t *json) {
                      .shared_gpu = json_get_bool(json, "shared_gpu"),
                      .skipped_by_plan = json_get_bool(json, "skipped_by_plan"),
                      .provenance = provenance_from_json(json_object_get(json, "provenance")),
-.count = count_from_json(arena, json)};
+                     .count = count_from_json(arena, json)};
     read_lists(&run, arena, json_object_get(json, "params"), json_object_get(json, "warnings"),
                json_object_get(json, "by_rank"));
     return run;

@@ -57,8 +57,8 @@ static void put_provenance(json_t *object, const Provenance *provenance) {
 static json_t *advice_to_json(const SpeedAdvices *list) {
     json_t *json = json_array();
     VEC_EACH (advice, list)
-        json_array_append_new(json, json_pack("{sosososi}", "kind", json_text(advice->kind), "where",
-                                              json_text(advice->where), "text",
+        json_array_append_new(json, json_pack("{sosososi}", "kind", json_text(advice->kind),
+                                              "where", json_text(advice->where), "text",
                                               json_text(advice->text), "weight", advice->weight));
     return json;
 }
@@ -66,7 +66,8 @@ static json_t *advice_to_json(const SpeedAdvices *list) {
 static void put_count(json_t *json, const RunCount *count, Purpose purpose) {
     if (count->chain <= 0)
         return;
-    json_put_number(json, "parallelism", round(100 * parallelism_of(count->work, count->chain)) / 100);
+    json_put_number(json, "parallelism",
+                    round(100 * parallelism_of(count->work, count->chain)) / 100);
     json_put_number(json, "work", count->work);
     json_put_number(json, "chain", count->chain);
     if (count->serial_work > 0)

@@ -22,9 +22,9 @@ static bool test_in(Grade *out, const StudentKit *kit, Runner *runner, const cha
     // Speed says more about this machine than about the kit, and timing needs a quiet one.
     VEC_EACH (run, &task->runs)
         if (run_is_timed(run)) {
-run->speed = NULL;
-run->unit = NULL;
-}
+            run->speed = NULL;
+            run->unit = NULL;
+        }
     // A student has an Open MPI of their own; here it is the course's.
     Course *here = arena_copy(arena, course, sizeof *course);
     here->mpi = kit->task->course->mpi;

@@ -11,6 +11,15 @@
 #define MAX_RECORDED (32 * MIB)
 enum { MAX_VALUE_IN_NAME = 100 };
 
+static void fill_in_seed(Run *run, Arena *arena) {
+    run->args = seeded_words(arena, &run->args);
+    if (!run->generator)
+        return;
+    TaskProgram *generator = arena_copy(arena, run->generator, sizeof *generator);
+    generator->args = seeded_words(arena, &generator->args);
+    run->generator = generator;
+}
+
 static const Task *visible_part(Arena *arena, const Task *task) {
     Task *visible = arena_copy(arena, task, sizeof *task);
     memset(&visible->runs, 0, sizeof visible->runs);
@@ -19,11 +28,11 @@ static const Task *visible_part(Arena *arena, const Task *task) {
             continue;
         Run *copy = VEC_ADD(arena, &visible->runs);
         *copy = *run;
-        copy->args = seeded_words(arena, &run->args);
-        if (run->generator) {
-            TaskProgram *generator = arena_copy(arena, run->generator, sizeof *generator);
-            generator->args = seeded_words(arena, &generator->args);
-            copy->generator = generator;
+        fill_in_seed(copy, arena);
+        if (run->unit) {
+            Run *unit = arena_copy(arena, run->unit, sizeof *unit);
+            fill_in_seed(unit, arena);
+            copy->unit = unit;
         }
     }
     return visible;
@@ -89,6 +98,30 @@ static void add_gap(const TestDraft *test, const char *reason, bool runs) {
               test->runs->extra};
 }
 
+// So that a student's machine judges the counted work as the grader's does.
+static void add_counts(TestDraft *test) {
+    for (size_t i = 0; i < test->count; i++)
+        if (!test->examples[i].count)
+            return;
+    for (size_t i = 0; i < test->count; i++)
+        draft_put(&test->kit->draft, NULL, test_draft_recorded_place(test, i, "count.json"),
+                  bytes_of(test->examples[i].count));
+    test_draft_set(test, "reference_count",
+                   node_of_text(test->arena, test_draft_recorded_name(test, "count.json")));
+}
+
+static const char *why_unmarked(const TestDraft *test) {
+    const Run *run = test->runs;
+    if (run->serial)
+        return "its speed is measured against a serial program, which is not in the kit";
+    if (run->speed && speed_needs_reference(run->speed->by))
+        return "its speed is measured against the reference, which is not in the kit";
+    bool needs_unit = run->unit && (run_is_timed(run) || !node_get(test->node, "reference_count"));
+    return needs_unit && (run->generator || run->input || run->files.count)
+               ? "its speed is measured against the input for one core, which is not in the kit"
+               : NULL;
+}
+
 static bool add_test(Nodes *tests, TestDraft *test, Error *error) {
     const char *why = why_left_out(test);
     if (why) {
@@ -99,13 +132,10 @@ static bool add_test(Nodes *tests, TestDraft *test, Error *error) {
         test_draft_set(test, "args", seeded_node(test->arena, node_get(test->node, "args")));
     // A student has one machine.
     test_draft_set(test, "nodes", NULL);
-    if (test->runs->speed && speed_needs_reference(test->runs->speed->by)) {
+    add_counts(test);
+    test->unjudged = why_unmarked(test);
+    if (test->unjudged)
         test_draft_set(test, "speed", NULL);
-        test->unjudged =
-            test->runs->serial
-                ? "its speed is measured against a serial program, which is not in the kit"
-                : "its speed is measured against the reference, which is not in the kit";
-    }
     if (!(test->runs->generator ? add_recorded_inputs(test, error)
                                 : add_given_inputs(test, error)) ||
         !test_draft_add_expectations(test, error))

@@ -236,7 +236,7 @@ static bool read_conditional(Toolchain *toolchain, const Reader *reader, const N
     static const char *const features[] = {
         "mpi",       "mpi4",  "mpi5",       "openmp",    "nccl",      "address",
         "undefined", "races", "memcheck",   "racecheck", "initcheck", "synccheck",
-        "emulated",  "gpu",   "shared-gpu", "shortcuts", "counted", NULL};
+        "emulated",  "gpu",   "shared-gpu", "shortcuts", "counted",   NULL};
     Strings needed = {0}, known = {0};
     for (const char *const *feature = features; *feature; feature++)
         strings_add(reader->arena, &known, *feature);

@@ -81,8 +81,8 @@ static void note_provenance(Ruling *ruling, const Assessment *assessment, const 
         ruling->provenance.run = run->key;
 }
 
-static bool need_attempt(struct RunState *state, Request *request, Assessment *assessment, Launch launch,
-                         const Built *built, int timing_seed) {
+static bool need_attempt(struct RunState *state, Request *request, Assessment *assessment,
+                         Launch launch, const Built *built, int timing_seed) {
     // Its own arena, so that no more than one run's output is held at a time.
     SCOPED(arena_dispose) Arena arena = {0};
     SCOPED(job_output_dispose) JobOutput run = {0};
@@ -111,9 +111,7 @@ static bool need_correctness(Ruling *out, Request *request, Assessment *assessme
         state->attempts = arena_alloc(&assessment->arena, count * sizeof *state->attempts);
     for (size_t i = 0; i < count; i++)
         if (!state->attempts[i].message)
-            ready =
-                need_attempt(state, request, assessment, *launch, built, (int)i) &&
-                ready;
+            ready = need_attempt(state, request, assessment, *launch, built, (int)i) && ready;
     if (ready)
         *out = judge_repeats(request->arena, state->attempts, count);
     return ready;

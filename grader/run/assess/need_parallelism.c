@@ -15,8 +15,9 @@ static bool is_parallel(const Run *run) {
 }
 
 static bool may_have_missed_foot(const Plan *plan, const Signs *signs) {
-    return plan->main_place == MAIN_IN_FOOT ? !signs->entered_main
-                                            : plan->main_place == MAIN_IN_HEAD && !signs->foot_called;
+    return plan->main_place == MAIN_IN_FOOT
+               ? !signs->entered_main
+               : plan->main_place == MAIN_IN_HEAD && !signs->foot_called;
 }
 
 static void convict(Ruling *ruling, Arena *arena, const char *why) {
@@ -117,8 +118,10 @@ static bool need_yardstick(const Yardstick **out, Request *request, const Passed
         return true;
     return need_reference_count(out, request, passed->plan) &&
            (!is_marked(run) || !(*out)->count.problem ||
-            request_fail(request, "the work of the task's reference cannot be counted (%s); run "
-                                  "`pargrade verify`", (*out)->count.problem));
+            request_fail(request,
+                         "the work of the task's reference cannot be counted (%s); run "
+                         "`pargrade verify`",
+                         (*out)->count.problem));
 }
 
 bool need_parallelism(Ruling *ruling, const char **limit, Request *request, const Passed *passed) {
@@ -140,9 +143,9 @@ bool need_parallelism(Ruling *ruling, const char **limit, Request *request, cons
             say_uncounted(ruling, arena, run, reference->problem);
         return true;
     }
-    bool decides = is_marked(run) ||
-                   (reference && (disguise_can_show(run, reference) ||
-                                  may_have_missed_foot(request->plan, passed->signs)));
+    bool decides =
+        is_marked(run) || (reference && (disguise_can_show(run, reference) ||
+                                         may_have_missed_foot(request->plan, passed->signs)));
     bool advises = false;
     Count count;
     if (!decides && !need_worth_advice(&advises, request, passed))
@@ -165,7 +168,9 @@ bool need_parallelism(Ruling *ruling, const char **limit, Request *request, cons
         (ruling->share > 0 && is_marked(run) &&
          !need_counted_marks(ruling, request, passed, &count, yardstick)))
         return false;
-    double needed = ruling->count.serial_work * (is_marked(run) && run->speed->by == SPEED_BY_WEAK ? run->ranks * run->threads : 1);
+    double needed =
+        ruling->count.serial_work *
+        (is_marked(run) && run->speed->by == SPEED_BY_WEAK ? run->ranks * run->threads : 1);
     *limit = count_describe_limit(arena, run, &count,
                                   needed > 0 || !reference ? needed : reference->work);
     return true;

@@ -87,8 +87,9 @@ bool need_launch(Launch *out, Request *request, const RunPlan *plan) {
         .limits = plan->limits,
         .synchronous_sends = run->synchronous_sends,
         .may_fail = run->exit != 0,
-        .locates_calls = judge_needs_calls(run) ||
- (plan->counted && request->plan->task->uses_mpi && request->plan->main_place == MAIN_IN_HEAD),
+        .locates_calls =
+            judge_needs_calls(run) || (plan->counted && request->plan->task->uses_mpi &&
+                                       request->plan->main_place == MAIN_IN_HEAD),
         .wanted_files = plan->wanted_files};
     // All are asked for, so that they are made side by side.
     bool ready = need_parts(&out->order.parts, request, plan->tools, false);
@@ -106,7 +107,7 @@ static ObservedRun observed_run_of(const Request *request, const Launch *launch,
 }
 
 bool need_reference_run(JobOutput *out, Request *request, const Launch *launch,
-                               const Executable *reference) {
+                        const Executable *reference) {
     RunOrder order = launch->order;
     order.program = reference;
     order.timing_seed = order.chance = 0;

@@ -73,8 +73,8 @@ bool plan_make(Plan **out, Runner *runner, const Task *task, Error *error) {
     *plan = (Plan){.runner = runner,
                    .task = task,
                    .runs = arena_alloc(arena, task->runs.count * sizeof *plan->runs),
-.yardsticks = arena_alloc(arena, task->runs.count * sizeof *plan->yardsticks),
-.main_place = task->is_hosted ? MAIN_ELSEWHERE : plan_find_main(task)};
+                   .yardsticks = arena_alloc(arena, task->runs.count * sizeof *plan->yardsticks),
+                   .main_place = task->is_hosted ? MAIN_ELSEWHERE : plan_find_main(task)};
     const char *secret;
     if (!plan_check_names(plan, error) ||
         !records_secret(&secret, arena, &runner->stores[SCOPE_COURSE], task->name, error))

@@ -35,8 +35,8 @@ typedef struct RunPlan {
     RunInput input; // but for what a generator adds
     Strings wanted_files;
     const HelperPlan *generator, *serial;
-    const HelperPlan **checkers; // by expectation; NULL where it has none
-    VEC(struct RunPlan) audits;  // the same run under checks, if it is on a card; the best first
+    const HelperPlan **checkers;   // by expectation; NULL where it has none
+    VEC(struct RunPlan) audits;    // the same run under checks, if it is on a card; the best first
     const struct RunPlan *counted; // the same run with its work counted, if that can be done
     const struct RunPlan *unit;    // for weak scaling: one share of the input, counted or plain
     bool is_widest;                // of its test's runs, the last with the most ranks and threads
@@ -60,9 +60,9 @@ typedef struct {
 typedef struct {
     Runner *runner;
     const Task *task;
-    RunPlan *runs; // as many as the task's
+    RunPlan *runs;          // as many as the task's
     Yardsticks *yardsticks; // likewise
-    MainPlace main_place; // MAIN_ELSEWHERE if there is no foot
+    MainPlace main_place;   // MAIN_ELSEWHERE if there is no foot
     VEC(const Tools *) tool_sets;
     Strings looked_for;       // in the student's source, for require and forbid
     const Spliced *library;   // or NULL

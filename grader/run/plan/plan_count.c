@@ -54,6 +54,14 @@ static bool is_widest(const Task *task, const Run *run) {
     return true;
 }
 
+// A course's own language need not know how.
+static bool can_count_with(const Toolchain *toolchain) {
+    VEC_EACH (library, &toolchain->preload)
+        if (string_ends_with(*library, "/libpargrade-count.so"))
+            return !toolchain->problem;
+    return false;
+}
+
 static bool plan_counted(RunPlan *out, Plan *plan, Error *error) {
     Arena *arena = &plan->runner->arena;
     RunPlan *counted = arena_copy(arena, out, sizeof *out);
@@ -68,7 +76,7 @@ static bool plan_counted(RunPlan *out, Plan *plan, Error *error) {
     counted->limits.timeout *= COUNTED_TIME_FACTOR;
     if (!plan_counting_tools(counted, plan, error))
         return false;
-    if (!counted->tools->toolchain->problem)
+    if (can_count_with(counted->tools->toolchain))
         out->counted = counted;
     out->is_widest = is_widest(plan->task, out->run);
     return true;
@@ -97,8 +105,7 @@ bool plan_counting(RunPlan *out, Plan *plan, const char *secret, Error *error) {
     const Run *run = out->run;
     if (out->skipped)
         return true;
-    bool can_count = !plan->task->is_hosted && !run->needs_real_gpu &&
-                     toolchain_compiles(out->tools->toolchain, "any.c");
+    bool can_count = !plan->task->is_hosted && !run->needs_real_gpu;
     bool is_wanted = !run->is_uncounted || (run->speed && run->speed->is_counted);
     return (!can_count || !is_wanted || plan_counted(out, plan, error)) &&
            (!run->unit || plan_unit(out, plan, secret, error));

@@ -126,6 +126,27 @@ static void add_window_made(Buf *out, Arena *arena, const Prototype *prototype) 
         argument(arena, prototype, "int", "disp_unit", "0"));
 }
 
+static void add_effect(Buf *out, Arena *arena, const Prototype *prototype) {
+    const char *name = prototype->name, *comm = argument(arena, prototype, "MPI_Comm", NULL, NULL);
+    bool is_barrier = strcasestr(name, "barrier"), is_message = handles_messages(name);
+    if (!comm || !(is_barrier || is_message || is_among_or_twin(name, MOVERS)))
+        return;
+    const char *no_peer = is_message ? "MPI_PROC_NULL" : "MPI_ANY_SOURCE";
+    const char *root = argument(arena, prototype, "int", "root", NULL);
+    bool has_no_count = is_barrier || argument(arena, prototype, "MPI_Count", NULL, NULL);
+    // Away from the root, only one side of a gather or a scatter means anything.
+    bool sends = !root || !strcasestr(name, "scatter"), receives = !root || !sends;
+    buf_format(out,
+               "    if (call.passage & PASSAGE_OUTER && !result)\n"
+               "        effect_note(&(Movement){%s, %s, %s, %s, %s || %s || %s, %s});\n",
+               comm, argument(arena, prototype, "int", "dest", no_peer),
+               argument(arena, prototype, "int", "source", no_peer), root ? root : "ROOT_NONE",
+               argument(arena, prototype, "int", "count", has_no_count ? "1" : "0"),
+               sends ? argument(arena, prototype, "int", "sendcount", "0") : "0",
+               receives ? argument(arena, prototype, "int", "recvcount", "0") : "0",
+               root ? "NULL" : argument(arena, prototype, "const int", "recvcounts", "NULL"));
+}
+
 static void add_wrapper(Buf *out, Arena *arena, const Prototype *prototype, size_t id) {
     const char *name = prototype->name, *flags = flags_of(name);
     buf_format(out, "\n#undef MPI_%s\n#undef PMPI_%s\n", name, name);
@@ -144,6 +165,7 @@ static void add_wrapper(Buf *out, Arena *arena, const Prototype *prototype, size
         add_call(out, prototype);
     if (is_among(name, WINDOW_MAKERS))
         add_window_made(out, arena, prototype);
+    add_effect(out, arena, prototype);
     buf_add_text(out, "    call_leave(call.passage);\n    return result;\n}\n");
     buf_format(out, "__typeof__(PMPI_%s) MPI_%s __attribute__((alias(\"PMPI_%s\")));\n", name, name,
                name);

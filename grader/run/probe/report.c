@@ -53,6 +53,8 @@ static void put_calls(json_t *rank, const RankRecord *record) {
         json_t *call = json_object();
         json_put_text(call, "name", function_name(record, site->function));
         json_put_integer(call, "count", bounded(site->count));
+        if (site->idle_count == site->count)
+            json_put_bool(call, "idle", true);
         put_frames(call, &site->frames);
         json_array_append_new(calls, call);
     }

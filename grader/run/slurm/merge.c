@@ -9,7 +9,7 @@ Ruling ruling_of_run(const RunResult *run) {
                     .warnings = run->warnings,
                     .transcript = run->by_rank,
                     .provenance = run->provenance,
-.count = run->count,
+                    .count = run->count,
                     .seconds = run->seconds,
                     .emulated = run->emulated,
                     .shared_gpu = run->shared_gpu,

@@ -48,8 +48,8 @@ static void weigh(Portion *portion, const Plan *plan) {
     VEC_EACH (index, &portion->order.runs) {
         const RunPlan *run = &plan->runs[*index];
         portion->longest_job = fmax(portion->longest_job, run->limits.timeout);
-        portion->all_jobs +=
-            run->limits.timeout * (run->run->repeat + (run_is_timed(run->run) ? TIMED_LAUNCHES : 0));
+        portion->all_jobs += run->limits.timeout *
+                             (run->run->repeat + (run_is_timed(run->run) ? TIMED_LAUNCHES : 0));
         portion->all_jobs += run->counted ? run->counted->limits.timeout : 0;
     }
 }

@@ -22,12 +22,29 @@ static void keep_input(Example *example, Arena *arena, const RunInput *input) {
             (TaskFile){arena_strdup(arena, file->name), arena_strdup(arena, file->path)};
 }
 
+static bool need_recorded_count(Example *example, Request *request, const RunPlan *plan) {
+    const Yardstick *yardstick;
+    const Signs *signs;
+    if (!plan->counted || !request->plan->reference || example->count)
+        return true;
+    if (!need_reference_count(&yardstick, request, plan) ||
+        (request->plan->task->uses_mpi && !need_reference_signs(&signs, request, plan)))
+        return false;
+    SCOPED(json_dispose) json_t *json = yardstick_to_json(yardstick);
+    Buf text = {0};
+    json_write(&text, json, JSON_COMPACT);
+    example->count = buf_finish(&text, &request->plan->runner->arena);
+    return true;
+}
+
 static bool need_example(Request *request, size_t index, void *examples) {
     Arena *lasting = &request->plan->runner->arena;
     const RunPlan *plan = &request->plan->runs[index];
     Example *example = (Example *)examples + index;
     size_t count = plan->run->expectations.count;
     Launch launch;
+    if (!need_recorded_count(example, request, plan))
+        return false;
     if (!run_is_made(plan->run))
         return true;
     example->skipped = plan->skipped;

@@ -9,13 +9,15 @@ typedef struct {
     const char *input;   // the path of standard input, or NULL
     TaskFiles files;     // with the generator's
     Bytes *answers;      // by expectation
+    const char *count;   // the reference's counted figures as JSON, or NULL
 } Example;
 
 // Whether what is expected comes from a generator or the reference.
 bool expectation_is_made(const Expectation *expectation);
 // Whether a generator or the reference has a part in the run.
 bool run_is_made(const Run *run);
-// One for each of the task's runs; empty unless `run_is_made`. They live in the runner's arena.
+// One for each of the task's runs; all but the count is empty unless `run_is_made`. They live in
+// the runner's arena.
 bool examples_make(const Example **out, Plan *plan, Error *error);
 
 #endif

@@ -173,6 +173,7 @@ typedef struct {
     uint32_t function;
     Frames frames;
     uint64_t count;
+    uint64_t idle_count; // equals `count` if no call moved anything between ranks
 } RecordSite;
 
 // The messages between this rank and one peer with one tag, which MPI keeps in order.

@@ -49,6 +49,18 @@ void call_leave(unsigned passage);
 // The first thing in the wrapper of a call that polls.
 void polls_look_at_program(const void *base);
 
+// A call's arguments, as far as they say whether it moves data.
+typedef struct {
+    MPI_Comm comm;
+    int to, from; // MPI_ANY_SOURCE in a collective
+    int root;     // or ROOT_NONE
+    bool has_items;
+    const int *counts; // by rank, or NULL
+} Movement;
+
+// After the call has succeeded.
+void effect_note(const Movement *movement);
+
 // Around a collective. `request` is NULL for a blocking one, `made` unless it makes a communicator.
 void collective_begin(MPI_Comm comm, int root);
 void collective_end(int result, MPI_Comm comm, const MPI_Request *request, const MPI_Comm *made);

@@ -28,7 +28,7 @@ static void start_rank(Record *record) {
                                     .communicator_count = 1};
     for (uint32_t function = 1; function < FUNCTION_END; function++) {
         snprintf(record->names[function].text, RECORD_NAME_SIZE, "%s", NAMES[function]);
-        record->sites[function - 1] = (RecordSite){function, {1, {100 * function}}, 1};
+        record->sites[function - 1] = (RecordSite){function, {1, {100 * function}}, 1, 0};
     }
     record->communicators[0] =
         (RecordCommunicator){.id = COMMUNICATOR_WORLD, .members = {(1 << JOB_RANKS) - 1}};
