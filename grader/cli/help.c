@@ -13,7 +13,8 @@ const char HELP_PURPOSE[] =
 const char HELP_USAGE[] = "pargrade [-C COURSE] COMMAND [OPTIONS]";
 const char HELP_EXIT_STATUS[] =
     "0 done; 1 `test`, `verify` or `replay` found a failure; 2 a bad call or course\n"
-    "file; 3 incomplete, because a run was skipped or the grader or a host was at fault.";
+    "file; 3 incomplete, because a run was skipped, a score is held, or the grader or a host was\n"
+    "at fault.";
 
 static void write_option(const Option *option) {
     SCOPED(string_dispose)

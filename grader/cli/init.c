@@ -24,7 +24,8 @@ static bool run(Ending *ending, Call *call, Error *error) {
                      "%s"
                      "pargrade new first-task     # a task from a template; see --help for more\n"
                      "pargrade verify\n"
-                     "pargrade grade first-task --roster roster.csv     # once it lists your class",
+                     "pargrade serve --roster roster.csv                # a site to hand in at\n"
+                     "pargrade grade first-task --roster roster.csv     # or from repositories",
                      string_equal(root, ".")
                          ? ""
                          : arena_format(arena, "cd %s\n", shell_word(arena, root))));

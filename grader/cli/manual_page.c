@@ -64,7 +64,7 @@ static bool run(Ending *ending, Call *call, Error *error) {
     }
     write_paragraph(".SH \"EXIT STATUS\"", HELP_EXIT_STATUS);
     write_paragraph(".SH \"SEE ALSO\"",
-                    "The full manual is in share/doc/pargrade/, beside pargrade's bin/ folder.");
+                    "The manual is in share/doc/pargrade/docs/, beside pargrade's bin/ folder. Begin with tutorial.md; index.md lists the other pages.");
     *ending = ENDED_WELL;
     return true;
 }

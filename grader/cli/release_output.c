@@ -70,7 +70,7 @@ static void write_plan(Arena *arena, const ReleaseOptions *options, const Releas
     }
     if (!options->zip && !options->push && options->hidden != HIDDEN_AGAIN)
         say_in(TONE_PLAIN,
-               "nothing is sent without -o or --push; only `report`, `show` and `export` change");
+               "nothing is sent without -o or --push; only the site, `report`, `show` and `export` change");
 }
 
 static void write_tests(Arena *arena, const ReleaseOptions *options, const Released *release,

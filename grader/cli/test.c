@@ -15,7 +15,7 @@ static const Option option_watch = {"--watch", "-w", NULL,
 static const Option option_keep = {"--keep", NULL, NULL,
                                    "keep the spliced source, and print how to build and run it"};
 static const Option option_allow_skipped = {"--allow-skipped", NULL, NULL,
-                                            "exit with 0 if all that could run here held"};
+                                            "exit with 0 if all that could run here passed"};
 
 static const Option option_only = {"--only", NULL, "TEST",
                                    "run this test and skip the others; may be repeated"};

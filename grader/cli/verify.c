@@ -5,7 +5,7 @@
 #include "reports/feedback.h"
 
 static const Option option_allow_skipped = {"--allow-skipped", NULL, NULL,
-                                            "exit with 0 if all that this machine could run held"};
+                                            "exit with 0 if all that this machine could run is ok"};
 
 static void show(const Verified *verified, void *call) {
     static const char *const words[] = {"ok", "FAILED", "skipped", "error"};
@@ -32,7 +32,7 @@ static bool run(Ending *ending, Call *call, Error *error) {
     if (!read_run_options(&options.run, call, error) ||
         !app_verify(&done, &call->caller, &options, error))
         return false;
-    printf("\n%zu task%s: %zu held, %zu failed, %zu skipped, %zu could not be judged\n", done.tasks,
+    printf("\n%zu task%s: %zu ok, %zu failed, %zu skipped, %zu could not be judged\n", done.tasks,
            text_plural(done.tasks), done.tally[VERIFIED_HELD], done.tally[VERIFIED_FAILED],
            done.tally[VERIFIED_SKIPPED], done.tally[VERIFIED_ERROR]);
     *ending = done.ending;

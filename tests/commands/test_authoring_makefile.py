@@ -69,6 +69,6 @@ def test_the_section_grades_unchanged_programs(tmp_path):
     )
     assert done.returncode == 0, done.stdout + done.stderr
     assert "pi is 3.1424260\n" in (tmp_path / "parallel-101/testcases/pi/pi-10.txt").read_text()
-    assert "2 held, 0 failed" in done.stdout
+    assert "2 ok, 0 failed" in done.stdout
     assert re.search(r"^own-layout .*\b10 ?/ ?10\b", done.stdout, re.M), done.stdout
     assert re.search(r"^skips-nothing .*\b5 ?/ ?10\b", done.stdout, re.M), done.stdout

@@ -58,7 +58,7 @@ def cut(course, source, *flags, name="full.c"):
 
 def assert_verifies(course, held):
     outcome = course.run("verify")
-    assert outcome.status == 0 and f"{held} held, 0 failed" in outcome.output, outcome
+    assert outcome.status == 0 and f"{held} ok, 0 failed" in outcome.output, outcome
 
 
 @pytest.mark.parametrize("command", ["init", "new", "record", "import"])
@@ -74,7 +74,8 @@ def test_the_steps_that_init_suggests_work(tmp_path):
     assert ".pargrade/" in (root / ".gitignore").read_text().split()
     assert pargrade("new", "first-task", "--template", "c", cwd=root / "scaffolds").status == 0
     answer = (root / "reference/first-task/answer.c").read_text()
-    write_files(root, {"hand-ins/sample-1/answer.c": answer, "hand-ins/sample-2/notes": ""})
+    roster = (root / "roster.csv").read_text().replace("Sample One,", "Sample One,one")
+    write_files(root, {"one/answer.c": answer, "roster.csv": roster})
     assert pargrade("grade", "first-task", "--roster", "roster.csv", cwd=root).status == 0
     students = pargrade("export", "first-task", "--format", "json", cwd=root).json["students"]
     assert [student["score"] for student in students] == [10, 0]

@@ -118,7 +118,7 @@ def test_verify_holds_variants_to_what_they_declare(room):
     }
     room.set_task(reference=sound)
     outcome = room.run("verify")
-    assert outcome.status == 0 and "3 held, 0 failed" in outcome.output
+    assert outcome.status == 0 and "3 ok, 0 failed" in outcome.output
     unsound = {
         "wrong/passes.c": variant(RIGHT),
         "wrong/other.c": variant(CRASHING, "// expect: timeout\n"),
@@ -126,7 +126,7 @@ def test_verify_holds_variants_to_what_they_declare(room):
     }
     room.set_task(reference=unsound)
     outcome = room.run("verify", "task", "--allow-skipped")
-    assert outcome.status == 1 and "3 held, 3 failed" in outcome.output
+    assert outcome.status == 1 and "3 ok, 3 failed" in outcome.output
     for said in ("expected a failure, got passed", "expected timeout, got runtime_error", "absent"):
         assert said in outcome.output
 

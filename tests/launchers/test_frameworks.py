@@ -28,7 +28,7 @@ def test_the_task_verifies(course, task):
     if outcome.status == 3 and f"(pargrade-frameworks {TASKS[task]})" in outcome.output:
         pytest.skip(f"scripts/frameworks {TASKS[task]} installs what this needs")
     variants = len(list((SOURCE / "reference" / task / "wrong").iterdir()))
-    assert f"{variants + 2} held, 0 failed, 0 skipped" in outcome.output, outcome.output
+    assert f"{variants + 2} ok, 0 failed, 0 skipped" in outcome.output, outcome.output
 
 
 @pytest.mark.parametrize("task", TASKS)

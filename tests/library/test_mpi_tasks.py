@@ -10,4 +10,4 @@ def test_the_task_verifies(course, task):
     outcome = add_untimed(course, task).run("verify", task)
     assert outcome.status == 0, outcome.output
     variants = len(list((SOURCE / "reference" / task / "wrong").iterdir()))
-    assert f"{variants + 2} held, 0 failed, 0 skipped" in outcome.output
+    assert f"{variants + 2} ok, 0 failed, 0 skipped" in outcome.output

@@ -98,9 +98,8 @@ static void add_statement(Draft *draft, const Sketch *sketch) {
     const char *answer = sketch_file(arena, sketch, "answer");
     const char *text = arena_format(
         arena,
-        "# %s\n\n%s%sCopy `%s` to `%s` and complete it. To try it:\n\n    pargrade test %s %s\n",
-        sketch->title, sketch->statement, sketch->statement[0] ? "\n" : "",
-        sketch_file(arena, sketch, "starter"), answer, draft->task, answer);
+        "# %s\n\n%s%sComplete the starter in `%s`. To try it:\n\n    pargrade test %s %s\n",
+        sketch->title, sketch->statement, sketch->statement[0] ? "\n" : "", answer, draft->task, answer);
     draft_put(draft, "scaffolds", "README.md", bytes_of(text));
 }
 
