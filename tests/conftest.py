@@ -32,8 +32,9 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_runtest_logreport(report):
-    # CTest hides the output of a file that passes, so scripts/test prints this list at the end.
+    # CTest hides the output of a file that passes, so scripts/test sums this list up at the end.
     listing = os.environ.get("PARGRADE_SKIP_LIST")
     if report.skipped and listing:
+        reason = report.longrepr[2].removeprefix("Skipped: ").partition("\n")[0]
         with Path(listing).open("a") as out:
-            out.write(f"{report.nodeid.split('[')[0]}: {report.longrepr[2]}\n")
+            out.write(f"{report.nodeid}\t{reason}\n")
