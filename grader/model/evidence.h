@@ -1,5 +1,5 @@
 // What a piece of work left behind: facts, and named runs of bytes such as each rank's output.
-// docs/architecture.md lists the facts of each kind of work.
+// docs/state.md lists the facts of each kind of work.
 #ifndef MODEL_EVIDENCE_H
 #define MODEL_EVIDENCE_H
 

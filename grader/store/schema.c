@@ -6,7 +6,7 @@
 #define MARK_AS(id) "PRAGMA application_id = " TEXT_OF(id) ";"
 
 // Step N takes a database from version N to N + 1. A released step never changes: add another.
-// docs/grading.md describes the tables.
+// docs/state.md describes the tables.
 static const char *const steps[] = {
     MARK_AS(APPLICATION_ID) //
     "CREATE TABLE evidence ("

@@ -1,12 +1,12 @@
-"""The manual's links lead somewhere, its commands parse, and the README's really run."""
+"""The manual's links lead somewhere, its commands parse, and its first steps really run."""
 
+import json
 import re
 import shlex
 import subprocess
 
 import pytest
-from courses import PARGRADE, SOURCE, environment, pargrade, write_files
-from git_servers import make_repository
+from courses import BUILD, PARGRADE, SOURCE, environment, pargrade
 
 README = SOURCE / "README.md"
 PAGES = [README, *sorted(SOURCE.glob("docs/*.md"))]
@@ -31,8 +31,24 @@ def test_links_lead_somewhere(page):
         assert target.exists() and (not anchor or anchor in anchors_of(target)), link
 
 
-def test_the_readme_links_every_page():
-    assert {f"docs/{page.name}" for page in PAGES[1:]} <= set(links_of(README))
+def test_the_index_links_every_page():
+    index = SOURCE / "docs/index.md"
+    assert {page.name for page in PAGES[1:] if page != index} <= set(links_of(index))
+
+
+def keys_in(schema):
+    if isinstance(schema, dict):
+        yield from schema.get("properties", ())
+        schema = list(schema.values())
+    for part in schema if isinstance(schema, list) else ():
+        yield from keys_in(part)
+
+
+def test_every_key_of_the_course_files_is_named():
+    code = re.findall(r"```.*?```|`[^`\n]*`", "".join(page.read_text() for page in PAGES), re.S)
+    schemas = [json.loads(path.read_text()) for path in SOURCE.glob("packaging/schemas/*.json")]
+    keys = set(keys_in(schemas))
+    assert len(keys) > 100 and not keys - set(re.findall(r"\w+", " ".join(code)))
 
 
 def calls_in(page):
@@ -55,22 +71,53 @@ def test_every_example_parses(tmp_path):
         assert ("without -C" if words[0] == "init" else "no-course") in tried.errors, words
 
 
+def follow(script, folder, **settings):
+    """Runs a page's commands. Its server gets a free port, and is waited for as a reader would."""
+    serve = r"""coproc { exec \1 --listen 127.0.0.1:0; }
+        trap "kill $COPROC_PID 2>/dev/null || true; wait" EXIT
+        read -r said <&$COPROC; echo "$said"
+        """
+    script, servers = re.subn(r"(?m)^(pargrade serve [^#&\n]*).*", serve, script)
+    assert servers == 1
+    done = subprocess.run(
+        ["bash", "-ec", script],
+        cwd=folder,
+        env=environment(XDG_CONFIG_HOME=folder, **settings),
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0 and "listening on " in done.stdout, done.stdout + done.stderr
+    return done.stdout
+
+
 def test_the_readmes_first_course(tmp_path):
     script = "".join(re.findall(r"```sh\n(pargrade .*?)```", README.read_text(), re.S))
-    # The site is stopped as soon as it says that it is ready.
-    ready = r"coproc { exec \1 --listen 127.0.0.1:0; }\nread -r said <&$COPROC\n"
-    stop = (
-        'pid=$COPROC_PID; kill $pid; wait $pid || true; [[ $said == "listening on "* ]] || exit 1'
-    )
-    script, servers = re.subn(r"(?m)^(pargrade serve [^#]*)#.*", ready + stop, script)
-    assert servers == 1
-    solution = (SOURCE / "reference/max-pooling/answer.cpp").read_text()
-    repository = make_repository(tmp_path / "repository", {"answer.cpp": solution})
-    write_files(tmp_path, {"course/roster.csv": f"id,name,repo\ns1,Sample,{repository}\n"})
-    settings = environment()
-    settings["PATH"] = f"{PARGRADE.parent}:{settings['PATH']}"
-    subprocess.run(["bash", "-ec", script], cwd=tmp_path, env=settings, check=True)
-    assert re.search(
-        r"^s1,Sample,(\d+),\1,passed", (tmp_path / "course/grades.csv").read_text(), re.M
-    )
-    assert (tmp_path / "course/report/index.html").exists() and (tmp_path / "course/kit").exists()
+    said = follow(script, tmp_path, PATH=f"{PARGRADE.parent}:{environment()['PATH']}")
+    assert said.count("/sign-in/") == 2
+
+
+# What the tutorial's reader does by hand: copying a token, and going on after a failed test.
+BY_HAND = {
+    "pargrade invite sample-1\n": "token=$(pargrade invite sample-1 | sed -n 's/^ *token *//p')\n",
+    "pargrade login\n": 'pargrade login <<<"$token"\n',
+    "pargrade test\n": "pargrade test || [[ $? == 1 ]]\n",
+}
+
+
+def test_the_tutorial(tmp_path):
+    for step in (
+        ["cmake", "--install", BUILD, "--prefix", tmp_path / "pargrade-built"],
+        ["tar", "-I", "gzip -1", "-cf", "pargrade-built.tar.gz", "--remove-files", "pargrade-built"],
+    ):
+        subprocess.run(step, cwd=tmp_path, check=True, stdout=subprocess.DEVNULL)
+    blocks = re.findall(r"```(\w+)\n(.*?)```", (SOURCE / "docs/tutorial.md").read_text(), re.S)
+    (tmp_path / "pi.c").write_text(dict(blocks)["c"])
+    script = "".join(text for kind, text in blocks if kind == "sh")
+    for typed, scripted in BY_HAND.items():
+        assert typed in script
+        script = script.replace(typed, scripted)
+    said = follow(script, tmp_path)
+    assert not [text for kind, text in blocks if kind == "text" and text not in said], said
+    assert "\nsample-1,Sample One,15,15,passed," in (tmp_path / "course/grades.csv").read_text()
+    assert "failed" not in (tmp_path / "course/serve.log").read_text()

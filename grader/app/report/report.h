@@ -1,4 +1,4 @@
-// A graded task as a folder of pages. docs/reports.md says what they show.
+// A graded task as a folder of pages. docs/release.md says what they show.
 #ifndef APP_REPORT_REPORT_H
 #define APP_REPORT_REPORT_H
 

@@ -1,4 +1,4 @@
-// How much a hand-in may hold. docs/sources.md states these.
+// How much a hand-in may hold. docs/limits.md states these.
 #ifndef SNAPSHOT_LIMITS_H
 #define SNAPSHOT_LIMITS_H
 

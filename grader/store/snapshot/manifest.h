@@ -1,4 +1,4 @@
-// The stored list of a snapshot's entries, whose digest is its id. docs/sources.md has the format.
+// The stored list of a snapshot's entries, whose digest is its id. docs/state.md has the format.
 #ifndef SNAPSHOT_MANIFEST_H
 #define SNAPSHOT_MANIFEST_H
 
