@@ -4,9 +4,10 @@ import json
 import re
 import shlex
 import subprocess
+import tarfile
 
 import pytest
-from courses import BUILD, PARGRADE, SOURCE, environment, pargrade
+from courses import PARGRADE, SOURCE, environment, pargrade
 
 README = SOURCE / "README.md"
 PAGES = [README, *sorted(SOURCE.glob("docs/*.md"))]
@@ -106,11 +107,12 @@ BY_HAND = {
 
 
 def test_the_tutorial(tmp_path):
-    for step in (
-        ["cmake", "--install", BUILD, "--prefix", tmp_path / "pargrade-built"],
-        ["tar", "-I", "gzip -1", "-cf", "pargrade-built.tar.gz", "--remove-files", "pargrade-built"],
-    ):
-        subprocess.run(step, cwd=tmp_path, check=True, stdout=subprocess.DEVNULL)
+    # It stands in for a release's tarball, which takes minutes to make.
+    name = f"pargrade-{pargrade('--version').output.split()[1]}-linux-x86_64"
+    link = tarfile.TarInfo(f"{name}/bin")
+    link.type, link.linkname = tarfile.SYMTYPE, str(PARGRADE.parent)
+    with tarfile.open(tmp_path / f"{name}.tar.gz", "w:gz") as packed:
+        packed.addfile(link)
     blocks = re.findall(r"```(\w+)\n(.*?)```", (SOURCE / "docs/tutorial.md").read_text(), re.S)
     (tmp_path / "pi.c").write_text(dict(blocks)["c"])
     script = "".join(text for kind, text in blocks if kind == "sh")
