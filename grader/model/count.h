@@ -17,7 +17,7 @@ typedef struct {
     double work, chain; // the chain is 0 only if the run was not counted
     // What the speed-up is measured against, where the test marks by it; else 0.
     double serial_work;
-    double reference_chain; // or 0
+    double reference_work, reference_chain; // or 0
     SpeedAdvices advice;
     Digest evidence; // the key of the counted run's, if it is kept
 } RunCount;

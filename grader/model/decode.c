@@ -48,6 +48,7 @@ static RunCount count_from_json(Arena *arena, const json_t *run) {
     RunCount count = {.work = json_get_number(run, "work"),
                       .chain = json_get_number(run, "chain"),
                       .serial_work = json_get_number(run, "serial_work"),
+                      .reference_work = json_get_number(run, "reference_work"),
                       .reference_chain = json_get_number(run, "reference_chain")};
     size_t index;
     const json_t *item;

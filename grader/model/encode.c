@@ -72,8 +72,10 @@ static void put_count(json_t *json, const RunCount *count, Purpose purpose) {
     json_put_number(json, "chain", count->chain);
     if (count->serial_work > 0)
         json_put_number(json, "serial_work", count->serial_work);
-    if (count->reference_chain > 0)
+    if (count->reference_chain > 0) {
+        json_put_number(json, "reference_work", count->reference_work);
         json_put_number(json, "reference_chain", count->reference_chain);
+    }
     if (count->advice.count)
         json_object_set_new(json, "advice", advice_to_json(&count->advice));
     if (purpose == FOR_STORE && count->evidence.hex[0])

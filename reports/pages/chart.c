@@ -21,6 +21,16 @@ Series *chart_add_series(Chart *chart, const char *name) {
     return series;
 }
 
+void chart_add_point(Chart *chart, size_t series, double x, double y) {
+    *VEC_ADD(chart->arena, &chart->series.items[series].points) = (Point){x, y, 0};
+}
+
+void chart_add_ideal(Chart *chart, double least, double most, bool is_weak) {
+    chart_add_series(chart, "ideal")->is_guide = true;
+    chart_add_point(chart, chart->series.count - 1, least, 1);
+    chart_add_point(chart, chart->series.count - 1, most, is_weak ? 1 : most / least);
+}
+
 static bool fits(const PlotAxis *axis, double value) {
     return fabs(value) < CHART_LARGEST &&
            (axis->scale == SCALE_LINEAR || value > 1 / CHART_LARGEST);

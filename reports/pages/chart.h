@@ -29,6 +29,9 @@ typedef struct {
 
 // The address holds until the next one is added.
 Series *chart_add_series(Chart *chart, const char *name);
+void chart_add_point(Chart *chart, size_t series, double x, double y);
+// A guide from 1 at `least`: it grows with x, or for weak scaling stays level.
+void chart_add_ideal(Chart *chart, double least, double most, bool is_weak);
 bool chart_can_show(const Chart *chart, Point point);
 // A card with the lines, a legend, and the values as a table. Sorts the points.
 void chart_write(Html *html, Chart *chart);

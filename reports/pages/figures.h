@@ -28,6 +28,8 @@ void add_waits(Html *html, const RunEvidence *run_evidence);
 void add_traffic(Html *html, const RunEvidence *run_evidence);
 // What each rank printed, and how it ended.
 void add_output(Html *html, const RunEvidence *run_evidence);
+// A card of who computes when, from the counted run.
+void add_timeline(Html *html, Arena *arena, const Run *run, const Evidence *counted);
 // Those that the test declares.
 void add_plots(Html *html, const RunEvidence *run_evidence);
 

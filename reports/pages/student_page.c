@@ -40,6 +40,7 @@ static void add_header(Html *html, const View *view) {
 static void add_measurements(Html *html, const View *view) {
     SCOPED(html_dispose) Html cards = {0};
     add_speed(&cards, view);
+    add_scaling(&cards, view);
     for (size_t i = 0; i < view->student_report->run_details.count; i++)
         if (view_run_detail(view, i))
             html_append(&cards, &view_run_detail(view, i)->plots);
@@ -62,6 +63,7 @@ typedef struct {
 
 static const Section tests = {"tests", "Tests", add_grid},
                      feedback = {"feedback", "Feedback", add_runs},
+                     advice = {"advice", "Advice on speed", add_speed_advice},
                      measurements = {"measurements", "Measurements", add_measurements},
                      comments = {"comments", "Comments", add_comments},
                      code = {"code", "Code", add_sources};
@@ -80,7 +82,7 @@ static void add_noted_score(Html *html, const View *view) {
 static void write_sections(Html *out, const View *view) {
     SCOPED(contents_dispose) Contents contents = {0};
     const Section sections[] = {
-        {"score", "Score", add_noted_score}, comments, tests, feedback, measurements, code,
+        {"score", "Score", add_noted_score}, comments, tests, feedback, advice, measurements, code,
         {"task", "The task", add_task}};
     for (size_t i = 0; i < COUNT_OF(sections); i++)
         add_section(&contents, view, sections[i]);
@@ -96,6 +98,7 @@ static void write_for_site(Html *out, const View *view, Extent extent) {
     if (extent >= SHOW_RUNS)
         add_section(&contents, view, tests);
     add_section(&contents, view, feedback);
+    add_section(&contents, view, advice);
     add_section(&contents, view, measurements);
     if (extent == SHOW_GRADE)
         add_section(&contents, view, (Section){"score", "Score", add_score});

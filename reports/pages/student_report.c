@@ -7,10 +7,10 @@
 #include <math.h>
 
 // Of each of these a page has the detail of so many runs. Withheld runs are counted apart.
-enum { MOST_FAILED = 24, MOST_PASSED = 16, MOST_PLOTTED = 12 };
+enum { MOST_FAILED = 24, MOST_PASSED = 16, MOST_PLOTTED = 12, MOST_TIMELINES = 3 };
 
 typedef struct {
-    size_t failed, passed, plotted;
+    size_t failed, passed, plotted, timelines;
 } DetailCount;
 
 void student_report_dispose(StudentReport *student_report) {
@@ -78,6 +78,24 @@ static bool fill_run_detail(RunDetail *run_detail, DetailCount *count,
     return !evidence.facts || !detailed || add_detail(run_detail, &run_evidence, error);
 }
 
+// A test's runs go from narrow to wide, so the last that was counted shows most.
+static bool has_timeline(const RunResults *runs, const RunResult *run) {
+    for (const RunResult *later = run + 1; later < runs->items + runs->count; later++)
+        if (later->count.evidence.hex[0] && string_equal(later->test, run->test))
+            return false;
+    return run->count.chain > 0 && run->count.evidence.hex[0] && run->ranks * run->threads > 1;
+}
+
+static bool fill_timeline(RunDetail *run_detail, const TaskReport *task_report,
+                          const RunResult *run, Error *error) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    SCOPED(evidence_dispose) Evidence counted = {0};
+    if (!store_find_evidence(&counted, task_report->store, &run->count.evidence, error))
+        return false;
+    add_timeline(&run_detail->plots, &arena, run_detail->run, &counted);
+    return true;
+}
+
 static void read_sources(StudentReport *report, const Receipt *receipt) {
     SCOPED(error_dispose) Error error = {0};
     Digest id;
@@ -98,8 +116,11 @@ static bool add_run_details(StudentReport *report, const RunResults *runs, const
         RunDetail *detail = VEC_ADD(&report->arena, &report->run_details);
         detail->run = present_run(report->task_report->task, i, runs->items[i].label);
         detail->withheld = seen->items[i].withheld;
-        if (!fill_run_detail(detail, detail->withheld ? &withheld : &shown, report->task_report,
-                             &runs->items[i], error))
+        DetailCount *count = detail->withheld ? &withheld : &shown;
+        const RunResult *run = &runs->items[i];
+        if (!fill_run_detail(detail, count, report->task_report, run, error) ||
+            (detail->run && has_timeline(runs, run) && count->timelines++ < MOST_TIMELINES &&
+             !fill_timeline(detail, report->task_report, run, error)))
             return false;
     }
     return true;
@@ -119,6 +140,7 @@ bool student_report_open_briefly(StudentReport *out, const TaskReport *task_repo
     *out = (StudentReport){.task_report = task_report, .member = member};
     if (grade->tests.verdict != VERDICT_PASSED)
         read_sources(out, &grade->receipt);
-    return add_run_details(out, runs, runs, (DetailCount){MOST_FAILED, MOST_PASSED, MOST_PLOTTED},
+    return add_run_details(out, runs, runs,
+                           (DetailCount){MOST_FAILED, MOST_PASSED, MOST_PLOTTED, MOST_TIMELINES},
                            error);
 }

@@ -80,6 +80,9 @@ static Remarks find_remarks(const View *view) {
         VEC_EACH (warning, &run->warnings)
             read_remarks(&remarks, view, *warning, false);
     }
+    SpeedAdvices advice = result_advice(view->arena, &view->grade->tests);
+    VEC_EACH (each, &advice)
+        read_remarks(&remarks, view, advice_line(view->arena, each), false);
     VEC_EACH (comment, &view->grade->comments) {
         Remark remark = {.comment = comment};
         if (find_line(&remark.place, view, comment))

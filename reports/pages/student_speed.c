@@ -16,7 +16,7 @@ static bool has_timing(const RunDetail *run_detail) {
            run_detail->run->speed->by != SPEED_BY_CADENCE;
 }
 
-static bool same_work(const Run *left, const Run *right) {
+bool same_work(const Run *left, const Run *right) {
     if (!string_equal(left->test, right->test))
         return false;
     for (size_t i = 0; i < left->params.count; i++)
@@ -33,7 +33,7 @@ static double workers_of(const Run *run) {
     return goes_by_gpus(run) ? run->gpus : run->ranks * run->threads;
 }
 
-static const char *name_of_work(Arena *arena, const Run *run) {
+const char *name_of_work(Arena *arena, const Run *run) {
     Buf name = {0};
     buf_add_text(&name, run->test);
     VEC_EACH (param, &run->params)
@@ -61,42 +61,34 @@ static void add_times(Html *html, Arena *arena, const RunDetail *timing) {
     html_add(html, "</table></div>\n");
 }
 
-static void add_point(Chart *chart, size_t series, double x, double y) {
-    *VEC_ADD(chart->arena, &chart->series.items[series].points) = (Point){x, y, 0};
-}
-
-static void add_ideal(Chart *chart, double least, double most) {
-    chart_add_series(chart, "ideal")->is_guide = true;
-    add_point(chart, chart->series.count - 1, least, 1);
-    add_point(chart, chart->series.count - 1, most, most / least);
-}
-
 // Against the reference, all is measured from the reference's time in the smallest shape.
 static void add_curves(Html *html, Arena *arena, const Timings *timings, const RunDetail *smallest,
                        double most) {
     const Run *run = smallest->run;
     bool by_reference = run->speed->by == SPEED_BY_REFERENCE;
-    Chart chart = {.arena = arena,
-                   .title = "Speed-up",
-                   .caption = arena_format(arena, "%s; 1 is %s", name_of_work(arena, run),
-                                           by_reference ? "the reference in the smallest shape"
-                                                        : "your program on one core"),
-                   .x = {.label = goes_by_gpus(run) ? "GPUs" : "Cores (ranks × threads)"},
-                   .y = {.label = "Speed-up", .unit = "×"},
-                   .whole_x = true};
+    bool is_weak = run->speed->by == SPEED_BY_WEAK;
+    Chart chart = {
+        .arena = arena,
+        .title = is_weak ? "Weak scaling" : "Speed-up",
+        .caption = arena_format(arena, "%s; 1 is %s", name_of_work(arena, run),
+                                by_reference ? "the reference in the smallest shape"
+                                             : "your program on one core"),
+        .x = {.label = goes_by_gpus(run) ? "GPUs" : "Cores (ranks × threads)"},
+        .y = {.label = is_weak ? "Efficiency" : "Speed-up", .unit = is_weak ? NULL : "×"},
+        .whole_x = true};
     chart_add_series(&chart, "your program");
     if (by_reference)
         chart_add_series(&chart, "reference");
     else
-        add_point(&chart, 0, 1, 1);
+        chart_add_point(&chart, 0, 1, 1);
     VEC_EACH (each, timings) {
         double workers = workers_of((*each)->run);
         double base = by_reference ? smallest->yardstick : (*each)->yardstick;
-        add_point(&chart, 0, workers, base / (*each)->seconds);
+        chart_add_point(&chart, 0, workers, base / (*each)->seconds);
         if (by_reference)
-            add_point(&chart, 1, workers, base / (*each)->yardstick);
+            chart_add_point(&chart, 1, workers, base / (*each)->yardstick);
     }
-    add_ideal(&chart, by_reference ? workers_of(run) : 1, most);
+    chart_add_ideal(&chart, by_reference ? workers_of(run) : 1, most, is_weak);
     chart_write(html, &chart);
 }
 

@@ -25,6 +25,11 @@ void add_score(Html *html, const View *view);
 void add_grid(Html *html, const View *view);
 void add_runs(Html *html, const View *view);
 void add_speed(Html *html, const View *view);
+// Whether two runs differ only in their shape; and a name for all such.
+bool same_work(const Run *left, const Run *right);
+const char *name_of_work(Arena *arena, const Run *run);
+void add_speed_advice(Html *html, const View *view);
+void add_scaling(Html *html, const View *view);
 void add_comments(Html *html, const View *view);
 // Text in which each place in the student's code is a link to its line.
 void add_linked_text(Html *html, const View *view, const char *text, size_t limit);

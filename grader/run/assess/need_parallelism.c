@@ -162,6 +162,7 @@ bool need_parallelism(Ruling *ruling, const char **limit, Request *request, cons
     }
     ruling->count.work = count.work;
     ruling->count.chain = count.chain > 0 ? count.chain : 1;
+    ruling->count.reference_work = reference ? reference->work : 0;
     ruling->count.reference_chain = reference ? reference->chain : 0;
     ruling->count.advice = count_own_advice(arena, &count, reference);
     if ((reference && !need_work_check(ruling, request, passed, &count, reference)) ||
