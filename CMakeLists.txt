@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 3.18)
 project(pargrade VERSION 0.4.0 LANGUAGES C)
 
 option(PARGRADE_WERROR "Treat compiler warnings as errors" OFF)

@@ -67,8 +67,19 @@ static bool add_loans(HostView *view, const Launch *launch, Error *error) {
     return view_add_loan(view, launch->init, ISOLATED_INIT, error);
 }
 
+const char *launch_find_bubblewrap(Arena *arena) {
+    const char *own = path_installed(arena, "lib/pargrade/bwrap");
+    return fs_is_file(own) ? own : path_find_program(arena, "bwrap", NULL);
+}
+
+// Root starts it as nobody, who must reach it and the libraries beside it.
+static const char *reach_program(Reach *reach, const char *path) {
+    const char *folder = reach_path(reach, path_folder(reach->arena, path));
+    return folder ? path_join(reach->arena, folder, path_name(path)) : path;
+}
+
 static bool plan_isolation(HostView *view, const Launch *launch, Error *error) {
-    VIEW_ADD(view, launch->bubblewrap, "--unshare-all", "--unshare-user", "--die-with-parent",
+    VIEW_ADD(view, reach_program(&view->reach, launch->bubblewrap), "--unshare-all", "--unshare-user", "--die-with-parent",
              "--new-session", "--as-pid-1", "--proc", "/proc", "--dev", "/dev", "--dir", "/etc");
     if (launch->policy->shares_network)
         VIEW_ADD(view, "--share-net", "--cap-drop", "ALL");

@@ -25,5 +25,7 @@ bool launch_make_root(const char **out, Arena *arena, const SandboxPolicy *polic
 
 // What a writable area may hold. Its tmpfs is a little larger, so that an excess shows.
 size_t area_limit(const SandboxPolicy *policy, Area area);
+// The one that the tarball brings, or else the one on the PATH, or NULL.
+const char *launch_find_bubblewrap(Arena *arena);
 
 #endif

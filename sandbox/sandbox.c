@@ -51,7 +51,7 @@ static bool find_programs(Launch *launch, Arena *arena, Error *error) {
     launch->init = path_installed(arena, "libexec/pargrade/pargrade-init");
     if (!fs_is_file(launch->init))
         return fail(error, "%s is missing; install pargrade again", launch->init);
-    launch->bubblewrap = path_find_program(arena, "bwrap", NULL);
+    launch->bubblewrap = launch_find_bubblewrap(arena);
     return launch->bubblewrap || launch->policy->unsandboxed ||
            fail(error, "bwrap is not in the PATH; install bubblewrap (apt install bubblewrap); "
                        "or, " WAY_OUT_UNSANDBOXED);
@@ -129,21 +129,23 @@ static void stop(Sandbox *box) {
     cgroup_dispose(&box->cgroup);
 }
 
-static bool fail_to_start(Error *error) {
+static bool fail_to_start(const Launch *launch, Error *error) {
     static const char *const signs[] = {"namespace",    "uid map",    "gid map",
                                         "setgroups",    "RTM_NEW",    "mount proc",
                                         "make / slave", "pivot_root", "mount tmpfs"};
     const char *text = error_text(error);
+    if (strstr(text, "Unknown option --perms"))
+        return fail(error, "%s is too old; use pargrade's tarball, which brings its own, or put bubblewrap 0.5 or later on the PATH; or, " WAY_OUT_UNSANDBOXED, launch->bubblewrap);
     for (size_t i = 0; string_starts_with(text, "bwrap:") && i < COUNT_OF(signs); i++)
         if (strstr(text, signs[i]))
             return fail(error,
                         "this machine does not let bubblewrap make a sandbox (%s). On Ubuntu "
-                        "24.04, allow user namespaces with an AppArmor profile for bwrap or with "
+                        "24.04, allow user namespaces with an AppArmor profile for %s or with "
                         "`sysctl kernel.apparmor_restrict_unprivileged_userns=0`; in Docker, add "
                         "`--security-opt seccomp=unconfined --security-opt apparmor=unconfined "
                         "--security-opt systempaths=unconfined`; elsewhere, check `sysctl "
                         "user.max_user_namespaces`; or, " WAY_OUT_UNSANDBOXED,
-                        text);
+text, launch->bubblewrap);
     return fail_within(error, "cannot start the sandbox");
 }
 
@@ -172,10 +174,10 @@ static bool open_box(Sandbox *box, const SandboxPolicy *policy, Error *error) {
     if (start(box, &launch, error))
         return true;
     if (!strstr(error_text(error), "Unknown option --size"))
-        return fail_to_start(error);
+        return fail_to_start(&launch, error);
     stop(box);
     launch.unsized = true;
-    return start(box, &launch, error) || fail_to_start(error);
+    return start(box, &launch, error) || fail_to_start(&launch, error);
 }
 
 bool sandbox_new(Sandbox **out, const SandboxPolicy *policy, Error *error) {

@@ -1,14 +1,14 @@
 #include "sandbox/box.h"
 
-#include "base/path.h"
 #include "base/process.h"
+#include "sandbox/launch.h"
 
 #include <string.h>
 
 enum { SURVEY_SECONDS = 30 };
 
 static const char *bubblewrap_version(Arena *arena) {
-    const char *argv[] = {path_find_program(arena, "bwrap", NULL), "--version", NULL};
+    const char *argv[] = {launch_find_bubblewrap(arena), "--version", NULL};
     SCOPED(buf_dispose) Buf said = {0};
     SCOPED(error_dispose) Error ignored = {0};
     Strings words = {0};

@@ -1,5 +1,6 @@
 #include "client/request.h"
 
+#include "base/authorities.h"
 #include "base/text.h"
 #include "base/units.h"
 
@@ -82,14 +83,14 @@ static void add_form(Transfer *transfer) {
 
 static void prepare(Transfer *transfer) {
     CURL *curl = transfer->curl;
-    const char *address = transfer->login->address, *authorities = getenv("SSL_CERT_FILE");
+    const char *address = transfer->login->address, *authorities = authorities_file();
     curl_easy_setopt(
         curl, CURLOPT_URL,
         arena_format(&transfer->arena, "%s/api/v1%s", address, transfer->request->path));
     // A proxy would take a plain request, with its token, off this machine.
     if (string_starts_with(address, "http:"))
         curl_easy_setopt(curl, CURLOPT_PROXY, "");
-    if (authorities && authorities[0])
+    if (authorities)
         curl_easy_setopt(curl, CURLOPT_CAINFO, authorities);
     if (transfer->request->form)
         add_form(transfer);

@@ -1,5 +1,6 @@
 #include "platform/call.h"
 
+#include "base/authorities.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "base/url.h"
@@ -62,7 +63,7 @@ static void add_header(Transfer *transfer, const char *name, const char *value) 
 
 static void prepare(Transfer *transfer, const OutboundCall *call) {
     CURL *curl = transfer->curl;
-    const char *authorities = getenv("SSL_CERT_FILE");
+    const char *authorities = authorities_file();
     add_header(transfer, "Authorization", call->authorization);
     add_header(transfer, "Accept", call->accept ? call->accept : "application/json");
     add_header(transfer, "Content-Type", call->type);
@@ -70,7 +71,7 @@ static void prepare(Transfer *transfer, const OutboundCall *call) {
     // A proxy would take a plain request off this machine.
     if (g_ascii_strncasecmp(call->url, "http:", strlen("http:")) == 0)
         curl_easy_setopt(curl, CURLOPT_PROXY, "");
-    if (authorities && authorities[0])
+    if (authorities)
         curl_easy_setopt(curl, CURLOPT_CAINFO, authorities);
     if (call->body)
         curl_easy_setopt(curl, CURLOPT_POSTFIELDS, call->body);

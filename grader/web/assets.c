@@ -19,7 +19,7 @@ static const char *type_of(const char *name) {
 
 static const char *path_of(Arena *arena, const char *name) {
     if (string_starts_with(name, "codemirror/") || string_starts_with(name, "katex/"))
-        return path_join(arena, JAVASCRIPT_FOLDER, name);
+        return path_installed(arena, path_join(arena, "share/pargrade/javascript", name));
     bool is_reports = string_equal(name, "style.css") || string_equal(name, "tables.js");
     return path_installed(
         arena, arena_format(arena, "share/pargrade/%s/%s", is_reports ? "html" : "web", name));

@@ -2,6 +2,7 @@
 
 #include "base/fs.h"
 #include "base/path.h"
+#include "source/home.h"
 
 #include <pwd.h>
 #include <unistd.h>
@@ -47,7 +48,7 @@ static const char *ssh_user(const Location *location) {
 static bool add_keys(Credentials *out, Arena *arena, const char *given, Error *error) {
     static const char *const usual[] = {"id_ed25519", "id_ecdsa", "id_rsa"};
     const char *user = arena_strdup(arena, ssh_user(out->location));
-    const char *agent = getenv("SSH_AUTH_SOCK"), *home = getenv("HOME");
+    const char *agent = getenv("SSH_AUTH_SOCK"), *home = home_of_user();
     if (given) {
         add(out, arena, (Credential){BY_KEY_FILE, user, given});
         return access(given, R_OK) == 0 || fail_errno(error, "cannot read the SSH key %s", given);

@@ -102,7 +102,6 @@ typedef struct {
     Arena arena;
     JobFolders folders;
     bool has_authorities;
-    const char *home;
 } Desk;
 
 static void fetch(Report *report, Desk *desk, Bytes question) {
@@ -118,16 +117,11 @@ static void fetch(Report *report, Desk *desk, Bytes question) {
     // The folders are kept only while they are as good as new.
     if (report->collected.downloaded || report->outcome != FETCH_OK)
         job_folders_dispose(&desk->folders);
-    // SSH has moved it.
-    if (location.kind == LOCATION_SSH)
-        setenv("HOME", desk->home, true);
 }
 
 static int serve(void *context) {
     int socket = *(const int *)context;
-    const char *home = getenv("HOME");
     Desk desk = {0};
-    desk.home = arena_strdup(&desk.arena, home ? home : "");
     char *question = arena_alloc(&desk.arena, QUESTION_SIZE + 1);
     job_limit_process();
     for (ssize_t size; (size = recv(socket, question, QUESTION_SIZE, 0)) > 0;) {

@@ -3,6 +3,7 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "base/units.h"
+#include "source/home.h"
 
 enum { SHORTEST_KEY = 68 };
 
@@ -51,12 +52,12 @@ bool known_hosts_install(const char *folder, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
     SCOPED(buf_dispose) Buf text = {0};
     KnownHosts known = {0};
-    const char *home = getenv("HOME");
-    if ((home && home[0] &&
+    const char *home = home_of_user();
+    if ((home &&
          !add_file(&known, &arena, path_join(&arena, home, below_home), error)) ||
         !add_file(&known, &arena, "/etc/ssh/ssh_known_hosts", error))
         return false;
     write_keys(&text, &known);
     return fs_write(path_join(&arena, folder, below_home), buf_bytes(&text), 0600, error) &&
-           (setenv("HOME", folder, true) == 0 || fail_errno(error, "cannot set HOME"));
+           home_move(folder, error);
 }

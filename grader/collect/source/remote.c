@@ -1,5 +1,6 @@
 #include "source/remote.h"
 
+#include "base/authorities.h"
 #include "base/fs.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -63,7 +64,9 @@ static git_fetch_options options_of(Remote *remote) {
     options.callbacks.transfer_progress = watch_transfer;
     options.callbacks.payload = remote;
     options.download_tags = GIT_REMOTE_DOWNLOAD_TAGS_NONE;
-    options.follow_redirects = remote->redirects;
+#if HAS_LIBGIT2_1_4
+    options.follow_redirects = remote->may_leave_host ? GIT_REMOTE_REDIRECT_INITIAL : GIT_REMOTE_REDIRECT_NONE;
+#endif
     // A proxy would see a token that is sent over plain http.
     if (remote->credentials.location->kind == LOCATION_HTTPS)
         options.proxy_opts.type = GIT_PROXY_AUTO;
@@ -117,24 +120,29 @@ static bool fail_to_fetch(Remote *remote, Error *error) {
 }
 
 static bool trust_authorities(Error *error) {
-    static const char *const variables[] = {"GIT_SSL_CAINFO", "SSL_CERT_FILE"};
-    for (size_t i = 0; i < COUNT_OF(variables); i++) {
-        const char *file = getenv(variables[i]);
-        if (file && file[0])
-            return git_libgit2_opts(GIT_OPT_SET_SSL_CERT_LOCATIONS, file, NULL) == 0 ||
-                   fail(error, "cannot load the certificates in %s, which %s names: %s", file,
-                        variables[i], repository_complaint());
-    }
-    return true;
+    const char *for_git = getenv("GIT_SSL_CAINFO");
+    const char *file = for_git && for_git[0] ? for_git : authorities_file();
+    return !file || git_libgit2_opts(GIT_OPT_SET_SSL_CERT_LOCATIONS, file, NULL) == 0 ||
+           fail(error, "cannot load the certificates in %s: %s; name a sound file in %s", file,
+                repository_complaint(), file == for_git ? "GIT_SSL_CAINFO" : "SSL_CERT_FILE");
 }
 
-static bool try_to_connect(Remote *remote) {
+static int open_connection(Remote *remote) {
     git_fetch_options options = options_of(remote);
+    git_direction direction = remote->pushing ? GIT_DIRECTION_PUSH : GIT_DIRECTION_FETCH;
+#if HAS_LIBGIT2_1_4
     git_remote_connect_options connect;
     git_remote_connect_options_init(&connect, GIT_REMOTE_CONNECT_OPTIONS_VERSION);
     connect.callbacks = options.callbacks;
     connect.proxy_opts = options.proxy_opts;
     connect.follow_redirects = options.follow_redirects;
+    return git_remote_connect_ext(remote->connection, direction, &connect);
+#else
+    return git_remote_connect(remote->connection, direction, &options.callbacks, &options.proxy_opts, NULL);
+#endif
+}
+
+static bool try_to_connect(Remote *remote) {
     git_remote_free(remote->connection);
     remote->connection = NULL;
     const char *url = remote->credentials.location->shown;
@@ -144,20 +152,18 @@ static bool try_to_connect(Remote *remote) {
     // There are no rewriting rules, and libgit2 1.5 loses 40 KiB each time that it looks for them.
     create.flags = GIT_REMOTE_CREATE_SKIP_INSTEADOF;
     return git_remote_create_with_opts(&remote->connection, url, &create) == 0 &&
-           git_remote_connect_ext(remote->connection,
-                                  remote->pushing ? GIT_DIRECTION_PUSH : GIT_DIRECTION_FETCH,
-                                  &connect) == 0;
+           open_connection(remote) == 0;
 }
 
 // libgit2 does not say which host asks for a password. So it may first follow redirects within
 // the host only, and leaves the host on a second try, which has no token.
 static bool connect_following_redirects(Remote *remote) {
-    remote->redirects = GIT_REMOTE_REDIRECT_NONE;
+    remote->may_leave_host = false;
     if (try_to_connect(remote))
         return true;
     if (remote->stop.message.size || !strstr(repository_complaint(), "cannot redirect from"))
         return false;
-    remote->redirects = GIT_REMOTE_REDIRECT_INITIAL;
+    remote->may_leave_host = true;
     remote->credentials.list.count = 0;
     remote->credentials.withheld = "it redirects to another host, where no token is sent; use the "
                                    "address that the repository has moved to";
@@ -195,8 +201,8 @@ bool remote_connect(Remote *remote, const Location *location, const FetchRequest
                     const char *folder, Error *error) {
     bool over_ssh = location->kind == LOCATION_SSH;
     if (!credentials_init(&remote->credentials, &remote->arena, location, request, error) ||
-        (over_ssh && !known_hosts_install(folder, error)) || !repository_start_library(error) ||
-        (!over_ssh && !trust_authorities_once(remote, error)) || !open_clone(remote, folder, error))
+        !repository_start_library(error) ||
+        !(over_ssh ? known_hosts_install(folder, error) : trust_authorities_once(remote, error)) || !open_clone(remote, folder, error))
         return false;
     retry_after_listen();
     bool connected =
@@ -243,7 +249,7 @@ static bool connect_to_push(Remote *remote) {
     Credentials *credentials = &remote->credentials;
     credentials->offered -= credentials->offered > 0; // the last one let us in
     remote->pushing = true;
-    remote->redirects = GIT_REMOTE_REDIRECT_NONE;
+    remote->may_leave_host = false;
     return credentials->location->kind == LOCATION_SSH ? connect_trying_each_key(remote)
                                                        : try_to_connect(remote);
 }
@@ -259,7 +265,9 @@ bool remote_push(Remote *remote, const char *name, Error *error) {
     options.callbacks = shared.callbacks;
     options.callbacks.push_update_reference = note_refusal;
     options.proxy_opts = shared.proxy_opts;
+#if HAS_LIBGIT2_1_4
     options.follow_redirects = shared.follow_redirects;
+#endif
     return (git_remote_upload(remote->connection, &(git_strarray){&wanted, 1}, &options) == 0 &&
             !remote->stop.message.size) ||
            fail_to_fetch(remote, error);

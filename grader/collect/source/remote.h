@@ -13,7 +13,7 @@ typedef struct {
     const char *clone_path; // may be set beforehand, to go on with a clone from an earlier fetch
     git_repository *clone;
     git_remote *connection;
-    git_remote_redirect_t redirects;
+    bool may_leave_host; // by a redirect
     bool pushing;
     bool was_asked_who; // the host wanted a credential
     Error stop;         // why a callback ended the conversation

@@ -3,6 +3,7 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "base/units.h"
+#include "source/home.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -15,15 +16,19 @@ const char *repository_complaint(void) {
 bool repository_start_library(Error *error) {
     static const int levels[] = {GIT_CONFIG_LEVEL_SYSTEM, GIT_CONFIG_LEVEL_XDG,
                                  GIT_CONFIG_LEVEL_GLOBAL};
-    // Neither changes how objects are read; a blob that a partial clone lacks is an error.
-    const char *extensions[] = {"worktreeconfig", "partialclone"};
+    if (!home_take_over(error))
+        return false;
     if (git_libgit2_init() < 0)
         return fail(error, "cannot start libgit2: %s", repository_complaint());
     for (size_t i = 0; i < COUNT_OF(levels); i++)
         git_libgit2_opts(GIT_OPT_SET_SEARCH_PATH, levels[i], "");
+#if HAS_LIBGIT2_1_4
     // The check guards against hooks and filters in others' folders, and libgit2 runs neither.
     git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0);
+    // Neither changes how objects are read; a blob that a partial clone lacks is an error.
+    const char *extensions[] = {"worktreeconfig", "partialclone"};
     git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, extensions, COUNT_OF(extensions));
+#endif
     git_libgit2_opts(GIT_OPT_SET_CACHE_MAX_SIZE, (ssize_t)(4 * MIB));
     git_libgit2_opts(GIT_OPT_SET_MWINDOW_SIZE, 2 * MIB);
     git_libgit2_opts(GIT_OPT_SET_MWINDOW_MAPPED_LIMIT, 8 * MIB);

@@ -7,6 +7,10 @@
 
 #include <git2.h>
 
+// Ubuntu 22.04 has version 1.1, which follows no redirect to another host, and opens no repository
+// that has extensions.
+#define HAS_LIBGIT2_1_4 (LIBGIT2_VER_MAJOR > 1 || LIBGIT2_VER_MINOR >= 4)
+
 // Starts libgit2, which takes a while, without the user's or the system's git configuration.
 bool repository_start_library(Error *error);
 // libgit2's last message.
