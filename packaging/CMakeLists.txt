@@ -1,4 +1,4 @@
-# What is installed beside the program, and the packages that `cpack` makes.
+# What is installed beside the program, and the .deb that `cpack` makes.
 
 # The program writes its own manual page, from the text of its help.
 if(NOT CMAKE_CROSSCOMPILING)
@@ -25,12 +25,11 @@ file(CREATE_LINK copyright ${CMAKE_CURRENT_BINARY_DIR}/LICENSE SYMBOLIC)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/scaffolds ${CMAKE_CURRENT_BINARY_DIR}/LICENSE
         DESTINATION share/doc/pargrade)
 
-set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The pargrade authors")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "automated grader for parallel programming courses")
 set(CPACK_PACKAGE_DESCRIPTION
     "Collects hand-ins, builds each inside a task's scaffold, runs it in a sandbox\non several rank, thread and GPU counts, and says what went wrong and where.")
-set(CPACK_PACKAGE_FILE_NAME pargrade-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

@@ -79,8 +79,9 @@ static const char *reach_program(Reach *reach, const char *path) {
 }
 
 static bool plan_isolation(HostView *view, const Launch *launch, Error *error) {
-    VIEW_ADD(view, reach_program(&view->reach, launch->bubblewrap), "--unshare-all", "--unshare-user", "--die-with-parent",
-             "--new-session", "--as-pid-1", "--proc", "/proc", "--dev", "/dev", "--dir", "/etc");
+    VIEW_ADD(view, reach_program(&view->reach, launch->bubblewrap), "--unshare-all",
+             "--unshare-user", "--die-with-parent", "--new-session", "--as-pid-1", "--proc",
+             "/proc", "--dev", "/dev", "--dir", "/etc");
     if (launch->policy->shares_network)
         VIEW_ADD(view, "--share-net", "--cap-drop", "ALL");
     add_areas(view, launch);

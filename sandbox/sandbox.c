@@ -135,7 +135,10 @@ static bool fail_to_start(const Launch *launch, Error *error) {
                                         "make / slave", "pivot_root", "mount tmpfs"};
     const char *text = error_text(error);
     if (strstr(text, "Unknown option --perms"))
-        return fail(error, "%s is too old; use pargrade's tarball, which brings its own, or put bubblewrap 0.5 or later on the PATH; or, " WAY_OUT_UNSANDBOXED, launch->bubblewrap);
+        return fail(error,
+                    "%s is too old; use pargrade's tarball, which brings its own, or put "
+                    "bubblewrap 0.5 or later on the PATH; or, " WAY_OUT_UNSANDBOXED,
+                    launch->bubblewrap);
     for (size_t i = 0; string_starts_with(text, "bwrap:") && i < COUNT_OF(signs); i++)
         if (strstr(text, signs[i]))
             return fail(error,
@@ -145,7 +148,7 @@ static bool fail_to_start(const Launch *launch, Error *error) {
                         "`--security-opt seccomp=unconfined --security-opt apparmor=unconfined "
                         "--security-opt systempaths=unconfined`; elsewhere, check `sysctl "
                         "user.max_user_namespaces`; or, " WAY_OUT_UNSANDBOXED,
-text, launch->bubblewrap);
+                        text, launch->bubblewrap);
     return fail_within(error, "cannot start the sandbox");
 }
 

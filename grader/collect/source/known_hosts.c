@@ -53,8 +53,7 @@ bool known_hosts_install(const char *folder, Error *error) {
     SCOPED(buf_dispose) Buf text = {0};
     KnownHosts known = {0};
     const char *home = home_of_user();
-    if ((home &&
-         !add_file(&known, &arena, path_join(&arena, home, below_home), error)) ||
+    if ((home && !add_file(&known, &arena, path_join(&arena, home, below_home), error)) ||
         !add_file(&known, &arena, "/etc/ssh/ssh_known_hosts", error))
         return false;
     write_keys(&text, &known);

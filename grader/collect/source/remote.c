@@ -65,7 +65,8 @@ static git_fetch_options options_of(Remote *remote) {
     options.callbacks.payload = remote;
     options.download_tags = GIT_REMOTE_DOWNLOAD_TAGS_NONE;
 #if HAS_LIBGIT2_1_4
-    options.follow_redirects = remote->may_leave_host ? GIT_REMOTE_REDIRECT_INITIAL : GIT_REMOTE_REDIRECT_NONE;
+    options.follow_redirects =
+        remote->may_leave_host ? GIT_REMOTE_REDIRECT_INITIAL : GIT_REMOTE_REDIRECT_NONE;
 #endif
     // A proxy would see a token that is sent over plain http.
     if (remote->credentials.location->kind == LOCATION_HTTPS)
@@ -138,7 +139,8 @@ static int open_connection(Remote *remote) {
     connect.follow_redirects = options.follow_redirects;
     return git_remote_connect_ext(remote->connection, direction, &connect);
 #else
-    return git_remote_connect(remote->connection, direction, &options.callbacks, &options.proxy_opts, NULL);
+    return git_remote_connect(remote->connection, direction, &options.callbacks,
+                              &options.proxy_opts, NULL);
 #endif
 }
 
@@ -202,7 +204,8 @@ bool remote_connect(Remote *remote, const Location *location, const FetchRequest
     bool over_ssh = location->kind == LOCATION_SSH;
     if (!credentials_init(&remote->credentials, &remote->arena, location, request, error) ||
         !repository_start_library(error) ||
-        !(over_ssh ? known_hosts_install(folder, error) : trust_authorities_once(remote, error)) || !open_clone(remote, folder, error))
+        !(over_ssh ? known_hosts_install(folder, error) : trust_authorities_once(remote, error)) ||
+        !open_clone(remote, folder, error))
         return false;
     retry_after_listen();
     bool connected =
