@@ -5,4 +5,4 @@ pargrade_share(web ${CMAKE_CURRENT_SOURCE_DIR}/assets)
 # Links to the system's scripts, for which the tarball has copies.
 set(PARGRADE_JAVASCRIPT /usr/share/javascript CACHE PATH "Holds the folders codemirror and katex")
 file(CREATE_LINK ${PARGRADE_JAVASCRIPT} ${PROJECT_BINARY_DIR}/share/pargrade/javascript SYMBOLIC)
-install(FILES ${PROJECT_BINARY_DIR}/share/pargrade/javascript DESTINATION share/pargrade)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/pargrade/javascript DESTINATION share/pargrade)
