@@ -84,7 +84,7 @@ grade_class() {
 # These compile pargrade's own parts with the system's compilers.
 try_threads_and_cuda() {
     local task
-    for task in triangles reduction; do
+    for task in histogram reduction; do
         pargrade test $task "$(dirname "$(type -P pargrade)")/../share/pargrade/library/reference/$task"
     done
 }
