@@ -1,1 +1,2 @@
-pargrade_module(base USES PkgConfig::glib PkgConfig::icu PkgConfig::nettle PkgConfig::jansson m)
+pargrade_module(base USES PkgConfig::glib PkgConfig::icu PkgConfig::nettle PkgConfig::jansson m
+                pthread)

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -56,7 +57,7 @@ void watches_check(Access access) {
         if (!overlaps(watch, access) || reported)
             continue;
         pthread_mutex_lock(&lock);
-        if (overlaps(watch, access) && watch->thread != gettid() &&
+        if (overlaps(watch, access) && watch->thread != (pid_t)syscall(SYS_gettid) &&
             !atomic_exchange(&reported, true))
             report(watch, access);
         pthread_mutex_unlock(&lock);
@@ -75,7 +76,7 @@ static Watch *take_watch(Access write, uint32_t visit) {
             continue;
         watch->start = write.start;
         watch->end = write.end;
-        watch->thread = gettid();
+        watch->thread = (pid_t)syscall(SYS_gettid);
         watch->visit = visit;
         watch->ticket = changes;
         in_use = i < in_use ? in_use : i + 1;
