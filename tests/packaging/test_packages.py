@@ -4,7 +4,6 @@ import json
 import re
 import shutil
 import subprocess
-import tarfile
 
 import pytest
 from classroom import RIGHT, Classroom
@@ -94,9 +93,9 @@ def test_a_broken_task_hides_no_other(tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="dpkg-dev is not installed")
-def test_the_packages_hold_a_working_installation(tmp_path):
+def test_the_package_holds_a_working_installation(tmp_path):
     output_of("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", tmp_path)
-    [deb], [tarball] = tmp_path.glob("*.deb"), tmp_path.glob("*.tar.gz")
+    [deb] = tmp_path.glob("*.deb")
     depends = output_of("dpkg-deb", "--field", deb, "Depends").stdout
     for name in (
         "bubblewrap",
@@ -109,18 +108,15 @@ def test_the_packages_hold_a_working_installation(tmp_path):
     ):
         assert name in depends
     output_of("dpkg-deb", "--extract", deb, tmp_path / "deb")
-    with tarfile.open(tarball) as packed:
-        packed.extractall(tmp_path / "tar")
-    room = Classroom(tmp_path)
+    prefix, room = tmp_path / "deb/usr", Classroom(tmp_path)
     enrol(room, "one")
-    for prefix in (tmp_path / "deb/usr", *tmp_path.glob("tar/*")):
-        for name in ("man/man1/pargrade.1", "doc/pargrade/copyright", "pargrade/schemas"):
-            assert (prefix / "share" / name).exists()
-        assert room.test(RIGHT, program=prefix / "bin/pargrade")["score"] == 10
-        assert (prefix / "lib/systemd/system/pargrade@.service").exists()
-        with serving(room, program=prefix / "bin/pargrade") as server:
-            one = server.client("one")
-            assets = re.findall(r'"(/assets/[^"]*)"', one.get("/tasks/task").text)
-            assert any("codemirror" in path for path in assets)
-            for path in (*assets, "/assets/katex/fonts/KaTeX_Main-Regular.woff2"):
-                assert one.get(path).status == 200, path
+    for name in ("man/man1/pargrade.1", "doc/pargrade/copyright", "pargrade/schemas"):
+        assert (prefix / "share" / name).exists()
+    assert room.test(RIGHT, program=prefix / "bin/pargrade")["score"] == 10
+    assert (prefix / "lib/systemd/system/pargrade@.service").exists()
+    with serving(room, program=prefix / "bin/pargrade") as server:
+        one = server.client("one")
+        assets = re.findall(r'"(/assets/[^"]*)"', one.get("/tasks/task").text)
+        assert any("codemirror" in path for path in assets)
+        for path in (*assets, "/assets/katex/fonts/KaTeX_Main-Regular.woff2"):
+            assert one.get(path).status == 200, path

@@ -83,9 +83,10 @@ grade_class() {
 
 # These compile pargrade's own parts with the system's compilers.
 try_threads_and_cuda() {
-    local task
-    for task in histogram reduction; do
-        pargrade test $task "$(dirname "$(type -P pargrade)")/../share/pargrade/library/reference/$task"
+    local template
+    for template in openmp cuda; do
+        pargrade new $template --template $template
+        pargrade verify $template
     done
 }
 
@@ -106,7 +107,6 @@ use_as_teacher() {
     start_sshd
     grade_class
     serve_course
-    cd
     try_threads_and_cuda
 }
 

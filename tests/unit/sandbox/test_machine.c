@@ -21,8 +21,6 @@ static bool start_with_stand_in(Bench *bench, const char *script) {
     const char *path = getenv("PATH");
     path = arena_strdup(bench->arena, path ? path : "/usr/bin:/bin");
     setenv("PATH", bench->scratch->folder, 1);
-    // No loan under /tmp, which would cover the stand-in.
-    bench->policy.loans.count = 0;
     bool started = sandbox_new(&bench->box, &bench->policy, bench->error);
     setenv("PATH", path, 1);
     return started;
@@ -38,6 +36,9 @@ static void a_missing_or_blocked_bubblewrap_names_the_ways_out(void **state) {
     assert_contains(error_text(bench->error), "uid map: Permission denied");
     assert_contains(error_text(bench->error), "AppArmor");
     assert_contains(error_text(bench->error), "--no-sandbox");
+    assert_false(
+        start_with_stand_in(bench, "#!/bin/sh\necho 'bwrap: Unknown option --perms' >&2; exit 1"));
+    assert_contains(error_text(bench->error), "bubblewrap 0.5 or later");
 }
 
 static void an_old_bubblewrap_still_has_a_disk_limit(void **state) {
