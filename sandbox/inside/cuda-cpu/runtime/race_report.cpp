@@ -96,6 +96,11 @@ bool shortens_chain(const Race &race) {
     return false;
 }
 
+// As in a sieve, or with `if (!found) found = 1`. A flag that was cleared is no fresh memory.
+bool raises_flag(const Race &race) {
+    return race.overwritten == 0 && value_at(race.address, race.size) == 1;
+}
+
 Gravity weigh_across_streams(const Race &race) {
     if (is_store_beside_atomic(race))
         return Gravity::finding;
@@ -135,7 +140,8 @@ Gravity weigh_shared(const Race &race) {
         if (race.earlier.manner != Manner::plain && race.later.manner != Manner::plain)
             return Gravity::none;
     }
-    return one_store ? Gravity::warning : Gravity::finding; // one of the threads wins, on a GPU too
+    // One of the threads wins, on a GPU too.
+    return one_store || raises_flag(race) ? Gravity::warning : Gravity::finding;
 }
 
 Unsettled describe_race(const Race &race) {
