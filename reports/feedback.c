@@ -65,6 +65,25 @@ static void write_rank(const Page *page, const RankOutput *rank, size_t number) 
                          rank->errors);
 }
 
+static void write_gpu_profile(const Page *page, const GpuProfile *profile) {
+    GpuProfileTable table = gpu_profile_table(page->arena, profile);
+    size_t widths[GPU_WORK_COLUMNS] = {0};
+    VEC_EACH (row, &table)
+        for (size_t i = 0; i < GPU_WORK_COLUMNS; i++) {
+            size_t width = terminal_width_of(row->cells[i]);
+            widths[i] = width > widths[i] ? width : widths[i];
+        }
+    VEC_EACH (row, &table) {
+        Tone tone = row->is_heading ? TONE_HEADING : TONE_PLAIN;
+        size_t last = GPU_WORK_COLUMNS - (row->cells[GPU_WORK_COLUMNS - 1][0] ? 1 : 2);
+        terminal_write(page->terminal, TONE_PLAIN, page->deeper);
+        for (size_t i = 0; i < last; i++)
+            terminal_write_cell(page->terminal, tone, row->cells[i], widths[i]);
+        terminal_write(page->terminal, tone, row->cells[last]);
+        fputc('\n', page->terminal->stream);
+    }
+}
+
 static void write_run(Page *page, const RunResult *run) {
     const char *message = beyond_the_verdict(page->arena, run);
     write_heading(page, run->label, run);
@@ -76,6 +95,7 @@ static void write_run(Page *page, const RunResult *run) {
         if (is_news(page, *warning))
             terminal_write_block(page->terminal, page->deeper,
                                  arena_format(page->arena, "warning: %s", *warning));
+    write_gpu_profile(page, &run->gpu_profile);
     VEC_EACH (rank, &run->by_rank)
         write_rank(page, rank, (size_t)(rank - run->by_rank.items));
 }

@@ -24,6 +24,7 @@ static RunResult run_result(const Run *run, const Ruling *ruling) {
                        .shared_gpu = ruling->shared_gpu,
                        .skipped_by_plan = ruling->skipped_by_plan,
                        .provenance = ruling->provenance,
+                       .gpu_profile = ruling->gpu_profile,
                        .count = ruling->count};
 }
 

@@ -22,6 +22,7 @@ Ruling ruling_copy(Arena *arena, const Ruling *ruling) {
     copy.message = arena_strdup(arena, ruling->message);
     copy.transcript = rank_outputs_copy(arena, &ruling->transcript);
     copy.count = run_count_copy(arena, &ruling->count);
+    copy.gpu_profile = gpu_profile_copy(arena, &ruling->gpu_profile);
     copy.warnings = (Strings){0};
     strings_add_all(arena, &copy.warnings, &ruling->warnings);
     return copy;

@@ -13,6 +13,7 @@ typedef struct {
     RankOutputs transcript; // from judge_transcript, if it was asked for
     Provenance provenance;
     RunCount count;
+    GpuProfile gpu_profile;
     double seconds;
     bool emulated, shared_gpu;
     bool found;           // the failure is a finding, not a crash or a wrong output

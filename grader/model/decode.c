@@ -82,6 +82,7 @@ static RunResult run_from_json(Arena *arena, const json_t *json) {
                      .skipped_by_plan = json_get_bool(json, "skipped_by_plan"),
                      .provenance = provenance_from_json(json_object_get(json, "provenance")),
                      .count = count_from_json(arena, json)};
+    run.gpu_profile = gpu_profile_from_json(arena, json_object_get(json, "gpu_profile"));
     read_lists(&run, arena, json_object_get(json, "params"), json_object_get(json, "warnings"),
                json_object_get(json, "by_rank"));
     return run;

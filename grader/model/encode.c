@@ -106,6 +106,8 @@ static json_t *run_to_json(const RunResult *run, Purpose purpose) {
         json_put_number(json, "seconds", run->seconds);
     put_ranks(json, &run->by_rank);
     put_count(json, &run->count, purpose);
+    if (run->gpu_profile.count)
+        json_object_set_new(json, "gpu_profile", gpu_profile_to_json(&run->gpu_profile));
     put_flag(json, "emulated", run->emulated);
     put_flag(json, "shared_gpu", run->shared_gpu);
     if (purpose == FOR_STORE && run->provenance.run.hex[0])

@@ -87,6 +87,7 @@ static RunResult run_copy(Arena *arena, const RunResult *run) {
     copy.message = arena_strdup(arena, run->message);
     copy.by_rank = rank_outputs_copy(arena, &run->by_rank);
     copy.count = run_count_copy(arena, &run->count);
+    copy.gpu_profile = gpu_profile_copy(arena, &run->gpu_profile);
     copy.warnings = (Strings){0};
     strings_add_all(arena, &copy.warnings, &run->warnings);
     copy.params = (Params){0};

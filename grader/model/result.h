@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/vec.h"
 #include "model/count.h"
+#include "model/gpu_profile.h"
 #include "model/verdict.h"
 
 // What finds a run's evidence again, so that a report can show it without running anything.
@@ -49,7 +50,8 @@ typedef struct {
     bool left_out;        // of a self-test, at its user's wish
     bool withheld;        // all but its verdict has been taken out
     Provenance provenance;
-    RunCount count; // empty in a summary
+    RunCount count;         // empty in a summary
+    GpuProfile gpu_profile; // likewise
 } RunResult;
 
 typedef VEC(RunResult) RunResults;

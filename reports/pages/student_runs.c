@@ -60,6 +60,22 @@ static void add_summary(Html *html, const View *view, const RunResult *run,
     html_add(html, "</span></summary>");
 }
 
+static void add_gpu_profile(Html *html, const View *view, const GpuProfile *profile) {
+    GpuProfileTable table = gpu_profile_table(view->arena, profile);
+    if (!table.count)
+        return;
+    html_add(html, "<div class=\"scroll\" tabindex=\"0\"><table>");
+    VEC_EACH (row, &table) {
+        html_add(html, "<tr>");
+        for (size_t i = 0; i < GPU_WORK_COLUMNS; i++)
+            html_add(html,
+                     row->is_heading ? "<th class=\"%s\">%s</th>" : "<td class=\"%s\">%s</td>",
+                     i ? "num" : "", row->cells[i]);
+        html_add(html, "</tr>");
+    }
+    html_add(html, "</table></div>");
+}
+
 static void add_run(Html *html, const View *view, size_t index, bool needs_reading, bool open) {
     const RunResult *run = &view->grade->tests.runs.items[index];
     const RunDetail *run_detail = view_run_detail(view, index);
@@ -80,6 +96,7 @@ static void add_run(Html *html, const View *view, size_t index, bool needs_readi
         add_the_others(html, alike, MESSAGE_BYTES);
         html_add(html, "</div>");
     }
+    add_gpu_profile(html, view, &run->gpu_profile);
     html_append(html, &run_detail->detail);
     if (!run_detail->detail.markup.size && !message[0] && !has_warnings(run))
         html_add(html, "<p class=\"muted\">Everything held.</p>");

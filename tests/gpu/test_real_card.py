@@ -53,6 +53,19 @@ def test_more_gpu_time_is_too_slow(course):
     expect(time_it(course, "#define REPEATS 10"), "too_slow", "earns 0%")
 
 
+@pytest.mark.parametrize("timed", [True, False])
+def test_kernels_and_copies_are_set_beside_the_references(course, timed):
+    text = source("speed.cu")
+    test = {key: value for key, value in TIMED.items() if timed or key != "speed"}
+    course.add_task(CUDA, [test], reference={"answer.cu": text})
+    (run,) = course.test({"answer.cu": f"#define REPEATS 10\n{text}"})["runs"]
+    kernel, copy, references_kernel, _ = run["gpu_profile"]
+    assert (kernel["name"], kernel["calls"]) == ("iterate_all", 10)
+    assert (kernel["blocks"], kernel["threads"], kernel["occupancy"]) == (4, 64, 1)
+    assert (copy["name"], copy["bytes"]) == ("copy from the GPU", 1024)
+    assert (references_kernel["reference"], references_kernel["calls"]) == (True, 1)
+
+
 def test_work_on_the_cpu_is_charged(course):
     expect(time_it(course, "#define ON_THE_CPU"), "too_slow", "extra work on the CPU")
 

@@ -144,7 +144,8 @@ static bool need_performance(Ruling *out, Request *request, const Assessment *as
     const char *limit = NULL;
     // The warnings so far belong to the attempt, which is asked for again.
     *out = ruling_copy(request->arena, out);
-    if (!need_parallelism(out, &limit, request, &passed))
+    if (!need_parallelism(out, &limit, request, &passed) ||
+        !need_profile(&out->gpu_profile, request, launch, &passed))
         return false;
     RunCount count = out->count;
     if (run_is_timed(plan->run) && out->verdict == VERDICT_PASSED &&

@@ -1,6 +1,7 @@
 #include "assess/needs.h"
 
 #include "execute/timing.h"
+#include "judge/gpu_profile.h"
 
 #include <math.h>
 
@@ -103,5 +104,8 @@ bool need_speed(Ruling *out, JobOutput *timed, Request *request, const Launch *l
         !need_ruling(out, request, launch, &timed->evidence, build_facts, scope))
         return false;
     *out = judge_timed_run(request->arena, plan->run, &timed->evidence, out);
+    out->gpu_profile =
+        judge_gpu_profile(request->arena, json_object_get(timed->evidence.facts, "ranks"),
+                          json_object_get(timed->evidence.facts, "yardstick_ranks"));
     return true;
 }

@@ -87,6 +87,10 @@ typedef struct {
 // set to what slows the program down, if that is known.
 bool need_parallelism(Ruling *ruling, const char **limit, Request *request, const Passed *passed);
 
+// What the kernels and copies of an untimed run on a card take; empty for most runs.
+bool need_profile(GpuProfile *out, const Request *request, const Launch *launch,
+                  const Passed *passed);
+
 // The speed marks of a run that was right, with the evidence of its timing.
 bool need_speed(Ruling *out, JobOutput *timed, Request *request, const Launch *launch,
                 const json_t *build_facts, Scope scope);

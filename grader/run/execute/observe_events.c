@@ -9,9 +9,9 @@ enum { MAX_TEXT = 600, MAX_FRAMES = 16 };
 // The program can write this file too, so nothing in it is copied unchecked.
 static json_t *checked_copy(const json_t *raw) {
     static const char *const texts[] = {"event", "name", "text", "feature", "verdict"};
-    static const char *const numbers[] = {"signal",    "status",          "seconds",
-                                          "megabytes", "gpu_nanoseconds", "host_nanoseconds",
-                                          "amount"};
+    static const char *const numbers[] = {
+        "signal", "status", "seconds", "megabytes", "gpu_nanoseconds", "host_nanoseconds", "amount",
+        "calls",  "bytes",  "blocks",  "threads",   "registers",       "occupancy"};
     json_t *event = json_object();
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         SCOPED(buf_dispose) Buf shown = {0};

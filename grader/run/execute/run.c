@@ -271,6 +271,8 @@ Job run_job(const RunOrder *order) {
         order->chance,    order->locates_calls,     supervisor_ends_on_failure(order)};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         hasher_add_number(&key, numbers[i]);
+    if (order->times_gpus)
+        hasher_add_text(&key, "times_gpus");
     if (order->nodes) {
         hasher_add_number(&key, order->nodes);
         hasher_add_text(&key, order->cluster->network);

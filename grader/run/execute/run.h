@@ -43,8 +43,8 @@ typedef struct {
     bool synchronous_sends;
     bool may_fail;          // the test allows an exit code other than 0
     bool watches_memory;    // set by a job that is not timed
-    bool times_gpus;        // set by a timing job
-    const char *batch_done; // likewise: the input is fed line by line, see feed.h
+    bool times_gpus;        // set by a timing job, or for a profile
+    const char *batch_done; // for a cadence: the input is fed line by line, see feed.h
     int chance;             // for the emulator: see judge/doubts.h
     int timing_seed;        // 0 leaves message timing alone
     bool locates_calls;     // each call is traced to the student's or the scaffold's line

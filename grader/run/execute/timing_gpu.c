@@ -57,6 +57,20 @@ static double host_excess(const Times *timed, const Times *reference) {
                         timed->outside - (1 + HOST_MARGIN) * reference->outside - OUTSIDE_SLACK));
 }
 
+// Its ranks, with no events but those of their kernels and copies.
+static json_t *profiles_of(const Evidence *run) {
+    json_t *ranks = json_array(), *rank, *event;
+    size_t number, index;
+    json_array_foreach (json_object_get(run->facts, "ranks"), number, rank) {
+        json_t *events = json_array();
+        json_array_foreach (json_object_get(rank, "events"), index, event)
+            if (string_equal(json_get_text(event, "event"), "gpu_work"))
+                json_array_append(events, event);
+        json_array_append_new(ranks, json_pack("{so}", "events", events));
+    }
+    return ranks;
+}
+
 static bool run_timed(Evidence *out, const RunOrder *order, const Site *site, Error *error) {
     RunOrder timed = *order;
     timed.times_gpus = true;
@@ -95,6 +109,7 @@ bool timing_on_gpus(Evidence *out, const TimingOrder *order, const Site *site, E
         stable = is_stable(&timed) && is_stable(&reference);
         rounds++;
     }
+    json_object_set_new(out->facts, "yardstick_ranks", profiles_of(&yardstick));
     double excess = host_excess(&timed, &reference);
     json_object_set_new(out->facts, "timing",
                         json_pack("{sfsfsfsisbsb}", "seconds", timed.gpu + excess, "host_seconds",

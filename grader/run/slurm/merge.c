@@ -10,6 +10,7 @@ Ruling ruling_of_run(const RunResult *run) {
                     .transcript = run->by_rank,
                     .provenance = run->provenance,
                     .count = run->count,
+                    .gpu_profile = run->gpu_profile,
                     .seconds = run->seconds,
                     .emulated = run->emulated,
                     .shared_gpu = run->shared_gpu,

@@ -29,26 +29,51 @@ static void add_span(Span span) {
         spans = larger;
         span_room = 2 * span_room + 1024;
     }
-    if (span.start && span.end > span.start)
-        spans[span_count++] = span;
+    spans[span_count++] = span;
 }
 
-// Later versions of these records only add fields behind the times.
-static Span span_of(const CUpti_Activity *record) {
-    const CUpti_ActivityKernel4 *kernel = (const void *)record;
+static Activity activity_of_kernel(const CUpti_ActivityKernel4 *kernel) {
+    return (Activity){
+        .name = kernel->name,
+        .start = kernel->start,
+        .end = kernel->end,
+        .blocks = (uint64_t)kernel->gridX * (uint64_t)kernel->gridY * (uint64_t)kernel->gridZ,
+        .threads = (uint64_t)kernel->blockX * (uint64_t)kernel->blockY * (uint64_t)kernel->blockZ,
+        .registers = kernel->registersPerThread,
+        .shared = (uint64_t)kernel->staticSharedMemory + (uint64_t)kernel->dynamicSharedMemory};
+}
+
+static const char *copy_name(int kind) {
+    if (kind == CUPTI_ACTIVITY_MEMCPY_KIND_HTOD || kind == CUPTI_ACTIVITY_MEMCPY_KIND_HTOA)
+        return "copy to the GPU";
+    if (kind == CUPTI_ACTIVITY_MEMCPY_KIND_DTOH || kind == CUPTI_ACTIVITY_MEMCPY_KIND_ATOH)
+        return "copy from the GPU";
+    return kind == CUPTI_ACTIVITY_MEMCPY_KIND_PTOP ? "copy between GPUs" : "copy within the GPU";
+}
+
+// Later versions of these records only add fields behind those that are read here.
+static Activity activity_of(const CUpti_Activity *record) {
     const CUpti_ActivityMemcpy *copy = (const void *)record;
     const CUpti_ActivityMemset *fill = (const void *)record;
     switch (record->kind) {
     case CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL:
-        return (Span){kernel->start, kernel->end};
+        return activity_of_kernel((const void *)record);
     case CUPTI_ACTIVITY_KIND_MEMCPY:
     case CUPTI_ACTIVITY_KIND_MEMCPY2:
-        return (Span){copy->start, copy->end};
+        return (Activity){copy_name(copy->copyKind), copy->start, copy->end, .bytes = copy->bytes};
     case CUPTI_ACTIVITY_KIND_MEMSET:
-        return (Span){fill->start, fill->end};
+        return (Activity){"cudaMemset", fill->start, fill->end, .bytes = fill->bytes};
     default:
-        return (Span){0};
+        return (Activity){0};
     }
+}
+
+static void add_record(const CUpti_Activity *record) {
+    Activity activity = activity_of(record);
+    if (!activity.start || activity.end <= activity.start)
+        return;
+    add_span((Span){activity.start, activity.end});
+    profile_add(activity);
 }
 
 static void give_buffer(uint8_t **buffer, size_t *size, size_t *most_records) {
@@ -66,7 +91,7 @@ static void take_buffer(CUcontext context, uint32_t stream, uint8_t *buffer, siz
     observer_lock();
     incomplete = incomplete || dropped;
     for (CUpti_Activity *record = NULL; next(buffer, used, &record) == CUPTI_SUCCESS;)
-        add_span(span_of(record));
+        add_record(record);
     observer_unlock();
     free(buffer);
 }

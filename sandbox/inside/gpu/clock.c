@@ -59,4 +59,5 @@ void clock_report(void) {
     event_put_number(&event, "gpu_nanoseconds", activity_nanoseconds());
     event_put_number(&event, "host_nanoseconds", seconds > 0 ? (uint64_t)(1e9 * seconds) : 0);
     event_send(&event);
+    profile_report();
 }

@@ -148,6 +148,18 @@ void clock_report(void);
 void activity_start(void);
 uint64_t activity_nanoseconds(void);
 
+// profile.c: the same, for each kernel and each kind of copy.
+typedef struct {
+    const char *name; // a kernel's symbol, or the kind of copy
+    uint64_t start, end, bytes;
+    uint64_t blocks, threads, registers, shared; // of a kernel's launch
+} Activity;
+
+// Under the lock.
+void profile_add(Activity activity);
+// After activity_nanoseconds, which fetches the last records.
+void profile_report(void);
+
 #pragma GCC visibility pop
 
 #endif

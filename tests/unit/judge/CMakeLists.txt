@@ -1,1 +1,1 @@
-pargrade_unit_tests(judge USES pg_judge)
+pargrade_unit_tests(judge USES pg_judge pg_grades)
