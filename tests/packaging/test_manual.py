@@ -7,7 +7,7 @@ import subprocess
 import tarfile
 
 import pytest
-from courses import PARGRADE, SOURCE, environment, pargrade
+from courses import PARGRADE, SOURCE, environment, pargrade, write_files
 
 README = SOURCE / "README.md"
 PAGES = [README, *sorted(SOURCE.glob("docs/*.md"))]
@@ -114,7 +114,7 @@ def test_the_tutorial(tmp_path):
     with tarfile.open(tmp_path / f"{name}.tar.gz", "w:gz") as packed:
         packed.addfile(link)
     blocks = re.findall(r"```(\w+)\n(.*?)```", (SOURCE / "docs/tutorial.md").read_text(), re.S)
-    (tmp_path / "pi.c").write_text(dict(blocks)["c"])
+    write_files(tmp_path, {"course/pi.c": dict(blocks)["c"]})
     script = "".join(text for kind, text in blocks if kind == "sh")
     for typed, scripted in BY_HAND.items():
         assert typed in script
