@@ -64,7 +64,8 @@ static bool run(Ending *ending, Call *call, Error *error) {
     }
     write_paragraph(".SH \"EXIT STATUS\"", HELP_EXIT_STATUS);
     write_paragraph(".SH \"SEE ALSO\"",
-                    "The manual is in share/doc/pargrade/docs/, beside pargrade's bin/ folder. Begin with tutorial.md; index.md lists the other pages.");
+                    "The manual is in share/doc/pargrade/docs/, beside pargrade's bin/ folder. "
+                    "Begin with tutorial.md; index.md lists the other pages.");
     *ending = ENDED_WELL;
     return true;
 }

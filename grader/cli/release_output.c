@@ -69,8 +69,8 @@ static void write_plan(Arena *arena, const ReleaseOptions *options, const Releas
         write_destinations(arena, &release->repositories);
     }
     if (!options->zip && !options->push && options->hidden != HIDDEN_AGAIN)
-        say_in(TONE_PLAIN,
-               "nothing is sent without -o or --push; only the site, `report`, `show` and `export` change");
+        say_in(TONE_PLAIN, "nothing is sent without -o or --push; only the site, `report`, `show` "
+                           "and `export` change");
 }
 
 static void write_tests(Arena *arena, const ReleaseOptions *options, const Released *release,

@@ -97,9 +97,9 @@ static void add_statement(Draft *draft, const Sketch *sketch) {
     Arena *arena = draft->arena;
     const char *answer = sketch_file(arena, sketch, "answer");
     const char *text = arena_format(
-        arena,
-        "# %s\n\n%s%sComplete the starter in `%s`. To try it:\n\n    pargrade test %s %s\n",
-        sketch->title, sketch->statement, sketch->statement[0] ? "\n" : "", answer, draft->task, answer);
+        arena, "# %s\n\n%s%sComplete the starter in `%s`. To try it:\n\n    pargrade test %s %s\n",
+        sketch->title, sketch->statement, sketch->statement[0] ? "\n" : "", answer, draft->task,
+        answer);
     draft_put(draft, "scaffolds", "README.md", bytes_of(text));
 }
 
