@@ -41,8 +41,8 @@ void pargrade_count_sent(uint64_t bytes);
 // The length of the longest chain that ends here, and where it ends. It means the same in every
 // rank, so it may be put into shared memory. {0} is the start of the run.
 typedef struct {
-    uint64_t time;
-    uint32_t worker, span;
+    uint64_t time, gpu_time;
+    uint32_t worker;
 } CountStamp;
 
 CountStamp pargrade_count_now(void);

@@ -1,0 +1,24 @@
+// The table that the grader makes of a counted program, and keeps beside it: an array of Site,
+// in the order of their addresses. There is one for each call in the counted code.
+#ifndef INSIDE_COUNT_SITES_H
+#define INSIDE_COUNT_SITES_H
+
+#include <stdint.h>
+
+#define SITES_FILE "sites"
+
+enum {
+    SITE_IN_FOOT = 1,
+    SITE_ATOMIC = 2, // the block has an atomic update
+    SITE_SPINS = 4,  // the block only looks at a variable, and may repeat itself
+};
+
+typedef struct {
+    uint32_t address; // to which the call returns, before the program is loaded
+    uint32_t place;   // the first address of the student's line that it is on; else 0
+    // For a call of the hook: the instructions of its block, and how many are the student's.
+    uint16_t work, students_work;
+    uint32_t flags;
+} Site;
+
+#endif
