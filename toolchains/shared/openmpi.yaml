@@ -1,4 +1,13 @@
 when:
+  # This stands first, so that it is loaded in front of the probe.
+  mpi+counted:
+    preload: ["{lent}/mpi-count/count-mpi.so"]
+    parts:
+      mpi-count:
+        for: run
+        sources: [count-mpi, count]
+        steps:
+          - [sh, -c, '"$0" -O2 -shared -fPIC -D_GNU_SOURCE -fno-omit-frame-pointer -I. count-mpi/*.c -ldl -o out/count-mpi.so', "{mpicc}"]
   mpi:
     programs: [gcc]
     launcher: ["{mpirun}", -np, "{ranks}", --oversubscribe, --bind-to, none, --stdin, none]

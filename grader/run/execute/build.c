@@ -114,6 +114,11 @@ static bool keep_shared_libraries(Box *box, Error *error) {
     return box_run_tool(NULL, box, &argv, error) && box_keep_folder(box, "work/libraries", error);
 }
 
+static bool keep_executable(Box *box, const BuildOrder *order, const char *path, Error *error) {
+    return box_keep(box, path, "program", error) &&
+           (!toolchain_has(order->toolchain, "counted") || build_keep_sites(box, order, path, error));
+}
+
 static bool keep_program(Box *box, const BuildOrder *order, const BuildCommands *commands,
                          Error *error) {
     if (order->as_library)
@@ -122,11 +127,11 @@ static bool keep_program(Box *box, const BuildOrder *order, const BuildCommands 
         return false;
     VEC_EACH (path, &commands->executables)
         if (is_program(box, *path))
-            return box_keep(box, *path, "program", error);
+            return keep_executable(box, order, *path, error);
     const char *name = order->recipe.executable ? order->recipe.executable : "program";
     const char *found = order->recipe.tool == BUILD_CMAKE ? find_cmakes_program(box, name) : NULL;
     if (found)
-        return box_keep(box, found, "program", error);
+        return keep_executable(box, order, found, error);
     return order->recipe.student_files
                ? fail_input(error, "the build made no executable named %s; it built %s", name,
                             describe_programs(box))

@@ -40,6 +40,8 @@ bool build_quickly(bool *built, bool *tried, Evidence *out, Buf *log, Box *box,
                    const BuildOrder *order, Error *error);
 // Puts scripts in front of the compilers that `tool` may call.
 bool build_put_shims(Box *box, const BuildOrder *order, const char *tool, Error *error);
+// Keeps the table of sites for the counted program at this path, unless that has no lines.
+bool build_keep_sites(Box *box, const BuildOrder *order, const char *program, Error *error);
 void build_note_uses(Evidence *out, const NameUses *uses);
 // Adds "uses" to the facts, after a build that succeeded.
 bool build_find_uses(Evidence *out, Box *box, const BuildOrder *order, Error *error);

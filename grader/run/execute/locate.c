@@ -1,7 +1,8 @@
-#include "execute/observe.h"
+#include "execute/locate.h"
 
 #include "base/path.h"
 #include "base/text.h"
+#include "execute/observe.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -26,8 +27,7 @@ static const char *address_text(Arena *arena, unsigned long long address) {
     return arena_format(arena, "%llx", address);
 }
 
-// The task's name for a path in the debug information, which a build tool may have prefixed.
-static const char *known_name(const Strings *names, const char *path) {
+const char *source_known_name(const Strings *names, const char *path) {
     const char *by_last_step = NULL;
     VEC_EACH (name, names) {
         if (!string_equal(path_name(*name), path_name(path)))
@@ -39,15 +39,22 @@ static const char *known_name(const Strings *names, const char *path) {
     return by_last_step;
 }
 
-// "/box/work/tree/answer.c:12 (discriminator 2)" gives {"by": "student", "where": "answer.c:12"}.
-static void add_place(json_t *places, Arena *arena, const Executable *program, char *line) {
-    char *colon = strrchr(line, ':');
-    long number = colon ? strtol(colon + 1, NULL, 10) : 0;
-    if (!colon || (line[0] == '/' && !strstr(line, "/work/")))
-        return;
+SourceLine source_line_read(char *text) {
+    char *colon = strrchr(text, ':');
+    if (!colon || (text[0] == '/' && !strstr(text, "/work/")))
+        return (SourceLine){0};
     *colon = '\0';
-    const char *student = known_name(&program->student_names, line);
-    const char *name = student ? student : known_name(&program->scaffold_names, line);
+    return (SourceLine){text, strtol(colon + 1, NULL, 10)};
+}
+
+// "/box/work/tree/answer.c:12 (discriminator 2)" gives {"by": "student", "where": "answer.c:12"}.
+static void add_place(json_t *places, Arena *arena, const Executable *program, char *text) {
+    SourceLine line = source_line_read(text);
+    if (!line.path)
+        return;
+    long number = line.number;
+    const char *student = source_known_name(&program->student_names, line.path);
+    const char *name = student ? student : source_known_name(&program->scaffold_names, line.path);
     if (!name)
         return;
     json_t *place = json_object();

@@ -154,6 +154,7 @@ bool observe(Evidence *out, Box *box, const RunOrder *order, const SandboxOutcom
         evidence_attach(out, "launcher",
                         bytes_slice(buf_bytes(&outcome->errors), 0, KEPT_OF_LAUNCHER));
     observe_files(out, box, order);
+    observe_count(out->facts, box, order);
     if (order->real_gpus)
         observe_spelling(out->facts, box);
     // A missing line only makes a message poorer, unless a rule depends on whose call it was.

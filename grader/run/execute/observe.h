@@ -17,6 +17,8 @@ bool observed_files_cover(const Evidence *evidence, const Strings *wanted);
 void observe_events(json_t *rank, Box *box, const RunOrder *order, int number);
 // Notes the limit that refused something to a run that then failed. False if it was the machine's.
 bool observe_refusals(json_t *facts, const Box *box, const RunOrder *order, Error *error);
+// Adds "count", if the run is a counted one.
+void observe_count(json_t *facts, Box *box, const RunOrder *order);
 // Adds what ASan or UBSan printed, as a finding.
 void observe_sanitizer(json_t *events, Arena *arena, Bytes standard_error);
 // Adds the exception that ended a Python or Java rank, or the line that it was on, to its events.

@@ -98,6 +98,8 @@ static void add_names(Spliced *out, Arena *arena, const SourcePart *part) {
     for (size_t i = 0; i < COUNT_OF(frame); i++)
         if (frame[i] && !strings_contain(&out->scaffold_names, frame[i]))
             strings_add(arena, &out->scaffold_names, frame[i]);
+    if (part->frame.foot.name)
+        strings_add(arena, &out->foot_names, part->frame.foot.name);
     // A compiler would read "-x.c" as an option and "@x.c" as a list of them.
     const char *name = part->source.name;
     if (part->may_be_unit && !part->is_included && !is_header(name))

@@ -50,6 +50,7 @@ typedef struct {
     // The names by which compilers and debug information know the student's own text, and the
     // task's (heads, feet and supplied files), relative to `folder`.
     Strings student_names, scaffold_names;
+    Strings foot_names; // among the task's
     Digest attempt;   // of the student's files that matter: the same after a change to a README
     Digest tree;      // of all that the compiler sees
     NameUses written; // where the student's text spells out a call that some run forbids

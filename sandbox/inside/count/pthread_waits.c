@@ -20,6 +20,8 @@ enum { CONDITION_IS_SHARED = 1, CONDITION_IS_MONOTONIC = 2 };
 // And the number of a barrier's threads, since 2.23.
 enum { BARRIER_COUNT_WORD = 2, BARRIER_SHARED_WORD = 3 };
 
+enum { LITTLE_WORK = 2000 };
+
 // A worker keeps its key through this much sleep in all, in seconds, and the others wait for it.
 static const double SLEEP_IN_PLACE = 0.05;
 
@@ -172,17 +174,26 @@ REPLACES int sched_yield(void) {
 
 static void before_sleep(double seconds) {
     static __thread double slept;
-    if (!self_is_followed() || self.piece || self.seat->listens)
+    static __thread uint64_t work_at_last_sleep;
+    if (!self_is_followed() || self.piece)
         return;
-    bool has_worked = !self_forget_polling();
-    turn_note_spin();
+    self_forget_polling();
+    self_log_work();
+    uint64_t work = log_of(self.seat)->work;
+    // A loop that polls and sleeps only waits, even if it does a little more than poll.
+    if (self.spin_mark <= work && work - self.spin_mark < LITTLE_WORK)
+        turn_note_spin();
+    if (self.seat->listens)
+        return;
+    bool has_worked = work - work_at_last_sleep >= LITTLE_WORK;
+    work_at_last_sleep = work;
     slept += seconds;
     if (slept <= SLEEP_IN_PLACE) {
         turn_pass();
         return;
     }
     turn_leave(KEY_AWAY);
-    self.seat->is_excused = has_worked && log_of(self.seat)->work;
+    self.seat->is_excused = has_worked;
 }
 
 REPLACES int nanosleep(const struct timespec *length, struct timespec *left) {

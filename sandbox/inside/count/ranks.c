@@ -21,7 +21,6 @@ bool pargrade_count_enter(CountCall *out, const void *frame, bool polls) {
         return true;
     out->is_idle = polls && self_forget_polling();
     self_log_work();
-    out->work = log_of(self.seat)->work;
     self.seat->is_inside = true;
     if (!out->is_idle)
         turn_pass();
@@ -80,6 +79,16 @@ void pargrade_count_ring(int rank, uint64_t key) {
     for (Seat *seat = &board->seats[rank]; seat; seat = board_next_seat(seat))
         if (seat->listens)
             seat_wake(seat, key);
+}
+
+void pargrade_count_retire(void) {
+    if (self.seat)
+        turn_leave(KEY_BLOCKED);
+}
+
+void pargrade_count_hold_back(void) {
+    if (self.seat)
+        seat_wake(self.seat, 0);
 }
 
 // Its key is no later than any that another worker has, or can be given.

@@ -30,7 +30,6 @@ typedef _Atomic bool CountGuard;
 
 typedef struct {
     const void *place; // from which the student's code made the call; else NULL
-    uint64_t work;     // that the worker has done so far
     bool is_idle;      // it polls again, and has done next to nothing since it last failed
 } CountCall;
 
@@ -57,6 +56,10 @@ void pargrade_count_reach(uint64_t key);
 // Shows the key at which the worker may go on, unless pargrade_count_ring brings an earlier one.
 void pargrade_count_listen(uint64_t key);
 void pargrade_count_ring(int rank, uint64_t key);
+// The worker sends nothing more. Mail does not wake it.
+void pargrade_count_retire(void);
+// Nobody gets the turn until the worker next listens, or leaves its call.
+void pargrade_count_hold_back(void);
 // Whether all other workers of all ranks have reached `key`. To be asked again until they have.
 bool pargrade_count_has_turn(uint64_t key);
 

@@ -90,7 +90,7 @@ void self_sit(Seat *seat) {
         self.stack_end = find_stack_end();
     }
     seat->task = task;
-    self.key = log_of(seat)->clock;
+    self.key = seat->key < KEY_AWAY ? seat->key : 0;
     self.phase_start = log_of(seat)->work;
 }
 
