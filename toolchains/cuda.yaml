@@ -93,7 +93,15 @@ when:
     parts:
       cuda-cpu:
         for: build
-        sources: [cuda-cpu, common]
+        sources: [cuda-cpu, common, count]
         steps:
           - [env, "PARGRADE_CUDA_CPU_SOURCES={root}/work/cuda-cpu", "{lent}/bin/pargrade-cuda-cpu", --build-runtime, out/runtime]
           - [cp, -r, cuda-cpu, out/]
+  emulated+counted:
+    programs: [objdump, addr2line]
+    debug_flags: ["-Xcompiler=-fsanitize-coverage=trace-pc,-fno-omit-frame-pointer"]
+    link_flags: [-Xlinker, --no-as-needed, "{lent}/bin/libpargrade-count.so", "-Xlinker=-rpath={lent}/bin"]
+    preload: ["{lent}/bin/libpargrade-count.so"]
+    rank_environment:
+      PARGRADE_COUNT_PROGRAM: "{program}"
+      PARGRADE_COUNT_RANKS: "{ranks}"

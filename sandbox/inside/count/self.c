@@ -165,6 +165,8 @@ void self_charge(const Frame *frame, uint64_t work) {
 static void count_in_tally(CountTally *tally, const Site *site) {
     bool is_sampled = !tally->place || tally->work % QUANTUM + site->work >= QUANTUM;
     tally->work += site->work;
+    if (tally->follow)
+        tally->follow(program_address_of(site->address - 1), site->work);
     if (is_sampled && site->place)
         tally->place = program_address_of(site->place);
 }

@@ -66,7 +66,7 @@ CountLaunch launch_figures() {
 using counting::clocks;
 using counting::grid_count;
 
-CountedGrid::CountedGrid(const Kernel &kernel, const Launch &launch) {
+void CountedLaunch::begin(const Kernel &kernel, const Launch &launch) {
     if (!is_counting())
         return;
     grid_count = {};
@@ -78,17 +78,21 @@ CountedGrid::CountedGrid(const Kernel &kernel, const Launch &launch) {
     grid_count.outer = pargrade_count_into(&grid_count.tally);
 }
 
-CountedGrid::~CountedGrid() {
+void CountedLaunch::end() {
     if (!is_counting())
         return;
     pargrade_count_into(grid_count.outer);
     count_grid_met();
     if (!grid_count.by_student && !grid_count.tally.place)
         return;
-    CountLaunch figures = counting::launch_figures();
-    pargrade_count_launch(&figures);
+    figures = counting::launch_figures();
     if (grid_count.profile)
         counting::profile_launch_ended(*grid_count.profile, figures);
+}
+
+CountedLaunch::~CountedLaunch() {
+    if (figures.work)
+        pargrade_count_launch(&figures);
 }
 
 void count_block_begins() {

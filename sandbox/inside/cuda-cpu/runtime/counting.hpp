@@ -20,11 +20,32 @@ inline bool is_counting() {
     return __builtin_expect(&pargrade_count_into != nullptr, false);
 }
 
-// Lives while a grid runs.
-struct CountedGrid {
-    CountedGrid(const Kernel &kernel, const Launch &launch);
-    ~CountedGrid();
-    CountedGrid(const CountedGrid &) = delete;
+// Outlives the runtime's lock, so that launches of several host threads do not seem to take turns.
+class CountedLaunch {
+public:
+    CountedLaunch() = default;
+    ~CountedLaunch();
+    CountedLaunch(const CountedLaunch &) = delete;
+
+    void begin(const Kernel &kernel, const Launch &launch);
+    void end();
+
+private:
+    CountLaunch figures = {};
+};
+
+// A thread that is started while one lives is the emulator's, and no worker of the program.
+class Uncounted {
+public:
+    Uncounted() : outer(is_counting() ? pargrade_count_into(&tally) : nullptr) {}
+    ~Uncounted() {
+        if (is_counting())
+            pargrade_count_into(outer);
+    }
+    Uncounted(const Uncounted &) = delete;
+
+private:
+    CountTally tally = {}, *outer;
 };
 
 // These are called only if is_counting().

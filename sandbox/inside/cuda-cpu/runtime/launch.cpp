@@ -104,6 +104,7 @@ void run(const Kernel &kernel) {
     if (launch_later(*launch, kernel))
         return;
     ChildLaunches children(launch->stream);
+    CountedLaunch counted;
     std::unique_lock<std::mutex> lock(runtime_lock());
     Refusal refusal = check_launch(*launch, kernel);
     if (refusal.error)
@@ -122,8 +123,9 @@ void run(const Kernel &kernel) {
     races_issue_launch(kernel.name, *launch);
     catch_division_by_zero();
     PacedGrid paced(kernel.name, launch->grid);
-    CountedGrid counted(kernel, *launch);
+    counted.begin(kernel, *launch);
     run_or_repeat(placed, *launch);
+    counted.end();
     frames_set_launch(nullptr);
 }
 

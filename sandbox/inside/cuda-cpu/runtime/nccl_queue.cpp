@@ -98,6 +98,7 @@ void start_helper() {
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     pthread_t thread;
+    Uncounted own_thread;
     queue().has_helper = pthread_create(&thread, nullptr, help, nullptr) == 0;
     pthread_sigmask(SIG_SETMASK, &before, nullptr);
     if (queue().has_helper)
@@ -147,6 +148,8 @@ void nccl_start(std::list<Operation> &group) {
 void nccl_wait(RuntimeLock &lock, const OperationTest &test) {
     std::string told;
     Stalls stalls;
+    if (is_counting() && any_pending(test))
+        pargrade_count_wait();
     for (long long moved_at = ticks(); any_pending(test); rest(lock, ticks() - moved_at)) {
         if (advance_all(stalls)) {
             moved_at = ticks();

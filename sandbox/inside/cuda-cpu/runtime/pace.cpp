@@ -3,6 +3,7 @@
 
 #include "allowance.hpp"
 #include "endless.hpp"
+#include "counting.hpp"
 #include "events.hpp"
 #include "race_report.hpp"
 
@@ -96,6 +97,7 @@ bool start_watch() {
     pthread_attr_setstacksize(&small, 1 << 20);
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
+    Uncounted own_thread;
     bool started = time_limit() > 0 && pthread_create(&thread, &small, watch_pace, nullptr) == 0;
     pthread_sigmask(SIG_SETMASK, &before, nullptr);
     pthread_attr_destroy(&small);
