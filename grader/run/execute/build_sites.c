@@ -90,8 +90,8 @@ static bool only_looks(const Instruction *hook, const Instruction *end) {
     return false;
 }
 
-static Site describe_block(const Instruction *hook, const Instruction *end) {
-    Site site = {.address = hook->next, .place = hook->place};
+static CodeSite describe_block(const Instruction *hook, const Instruction *end) {
+    CodeSite site = {.address = hook->next, .place = hook->place};
     site.flags = (hook->is_in_foot ? SITE_IN_FOOT : 0) | (only_looks(hook, end) ? SITE_SPINS : 0);
     for (const Instruction *at = hook + 1;
          at < end && at->kind != INSTRUCTION_HOOK && !at->starts_function; at++) {
@@ -120,8 +120,8 @@ static bool list_sites(Buf *out, const Instructions *code) {
         has_lines = has_lines || at->place || at->is_in_foot;
         if (!at->next || (at->kind != INSTRUCTION_HOOK && at->kind != INSTRUCTION_CALL))
             continue;
-        Site site = at->kind == INSTRUCTION_HOOK ? describe_block(at, code->items + code->count)
-                                                 : (Site){.address = at->next, .place = at->place};
+        CodeSite site = at->kind == INSTRUCTION_HOOK ? describe_block(at, code->items + code->count)
+                                                 : (CodeSite){.address = at->next, .place = at->place};
         buf_add(out, (Bytes){(const char *)&site, sizeof site});
     }
     return has_lines;

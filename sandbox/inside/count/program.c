@@ -21,15 +21,15 @@ static int note_bias(struct dl_phdr_info *object, size_t size, void *context) {
     return 1;
 }
 
-static const Site *map_sites(size_t *count, const char *folder) {
+static const CodeSite *map_sites(size_t *count, const char *folder) {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/" SITES_FILE, folder);
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return NULL;
     struct stat status;
-    *count = fstat(file, &status) == 0 ? (size_t)status.st_size / sizeof(Site) : 0;
-    void *sites = mmap(NULL, *count * sizeof(Site), PROT_READ, MAP_PRIVATE, file, 0);
+    *count = fstat(file, &status) == 0 ? (size_t)status.st_size / sizeof(CodeSite) : 0;
+    void *sites = mmap(NULL, *count * sizeof(CodeSite), PROT_READ, MAP_PRIVATE, file, 0);
     close(file);
     return sites == MAP_FAILED ? NULL : sites;
 }
@@ -37,14 +37,14 @@ static const Site *map_sites(size_t *count, const char *folder) {
 bool program_load(const char *folder) {
     dl_iterate_phdr(note_bias, NULL);
     size_t count;
-    const Site *sites = map_sites(&count, folder);
+    const CodeSite *sites = map_sites(&count, folder);
     if (!sites)
         return false;
     size_t length = (sites[count - 1].address - sites[0].address) / 2 + 1;
     program.start = program.bias + sites[0].address;
     program.plain_work = system_memory(length * sizeof *program.plain_work);
     program.sites = system_memory(length * sizeof *program.sites);
-    for (const Site *site = sites; site < sites + count; site++) {
+    for (const CodeSite *site = sites; site < sites + count; site++) {
         size_t index = (site->address - sites[0].address) / 2;
         program.sites[index] = site;
         if (site->students_work == site->work && !site->flags)
@@ -60,7 +60,7 @@ const void *program_address_of(uint32_t place) {
 }
 
 uint32_t program_place_of(const void *return_address) {
-    const Site *site = program_site(return_address);
+    const CodeSite *site = program_site(return_address);
     if (site && site->place)
         return site->place;
     return frames_in_executable(return_address)

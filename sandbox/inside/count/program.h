@@ -12,7 +12,7 @@ typedef struct {
     uintptr_t start;
     size_t length;
     uint16_t *plain_work; // of a block that is all the student's and needs no care; else 0
-    const Site **sites;
+    const CodeSite **sites;
     uintptr_t bias;
 } Program;
 
@@ -24,7 +24,7 @@ static inline size_t program_index(const void *return_address) {
     return ((uintptr_t)return_address - program.start) / 2;
 }
 
-static inline const Site *program_site(const void *return_address) {
+static inline const CodeSite *program_site(const void *return_address) {
     size_t index = program_index(return_address);
     return index < program.length ? program.sites[index] : NULL;
 }

@@ -117,7 +117,7 @@ static bool is_anchored(const Frame *frame) {
 }
 
 uint32_t self_place_of_call(const Frame *frame) {
-    const Site *site = program_site(frame->return_address);
+    const CodeSite *site = program_site(frame->return_address);
     if (site && site->place)
         return site->place;
     return is_anchored(frame) ? self.anchor.place : 0;
@@ -127,7 +127,7 @@ uint32_t self_place_on_stack(void) {
     Frames frames;
     IN_LIBRARY(frames_collect(&frames));
     for (uint32_t i = 0; i < frames.count; i++) {
-        const Site *site = program_site(program_address_of(frames.addresses[i]));
+        const CodeSite *site = program_site(program_address_of(frames.addresses[i]));
         if (site && site->place)
             return site->place;
     }
@@ -146,7 +146,7 @@ static uint32_t place_of_caller(const Frame *hook) {
     if (frame <= hook || (uintptr_t)(frame + 1) > self.stack_end)
         return is_anchored(hook) ? self.anchor.place : 0;
     if (!is_anchored(frame)) {
-        const Site *call = program_site(frame->return_address);
+        const CodeSite *call = program_site(frame->return_address);
         self_act_for(frame, call ? call->place : 0);
     }
     return self.anchor.place;
@@ -162,7 +162,7 @@ void self_charge(const Frame *frame, uint64_t work) {
         spend(work, place);
 }
 
-static void count_in_tally(CountTally *tally, const Site *site) {
+static void count_in_tally(CountTally *tally, const CodeSite *site) {
     bool is_sampled = !tally->place || tally->work % QUANTUM + site->work >= QUANTUM;
     tally->work += site->work;
     if (is_sampled && site->place)
@@ -170,7 +170,7 @@ static void count_in_tally(CountTally *tally, const Site *site) {
 }
 
 // An atomic update is a choice, and nothing may pass the turn on before it is made.
-static void count_choice(const Site *site, uint64_t work, uint32_t place) {
+static void count_choice(const CodeSite *site, uint64_t work, uint32_t place) {
     if (site->flags & SITE_SPINS && turn_spin())
         return;
     if (site->flags & SITE_ATOMIC)
@@ -182,7 +182,7 @@ static void count_choice(const Site *site, uint64_t work, uint32_t place) {
 }
 
 __attribute__((noinline)) static void count_block(const Frame *hook) {
-    const Site *site = program_site(hook->return_address);
+    const CodeSite *site = program_site(hook->return_address);
     if (!site) {
         note_stray_work(1, "the program works in a shared library, which cannot be counted");
         return;

@@ -1,4 +1,4 @@
-// The table that the grader makes of a counted program, and keeps beside it: an array of Site,
+// The table that the grader makes of a counted program, and keeps beside it: an array of CodeSite,
 // in the order of their addresses. There is one for each call in the counted code.
 #ifndef INSIDE_COUNT_SITES_H
 #define INSIDE_COUNT_SITES_H
@@ -19,6 +19,6 @@ typedef struct {
     // For a call of the hook: the instructions of its block, and how many are the student's.
     uint16_t work, students_work;
     uint32_t flags;
-} Site;
+} CodeSite;
 
 #endif
