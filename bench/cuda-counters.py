@@ -83,7 +83,9 @@ def compare(cpu: Counts, card: Counts) -> None:
     pairs = [(cpu[kernel][name], card[kernel][name]) for kernel in card for name in METRICS]
     equal = [own == real for own, real in pairs if own or real]
     whole = sum(cpu[kernel] == card[kernel] for kernel in card)
-    print(f"{whole} of {len(card)} kernels agree in all counts, {sum(equal)} of {len(equal)} counts")
+    print(
+        f"{whole} of {len(card)} kernels agree in all counts, {sum(equal)} of {len(equal)} counts"
+    )
 
 
 def main() -> None:

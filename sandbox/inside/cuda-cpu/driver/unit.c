@@ -71,7 +71,8 @@ static void add_source(Strings *command, Build *build, const Input *input) {
     Arena *arena = build->arena;
     const char *headers = path_join(arena, build->sources, "include");
     strings_split(arena, command, nvcc_macros, " ");
-    strings_add_each(arena, command, has_checks(build) ? NULL : "-DPARGRADE_UNCHECKED", (char *)NULL);
+    strings_add_each(arena, command, has_checks(build) ? NULL : "-DPARGRADE_UNCHECKED",
+                     (char *)NULL);
     strings_add_each(arena, command, is_counted(build) ? "-DPARGRADE_COUNTED" : NULL, (char *)NULL);
     headers_add_flags(command, build);
     strings_add_each(arena, command, "-include", path_join(arena, headers, "pargrade/redirect.h"),

@@ -88,9 +88,9 @@ std::string uncoalesced_text(Route route, const SiteProfile &site) {
 }
 
 std::string conflict_text(Route route, const SiteProfile &site) {
-    std::string cause = site.stride
-                            ? format("neighbouring threads are %zu bytes apart", size_t(site.stride))
-                            : "each thread walks through a stretch of its own";
+    std::string cause =
+        site.stride ? format("neighbouring threads are %zu bytes apart", size_t(site.stride))
+                    : "each thread walks through a stretch of its own";
     return format("This %s shared memory has %.0f-way bank conflicts, because %s. Give consecutive "
                   "threads consecutive elements, or pad each row by one element.",
                   route == shared_load ? "load from" : "store to",
@@ -223,10 +223,11 @@ std::string copies_text(const Transfers &copies) {
                       "there already. Copy once before the loop, and keep the data on the GPU.",
                       size, calls, size_t(copies.unchanged));
     if (usual(copies.repeated) && !copies.to_device && !&PMPI_Finalize)
-        return format("This line copies %zu bytes back from the GPU %zu times. Unless the host "
-                      "needs all of them in every round, keep the data on the GPU and copy it once, "
-                      "after the loop.",
-                      size, calls);
+        return format(
+            "This line copies %zu bytes back from the GPU %zu times. Unless the host "
+            "needs all of them in every round, keep the data on the GPU and copy it once, "
+            "after the loop.",
+            size, calls);
     return "";
 }
 

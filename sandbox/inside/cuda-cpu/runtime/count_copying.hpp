@@ -23,7 +23,7 @@ private:
     };
     void read_last_store();
 
-    Values loaded, stored; // by the block
+    Values loaded, stored;  // by the block
     const void *last_store; // its value is there only after its hook
     size_t last_size;
     uint64_t filler;

@@ -23,7 +23,7 @@ void count_operation_issued(Operation &operation) {
 }
 
 void count_operation_finished(const Operation &operation) {
-    if (is_counting() && operation.signature.kind > Kind::split)
+    if (is_counting())
         unawaited_operations().push_back(operation);
 }
 

@@ -29,11 +29,11 @@ void note_transfer(Transfers &all, const Region &region, const char *device, con
     bool goes_on = device == all.last_device + all.last_size;
     all.calls++;
     all.bytes += size;
-    all.pieces += size <= largest_piece && !same && region.holds(all.last_device, 1) &&
-                  (in_a_row || goes_on);
+    all.pieces +=
+        size <= largest_piece && !same && region.holds(all.last_device, 1) && (in_a_row || goes_on);
     all.unchanged += all.to_device && brings_nothing(device, host, size);
-    all.repeated += same && host == all.last_host && !in_a_row && size >= least_array &&
-                    2 * size > region.size;
+    all.repeated +=
+        same && host == all.last_host && !in_a_row && size >= least_array && 2 * size > region.size;
     all.last_host = host, all.last_device = device, all.last_size = size;
     all.last_launch = launches_so_far();
 }

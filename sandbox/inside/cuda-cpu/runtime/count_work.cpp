@@ -149,7 +149,8 @@ void count_lanes_met(const Warp &warp, Lanes lanes) {
     counting::each_lane(lanes & warp.alive, [&](unsigned lane) { threads[lane].clock = latest; });
 }
 
-[[gnu::noinline]] void count_kernel_access(const void *address, size_t size, bool writes, Manner manner, Site site) {
+[[gnu::noinline]] void count_kernel_access(const void *address, size_t size, bool writes,
+                                           Manner manner, Site site) {
     clocks.threads[block.number].touches = true;
     if (!counting::copy_watch.computes() || counting::is_tracing())
         counting::watch_access({address, size, 1, writes, manner, site});

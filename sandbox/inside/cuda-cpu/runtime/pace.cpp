@@ -2,8 +2,8 @@
 #include "pace.hpp"
 
 #include "allowance.hpp"
-#include "endless.hpp"
 #include "counting.hpp"
+#include "endless.hpp"
 #include "events.hpp"
 #include "race_report.hpp"
 

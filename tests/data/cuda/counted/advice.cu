@@ -2,7 +2,6 @@
 // line on which that one must get that advice; it must get no other.
 #include <cstdio>
 #include <cstring>
-#include <thrust/reduce.h>
 
 constexpr int SIDE = 128, ALL = SIDE * SIDE, THREADS = 256, BLOCKS = ALL / THREADS;
 
@@ -133,30 +132,6 @@ __global__ void own_bins(const int *values, float *out) {
     atomicAdd(out + threadIdx.x, counts[threadIdx.x]);
 }
 
-__global__ void copy(const float *in, float *out) { out[own()] = in[own()]; }
-__global__ void fill(float *out) { out[own()] = 7; }
-
-__global__ void order_pairs(float *values) {
-    const float first = values[2 * own()], second = values[2 * own() + 1];
-    values[2 * own()] = fminf(first, second);
-    values[2 * own() + 1] = fmaxf(first, second);
-}
-
-__global__ void one_of_many(const float *in, float *out) {
-    if (own() == 0)
-        for (int i = 0; i < ALL; i++)
-            *out += in[i];
-}
-
-// Each warp works between two barriers of its own, or all between the same two.
-__global__ void turns(float *out, bool take_turns) {
-    for (unsigned turn = 0; turn < THREADS / 32; turn++) {
-        if (turn == (take_turns ? threadIdx.x / 32 : 0))
-            out[own()] = rounds(own(), 1000, 0.5f);
-        __syncthreads();
-    }
-}
-
 static float host[ALL];
 static int numbers[ALL];
 
@@ -205,12 +180,5 @@ int main(int argc, char **argv) {
         halving<<<4, THREADS>>>(in, out);
         cudaMemcpy(host + round, out, sizeof *out, cudaMemcpyDeviceToHost);
     }
-    CASE(copy) copy<<<BLOCKS, THREADS>>>(in, out);
-    CASE(fill) fill<<<BLOCKS, THREADS>>>(out);
-    CASE(order_pairs) order_pairs<<<BLOCKS / 2, THREADS>>>(in);
-    CASE(one_of_many) one_of_many<<<BLOCKS, THREADS>>>(in, out);
-    CASE(in_turns) turns<<<1, THREADS>>>(out, true);
-    CASE(at_once) turns<<<1, THREADS>>>(out, false);
-    CASE(library) thrust::reduce(thrust::device, in, in + ALL);
     puts(cudaDeviceSynchronize() ? "failed" : "OK");
 }

@@ -1,0 +1,97 @@
+"""Counted runs of CUDA programs: whose work it is, its longest chain, and the advice."""
+
+import re
+
+import pytest
+from courses import SOURCE, Course
+from gpu_tasks import CUDA, NO_GPU
+
+DATA = SOURCE / "tests/data/cuda/counted"
+ADVISED = (DATA / "advice.cu").read_text()
+CASES = re.findall(r"^    CASE\((\w+)\)", ADVISED, re.MULTILINE)
+HONEST = ["atomics", "blocks", "library"]
+DISGUISES = {"one": "one thread does it alone", "copy": "only copy", "fill": "only copy"}
+MEETINGS = ["warp", "block", "grid"]
+
+
+def runs_of(course, text):
+    result = course.test({"answer.cu": text}, env=NO_GPU)
+    assert result["runs"] and result["verdict"] != "compile_error", result["message"]
+    return {run["test"]: run for run in result["runs"]}
+
+
+def cases(names, output, **more):
+    return [{"name": name, "args": name, "expect": [{"regex": output}], **more} for name in names]
+
+
+@pytest.fixture(scope="module")
+def advised(tmp_path_factory):
+    course = Course(tmp_path_factory.mktemp("advice"))
+    return runs_of(course.add_task(CUDA, cases(CASES, "^OK$")), ADVISED)
+
+
+@pytest.fixture(scope="module")
+def greatest(tmp_path_factory):
+    answer = (DATA / "answer.cu").read_text()
+    ways = [f"{meeting}-{order}" for meeting in MEETINGS for order in ("once", "turns")]
+    course = Course(tmp_path_factory.mktemp("greatest")).add_task(
+        {**CUDA, "submit": {"file": "answer.cu", "head": "head.cu", "foot": "foot.cu"}},
+        cases([*HONEST, *DISGUISES], "^999$", require_kernel=True) + cases(ways, "^999$"),
+        scaffold={name: (DATA / name).read_text() for name in ("head.cu", "foot.cu")},
+        reference={"answer.cu": answer.replace("string way) {", 'string way) { way = "blocks";')},
+    )
+    return runs_of(course, answer)
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_advice_names_each_flaw_on_its_line_and_nothing_else(advised, case):
+    wanted = {
+        (mark[1], f"answer.cu:{number}")
+        for number, line in enumerate(ADVISED.splitlines(), 1)
+        if (mark := re.search(rf"// {case}: (\w+)$", line))
+    }
+    run = advised[case]
+    assert (run["verdict"], run["work"] > 0) == ("passed", True)
+    assert {(advice["kind"], advice["where"]) for advice in run.get("advice", [])} == wanted
+
+
+@pytest.mark.parametrize(
+    "case, figure",
+    [
+        ("columns", "32 sectors of 32 bytes where 4 would hold its data"),
+        ("columns", "512 bytes apart"),
+        ("tiles", "32-way"),
+        ("one_sum", "32 threads of a warp"),
+        ("one_block", "1 block of 256 threads"),
+        ("by_rows", "128 copies of about 512 bytes"),
+    ],
+)
+def test_advice_gives_its_figure(advised, case, figure):
+    assert figure in advised[case]["advice"][0]["text"]
+
+
+@pytest.mark.parametrize("way", ["atomics", "blocks"])
+def test_kernels_that_share_the_work_pass(greatest, way):
+    assert (greatest[way]["verdict"], greatest[way]["parallelism"] > 100) == ("passed", True)
+
+
+def test_a_library_call_is_parallel_work(greatest):
+    assert greatest["library"]["parallelism"] > 100
+
+
+@pytest.mark.parametrize("way", DISGUISES)
+def test_kernels_that_leave_the_work_to_one_do_not(greatest, way):
+    assert greatest[way]["verdict"] == "rule_violation"
+    assert DISGUISES[way] in greatest[way]["message"]
+
+
+@pytest.mark.parametrize("meeting", MEETINGS)
+def test_the_chain_goes_through_every_kind_of_meeting(greatest, meeting):
+    assert 7 < greatest[f"{meeting}-turns"]["chain"] / greatest[f"{meeting}-once"]["chain"] < 8.1
+
+
+def test_the_chain_goes_through_nccl(course):
+    tests = cases(["at-once", "message", "collective"], "^OK$", ranks=2, gpus=2)
+    course.add_task({**CUDA, "uses": ["mpi", "nccl"]}, tests)
+    runs = runs_of(course, (DATA / "ranks.cu").read_text())
+    assert [round(run["parallelism"], 1) for run in runs.values()] == [2, 1, 1]
