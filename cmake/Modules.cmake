@@ -13,6 +13,8 @@ endfunction()
 # For code that runs outside the sandbox.
 function(pargrade_checked target)
   pargrade_warnings(${target})
+  # What is cached depends on it; see base/build_id.h.
+  target_link_options(${target} PRIVATE LINKER:--build-id)
   if(PARGRADE_SANITIZE)
     target_compile_options(${target} PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all)
     target_link_options(${target} PRIVATE -fsanitize=address,undefined)

@@ -11,6 +11,7 @@ typedef struct {
     Bytes expected;
     Digest origin;           // as in a Provenance
     const Evidence *checker; // its decision, for an expectation that has one
+    Ruling comparison;       // judge_by_matching's, for any other
     const char *fault;       // why there is nothing to hold it against; else NULL
     bool voids_the_run; // the fault casts doubt on the run itself, as when the reference fails it
 } Standard;
@@ -33,6 +34,9 @@ Ruling judge_ending(Arena *arena, const ObservedRun *observed);
 bool judge_subject(Buf *out, Ruling *problem, Arena *arena, const Expectation *expectation,
                    const Evidence *observation);
 
+// Holds that output against a table, a text or a pattern.
+Ruling judge_by_matching(Arena *arena, const Expectation *expectation, Bytes expected,
+                         Bytes subject);
 // Of all that decides whether an output meets the expectation.
 Digest judge_standard_digest(const Expectation *expectation, Bytes expected);
 

@@ -83,8 +83,8 @@ static Ruling judge_by_checker(Arena *arena, const Expectation *expectation,
     return ruling;
 }
 
-static Ruling judge_by_matching(Arena *arena, const Expectation *expectation, Bytes expected,
-                                Bytes subject) {
+Ruling judge_by_matching(Arena *arena, const Expectation *expectation, Bytes expected,
+                         Bytes subject) {
     SCOPED(buf_dispose) Buf message = {0};
     const MatchOptions *options = &expectation->options;
     MatchOutcome outcome = match_output(&message, expectation->kind, expected, subject, options);
@@ -113,9 +113,8 @@ static Ruling judge_expectation(Arena *arena, const Expectation *expectation,
         return ruling_of(arena, VERDICT_INTERNAL_ERROR, "%s", standard->fault);
     if (!judge_subject(&subject, &ruling, arena, expectation, observation))
         return ruling;
-    ruling = standard->checker
-                 ? judge_by_checker(arena, expectation, standard->checker)
-                 : judge_by_matching(arena, expectation, standard->expected, buf_bytes(&subject));
+    ruling = standard->checker ? judge_by_checker(arena, expectation, standard->checker)
+                               : standard->comparison;
     if (ruling.verdict != VERDICT_PASSED)
         ruling.message =
             arena_format(arena, "%s%s", subject_prefix(arena, expectation), ruling.message);

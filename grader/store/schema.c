@@ -127,6 +127,7 @@ static const char *const steps[] = {
     "ALTER TABLE passes ADD COLUMN reason TEXT;"
     "ALTER TABLE picks ADD COLUMN reason TEXT;"
     "ALTER TABLE releases ADD COLUMN reason TEXT;"
+    "CREATE TABLE comparisons (key TEXT PRIMARY KEY, facts TEXT NOT NULL, data BLOB NOT NULL);"
     "CREATE TABLE outages (began INTEGER NOT NULL, ended INTEGER NOT NULL);"
     "CREATE TABLE serving (name TEXT PRIMARY KEY, value TEXT);",
 };

@@ -182,6 +182,10 @@ class Classroom(Course):
         """Work that is done again gets a new row number."""
         return self.sql("SELECT rowid, key FROM evidence ORDER BY rowid")
 
+    def comparisons(self):
+        """So does a comparison that is made again."""
+        return self.sql("SELECT rowid, key FROM comparisons ORDER BY rowid")
+
     def runs(self):
         return self.sql("SELECT rowid, key FROM evidence WHERE facts NOT LIKE '%\"built\":%'")
 

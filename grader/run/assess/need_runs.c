@@ -199,6 +199,10 @@ static bool need_one_ruling(Ruling *out, Request *request, const Launch *launch,
     ObservedRun observed = observed_run_of(request, launch, observation);
     observed.build_facts = build_facts;
     observed.standards = standards;
+    for (size_t i = 0; ready && i < count; i++)
+        if (!standards[i].checker && !standards[i].fault)
+            need_comparison(&standards[i], request, &run->expectations.items[i], observation,
+                            scope);
     if (ready)
         *out = judge_run(request->arena, &observed);
     for (size_t i = 0; i < count; i++)

@@ -50,6 +50,9 @@ bool need_launch(Launch *out, Request *request, const RunPlan *run);
 // What an expectation is held against: its own file, the generator's, or the reference's output.
 bool need_answer(Standard *out, Request *request, const Launch *launch,
                  const Expectation *expectation);
+// Gives a standard its comparison with what was observed. It needs no job.
+void need_comparison(Standard *standard, Request *request, const Expectation *expectation,
+                     const Evidence *observation, Scope scope);
 // The same run with the reference's program, and with message timing left alone.
 bool need_reference_run(JobOutput *out, Request *request, const Launch *launch,
                         const Executable *reference);

@@ -1,5 +1,6 @@
 #include "execute/part.h"
 
+#include "base/build_id.h"
 #include "base/fs.h"
 #include "base/path.h"
 #include "execute/job_sandbox.h"
@@ -46,10 +47,8 @@ bool part_order(PartOrder *out, Arena *arena, const Toolchain *toolchain, const 
         if (!add_folder(&out->sources, &hasher, arena, "share/pargrade/inside", *folder, error))
             return false;
     // The generator of the wrappers is in this very program.
-    Digest generator;
     if (part->wrappers.count) {
-        if (!digest_of_file(&generator, "/proc/self/exe", error))
-            return false;
+        Digest generator = build_id_of_program();
         hasher_add_text(&hasher, generator.hex);
     }
     out->key = hasher_finish(&hasher);
