@@ -98,7 +98,7 @@ bool app_adjust(Decided *out, Caller *caller, const DecisionOptions *options, co
                               points ? points : score, error))
         return false;
     if (!points && decision.points < 0)
-        return fail_input(error, "a score is not below 0; --points takes points off");
+        return fail_input(error, "a score is not below 0; to take points off, adjust by points");
     VEC_EACH (student, &deciding.options->students) {
         const Member *member;
         if (!class_find_member(&member, &deciding.graded.class, *student, error))
@@ -144,8 +144,9 @@ static bool queue_undoing(Deciding *deciding, Decisions *decisions, const char *
             return fail_input(error, "%s %s; make the decision again if it should hold", text,
                               decision->undone ? "was taken back already" : "took another back");
         // The first of a class's settlements stands for them all, and a deduction for its uses.
+        bool is_alone = deciding->options->students.count;
         VEC_EACH (other, decisions) {
-            if (other->undone || (other != decision && other->batch != number))
+            if (other->undone || (other != decision && (is_alone || other->batch != number)))
                 continue;
             other->undone = true;
             deciding_queue(deciding, (Decision){.student = other->student,

@@ -68,6 +68,7 @@ bool app_fix(Decided *out, const char **changes, Caller *caller, const DecisionO
 
 // All that were ever made about the task.
 bool app_list_decisions(Decided *out, Caller *caller, const char *task, Error *error);
+// If the options name a student, no other decision goes with the one that is taken back.
 bool app_undo(Decided *out, Caller *caller, const DecisionOptions *options, const Strings *numbers,
               Error *error);
 

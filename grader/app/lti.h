@@ -24,6 +24,7 @@ bool app_tool_registration(ToolRegistration *out, Caller *caller, const char *ur
 typedef enum {
     SCORE_ARRIVED,
     SCORE_UNRELEASED,
+    SCORE_NOT_DUE,
     SCORE_WAITING,
     SCORE_FAILED,
     SCORE_HELD,

@@ -113,7 +113,7 @@ static void note_push(Destination *destination, const Push *push) {
         destination->obstacle = push->message;
     if (push->outcome == PUSH_NOT_OURS)
         destination->obstacle = "the branch ends in a commit that is not pargrade's feedback for "
-                                "them; look at it, and then give --on-top to add to it";
+                                "them; look at it, and then allow adding to it (--on-top)";
     if (push->outcome == PUSH_EMPTY)
         destination->obstacle =
             "the repository is empty, and the feedback would become its default branch";

@@ -80,5 +80,5 @@ bool app_rename_student(Strings *stale, Caller *caller, const char *old, const c
             strings_add(action.arena, stale, *task);
     }
     return names_move(&action.store, NAME_OF_STUDENT, old, new, error) &&
-           (!action.course->lti || people_write_roster(&action.store, error));
+           (!action.course->lti || people_write_roster(&action.store, action.course, error));
 }

@@ -2,6 +2,7 @@
 
 #include "app/marking/commenting.h"
 #include "app/marking/pile.h"
+#include "app/serve/chores.h"
 #include "app/site/views.h"
 #include "app/site_staff.h"
 #include "base/clock.h"
@@ -242,5 +243,6 @@ static bool want_replay(Visit *visit, const char *task, const char *number, Erro
 
 bool app_ask_for_replay(Visit *visit, const char *task, const char *number, Error *error) {
     return visit_require(visit, AS_ASSISTANT, error) &&
-           end_writing(visit, want_replay(visit, task, number, error));
+           end_writing(visit, want_replay(visit, task, number, error)) &&
+           chores_ask(visit->shared->loaded.course, task, CHORE_REPLAY, &(Chore){0}, error);
 }

@@ -51,7 +51,7 @@ typedef VEC(StaffRequest) StaffRequests;
 // Those of the visitor's students. With a `number`, only that one.
 bool app_staff_requests(StaffRequests *out, Visit *visit, const char *task, const char *number,
                         Error *error);
-// Another process of the server runs it, and its outcome comes as a post.
+// A chore runs it, and its outcome comes as a post.
 bool app_ask_for_replay(Visit *visit, const char *task, const char *number, Error *error);
 
 #endif

@@ -44,11 +44,11 @@ static const char *obstacle(const Grade *grade, HoldKind kind, const char *by) {
     if (holds_find(&grade->holds, HOLD_OUTDATED))
         return "the result is out of date, so grade again first";
     if (kind != HOLD_LATENESS && holds_find(&grade->holds, HOLD_UNJUDGED))
-        return "the figure is not finished, so mend that first, or use `pargrade adjust --score`";
+        return "the figure is not finished, so mend that first, or adjust the score by hand";
     if (string_equal(by, dated_by_name(DATED_BY_COMMIT)) && grade->receipt.snapshot &&
         !grade->receipt.committed)
-        return "no commit dates the work, so give --by seen, no --by for the earliest time, or use "
-               "`pargrade redate`";
+        return "no commit dates the work, so count it from when it was seen or from the earliest "
+               "time, or redate it";
     return NULL;
 }
 
@@ -102,8 +102,8 @@ bool app_settle(Decided *out, Caller *caller, const DecisionOptions *options, co
             return false;
     action_notify_of_students(&action, "not settled", &left);
     if (!deciding.queued.count)
-        return fail_input(
-            error, "no hold of the kind %s can be settled; `pargrade status %s` lists the holds",
-            kind_name, action.task->name);
+        return fail_input(error, "no hold of the kind %s can be settled%s%s", kind_name,
+                          left.count ? "; " : ", as nobody has one",
+                          left.count ? left.items[0] : "");
     return deciding_record(out, &deciding, error);
 }

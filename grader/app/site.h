@@ -27,6 +27,7 @@ typedef struct {
     Arena *arena; // owns every outcome
     CourseSite *site;
     Person person;              // nobody, until it is identified
+    PersonRole viewer;          // of the member of staff who looks on as `person`; else nobody
     struct SharedFiles *shared; // the course's files, as they were read when the visit began
     struct Store *store;
 } Visit;
@@ -35,6 +36,9 @@ bool visit_begin(Visit *out, CourseSite *site, Arena *arena, Error *error);
 void visit_end(Visit *visit);
 // The name of the course's folder.
 const char *visit_course_name(const Visit *visit);
+// Whether the task is marked under aliases, and the visitor is an assistant. They then get nothing
+// that puts a name to its work or its scores.
+bool visit_hides_names(const Visit *visit, const char *task);
 // In the course's zone.
 const char *visit_format_time(const Visit *visit, int64_t time);
 

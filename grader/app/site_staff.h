@@ -11,8 +11,8 @@ typedef struct {
     const char *fault;           // in the course's files, or NULL
     const char *cluster_trouble; // or NULL
     VEC(ClassSummary) classes;
-    Strings edited; // the tasks with an edit that waits to be applied
-    WaitingList queue;
+    Strings edited;    // the tasks with an edit that waits to be applied
+    WaitingList queue; // a submission has no id and no student where names are hidden
 } Dashboard;
 
 // An instructor may act for every student. An assistant may mark and answer for those given to

@@ -23,10 +23,11 @@ static void print_for_canvas(const ToolRegistration *tool, const Notices *notice
            "paste this under Admin, Developer Keys, + LTI Key, with the method Paste JSON, "
            "and give %s as the redirect URI",
            tool->launch_url);
-    print_json(json_pack("{sosssssssssos[{ssssssso}]}", "title", json_text(tool->title),
+    print_json(json_pack("{sosssssssssos{ss}s[{ssssssso}]}", "title", json_text(tool->title),
                          "description", "Hand in parallel programs, and see their results",
                          "oidc_initiation_url", tool->login_url, "target_link_uri",
                          tool->launch_url, "public_jwk_url", tool->keys_url, "scopes", scopes,
+                         "custom_fields", "sections", "$com.instructure.User.sectionNames",
                          "extensions", "platform", "canvas.instructure.com", "domain", tool->host,
                          "privacy_level", "public", "settings", settings));
 }

@@ -23,6 +23,7 @@ static bool run(Ending *ending, Call *call, Error *error) {
     DecisionOptions options = decision_options(call);
     Strings numbers = call_later_operands(call);
     Decided decided;
+    options.students.count = 0;
     if (!numbers.count)
         return list(call, error);
     return app_undo(&decided, &call->caller, &options, &numbers, error) && write_decided(&decided);

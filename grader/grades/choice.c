@@ -139,6 +139,9 @@ static void sort_out_fetches(Chooser *chooser, const char *location) {
         FetchList *list = came_in_time(chooser, fetch) ? &chooser->in_time : &chooser->too_late;
         *VEC_ADD(chooser->scratch, list) = fetch;
     }
+    // One who hands in at the server may never have made the repository that the roster names.
+    if (sent && !looked)
+        chooser->last = sent;
 }
 
 // Work that staff have mended is an answer, whatever its files are called.

@@ -1,9 +1,12 @@
 #include "judge/facts.h"
 
+#include "base/text.h"
 #include "base/units.h"
 #include "model/codec.h"
 
-enum { MAX_WARNINGS = 12 };
+#include <ctype.h>
+
+enum { MOST_WARNINGS = 100 };
 
 const json_t *facts_ranks(const ObservedRun *observed) {
     return json_object_get(observed->observation->facts, "ranks");
@@ -51,29 +54,65 @@ const char *facts_limit(Arena *arena, const json_t *facts) {
                : format_size(arena, (size_t)value);
 }
 
-// Ranks that share a warning are named once, by the first of them.
-static void add_warning(Strings *out, Strings *seen, Arena *arena, const ObservedRun *observed,
-                        size_t rank, const json_t *event) {
-    Finding warning = finding_from_json(event, true);
-    const char *text =
-        arena_format(arena, "%s: %s", warning.where ? warning.where : "", warning.text);
-    if (out->count >= MAX_WARNINGS || strings_contain(seen, text))
+// What one or more ranks say about one place, in the words of the first.
+typedef struct {
+    const char *key, *text;
+    size_t last_rank, others;
+} Warning;
+
+typedef struct {
+    VEC(Warning) kept;
+    size_t left_out;
+} Warnings;
+
+// Ranks differ in their peers, tags and counts.
+static const char *key_of(Arena *arena, const Finding *finding) {
+    Buf key = {0};
+    buf_format(&key, "%s ", finding->where ? finding->where : "");
+    for (const char *at = finding->text; at && *at; at++)
+        if (!isdigit((unsigned char)*at))
+            buf_add_char(&key, *at);
+    return buf_finish(&key, arena);
+}
+
+static void add_warning(Warnings *all, Arena *arena, const ObservedRun *observed, size_t rank,
+                        const json_t *event) {
+    Finding finding = finding_from_json(event, true);
+    const char *key = key_of(arena, &finding);
+    const char *text = arena_format(
+        arena, "%s: %s", facts_place(arena, observed, rank, finding.where), finding.text);
+    VEC_EACH (warning, &all->kept) {
+        bool is_anothers = warning->others || warning->last_rank != rank;
+        if (!string_equal(warning->text, text) && !(is_anothers && string_equal(warning->key, key)))
+            continue;
+        warning->others += warning->last_rank != rank;
+        warning->last_rank = rank;
         return;
-    strings_add(arena, seen, text);
-    *VEC_ADD(arena, out) = arena_format(
-        arena, "%s: %s", facts_place(arena, observed, rank, warning.where), warning.text);
+    }
+    if (all->kept.count < MOST_WARNINGS)
+        *VEC_ADD(arena, &all->kept) = (Warning){key, text, rank, 0};
+    else
+        all->left_out++;
 }
 
 Strings collect_warnings(Arena *arena, const ObservedRun *observed) {
-    Strings warnings = {0}, seen = {0};
+    Warnings all = {0};
+    Strings texts = {0};
     size_t number, index;
     const json_t *rank, *item;
     json_array_foreach (facts_ranks(observed), number, rank) {
         json_array_foreach (json_object_get(json_object_get(rank, "mpi"), "warnings"), index, item)
-            add_warning(&warnings, &seen, arena, observed, number, item);
+            add_warning(&all, arena, observed, number, item);
         json_array_foreach (json_object_get(rank, "events"), index, item)
             if (string_equal(json_get_text(item, "event"), "warning"))
-                add_warning(&warnings, &seen, arena, observed, number, item);
+                add_warning(&all, arena, observed, number, item);
     }
-    return warnings;
+    VEC_EACH (warning, &all.kept)
+        *VEC_ADD(arena, &texts) =
+            warning->others ? arena_format(arena, "%s (likewise on %zu more rank%s)", warning->text,
+                                           warning->others, text_plural(warning->others))
+                            : warning->text;
+    if (all.left_out)
+        *VEC_ADD(arena, &texts) = arena_format(arena, "and %zu more", all.left_out);
+    return texts;
 }

@@ -15,8 +15,7 @@
 enum { LONGEST_TEXT = 255 };
 
 // On one line. Moodle may write an id as a number.
-static const char *plain_text(Arena *arena, const json_t *object, const char *key) {
-    const json_t *value = json_object_get(object, key);
+static const char *plain_value(Arena *arena, const json_t *value) {
     if (json_is_integer(value))
         return arena_format(arena, "%lld", json_integer_value(value));
     g_autofree char *text =
@@ -25,6 +24,20 @@ static const char *plain_text(Arena *arena, const json_t *object, const char *ke
     for (char *at = valid; *at; at++)
         *at = g_ascii_iscntrl(*at) ? ' ' : *at;
     return arena_strdup(arena, g_strstrip(valid));
+}
+
+const char *platform_text(Arena *arena, const json_t *object, const char *key) {
+    return plain_value(arena, json_object_get(object, key));
+}
+
+// Canvas fills the custom field of our registration with a list in JSON.
+static const char *sections_in(Arena *arena, const json_t *message) {
+    const char *field = json_get_text(json_object_get(message, CLAIM "custom"), "sections");
+    SCOPED(json_dispose) json_t *names = json_loads(field ? field : "", 0, NULL);
+    Buf text = {0};
+    for (size_t i = 0; i < json_array_size(names); i++)
+        buf_format(&text, "%s\n", plain_value(arena, json_array_get(names, i)));
+    return buf_finish(&text, arena);
 }
 
 static bool lists(const json_t *roles, const char *role) {
@@ -50,11 +63,13 @@ PlatformUser platform_user_read(Arena *arena, const LtiSettings *settings, const
     bool is_token = json_object_get(json, "sub");
     const char *status = json_get_text(json, "status");
     PlatformUser user = {
-        plain_text(arena, json, is_token ? "sub" : "user_id"), plain_text(arena, json, "name"),
-        plain_text(arena, json, "email"),
-        is_token ? plain_text(arena, json_object_get(json, CLAIM "lis"), "person_sourcedid")
-                 : plain_text(arena, json, "lis_person_sourcedid"),
-        role_of(json_object_get(json, is_token ? CLAIM "roles" : "roles"))};
+        platform_text(arena, json, is_token ? "sub" : "user_id"),
+        platform_text(arena, json, "name"),
+        platform_text(arena, json, "email"),
+        is_token ? platform_text(arena, json_object_get(json, CLAIM "lis"), "person_sourcedid")
+                 : platform_text(arena, json, "lis_person_sourcedid"),
+        role_of(json_object_get(json, is_token ? CLAIM "roles" : "roles")),
+        sections_in(arena, is_token ? json : json_array_get(json_object_get(json, "message"), 0))};
     // Canvas leaves a variable that has no value as it is.
     if (user.sis[0] == '$')
         user.sis = "";
@@ -101,7 +116,7 @@ static bool is_of_our_course(const LtiTool *tool, const Launch *launch, const js
     Arena *arena = tool->arena;
     const char *number = tool->settings->number;
     if (tool->settings->kind == LTI_MOODLE)
-        return string_equal(plain_text(arena, json_object_get(claims, CLAIM "context"), "id"),
+        return string_equal(platform_text(arena, json_object_get(claims, CLAIM "context"), "id"),
                             number);
     return launch->members_url &&
            strings_contain(&tool->settings->origins, url_safe_origin(arena, launch->members_url)) &&
@@ -122,6 +137,12 @@ static bool read_launch(Launch *out, const LtiTool *tool, const json_t *claims, 
                  .column_url = url_in(arena, claims, SPEC "lti-ags/claim/endpoint", "lineitem"),
                  .return_data = json_object_get(
                      json_object_get(claims, LINKING "deep_linking_settings"), "data")};
+    // Canvas lists custom fields only for a link. The course's own id is one that leaves nobody
+    // out.
+    if (tool->settings->kind == LTI_CANVAS && out->members_url)
+        out->members_url =
+            url_with(arena, out->members_url,
+                     FIELDS("rlid", json_get_text(json_object_get(claims, CLAIM "context"), "id")));
     if (string_equal(type, "LtiDeepLinkingRequest"))
         out->return_url =
             url_in(arena, claims, LINKING "deep_linking_settings", "deep_link_return_url");

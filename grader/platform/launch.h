@@ -11,8 +11,11 @@ typedef struct {
     const char *user; // its own id for them
     const char *name, *email, *sis;
     PersonRole role;
+    const char *sections; // each ended by a line feed
 } PlatformUser;
 
+// A text or a number of the platform's, on one line; "" if it is neither.
+const char *platform_text(Arena *arena, const json_t *object, const char *key);
 // From an ID token's claims, or from a member in the list of Names and Roles.
 PlatformUser platform_user_read(Arena *arena, const LtiSettings *settings, const json_t *json);
 

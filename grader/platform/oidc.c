@@ -107,6 +107,11 @@ static bool redeem(CallReply *out, const OidcClient *client, const json_t *provi
                           error_text(error));
 }
 
+static bool has_claim(const json_t *claims, const char *name) {
+    return json_object_get(claims, name) &&
+           (!string_equal(name, "email") || json_object_get(claims, "email_verified"));
+}
+
 // A provider may keep the claims of the scopes out of the ID token.
 static bool ask_for_claims(const json_t **claims, Arena *arena, const json_t *provider,
                            const json_t *tokens, Error *error) {
@@ -152,7 +157,7 @@ bool oidc_finish(const char **value, const OidcClient *client, const char *state
                           json_get_text(provider, "jwks_uri")};
     return handshake_finish(&claims, arena, client->handshakes, &handshake, &source,
                             json_get_text(tokens.json, "id_token"), error) &&
-           (json_object_get(claims, settings->claim) ||
+           (has_claim(claims, settings->claim) ||
             ask_for_claims(&claims, arena, provider, tokens.json, error)) &&
            read_claim(value, arena, claims, settings->claim, error);
 }

@@ -139,8 +139,11 @@ bool services_has_other_grade(bool *out, Services *services, const SentScore *sc
     json_t *results;
     if (!read_pages(&results, &arena, services, call, NULL, error))
         return false;
-    const json_t *result = json_array_get(results, 0),
-                 *has = json_object_get(result, "resultScore");
+    const json_t *result = NULL;
+    for (size_t i = 0; i < json_array_size(results); i++)
+        if (string_equal(platform_text(&arena, json_array_get(results, i), "userId"), score->user))
+            result = json_array_get(results, i);
+    const json_t *has = json_object_get(result, "resultScore");
     *out =
         json_is_number(has) && fabs(json_number_value(has) * score->maximum -
                                     score->score * json_get_number(result, "resultMaximum")) > 1e-6;

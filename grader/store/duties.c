@@ -1,6 +1,7 @@
 #include "store/duties.h"
 
 #include "base/clock.h"
+#include "model/person.h"
 #include "store/query.h"
 
 static bool add_parts(Store *store, int64_t duty, const char *kind, const Strings *names,
@@ -38,11 +39,12 @@ bool duties_list(Duties *out, Arena *arena, Store *store, Error *error) {
     Query query = query_start(
         store,
         "WITH assistants (called) AS (SELECT person FROM tokens WHERE role = 'assistant' UNION "
-        "SELECT assistant FROM duties) "
+        "SELECT id FROM platform_accounts WHERE role = ? UNION SELECT assistant FROM duties) "
         "SELECT called, everyone, time, user, reason, kind, name FROM assistants LEFT JOIN duties "
         "ON number = (SELECT max(number) FROM duties WHERE assistant = called) "
         "LEFT JOIN duty_parts ON duty = number ORDER BY called, duty_parts.rowid");
     Duty *duty = NULL;
+    query_integer(&query, AS_ASSISTANT);
     *out = (Duties){0};
     while (query_next(&query)) {
         if (!duty || !bytes_are(query_get_bytes(&query, 0), duty->assistant))

@@ -3,7 +3,8 @@
 #include "store/query.h"
 
 #define ACCOUNTS                                                                                   \
-    "SELECT user, role, id, name, email, listed, EXISTS (SELECT 1 FROM students WHERE task IN "    \
+    "SELECT user, role, id, name, email, sections, listed, "                                       \
+    "EXISTS (SELECT 1 FROM students WHERE task IN "                                                \
     "(SELECT name FROM tasks) AND students.id = platform_accounts.id) FROM platform_accounts "
 
 static PlatformAccount account_in(Query *query, Arena *arena) {
@@ -11,8 +12,9 @@ static PlatformAccount account_in(Query *query, Arena *arena) {
                              {(PersonRole)query_get_integer(query, 1),
                               query_get_text(query, arena, 2), query_get_text(query, arena, 3)},
                              query_get_text(query, arena, 4),
-                             query_get_integer(query, 5),
-                             query_get_integer(query, 6)};
+                             query_get_text(query, arena, 5),
+                             query_get_integer(query, 6),
+                             query_get_integer(query, 7)};
 }
 
 bool platform_accounts(PlatformAccounts *out, Arena *arena, Store *store, Error *error) {
@@ -42,13 +44,14 @@ bool platform_account_with_id(PlatformAccount *out, Arena *arena, Store *store, 
 
 bool platform_put_account(Store *store, const PlatformAccount *account, Error *error) {
     Query query =
-        query_start(store, "INSERT OR REPLACE INTO platform_accounts VALUES (?, ?, ?, ?, ?, ?)");
+        query_start(store, "INSERT OR REPLACE INTO platform_accounts VALUES (?, ?, ?, ?, ?, ?, ?)");
     query_text(&query, account->user);
     query_integer(&query, account->person.role);
     query_text(&query, account->person.id);
     query_text(&query, account->person.name);
     query_text(&query, account->email);
     query_integer(&query, account->was_listed);
+    query_text(&query, account->sections);
     return query_finish(&query, error);
 }
 

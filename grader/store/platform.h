@@ -11,8 +11,9 @@ typedef struct {
     const char *user; // the platform's id; NULL if there is no such account
     Person person;
     const char *email;
-    bool was_listed;  // by Names and Roles, and not only seen in a launch
-    bool is_in_class; // now or formerly; it is read, not stored
+    const char *sections; // each ended by a line feed
+    bool was_listed;      // by Names and Roles, and not only seen in a launch
+    bool is_in_class;     // now or formerly; it is read, not stored
 } PlatformAccount;
 
 typedef VEC(PlatformAccount) PlatformAccounts;

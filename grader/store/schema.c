@@ -111,7 +111,7 @@ static const char *const steps[] = {
     "CREATE INDEX tokens_of_person ON tokens (person);"
     "CREATE TABLE platform_accounts ("
     "  user TEXT PRIMARY KEY, role INTEGER NOT NULL, id TEXT NOT NULL UNIQUE, name TEXT NOT NULL,"
-    "  email TEXT NOT NULL, listed INTEGER NOT NULL);"
+    "  email TEXT NOT NULL, listed INTEGER NOT NULL, sections TEXT NOT NULL);"
     "CREATE TABLE platform_columns (path TEXT PRIMARY KEY, url TEXT NOT NULL, task TEXT NOT NULL);"
     "CREATE TABLE platform_outbox ("
     "  path TEXT NOT NULL, user TEXT NOT NULL, state INTEGER NOT NULL, score REAL NOT NULL,"

@@ -11,9 +11,9 @@
 // The server beats every second.
 enum { LONGEST_PAUSE = 10, BEAT_SIZE = 32 };
 
-static const char *const fact_names[] = {"url",          "fault",           "cluster",
-                                         "platform",     "members_url",     "columns_url",
-                                         "lists_wanted", "platform_trouble"};
+static const char *const fact_names[] = {
+    "url",         "fault",        "cluster",          "platform",       "members_url",
+    "columns_url", "lists_wanted", "platform_trouble", "providers_staff"};
 
 bool serving_set(Store *store, ServingFact fact, const char *value, Error *error) {
     Query query = query_start(store, "INSERT OR REPLACE INTO serving VALUES (?, ?)");

@@ -15,6 +15,7 @@ typedef enum {
     SERVING_COLUMNS_URL,      // likewise
     SERVING_LISTS_WANTED,     // changes when they should be read now
     SERVING_PLATFORM_TROUBLE, // in reading them, for staff
+    SERVING_PROVIDERS_STAFF,  // whom course.yaml last named under `oidc`
 } ServingFact;
 
 // A NULL `value` removes it.

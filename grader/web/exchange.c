@@ -62,6 +62,13 @@ void reply_json(Exchange *exchange, unsigned status, json_t *value) {
     reply_as(exchange, status, "application/json");
 }
 
+void reply_zip(Exchange *exchange, const char *name) {
+    name = url_escaped(&exchange->arena, name);
+    reply_header(exchange, "Content-Disposition",
+                 "attachment; filename=\"%s.zip\"; filename*=UTF-8''%s.zip", name, name);
+    reply_as(exchange, 200, "application/zip");
+}
+
 void reply_redirect(Exchange *exchange, const char *path) {
     exchange->status = 303;
     reply_header(exchange, "Location", "%s%s", exchange->options->prefix, path);

@@ -65,6 +65,8 @@ void reply_header(Exchange *exchange, const char *name, const char *format, ...)
 void reply_as(Exchange *exchange, unsigned status, const char *type);
 // Takes the value over.
 void reply_json(Exchange *exchange, unsigned status, json_t *value);
+// The body is `file`, which is saved under that name and ".zip".
+void reply_zip(Exchange *exchange, const char *name);
 // To a path of this site.
 void reply_redirect(Exchange *exchange, const char *path);
 // As JSON under /api/, and else as a page.

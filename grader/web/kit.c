@@ -16,11 +16,8 @@ bool serve_kit(Exchange *exchange, Error *error) {
         reply_refusal(exchange, 503, "the kit is being made; its download starts when it is ready");
         return true;
     }
-    const char *name = url_escaped(&exchange->arena, task);
     exchange->file = kit.fd;
     exchange->file_size = kit.size;
-    reply_header(exchange, "Content-Disposition",
-                 "attachment; filename=\"%s.zip\"; filename*=UTF-8''%s.zip", name, name);
-    reply_as(exchange, 200, "application/zip");
+    reply_zip(exchange, task);
     return true;
 }

@@ -50,6 +50,8 @@ const Route ROUTES[] = {
     {"POST", "/staff/tasks/*/similarity", FOR_STAFF_ONLY, post_similarity, LARGEST_FORM},
     {"GET", "/staff/tasks/*/release", FOR_STAFF_ONLY, page_release, 0},
     {"POST", "/staff/tasks/*/release", FOR_STAFF_ONLY, post_release, LARGEST_FORM},
+    {"POST", "/staff/tasks/*/feedback", FOR_STAFF_ONLY, post_feedback, LARGEST_FORM},
+    {"GET", "/staff/tasks/*/feedback.zip", FOR_STAFF_ONLY, serve_feedback_zip, 0},
     {"GET", "/staff/tasks/*/**", FOR_STAFF_ONLY, page_of_report, 0},
 
     {"GET", "/staff/marking/*", FOR_STAFF_ONLY, page_marking_progress, 0},

@@ -39,6 +39,7 @@ Handler page_home, page_task, page_grade, page_leaderboard, post_submission, pag
 Handler page_marking_progress, page_marking, post_comment, post_removal, post_marks,
     serve_handed_in_file, page_alike, post_alike, page_deductions, post_deduction;
 Handler page_own_requests, post_own_request, page_requests, page_request, post_answer, post_replay;
+Handler post_feedback, serve_feedback_zip;
 Handler page_dashboard, page_of_report;
 Handler page_holds, post_decision, page_release, post_release, page_regrade, post_regrade,
     page_similarity, post_similarity, page_assistants, post_assistants, post_view_as;

@@ -1,8 +1,6 @@
 // A card for each run: first those that need reading, then those that passed.
 #include "pages/view.h"
 
-#include "pages/alike_texts.h"
-
 enum { MOST_OPEN = 3, MESSAGE_BYTES = 32 * 1024 };
 
 // The message's own view of the two sides is a heading each, and rows that are indented or marked.
@@ -71,13 +69,9 @@ static void add_run(Html *html, const View *view, size_t index, bool needs_readi
     const char *message = run->message;
     add_message(html, view,
                 run_detail->has_both_sides ? without_excerpts(view->arena, message) : message);
-    AlikeTexts warnings = {0};
-    VEC_EACH (warning, &run->warnings)
-        alike_texts_add(&warnings, view->arena, *warning);
-    VEC_EACH (alike, &warnings) {
+    VEC_EACH (warning, &run->warnings) {
         html_add(html, "<div class=\"note part\"><b>Warning.</b> ");
-        add_linked_text(html, view, alike->texts.items[0], MESSAGE_BYTES);
-        add_the_others(html, alike, MESSAGE_BYTES);
+        add_linked_text(html, view, *warning, MESSAGE_BYTES);
         html_add(html, "</div>");
     }
     html_append(html, &run_detail->detail);

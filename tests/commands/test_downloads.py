@@ -120,6 +120,17 @@ def test_a_canvas_groups_hand_in_counts_for_its_members(room):
     assert room.column("score") == {"101": 10, "102": 10, "103": 0, "104": 0}
 
 
+@pytest.mark.parametrize("roster", [GRADEBOOK, "id\n101\n102\n103\n104\n"], ids=["names", "ids"])
+def test_a_canvas_group_that_nothing_lists_gives_nobody_a_zero(room, roster):
+    files = {"red1_102_9_answer.c": GOOD, "sample_103_8_answer.c": BAD}
+    assert "group export" in grade(room, files, "--roster", listed(room, roster), status=3).output
+    assert room.column("score") == {"101": None, "102": 10, "103": 0, "104": None}
+    listed(room, "id,group\n101,Red 1\n102,Red 1\n", "groups.csv")
+    room.configure(teams="groups.csv")
+    grade(room)
+    assert room.column("score") == {"101": 10, "102": 10, "103": 0, "104": 0}
+
+
 def test_tutorial_groups_share_nothing(room):
     roster = listed(room, "id,group\na,Monday\nb,Monday\n")
     assert "not taken as teams" in grade(room, {"a/answer.c": GOOD}, "--roster", roster).errors

@@ -286,6 +286,14 @@ def test_students_who_are_no_team_and_name_one_repository_are_held(room):
     room.grade()
 
 
+def test_a_repository_is_found_from_the_rosters_folder(room):
+    room.enrol(one=RIGHT, alone=RIGHT)
+    rows = f"one,../repos/one\ntwo,{room.repository('one')}\nalone,../repos/alone\n"
+    room.write({"lists/class.csv": f"id,repo\n{rows}"})
+    room.grade("--roster", room.root / "lists/class.csv", status=3)
+    assert holds(room) == {"one": ["shared"], "alone": [], "two": ["shared"]}
+
+
 def test_a_run_that_nobody_passes_and_no_reference_vouches_for_is_held(room):
     shutil.rmtree(room.root / "reference")
     room.write({"scaffolds/task/foot.c": "int main(void) { return *(volatile int *)0; }\n"})

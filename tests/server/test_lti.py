@@ -380,3 +380,32 @@ def test_the_registration_needs_only_the_address(room):
     tool = room.run("lti", "canvas", "--url", "https://grader.example.edu/hpc/").json
     assert tool["target_link_uri"] == "https://grader.example.edu/hpc/lti/launch"
     assert tool["extensions"][0]["domain"] == "grader.example.edu"
+
+
+def test_canvas_gives_each_student_one_section(room):
+    with running(Canvas()) as platform:
+        dates = {"due": "2090-01-01", "sections": {"evening": {"due": "2090-01-08"}}}
+        fill(platform, room, "alone", tasks={"task": dates})
+        for who, more in {
+            "one": ["Lab"],
+            "two": ["Evening", 'A, "B"'],
+            "three": ["Evening"],
+        }.items():
+            platform.add(who, "student", sections=("Lecture", *more))
+        platform.add("four", "student", sections=("Lecture",))
+        with platform.serving(room):
+            begin_course(platform, room, "alone", "one", "two", "three", "four")
+            sections = dict(room.sql("SELECT id, section FROM students"))
+        evening = {"two": "Evening", "three": "Evening"}
+        assert sections == {"alone": None, "one": "Lab", "four": "Lecture", **evening}
+
+
+def test_no_zero_is_sent_for_one_who_still_has_time(room):
+    with running(Moodle()) as platform:
+        fill(platform, room, "absent", "extended", tasks={"task": {"due": "2020-01-01"}})
+        with platform.serving(room):
+            begin_course(platform, room, "absent", "extended")
+            act(room, "extend", "task", "extended", "--until", "2090-01-01", "--why", "a sample")
+            release(room)
+            wait_until(lambda: outstanding(room) == {"extended": "early"})
+            assert platform.gradebook("task") == {"absent": 0}

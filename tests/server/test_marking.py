@@ -177,7 +177,16 @@ def test_a_regrade_request_under_hidden_names(tmp_path):
         ta.post("/staff/requests/task/1/replay")
         wait_until(lambda: "Every run ended as recorded" in ta.get("/staff/requests/task/1"))
         ta.post("/staff/requests/task/1", text="It reads address 0.")
-        pages = [MARKING, "/staff/requests/task", "/staff/requests/task/1"]
+        named = [
+            f"/staff/tasks/task/{page}" for page in ("index.html", "holds", "staff/id-a2.html")
+        ]
+        for page in named:
+            assert "under aliases" in ta.get(page, 403) and "id-a2" in site.head.get(page)
+        ta.get(f"/submissions/{site.receipts['id-a2']}", 404)
+        ta.post("/staff/tasks/task/decisions", 403, deed="adjust", student="id-a2", points=1)
+        viewing = f"{ta.client.headers['Cookie']}; pargrade_viewed=id-a2"
+        assert ta.client.get("/tasks/task/grade", Cookie=viewing).status == 404
+        pages = ["/staff", MARKING, "/staff/requests/task", "/staff/requests/task/1"]
         for page in [*pages, *(f"{MARKING}/{key}" for key in keys)]:
             assert not re.search("id-a|Sample a", ta.get(page)), page
         page = student.get(path)

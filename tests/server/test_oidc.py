@@ -194,3 +194,22 @@ def test_a_missing_secret_stops_the_start(room):
         room.configure(oidc=provider.settings())
         outcome = room.run("serve", "--roster", room.roster, "--listen", "127.0.0.1:0")
     assert outcome.status != 0 and "secret_file" in outcome.errors
+
+
+def test_staff_who_are_taken_off_the_list_are_signed_out(room):
+    enrol(room, "one")
+    keep_secret(room, SECRET)
+    with running(Provider()) as provider:
+        room.configure(oidc=provider.settings())
+        with serving(room) as provider.server:
+            head, helper = (
+                provider.sign_in(email=f"{who}@example.invalid") for who in ("head", "helper")
+            )
+            room.configure(oidc={**provider.settings(), "instructors": "other"})
+            provider.server.wait_for("read the course's files again")
+            cookies = [
+                next(each for each in reply.headers.get_all("Set-Cookie") if "session" in each)
+                for reply in (head, helper)
+            ]
+            pages = [provider.server.nobody.get("/staff", Cookie=each) for each in cookies]
+            assert [page.status for page in pages] == [401, 200]

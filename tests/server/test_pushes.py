@@ -288,3 +288,18 @@ def test_a_real_gitea_tells_of_pushes(room):
             gitea.add_webhook(f"/orgs/{ORGANIZATION}", course["url"], course["secret"], "json")
             push("two")
             wait_for_scores(room, one=10, two=10)
+
+
+def test_a_repository_that_never_was_does_not_hold_a_hand_in_at_the_site(room):
+    room.enrol(gone=WRONG)
+    room.list("never", "repos/never")
+    with serving(room, *OFTEN) as server:
+        wait_until(lambda: room.column("score")["gone"] == 0)
+        room.repository("gone").rename(room.folder / "moved")
+        failed = "SELECT DISTINCT student FROM fetches WHERE outcome = 'failed'"
+        wait_until(lambda: len(room.sql(failed)) == 2)
+        for student in ("gone", "never"):
+            server.client(student).grade(RIGHT)
+        results = room.results()
+        assert results["never"]["score"] == 10
+        assert [hold["kind"] for hold in results["gone"]["holds"]] == ["stale"]

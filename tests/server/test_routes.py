@@ -51,6 +51,8 @@ EXPECTED = {
     "POST /staff/tasks/*/similarity": (["task"], [401, 403, 403, 403, 303]),
     "GET /staff/tasks/*/release": (["task"], INSTRUCTOR),
     "POST /staff/tasks/*/release": (["task"], INSTRUCTOR_FORM),
+    "GET /staff/tasks/*/feedback.zip": (["task"], [401, 403, 403, 403, 404]),
+    "POST /staff/tasks/*/feedback": (["task"], [401, 403, 403, 403, 303]),
     "GET /staff/tasks/*/**": (["task", "index.html"], STAFF),
     "GET /staff/marking/*": (["task"], STAFF),
     "GET /staff/marking/*/*": (["task", "owner"], owners_marker(200)),

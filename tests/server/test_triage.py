@@ -1,8 +1,12 @@
 """What staff decide, release, regrade and compare on the site."""
 
+import io
+import zipfile
+
 import pytest
 from classroom import RIGHT, TESTS, WRONG, answer, wait_until
 from deadlines import DAY, DUE, HOUR, decide, iso, set_policy
+from git_servers import git
 from serving import Client, enrol, serving
 from staff_forms import form_on, post, send, text_of
 
@@ -181,6 +185,74 @@ def test_a_release_has_its_preview(room, clock):
             (None, "head", 0, "undo"),
         ]
         assert "head released it to 1 student" in text_of(head.get(RELEASE))
+
+
+def test_feedback_goes_into_a_zip_and_onto_branches_of_those_who_are_released(room):
+    room.set_task(HIDDEN)
+    room.enrol(one=RIGHT, two=WRONG)
+    room.list("none", "")
+    with serving(room) as server:
+        head = server.signed_in("head", "instructor")
+        scores_become(room, one=10, two=0, none=0)
+        assert "Feedback in a zip" not in text_of(head.get(RELEASE))
+        assert room.run("release", "task", "--except", "two", "--force", "--yes").status == 0
+        releases = room.sql("SELECT * FROM releases")
+        send(head, RELEASE, "Make the zip")
+        sees(head, RELEASE, "2 bundles packed")
+        packed = zipfile.ZipFile(io.BytesIO(head.get("/staff/tasks/task/feedback.zip").body))
+        assert {name.split("/")[0] for name in packed.namelist()} == {"one", "none"}
+        assert b"secret" in packed.read("one/feedback.html")
+        send(head, RELEASE, ">Push<")
+        assert "1 left out none:" in sees(head, RELEASE, "1 bundle arrived")
+        for student, has_it in (("one", True), ("two", False)):
+            assert ("pargrade-feedback/task" in git(room.repository(student), "branch")) == has_it
+        assert room.sql("SELECT * FROM releases") == releases
+
+
+def test_a_refused_form_names_no_flag_or_command(room):
+    enrol(room, "one")
+    set_policy(room)
+    with serving(room) as server:
+        head = server.signed_in("head", "instructor")
+        server.invite("ta", "assistant")
+        scores_become(room, one=0)
+        for page, button, typed in [
+            (page_of("one"), "Excuse", {"why": " "}),
+            (page_of("one"), ">Set<", {"points": "-1"}),
+            (page_of("one"), "Extend", {"time": "soon"}),
+            (page_of("one"), "Excuse", {"deed": "settle", "kind": "unjudged"}),
+            ("/staff/assistants", "Save", {"why": " "}),
+            (RELEASE, "choice", {"why": " "}),
+        ]:
+            said = text_of(send(head, page, button, 400, **typed))
+            assert "--" not in said and "`" not in said, said
+
+
+def test_a_settlement_is_taken_back_only_for_the_student_whose_page_it_is(room):
+    room.enrol(one=RIGHT)
+    room.list("two", "repos/one")
+    with serving(room) as server:
+        head = server.signed_in("head", "instructor")
+        sees(head, HOLDS, "Accept all 2")
+        wait_until(lambda: room.column("earned") == {"one": 10, "two": 10})
+        send(head, HOLDS, "Accept all 2", all=2)
+        send(head, page_of("one"), "Take back")
+        assert room.column("score") == {"one": None, "two": 10}
+
+
+def test_a_task_opens_for_each_section_at_its_own_time(room, clock):
+    enrol_in_sections(room)
+    sections = {"A": {"opens": iso(DUE - 3 * DAY)}, "C": {"opens": iso(DUE - DAY)}}
+    set_policy(room, task={"opens": iso(DUE - 2 * DAY), "sections": sections})
+    clock.set(DUE - 4 * DAY)
+    with serving(room) as server:
+        clients = {who: server.client(who) for who in ("one", "two", "four")}
+        for days, opened in ((3, ["one"]), (2, ["one", "two"]), (1, ["one", "two", "four"])):
+            clock.set(DUE - days * DAY)
+            for who, client in clients.items():
+                assert bool(client.get("/api/v1/tasks").json["tasks"]) == (who in opened)
+                assert (client.get("/tasks/task").status == 200) == (who in opened)
+                assert client.send(RIGHT).status == (201 if who in opened else 404)
 
 
 def test_an_edit_after_the_release_waits_for_its_preview(room):

@@ -18,7 +18,6 @@ and of Moodle's mod/lti: auth.php, token.php, locallib.php and service/.
 import contextlib
 import json
 import re
-import time
 import uuid
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -56,6 +55,7 @@ class User:
     name: str
     email: str
     sis: str
+    sections: tuple = ()
 
 
 @dataclass
@@ -211,6 +211,7 @@ class Platform(OtherSite):
             **self.own_claims(user),
             **self.message(link),
         }
+        claims[f"{CLAIM}custom"] = {**claims.get(f"{CLAIM}custom", {}), **self.custom(user)}
         answer = {"id_token": self.id_token(**claims), "state": fields["state"]}
         return posting(self.launch_url, answer)
 
@@ -232,6 +233,7 @@ class Platform(OtherSite):
         named = [key for key in keys if key["kid"] == jwt.get_unverified_header(token).get("kid")]
         require(named and named[0]["alg"] == "RS256" and "d" not in named[0], 400, "no such key")
         options = {"require": ["iss", "aud", "exp", "iat", *needed]}
+        options.update(verify_exp=False, verify_iat=False)
         key = jwt.PyJWK(named[0]).key
         try:
             claims = jwt.decode(
@@ -239,7 +241,8 @@ class Platform(OtherSite):
             )
         except jwt.InvalidTokenError as fault:
             raise Refusal(400, str(fault)) from fault
-        require(claims["iat"] > time.time() - 300, 400, "the 'iat' is too old")
+        require(self.now() - 300 < claims["iat"] <= self.now(), 400, "the 'iat' is out of range")
+        require(claims["exp"] > self.now(), 400, "expired")
         return claims
 
     def take_choice(self, request):
@@ -302,12 +305,19 @@ class Platform(OtherSite):
                 "email": user.email,
                 "lis_person_sourcedid": user.sis,
                 "roles": self.listed_roles[user.role],
+                **self.listed_message(request, user),
             }
             for user in self.users.values()
             if user.role in self.listed_roles
         ]
         part, headers = self.paged(request, members)
         return 200, {"id": self.members_url, "members": part}, headers
+
+    def custom(self, user):
+        return {}
+
+    def listed_message(self, request, user):
+        return {}
 
     def serve_columns(self, request):
         columns = [
@@ -361,6 +371,7 @@ class Canvas(Platform):
     } | {"test student": [f"{MEMBERSHIP}#Learner", f"{VOCABULARY}lti/system/person#TestUser"]}
     site = property(lambda self: self.origin)
     services = property(lambda self: f"{self.site}/api/lti/courses/{self.course}")
+    context = property(lambda self: uuid.uuid5(uuid.NAMESPACE_URL, self.services).hex)
     members_url = property(lambda self: f"{self.services}/names_and_roles")
     columns_url = property(lambda self: f"{self.services}/line_items")
 
@@ -374,11 +385,22 @@ class Canvas(Platform):
         tool = json.loads(printed)
         self.login_url, self.launch_url = tool["oidc_initiation_url"], tool["target_link_uri"]
         self.keys_url, self.scopes = tool["public_jwk_url"], tool["scopes"]
+        self.custom_fields = tool.get("custom_fields", {})
+
+    def custom(self, user):
+        known = {"$com.instructure.User.sectionNames": json.dumps(user.sections)}
+        return {name: known.get(value, value) for name, value in self.custom_fields.items()}
+
+    def listed_message(self, request, user):
+        if "rlid" not in request.query:
+            return {}
+        require(request.query["rlid"] == self.context, 400, "Invalid 'rlid' parameter")
+        return {"message": [{f"{CLAIM}custom": self.custom(user)}]}
 
     def own_claims(self, user):
         return {
             "azp": self.client_id,
-            f"{CLAIM}context": {"id": uuid.uuid5(uuid.NAMESPACE_URL, self.services).hex},
+            f"{CLAIM}context": {"id": self.context},
             f"{CLAIM}lis": {"person_sourcedid": user.sis or "$Person.sourcedId"},
         }
 

@@ -85,7 +85,7 @@ class OtherSite:
     """A subclass has `answer(request)`, which gives a status, a page or JSON, and headers."""
 
     def __init__(self):
-        self.key = "first"
+        self.key, self.now = "first", time.time
         self.changes, self.forge = {}, None  # for its ID tokens; None removes a claim
         self.requests, self.refusals = [], []
         self.obstacle = None  # is called with each request, and may wait or refuse
@@ -102,7 +102,7 @@ class OtherSite:
         return "ES256" if self.key == "elliptic" else "RS256"
 
     def id_token(self, **claims):
-        now = int(time.time())
+        now = int(self.now())
         claims = {"iat": now, "exp": now + 60, "jti": uuid.uuid4().hex, **claims, **self.changes}
         claims = {name: value for name, value in claims.items() if value is not None}
         if self.forge:

@@ -13,8 +13,8 @@
 
 enum { NAMED_LEAVERS = 5 };
 
-static const char *repo_at(Arena *arena, const char *location, const char *roster,
-                           const char *root) {
+const char *enrolment_repo_at(Arena *arena, const char *location, const char *roster,
+                              const char *root) {
     if (string_starts_with(location, FROM_COURSE))
         return path_join(arena, root, location + strlen(FROM_COURSE));
     if (string_starts_with(location, "./"))
@@ -90,12 +90,13 @@ const char *enrolment_path(Arena *arena, const char *path) {
     return folder ? path_join(arena, folder, path_name(path)) : path;
 }
 
-// A slip in a section's name would give its students the task's dates.
+// A slip in a section's name would give its students the task's dates. A platform's roster is empty
+// at first.
 bool enrolment_check_sections(const Task *task, const Class *class, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
     Policy policy = course_policy(task->course, task->name);
     VEC_EACH (section, &policy.sections) {
-        bool is_used = false;
+        bool is_used = !class->members.count;
         VEC_EACH (member, &class->members)
             is_used = is_used || policy_section(&policy, member->section) == section;
         if (!is_used)
@@ -154,7 +155,7 @@ static void take_as_last_read(Class *out, const Action *action, const Class *sto
     notify(action->notices, "%s is gone, so the class is taken as it last read", path);
     *out = (Class){.roster_path = path, .course_path = root, .members = stored->members};
     VEC_EACH (member, &out->members)
-        member->repo = repo_at(action->arena, member->location, path, root);
+        member->repo = enrolment_repo_at(action->arena, member->location, path, root);
 }
 
 // A roster for another section, or one that was saved in part, would drop students unnoticed.

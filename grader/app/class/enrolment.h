@@ -16,6 +16,10 @@ bool enrolment_recall(Class *class, const Action *action, Store *store, bool lea
 // In the state folder. `serve` writes it from the learning platform's list.
 #define PLATFORM_ROSTER "platform-roster.csv"
 
+// Where a member's stored location leads, with the roster and the course at these paths.
+const char *enrolment_repo_at(Arena *arena, const char *location, const char *roster,
+                              const char *root);
+
 // Of the students in any task's stored class, each once.
 bool enrolment_list_ids(Strings *out, Action *action, bool needs_repository, Error *error);
 

@@ -215,7 +215,7 @@ void error_unknown_student(Error *error, const char *id, const Strings *known) {
               "the roster that was graded has no student with the id \"%s\"%s",
               text_shown(&arena, id),
               near ? arena_format(&arena, "; did you mean \"%s\"?", near)
-                   : "; `pargrade export TASK` lists the ids");
+                   : "; the class's page lists the ids, as does `pargrade export TASK`");
 }
 
 bool class_find_member(const Member **out, const Class *class, const char *id, Error *error) {

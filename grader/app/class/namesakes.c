@@ -1,10 +1,10 @@
 #include "app/class/namesakes.h"
 
+#include "app/class/enrolment.h"
 #include "base/map.h"
 #include "base/path.h"
 #include "download/import.h"
 #include "plan/task_record.h"
-#include "roster/roster.h"
 #include "source/location.h"
 #include "source/push.h"
 
@@ -12,12 +12,11 @@
 #include <string.h>
 
 // One text for all the ways to spell a place; NULL if it is nobody's own.
-static const char *place_key(Arena *arena, const Task *task, const char *place,
+static const char *place_key(Arena *arena, const Task *task, const char *roster, const char *place,
                              const char *folder) {
     if (!place[0] || string_equal(place, DOWNLOAD_LOCATION))
         return NULL;
-    if (string_starts_with(place, "./") || string_starts_with(place, FROM_COURSE))
-        place = path_join(arena, task->course->root, strchr(place, '/') + 1);
+    place = enrolment_repo_at(arena, place, roster ? roster : "", task->course->root);
     const char *key = source_repository_key(arena, place);
     return arena_format(arena, "%s\n%s",
                         key ? key : path_resolve(arena, location_parse(arena, place).path), folder);
@@ -47,20 +46,21 @@ static bool find_students(Namesakes *out, Arena *arena, const GradedTask *graded
     SCOPED(map_dispose) Map firsts = {0};
     SCOPED(map_dispose) Map rivals = {0};
     const Member *members = graded->class.members.items;
+    const char *roster = enrolment_remembered_path(&scratch, &graded->class, graded->task);
     FormerStudents formers;
     Strings places = {0};
     if (!names_former_students(&formers, arena, graded->store, graded->task->name, error))
         return false;
     for (size_t i = 0; i < formers.count; i++) {
-        const char *place =
-            place_key(&scratch, graded->task, formers.items[i].location, formers.items[i].folder);
+        const char *place = place_key(&scratch, graded->task, roster, formers.items[i].location,
+                                      formers.items[i].folder);
         map_put(&former_ids, id_key(&scratch, formers.items[i].id), i + 1);
         if (place)
             map_put(&former_places, place, i + 1);
     }
     for (size_t i = 0; i < graded->class.members.count; i++) {
         const char *place = *VEC_ADD(&scratch, &places) =
-            place_key(&scratch, graded->task, members[i].location, members[i].folder);
+            place_key(&scratch, graded->task, roster, members[i].location, members[i].folder);
         size_t first = map_get(&firsts, place);
         if (place && !first)
             map_put(&firsts, place, i + 1);

@@ -332,7 +332,7 @@ static bool check_may_change(const Marker *marker, const UsedDeduction *used, co
                           "%s has changed this deduction since the page was opened, so nothing was "
                           "recorded; look at it as it is now",
                           used->deduction.by);
-    return marker->options.reason || fail_input(error, "say why it changes; that is kept with it");
+    return visit_check_reason(marker->options.reason, error);
 }
 
 static bool queue_withdrawal(Marker *marker, int64_t number, Error *error) {

@@ -94,7 +94,7 @@ static bool note_person(PlatformAccount *out, Visit *visit, const PlatformUser *
            ((out->was_listed && out->person.role != AS_NOBODY) ||
             (people_place(out, visit->arena, visit->store, settings_of(visit), user, false,
                           error) &&
-             people_write_roster(visit->store, error)));
+             people_write_roster(visit->store, visit->shared->loaded.course, error)));
 }
 
 static bool note_launch(PlatformAccount *account, const char **task, Visit *visit,
@@ -168,12 +168,20 @@ static bool find_task(Launched *out, Visit *visit, const char *name, Error *erro
                               "this link is for \"%s\", which is no task of the course; the "
                               "staff should choose its task again",
                               text_shown(visit->arena, name));
-    if (entry && (person_is_staff(&out->person) ||
-                  course_schedule(entry->task->course, name)->opens <= clock_unix_time())) {
-        out->task = name;
-        out->title = title_of(visit->arena, entry->task);
-    }
+    out->task = entry ? name : NULL;
+    out->title = entry ? title_of(visit->arena, entry->task) : NULL;
     return true;
+}
+
+// A student is led to the list of tasks until this one has opened for their section.
+static bool hide_unopened(Launched *out, const Visit *visit, Error *error) {
+    Visit own = *visit;
+    GradedTask graded;
+    own.person = out->person;
+    if (!out->task || visit_task(&graded, &(const Member *){NULL}, &own, out->task, error))
+        return true;
+    out->task = out->title = NULL;
+    return error->kind == ERROR_NOT_FOUND;
 }
 
 bool app_launch(Launched *out, Visit *visit, const char *site_url, const char *state,
@@ -199,5 +207,6 @@ bool app_launch(Launched *out, Visit *visit, const char *site_url, const char *s
     return find_task(out, visit, task, error) &&
            tokens_make(&out->link, visit->arena, visit->store, TOKEN_FOR_LINK, &out->person,
                        clock_unix_time() + LINK_SECONDS, error) &&
-           wait_for_place(out, visit, account.person.role == AS_STUDENT, error);
+           wait_for_place(out, visit, account.person.role == AS_STUDENT, error) &&
+           hide_unopened(out, visit, error);
 }

@@ -16,13 +16,16 @@ static bool has_grounds(const Grade *grade) {
 
 // Canvas shows a tool neither an excusal nor every grade that was typed in, and any score ends the
 // excusal. So there, a missing hand-in's zero could always replace a grade.
-static ScoreStanding standing_of_score(const GradebookCell *cell, LtiKind kind, bool is_released) {
+static ScoreStanding standing_of_score(const GradebookCell *cell, LtiKind kind, bool is_released,
+                                       bool has_time) {
     const Delivery *last = &cell->last;
     bool is_same = last->score == cell->score.score && last->maximum == cell->score.maximum;
     if (is_same && last->state == DELIVERY_ARRIVED)
         return SCORE_ARRIVED;
     if (!cell->has_grounds && !is_released)
         return SCORE_UNRELEASED;
+    if (!cell->has_grounds && has_time)
+        return SCORE_NOT_DUE;
     if (!cell->has_grounds && kind == LTI_CANVAS)
         return SCORE_MISSING;
     if (!cell->has_grounds && is_same && last->state == DELIVERY_KEPT_BACK)
@@ -30,7 +33,9 @@ static ScoreStanding standing_of_score(const GradebookCell *cell, LtiKind kind, 
     return is_same && last->trouble ? SCORE_FAILED : SCORE_WAITING;
 }
 
-static void judge_cell(GradebookCell *cell, const Grade *grade, LtiKind kind, bool is_released) {
+static void judge_cell(GradebookCell *cell, const Grade *grade, const Terms *terms, LtiKind kind,
+                       bool is_released) {
+    bool has_time = clock_unix_time() <= (terms->closes ? terms->closes : terms->due);
     cell->has_score = grade_has_score(grade);
     cell->has_grounds = has_grounds(grade);
     cell->score.maximum = grade->max_score;
@@ -39,7 +44,7 @@ static void judge_cell(GradebookCell *cell, const Grade *grade, LtiKind kind, bo
     cell->standing = !cell->score.user  ? SCORE_OF_STRANGER
                      : grade->excused   ? SCORE_EXCUSED
                      : !grade->complete ? SCORE_HELD
-                                        : standing_of_score(cell, kind, is_released);
+                                        : standing_of_score(cell, kind, is_released, has_time);
 }
 
 bool outbox_read_cell(GradebookCell *out, Arena *arena, const GradedTask *graded,
@@ -50,6 +55,7 @@ bool outbox_read_cell(GradebookCell *out, Arena *arena, const GradedTask *graded
     PlatformAccount account;
     int64_t released;
     Grade grade;
+    Terms terms;
     *out = (GradebookCell){SCORE_UNRELEASED, .score.column_url = column->url};
     if (!releases_time(&released, store, graded->task->name, member->id, error))
         return false;
@@ -57,10 +63,11 @@ bool outbox_read_cell(GradebookCell *out, Arena *arena, const GradedTask *graded
         return true;
     if (!platform_account_with_id(&account, arena, store, member->id, error) ||
         !platform_delivery(&out->last, arena, store, column->path, account.user, error) ||
+        !graded_terms(&terms, arena, graded, member->id, error) ||
         !graded_grade(&grade, arena, graded, member, error))
         return false;
     out->score.user = account.person.role == AS_STUDENT ? account.user : NULL;
-    judge_cell(out, &grade, settings->kind, released);
+    judge_cell(out, &grade, &terms, settings->kind, released);
     return true;
 }
 

@@ -56,11 +56,9 @@ bool people_place(PlatformAccount *out, Arena *arena, Store *store, const LtiSet
     PlatformAccount known;
     if (!platform_account_of_user(&known, arena, store, user->user, error))
         return false;
-    *out = (PlatformAccount){user->user,
-                             {user->role, known.person.id, user->name},
-                             user->email,
-                             is_listed,
-                             known.is_in_class};
+    *out = (PlatformAccount){user->user,  {user->role, known.person.id, user->name},
+                             user->email, user->sections,
+                             is_listed,   known.is_in_class};
     bool keeps_id =
         known.is_in_class || (person_is_staff(&known.person) && user->role >= AS_ASSISTANT);
     return (keeps_id || choose_id(&out->person.id, arena, store, settings, user, error)) &&
@@ -114,7 +112,42 @@ static void add_cell(Buf *out, const char *text, char end) {
     buf_format(out, "\"%c", end);
 }
 
-bool people_write_roster(Store *store, Error *error) {
+static void count_sections(Map *sizes, Arena *arena, const PlatformAccounts *accounts) {
+    VEC_EACH (account, accounts) {
+        Strings names = {0};
+        strings_split(arena, &names, account->sections, "\n");
+        VEC_EACH (name, &names)
+            map_put(sizes, *name, map_get(sizes, *name) + (account->person.role == AS_STUDENT));
+    }
+}
+
+static bool has_own_dates(const Course *course, const char *section) {
+    VEC_EACH (task, &course->task_names) {
+        Policy policy = course_policy(course, *task);
+        if (policy_section(&policy, section))
+            return true;
+    }
+    return false;
+}
+
+// Of several, one with dates of its own comes first, and then the lab before the lecture.
+static const char *choose_section(Arena *arena, const Course *course, const Map *sizes,
+                                  const PlatformAccount *account) {
+    Strings names = {0};
+    const char *chosen = "";
+    size_t best = 0;
+    strings_split(arena, &names, account->sections, "\n");
+    VEC_EACH (name, &names) {
+        size_t worth =
+            (has_own_dates(course, *name) ? SIZE_MAX : SIZE_MAX / 2) - map_get(sizes, *name);
+        chosen = worth > best ? *name : chosen;
+        best = worth > best ? worth : best;
+    }
+    return chosen;
+}
+
+bool people_write_roster(Store *store, const Course *course, Error *error) {
+    SCOPED(map_dispose) Map sizes = {0};
     SCOPED(arena_dispose) Arena arena = {0};
     SCOPED(buf_dispose) Buf fresh = {0};
     SCOPED(buf_dispose) Buf former = {0};
@@ -123,12 +156,14 @@ bool people_write_roster(Store *store, Error *error) {
     PlatformAccounts accounts;
     if (!platform_accounts(&accounts, &arena, store, error))
         return false;
-    buf_add_text(&fresh, "id,name\n");
+    count_sections(&sizes, &arena, &accounts);
+    buf_add_text(&fresh, "id,name,section\n");
     VEC_EACH (account, &accounts) {
         if (account->person.role != AS_STUDENT)
             continue;
         add_cell(&fresh, account->person.id, ',');
-        add_cell(&fresh, account->person.name, '\n');
+        add_cell(&fresh, account->person.name, ',');
+        add_cell(&fresh, choose_section(&arena, course, &sizes, account), '\n');
     }
     return (fs_read(&former, path, 16 * MIB, &ignored) &&
             bytes_equal(buf_bytes(&former), buf_bytes(&fresh))) ||

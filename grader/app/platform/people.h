@@ -2,6 +2,7 @@
 #ifndef APP_PLATFORM_PEOPLE_H
 #define APP_PLATFORM_PEOPLE_H
 
+#include "course/course.h"
 #include "platform/services.h"
 #include "store/platform.h"
 
@@ -13,6 +14,6 @@ bool people_read_list(Store *store, Services *services, const char *url, Error *
 
 const char *people_roster_path(Arena *arena, const Store *store);
 // It leaves the file alone if nothing has changed.
-bool people_write_roster(Store *store, Error *error);
+bool people_write_roster(Store *store, const Course *course, Error *error);
 
 #endif

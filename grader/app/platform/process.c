@@ -10,6 +10,7 @@
 #include "platform/jwt.h"
 #include "platform/oidc.h"
 #include "store/serving.h"
+#include "store/tokens.h"
 
 #include <math.h>
 
@@ -126,7 +127,7 @@ static bool keep_lists(Courier *courier, Arena *arena, Error *error) {
     if (text && !string_equal(text, former))
         notify(courier->notices, "the platform's lists cannot be read: %s", text);
     return serving_set(courier->store, SERVING_PLATFORM_TROUBLE, text, error) &&
-           people_write_roster(courier->store, error);
+           people_write_roster(courier->store, courier->loaded->course, error);
 }
 
 static bool send_column(SendingRound *round, Arena *arena, Courier *courier,
@@ -205,6 +206,33 @@ bool platform_process_run(Caller *caller, const CourseFiles *loaded, Error *erro
     return false;
 }
 
+// A line for each, with their role before their id.
+static const char *list_providers_staff(Arena *arena, const OidcSettings *settings) {
+    Buf list = {0};
+    VEC_EACH (id, settings ? &settings->instructors : &(Strings){0})
+        buf_format(&list, "i%s\n", *id);
+    VEC_EACH (id, settings ? &settings->assistants : &(Strings){0})
+        buf_format(&list, "a%s\n", *id);
+    return buf_finish(&list, arena);
+}
+
+// Staff's sessions carry their role, so they end when course.yaml no longer gives it.
+static bool sign_former_staff_out(Action *action, Error *error) {
+    const char *now = list_providers_staff(action->arena, action->course->oidc), *former;
+    Strings staying = {0}, before = {0};
+    if (!serving_get(&former, action->arena, &action->store, SERVING_PROVIDERS_STAFF, error))
+        return false;
+    strings_split(action->arena, &staying, now, "\n");
+    strings_split(action->arena, &before, former ? former : "", "\n");
+    VEC_EACH (line, &before)
+        if (!strings_contain(&staying, *line) &&
+            !tokens_revoke(&(int64_t){0}, &action->store, &(Person){AS_ASSISTANT, *line + 1, ""},
+                           error))
+            return false;
+    return string_equal(now, former ? former : "") ||
+           serving_set(&action->store, SERVING_PROVIDERS_STAFF, now, error);
+}
+
 bool platform_prepare(const char **roster, Action *action, Error *error) {
     const Course *course = action->course;
     const char *secret, *file = course->oidc ? course->oidc->secret_file : NULL;
@@ -213,7 +241,9 @@ bool platform_prepare(const char **roster, Action *action, Error *error) {
     if (file && is_open_to_others(file))
         return fail_input(error, "other users can read the client's secret; run `chmod 600 %s`",
                           file);
+    if (!sign_former_staff_out(action, error))
+        return false;
     *roster = course->lti ? people_roster_path(action->arena, &action->store) : NULL;
     return !course->lti || (jwt_make_key(platform_key_path(action->arena, &action->store), error) &&
-                            people_write_roster(&action->store, error));
+                            people_write_roster(&action->store, course, error));
 }

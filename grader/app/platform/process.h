@@ -11,8 +11,8 @@
 // Runs until it is ended.
 bool platform_process_run(Caller *caller, const CourseFiles *loaded, Error *error);
 
-// Before the action's course is served: checks the provider's secret, and makes the tool's key and
-// the platform's roster. `*roster` is NULL if there is no platform.
+// Before the action's course is served: checks the provider's secret, signs its former staff out,
+// and makes the tool's key and the platform's roster. `*roster` is NULL if there is no platform.
 bool platform_prepare(const char **roster, Action *action, Error *error);
 
 // Whether what is stored is about the course that the settings name. It is from its first launch.

@@ -10,6 +10,7 @@ static const struct {
 } standings[] = {
     [SCORE_ARRIVED] = {"arrived", "The platform has taken it."},
     [SCORE_UNRELEASED] = {"unreleased", "It is sent when the task is released."},
+    [SCORE_NOT_DUE] = {"early", "There is no hand-in yet, and the student still has time."},
     [SCORE_WAITING] = {"waiting", "It is sent in its turn."},
     [SCORE_FAILED] = {"failed", "It is sent again until it arrives."},
     [SCORE_HELD] = {"held", "It is sent when the hold ends."},
@@ -111,8 +112,13 @@ static bool retry(Store *store, Error *error) {
 }
 
 bool site_platform_status(PlatformStatus *out, Visit *visit, Error *error) {
-    return visit_require(visit, AS_ASSISTANT, error) &&
-           read_status(out, visit->arena, visit->store, &visit->shared->loaded, true, error);
+    if (!visit_require(visit, AS_ASSISTANT, error) ||
+        !read_status(out, visit->arena, visit->store, &visit->shared->loaded, true, error))
+        return false;
+    VEC_EACH (column, &out->columns)
+        if (visit_hides_names(visit, column->task))
+            column->outstanding.count = 0;
+    return true;
 }
 
 bool site_platform_retry(Visit *visit, Error *error) {

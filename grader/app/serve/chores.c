@@ -2,6 +2,8 @@
 
 #include "app/class/fingerprint.h"
 #include "app/grade.h"
+#include "app/serve/feedback.h"
+#include "app/serve/replays.h"
 #include "app/similarity.h"
 #include "base/clock.h"
 #include "base/fs.h"
@@ -9,10 +11,15 @@
 #include "base/path.h"
 #include "store/store.h"
 
-static const char *const kind_names[CHORE_KIND_COUNT] = {"preview", "regrade", "similarity"};
+static const char *const kind_names[CHORE_KIND_COUNT] = {"replay",     "preview", "regrade",
+                                                         "similarity", "zip",     "push"};
 
 const char *chores_folder(Arena *arena, const Course *course, const char *task) {
     return arena_format(arena, "%s/chores/%s", store_folder_of(arena, course->root), task);
+}
+
+const char *chores_zip_path(Arena *arena, const Course *course, const char *task) {
+    return path_join(arena, chores_folder(arena, course, task), "feedback.zip");
 }
 
 static const char *path_of(Arena *arena, const Course *course, const char *task, ChoreKind kind,
@@ -37,6 +44,11 @@ static bool write_chore(const char *path, const Chore *chore, Error *error) {
     json_put_text(record, "reason", chore->reason);
     json_put_text(record, "stamp", chore->stamp);
     json_put_text(record, "fault", chore->fault);
+    json_put_bool(record, "on_top", chore->on_top);
+    json_put_bool(record, "in_public", chore->in_public);
+    json_put_integer(record, "sent", (int64_t)chore->sent);
+    VEC_EACH (line, &chore->left_out)
+        json_array_append_new(json_put_array(record, "left_out"), json_text(*line));
     for (const Change *each = chore->changes.students;
          each && each < chore->changes.students + chore->changes.count; each++)
         json_array_append_new(json_put_array(record, "changes"),
@@ -74,6 +86,13 @@ static Changes read_changes(Arena *arena, const json_t *list) {
     return changes;
 }
 
+static Strings read_texts(Arena *arena, const json_t *list) {
+    Strings texts = {0};
+    for (size_t i = 0; json_is_string(json_array_get(list, i)); i++)
+        strings_add(arena, &texts, json_string_value(json_array_get(list, i)));
+    return texts;
+}
+
 Chore chores_read(Arena *arena, const Course *course, const char *task, ChoreKind kind) {
     SCOPED(json_dispose)
     json_t *record = json_load_file(path_of(arena, course, task, kind, true), 0, NULL);
@@ -86,7 +105,11 @@ Chore chores_read(Arena *arena, const Course *course, const char *task, ChoreKin
                    .reason = text_at(arena, record, "reason"),
                    .stamp = text_at(arena, record, "stamp"),
                    .fault = text_at(arena, record, "fault"),
-                   .changes = read_changes(arena, json_object_get(record, "changes"))};
+                   .changes = read_changes(arena, json_object_get(record, "changes")),
+                   .on_top = json_get_bool(record, "on_top"),
+                   .in_public = json_get_bool(record, "in_public"),
+                   .sent = (size_t)json_get_integer(record, "sent"),
+                   .left_out = read_texts(arena, json_object_get(record, "left_out"))};
 }
 
 bool chores_are_waiting(const Course *course) {
@@ -115,6 +138,12 @@ static bool perform(Chore *chore, Caller *caller, const Course *course, const ch
                             .run = serve->run};
     const char *previewed = chore->stamp;
     chore->stamp = chores_files_stamp(caller->arena, course, task);
+    if (kind == CHORE_REPLAY)
+        return replays_run_next(caller, &serve->run, error);
+    if (kind == CHORE_ZIP || kind == CHORE_PUSH)
+        return feedback_send(
+            chore, caller, task,
+            kind == CHORE_ZIP ? chores_zip_path(caller->arena, course, task) : NULL, error);
     if (kind == CHORE_SIMILARITY)
         return compare(caller, course, task, error);
     if (kind == CHORE_PREVIEW)
@@ -123,6 +152,13 @@ static bool perform(Chore *chore, Caller *caller, const Course *course, const ch
         return fail_input(error, PREVIEW_IS_OLD);
     fs_remove_tree(path_of(caller->arena, course, task, CHORE_PREVIEW, false));
     return app_grade(&(ClassSummary){0}, caller, &options, error);
+}
+
+// Whoever asked for one meanwhile found the file there, and left it at that.
+static bool ask_for_next_replay(const Course *course, const char *task, Error *error) {
+    bool is_wanted;
+    return replays_are_wanted(&is_wanted, course->root, error) &&
+           (!is_wanted || chores_ask(course, task, CHORE_REPLAY, &(Chore){0}, error));
 }
 
 // One that is interrupted is still waiting when the next process starts.
@@ -141,7 +177,7 @@ static bool do_one(Caller *parent, const Course *course, const char *task, Chore
     if (!write_chore(path_of(&arena, course, task, kind, false), &chore, error))
         return false;
     fs_remove_tree(asked);
-    return true;
+    return kind != CHORE_REPLAY || ask_for_next_replay(course, task, error);
 }
 
 bool chores_do(Caller *caller, const Course *course, const ServeOptions *options, Error *error) {

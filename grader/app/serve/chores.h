@@ -9,6 +9,7 @@
 
 // Where a task's chores lie.
 const char *chores_folder(Arena *arena, const Course *course, const char *task);
+const char *chores_zip_path(Arena *arena, const Course *course, const char *task);
 // Changes with each edit that a regrade would apply.
 const char *chores_files_stamp(Arena *arena, const Course *course, const char *task);
 

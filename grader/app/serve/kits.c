@@ -1,7 +1,6 @@
 #include "app/serve/kits.h"
 
 #include "app/author.h"
-#include "app/serve/replays.h"
 #include "base/clock.h"
 #include "base/fs.h"
 #include "base/path.h"
@@ -93,8 +92,7 @@ bool kits_keep(Caller *caller, const CourseFiles *loaded, const char *url, const
     bool *is_settled = arena_alloc(caller->arena, loaded->tasks.count * sizeof *is_settled);
     maker.run.jobs = 1;
     remove_outdated(&maker);
-    for (; !caller->interruption;
-         replays_serve(caller, loaded->course->root, &maker.run, RETRY_AFTER))
+    for (; !caller->interruption; clock_sleep(RETRY_AFTER))
         for (int urgent = 1; urgent >= 0; urgent--)
             VEC_EACH (task, &loaded->tasks) {
                 bool *settled = &is_settled[task - loaded->tasks.items];

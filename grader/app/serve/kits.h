@@ -15,8 +15,7 @@ typedef struct {
 KitPlace kit_place_of(Arena *arena, const CourseFiles *loaded, const LoadedTask *task,
                       const char *url);
 
-// Removes outdated kits, makes those that are missing, and goes on until it is stopped. In
-// between it runs the replays that staff ask for.
+// Removes outdated kits, makes those that are missing, and goes on until it is stopped.
 bool kits_keep(Caller *caller, const CourseFiles *loaded, const char *url, const RunOptions *run);
 
 #endif

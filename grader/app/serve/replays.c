@@ -1,12 +1,9 @@
 #include "app/serve/replays.h"
 
 #include "app/test.h"
-#include "base/clock.h"
 #include "base/text.h"
 #include "reports/terminal.h"
 #include "store/requests.h"
-
-static const double LOOK_EVERY = 1;
 
 // Its first line is the conclusion.
 static void describe(Buf *out, Arena *arena, const Replayed *replayed) {
@@ -28,30 +25,32 @@ static bool exchange(WantedReplay *next, Arena *arena, const char *course, const
                     : requests_next_replay(next, arena, &store, error));
 }
 
-// One that is cut short stays wanted, and is run again.
-static bool replay_next(Caller *server, const char *course, const RunOptions *run) {
+bool replays_are_wanted(bool *out, const char *course, Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
-    SCOPED(error_dispose) Error error = {0};
+    WantedReplay wanted = {0};
+    bool was_read = exchange(&wanted, &arena, course, NULL, error);
+    *out = wanted.post;
+    return was_read;
+}
+
+bool replays_run_next(Caller *caller, const RunOptions *run, Error *error) {
+    SCOPED(error_dispose) Error fault = {0};
     SCOPED(buf_dispose) Buf outcome = {0};
-    Caller caller = {.arena = &arena, .course = course};
     WantedReplay wanted;
     Replayed replayed;
-    if (!exchange(&wanted, &arena, course, NULL, &error) || !wanted.post)
+    if (!exchange(&wanted, caller->arena, caller->course, NULL, error))
         return false;
+    if (!wanted.post)
+        return true;
     ReplayOptions options = {.task = wanted.task,
                              .student = wanted.student,
                              .audience = AUDIENCE_STAFF_WITH_HIDDEN,
                              .run = *run};
-    if (app_replay(&replayed, &caller, &options, &error))
-        describe(&outcome, &arena, &replayed);
+    options.run.jobs = 1;
+    if (app_replay(&replayed, caller, &options, &fault))
+        describe(&outcome, caller->arena, &replayed);
     else
-        buf_format(&outcome, "It could not be run again.\n%s", error_text(&error));
-    server->interruption = caller.interruption;
-    return !caller.interruption && exchange(&wanted, &arena, course, buf_text(&outcome), &error);
-}
-
-void replays_serve(Caller *caller, const char *course, const RunOptions *run, double seconds) {
-    for (double end = clock_seconds() + seconds; clock_seconds() < end && !caller->interruption;)
-        if (!replay_next(caller, course, run) && !caller->interruption)
-            clock_sleep(LOOK_EVERY);
+        buf_format(&outcome, "It could not be run again.\n%s", error_text(&fault));
+    return caller->interruption ||
+           exchange(&wanted, caller->arena, caller->course, buf_text(&outcome), error);
 }

@@ -1,6 +1,6 @@
 #include "app/site_chores.h"
 
-#include "app/class/deciding.h"
+#include "app/release/send.h"
 #include "app/serve/chores.h"
 #include "app/serve/review.h"
 #include "app/site/state.h"
@@ -8,6 +8,9 @@
 #include "base/path.h"
 #include "base/units.h"
 #include "pages/report_folder.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
 
 static bool open_task(GradedTask *out, Visit *visit, const char *task, Error *error) {
     return visit_require(visit, AS_INSTRUCTOR, error) &&
@@ -29,17 +32,43 @@ bool app_regrading(Regrading *out, Visit *visit, const char *task, Error *error)
     return true;
 }
 
-bool app_ask_for_chore(Visit *visit, const char *task, ChoreKind kind, const char *reason,
-                       const char *stamp, Error *error) {
+bool app_ask_for_chore(Visit *visit, const char *task, ChoreKind kind, Chore chore, Error *error) {
     Regrading now;
     if (!app_regrading(&now, visit, task, error) ||
-        (kind == CHORE_REGRADE && !deciding_check_reason(reason, error)))
+        ((kind == CHORE_REGRADE || kind == CHORE_PUSH) && !visit_check_reason(chore.reason, error)))
         return false;
     if (kind == CHORE_REGRADE &&
-        !(now.preview_is_current && string_equal(stamp, now.preview.stamp)))
+        !(now.preview_is_current && string_equal(chore.stamp, now.preview.stamp)))
         return fail_input(error, PREVIEW_IS_OLD);
-    Chore chore = {.user = visit->person.id, .reason = reason, .stamp = stamp};
+    chore.user = visit->person.id;
     return chores_ask(visit->shared->loaded.course, task, kind, &chore, error);
+}
+
+bool app_feedback(Feedback *out, Visit *visit, const char *task, Error *error) {
+    const Course *course = visit->shared->loaded.course;
+    GradedTask graded;
+    if (!open_task(&graded, visit, task, error))
+        return false;
+    *out = (Feedback){.zip = chores_read(visit->arena, course, task, CHORE_ZIP),
+                      .push = chores_read(visit->arena, course, task, CHORE_PUSH)};
+    VEC_EACH (member, &graded.class.members)
+        if (!out->branch && member->location[0] && graded.files_are_followed)
+            out->branch = feedback_branch(visit->arena, graded.task);
+    return true;
+}
+
+bool app_open_feedback_zip(int *fd, size_t *size, Visit *visit, const char *task, Error *error) {
+    GradedTask graded;
+    struct stat status;
+    if (!open_task(&graded, visit, task, error))
+        return false;
+    *fd = open(chores_zip_path(visit->arena, graded.task->course, task), O_RDONLY | O_CLOEXEC);
+    if (*fd < 0 || fstat(*fd, &status) != 0) {
+        fd_dispose(fd);
+        return fail_not_found(error, "no zip of this task's feedback has been made");
+    }
+    *size = (size_t)status.st_size;
+    return true;
 }
 
 bool app_similarity_part(Chore *out, Html *part, Visit *visit, const char *task, const char *path,

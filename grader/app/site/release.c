@@ -1,7 +1,7 @@
-// A release from the site. It sends nothing: students see it on their own pages.
+// A release from the site, which students see on their own pages. Chores send the feedback
+// elsewhere.
 #include "app/site_triage.h"
 
-#include "app/class/deciding.h"
 #include "app/site/state.h"
 #include "store/releases.h"
 
@@ -27,7 +27,7 @@ bool app_release_on_site(Visit *visit, const char *task, ReleaseChoice choice, c
     Caller caller = visit_caller(visit);
     ReleasePreview preview;
     Released released;
-    if (!app_preview_release(&preview, visit, task, error) || !deciding_check_reason(reason, error))
+    if (!app_preview_release(&preview, visit, task, error) || !visit_check_reason(reason, error))
         return false;
     if (choice != RELEASE_UNDONE && !string_equal(stamp, preview.stamp))
         return fail_input(error,

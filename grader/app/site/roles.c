@@ -11,7 +11,8 @@ bool app_assistants_on_site(Assistants *out, Visit *visit, Error *error) {
 
 bool app_assign_on_site(Visit *visit, Duty *duty, Error *error) {
     Caller caller = visit_caller(visit);
-    return visit_require(visit, AS_INSTRUCTOR, error) && app_assign(duty, &caller, error);
+    return visit_require(visit, AS_INSTRUCTOR, error) && visit_check_reason(duty->reason, error) &&
+           app_assign(duty, &caller, error);
 }
 
 // `*task` is the first that has the student.
@@ -38,6 +39,7 @@ bool app_view_as(Visit *visit, const char *student, bool would_write, Error *err
     if (!find_student(&member, &task, visit, student, error) ||
         !staff_require_student(visit, task, student, error))
         return false;
+    visit->viewer = visit->person.role;
     visit->person = (Person){AS_STUDENT, member->id, member->name};
     return true;
 }

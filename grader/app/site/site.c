@@ -1,5 +1,6 @@
 #include "app/site/state.h"
 
+#include "app/class/deciding.h"
 #include "base/clock.h"
 #include "base/text.h"
 #include "platform/handshakes.h"
@@ -197,6 +198,25 @@ bool visit_require(const Visit *visit, PersonRole least, Error *error) {
                                                          : "only an instructor may do this");
 }
 
+bool visit_check_reason(const char *reason, Error *error) {
+    return reason && bytes_trim(bytes_of(reason)).size
+               ? deciding_check_reason(reason, error)
+               : fail_input(error, "give the reason; it is kept with the decision");
+}
+
+bool visit_hides_names(const Visit *visit, const char *task) {
+    return (visit->person.role == AS_ASSISTANT || visit->viewer == AS_ASSISTANT) &&
+           course_marking(visit->shared->loaded.course, task).is_anonymous;
+}
+
+bool visit_named_task(GradedTask *out, Visit *visit, const char *name, Error *error) {
+    return visit_require(visit, AS_ASSISTANT, error) &&
+           visit_task(out, &(const Member *){NULL}, visit, name, error) &&
+           (!visit_hides_names(visit, name) ||
+            fail_forbidden(error, "this task is marked under aliases, so only instructors see "
+                                  "whose work is whose"));
+}
+
 bool visit_task(GradedTask *out, const Member **member, Visit *visit, const char *name,
                 Error *error) {
     const LoadedTask *entry = course_files_find(&visit->shared->loaded, name);
@@ -206,7 +226,8 @@ bool visit_task(GradedTask *out, const Member **member, Visit *visit, const char
         (entry && (!graded_task_read(out, visit->arena, visit->store, entry->task, error) ||
                    !downloads_recall(&download, visit->arena, visit->store, name, error))))
         return false;
-    if (entry && visit->person.role == AS_STUDENT && !download.path)
+    if (entry && visit->person.role == AS_STUDENT && !download.path &&
+        !visit_hides_names(visit, name))
         *member = class_member(&out->class, visit->person.id);
     if (*member &&
         course_opening(entry->task->course, name, (*member)->section) > clock_unix_time())

@@ -23,6 +23,16 @@ bool staff_require_student(Visit *visit, const char *task, const char *student, 
                                   "do that on the page of the assistants"));
 }
 
+static void leave_names_out(Dashboard *dashboard, const Visit *visit) {
+    VEC_EACH (waiting, &dashboard->queue)
+        if (visit_hides_names(visit, waiting->submission.task))
+            waiting->submission.student = waiting->submission.id = NULL;
+    VEC_EACH (class, &dashboard->classes)
+        for (HoldKind kind = 0; kind < HOLD_KIND_COUNT && visit_hides_names(visit, class->task);
+             kind++)
+            class->table.holds.kinds[kind].students = 0;
+}
+
 bool app_dashboard(Dashboard *out, Visit *visit, Error *error) {
     const CourseFiles *loaded = &visit->shared->loaded;
     Caller caller = {.arena = visit->arena};
@@ -44,22 +54,19 @@ bool app_dashboard(Dashboard *out, Visit *visit, Error *error) {
             !summary_make(VEC_ADD(visit->arena, &out->classes), &action, &graded, error))
             return false;
     }
+    leave_names_out(out, visit);
     return true;
 }
 
 bool app_class_detail(Html *out, Visit *visit, const char *task, Error *error) {
     GradedTask graded;
-    const Member *member;
-    return visit_require(visit, AS_ASSISTANT, error) &&
-           visit_task(&graded, &member, visit, task, error) &&
-           report_add_class(out, &graded, error);
+    return visit_named_task(&graded, visit, task, error) && report_add_class(out, &graded, error);
 }
 
 bool app_student_detail(Grade *out, Html *sections, Visit *visit, const char *task,
                         const char *stem, Audience audience, Error *error) {
-    Seat seat;
-    if (!visit_require(visit, AS_ASSISTANT, error) ||
-        !visit_task(&seat.graded, &seat.member, visit, task, error))
+    Seat seat = {0};
+    if (!visit_named_task(&seat.graded, visit, task, error))
         return false;
     VEC_EACH (member, &seat.graded.class.members)
         if (string_equal(html_file_stem(visit->arena, member->id), stem))

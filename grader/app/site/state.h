@@ -42,8 +42,12 @@ bool site_note_recovery(Visit *visit, Error *error);
 // `*member` is NULL for staff. Any other is not found.
 bool visit_task(GradedTask *out, const Member **member, Visit *visit, const char *name,
                 Error *error);
+// The same for staff who are to see whose work is whose.
+bool visit_named_task(GradedTask *out, Visit *visit, const char *name, Error *error);
 // For an action of the command line, on the visitor's behalf.
 Caller visit_caller(const Visit *visit);
 bool visit_require(const Visit *visit, PersonRole least, Error *error);
+// Of a form, which has no flag to name.
+bool visit_check_reason(const char *reason, Error *error);
 
 #endif

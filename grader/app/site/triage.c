@@ -74,8 +74,7 @@ static bool add_holds(TaskHolds *out, Visit *visit, const GradedTask *graded, co
 bool app_task_holds(TaskHolds *out, Visit *visit, const char *task, Error *error) {
     GradedTask graded;
     *out = (TaskHolds){0};
-    if (!visit_require(visit, AS_ASSISTANT, error) ||
-        !visit_task(&graded, &(const Member *){NULL}, visit, task, error))
+    if (!visit_named_task(&graded, visit, task, error))
         return false;
     VEC_EACH (member, &graded.class.members)
         if (!add_holds(out, visit, &graded, member, error))
@@ -91,8 +90,7 @@ bool app_student_file(StudentFile *out, Visit *visit, const char *task, const ch
     Pick pick;
     bool may;
     *out = (StudentFile){.course = visit->shared->loaded.course};
-    if (!visit_require(visit, AS_ASSISTANT, error) ||
-        !visit_task(&graded, &out->member, visit, task, error) ||
+    if (!visit_named_task(&graded, visit, task, error) ||
         !class_find_member(&out->member, &graded.class, student, error) ||
         !read_stamp(&out->stamp, visit, task, student, error) ||
         !graded_grade(&grade, visit->arena, &graded, out->member, error) ||
@@ -154,7 +152,9 @@ static bool check_one(Visit *visit, const SiteDecision *asked, Error *error) {
 static bool check_settlement(Visit *visit, const SiteDecision *asked, Error *error) {
     TaskHolds holds;
     HoldKind kind;
-    if (asked->options.students.count || !hold_kind_parse(&kind, asked->value))
+    if (!asked->value || !hold_kind_parse(&kind, asked->value) || hold_is_unfinished(kind))
+        return fail_input(error, "the form names no kind of hold that can be settled");
+    if (asked->options.students.count)
         return true;
     if (!asked->stamp)
         return fail_input(error, "tick the students whose figures you accept");
@@ -196,8 +196,8 @@ bool app_decide_on_site(Visit *visit, const SiteDecision *asked, Error *error) {
     GradedTask graded;
     if (!visit_require(visit, is_for_assistants(asked->deed) ? AS_ASSISTANT : AS_INSTRUCTOR,
                        error) ||
-        !visit_task(&graded, &(const Member *){NULL}, visit, asked->options.task, error) ||
-        !deciding_check_reason(asked->options.reason, error))
+        !visit_named_task(&graded, visit, asked->options.task, error) ||
+        !visit_check_reason(asked->options.reason, error))
         return false;
     g_mutex_lock(&visit->site->deciding);
     bool done = (asked->deed == DEED_SETTLE ? check_settlement : check_one)(visit, asked, error) &&

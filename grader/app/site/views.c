@@ -85,7 +85,7 @@ static bool find_submission(Submission *out, Seat *seat, Visit *visit, const cha
     bool is_there = out->id && visit_task(&seat->graded, &seat->member, visit, out->task, error);
     if (!is_there && out->id && error->kind == ERROR_SYSTEM)
         return false;
-    if (is_there && !seat->member)
+    if (is_there && !seat->member && !visit_hides_names(visit, out->task))
         seat->member = class_member(&seat->graded.class, out->student);
     if (!is_there || !seat->member ||
         !(string_equal(out->student, seat->member->id) ||

@@ -59,5 +59,10 @@ const char *doubt_from_team(const Download *download, const Student *student) {
             string_equal(own, name_letters(&arena, delivery->owner->team)))
             return "a team with nearly the same name has a hand-in; if they are one, spell them "
                    "alike";
+    VEC_EACH (delivery, &download->deliveries)
+        if (delivery->has_other_name && !student->team && !student->download[0])
+            return "Canvas has a hand-in under another name than its student's, as it has a "
+                   "group's; if this task is done in groups, name Canvas's group export under "
+                   "`teams` in course.yaml";
     return NULL;
 }

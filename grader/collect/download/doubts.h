@@ -15,7 +15,8 @@ const char *doubt_from_worksheet(const Standing *standing, const FetchRecord *re
                                  const FetchRecord *last);
 // Whether `record` brings back a platform's work that an earlier download has shown replaced.
 const char *doubt_from_order(const FetchRecord *record, const FetchRecords *history);
-// For one without a hand-in: whether that of a team with nearly their team's name may be theirs.
+// For one without a hand-in: whether that of a team with nearly their team's name, or of a group
+// that nothing lists, may be theirs.
 const char *doubt_from_team(const Download *download, const Student *student);
 
 #endif

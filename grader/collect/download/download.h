@@ -21,6 +21,7 @@ typedef struct {
     const Student *owner;  // or any member of the team; NULL for nobody
     const char *submitted; // the worksheet's time as it is written, or NULL
     bool of_group;         // it bears a group's name
+    bool has_other_name;   // than its owner, who is in no team
 } Delivery;
 
 typedef struct {

@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "roster/identity.h"
 
+#include <glib.h>
+
 typedef struct {
     Download *download;
     Arena *arena;
@@ -108,6 +110,20 @@ static void assign_by_worksheet(const Search *search, const Roster *worksheet) {
     assign(search, rows);
 }
 
+// Canvas names a group's hand-in after the group, and numbers it after one of its members.
+static void note_other_names(const Search *search, Identified by_name) {
+    for (size_t i = 0; i < search->keys.count; i++) {
+        Delivery *delivery = &search->download->deliveries.items[i];
+        const Student *owner = delivery->owner;
+        if (!owner || owner->team || owner->download[0] || by_name.students[i] == owner)
+            continue;
+        delivery->has_other_name =
+            owner->name[0] ? !name_resembles(owner->name, delivery->name)
+                           : g_regex_match_simple("\\d|group|team|gruppe", delivery->name,
+                                                  G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    }
+}
+
 Owners owners_find(Download *download, Arena *arena, const Roster *roster,
                    const Roster *worksheet) {
     Search search = {download, arena, .roster = roster};
@@ -137,6 +153,8 @@ Owners owners_find(Download *download, Arena *arena, const Roster *roster,
     }
     if (layout == LAYOUT_MOODLE && assign_members_copies(&search))
         owners.by_team = download->members_copies = true;
+    if (layout == LAYOUT_CANVAS)
+        note_other_names(&search, by_name);
     VEC_EACH (delivery, &download->deliveries)
         owners.found += delivery->owner != NULL;
     return owners;

@@ -56,7 +56,7 @@ static bool push_remote(PushOutcome *out, const Errand *errand, Error *error) {
         return fail_as_default(error);
     if (!remote.was_asked_who && !errand->request->in_public)
         return fail(error, "anyone can read this repository without signing in, and so could read "
-                           "the feedback; have it made private, or give --public");
+                           "the feedback; have it made private, or allow that (--public)");
     if ((tip && !remote_download(&remote, tip, &SOURCE_LIMITS, error)) ||
         !push_commit(out, remote.clone, errand->reference, tip ? &tip->commit : NULL,
                      errand->request, error))

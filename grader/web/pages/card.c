@@ -77,9 +77,11 @@ static void add_tabs(Html *html, Exchange *exchange, const TaskCard *card) {
     const char *task = card->task->name;
     html_add(html, "<nav class=\"pages\" aria-label=\"This task\">");
     add_tab(html, exchange, link_to_task(exchange, task, ""), "Task");
-    if (person_is_staff(&exchange->visit.person)) {
+    if (person_is_staff(&exchange->visit.person) && !visit_hides_names(&exchange->visit, task)) {
         add_tab(html, exchange, link_to_class(exchange, task), "Class");
         add_staff_tab(html, exchange, task, "holds", "Holds");
+    }
+    if (person_is_staff(&exchange->visit.person)) {
         add_tab(html, exchange,
                 link_to(exchange, "/staff/marking/%s", url_escaped(&exchange->arena, task)),
                 "Marking");

@@ -1,4 +1,7 @@
-// A regrade with its preview, and the similar pairs. Both pages follow the work while it is done.
+// A regrade with its preview, the similar pairs, and sending feedback. Each page follows the work
+// while it is done.
+#include "web/pages/chores.h"
+
 #include "app/site_chores.h"
 #include "web/pages/card.h"
 #include "web/pages/forms.h"
@@ -111,9 +114,95 @@ bool page_regrade(Exchange *exchange, Error *error) {
 
 bool post_regrade(Exchange *exchange, Error *error) {
     const char *task = exchange->steps.items[0], *stamp = exchange_field(exchange, "stamp");
-    bool done = app_ask_for_chore(&exchange->visit, task, stamp ? CHORE_REGRADE : CHORE_PREVIEW,
-                                  exchange_field(exchange, "why"), stamp, error);
+    bool done = app_ask_for_chore(
+        &exchange->visit, task, stamp ? CHORE_REGRADE : CHORE_PREVIEW,
+        (Chore){.reason = exchange_field(exchange, "why"), .stamp = stamp}, error);
     return reply_to_form(exchange, done, staff_path(exchange, task, "regrade"), error);
+}
+
+static void add_outcome(Html *html, Arena *arena, const Chore *chore, const char *verb) {
+    if (!chore->time || chore->is_waiting || chore->fault)
+        return;
+    html_add(html, "<p>%s %s.</p>", counted(arena, chore->sent, "bundle"), verb);
+    if (!chore->left_out.count)
+        return;
+    html_add(html, "<details class=\"more\" open><summary>%zu left out</summary><ul>",
+             chore->left_out.count);
+    VEC_EACH (line, &chore->left_out)
+        html_add(html, "<li>%s</li>", *line);
+    html_add(html, "</ul></details>");
+}
+
+static void add_zip(Html *html, Exchange *exchange, const char *task, const Chore *chore) {
+    const char *path = staff_path(exchange, task, "feedback");
+    html_add(html, "<div class=\"card\" id=\"zip\" data-live><h2>Feedback in a zip</h2><p>It has a "
+                   "page and a text for each student to whom the task is released.</p>");
+    add_state(html, exchange, chore, "Packing", "Packed");
+    add_outcome(html, &exchange->arena, chore, "packed");
+    if (!chore->is_waiting) {
+        begin_form(html, exchange, path, NULL);
+        if (chore->sent)
+            html_add(html, "<a class=\"button primary\" href=\"%s.zip\">Download</a>",
+                     link_to(exchange, "%s", path));
+        html_add(html, "<button class=\"button\">Make %s zip</button></form>",
+                 chore->sent ? "a new" : "the");
+    }
+    html_add(html, "</div>");
+}
+
+static void add_push(Html *html, Exchange *exchange, const char *task, const Feedback *feedback) {
+    html_add(
+        html,
+        "<div class=\"card\" id=\"push\" data-live><h2>Feedback on a branch</h2><p>The same goes "
+        "to the branch <code>%s</code> of their repositories, and cannot be called back.</p>",
+        feedback->branch);
+    add_state(html, exchange, &feedback->push, "Pushing", "Pushed");
+    add_outcome(html, &exchange->arena, &feedback->push, "arrived");
+    if (!feedback->push.is_waiting) {
+        begin_form(html, exchange, staff_path(exchange, task, "feedback"), NULL);
+        add_hidden(html, "push", "1");
+        html_add(html, "<fieldset class=\"choices\"><legend>Also push to</legend>"
+                       "<label><input type=\"checkbox\" name=\"on_top\"> a branch that others have "
+                       "committed to</label>"
+                       "<label><input type=\"checkbox\" name=\"public\"> a repository that anyone "
+                       "can read</label></fieldset>");
+        end_form_with_reason(html, "Push");
+    }
+    html_add(html, "</div>");
+}
+
+bool add_feedback(bool *is_busy, Html *html, Exchange *exchange, const char *task, Error *error) {
+    Feedback feedback;
+    if (!app_feedback(&feedback, &exchange->visit, task, error))
+        return false;
+    *is_busy = feedback.zip.is_waiting || feedback.push.is_waiting;
+    html_add(html, "<div class=\"columns\">");
+    add_zip(html, exchange, task, &feedback.zip);
+    if (feedback.branch)
+        add_push(html, exchange, task, &feedback);
+    html_add(html, "</div>");
+    return true;
+}
+
+bool post_feedback(Exchange *exchange, Error *error) {
+    const char *task = exchange->steps.items[0];
+    bool pushes = exchange_field(exchange, "push");
+    Chore chore = {.reason = exchange_field(exchange, "why"),
+                   .on_top = exchange_field(exchange, "on_top"),
+                   .in_public = exchange_field(exchange, "public")};
+    if (!app_ask_for_chore(&exchange->visit, task, pushes ? CHORE_PUSH : CHORE_ZIP, chore, error))
+        return reply_to_form(exchange, false, staff_path(exchange, task, "release"), error);
+    reply_redirect(exchange, staff_path(exchange, task, pushes ? "release#push" : "release#zip"));
+    return true;
+}
+
+bool serve_feedback_zip(Exchange *exchange, Error *error) {
+    const char *task = exchange->steps.items[0];
+    if (!app_open_feedback_zip(&exchange->file, &exchange->file_size, &exchange->visit, task,
+                               error))
+        return false;
+    reply_zip(exchange, arena_format(&exchange->arena, "%s-feedback", task));
+    return true;
 }
 
 static void add_comparing(Html *html, Exchange *exchange, const char *task, const Chore *chore) {
@@ -157,7 +246,7 @@ bool page_similarity(Exchange *exchange, Error *error) {
 
 bool post_similarity(Exchange *exchange, Error *error) {
     const char *task = exchange->steps.items[0];
-    bool done = app_ask_for_chore(&exchange->visit, task, CHORE_SIMILARITY, NULL, NULL, error);
+    bool done = app_ask_for_chore(&exchange->visit, task, CHORE_SIMILARITY, (Chore){0}, error);
     return reply_to_form(exchange, done, staff_path(exchange, task, "similarity/index.html"),
                          error);
 }

@@ -22,7 +22,10 @@ const char *link_to_task(Exchange *exchange, const char *task, const char *rest)
 }
 
 const char *link_to_class(Exchange *exchange, const char *task) {
-    return link_to(exchange, "/staff/tasks/%s/index.html", url_escaped(&exchange->arena, task));
+    const char *name = url_escaped(&exchange->arena, task);
+    return visit_hides_names(&exchange->visit, task)
+               ? link_to(exchange, "/staff/marking/%s", name)
+               : link_to(exchange, "/staff/tasks/%s/index.html", name);
 }
 
 void add_form_token(Html *html, Exchange *exchange) {

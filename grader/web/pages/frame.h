@@ -24,7 +24,7 @@ void begin_notice(Html *html, const char *title);
 const char *link_to(Exchange *exchange, const char *format, ...) PRINTF_LIKE(2, 3);
 // `rest` follows the task's name: "" or "/history".
 const char *link_to_task(Exchange *exchange, const char *task, const char *rest);
-// To the page of the class, for staff.
+// To the page of the class, for staff; where names are hidden, to that of its marking.
 const char *link_to_class(Exchange *exchange, const char *task);
 void add_form_token(Html *html, Exchange *exchange);
 // In the course's zone; a script rewrites it for the reader's.

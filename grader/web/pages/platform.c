@@ -41,7 +41,8 @@ static void add_column(Html *html, Exchange *exchange, const ColumnStatus *colum
         html_add(html,
                  "<td class=\"num\">%zu <span class=\"muted\">/ %zu</span></td>"
                  "<td class=\"num\">%zu</td><td class=\"num\">%zu</td></tr>",
-                 column->arrived, column->students, column->unreleased, column->outstanding.count);
+                 column->arrived, column->students, column->unreleased,
+                 column->students - column->arrived - column->unreleased);
     else
         html_add(html, "<td colspan=\"3\" class=\"muted\">No link with a grade is known. Add one, "
                        "and open it once.</td></tr>");

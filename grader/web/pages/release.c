@@ -1,6 +1,7 @@
 // What a release would reveal and what speaks against it, and then the release.
 #include "app/site_triage.h"
 #include "web/pages/card.h"
+#include "web/pages/chores.h"
 #include "web/pages/forms.h"
 #include "web/routes.h"
 
@@ -40,8 +41,7 @@ static void add_tests(Html *html, const Readiness *readiness) {
         html_add(html, "<p>These never give more than their verdict:</p>");
         add_names(html, &readiness->result_only);
     }
-    html_add(html, "<p class=\"muted\">A zip of feedback, or feedback on a branch, comes from "
-                   "<code>pargrade release</code>.</p></div>");
+    html_add(html, "</div>");
 }
 
 static void add_doubts(Html *html, Exchange *exchange, const char *task,
@@ -122,6 +122,7 @@ bool page_release(Exchange *exchange, Error *error) {
     const char *task = exchange->steps.items[0];
     ReleasePreview preview;
     TaskCard card;
+    bool is_busy = false;
     if (!app_preview_release(&preview, &exchange->visit, task, error) ||
         !add_header_of(&card, &html, exchange, task, error))
         return false;
@@ -132,11 +133,17 @@ bool page_release(Exchange *exchange, Error *error) {
     add_tests(&html, &preview.readiness);
     add_doubts(&html, exchange, task, &preview.readiness);
     html_add(&html, "</div>");
+    if (preview.readiness.released && !add_feedback(&is_busy, &html, exchange, task, error))
+        return false;
     add_form(&html, exchange, task, &preview);
     if (preview.records.count)
         add_records(&html, exchange, &preview.records);
     html_add(&html, "</div>");
-    frame_reply(exchange, &(Frame){.title = title_in_task(exchange, &card, "Release")}, &html);
+    frame_reply(exchange,
+                &(Frame){.title = title_in_task(exchange, &card, "Release"),
+                         .is_waiting = is_busy,
+                         .is_polled = is_busy},
+                &html);
     return true;
 }
 

@@ -85,14 +85,18 @@ static void add_hold(Html *html, Exchange *exchange, const ClassSummary *class, 
 }
 
 static void add_holds(Html *html, Exchange *exchange, const Dashboard *dashboard) {
-    size_t count = 0;
+    size_t count = 0, held = 0;
     html_add(html, "<section id=\"holds\"><h2>Holds</h2>");
     VEC_EACH (class, &dashboard->classes)
         for (HoldKind kind = 0; kind < HOLD_KIND_COUNT; kind++)
             if (class->table.holds.kinds[kind].students && ++count)
                 add_hold(html, exchange, class, kind);
+    VEC_EACH (class, &dashboard->classes)
+        held += class->table.holds.students;
     if (!count)
-        html_add(html, "<p class=\"empty\">No score is held.</p>");
+        html_add(html, "<p class=\"empty\">%s</p>",
+                 held ? "Names are hidden, so only instructors see whose scores are held."
+                      : "No score is held.");
     html_add(html, "</section>");
 }
 
@@ -102,11 +106,14 @@ static void add_waiting(Html *html, Exchange *exchange, const Waiting *waiting) 
         html_add(html, "<tr><td>%zu</td>", waiting->place);
     else
         html_add(html, "<tr><td><span class=\"badge pending\">running</span></td>");
-    html_add(html,
-             "<th scope=\"row\"><bdi>%s</bdi></th><td>%s</td><td><a href=\"%s\">%s</a></td><td "
-             "class=\"wide\" data-exact>",
-             submission->student, submission->task,
-             link_to(exchange, "/submissions/%s", submission->id), submission_kind(submission));
+    html_add(html, "<th scope=\"row\"><bdi>%s</bdi></th><td>%s</td><td>",
+             submission->student ? submission->student : "hidden", submission->task);
+    if (submission->id)
+        html_add(html, "<a href=\"%s\">%s</a>",
+                 link_to(exchange, "/submissions/%s", submission->id), submission_kind(submission));
+    else
+        html_add(html, "%s", submission_kind(submission));
+    html_add(html, "</td><td class=\"wide\" data-exact>");
     add_time(html, exchange, submission->received);
     html_add(html, "</td></tr>");
 }
