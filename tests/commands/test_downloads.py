@@ -184,7 +184,7 @@ def test_an_unknown_groups_number_is_no_participants(room):
 
 
 def test_a_folder_added_to_a_platforms_files_is_no_zero(room):
-    files = {"one_101_9_answer.c": GOOD, "two_102_8_answer.c": GOOD, "103/answer.c": GOOD}
+    files = {"sample_101_9_answer.c": GOOD, "sample_102_8_answer.c": GOOD, "103/answer.c": GOOD}
     grade(room, files, "--roster", listed(room, GRADEBOOK), status=3)
     assert room.column("score") == {"101": 10, "102": 10, "103": None, "104": 0}
 

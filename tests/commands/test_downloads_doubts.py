@@ -120,8 +120,12 @@ def test_a_draft_is_in_doubt_until_it_is_submitted(room):
 
 
 def test_a_text_or_a_link_alone_is_in_doubt(room):
-    files = {"a_101_text.html": "int", "b_102_link.html": "url", "c_103_9_answer.c": GOOD}
-    for download in ({**files, "c_103_text.html": "hello"}, {"c_103_9_answer.c": GOOD}):
+    files = {
+        "sample_101_text.html": "int",
+        "sample_102_link.html": "url",
+        "sample_103_9_answer.c": GOOD,
+    }
+    for download in ({**files, "sample_103_text.html": "hello"}, {"sample_103_9_answer.c": GOOD}):
         grade(room, download, roster=GRADEBOOK)
         assert set(doubts(room)) == {"101", "102"} and "text or a link" in doubts(room)["101"]
 

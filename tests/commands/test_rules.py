@@ -156,9 +156,10 @@ def test_warnings_cost_nothing_unless_the_task_says_so(course):
 
 def test_alike_warnings_of_many_ranks_are_one_and_crowd_no_other_out(course):
     course.add_task(mpi_task(), [{"name": "many", "ranks": 14, "expect": []}])
-    send = "MPI_Send(&rank, 1, MPI_INT, (rank + 1) % ranks, {}, MPI_COMM_WORLD);\n"
+    send = "MPI_Send(&rank, 1, MPI_INT, (rank + 1) % 14, {}, MPI_COMM_WORLD);\n"
     source = mpi_program(send.format(0) + "if (rank == 13) " + send.format(77))
     (run,) = course.test({"answer.c": source})["runs"]
+    assert run["verdict"] == "passed", run["message"]
     everyones, last_ranks = run["warnings"]
     assert everyones.startswith("rank 0 ") and everyones.endswith("(likewise on 13 more ranks)")
     assert last_ranks.startswith("rank 13 ") and last_ranks.endswith("tag 77 was never received")
