@@ -87,7 +87,7 @@ static const char *comment_subject(Arena *arena, const Comment *comment) {
 static void list_subjects(OwnRequests *own, Arena *arena, const StudentView *view) {
     VEC_EACH (run, &view->grade.tests.runs)
         if (run->earned < run->max_score && view->grade.tests.ran)
-            offer(own, arena, arena_format(arena, "the run %s", run->label));
+            offer(own, arena, arena_format(arena, "the run \"%s\"", run->label));
     VEC_EACH (line, &view->grade.breakdown)
         if (line->kind == LINE_RUBRIC && line->decision)
             offer(own, arena, arena_format(arena, "the mark for %s", line->item));

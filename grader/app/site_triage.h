@@ -58,7 +58,8 @@ typedef struct {
     Holds holds;
     History history;
     Strings candidates;
-    const char *picked; // or NULL
+    const char *picked;      // or NULL
+    const char *marking_key; // NULL if there is no work to mark
     int64_t due, closes;
     const char *stamp; // changes with each decision and pick
     bool may[DEED_COUNT];
@@ -80,6 +81,8 @@ typedef struct {
     size_t students;
     const char *stamp; // changes with who is not ready
     ReleaseRecords records;
+    bool takes_requests;
+    const char *gradebook; // the platform that then gets the scores, or NULL
 } ReleasePreview;
 
 bool app_preview_release(ReleasePreview *out, Visit *visit, const char *task, Error *error);

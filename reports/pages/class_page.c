@@ -136,6 +136,8 @@ static void add_groups(Html *html, Groups *groups) {
 static void add_concerns(Html *html, Overview *overview) {
     const PassRate *worst = NULL;
     size_t suspects = 0;
+    if (overview->task_report->is_live && overview->unsettled)
+        html_add(html, "<p><a href=\"holds\">Settle or mend the holds</a></p>");
     VEC_EACH (rate, &overview->rates) {
         suspects += is_suspect(rate);
         worst = is_suspect(rate) && (!worst || share_of(rate) < share_of(worst)) ? rate : worst;

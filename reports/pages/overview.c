@@ -17,16 +17,18 @@ typedef struct {
 typedef VEC(Concern) Concerns;
 
 // NULL for what was not judged, since that is grouped by its cause.
-static const char *advice_on(Arena *arena, const Grade *grade, HoldKind kind) {
+static const char *advice_on(Arena *arena, const Grade *grade, HoldKind kind, bool is_live) {
     if (kind == HOLD_UNJUDGED)
         return NULL;
+    if (is_live)
+        return hold_kind_summary(kind);
     return arena_format(arena, "%s. Way out: %s", hold_kind_summary(kind),
                         hold_has_common_way_out(kind)
                             ? hold_way_out(arena, kind, grade->tests.task, NULL)
                             : "each student's page has the command");
 }
 
-static Concerns concerns_about(Arena *arena, const Grade *grade) {
+static Concerns concerns_about(Arena *arena, const Grade *grade, bool is_live) {
     const Notes *notes = &grade->notes;
     const Concern all[] = {
         {grade->late_uncertain && !grade->provisional, "lateness uncertain", "part",
@@ -46,7 +48,7 @@ static Concerns concerns_about(Arena *arena, const Grade *grade) {
         if (holds_find(&grade->holds, kind))
             *VEC_ADD(arena, &concerns) =
                 (Concern){true, arena_format(arena, "held: %s", hold_kind_name(kind)), "pending",
-                          advice_on(arena, grade, kind)};
+                          advice_on(arena, grade, kind, is_live)};
     for (size_t i = 0; i < COUNT_OF(all); i++)
         if (all[i].holds)
             *VEC_ADD(arena, &concerns) = all[i];
@@ -142,7 +144,7 @@ static void file_failures(Overview *overview, Arena *arena, const StudentReport 
 // Returns whether there is any.
 static bool file_concerns(Overview *overview, Arena *arena, const Member *member,
                           const Grade *grade) {
-    Concerns concerns = concerns_about(arena, grade);
+    Concerns concerns = concerns_about(arena, grade, overview->task_report->is_live);
     VEC_EACH (concern, &concerns)
         if (concern->advice)
             groups_join(
@@ -159,7 +161,7 @@ static void add_remarks(Html *html, Arena *arena, const Grade *grade) {
     if (grade->late && !grade->excused)
         html_add(html, "<span class=\"badge part\">%s%slate</span> ",
                  days ? counted(arena, days, "day") : "", days ? " " : "");
-    Concerns concerns = concerns_about(arena, grade);
+    Concerns concerns = concerns_about(arena, grade, false);
     VEC_EACH (concern, &concerns)
         html_add(html, "<span class=\"badge %s\">%s</span> ", concern->tone, concern->badge);
     if (grade->tests.verdict != VERDICT_PASSED) {

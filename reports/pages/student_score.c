@@ -16,8 +16,12 @@ static void add_note(Html *html, const char *tone, const char *text) {
 
 void add_notes(Html *html, const View *view) {
     const Grade *grade = view->grade;
+    bool is_live = view->student_report->task_report->is_live;
     if (!grade->complete && grade->for_student && grade->kind != GRADE_OF_TRIAL)
-        add_note(html, "pending", BEING_CHECKED);
+        add_note(html, "pending",
+                 holds_find(&grade->holds, HOLD_UNMARKED)
+                     ? "The score comes when the staff have marked this work."
+                     : BEING_CHECKED);
     else if (!grade->complete)
         add_note(html, "pending",
                  arena_format(view->arena, "The score is still incomplete: %s of %s points so far.",
@@ -30,8 +34,9 @@ void add_notes(Html *html, const View *view) {
     VEC_EACH (hold, &grade->holds)
         if (!grade->for_student)
             add_note(html, "pending",
-                     arena_format(view->arena, "Held (%s): %s. Way out: %s",
-                                  hold_kind_name(hold->kind), hold->text, hold->way_out));
+                     arena_format(view->arena, "Held (%s): %s.%s%s", hold_kind_name(hold->kind),
+                                  hold->text,
+                                  is_live ? "" : " Way out: ", is_live ? "" : hold->way_out));
     if (grade->tests.emulated)
         add_note(html, "pending", "CUDA ran on the CPU, not on a GPU.");
 }
@@ -110,7 +115,8 @@ static void add_facts(Html *html, const View *view) {
     const StudentReport *student_report = view->student_report;
     Arena *arena = view->arena;
     add_date(&facts, view, "Due", view->grade->due);
-    add_date(&facts, view, "First seen", view->grade->receipt.first_seen);
+    if (view->grade->receipt.first_seen != view->grade->receipt.handed_in)
+        add_date(&facts, view, "First seen", view->grade->receipt.first_seen);
     add_date(&facts, view, "Handed in", view->grade->receipt.handed_in);
     add_fact(&facts, "Late", lateness(view));
     if (view->grade->receipt.commit)

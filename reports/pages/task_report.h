@@ -13,6 +13,7 @@ typedef struct {
     Class class;
     Theme theme;
     Html statement;
+    bool is_live;    // on the site, whose forms take the place of commands
     bool released;   // to the whole class
     bool of_own_run; // a trial with the student's own input, whose output is what they came for
     int64_t graded;

@@ -131,11 +131,11 @@ def test_a_held_score_has_no_number_and_late_days_are_counted(room, clock):
     with serving(room) as server:
         one, staff = server.signed_in("one"), server.signed_in("ta", "assistant")
         page = press(one, RIGHT)
-        assert "being checked by the staff" in result_of(one, page)
+        assert "when the staff have marked" in result_of(one, page)
         paths = ["/", "/tasks/task", "/tasks/task/history", "/tasks/task/grade"]
         for path in [*paths, page.headers["Location"]]:
             reply = one.get(path)
-            assert "being checked" in words(reply) and "</b> / " not in reply.text, path
+            assert "not marked yet" in words(reply) and "</b> / " not in reply.text, path
         assert "no mark yet for style" in words(staff.get("/staff"))
         decide(room, "mark", "one", "style", "4")
         wait_until(lambda: all("<b>14</b> / 15" in one.get(path).text for path in paths))

@@ -240,6 +240,21 @@ def test_a_settlement_is_taken_back_only_for_the_student_whose_page_it_is(room):
         assert room.column("score") == {"one": None, "two": 10}
 
 
+def test_a_students_page_cannot_withdraw_a_deduction_from_everyone(room):
+    room.enrol(one=RIGHT)
+    with serving(room) as server:
+        head = server.signed_in("head", "instructor")
+        scores_become(room, one=10)
+        assert room.run("comment", "task", "one", "all", "a sample", "--deduct", "1").status == 0
+        assert room.run("deduction", "task", "reusable", "--deduct", "2").status == 0
+        assert room.run("comment", "task", "one", "all", "--use", "2").status == 0
+        page = text_of(head.get(page_of("one")))
+        assert "Take #3 back" in page and "Take #2 back" not in page
+        send(head, page_of("one"), "Take back", 403, number=2)
+        send(head, page_of("one"), "Take back", number=3)
+        assert room.column("score") == {"one": 9}
+
+
 def test_a_task_opens_for_each_section_at_its_own_time(room, clock):
     enrol_in_sections(room)
     sections = {"A": {"opens": iso(DUE - 3 * DAY)}, "C": {"opens": iso(DUE - DAY)}}

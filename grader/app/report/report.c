@@ -10,7 +10,8 @@ bool report_open_for_site(TaskReport *out, GradedTask *graded, Error *error) {
     const char *task = graded->task->name, *grader;
     int64_t released;
     graded->in_full = true;
-    *out = (TaskReport){.store = graded->store, .task = graded->task, .class = graded->class};
+    *out = (TaskReport){
+        .store = graded->store, .task = graded->task, .class = graded->class, .is_live = true};
     if (!history_last_pass(&out->graded, &grader, &out->arena, graded->store, task, error) ||
         !releases_time(&released, graded->store, task, NULL, error))
         return false;
@@ -19,7 +20,10 @@ bool report_open_for_site(TaskReport *out, GradedTask *graded, Error *error) {
 }
 
 bool report_open_task(TaskReport *out, GradedTask *graded, Error *error) {
-    return report_open_for_site(out, graded, error) && task_report_load(out, error);
+    if (!report_open_for_site(out, graded, error))
+        return false;
+    out->is_live = false;
+    return task_report_load(out, error);
 }
 
 static bool survey_student(size_t *released, Overview *overview, const GradedTask *graded,

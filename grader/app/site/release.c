@@ -3,6 +3,7 @@
 #include "app/site_triage.h"
 
 #include "app/site/state.h"
+#include "course/platforms.h"
 #include "store/releases.h"
 
 bool app_preview_release(ReleasePreview *out, Visit *visit, const char *task, Error *error) {
@@ -16,7 +17,11 @@ bool app_preview_release(ReleasePreview *out, Visit *visit, const char *task, Er
     Hasher hasher = hasher_start();
     hasher_add_strings(&hasher, &released.readiness.not_ready);
     Digest stamp = hasher_finish(&hasher);
+    const LtiSettings *lti = graded.task->course->lti;
+    Span window = course_marking(graded.task->course, task).regrades;
     *out = (ReleasePreview){.readiness = released.readiness,
+                            .takes_requests = window.days || window.seconds,
+                            .gradebook = lti && lti->scores == SEND_RELEASED ? lti->name : NULL,
                             .students = graded.class.members.count,
                             .stamp = arena_strdup(visit->arena, stamp.hex)};
     return releases_list(&out->records, visit->arena, visit->store, task, error);

@@ -3,6 +3,7 @@
 
 #include "app/class/candidates.h"
 #include "app/class/deciding.h"
+#include "app/marking/pile.h"
 #include "app/site/state.h"
 #include "app/site_staff.h"
 #include "course/dates.h"
@@ -17,9 +18,10 @@ static bool is_for_assistants(Deed deed) {
     return deed == DEED_ADJUST || deed == DEED_PICK || deed == DEED_UNDO;
 }
 
-// An assistant takes back only their own.
+// An assistant takes back only their own. A reusable deduction is no one student's.
 bool staff_may_undo(const Person *person, const Decision *decision) {
     return !decision->undone && decision->kind != DECISION_UNDO &&
+           decision->kind != DECISION_DEDUCTION &&
            (person->role == AS_INSTRUCTOR ||
             (string_equal(decision->user, person->id) &&
              (decision->kind == DECISION_ADJUSTMENT || decision->kind == DECISION_MARK)));
@@ -88,6 +90,7 @@ bool app_student_file(StudentFile *out, Visit *visit, const char *task, const ch
     Grade grade;
     Terms terms;
     Pick pick;
+    Pile pile;
     bool may;
     *out = (StudentFile){.course = visit->shared->loaded.course};
     if (!visit_named_task(&graded, visit, task, error) ||
@@ -98,8 +101,11 @@ bool app_student_file(StudentFile *out, Visit *visit, const char *task, const ch
         !records_pick(&pick, visit->arena, visit->store, task, student, error) ||
         !candidates_list(&out->candidates, visit->arena, &graded, &grade, error) ||
         !history_of(&out->history, visit->arena, visit->store, task, student, error) ||
-        !staff_may_act_for(&may, visit, task, student, error))
+        !staff_may_act_for(&may, visit, task, student, error) ||
+        !pile_make(&pile, visit->arena, &graded, error))
         return false;
+    out->marking_key =
+        receipt_graded_snapshot(&grade.receipt) ? pile_key(&pile, out->member) : NULL;
     out->holds = grade.holds;
     out->picked = pick.path;
     out->due = terms.due;

@@ -13,7 +13,8 @@ let lastState = "";
  */
 function textOf(cell) {
     const shown = [...cell.childNodes].filter((node) => node.nodeName !== "DETAILS");
-    return shown.map((node) => node.textContent).join("");
+    const isCost = (/** @type {Node} */ node) => node instanceof Element && node.matches(".badge");
+    return shown.map((node) => node.textContent + (isCost(node) ? ":" : "")).join("");
 }
 
 /**

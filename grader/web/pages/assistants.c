@@ -33,7 +33,7 @@ static void add_assistant(Html *html, Exchange *exchange, const Duty *duty,
     html_add(html, "<section class=\"card\"><h2><bdi>%s</bdi></h2><p>Has <bdi>%s</bdi>.</p>",
              duty->assistant, duty_text(&exchange->arena, duty));
     if (duty->time) {
-        html_add(html, "<p class=\"muted\">Set by <bdi>%s</bdi> ", duty->user);
+        html_add(html, "<p class=\"muted\">Set by <bdi>%s</bdi> · ", duty->user);
         add_time(html, exchange, duty->time);
         html_add(html, " · <bdi>%s</bdi></p>", duty->reason);
     }

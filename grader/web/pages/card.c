@@ -29,6 +29,11 @@ void add_points(Html *html, Arena *arena, const Grade *grade) {
              points_text(arena, grade->earned), points_text(arena, grade->max_score));
 }
 
+void add_held(Html *html, const Grade *grade) {
+    html_add(html, "<span class=\"badge pending\">%s</span>",
+             holds_find(&grade->holds, HOLD_UNMARKED) ? "not marked yet" : "being checked");
+}
+
 void add_card_standing(Html *html, Exchange *exchange, const TaskCard *card) {
     const Grade *grade = &card->view.grade;
     const char *most = points_text(&exchange->arena, card->max_score);
@@ -42,7 +47,7 @@ void add_card_standing(Html *html, Exchange *exchange, const TaskCard *card) {
                  "<span class=\"points\">%s points</span>",
                  most);
     } else if (!grade->complete && !grade->excused) {
-        html_add(html, "<span class=\"badge pending\">being checked</span>");
+        add_held(html, grade);
     } else {
         if (grade->late && !grade->excused)
             html_add(html, "<span class=\"badge part\">late</span>");
@@ -91,7 +96,7 @@ static void add_tabs(Html *html, Exchange *exchange, const TaskCard *card) {
     } else {
         add_tab(html, exchange, link_to_task(exchange, task, "/history"), "History");
         add_tab(html, exchange, link_to_task(exchange, task, "/grade"), "Grade");
-        if (card->has_work)
+        if (card->has_work || (card->due && card->due < clock_unix_time()))
             add_tab(html, exchange, link_to_task(exchange, task, "/requests"), "Requests");
     }
     if (exchange->visit.person.role == AS_INSTRUCTOR) {

@@ -8,6 +8,8 @@
 void add_dates(Html *html, Exchange *exchange, const TaskCard *card);
 // "<b>7</b> / 10"
 void add_points(Html *html, Arena *arena, const Grade *grade);
+// In place of a student's score.
+void add_held(Html *html, const Grade *grade);
 // A score that is held has no number.
 void add_card_standing(Html *html, Exchange *exchange, const TaskCard *card);
 // With the tabs that lead to the task's other pages.

@@ -7,6 +7,8 @@
 #include "web/pages/forms.h"
 #include "web/routes.h"
 
+enum { LISTED_AT_ONCE = 5 };
+
 static void add_state(Html *html, Exchange *exchange, const Chore *chore, const char *doing,
                       const char *done) {
     if (!chore->time)
@@ -16,9 +18,9 @@ static void add_state(Html *html, Exchange *exchange, const Chore *chore, const 
              : chore->fault    ? "note bad"
                                : "muted");
     if (chore->is_waiting)
-        html_add(html, "<b>%s…</b> <bdi>%s</bdi> asked for it ", doing, chore->user);
+        html_add(html, "<b>%s…</b> <bdi>%s</bdi> asked for it · ", doing, chore->user);
     else
-        html_add(html, "%s for <bdi>%s</bdi> ",
+        html_add(html, "%s for <bdi>%s</bdi> · ",
                  chore->fault ? arena_format(&exchange->arena, "%s failed", doing) : done,
                  chore->user);
     add_time(html, exchange, chore->time);
@@ -126,8 +128,8 @@ static void add_outcome(Html *html, Arena *arena, const Chore *chore, const char
     html_add(html, "<p>%s %s.</p>", counted(arena, chore->sent, "bundle"), verb);
     if (!chore->left_out.count)
         return;
-    html_add(html, "<details class=\"more\" open><summary>%zu left out</summary><ul>",
-             chore->left_out.count);
+    html_add(html, "<details class=\"more\" %s><summary>%zu left out</summary><ul>",
+             chore->left_out.count <= LISTED_AT_ONCE ? "open" : "", chore->left_out.count);
     VEC_EACH (line, &chore->left_out)
         html_add(html, "<li>%s</li>", *line);
     html_add(html, "</ul></details>");

@@ -1,6 +1,7 @@
 #include "web/pages/decisions.h"
 
 #include "reports/decision_text.h"
+#include "web/pages/marking.h"
 #include "web/routes.h"
 
 // `field` holds the decision's value.
@@ -168,7 +169,9 @@ static void add_event(const Panel *panel, const Event *event) {
 }
 
 static bool is_staffs(const Event *event) {
-    return event->decision || event->kind == EVENT_PICK || event->reason;
+    if (event->decision)
+        return event->decision->kind != DECISION_DEDUCTION;
+    return event->kind == EVENT_PICK || event->reason;
 }
 
 static void add_record(const Panel *panel, size_t count) {
@@ -192,6 +195,10 @@ static void add_actions(const Panel *panel) {
     add_offers(panel);
     begin_form(panel->html, panel->exchange, "/staff/view-as", NULL);
     add_hidden(panel->html, "student", panel->file.member->id);
+    if (panel->file.marking_key)
+        html_add(panel->html, "<a class=\"button\" href=\"%s\">Mark and comment</a>",
+                 link_to(panel->exchange, "%s",
+                         marking_path(panel->exchange, panel->file.marking_key, "")));
     html_add(panel->html, "<button class=\"button\">View the site as this student</button></form>");
 }
 

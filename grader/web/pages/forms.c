@@ -38,15 +38,19 @@ void end_form_with_reason(Html *html, const char *button) {
     html_add(html, "<button class=\"button primary\">%s</button></form>", button);
 }
 
-void add_advice(Html *html, Arena *arena, const char *text) {
+void add_with_commands(Html *html, Arena *arena, const char *text) {
     Strings pieces = {0};
     strings_split(arena, &pieces, text, "`");
-    html_add(html, "<p class=\"sentence\">");
     for (size_t i = 0; i < pieces.count; i++)
         if (i % 2 != (text[0] == '`'))
             html_add(html, "<code>%s</code>", pieces.items[i]);
         else
             html_add(html, "%s", pieces.items[i]);
+}
+
+void add_advice(Html *html, Arena *arena, const char *text) {
+    html_add(html, "<p class=\"sentence\">");
+    add_with_commands(html, arena, text);
     html_add(html, "</p>");
 }
 

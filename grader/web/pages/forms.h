@@ -17,6 +17,8 @@ void add_text_field(Html *html, const char *label, const char *name, const char 
 // The field `why`, the button, and the form's end.
 void end_form_with_reason(Html *html, const char *button);
 // What stands between backticks is a command.
+void add_with_commands(Html *html, Arena *arena, const char *text);
+// The same as a paragraph.
 void add_advice(Html *html, Arena *arena, const char *text);
 
 // All that were sent under that name.

@@ -23,7 +23,7 @@ static void add_pick(const HoldCard *card, const HeldStudent *held) {
 }
 
 // The box belongs to the card's form, which cannot lie around the row's own.
-static void add_held(const HoldCard *card, const HeldStudent *held) {
+static void add_student(const HoldCard *card, const HeldStudent *held) {
     const Member *member = held->member;
     html_add(card->html, "<li><p>");
     if (card->may_settle)
@@ -55,7 +55,7 @@ static void add_causes(const HoldCard *card) {
         for (size_t i = first; i < card->shown; i++)
             if (string_equal(card->students[i].cause, cause)) {
                 listed[i] = true;
-                add_held(card, &card->students[i]);
+                add_student(card, &card->students[i]);
             }
         html_add(card->html, "</ul></div>");
     }

@@ -7,7 +7,7 @@ static void add_score(Html *html, const OutstandingScore *score) {
     html_add(html, "<tr><th scope=\"row\"><bdi>%s</bdi>", score->name[0] ? score->name : score->id);
     if (score->name[0])
         html_add(html, " <bdi class=\"muted\">%s</bdi>", score->id);
-    html_add(html, "</th><td class=\"num\">");
+    html_add(html, "</th><td class=\"num wide\">");
     if (score->has_score)
         html_add(html, "%g", score->score);
     html_add(html, "</td><td><span class=\"badge %s\">%s</span></td><td>%s",
@@ -25,7 +25,7 @@ static void add_outstanding(Html *html, Arena *arena, const ColumnStatus *column
     html_add(html, "<section><h2>%s</h2>", title);
     begin_table(html, title);
     html_add(html,
-             "<table><thead><tr><th scope=\"col\">Student</th><th scope=\"col\" class=\"num\">"
+             "<table><thead><tr><th scope=\"col\">Student</th><th scope=\"col\" class=\"num wide\">"
              "Score</th><th scope=\"col\">State</th><th scope=\"col\">What happens</th></tr>"
              "</thead><tbody>");
     VEC_EACH (score, &column->outstanding)
@@ -40,7 +40,7 @@ static void add_column(Html *html, Exchange *exchange, const ColumnStatus *colum
     if (column->has_column)
         html_add(html,
                  "<td class=\"num\">%zu <span class=\"muted\">/ %zu</span></td>"
-                 "<td class=\"num\">%zu</td><td class=\"num\">%zu</td></tr>",
+                 "<td class=\"num wide\">%zu</td><td class=\"num\">%zu</td></tr>",
                  column->arrived, column->students, column->unreleased,
                  column->students - column->arrived - column->unreleased);
     else
@@ -51,9 +51,10 @@ static void add_column(Html *html, Exchange *exchange, const ColumnStatus *colum
 static void add_columns(Html *html, Exchange *exchange, const PlatformStatus *status) {
     html_add(html, "<section><h2>Scores</h2>");
     begin_table(html, "Scores");
-    html_add(html, "<table><thead><tr><th scope=\"col\">Task</th><th scope=\"col\" class=\"num\">"
-                   "Arrived</th><th scope=\"col\" class=\"num\">Not released</th><th scope=\"col\" "
-                   "class=\"num\">Not arrived</th></tr></thead><tbody>");
+    html_add(html,
+             "<table><thead><tr><th scope=\"col\">Task</th><th scope=\"col\" class=\"num\">"
+             "Arrived</th><th scope=\"col\" class=\"num wide\">Not released</th><th scope=\"col\" "
+             "class=\"num\">Not arrived</th></tr></thead><tbody>");
     VEC_EACH (column, &status->columns)
         add_column(html, exchange, column);
     end_table(html);

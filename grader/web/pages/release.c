@@ -24,13 +24,15 @@ static void add_names(Html *html, const Strings *names) {
 static void add_counts(Html *html, Arena *arena, const ReleasePreview *preview) {
     size_t waiting = preview->readiness.not_ready.count;
     html_add(html, "<div class=\"tiles\">");
-    add_tile(html, "good", arena_format(arena, "%zu", preview->students - waiting), "ready");
+    add_tile(html, waiting < preview->students ? "good" : "",
+             arena_format(arena, "%zu", preview->students - waiting), "ready");
     add_tile(html, waiting ? "part" : "", arena_format(arena, "%zu", waiting), "not ready");
     add_tile(html, "", arena_format(arena, "%zu", preview->readiness.released), "released already");
     html_add(html, "</div>");
 }
 
-static void add_tests(Html *html, const Readiness *readiness) {
+static void add_tests(Html *html, const ReleasePreview *preview) {
+    const Readiness *readiness = &preview->readiness;
     html_add(html, "<div class=\"card\"><h2>What students get</h2>");
     html_add(html, "<p>%s</p>",
              readiness->hidden.count ? "Their pages show these hidden tests in full:"
@@ -41,6 +43,10 @@ static void add_tests(Html *html, const Readiness *readiness) {
         html_add(html, "<p>These never give more than their verdict:</p>");
         add_names(html, &readiness->result_only);
     }
+    if (preview->takes_requests)
+        html_add(html, "<p>Their time for regrade requests begins.</p>");
+    if (preview->gradebook)
+        html_add(html, "<p>Their final scores go to %s.</p>", preview->gradebook);
     html_add(html, "</div>");
 }
 
@@ -130,7 +136,7 @@ bool page_release(Exchange *exchange, Error *error) {
     html_add(&html, "<div class=\"panels\">");
     add_counts(&html, &exchange->arena, &preview);
     html_add(&html, "<div class=\"columns\">");
-    add_tests(&html, &preview.readiness);
+    add_tests(&html, &preview);
     add_doubts(&html, exchange, task, &preview.readiness);
     html_add(&html, "</div>");
     if (preview.readiness.released && !add_feedback(&is_busy, &html, exchange, task, error))

@@ -20,7 +20,7 @@ void add_submission_points(Html *html, Arena *arena, const SubmissionView *view)
     if (grade_has_score(grade))
         add_points(html, arena, grade);
     else if (!view->submission.is_trial && !grade->excused)
-        html_add(html, "<span class=\"badge pending\">being checked</span>");
+        add_held(html, grade);
 }
 
 static void add_headline(Html *html, const SubmissionView *view, size_t place) {

@@ -55,14 +55,16 @@ static void add_classes(Html *html, Exchange *exchange, const Dashboard *dashboa
     html_add(html, "</section>");
 }
 
-static void add_causes(Html *html, const HoldGroup *group) {
+static void add_causes(Html *html, Arena *arena, const HoldGroup *group) {
     size_t listed = 0;
     html_add(html, "<ul>");
     VEC_EACH (cause, &group->causes) {
         html_add(html, "<li><b><bdi>%s</bdi></b>", cause->first_student);
         if (cause->students > 1)
             html_add(html, " and %zu more", cause->students - 1);
-        html_add(html, ": %s</li>", cause->text);
+        html_add(html, ": ");
+        add_with_commands(html, arena, cause->text);
+        html_add(html, "</li>");
         listed += cause->students;
     }
     if (listed < group->students)
@@ -77,11 +79,26 @@ static void add_hold(Html *html, Exchange *exchange, const ClassSummary *class, 
              "pending\">%s</span></h3><p>%s: %s.</p>",
              link_to_class(exchange, class->task), class->task, hold_kind_name(kind),
              counted(&exchange->arena, group->students, "student"), hold_kind_summary(kind));
-    add_causes(html, group);
-    html_add(html, "<a class=\"button\" href=\"%s#%s\">Settle or mend</a>",
-             link_to(exchange, "%s", staff_path(exchange, class->task, "holds")),
-             hold_kind_name(kind));
+    add_causes(html, &exchange->arena, group);
+    if (kind == HOLD_UNMARKED)
+        html_add(
+            html, "<a class=\"button\" href=\"%s\">Mark them</a>",
+            link_to(exchange, "/staff/marking/%s", url_escaped(&exchange->arena, class->task)));
+    else
+        html_add(html, "<a class=\"button\" href=\"%s#%s\">Settle or mend</a>",
+                 link_to(exchange, "%s", staff_path(exchange, class->task, "holds")),
+                 hold_kind_name(kind));
     html_add(html, "</div>");
+}
+
+// A hand-in holds its score for as long as it is in the queue, which needs nobody.
+static bool needs_staff(const Dashboard *dashboard, const ClassSummary *class, HoldKind kind) {
+    size_t count = class->table.holds.kinds[kind].students;
+    VEC_EACH (each, &dashboard->queue)
+        if (count && kind == HOLD_OUTDATED && !each->submission.is_trial &&
+            string_equal(each->submission.task, class->task))
+            count--;
+    return count;
 }
 
 static void add_holds(Html *html, Exchange *exchange, const Dashboard *dashboard) {
@@ -89,14 +106,13 @@ static void add_holds(Html *html, Exchange *exchange, const Dashboard *dashboard
     html_add(html, "<section id=\"holds\"><h2>Holds</h2>");
     VEC_EACH (class, &dashboard->classes)
         for (HoldKind kind = 0; kind < HOLD_KIND_COUNT; kind++)
-            if (class->table.holds.kinds[kind].students && ++count)
+            if (needs_staff(dashboard, class, kind) && ++count)
                 add_hold(html, exchange, class, kind);
     VEC_EACH (class, &dashboard->classes)
         held += class->table.holds.students;
     if (!count)
         html_add(html, "<p class=\"empty\">%s</p>",
-                 held ? "Names are hidden, so only instructors see whose scores are held."
-                      : "No score is held.");
+                 held ? "No hold waits for you." : "No score is held.");
     html_add(html, "</section>");
 }
 
