@@ -1,9 +1,9 @@
 #include "transfer/transfer.h"
 
+#include "base/authorities.h"
 #include "base/text.h"
 
 #include <glib.h>
-#include <stdlib.h>
 #include <string.h>
 
 void transfer_dispose(Transfer *transfer) {
@@ -27,7 +27,7 @@ static void *start_libcurl(void *unused) {
 
 bool transfer_begin(Transfer *transfer, const char *url, Error *error) {
     static GOnce started = G_ONCE_INIT;
-    const char *authorities = getenv("SSL_CERT_FILE");
+    const char *authorities = authorities_file();
     g_once(&started, start_libcurl, NULL);
     CURL *curl = transfer->curl = curl_easy_init();
     if (!curl)
@@ -36,7 +36,7 @@ bool transfer_begin(Transfer *transfer, const char *url, Error *error) {
     // A proxy would take a plain request, with its token, off this machine.
     if (g_ascii_strncasecmp(url, "http:", strlen("http:")) == 0)
         curl_easy_setopt(curl, CURLOPT_PROXY, "");
-    if (authorities && authorities[0])
+    if (authorities)
         curl_easy_setopt(curl, CURLOPT_CAINFO, authorities);
     curl_easy_setopt(curl, CURLOPT_USERAGENT, "pargrade");
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
