@@ -2,6 +2,7 @@
 
 #include "app/marking/commenting.h"
 #include "app/marking/pile.h"
+#include "app/serve/chores.h"
 #include "app/site/views.h"
 #include "app/site_staff.h"
 #include "base/clock.h"
@@ -86,7 +87,7 @@ static const char *comment_subject(Arena *arena, const Comment *comment) {
 static void list_subjects(OwnRequests *own, Arena *arena, const StudentView *view) {
     VEC_EACH (run, &view->grade.tests.runs)
         if (run->earned < run->max_score && view->grade.tests.ran)
-            offer(own, arena, arena_format(arena, "the run %s", run->label));
+            offer(own, arena, arena_format(arena, "the run \"%s\"", run->label));
     VEC_EACH (line, &view->grade.breakdown)
         if (line->kind == LINE_RUBRIC && line->decision)
             offer(own, arena, arena_format(arena, "the mark for %s", line->item));
@@ -242,5 +243,6 @@ static bool want_replay(Visit *visit, const char *task, const char *number, Erro
 
 bool app_ask_for_replay(Visit *visit, const char *task, const char *number, Error *error) {
     return visit_require(visit, AS_ASSISTANT, error) &&
-           end_writing(visit, want_replay(visit, task, number, error));
+           end_writing(visit, want_replay(visit, task, number, error)) &&
+           chores_ask(visit->shared->loaded.course, task, CHORE_REPLAY, &(Chore){0}, error);
 }
