@@ -1,6 +1,7 @@
 // What a release would reveal and what speaks against it, and then the release.
 #include "app/site_triage.h"
 #include "web/pages/card.h"
+#include "web/pages/chores.h"
 #include "web/pages/forms.h"
 #include "web/routes.h"
 
@@ -23,13 +24,15 @@ static void add_names(Html *html, const Strings *names) {
 static void add_counts(Html *html, Arena *arena, const ReleasePreview *preview) {
     size_t waiting = preview->readiness.not_ready.count;
     html_add(html, "<div class=\"tiles\">");
-    add_tile(html, "good", arena_format(arena, "%zu", preview->students - waiting), "ready");
+    add_tile(html, waiting < preview->students ? "good" : "",
+             arena_format(arena, "%zu", preview->students - waiting), "ready");
     add_tile(html, waiting ? "part" : "", arena_format(arena, "%zu", waiting), "not ready");
     add_tile(html, "", arena_format(arena, "%zu", preview->readiness.released), "released already");
     html_add(html, "</div>");
 }
 
-static void add_tests(Html *html, const Readiness *readiness) {
+static void add_tests(Html *html, const ReleasePreview *preview) {
+    const Readiness *readiness = &preview->readiness;
     html_add(html, "<div class=\"card\"><h2>What students get</h2>");
     html_add(html, "<p>%s</p>",
              readiness->hidden.count ? "Their pages show these hidden tests in full:"
@@ -40,8 +43,11 @@ static void add_tests(Html *html, const Readiness *readiness) {
         html_add(html, "<p>These never give more than their verdict:</p>");
         add_names(html, &readiness->result_only);
     }
-    html_add(html, "<p class=\"muted\">A zip of feedback, or feedback on a branch, comes from "
-                   "<code>pargrade release</code>.</p></div>");
+    if (preview->takes_requests)
+        html_add(html, "<p>Their time for regrade requests begins.</p>");
+    if (preview->gradebook)
+        html_add(html, "<p>Their final scores go to %s.</p>", preview->gradebook);
+    html_add(html, "</div>");
 }
 
 static void add_doubts(Html *html, Exchange *exchange, const char *task,
@@ -122,6 +128,7 @@ bool page_release(Exchange *exchange, Error *error) {
     const char *task = exchange->steps.items[0];
     ReleasePreview preview;
     TaskCard card;
+    bool is_busy = false;
     if (!app_preview_release(&preview, &exchange->visit, task, error) ||
         !add_header_of(&card, &html, exchange, task, error))
         return false;
@@ -129,14 +136,20 @@ bool page_release(Exchange *exchange, Error *error) {
     html_add(&html, "<div class=\"panels\">");
     add_counts(&html, &exchange->arena, &preview);
     html_add(&html, "<div class=\"columns\">");
-    add_tests(&html, &preview.readiness);
+    add_tests(&html, &preview);
     add_doubts(&html, exchange, task, &preview.readiness);
     html_add(&html, "</div>");
+    if (preview.readiness.released && !add_feedback(&is_busy, &html, exchange, task, error))
+        return false;
     add_form(&html, exchange, task, &preview);
     if (preview.records.count)
         add_records(&html, exchange, &preview.records);
     html_add(&html, "</div>");
-    frame_reply(exchange, &(Frame){.title = title_in_task(exchange, &card, "Release")}, &html);
+    frame_reply(exchange,
+                &(Frame){.title = title_in_task(exchange, &card, "Release"),
+                         .is_waiting = is_busy,
+                         .is_polled = is_busy},
+                &html);
     return true;
 }
 
