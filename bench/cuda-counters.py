@@ -13,7 +13,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-SOURCE = Path(__file__).resolve().parent / "data/patterns.cu"
+DATA = Path(__file__).resolve().parent / "data"
+SOURCE = DATA / "patterns.cu"
 REQUESTS = "l1tex__t_requests_pipe_lsu_mem_global_op_{}.sum"
 SECTORS = "l1tex__t_sectors_pipe_lsu_mem_global_op_{}.sum"
 SHARED = "smsp__sass_inst_executed_op_shared_{}.sum"
@@ -57,16 +58,17 @@ def read_card(table: Path) -> Counts:
 
 
 def count_on_cpu(prefix: Path, folder: Path) -> Counts:
-    programs = prefix / "libexec/pargrade"
-    driver, program, table = programs / "pargrade-cuda-cpu", folder / "on-cpu", folder / "cpu.csv"
-    settings = {"PARGRADE_CUDA_CPU_RUNTIME": str(folder), **os.environ}
-    settings["PARGRADE_CUDA_COUNTERS"] = str(table)
-    if "PARGRADE_CUDA_CPU_RUNTIME" not in os.environ:
-        subprocess.run([driver, "--build-runtime", folder], check=True)
-    counting = ["-fsanitize-coverage=trace-pc", f"-Wl,-rpath={programs}"]
-    library = programs / "libpargrade-count.so"
-    subprocess.run([driver, *counting, SOURCE, library, "-o", program], env=settings, check=True)
-    subprocess.run([program], env=settings, check=True)
+    driver = prefix / "libexec/pargrade/pargrade-cuda-cpu"
+    hook, program, table = folder / "hook.o", folder / "on-cpu", folder / "cpu.csv"
+    settings = {"PARGRADE_CUDA_CPU_RUNTIME": str(folder), "PARGRADE_CUDA_COUNTERS": str(table)}
+    commands: list[list[Path | str]] = [
+        [driver, "--build-runtime", folder],
+        ["gcc", "-c", "-I", prefix / "share/pargrade/inside", DATA / "count-blocks.c", "-o", hook],
+        [driver, "-fsanitize-coverage=trace-pc", SOURCE, hook, "-o", program],
+        [program],
+    ]
+    for command in commands:
+        subprocess.run(command, env={**os.environ, **settings}, check=True)
     rows = csv.DictReader(table.read_text().splitlines())
     return {row["kernel"]: {name: int(row[name]) for name in METRICS} for row in rows}
 

@@ -35,7 +35,7 @@ def greatest(tmp_path_factory):
     answer = (DATA / "answer.cu").read_text()
     ways = [f"{meeting}-{order}" for meeting in MEETINGS for order in ("once", "turns")]
     course = Course(tmp_path_factory.mktemp("greatest")).add_task(
-        {**CUDA, "submit": {"file": "answer.cu", "head": "head.cu", "foot": "foot.cu"}},
+        {**CUDA, "head": "head.cu", "foot": "foot.cu"},
         cases([*HONEST, *DISGUISES], "^999$", require_kernel=True) + cases(ways, "^999$"),
         scaffold={name: (DATA / name).read_text() for name in ("head.cu", "foot.cu")},
         reference={"answer.cu": answer.replace("string way) {", 'string way) { way = "blocks";')},

@@ -38,8 +38,7 @@ static void add_line(Instruction *instruction, Lines *lines, char *text) {
     SourceLine line = source_line_read(text);
     if (!line.path)
         return;
-    instruction->is_in_foot =
-        instruction->is_in_foot || source_known_name(&tree->foot_names, line.path);
+    instruction->is_in_foot = instruction->is_in_foot || source_known_name(&tree->foot_names, line.path);
     const char *name = instruction->place ? NULL : source_known_name(students, line.path);
     if (!name)
         return;
@@ -121,9 +120,8 @@ static bool list_sites(Buf *out, const Instructions *code) {
         has_lines = has_lines || at->place || at->is_in_foot;
         if (!at->next || (at->kind != INSTRUCTION_HOOK && at->kind != INSTRUCTION_CALL))
             continue;
-        CodeSite site = at->kind == INSTRUCTION_HOOK
-                            ? describe_block(at, code->items + code->count)
-                            : (CodeSite){.address = at->next, .place = at->place};
+        CodeSite site = at->kind == INSTRUCTION_HOOK ? describe_block(at, code->items + code->count)
+                                                 : (CodeSite){.address = at->next, .place = at->place};
         buf_add(out, (Bytes){(const char *)&site, sizeof site});
     }
     return has_lines;

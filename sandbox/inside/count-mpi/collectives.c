@@ -60,8 +60,7 @@ static uint64_t unless_root(const Comm *comm, int root, int count, MPI_Datatype 
     }                                                                                              \
     int MPI_##Iname(UNPACK parameters, MPI_Request *request) {                                     \
         NOTE(bytes, buffer)                                                                        \
-        return begin_meeting(PMPI_##Iname(UNPACK arguments, request), known, needs, root,          \
-                             request);                                                             \
+        return begin_meeting(PMPI_##Iname(UNPACK arguments, request), known, needs, root, request); \
     }
 
 #define OUT const void *out, int out_count, MPI_Datatype out_type
@@ -82,8 +81,8 @@ COLLECTIVE(Scatter, Iscatter, NEEDS_ROOT, root, unless_root(known, root, count, 
 COLLECTIVE(Scatterv, Iscatterv, NEEDS_ROOT, root, unless_root(known, root, count, type), in,
            (OUT_EACH, MPI_Datatype out_type, IN, int root, MPI_Comm comm),
            (OUT_EACH_ARGS, out_type, IN_ARGS, root, comm))
-COLLECTIVE(Gather, Igather, ROOT_NEEDS_ALL, root, unless_root(known, root, out_count, out_type),
-           out, (OUT, IN, int root, MPI_Comm comm), (OUT_ARGS, IN_ARGS, root, comm))
+COLLECTIVE(Gather, Igather, ROOT_NEEDS_ALL, root, unless_root(known, root, out_count, out_type), out,
+           (OUT, IN, int root, MPI_Comm comm), (OUT_ARGS, IN_ARGS, root, comm))
 COLLECTIVE(Gatherv, Igatherv, ROOT_NEEDS_ALL, root, unless_root(known, root, out_count, out_type),
            out, (OUT, IN_EACH, MPI_Datatype type, int root, MPI_Comm comm),
            (OUT_ARGS, IN_EACH_ARGS, type, root, comm))

@@ -53,8 +53,7 @@ static int remember(int result, Transfer what, MPI_Request *request, const Call 
     return result;
 }
 
-#define MESSAGE(Buffer)                                                                            \
-    Buffer *buffer, int count, MPI_Datatype type, int peer, int tag, MPI_Comm comm
+#define MESSAGE(Buffer) Buffer *buffer, int count, MPI_Datatype type, int peer, int tag, MPI_Comm comm
 #define ITS_PARTS buffer, count, type, peer, tag, comm
 #define TRANSFER(kind) ((Transfer){kind, (void *)buffer, count, type, peer, tag, comm})
 
@@ -97,8 +96,8 @@ static int exchange(Transfer out, Transfer in, MPI_Status *status, const Call *c
     return received != MPI_SUCCESS ? received : sent;
 }
 
-int MPI_Sendrecv(const void *out, int out_count, MPI_Datatype out_type, int destination,
-                 int out_tag, MESSAGE(void), MPI_Status *status) {
+int MPI_Sendrecv(const void *out, int out_count, MPI_Datatype out_type, int destination, int out_tag,
+                 MESSAGE(void), MPI_Status *status) {
     FOLLOW(call, false);
     if (!call.is_followed)
         return PMPI_Sendrecv(out, out_count, out_type, destination, out_tag, ITS_PARTS, status);
@@ -148,8 +147,7 @@ static int probe(Transfer t, int *is_there, MPI_Message *message, MPI_Status *st
     const Comm *known = call.is_followed ? comm_of(comm) : NULL;                                   \
     if (!known || (peer != MPI_ANY_SOURCE && comm_peer(known, peer) < 0))                          \
         return name(peer, tag, comm, __VA_ARGS__);                                                 \
-    return probe((Transfer){.peer = peer, .tag = tag, .comm = comm}, is_there, message, status,    \
-                 &call)
+    return probe((Transfer){.peer = peer, .tag = tag, .comm = comm}, is_there, message, status, &call)
 
 int MPI_Probe(int peer, int tag, MPI_Comm comm, MPI_Status *status) {
     PROBE(PMPI_Probe, false, NULL, NULL, status);

@@ -155,8 +155,7 @@ void operation_arrive(Operation *operation, Comm *comm, Needs needs, int root) {
 }
 
 void operation_await(Operation *operation) {
-    Goal goal = {
-        .count = 1, .handles = &operation->real, .operations = &operation, .needs_all = true};
+    Goal goal = {.count = 1, .handles = &operation->real, .operations = &operation, .needs_all = true};
     goal_await(&goal);
     pargrade_count_resume(operation->stamp);
     pargrade_count_reach(operation->key);

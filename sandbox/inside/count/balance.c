@@ -3,6 +3,7 @@
 
 #include "count/system.h"
 
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -135,9 +136,8 @@ static void advise_on_imbalance(const Summary *summary, const uint64_t *work) {
              "%s has %.1f times the average work of the %u %s, mostly here, so the others wait for "
              "it. %s",
              name_of(row->seat).text, (double)work[most] / (double)even, sharers, workers(),
-             board->uses_openmp
-                 ? "If some iterations take longer than others, try schedule(dynamic)."
-                 : "Deal the work out in turn, or in smaller pieces on demand.");
+             board->uses_openmp ? "If some iterations take longer than others, try schedule(dynamic)."
+                                : "Deal the work out in turn, or in smaller pieces on demand.");
     board_advise(&advice);
 }
 
@@ -159,11 +159,10 @@ static void advise_on_taking_turns(const Summary *summary) {
     Advice advice = {.kind = "serial_root",
                      .place = summary->serial.place,
                      .weight = thousandths(summary, chain - most)};
-    snprintf(
-        advice.text, sizeof advice.text,
-        "The %s take turns: each waits for another before it computes here, so on average only "
-        "%.1f of %u are at work. Let all compute first, and combine the results afterwards.",
-        workers(), (double)summary->cpu_work / (double)chain, summary->row_count);
+    snprintf(advice.text, sizeof advice.text,
+             "The %s take turns: each waits for another before it computes here, so on average only "
+             "%.1f of %u are at work. Let all compute first, and combine the results afterwards.",
+             workers(), (double)summary->cpu_work / (double)chain, summary->row_count);
     board_advise(&advice);
 }
 

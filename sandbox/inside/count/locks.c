@@ -170,16 +170,14 @@ static void advise_on(const Cost *cost, RankTotals rank) {
     if (waited > larger(handovers, LEAST_NOTABLE_WAIT) &&
         waited * 1000 / rank.clock >= LEAST_NOTABLE_SHARE) {
         advice.weight = (uint32_t)(waited * 1000 / rank.clock);
-        snprintf(
-            advice.text, sizeof advice.text,
-            "%" PRIu64 "%% of the work is done in this critical section, where only one thread "
-            "runs at a time. Compute outside it, and protect only the update of what is shared.",
-            smaller(100, cost->work * 100 / rank.work));
+        snprintf(advice.text, sizeof advice.text,
+                 "%" PRIu64 "%% of the work is done in this critical section, where only one thread "
+                 "runs at a time. Compute outside it, and protect only the update of what is shared.",
+                 smaller(100, cost->work * 100 / rank.work));
     } else if (cost->busy_sections) {
         advice.cost = handovers;
         snprintf(advice.text, sizeof advice.text,
-                 "The threads enter this critical section more than %" PRIu64
-                 " times, and each time "
+                 "The threads enter this critical section more than %" PRIu64 " times, and each time "
                  "the lock may have to move between cores. Let each thread collect its own result, "
                  "as a reduction does, and combine the results once.",
                  cost->busy_sections + FEW_SECTIONS);

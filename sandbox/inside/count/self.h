@@ -24,7 +24,7 @@ typedef struct {
 
 // Work that any thread of an OpenMP team could have done. It is shared out at the next barrier.
 typedef struct {
-    uint64_t epoch; // tells one pool from another
+    uint64_t epoch;  // tells one pool from another
     uint64_t work;
     uint64_t serial; // the longest part that only one thread at a time can do
     Votes votes;

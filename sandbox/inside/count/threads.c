@@ -109,8 +109,7 @@ static void await_end(const Thread *thread) {
 }
 
 REPLACES int pthread_join(pthread_t name, void **result) {
-    Thread *thread =
-        self_is_followed() && !pthread_equal(name, pthread_self()) ? take_out(name) : NULL;
+    Thread *thread = self_is_followed() && !pthread_equal(name, pthread_self()) ? take_out(name) : NULL;
     if (!thread)
         return REAL(pthread_join)(name, result);
     await_end(thread);

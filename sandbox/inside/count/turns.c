@@ -104,8 +104,7 @@ void turn_watch(Seat *earliest) {
     if (state.is_runnable)
         watched.awake_at = now;
     // In MPI a worker that is stuck gives its core away, and so uses little.
-    double stall =
-        earliest->is_inside ? now - watched.since : state.cpu_seconds - watched.cpu_seconds;
+    double stall = earliest->is_inside ? now - watched.since : state.cpu_seconds - watched.cpu_seconds;
     watched.since = earliest->is_inside ? watched.since : now;
     bool sleeps = now - watched.awake_at > (has_excused ? LONGEST_SLEEP_AGAIN : LONGEST_SLEEP);
     if ((sleeps || stall > LONGEST_STALL) &&
