@@ -26,7 +26,7 @@ unpack() {
 build() {
     local scratch
     scratch=$(mktemp -d)
-    git -c safe.directory=/srv/source -C /srv/source archive --prefix=pargrade/ HEAD | tar -x -C "$scratch"
+    cp -r /srv/source "$scratch/pargrade"
     cmake -S "$scratch/pargrade" -B "$scratch/build" -G Ninja -DBUILD_TESTING=OFF -DCMAKE_BUILD_TYPE=Release
     cmake --build "$scratch/build" -- -k 0 | tee "$scratch/log"
     if grep 'warning:' "$scratch/log"; then return 1; fi
