@@ -69,7 +69,7 @@ int tree_open(int root, const char *path, mode_t type) {
 int tree_open_file(int root, const char *path) {
     struct open_how how = {.flags = O_PATH | O_CLOEXEC,
                            .resolve = RESOLVE_BENEATH | RESOLVE_NO_SYMLINKS};
-    int handle = (int)syscall(SYS_openat2, root, path, &how, sizeof how);
+    int handle = (int)syscall(__NR_openat2, root, path, &how, sizeof how);
     if (handle >= 0)
         return open_handle(handle, S_IFREG);
     return errno == ENOENT ? -1 : tree_open(root, path, S_IFREG);
