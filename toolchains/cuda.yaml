@@ -69,6 +69,8 @@ when:
     programs: [compute-sanitizer]
     wrapper: [compute-sanitizer, --tool=synccheck, --require-cuda-init=no, --show-backtrace=device,
               --print-limit=5, "{kernel_exclude}", kns=nccl, --log-file, "{root}/probe/rank-%q{PARGRADE_RANK}.sanitizer"]
+  unchecked:
+    environment: {PARGRADE_CUDA_CPU_CHECKS: "0"}
   emulated+nccl:
     link_flags: [-lnccl]
   emulated:
@@ -84,6 +86,7 @@ when:
     environment:
       PARGRADE_CUDA_CPU_SOURCES: "{lent}/cuda-cpu/cuda-cpu"
       PARGRADE_CUDA_CPU_RUNTIME: "{lent}/cuda-cpu/runtime"
+      PARGRADE_CUDA_CPU_NVCC: /usr/local/cuda/bin/nvcc:/usr/bin/nvcc
     rank_environment:
       PARGRADE_CUDA_DEVICES: "{gpus}"
       PARGRADE_CUDA_TIME_LIMIT_MS: "{timeout_ms}"

@@ -122,7 +122,7 @@ static void a_program_cut_anywhere_keeps_its_lines(void **state) {
     }
 }
 
-static void a_function_that_only_the_device_has_cannot_be_merged(void **state) {
+static void a_function_that_only_the_device_has_needs_a_place(void **state) {
     Arena *arena = &((Scratch *)*state)->arena;
     Tokens host = tokens_read(arena, bytes_of("\nint f() { return 1; }"));
     Tokens both = tokens_read(arena, bytes_of("\n__host__ __device__ int f() { return 2; }"));
@@ -130,7 +130,10 @@ static void a_function_that_only_the_device_has_cannot_be_merged(void **state) {
     SCOPED(buf_dispose) Buf merged = {0};
     assert_true(arch_merge(&merged, &host, &both));
     assert_contains(buf_text(&merged), "on_device()){ return 2; } else\n# 2 \"\"\n{ return 1; }}");
-    assert_false(arch_merge(&merged, &host, &more));
+    assert_true(arch_merge(&merged, &host, &more));
+    assert_contains(buf_text(&merged), "__device__ int g() {}\n# 2 \"\"\nint f()");
+    Tokens last = tokens_read(arena, bytes_of("\nint f() { return 1; }\n__device__ int g() {}"));
+    assert_false(arch_merge(&merged, &host, &last));
 }
 
 static void a_literal_in_parentheses_makes_a_variable(void **state) {
@@ -157,7 +160,7 @@ int main(void) {
         SCRATCH_TEST(what_nvcc_refuses_is_refused),
         SCRATCH_TEST(a_name_that_could_mean_something_else_is_not_refused),
         SCRATCH_TEST(a_program_cut_anywhere_keeps_its_lines),
-        SCRATCH_TEST(a_function_that_only_the_device_has_cannot_be_merged),
+        SCRATCH_TEST(a_function_that_only_the_device_has_needs_a_place),
         SCRATCH_TEST(a_literal_in_parentheses_makes_a_variable),
         SCRATCH_TEST(line_markers_place_the_tokens),
     };

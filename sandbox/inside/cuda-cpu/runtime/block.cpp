@@ -4,6 +4,7 @@
 #include "grid_sync.hpp"
 #include "pace.hpp"
 #include "race_report.hpp"
+#include "repeats.hpp"
 
 uint3 threadIdx, blockIdx, blockDim, gridDim;
 
@@ -19,6 +20,7 @@ constexpr unsigned turns_in_a_row = 64;
 constexpr unsigned most_idle_polls = 2000000, polls_between_looks = 4096;
 
 void open_barrier() {
+    allowance_spend(block.alive);
     for (unsigned i = 0; i < block.warp_count; i++) {
         Warp &warp = block.warps[i];
         warp.runnable = warp.alive;
@@ -226,6 +228,8 @@ void thread_poll(const void *address, uint64_t value) {
     thread.seen = value;
     if (!again)
         return;
+    if (block.idle_polls == polls_between_looks) // it may be waiting for the host
+        repeats_forbid();
     if (++block.idle_polls > most_idle_polls)
         stop_unsupported("a kernel that waits for a later block, another kernel or the host");
     if (block.idle_polls % polls_between_looks == 0)

@@ -3,6 +3,7 @@
 #include "doubts.hpp"
 #include "stream_races.hpp"
 
+#include <atomic>
 #include <map>
 
 namespace pargrade_cuda {
@@ -38,6 +39,13 @@ struct Rounds {
 Rounds &rounds() {
     static auto *state = new Rounds();
     return *state;
+}
+
+std::atomic<bool> any_unsettled;
+
+void settle_running_kernel() {
+    rounds().unsettled.erase(block.kernel->thread);
+    any_unsettled = !rounds().unsettled.empty();
 }
 
 const Touch &write_of(const Race &race) {
@@ -88,6 +96,11 @@ bool shortens_chain(const Race &race) {
     return false;
 }
 
+// As in a sieve, or with `if (!found) found = 1`. A flag that was cleared is no fresh memory.
+bool raises_flag(const Race &race) {
+    return race.overwritten == 0 && value_at(race.address, race.size) == 1;
+}
+
 Gravity weigh_across_streams(const Race &race) {
     if (is_store_beside_atomic(race))
         return Gravity::finding;
@@ -127,7 +140,8 @@ Gravity weigh_shared(const Race &race) {
         if (race.earlier.manner != Manner::plain && race.later.manner != Manner::plain)
             return Gravity::none;
     }
-    return one_store ? Gravity::warning : Gravity::finding; // one of the threads wins, on a GPU too
+    // One of the threads wins, on a GPU too.
+    return one_store || raises_flag(race) ? Gravity::warning : Gravity::finding;
 }
 
 Unsettled describe_race(const Race &race) {
@@ -164,7 +178,7 @@ void leave_unsettled(const Race &race) {
     Rounds &all = rounds();
     if (!all.raced)
         all.unsettled[block.kernel->thread] = describe_race(race);
-    all.raced = all.in_this_block = true;
+    any_unsettled = all.raced = all.in_this_block = true;
     all.for_good |= race.earlier.time < block.began_at || either_is_atomic(race);
     all.barriers = block.barriers;
 }
@@ -211,7 +225,7 @@ void race_judge(const Race &race) {
 void race_begin_round() {
     Rounds &all = rounds();
     all.stored.clear();
-    all.unsettled.erase(block.kernel->thread);
+    settle_running_kernel();
     all.raced = all.for_good = all.in_this_block = false;
 }
 
@@ -224,8 +238,12 @@ void race_end_block() {
     all.for_good |= block.barriers < all.barriers + barriers_in_a_round;
     if (all.for_good)
         return;
-    all.unsettled.erase(block.kernel->thread);
+    settle_running_kernel();
     all.raced = false;
+}
+
+bool race_is_unsettled() {
+    return any_unsettled;
 }
 
 } // namespace pargrade_cuda

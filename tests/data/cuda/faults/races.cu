@@ -14,6 +14,17 @@ __global__ void broadcast(int *out) {
     out[threadIdx.x] = first; // broadcast: race: thread (1,0,0) of block (0,0,0) reads offset 0 of first
 }
 
+__global__ void raised_flag(int *out) {
+    __shared__ int found;
+    if (threadIdx.x == 0)
+        found = 0;
+    __syncthreads();
+    if (!found) // raised_flag, warning: race: thread (1,0,0) of block (0,0,0) reads offset 0 of found
+        found = 1; // raised_flag, other
+    __syncthreads();
+    out[threadIdx.x] = found;
+}
+
 __global__ void second_barrier(int *out) {
     __shared__ int tile[64];
     int sum = 0;
@@ -136,6 +147,7 @@ int main(int, char **argv) {
     int *out = zeros<int>(100);
     CASE(reverse) reverse<<<1, 64>>>(out);
     CASE(broadcast) broadcast<<<1, 64>>>(out);
+    CASE(raised_flag) raised_flag<<<1, 64>>>(out);
     CASE(second_barrier) second_barrier<<<1, 64>>>(out);
     CASE(within_warp) within_warp<<<1, 32>>>(out);
     CASE(wrong_barrier) wrong_barrier<<<1, 64>>>(out);
