@@ -49,8 +49,9 @@ def contents(folder):
 
 def test_nothing_installed_leads_back_to_the_checkout(program):
     prefix = program.resolve().parents[1]
-    for path in contents(prefix):
-        assert prefix in path.resolve().parents
+    outside = [path for path in contents(prefix) if prefix not in path.resolve().parents]
+    assert outside == [prefix / "share/pargrade/javascript"]
+    assert outside[0].resolve() == Path("/usr/share/javascript")
 
 
 def test_the_bundled_tasks_serve_outside_any_course(program, room):
