@@ -11,6 +11,12 @@ rank_environment:
 when:
   mpi:
     flags: [-DOMPI_SKIP_MPICXX, "-I{mpi_include}"]
+    checking_flags: ["-I{lent}/mpi-buffers/pargrade_headers"]
+    parts:
+      mpi-buffers:
+        for: build
+        sources: [mpi-buffers]
+        steps: [[cp, -r, mpi-buffers, out/pargrade_headers]]
     link_flags: ["-L{mpi_lib}", -lmpi, "-Xlinker=-rpath={mpi_lib}"]
   openmp:
     flags: [-Xcompiler=-fopenmp]

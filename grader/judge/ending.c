@@ -87,8 +87,12 @@ static Ruling describe_standstill(Arena *arena, const ObservedRun *observed) {
     else
         buf_format(&message, "the program was still running after the time limit of %s",
                    facts_limit(arena, facts));
+    const json_t *polling = json_object_get(facts, "vain_polling");
+    if (polling)
+        buf_format(&message, "\nno rank could get what it was waiting or polling for: %s",
+                   facts_text(polling, "cause"));
     describe_whereabouts(&message, arena, observed);
-    describe_sides(&message, arena, observed, deadlock);
+    describe_sides(&message, arena, observed, deadlock ? deadlock : polling);
     if (!deadlock && observed->emulated)
         buf_add_text(&message,
                      "\nCUDA on the CPU is far slower than a GPU, where this may end in time");

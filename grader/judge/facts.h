@@ -37,7 +37,10 @@ Strings collect_warnings(Arena *arena, const ObservedRun *observed);
 typedef struct {
     Strings errors;        // each of a few lines
     Strings warnings;      // each of one line
+    Strings remarks;       // the same, but they never count
     const char *suspicion; // the warning that may best explain a failure, or NULL
+    const char *hint;      // what is no fault in itself, but may explain one; or NULL
+    bool has_unproven;
 } MpiFindings;
 
 MpiFindings collect_mpi_findings(Arena *arena, const ObservedRun *observed);

@@ -63,6 +63,11 @@ static Worded word_finding(const Collector *collector, const json_t *finding) {
 
 static void take(Collector *collector, Worded worded) {
     Arena *arena = collector->arena;
+    MpiFindings *found = &collector->found;
+    if (string_equal(worded.kind, "hint")) {
+        found->hint = found->hint ? found->hint : worded.lines;
+        return;
+    }
     bool is_error = string_equal(worded.kind, "misuse");
     const char *places = arena_format(arena, "%s %s", worded.place, worded.other_place);
     if (collector->places.count == PLACES_MAX || strings_contain(&collector->places, places) ||
@@ -71,15 +76,26 @@ static void take(Collector *collector, Worded worded) {
     strings_add(arena, &collector->places, places);
     if (is_error)
         strings_add(arena, &collector->error_places, worded.place);
-    MpiFindings *found = &collector->found;
+    found->has_unproven |= string_equal(worded.kind, "unproven");
     if (is_error && !collector->observed->run->mpi_errors_are_notes) {
         if (found->errors.count < ERRORS_SHOWN)
             strings_add(arena, &found->errors, worded.lines);
         return;
     }
-    strings_add(arena, &found->warnings, worded.one_line);
-    if (!found->suspicion && !string_equal(worded.kind, "untidy"))
+    bool is_remark = string_equal(worded.kind, "remark");
+    strings_add(arena, is_remark ? &found->remarks : &found->warnings, worded.one_line);
+    if (!found->suspicion && !is_remark && !string_equal(worded.kind, "untidy"))
         found->suspicion = worded.lines;
+}
+
+// What is only doubtful in the task's own code is not the student's to mend.
+static bool concerns_student(const json_t *item) {
+    const json_t *sides = json_object_get(item, "sides");
+    const json_t *places[] = {item, json_array_get(sides, 0), json_array_get(sides, 1)};
+    for (size_t i = 0; i < COUNT_OF(places); i++)
+        if (string_equal(json_get_text(places[i], "by"), "student"))
+            return true;
+    return string_equal(json_get_text(item, "event"), "misuse");
 }
 
 static void take_all(Collector *collector, const char *kind) {
@@ -87,14 +103,11 @@ static void take_all(Collector *collector, const char *kind) {
     const json_t *rank, *item;
     json_array_foreach (json_object_get(collector->observed->observation->facts, "findings"), index,
                         item)
-        if (string_equal(json_get_text(item, "event"), kind))
+        if (string_equal(json_get_text(item, "event"), kind) && concerns_student(item))
             take(collector, word_finding(collector, item));
     json_array_foreach (facts_ranks(collector->observed), number, rank) {
         json_array_foreach (json_object_get(rank, "events"), index, item) {
-            // What is only doubtful in the task's own code is not the student's to mend.
-            bool concerns_student =
-                string_equal(kind, "misuse") || string_equal(json_get_text(item, "by"), "student");
-            if (string_equal(json_get_text(item, "event"), kind) && concerns_student)
+            if (string_equal(json_get_text(item, "event"), kind) && concerns_student(item))
                 take(collector, word_event(collector, number, item));
         }
     }
@@ -103,7 +116,10 @@ static void take_all(Collector *collector, const char *kind) {
 MpiFindings collect_mpi_findings(Arena *arena, const ObservedRun *observed) {
     Collector collector = {.arena = arena, .observed = observed};
     take_all(&collector, "misuse");
+    take_all(&collector, "unproven");
     take_all(&collector, "suspect");
     take_all(&collector, "untidy");
+    take_all(&collector, "remark");
+    take_all(&collector, "hint");
     return collector.found;
 }

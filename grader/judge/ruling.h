@@ -16,8 +16,9 @@ typedef struct {
     GpuProfile gpu_profile;
     double seconds;
     bool emulated, shared_gpu;
-    bool found;           // the failure is a finding, not a crash or a wrong output
-    bool skipped_by_plan; // as in a RunResult
+    bool found;            // the failure is a finding, not a crash or a wrong output
+    bool misuse, unproven; // an error in MPI calls; a read that a literal build may show to be one
+    bool skipped_by_plan;  // as in a RunResult
 } Ruling;
 
 Ruling ruling_passed(void);

@@ -262,9 +262,15 @@ Ruling judge_run(Arena *arena, const ObservedRun *observed) {
              made_any_output(arena, observed))
         add_paragraph(&message, arena_format(arena, "the output until then: %s", output.message),
                       true);
+    if (is_wrong && !mpi.errors.count && !mpi.suspicion && mpi.hint)
+        add_paragraph(&message, arena_format(arena, "this may be why: %s", mpi.hint), false);
 
     Ruling ruling = ruling_of(arena, verdict, "%s", buf_text(&message));
+    ruling.misuse = mpi.errors.count;
+    ruling.unproven = mpi.has_unproven && !mpi.errors.count && !run->mpi_errors_are_notes;
     ruling.share = share;
+    if (finished)
+        strings_add_all(arena, &warnings, &mpi.remarks);
     if (!run->warnings_fail)
         ruling.warnings = warnings;
     ruling.found = !finished && has_finding(observed);

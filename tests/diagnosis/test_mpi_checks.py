@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 HEAD = "#include <mpi.h>\n#include <stdio.h>\nstatic int length(int rank);\n"
 FOOT = """int main(void) {
     int rank, data[9999] = {0};
@@ -59,3 +61,55 @@ def test_the_compilers_words_are_those_of_a_plain_build(course):
     warned = course.test({"answer.c": crash + call % ", MPI_COMM_WORLD"})["runs"][0]
     assert "passing argument 1 of 'MPI_Send'" in warned["message"]
     assert "pargrade_" not in (result["message"] + warned["message"]).lower()
+
+
+MISTYPED = """#include <mpi.h>
+int main(void) {
+    double heat[2] = {0};
+    MPI_Init(0, 0);
+    MPI_Bcast(heat, 2, MPI_FLOAT, 0, MPI_COMM_WORLD);
+    return MPI_Finalize();
+}
+"""
+BUILD_FILES = {
+    "Makefile": "app: answer.c own.c\n\tmpicc -c own.c\n\tmpicc answer.c own.o -o app\n",
+    "CMakeLists.txt": "cmake_minimum_required(VERSION 3.10)\nproject(app C)\nfind_package(MPI)\n"
+    "add_executable(app answer.c own.c)\ntarget_link_libraries(app MPI::MPI_C)\n",
+}
+# It cannot be compiled with the checks.
+OWN = "#include <mpi.h>\nstruct { int (*MPI_Ssend)(int); } table;\nint f(void) { return table.MPI_Ssend(1); }\n"
+RUN = {"name": "run", "ranks": 1, "expect": {"not_regex": "x"}}
+
+
+@pytest.mark.parametrize(
+    "tool, name",
+    [("make", "Makefile"), pytest.param("cmake", "CMakeLists.txt", marks=pytest.mark.slow)],
+)
+def test_types_are_checked_under_a_build_tool(course, tool, name):
+    task = {"language": "c", "uses": ["mpi"], "submit": "answer.c", "supplied": [name, "own.c"]}
+    task["build"] = {"tool": tool, "executable": "app"}
+    course.add_task(task, [RUN], scaffold={name: BUILD_FILES[name], "own.c": OWN})
+    message = course.test({"answer.c": MISTYPED})["runs"][0]["message"]
+    assert "answer.c:5: MPI_Bcast is told MPI_FLOAT, but heat points to double" in message
+
+
+@pytest.mark.slow
+def test_types_are_checked_in_cuda(course):
+    course.add_task({"language": "cuda", "uses": ["mpi"], "submit": "answer.cu"}, [RUN])
+    message = course.test({"answer.cu": MISTYPED})["runs"][0]["message"]
+    assert "answer.cu:5: MPI_Bcast is told MPI_FLOAT, but heat points to double" in message
+
+
+def test_a_read_that_the_reference_makes_too_is_the_tasks(course):
+    early = """static int length(int rank) {
+        int n = 3, got = 3;
+        MPI_Request request;
+        MPI_Irecv(&got, 1, MPI_INT, 0, 0, MPI_COMM_SELF, &request);
+        n = got;
+        MPI_Send(&n, 1, MPI_INT, 0, 0, MPI_COMM_SELF);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+        return n;
+    }
+    """
+    add_task(course, early, warnings="note")
+    assert course.test({"answer.c": early + "\n"})["runs"][0]["verdict"] == "internal_error"

@@ -32,6 +32,7 @@ static const struct {
     {"flags", offsetof(Toolchain, flags), LIST_ADDS},
     {"debug_flags", offsetof(Toolchain, debug_flags), LIST_ADDS},
     {"checking_flags", offsetof(Toolchain, checking_flags), LIST_ADDS},
+    {"literal_flags", offsetof(Toolchain, literal_flags), LIST_ADDS},
     {"link_flags", offsetof(Toolchain, link_flags), LIST_ADDS},
     {"precompile", offsetof(Toolchain, precompile), LIST_REPLACES},
     {"prebuilt", offsetof(Toolchain, prebuilt), LIST_REPLACES},
@@ -51,7 +52,7 @@ static const struct {
         "launcher", "wrapper", "preload", "environment", "rank_environment", "install", "locate",  \
         "class_path", "run", "run_flags", "allowance", "lost_peer", "out_of_memory",               \
         "rank_variable", "empty_program", "shims", "parts", "advice", "precompile", "prebuilt",    \
-        "checking_flags"
+        "checking_flags", "literal_flags"
 
 static bool read_words(Strings *out, const Reader *reader, const Node *node, Error *error) {
     Strings words = {0};

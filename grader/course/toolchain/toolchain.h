@@ -47,7 +47,7 @@ typedef struct {
     Strings programs, search, mounts;
     const char *install;
     const char *empty_program; // its source; NULL where C will do
-    Strings compiler, flags, debug_flags, checking_flags, link_flags;
+    Strings compiler, flags, debug_flags, checking_flags, literal_flags, link_flags;
     Strings precompile, prebuilt; // short cuts; see execute/build_shortcuts.h
     Strings environment;          // NAME=value, for builds and launchers
     Strings locate, class_path;

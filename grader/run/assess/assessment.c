@@ -169,6 +169,7 @@ static bool need_run(Ruling *out, Request *request, Assessment *assessment, size
         return false;
     launch.order.program = &built->program;
     if (!need_correctness(out, request, assessment, &assessment->runs[index], &launch, built) ||
+        !need_proof(out, request, &launch, &assessment->tree, assessment->scope) ||
         (!assessment->is_reference && !need_control(request, &launch, out)))
         return false;
     if (out->verdict == VERDICT_RUNTIME_ERROR && built->warning)

@@ -68,7 +68,8 @@ bool need_control(Request *request, const Launch *launch, const Ruling *ruling) 
     if (!ready)
         return false;
     Ruling all = judge_repeats(request->arena, attempts, count);
-    return check_passed(request, &all);
+    return need_proof(&all, request, &control, request->plan->reference, SCOPE_COURSE) &&
+           check_passed(request, &all);
 }
 
 bool need_timed_control(Request *request, const Launch *launch, const Ruling *ruling) {

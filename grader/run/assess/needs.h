@@ -69,6 +69,9 @@ bool need_ruling(Ruling *out, Request *request, const Launch *launch, const Evid
 // Adds to the ruling on a run on a card what its audits find.
 bool need_audits(Ruling *ruling, Request *request, const RunPlan *plan, const Spliced *tree,
                  Scope scope, bool is_reference);
+// Turns a ruling with an unproven read into an error, if the read is in the source.
+bool need_proof(Ruling *ruling, Request *request, const Launch *launch, const Spliced *tree,
+                Scope scope);
 
 // A tree's count in a run that has a `counted` plan. `key` is NULL, or gets its evidence's.
 bool need_count(Count *out, Digest *key, Request *request, const RunPlan *plan, const Spliced *tree,

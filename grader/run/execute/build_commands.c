@@ -29,10 +29,10 @@ const TreeFile *build_file_of_unit(const Spliced *tree, const char *unit) {
 Strings build_compiler(const Box *box, const BuildOrder *order) {
     Strings argv = {0};
     box_fill(&argv, box, &order->toolchain->compiler);
-    box_fill(&argv, box, &order->toolchain->flags);
-    box_fill(&argv, box, &order->toolchain->debug_flags);
     if (!order->is_plain)
         box_fill(&argv, box, &order->toolchain->checking_flags);
+    box_fill(&argv, box, &order->toolchain->flags);
+    box_fill(&argv, box, &order->toolchain->debug_flags);
     strings_add_all(box->arena, &argv, &order->flags);
     return argv;
 }

@@ -9,6 +9,9 @@
 
 // The toolchain's flags come first, so that the Makefile's win.
 //
+// A source is first compiled with the checking flags, which counts if it succeeds without a word
+// about them.
+//
 // The folder for an output is made: at home it may hold only objects, which never enter the tree.
 //
 // As objects, a second definition of one of the library's functions is an error, where an archive
@@ -29,17 +32,26 @@ static const char script_body[] =
     "    done\n"
     "    { pwd -P; compile -E \"$@\"; } >\"$(mktemp \"$records/XXXXXX\")\"\n"
     "}\n"
-    "action=link previous=\n"
+    "checked() {\n"
+    "    said=$(compile_with_checks \"$@\" 2>&1 >&4) || said=pargrade_\n"
+    "    case $said in\n"
+    "    *pargrade_* | *PARGRADE_*) compile \"$@\" ;;\n"
+    "    ?*) printf '%s\\n' \"$said\" >&2 ;;\n"
+    "    esac\n"
+    "} 4>&1\n"
+    "action=link previous= compiler=compile\n"
     "for word; do\n"
     "    case $word in -E | -M | -MM) compile \"$@\"; exit ;; -c | -dc | -S) action=compile ;; "
     "esac\n"
     "    [ \"$action $previous ${word##*/}\" = \"link -o $executable\" ] && "
     "action=link_executable\n"
     "    case $previous$word in -o*/*) [ \"$previous\" = -o ] && mkdir -p \"${word%/*}/\" ;; esac\n"
+    "    case $word in *.c | *.C | *.cc | *.cpp | *.cxx | *.cu) compiler=$for_sources ;; esac\n"
     "    previous=$word\n"
     "done\n"
     "[ \"$*\" = -v ] && action=compile\n"
     "[ -n \"$records\" ] && (preprocess \"$@\") </dev/null 2>/dev/null\n"
+    "[ $action = compile ] && action=$compiler\n"
     "$action \"$@\"\n";
 
 // With --always-make, the rule for a folder runs even if the folder is there.
@@ -84,8 +96,10 @@ static bool write_common_part(Buf *script, const Box *box, const BuildOrder *ord
     // The shared libraries that the build makes will lie beside the program.
     strings_add_each(box->arena, &link, "-Xlinker", "-rpath=$ORIGIN", (char *)NULL);
     strings_add_all(box->arena, &archive, &link);
-    add_function(script, "link", "compile", &(Strings){0}, &archive);
-    add_function(script, "link_executable", "compile", &objects, &link);
+    add_function(script, "link", "$compiler", &(Strings){0}, &archive);
+    add_function(script, "link_executable", "$compiler", &objects, &link);
+    add_setting(script, "for_sources",
+                order->toolchain->checking_flags.count ? "checked" : "compile");
     add_setting(script, "executable", path_name(order->recipe.executable));
     add_setting(script, "records", order->looked_for.count ? box_path(box, RECORDS_FOLDER) : "");
     buf_add_text(script, script_body);
@@ -100,12 +114,17 @@ static bool put_shim(Box *box, const BuildOrder *order, const Shim *shim, const 
         before.items[0] = path_find_program(box->arena, before.items[0], search);
     if (!before.count || !before.items[0])
         return true;
+    Strings checking = {0};
+    strings_add_all(box->arena, &checking, &before);
+    box_fill(&checking, box, &order->toolchain->checking_flags);
+    box_fill(&checking, box, &order->toolchain->flags);
     box_fill(&before, box, &order->toolchain->flags);
     box_fill(&after, box, &order->toolchain->debug_flags);
     strings_add_all(box->arena, &after, &order->flags);
     SCOPED(buf_dispose) Buf script = {0};
     buf_add_text(&script, "#!/bin/sh\n");
     add_function(&script, "compile", "command", &before, &after);
+    add_function(&script, "compile_with_checks", "command", &checking, &after);
     buf_add(&script, common_part);
     return sandbox_put(box->sandbox, path_join(box->arena, SHIM_FOLDER, shim->name),
                        buf_bytes(&script), true, error);

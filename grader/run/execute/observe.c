@@ -90,7 +90,8 @@ static void add_probe_report(Evidence *out, const RunOrder *order, const Supervi
     if (string_equal(json_get_text(out->facts, "limit"), "timeout") && !deadlock)
         deadlock = json_object_get(report, "vain_polling");
     if (deadlock)
-        json_object_set(out->facts, "deadlock", deadlock);
+        json_object_set(out->facts,
+                        json_get_bool(deadlock, "may_end") ? "vain_polling" : "deadlock", deadlock);
     if (json_object_get(report, "findings"))
         json_object_set(out->facts, "findings", json_object_get(report, "findings"));
 }

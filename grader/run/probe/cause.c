@@ -74,6 +74,19 @@ static bool say_epoch(Deadlock *deadlock, int rank) {
     return true;
 }
 
+static bool say_lock(Deadlock *deadlock, int rank) {
+    const Operation *lock = deadlock->blockers[rank].operation;
+    int holder = kind_of(deadlock, rank) == OPERATION_LOCK
+                     ? find_lock_holder(&deadlock->matcher, rank, lock)
+                     : -1;
+    if (holder >= 0)
+        buf_format(deadlock->out,
+                   "rank %d waits in %s for a lock that rank %d holds; unlock a window before "
+                   "waiting for another rank",
+                   rank, function_name(&deadlock->ranks[rank], lock->function), holder);
+    return holder >= 0;
+}
+
 static const char *verb_of(const Deadlock *deadlock, int rank) {
     return deadlock->blockers[rank].polls ? "polls" : "waits";
 }
@@ -289,7 +302,8 @@ void describe_cause(Cause *cause, const Records *records, const Blocker *blocker
         findings_of_collectives(&deadlock.arena, &(CallMatcher){.records = records});
     cause->by_collectives =
         say_of_any_rank(&deadlock, say_disagreement) || say_of_any_rank(&deadlock, say_mismatch);
-    bool said = cause->by_collectives || say_of_any_rank(&deadlock, say_epoch) ||
+    bool said = cause->by_collectives || say_of_any_rank(&deadlock, say_lock) ||
+                say_of_any_rank(&deadlock, say_epoch) ||
                 say_of_any_rank(&deadlock, say_other_tag) ||
                 say_of_any_rank(&deadlock, say_skipped_collective) ||
                 say_of_any_rank(&deadlock, say_finished_peer) || say_only_wildcards(&deadlock) ||

@@ -3,7 +3,7 @@
 #include "probe/wording.h"
 
 static void mark(LogFinding *finding, const LogEntry *entry) {
-    if (!finding || !finding->is_error)
+    if (!finding || finding->severity != SEVERITY_ERROR)
         return;
     finding->communicator = entry->communicator;
     finding->number = entry->number;
@@ -18,7 +18,9 @@ static bool calls_agree(Comparison *comparison, Logged one, Logged other) {
         &text, comparison->matcher->records,
         &(Disagreement){{one.rank, other.rank},
                         {{a->function, a->tag, a->site}, {b->function, b->tag, b->site}}});
-    mark(finding_add(comparison, true, side_of(one), side_of(other), "%s", buf_text(&text)), a);
+    mark(finding_add(comparison, SEVERITY_ERROR, side_of(one), side_of(other), "%s",
+                     buf_text(&text)),
+         a);
     return false;
 }
 
@@ -35,7 +37,7 @@ static void compare_reductions(Comparison *comparison, Logged one, Logged other)
     if (!a.type || !b.type ||
         (same_operation && a.bytes == b.bytes && data_compare(a, b) == TYPES_AGREE))
         return;
-    mark(finding_add(comparison, true, side_of(one), side_of(other),
+    mark(finding_add(comparison, SEVERITY_ERROR, side_of(one), side_of(other),
                      "rank %d calls %s with %s, but rank %d with %s", one.rank,
                      logged_name(comparison, one),
                      same_operation ? data_words(arena, a) : reduction_name(one.entry->tag),
@@ -71,8 +73,8 @@ static bool compare_shares(Comparison *comparison, Logged send, Logged receive) 
     if (!given.type || !wanted.type || (given.bytes == wanted.bytes && likeness == TYPES_AGREE))
         return false;
     bool is_error = given.bytes != wanted.bytes || likeness == TYPES_DIFFER;
-    mark(finding_add(comparison, is_error, side_of(send), side_of(receive), "%s",
-                     describe_shares(comparison, send, receive)),
+    mark(finding_add(comparison, is_error ? SEVERITY_ERROR : SEVERITY_UNTIDY, side_of(send),
+                     side_of(receive), "%s", describe_shares(comparison, send, receive)),
          send.entry);
     return is_error;
 }
@@ -97,6 +99,14 @@ static void compare_movement(Comparison *comparison, const Logged *group, size_t
     }
 }
 
+static void add_meeting(Comparison *comparison, const Logged *group, size_t count) {
+    Meeting *meeting = VEC_ADD(comparison->arena, &comparison->meetings);
+    *meeting = (Meeting){0};
+    for (const Logged *next = group; next < group + count; next++)
+        if (next->entry->role == ROLE_CALL)
+            *VEC_ADD(comparison->arena, &meeting->parties) = *next;
+}
+
 // Returns whether the ranks are still in step.
 static bool compare_group(Comparison *comparison, const Logged *group, size_t count) {
     const Logged *call = NULL, *reduction = NULL;
@@ -111,6 +121,7 @@ static bool compare_group(Comparison *comparison, const Logged *group, size_t co
             compare_reductions(comparison, *reduction, *next);
     }
     compare_movement(comparison, group, count);
+    add_meeting(comparison, group, count);
     return true;
 }
 
@@ -134,7 +145,8 @@ static void note_skipped(Comparison *comparison, int rank, const RecordCommunica
     bool remembered = ours->collectives - theirs->collectives <= RECORD_HISTORY;
     RecordCollective call =
         ours->history[(remembered ? theirs->collectives + 1 : ours->collectives) % RECORD_HISTORY];
-    mark(finding_add(comparison, true, (Side){rank, call.function, call.site}, (Side){.rank = -1},
+    mark(finding_add(comparison, SEVERITY_ERROR, (Side){rank, call.function, call.site},
+                     (Side){.rank = -1},
                      "rank %d called %s, which rank %d never called; every rank of the "
                      "communicator must",
                      rank, function_name(&ranks[rank], call.function), other),
@@ -163,5 +175,7 @@ void compare_collectives(Comparison *comparison) {
         if (communicator != out_of_step && !compare_group(comparison, &list.items[start], count))
             out_of_step = communicator;
     }
-    find_skipped(comparison);
+    // A rank with several threads no longer counts its fences.
+    if (records_are_whole(comparison->matcher->records, GAP_ORDER))
+        find_skipped(comparison);
 }

@@ -8,8 +8,9 @@
 typedef struct {
     Comparison *comparison;
     int rank;
-    LoggedList sends; // to this rank, by sender and then in order; a taken one has no entry
-    size_t *starts;   // of each sender's that are not taken
+    LoggedList sends;        // to this rank, by sender and then in order; a taken one has no entry
+    size_t *starts;          // of each sender's that are not taken
+    const LogEntry **rivals; // of each send: a receive from any rank that could have taken it
 } Inbox;
 
 static bool accepts_send(const LogEntry *receive, Logged send) {
@@ -64,21 +65,54 @@ static void compare_pair(Comparison *comparison, Logged send, Logged receive) {
     if (!sent.type || !wanted.type)
         return;
     if (sent.bytes > wanted.bytes)
-        finding_add(comparison, true, to, from,
+        finding_add(comparison, SEVERITY_ERROR, to, from,
                     "rank %d sent %s (%" PRIu64
                     " bytes), but rank %d's %s takes at most %s (%" PRIu64 " bytes)",
                     send.rank, data_words(arena, sent), sent.bytes, receive.rank,
                     logged_name(comparison, receive), data_words(arena, wanted), wanted.bytes);
     else if (sent.bytes > receive.entry->room)
-        finding_add(comparison, true, to, from,
-                    "rank %d sent %s (%" PRIu64 " bytes), but the buffer of rank %d's %s has only "
-                    "%" PRIu64 " bytes",
+        finding_add(comparison, SEVERITY_ERROR, to, from,
+                    "rank %d sent %s (%" PRIu64
+                    " bytes), but the buffer of rank %d's %s has room for at most %" PRIu64
+                    " bytes",
                     send.rank, data_words(arena, sent), sent.bytes, receive.rank,
                     logged_name(comparison, receive), receive.entry->room);
     else if (likeness != TYPES_AGREE)
-        finding_add(comparison, likeness == TYPES_DIFFER, to, from,
-                    "rank %d sent %s, but rank %d receives it as %s", send.rank,
+        finding_add(comparison, likeness == TYPES_DIFFER ? SEVERITY_ERROR : SEVERITY_UNTIDY, to,
+                    from, "rank %d sent %s, but rank %d receives it as %s", send.rank,
                     data_words(arena, sent), receive.rank, data_type_words(arena, wanted));
+}
+
+// A sender that has heard nothing since the receiver's latest collective may have been the first.
+static void note_rival(Inbox *inbox, const LogEntry *receive) {
+    for (int sender = 0; sender < inbox->comparison->matcher->records->count; sender++) {
+        const Logged *send = sender == receive->peer || sender == inbox->rank
+                                 ? NULL
+                                 : next_from(inbox, sender, receive);
+        inbox->comparison->matcher->steps++;
+        if (send && send->entry->number == receive->number)
+            inbox->rivals[send - inbox->sends.items] = receive;
+    }
+}
+
+// A program that looks at the status may choose its later receives by it.
+static void check_rival(Inbox *inbox, const Logged *send, Logged receive) {
+    Logged rival = {inbox->rank, inbox->rivals[send - inbox->sends.items]};
+    if (rival.entry && !receive.entry->wildcard && receive.entry->role == ROLE_RECEIVE)
+        finding_add(inbox->comparison,
+                    rival.entry->wildcard == WILDCARD_BLIND ? SEVERITY_SUSPECT : SEVERITY_HINT,
+                    side_of(rival), side_of(receive),
+                    "rank %d's %s from any rank could as well have taken the message of rank %d "
+                    "that a later %s needs; name the source, or use another tag",
+                    inbox->rank, logged_name(inbox->comparison, rival), send->rank,
+                    logged_name(inbox->comparison, receive));
+}
+
+static void add_meeting(Comparison *comparison, Logged send, Logged receive) {
+    Meeting meeting = {0};
+    *VEC_ADD(comparison->arena, &meeting.parties) = send;
+    *VEC_ADD(comparison->arena, &meeting.parties) = receive;
+    *VEC_ADD(comparison->arena, &comparison->meetings) = meeting;
 }
 
 // Returns false once it is not known what the later receives took.
@@ -93,6 +127,10 @@ static bool match_receive(Inbox *inbox, Logged receive) {
     if (!send)
         return entry->peer >= 0;
     compare_pair(inbox->comparison, *send, receive);
+    check_rival(inbox, send, receive);
+    add_meeting(inbox->comparison, *send, receive);
+    if (entry->wildcard && entry->role == ROLE_RECEIVE)
+        note_rival(inbox, entry);
     send->entry = NULL;
     return true;
 }
@@ -101,7 +139,7 @@ static void match_receives(Comparison *comparison, const LoggedList *sends, int 
     const Records *records = comparison->matcher->records;
     SCOPED(arena_dispose) Arena arena = {0};
     Inbox inbox = {
-        comparison, rank, {0}, arena_alloc(&arena, (size_t)records->count * sizeof(size_t))};
+        comparison, rank, {0}, arena_alloc(&arena, (size_t)records->count * sizeof(size_t)), NULL};
     comparison->matcher->steps += sends->count;
     VEC_EACH (send, sends) {
         if (send->entry->peer != rank)
@@ -110,6 +148,7 @@ static void match_receives(Comparison *comparison, const LoggedList *sends, int 
             inbox.starts[send->rank] = inbox.sends.count;
         *VEC_ADD(&arena, &inbox.sends) = *send;
     }
+    inbox.rivals = arena_alloc(&arena, (inbox.sends.count + 1) * sizeof(const LogEntry *));
     const RankRecord *record = &records->ranks[rank];
     for (uint32_t i = 0; inbox.sends.count && i < record->header.log_counts[LOG_MESSAGES]; i++)
         if (matcher_is_spent(comparison->matcher) ||
@@ -130,7 +169,7 @@ static void note_uncompleted(Comparison *comparison, int rank, const Operation *
         sender = (Side){sender.rank, channel->function, channel->site};
     SCOPED(buf_dispose) Buf call = {0};
     describe_operation(&call, record, request);
-    finding_add(comparison, true, (Side){rank, request->function, request->site},
+    finding_add(comparison, SEVERITY_ERROR, (Side){rank, request->function, request->site},
                 channel ? sender : (Side){.rank = -1},
                 "rank %d's %s is never completed, so its data may not have arrived; %s", rank,
                 buf_text(&call), advice_for_request(request));

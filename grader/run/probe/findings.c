@@ -19,13 +19,13 @@ static bool is_same_call(const Records *records, Side one, Side other) {
     return a && b ? !memcmp(a, b, sizeof *a) : a == b;
 }
 
-LogFinding *finding_add(Comparison *comparison, bool is_error, Side first, Side second,
+LogFinding *finding_add(Comparison *comparison, Severity severity, Side first, Side second,
                         const char *format, ...) {
     const Records *records = comparison->matcher->records;
     size_t alike = 0;
     comparison->matcher->steps += 1000;
     VEC_EACH (known, &comparison->findings)
-        if (known->is_error == is_error &&
+        if (known->severity == severity &&
             (++alike == FINDINGS_MAX || (is_same_call(records, known->sides[0], first) &&
                                          is_same_call(records, known->sides[1], second))))
             return NULL;
@@ -35,7 +35,7 @@ LogFinding *finding_add(Comparison *comparison, bool is_error, Side first, Side 
     buf_format_list(&text, format, arguments);
     va_end(arguments);
     LogFinding *finding = VEC_ADD(comparison->arena, &comparison->findings);
-    *finding = (LogFinding){.is_error = is_error,
+    *finding = (LogFinding){.severity = severity,
                             .text = buf_finish(&text, comparison->arena),
                             .sides = {first, second}};
     return finding;
@@ -76,27 +76,30 @@ size_t logged_group(const LoggedList *list, size_t start) {
     return end - start;
 }
 
-static bool are_whole(const Records *records) {
+bool records_are_whole(const Records *records, unsigned gaps) {
     for (int rank = 0; rank < records->count; rank++)
-        if (records->ranks[rank].state != RECORD_SOUND ||
-            records->ranks[rank].header.gaps & (GAP_MESSAGES | GAP_THREADS))
+        if (records->ranks[rank].state != RECORD_SOUND || records->ranks[rank].header.gaps & gaps)
             return false;
     return true;
 }
 
 LogFindings findings_of_collectives(Arena *arena, CallMatcher *matcher) {
     Comparison comparison = {.arena = arena, .matcher = matcher};
-    if (are_whole(matcher->records))
+    if (records_are_whole(matcher->records, GAP_MESSAGES))
         compare_collectives(&comparison);
     return comparison.findings;
 }
 
 LogFindings findings_of_run(Arena *arena, CallMatcher *matcher) {
-    Comparison comparison = {arena, matcher, findings_of_collectives(arena, matcher)};
-    if (are_whole(matcher->records)) {
+    Comparison comparison = {.arena = arena, .matcher = matcher};
+    if (records_are_whole(matcher->records, GAP_MESSAGES))
+        compare_collectives(&comparison);
+    if (records_are_whole(matcher->records, GAP_MESSAGES | GAP_ORDER)) {
         compare_messages(&comparison);
         compare_accesses(&comparison);
     }
+    if (records_are_whole(matcher->records, GAP_MESSAGES | GAP_ORDER | GAP_CHOICES))
+        replay_meetings(&comparison);
     return comparison.findings;
 }
 

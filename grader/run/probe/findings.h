@@ -2,6 +2,7 @@
 #ifndef PROBE_FINDINGS_H
 #define PROBE_FINDINGS_H
 
+#include "mpi/severity.h"
 #include "probe/matching.h"
 
 // A call, as one side of a finding.
@@ -11,7 +12,7 @@ typedef struct {
 } Side;
 
 typedef struct {
-    bool is_error;
+    Severity severity;
     const char *text;
     Side sides[2];         // the second's rank is -1 if there is only one
     uint64_t communicator; // of collectives that do not agree; else COMMUNICATOR_UNKNOWN
@@ -27,15 +28,24 @@ typedef struct {
 
 typedef VEC(Logged) LoggedList;
 
+// A send and its receive, or the calls of one collective.
+typedef struct {
+    LoggedList parties;
+    size_t arrived;
+} Meeting;
+
 typedef struct {
     Arena *arena;
     CallMatcher *matcher;
     LogFindings findings;
+    VEC(Meeting) meetings;
 } Comparison;
 
 // ---- findings.c
 
-// Empty if a record has a gap.
+// Whether all records are sound, and have none of these gaps.
+bool records_are_whole(const Records *records, unsigned gaps);
+// Without what a gap in a record leaves in doubt.
 LogFindings findings_of_collectives(Arena *arena, CallMatcher *matcher);
 LogFindings findings_of_run(Arena *arena, CallMatcher *matcher);
 
@@ -45,7 +55,7 @@ const LogFinding *find_mismatch_before(const LogFindings *findings, const Operat
 Side side_of(Logged logged);
 const char *logged_name(const Comparison *comparison, Logged logged);
 // Adds it unless these two calls have one already. Returns it, or NULL.
-LogFinding *finding_add(Comparison *comparison, bool is_error, Side first, Side second,
+LogFinding *finding_add(Comparison *comparison, Severity severity, Side first, Side second,
                         const char *format, ...) PRINTF_LIKE(5, 6);
 // The entries of one log with roles in this range, of all ranks, in the order of their calls.
 LoggedList logged_in(Comparison *comparison, LogKind kind, Role first, Role last);
@@ -76,5 +86,10 @@ const char *data_type_words(Arena *arena, Data data);
 void compare_collectives(Comparison *comparison);
 void compare_messages(Comparison *comparison);
 void compare_accesses(Comparison *comparison);
+
+// ---- replay.c
+
+// Warns if the meetings could hang where the library lets each call wait for its partners.
+void replay_meetings(Comparison *comparison);
 
 #endif

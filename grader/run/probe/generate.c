@@ -37,6 +37,10 @@ static const char *const ANY_TIME[] = {"Wtime",          "Wtick",       "Initial
 static const char *const WINDOW_MAKERS[] = {"Win_create", "Win_allocate", "Win_allocate_shared",
                                             "Win_create_dynamic", NULL};
 
+static const char *const LOCAL[] = {"Type_commit", "Type_free", "Group_free", "Op_free", NULL};
+static const char *const HEARERS[] = {"Win_sync", "Raccumulate", "Rget_accumulate", NULL};
+static const char *const HANDLES[] = {"Comm", "Group", "Op", "Datatype", NULL};
+
 static const char *const POLLS[] = {"Test",   "Testall", "Testany", "Testsome",
                                     "Iprobe", "Improbe", NULL};
 
@@ -70,8 +74,10 @@ static const char *flags_of(const char *name) {
         return "FUNCTION_STARTS";
     if (string_equal(name, "Abort"))
         return "FUNCTION_ABORTS";
-    if (string_equal(name, "Type_commit") || string_equal(name, "Type_free"))
+    if (is_among(name, LOCAL))
         return "FUNCTION_LOCAL";
+    if (is_among(name, HEARERS) || string_starts_with(name, "File_"))
+        return "FUNCTION_HEARS";
     return handles_messages(name) ? "FUNCTION_MESSAGES" : "0";
 }
 
@@ -116,14 +122,34 @@ static void add_collective_call(Buf *out, Arena *arena, const Prototype *prototy
 }
 
 static void add_window_made(Buf *out, Arena *arena, const Prototype *prototype) {
-    buf_format(
-        out,
-        "    if (call.passage & PASSAGE_MODELLED && !result) window_made(*%s, %s, %s, %s, %s);\n",
-        argument(arena, prototype, "MPI_Win *", NULL, "NULL"),
-        argument(arena, prototype, "MPI_Comm", NULL, "MPI_COMM_NULL"),
-        argument(arena, prototype, "void *", "base", "NULL"),
-        argument(arena, prototype, "MPI_Aint", "size", "-1"),
-        argument(arena, prototype, "int", "disp_unit", "0"));
+    buf_format(out,
+               "    if (call.passage & PASSAGE_MODELLED && !result) window_made(*%s, %s, %s, %s, "
+               "%s, %s);\n",
+               argument(arena, prototype, "MPI_Win *", NULL, "NULL"),
+               argument(arena, prototype, "MPI_Comm", NULL, "MPI_COMM_NULL"),
+               argument(arena, prototype, "void *", "base", "NULL"),
+               argument(arena, prototype, "void *", "baseptr", "NULL"),
+               argument(arena, prototype, "MPI_Aint", "size", "-1"),
+               argument(arena, prototype, "int", "disp_unit", "0"));
+}
+
+// A datatype counts from its commit, which has a model.
+static void add_handle_note(Buf *out, Arena *arena, const Prototype *prototype, bool is_before) {
+    const char *name = prototype->name;
+    bool frees = string_ends_with(name, "_free") || string_equal(name, "Comm_disconnect");
+    for (const char *const *kind = HANDLES; *kind && frees == is_before; kind++) {
+        const char *handle =
+            argument(arena, prototype, arena_format(arena, "MPI_%s *", *kind), NULL, NULL);
+        if (handle && frees)
+            buf_format(out, "    if (call.passage & PASSAGE_MODELLED && %s) handle_freed(*%s);\n",
+                       handle, handle);
+        else if (handle && !string_equal(*kind, "Datatype") &&
+                 !string_equal(name, "Comm_get_parent"))
+            buf_format(out,
+                       "    if (call.passage & PASSAGE_MODELLED && !result) "
+                       "handle_made(HANDLE_%s, *%s);\n",
+                       *kind, handle);
+    }
 }
 
 static void add_effect(Buf *out, Arena *arena, const Prototype *prototype) {
@@ -159,12 +185,14 @@ static void add_wrapper(Buf *out, Arena *arena, const Prototype *prototype, size
         buf_add_text(out, "    polls_look_at_program(__builtin_frame_address(0));\n");
     buf_add_text(out, "    Call call = call_enter(&function, __builtin_return_address(0), "
                       "__builtin_frame_address(0));\n");
+    add_handle_note(out, arena, prototype, true);
     if (string_starts_with(flags, "FUNCTION_COLLECTIVE"))
         add_collective_call(out, arena, prototype);
     else
         add_call(out, prototype);
     if (is_among(name, WINDOW_MAKERS))
         add_window_made(out, arena, prototype);
+    add_handle_note(out, arena, prototype, false);
     add_effect(out, arena, prototype);
     buf_add_text(out, "    call_leave(call.passage);\n    return result;\n}\n");
     buf_format(out, "__typeof__(PMPI_%s) MPI_%s __attribute__((alias(\"PMPI_%s\")));\n", name, name,

@@ -202,6 +202,23 @@ static bool collective_can_match(CallMatcher *matcher, int rank, const Operation
            !follows_mismatch(matcher, collective);
 }
 
+static bool excludes(const Operation *held, const Operation *lock) {
+    return held->kind == OPERATION_LOCK && held->communicator == lock->communicator &&
+           (held->tag || lock->tag) &&
+           (held->peer == lock->peer || held->peer == PEER_ANY || lock->peer == PEER_ANY);
+}
+
+int find_lock_holder(CallMatcher *matcher, int rank, const Operation *lock) {
+    for (int other = 0; other < matcher->records->count; other++) {
+        const RankRecord *record = &matcher->records->ranks[other];
+        matcher->steps += record->header.request_count + 1;
+        for (uint32_t i = 0; other != rank && i < record->header.request_count; i++)
+            if (excludes(&record->requests[i], lock))
+                return other;
+    }
+    return -1;
+}
+
 // The rounds of evidence that it takes to call this operation stuck; 0 if it can match.
 static unsigned rounds_if_stuck(CallMatcher *matcher, int rank, const Operation *operation) {
     if (operation->kind == OPERATION_NONE || operation->communicator == COMMUNICATOR_UNKNOWN ||
@@ -212,6 +229,8 @@ static unsigned rounds_if_stuck(CallMatcher *matcher, int rank, const Operation 
         return collective_can_match(matcher, rank, operation) ? 0 : ROUNDS_BUFFERED;
     if (operation->peer == PEER_NONE)
         return 0;
+    if (operation->kind == OPERATION_LOCK)
+        return find_lock_holder(matcher, rank, operation) < 0 ? 0 : ROUNDS_BUFFERED;
     if (operation->kind != OPERATION_SEND)
         return receive_can_match(matcher, rank, operation) ? 0 : ROUNDS_CERTAIN;
     if (send_can_match(matcher, rank, operation))
@@ -260,13 +279,12 @@ static Blocker blocker_among_requests(CallMatcher *matcher, int rank, bool needs
 
 static Blocker blocker_among_polls(CallMatcher *matcher, int rank) {
     const RecordHeader *header = &matcher->records->ranks[rank].header;
-    if (header->idle_polls < IDLE_POLLS || !header->polled_count ||
-        header->polled_count > RECORD_POLLED)
+    if (!header->polled_count || header->polled_count > RECORD_POLLED)
         return (Blocker){0};
     for (uint32_t i = 0; i < header->polled_count; i++)
         if (!rounds_if_stuck(matcher, rank, &header->polled[i]))
             return (Blocker){0};
-    return (Blocker){header->polled, ROUNDS_CERTAIN, true};
+    return (Blocker){header->polled, ROUNDS_CERTAIN, true, header->idle_polls < IDLE_POLLS};
 }
 
 static Blocker blocker_of(CallMatcher *matcher, int rank) {

@@ -19,7 +19,7 @@ typedef struct {
     // How often each rank must be seen to look for messages, with nothing changing, before this is
     // believed. It is more for a call that MPI may end without its partner.
     unsigned rounds;
-    bool polls;
+    bool polls, is_busy; // one that counts or works between its polls may yet give up
 } Blocker;
 
 // Fills one Blocker a rank. False unless all ranks are blocked and no call can match.
@@ -35,6 +35,9 @@ uint64_t count_unclaimed(CallMatcher *matcher, int sender, const RecordChannel *
 // The channel of a message that the posted receive has surely taken, or NULL.
 const RecordChannel *find_message_for(int *sender, CallMatcher *matcher, int rank,
                                       const Operation *receive);
+
+// Another rank that holds a lock with which this one cannot be held, or -1.
+int find_lock_holder(CallMatcher *matcher, int rank, const Operation *lock);
 
 // Two ranks that made different calls as the same collective.
 typedef struct {

@@ -37,8 +37,8 @@ bool deadlock_watch_poll(DeadlockWatch *watch, double now);
 //     sizes: [bytes], sizes_complete, sent_to: [{rank, messages, bytes}]
 //     parts_to: as sent_to, for collectives
 //   deadlock: {cause, sides}                             absent without one
-//   vain_polling: the same, if the ranks poll for what cannot come
-//   findings: [{event, text, sides}]                     "misuse" or "untidy"; absent without any
+//   vain_polling: the same, if the ranks poll for what cannot come; with may_end if one is busy too
+//   findings: [{event, text, sides}]                     as a rank's events; absent without any
 // A side is a call: {rank, text, frames}.
 json_t *probe_report(const ProbeSource *source, const DeadlockWatch *watch);
 

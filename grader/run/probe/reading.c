@@ -110,7 +110,7 @@ static bool read_tables(RankRecord *out, Reader *reader) {
 }
 
 static bool operation_is_sound(const Operation *operation, int ranks) {
-    return operation->kind <= OPERATION_COLLECTIVE && operation->peer >= PEER_NONE &&
+    return operation->kind <= OPERATION_LOCK && operation->peer >= PEER_NONE &&
            operation->peer < ranks &&
            (operation->kind != OPERATION_SEND || operation->peer != PEER_ANY);
 }
@@ -190,6 +190,8 @@ Records records_read(Arena *arena, const ProbeSource *source) {
 }
 
 const char *function_name(const RankRecord *record, uint32_t function) {
+    if (function == FUNCTION_READ || function == FUNCTION_WRITE)
+        return function == FUNCTION_READ ? "own read" : "own write";
     bool known = record->names && function < RECORD_FUNCTIONS && record->names[function];
     return known ? record->names[function] : "an MPI call";
 }

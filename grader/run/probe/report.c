@@ -50,6 +50,8 @@ static void put_calls(json_t *rank, const RankRecord *record) {
     json_t *calls = json_put_array(rank, "calls");
     for (uint32_t i = 0; i < record->header.site_count; i++) {
         const RecordSite *site = &record->sites[i];
+        if (!site->count)
+            continue;
         json_t *call = json_object();
         json_put_text(call, "name", function_name(record, site->function));
         json_put_integer(call, "count", bounded(site->count));
@@ -251,7 +253,11 @@ static void put_vain_polling(json_t *report, Arena *arena, const Records *record
     if (!find_blockers(blockers, records, true))
         return;
     describe_cause(&cause, records, blockers, false);
-    json_object_set_new(report, "vain_polling", report_cause(records, &cause));
+    json_t *polling = report_cause(records, &cause);
+    for (int rank = 0; rank < records->count; rank++)
+        if (blockers[rank].is_busy)
+            json_put_bool(polling, "may_end", true);
+    json_object_set_new(report, "vain_polling", polling);
     buf_dispose(&cause.text);
 }
 
@@ -263,7 +269,7 @@ static void put_findings(json_t *report, Arena *arena, const Records *records, c
             (cause->by_collectives || !finding->number))
             continue;
         json_t *object = report_sides(records, "text", finding->text, finding->sides);
-        json_put_text(object, "event", finding->is_error ? "misuse" : "untidy");
+        json_put_text(object, "event", severity_event(finding->severity));
         json_array_append_new(json_put_array(report, "findings"), object);
     }
 }

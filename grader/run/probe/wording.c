@@ -20,9 +20,11 @@ static void describe_peer(Buf *out, const Operation *operation) {
 }
 
 static void describe_details(Buf *out, const Operation *operation) {
-    if (operation->kind != OPERATION_COLLECTIVE)
+    if (operation->kind == OPERATION_LOCK && operation->peer >= 0)
+        buf_format(out, " of rank %d's window", operation->peer);
+    else if (operation->kind < OPERATION_COLLECTIVE)
         describe_peer(out, operation);
-    else if (operation->local_peer != ROOT_NONE)
+    else if (operation->kind == OPERATION_COLLECTIVE && operation->local_peer != ROOT_NONE)
         buf_format(out, " with root %d", operation->local_peer);
 }
 

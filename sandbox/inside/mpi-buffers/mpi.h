@@ -13,7 +13,8 @@
 
 #define PARGRADE_INLINE static __inline__ __attribute__((always_inline, artificial, unused))
 
-#if __GNUC__ >= 12
+/* nvcc has a front end of its own, which lacks the newer built-in functions. */
+#if __GNUC__ >= 12 && !defined __NVCC__
 #define PARGRADE_ROOM(start) __builtin_dynamic_object_size(start, 0)
 #else
 #define PARGRADE_ROOM(start) __builtin_object_size(start, 0)
@@ -24,7 +25,23 @@
     pargrade_note_buffer((unsigned long)(start), name, spelt, PARGRADE_ROOM(start), pointee, size, \
                          padding)
 
+#ifdef PARGRADE_LITERAL
+static __attribute__((constructor)) void pargrade_start_literally(void) {
+    if (pargrade_note_literal_build)
+        pargrade_note_literal_build();
+}
+#endif
+
+PARGRADE_INLINE int pargrade_number(int number, const char *text, int role) {
+    if (number < 0 && pargrade_note_negative)
+        pargrade_note_negative(number, text, role);
+    return number;
+}
+
 /* For a type of at most 64 bytes. */
+#ifdef __NVCC__
+#define PARGRADE_PADDING(type) 0
+#else
 #define PARGRADE_PADDING(type)                                                                     \
     __extension__({                                                                                \
         unsigned char pargrade_bytes[64] __attribute__((aligned(64)));                             \
@@ -35,6 +52,7 @@
             pargrade_mask |= (unsigned long)!pargrade_bytes[pargrade_at] << pargrade_at;           \
         pargrade_mask;                                                                             \
     })
+#endif
 
 #ifdef __cplusplus
 #include "pargrade_cxx.h"
@@ -47,6 +65,9 @@
     (__builtin_strstr(#__VA_ARGS__, "MPI_Datatype") || __builtin_strstr(#__VA_ARGS__, "MPI::"))
 
 /* The names are the text of the arguments before their own macros are expanded. */
+#define PARGRADE_TO(rank, name) pargrade_number(rank, name, pargrade_destination)
+#define PARGRADE_FROM(rank, name, tag, other)                                                      \
+    pargrade_number(rank, name, pargrade_source), pargrade_number(tag, other, pargrade_tag)
 #define PARGRADE_SEND(call, name, from, ...)                                                       \
     call(PARGRADE_IN(from, name, PARGRADE_SPELT(__VA_ARGS__)), __VA_ARGS__)
 #define PARGRADE_RECEIVE(call, name, into, ...)                                                    \
@@ -63,8 +84,10 @@
     call(PARGRADE_IN(from, name, PARGRADE_SPELT(b)), a, b, c, d,                                   \
          PARGRADE_OUT(into, other, PARGRADE_SPELT(__VA_ARGS__)), __VA_ARGS__)
 
-#define MPI_Send(f, ...) PARGRADE_SEND(MPI_Send, #f, f, __VA_ARGS__)
-#define MPI_Isend(f, ...) PARGRADE_SEND(MPI_Isend, #f, f, __VA_ARGS__)
+#define MPI_Send(f, n, d, r, ...)                                                                  \
+    PARGRADE_SEND(MPI_Send, #f, f, n, d, PARGRADE_TO(r, #r), __VA_ARGS__)
+#define MPI_Isend(f, n, d, r, ...)                                                                 \
+    PARGRADE_SEND(MPI_Isend, #f, f, n, d, PARGRADE_TO(r, #r), __VA_ARGS__)
 #define MPI_Ssend(f, ...) PARGRADE_SEND(MPI_Ssend, #f, f, __VA_ARGS__)
 #define MPI_Issend(f, ...) PARGRADE_SEND(MPI_Issend, #f, f, __VA_ARGS__)
 #define MPI_Bsend(f, ...) PARGRADE_SEND(MPI_Bsend, #f, f, __VA_ARGS__)
@@ -77,8 +100,13 @@
 #define MPI_Rsend_init(f, ...) PARGRADE_SEND(MPI_Rsend_init, #f, f, __VA_ARGS__)
 #define MPI_Put(f, ...) PARGRADE_SEND(MPI_Put, #f, f, __VA_ARGS__)
 #define MPI_Accumulate(f, ...) PARGRADE_SEND(MPI_Accumulate, #f, f, __VA_ARGS__)
-#define MPI_Recv(t, ...) PARGRADE_RECEIVE(MPI_Recv, #t, t, __VA_ARGS__)
-#define MPI_Irecv(t, ...) PARGRADE_RECEIVE(MPI_Irecv, #t, t, __VA_ARGS__)
+#define MPI_Recv(t, n, d, r, g, ...)                                                               \
+    PARGRADE_RECEIVE(MPI_Recv, #t, t, n, d, PARGRADE_FROM(r, #r, g, #g), __VA_ARGS__)
+#define MPI_Irecv(t, n, d, r, g, ...)                                                              \
+    PARGRADE_RECEIVE(MPI_Irecv, #t, t, n, d, PARGRADE_FROM(r, #r, g, #g), __VA_ARGS__)
+#define MPI_Pack(f, ...) PARGRADE_SEND(MPI_Pack, #f, f, __VA_ARGS__)
+#define MPI_Unpack(f, n, p, t, ...)                                                                \
+    MPI_Unpack(f, n, p, PARGRADE_OUT(t, #t, PARGRADE_SPELT(__VA_ARGS__)), __VA_ARGS__)
 #define MPI_Bcast(t, ...) PARGRADE_RECEIVE(MPI_Bcast, #t, t, __VA_ARGS__)
 #define MPI_Ibcast(t, ...) PARGRADE_RECEIVE(MPI_Ibcast, #t, t, __VA_ARGS__)
 #define MPI_Recv_init(t, ...) PARGRADE_RECEIVE(MPI_Recv_init, #t, t, __VA_ARGS__)
@@ -123,8 +151,9 @@
     PARGRADE_MOVE_V(MPI_Alltoallv, #f, #t, f, a, b, c, t, __VA_ARGS__)
 #define MPI_Ialltoallv(f, a, b, c, t, ...)                                                         \
     PARGRADE_MOVE_V(MPI_Ialltoallv, #f, #t, f, a, b, c, t, __VA_ARGS__)
-#define MPI_Sendrecv(f, a, b, c, d, t, ...)                                                        \
-    PARGRADE_EXCHANGE(MPI_Sendrecv, #f, #t, f, a, b, c, d, t, __VA_ARGS__)
+#define MPI_Sendrecv(f, a, b, c, d, t, n, e, r, g, ...)                                            \
+    PARGRADE_EXCHANGE(MPI_Sendrecv, #f, #t, f, a, b, PARGRADE_TO(c, #c), d, t, n, e,               \
+                      PARGRADE_FROM(r, #r, g, #g), __VA_ARGS__)
 
 #endif
 #endif

@@ -1,11 +1,13 @@
 // The way into and out of every call, and the start and end of MPI itself.
-#include "mpi/checks.h"
+#include "mpi/windows.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 __thread ThreadState this_thread;
+
+static int thread_level;
 
 static void find_real(Function *function) {
     function->real = dlsym(RTLD_NEXT, function->name);
@@ -27,7 +29,7 @@ static RecordCall *claim_call(const Function *function) {
         if (!calls[i].used)
             return &calls[i];
         if (touches_messages(function))
-            record->header.gaps |= GAP_THREADS;
+            record->header.gaps |= GAP_THREADS | GAP_ORDER;
     }
     return &unseen;
 }
@@ -45,6 +47,27 @@ static FailureKind failure_by_phase(const Function *function) {
     return phase == PHASE_FINALIZED ? FAILURE_AFTER_FINALIZE : FAILURE_BEFORE_INIT;
 }
 
+static void note_other_thread(void) {
+    if (thread_level == MPI_THREAD_MULTIPLE)
+        record->header.gaps |= GAP_ORDER;
+    else if (thread_level < MPI_THREAD_SERIALIZED)
+        REPORT(SEVERITY_SUSPECT,
+               "%s is called by another thread than the one that started MPI; ask MPI_Init_thread "
+               "for MPI_THREAD_MULTIPLE, or leave the call to that thread",
+               site_function(this_thread.call->site));
+}
+
+static void check_entry(const Function *function) {
+    rank_clock.calls++;
+    if (function->flags & FUNCTION_HEARS && !function->model)
+        clock_note_news();
+    if (this_thread.is_main)
+        pending_check_lifetimes();
+    else if (touches_messages(function))
+        note_other_thread();
+    notes_check_numbers();
+}
+
 static unsigned enter_outer(const Function *function, uint16_t site, const void *base) {
     RecordCall *call = claim_call(function);
     call->function = function->id;
@@ -59,6 +82,8 @@ static unsigned enter_outer(const Function *function, uint16_t site, const void 
         record->header.gaps |= GAP_MESSAGES | GAP_SIZES;
     FailureKind failure = failure_by_phase(function);
     this_thread.failing = failure && failure_note(failure, function, 0, "");
+    if (record->header.phase == PHASE_RUNNING)
+        check_entry(function);
     return failure ? PASSAGE_OUTER : PASSAGE_OUTER | PASSAGE_MODELLED;
 }
 
@@ -111,16 +136,19 @@ void call_leave(unsigned passage) {
     record_lock();
     RecordCall *call = this_thread.call;
     uint16_t site = call->site;
+    // Another thread may ask for its rank in the midst of a call that communicates.
+    bool is_bystander = !this_thread.is_main && !touches_messages(this_thread.function);
     bool has_polled = polls_leave_call();
-    pending_leave_call();
-    buffers_forget_notes();
+    if (!is_bystander)
+        pending_leave_call();
+    notes_forget();
     record->header.last = *call;
     call->used = false;
     if (this_thread.failing)
         record->header.failure.kind = FAILURE_NONE;
     this_thread.function = NULL;
     record_unlock();
-    if (!has_polled)
+    if (!has_polled && !is_bystander)
         scout_ahead(site);
 }
 
@@ -166,9 +194,8 @@ static int finish_starting(int result) {
     haste_after_start();
     if (result != MPI_SUCCESS)
         return result;
-    int level = MPI_THREAD_MULTIPLE;
-    PMPI_Query_thread(&level);
-    if (level == MPI_THREAD_MULTIPLE)
+    PMPI_Query_thread(&thread_level);
+    if (thread_level == MPI_THREAD_MULTIPLE)
         record_note_gap(GAP_THREADS);
     this_thread.is_main = true;
     communicators_start();
@@ -199,7 +226,8 @@ int model_Finalize(void) {
     haste_set_ending(true);
     int result = PMPI_Finalize();
     haste_set_ending(false);
-    datatypes_report_leaks();
+    handles_report_leaks();
+    requests_report_leaks();
     set_phase(PHASE_FINALIZED);
     return result;
 }

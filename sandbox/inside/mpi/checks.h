@@ -1,21 +1,16 @@
 // The checks of a program's use of MPI. What one rank can see by itself, it reports as an event.
 // What takes two ranks, it writes into the record's logs, which the grader compares after the run.
-// No check sends a message or changes an argument, and none runs once the record has a gap, so
-// they see one call at a time.
+// No check sends a message or changes an argument. Those that follow something from call to call
+// stop once several threads communicate, so they see one call at a time.
 #ifndef INSIDE_MPI_CHECKS_H
 #define INSIDE_MPI_CHECKS_H
 
+#include "mpi/severity.h"
 #include "mpi/state.h"
 
 #pragma GCC visibility push(hidden)
 
 // ---- findings.c
-
-typedef enum {
-    SEVERITY_UNTIDY,  // a warning
-    SEVERITY_SUSPECT, // a warning, which may explain a wrong answer
-    SEVERITY_ERROR,
-} Severity;
 
 typedef struct {
     Severity severity;
@@ -24,6 +19,10 @@ typedef struct {
 } Finding;
 
 bool checks_are_on(void);
+bool calls_are_in_order(void);
+// For what the checks of several threads share. It may be taken again, and under the record's lock.
+void checks_lock(void);
+void checks_unlock(void);
 // A mistake shows in a loop's first rounds, and the rest are to cost nothing.
 bool call_is_checked(void);
 const char *site_function(uint16_t site);
@@ -55,11 +54,29 @@ typedef struct {
     Block blocks[BLOCKS_MAX]; // the first ones
 } Datatype;
 
-// Valid until the next call. NULL for a null handle.
+// Valid until the thread's next call. NULL for a null handle.
 const Datatype *datatype_of(MPI_Datatype handle);
 // The one element of which it consists, or ELEMENT_UNKNOWN.
 Element datatype_element(const Datatype *type);
-void datatypes_report_leaks(void);
+MPI_Datatype datatype_for(Element element);
+
+// ---- handles.c
+
+void handles_report_leaks(void);
+
+// ---- clock.c
+
+typedef struct {
+    uint32_t calls;
+    uint64_t news, news_before_call; // how often this rank has heard from another
+    uint64_t era;                    // names its latest blocking collective
+    bool is_quiet;                   // it has heard nothing since
+} Clock;
+
+extern Clock rank_clock;
+
+void clock_note_news(void);
+void clock_start_era(const Operation *collective);
 
 // ---- logs.c
 
@@ -68,6 +85,8 @@ uint32_t log_add(LogKind kind, LogEntry entry, MPI_Datatype type);
 bool log_has_room(LogKind kind);
 // An entry for the operation, with the count of its data.
 LogEntry log_entry(const Operation *operation, Role role, int64_t count);
+// The current call waits for the entry at this position, from 1.
+void log_wait(LogKind kind, uint32_t position);
 // These two under the lock.
 void log_transfer(Transfer *transfer);
 void log_receive_end(const Transfer *receive, Role role, int peer, int tag);
@@ -78,9 +97,11 @@ typedef enum {
     USE_WRITES = 1,
     USE_AT_MOST = 2, // a receive, whose message may be shorter
     USE_REDUCES = 4,
-    USE_IN_PLACE = 8, // the library is known to cope if the call's two buffers overlap
-    USE_LATER = 16,   // by a persistent request that is not started
-    USE_AGAIN = 32,   // by one that has been
+    USE_IN_PLACE = 8,  // the library is known to cope if the call's two buffers overlap
+    USE_LATER = 16,    // by a persistent request that is not started
+    USE_AGAIN = 32,    // by one that has been
+    USE_COMPUTES = 64, // a reduction that takes its elements for numbers
+    USE_PARTLY = 128,  // the rank's own share stays where it is, so the program may use it
 } UseFlag;
 
 // `parts` shares, one for each rank: as the lists say if they are there, else all alike.
@@ -100,8 +121,37 @@ uint64_t buffer_use(const Buffer *buffer);
 // The same for a point-to-point call, whose data it notes.
 void transfer_use(Transfer *transfer, const void *start, int count, MPI_Datatype type,
                   unsigned flags);
-void buffer_check_window(const void *start, uint64_t size);
-void buffers_forget_notes(void);
+// Returns the datatype that fits the window's C type, or NULL.
+MPI_Datatype buffer_check_window(const void *start, uint64_t size);
+
+// ---- notes.c
+
+enum { NAME_MAX_SHOWN = 48 };
+
+// What the compiler knew of a buffer.
+typedef struct {
+    uintptr_t start;
+    const char *name; // BUFFER_UNNAMED if it is not known or is long
+    uint64_t room, size, padding;
+    int pointee;
+    bool type_is_spelt;
+} Note;
+
+extern const char BUFFER_UNNAMED[];
+
+Note note_of(const void *start);
+void notes_check_numbers(void);
+void notes_forget(void);
+// Whether the program was built to read nothing but what its source does.
+bool build_is_literal(void);
+
+// ---- buffer_types.c
+
+// The first element of the buffer's family and size, or ELEMENT_UNKNOWN.
+Element note_element(const Note *note);
+// `covers_all` says that the call's bytes are exactly the buffer's.
+void buffer_check_type(const Note *note, const Datatype *type, unsigned flags, int64_t elements,
+                       bool covers_all);
 
 // ---- heap.c
 
@@ -112,6 +162,13 @@ uint64_t heap_room(uintptr_t address);
 
 // The same for a variable of the executable.
 uint64_t static_room(uintptr_t address);
+
+// ---- stack.c
+
+// The same up to the end of the function's frame that holds it.
+uint64_t stack_room(uintptr_t address);
+// Whether it lay in the frame of a function of the main thread that has returned.
+bool stack_has_left(uintptr_t address);
 
 // ---- pending.c
 
@@ -151,10 +208,12 @@ void pending_leave_call(void);
 // The active one that holds the address, with the address's offset in its message; or NULL.
 Pending *pending_at(uintptr_t address, uint64_t *offset);
 Pending *pending_list(int *length);
+const char *pending_name(const Pending *pending);
 // Reports a touch of a buffer: as an error as soon as it is known to matter.
 void pending_report_touch(Pending *pending, uint64_t offset, Finding *finding);
-// This rank has heard from another, and so may know that its earlier sends are over.
-void pending_note_news(void);
+// As a call begins, and as the program frees these bytes.
+void pending_check_lifetimes(void);
+void pending_check_free(Span block);
 
 // ---- scout.c
 
@@ -174,9 +233,10 @@ void check_reduction(MPI_Comm comm, Receivers receivers, int root, Buffer sent, 
 void check_broadcast(MPI_Comm comm, int root, Buffer data);
 void check_movement(MPI_Comm comm, Flow flow, int root, Buffer sent, Buffer received);
 
-// ---- windows.c
+// ---- wildcards.c
 
-void windows_report_leaks(void);
+// Under the lock, when a receive from any rank has taken this peer's message.
+void wildcard_note_sender(const Transfer *receive, int peer);
 
 // ---- polls.c
 

@@ -46,6 +46,8 @@ void check_movement(MPI_Comm comm, Flow flow, int root, Buffer sent, Buffer rece
     bool is_root = place.rank == root, in_place = sent.start == MPI_IN_PLACE;
     bool sends_each = flow == FLOW_FROM_ROOT || flow == FLOW_EACH_TO_EACH;
     unsigned flags = flow == FLOW_EACH_TO_EACH ? 0 : USE_IN_PLACE;
+    if (in_place && flow != FLOW_EACH_TO_EACH)
+        flags |= USE_PARTLY;
     if (in_place && flow == FLOW_EACH_TO_EACH)
         sent = (Buffer){.count = received.count,
                         .type = received.type,
@@ -56,7 +58,7 @@ void check_movement(MPI_Comm comm, Flow flow, int root, Buffer sent, Buffer rece
                     received.type);
     if (sent.start != MPI_IN_PLACE && (flow != FLOW_FROM_ROOT || is_root))
         use(place, ROLE_SEND, flow == FLOW_TO_ROOT ? root : PEER_ANY, sent,
-            sends_each ? place.size : 1, 0);
+            sends_each ? place.size : 1, received.start == MPI_IN_PLACE ? USE_PARTLY : 0);
     if (received.start != MPI_IN_PLACE && (flow != FLOW_TO_ROOT || is_root))
         use(place, ROLE_RECEIVE, flow == FLOW_FROM_ROOT ? root : PEER_ANY, received,
             flow == FLOW_FROM_ROOT ? 1 : place.size, flags);
@@ -74,10 +76,14 @@ static Reduction reduction_of(MPI_Op op) {
 // `receives` is how many of the `count` results this rank gets.
 static void use_in_reduction(Buffer sent, void *into, int receives, MPI_Op op) {
     sent.parts = 1;
-    sent.flags = USE_REDUCES;
+    sent.flags = reduction_of(op) <= REDUCTION_PROD ? USE_REDUCES | USE_COMPUTES : USE_REDUCES;
+    if (op == MPI_REPLACE || op == MPI_NO_OP)
+        REPORT(SEVERITY_ERROR, "%s is told %s, which is only for one-sided calls",
+               site_function(this_thread.call->site),
+               op == MPI_NO_OP ? "MPI_NO_OP" : "MPI_REPLACE");
     buffer_use(&sent);
     buffer_use(&(Buffer){into, receives, sent.type, .parts = 1,
-                         .flags = USE_REDUCES | USE_WRITES | USE_IN_PLACE});
+                         .flags = sent.flags | USE_WRITES | USE_IN_PLACE});
     LogEntry entry = log_entry(&this_thread.call->operations[0], ROLE_REDUCE, sent.count);
     entry.tag = reduction_of(op);
     if (op != MPI_OP_NULL)

@@ -192,7 +192,7 @@ void collective_begin(MPI_Comm comm, int root) {
     record_unlock();
     LogEntry entry = log_entry(operation, ROLE_CALL, 0);
     entry.tag = root;
-    log_add(LOG_COLLECTIVES, entry, NULL);
+    this_thread.logged = log_add(LOG_COLLECTIVES, entry, NULL);
 }
 
 void collective_end(int result, MPI_Comm comm, const MPI_Request *request, const MPI_Comm *made) {
@@ -209,7 +209,9 @@ void collective_end(int result, MPI_Comm comm, const MPI_Request *request, const
         record_unlock();
         return;
     }
-    pending_note_news();
+    clock_start_era(operation);
+    if (!(operation->flags & OPERATION_MAY_END_ALONE))
+        log_wait(LOG_COLLECTIVES, this_thread.logged);
     if (made && *made != MPI_COMM_NULL && operation->communicator != COMMUNICATOR_UNKNOWN)
         add(*made, origin_by(operation));
 }
@@ -220,10 +222,11 @@ static int free_by(int (*function)(MPI_Comm *), MPI_Comm *comm) {
     return call_checked(function(comm));
 }
 
+// Threads may make theirs in another order on each rank.
 static int add_orphan(int result, const MPI_Comm *made) {
-    if (call_checked(result) == MPI_SUCCESS && *made != MPI_COMM_NULL)
+    if (call_checked(result) == MPI_SUCCESS && *made != MPI_COMM_NULL && calls_are_in_order())
         add(*made, ORIGIN_NONE);
-    pending_note_news();
+    clock_note_news();
     return result;
 }
 

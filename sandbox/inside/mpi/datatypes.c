@@ -3,13 +3,9 @@
 
 #include <stdlib.h>
 
-enum { CACHED = 64, DEPTH_MAX = 8, ARGUMENTS_MAX = 1 << 16, LEAKS_FOLLOWED = 64 };
+enum { CACHED = 64, DEPTH_MAX = 8, ARGUMENTS_MAX = 1 << 16 };
 
 static Datatype cache[CACHED];
-static struct {
-    MPI_Datatype handle;
-    uint16_t site;
-} committed[LEAKS_FOLLOWED];
 
 // How a type was made.
 typedef struct {
@@ -154,9 +150,13 @@ static void take_copies_apart(Datatype *out, const Recipe *recipe, int depth) {
         add_blocks(out, &part, offset, copies);
 }
 
-static void take_named_apart(Datatype *out, MPI_Datatype handle) {
+MPI_Datatype datatype_for(Element element) {
 #define ELEMENT_HANDLE(name, family, type) MPI_##name,
     static const MPI_Datatype HANDLES[] = {ELEMENTS(ELEMENT_HANDLE)};
+    return element < ELEMENT_UNKNOWN ? HANDLES[element] : NULL;
+}
+
+static void take_named_apart(Datatype *out, MPI_Datatype handle) {
     static const struct {
         MPI_Datatype handle;
         Element first;
@@ -165,7 +165,7 @@ static void take_named_apart(Datatype *out, MPI_Datatype handle) {
                  {MPI_DOUBLE_INT, ELEMENT_DOUBLE},
                  {MPI_LONG_INT, ELEMENT_LONG}};
     Element element = 0;
-    while (element < ELEMENT_UNKNOWN && HANDLES[element] != handle)
+    while (element < ELEMENT_UNKNOWN && datatype_for(element) != handle)
         element++;
     out->is_named = element < ELEMENT_UNKNOWN;
     if (out->is_named)
@@ -207,50 +207,42 @@ static Datatype *cached(MPI_Datatype handle) {
 const Datatype *datatype_of(MPI_Datatype handle) {
     if (!handle || handle == MPI_DATATYPE_NULL)
         return NULL;
-    Datatype *type = cached(handle);
-    if (type->handle != handle)
-        take_apart(type, handle, 0);
-    return type;
+    static __thread Datatype own;
+    checks_lock();
+    bool is_cached = cached(handle)->handle == handle;
+    if (is_cached)
+        own = *cached(handle);
+    checks_unlock();
+    if (is_cached)
+        return &own;
+    take_apart(&own, handle, 0);
+    checks_lock();
+    *cached(handle) = own;
+    checks_unlock();
+    return &own;
 }
 
 Element datatype_element(const Datatype *type) {
     return type->signature.run_count == 1 ? type->signature.runs[0].element : ELEMENT_UNKNOWN;
 }
 
-// The library may give the handle to another type from now on.
-static void forget(MPI_Datatype handle) {
-    if (cached(handle)->handle == handle)
-        cached(handle)->handle = NULL;
-    for (int i = 0; i < LEAKS_FOLLOWED; i++)
-        if (committed[i].handle == handle)
-            committed[i].handle = NULL;
-}
-
+// A type that is never committed is mostly a step towards another, and no leak worth a word.
 DECLARE_MODEL(Type_commit);
 int model_Type_commit(MPI_Datatype *type) {
     int result = PMPI_Type_commit(type);
-    if (result != MPI_SUCCESS || !checks_are_on() || is_named(*type))
+    if (result != MPI_SUCCESS || is_named(*type))
         return result;
-    forget(*type);
-    int free_place = 0;
-    while (free_place < LEAKS_FOLLOWED - 1 && committed[free_place].handle)
-        free_place++;
-    committed[free_place].handle = *type;
-    committed[free_place].site = this_thread.call->site;
+    handle_freed(*type);
+    handle_made(HANDLE_Datatype, *type);
     return result;
 }
 
+// The library may give the handle to another type from now on.
 DECLARE_MODEL(Type_free);
 int model_Type_free(MPI_Datatype *type) {
-    if (type && checks_are_on())
-        forget(*type);
+    checks_lock();
+    if (type && cached(*type)->handle == *type)
+        cached(*type)->handle = NULL;
+    checks_unlock();
     return PMPI_Type_free(type);
-}
-
-void datatypes_report_leaks(void) {
-    for (int i = 0; i < LEAKS_FOLLOWED; i++)
-        if (committed[i].handle)
-            finding_report((Finding[]){finding_at(
-                committed[i].site, SEVERITY_UNTIDY,
-                "this datatype is never freed; call MPI_Type_free when it is no longer needed")});
 }

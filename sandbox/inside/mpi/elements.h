@@ -57,7 +57,7 @@ static inline const ElementFacts *element_facts(uint32_t element) {
     return &FACTS[element];
 }
 
-// The predefined operations of reductions. Any other has the number after the last.
+// The predefined operations of reductions, arithmetic first. Any other has the next number.
 #define REDUCTIONS(X)                                                                              \
     X(MAX) X(MIN) X(SUM) X(PROD) X(LAND) X(BAND) X(LOR) X(BOR) X(LXOR) X(BXOR) X(MAXLOC) X(MINLOC)
 

@@ -1,14 +1,29 @@
 // Reports what a rank has found by itself.
 #include "mpi/checks.h"
 
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 enum { CALLS_CHECKED = 64, FINDINGS_MAX = 16 };
 
+static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+
+void checks_lock(void) {
+    pthread_mutex_lock(&lock);
+}
+
+void checks_unlock(void) {
+    pthread_mutex_unlock(&lock);
+}
+
 bool checks_are_on(void) {
-    return !(record->header.gaps & (GAP_MESSAGES | GAP_THREADS));
+    return !(record->header.gaps & GAP_MESSAGES);
+}
+
+bool calls_are_in_order(void) {
+    return !(record->header.gaps & (GAP_MESSAGES | GAP_ORDER));
 }
 
 bool call_is_checked(void) {
@@ -49,12 +64,9 @@ static bool is_new(const Finding *finding) {
     return true;
 }
 
-void finding_report(const Finding *finding) {
-    static const char *const KINDS[] = {"untidy", "suspect", "misuse"};
+static void send_finding(const Finding *finding) {
     static Text event, other; // the program's stack may be small
-    if (!checks_are_on() || !is_new(finding))
-        return;
-    event_begin(&event, KINDS[finding->severity]);
+    event_begin(&event, severity_event(finding->severity));
     event_put_text(&event, "text", finding->text);
     event_put_frames(&event, &finding->frames);
     if (finding->other_text[0]) {
@@ -66,4 +78,11 @@ void finding_report(const Finding *finding) {
         text_add(&event, "}");
     }
     event_send(&event);
+}
+
+void finding_report(const Finding *finding) {
+    checks_lock();
+    if (checks_are_on() && is_new(finding))
+        send_finding(finding);
+    checks_unlock();
 }

@@ -73,6 +73,8 @@ void *realloc(void *ptr, size_t size) {
 
 void free(void *ptr) {
     NEXT(free)
+    if (ptr && is_wanted() && blocks[place_of(ptr)].start == (uintptr_t)ptr)
+        pending_check_free((Span){(uintptr_t)ptr, (uintptr_t)ptr + blocks[place_of(ptr)].size});
     forget(ptr);
     if (next)
         next(ptr);

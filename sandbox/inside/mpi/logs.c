@@ -18,11 +18,12 @@ LogEntry log_entry(const Operation *operation, Role role, int64_t count) {
                       .tag = operation->tag,
                       .function = operation->function,
                       .site = operation->site,
-                      .role = role};
+                      .role = role,
+                      .start = rank_clock.calls};
 }
 
 // From 1, or 0 if it is not known.
-static uint16_t type_number(MPI_Datatype handle) {
+static uint8_t type_number(MPI_Datatype handle) {
     const Datatype *type = datatype_of(handle);
     if (!type)
         return 0;
@@ -30,7 +31,7 @@ static uint16_t type_number(MPI_Datatype handle) {
     int position = table_find(&type_index, record->types, &record->header.type_count,
                               &type->signature, RECORD_TYPES);
     record_unlock();
-    return (uint16_t)(position + 1);
+    return (uint8_t)(position + 1);
 }
 
 static uint32_t append(LogKind kind, const LogEntry *entry) {
@@ -57,6 +58,7 @@ void transfer_use(Transfer *transfer, const void *start, int count, MPI_Datatype
     if (transfer->operation.peer == PEER_NONE)
         return;
     transfer->data.room = buffer_use(&(Buffer){start, count, type, .parts = 1, .flags = flags});
+    transfer->data.start = start;
     transfer->data.count = count;
     transfer->data.type = log_has_room(LOG_MESSAGES) ? type_number(type) : 0;
 }
@@ -72,13 +74,21 @@ void log_transfer(Transfer *transfer) {
                   transfer->data.count);
     entry.type = transfer->data.type;
     entry.room = transfer->data.room;
+    entry.number = operation->kind != OPERATION_SEND || rank_clock.is_quiet ? rank_clock.era : 0;
     transfer->data.logged = append(LOG_MESSAGES, &entry);
+}
+
+void log_wait(LogKind kind, uint32_t position) {
+    if (position)
+        record->logs[kind][position - 1].end = rank_clock.calls;
 }
 
 void log_receive_end(const Transfer *receive, Role role, int peer, int tag) {
     if (!receive->data.logged || receive->operation.kind != OPERATION_RECEIVE)
         return;
     LogEntry *entry = &record->logs[LOG_MESSAGES][receive->data.logged - 1];
+    if (receive->operation.peer == PEER_ANY)
+        entry->wildcard = receive->data.ignores_status ? WILDCARD_BLIND : WILDCARD_WITH_STATUS;
     entry->peer = peer;
     entry->tag = tag;
     entry->role = role;

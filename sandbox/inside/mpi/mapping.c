@@ -12,6 +12,7 @@
 
 Record *record;
 
+static Record unseen;
 static atomic_flag lock = ATOMIC_FLAG_INIT;
 
 static Record *map_record_file(void) {
@@ -34,10 +35,13 @@ static Record *map_record_file(void) {
 
 // At the first MPI call, so that other programs which inherit the preload leave the file alone.
 static void open_record(void) {
-    static Record unseen;
     Record *mapped = map_record_file();
     record = mapped ? mapped : &unseen;
     settings_read();
+}
+
+void record_detach(void) {
+    record = &unseen;
 }
 
 static void advance_version(void) {
@@ -65,6 +69,11 @@ void record_note_gap(Gap gap) {
     record_lock();
     record->header.gaps |= gap;
     record_unlock();
+}
+
+void note_choice(void) {
+    if (!(record->header.gaps & GAP_CHOICES))
+        record_note_gap(GAP_CHOICES);
 }
 
 uint64_t hash_mix(uint64_t hash, uint64_t value) {

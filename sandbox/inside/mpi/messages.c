@@ -69,13 +69,15 @@ void transfer_start(Transfer *transfer) {
         operation->number = ++receives;
     else if (operation->peer != PEER_NONE)
         start_send(operation);
+    if (operation->peer == PEER_ANY)
+        record->header.gaps |= GAP_CHOICES;
     log_transfer(transfer);
 }
 
 void transfer_end(const Transfer *transfer, const MPI_Status *status) {
     const Operation *receive = &transfer->operation;
     if (receive->kind != OPERATION_SEND || receive->flags & OPERATION_SYNCHRONOUS)
-        pending_note_news();
+        clock_note_news();
     if (receive->kind != OPERATION_RECEIVE || receive->peer == PEER_NONE)
         return;
     record->header.messages_received += !(receive->flags & OPERATION_EPOCH);
@@ -89,6 +91,8 @@ void transfer_end(const Transfer *transfer, const MPI_Status *status) {
     }
     int tag = receive->tag == TAG_ANY ? status->MPI_TAG : receive->tag;
     log_receive_end(transfer, ROLE_RECEIVE, peer, tag);
+    if (receive->peer == PEER_ANY)
+        wildcard_note_sender(transfer, peer);
     RecordChannel *channel = find_channel(receive->communicator, peer, tag);
     if (channel)
         channel->received++;

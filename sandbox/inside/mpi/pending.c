@@ -19,15 +19,14 @@ static struct {
     int unproven;
 } clashes[CLASHES_MAX + 1]; // from 1
 static int clash_count;
-static uint64_t news, news_before_call;
 
 Pending *pending_list(int *length) {
-    *length = count;
+    *length = calls_are_in_order() ? count : 0;
     return list;
 }
 
-void pending_note_news(void) {
-    news++;
+const char *pending_name(const Pending *pending) {
+    return pending->name + (pending->name[0] == '&');
 }
 
 // Through a pipe, since the buffer may be unmapped by now, or on a GPU; and past the sanitizers.
@@ -85,7 +84,7 @@ static uintptr_t common_address(const Region *one, const Region *other) {
 
 // After news from another rank, the program may know that its send has been received.
 static bool may_be_over(const Pending *pending) {
-    return !(pending->flags & USE_WRITES) && pending->news != news_before_call;
+    return !(pending->flags & USE_WRITES) && pending->news != rank_clock.news_before_call;
 }
 
 // `sides` are the one or two buffers that the finding is about.
@@ -93,10 +92,10 @@ static void report_clash(Finding *finding, Pending *const *sides, const uint64_t
     int unproven = 0;
     for (int i = 0; i < 2 && sides[i]; i++) {
         unproven += (sides[i]->flags & USE_AT_MOST) != 0;
-        if (may_be_over(sides[i]))
+        if (may_be_over(sides[i]) || sides[i]->flags & USE_PARTLY)
             finding->severity = SEVERITY_SUSPECT;
     }
-    if (unproven && finding->severity == SEVERITY_ERROR && clash_count < CLASHES_MAX) {
+    if (unproven && finding->severity >= SEVERITY_UNPROVEN && clash_count < CLASHES_MAX) {
         clashes[++clash_count].finding = *finding;
         clashes[clash_count].unproven = unproven;
         for (int i = 0; i < 2 && sides[i]; i++) {
@@ -139,7 +138,7 @@ static Finding describe_overlap(const Pending *newer, const Pending *older) {
 
 static void activate(Pending *newer) {
     newer->flags &= ~USE_LATER;
-    newer->news = news_before_call;
+    newer->news = rank_clock.news_before_call;
     newer->clash = 0;
     for (Pending *older = list; older < list + count; older++) {
         if (older == newer || older->flags & USE_LATER ||
@@ -158,7 +157,7 @@ static void activate(Pending *newer) {
 }
 
 void pending_add(const Region *region, unsigned flags, const char *name) {
-    if (count == PENDING_MAX || !region->count)
+    if (!calls_are_in_order() || count == PENDING_MAX || !region->count)
         return;
     list[count++] =
         (Pending){.name = name, .region = *region, .flags = flags, .site = this_thread.call->site};
@@ -168,14 +167,14 @@ void pending_add(const Region *region, unsigned flags, const char *name) {
 
 static void hash_send(Pending *pending) {
     static int hashed;
-    pending->is_hashed = !(pending->flags & (USE_WRITES | USE_LATER | USE_IN_PLACE)) &&
+    pending->is_hashed = !(pending->flags & (USE_WRITES | USE_LATER | USE_IN_PLACE | USE_PARTLY)) &&
                          hashed < SENDS_HASHED && hash_start(&pending->hash, &pending->region);
     hashed += pending->is_hashed;
 }
 
 bool pending_hand_over(const void *owner, int target) {
     bool writes = false;
-    for (Pending *pending = list; checks_are_on() && pending < list + count; pending++) {
+    for (Pending *pending = list; calls_are_in_order() && pending < list + count; pending++) {
         if (pending->owner)
             continue;
         pending->owner = owner;
@@ -187,7 +186,8 @@ bool pending_hand_over(const void *owner, int target) {
 }
 
 void pending_start(const void *owner) {
-    for (Pending *pending = list; pending < list + count && call_is_checked(); pending++) {
+    for (Pending *pending = list;
+         calls_are_in_order() && pending < list + count && call_is_checked(); pending++) {
         if (pending->owner != owner)
             continue;
         activate(pending);
@@ -224,7 +224,7 @@ static void settle_clash(const Pending *pending, const MPI_Status *status) {
 // Small sends all have one handle, and it is not known which of them a call completes. None has
 // been completed until then, so the first such call checks and ends them all.
 void pending_end(const void *owner, int target, const MPI_Status *status) {
-    for (int i = checks_are_on() ? count : 0; i-- > 0;) {
+    for (int i = calls_are_in_order() ? count : 0; i-- > 0;) {
         Pending *pending = &list[i];
         if (pending->owner != owner || pending->flags & USE_LATER ||
             (target != PEER_ANY && pending->target != target))
@@ -239,12 +239,54 @@ void pending_end(const void *owner, int target, const MPI_Status *status) {
 }
 
 void pending_forget(const void *owner) {
-    for (int i = checks_are_on() ? count : 0; i-- > 0;)
+    for (int i = calls_are_in_order() ? count : 0; i-- > 0;)
         if (list[i].owner == owner)
             list[i] = list[--count];
 }
 
+// Whatever lies there next is none of this operation's business, so it is followed no further.
+static void report_loss(Pending *pending, Finding finding) {
+    pending->is_hashed = false;
+    pending_report_touch(pending, 0, &finding);
+    pending->region.count = 0;
+}
+
+static bool is_active(const Pending *pending) {
+    return pending->region.count && !(pending->flags & USE_LATER);
+}
+
+// A small send has mostly been copied by then.
+static Severity severity_of_loss(const Pending *pending) {
+    return pending->flags & USE_WRITES ? SEVERITY_ERROR : SEVERITY_SUSPECT;
+}
+
+void pending_check_lifetimes(void) {
+    for (Pending *pending = list; calls_are_in_order() && pending < list + count; pending++)
+        if (is_active(pending) && stack_has_left(pending->region.spans[0].start))
+            report_loss(pending,
+                        finding_at(pending->site, severity_of_loss(pending),
+                                   "the buffer of this %s is a variable of a function that returns "
+                                   "while it is pending; complete it before",
+                                   site_function(pending->site)));
+}
+
+void pending_check_free(Span block) {
+    for (Pending *pending = list; count && calls_are_in_order() && pending < list + count;
+         pending++) {
+        if (!is_active(pending) || !common_address(&pending->region, &(Region){1, {block}}))
+            continue;
+        if (scouting)
+            scout_stop();
+        Finding finding = finding_at(pending->site, SEVERITY_ERROR,
+                                     "%s is freed while its %s is pending; complete that first",
+                                     pending_name(pending), site_function(pending->site));
+        frames_collect(&finding.frames);
+        finding_add_call(&finding, pending->site);
+        report_loss(pending, finding);
+    }
+}
+
 void pending_leave_call(void) {
     pending_forget(NULL);
-    news_before_call = news;
+    rank_clock.news_before_call = rank_clock.news;
 }

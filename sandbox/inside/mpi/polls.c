@@ -32,12 +32,12 @@ __attribute__((optimize("O0"))) void polls_look_at_program(const void *base) {
 }
 
 bool poll_is_sampled(void) {
-    return polls % SAMPLE_EVERY >= LOOK_EVERY && polls % SAMPLE_EVERY < LOOK_EVERY + SAMPLED;
+    return polls % SAMPLE_EVERY < SAMPLED;
 }
 
 void poll_failed(void) {
     has_failed = true;
-    if (polls % SAMPLE_EVERY == LOOK_EVERY)
+    if (polls % SAMPLE_EVERY == 0)
         record->header.polled_count = 0;
 }
 

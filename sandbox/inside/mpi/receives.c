@@ -2,7 +2,8 @@
 #include "mpi/checks.h"
 
 // A receive with a wildcard needs the status, even if the program does not.
-static MPI_Status *kept(MPI_Status *status, MPI_Status *own) {
+static MPI_Status *kept(Transfer *receive, MPI_Status *status, MPI_Status *own) {
+    receive->data.ignores_status = status == MPI_STATUS_IGNORE;
     return status == MPI_STATUS_IGNORE ? own : status;
 }
 
@@ -18,6 +19,7 @@ static void begin_blocking(Transfer *transfer) {
     record_lock();
     transfer_start(transfer);
     call_wait_for(&transfer->operation);
+    log_wait(LOG_MESSAGES, transfer->data.logged);
     record_unlock();
 }
 
@@ -37,7 +39,7 @@ int model_Recv(void *buf, int count, MPI_Datatype datatype, int source, int tag,
                MPI_Status *status) {
     Transfer receive = receive_of(buf, count, datatype, source, tag, comm, 0);
     MPI_Status own;
-    status = kept(status, &own);
+    status = kept(&receive, status, &own);
     begin_blocking(&receive);
     int result = PMPI_Recv(buf, count, datatype, source, tag, comm, status);
     return end_blocking(result, &receive, status);
@@ -63,7 +65,7 @@ DECLARE_MODEL(Probe);
 int model_Probe(int source, int tag, MPI_Comm comm, MPI_Status *status) {
     Transfer probe = transfer_of(OPERATION_PROBE, comm, source, tag, 0);
     begin_blocking(&probe);
-    pending_note_news();
+    clock_note_news();
     return PMPI_Probe(source, tag, comm, status);
 }
 
@@ -78,10 +80,11 @@ static int end_vain_probe(const Transfer *probe) {
 
 DECLARE_MODEL(Iprobe);
 int model_Iprobe(int source, int tag, MPI_Comm comm, int *flag, MPI_Status *status) {
+    note_choice();
     int result = PMPI_Iprobe(source, tag, comm, flag, status);
     if (result == MPI_SUCCESS && !*flag)
         return end_vain_probe((Transfer[]){transfer_of(OPERATION_PROBE, comm, source, tag, 0)});
-    pending_note_news();
+    clock_note_news();
     return result;
 }
 
@@ -90,7 +93,7 @@ DECLARE_MODEL(Mprobe);
 int model_Mprobe(int source, int tag, MPI_Comm comm, MPI_Message *message, MPI_Status *status) {
     Transfer receive = transfer_of(OPERATION_RECEIVE, comm, source, tag, 0);
     MPI_Status own;
-    status = kept(status, &own);
+    status = kept(&receive, status, &own);
     begin_blocking(&receive);
     return end_blocking(PMPI_Mprobe(source, tag, comm, message, status), &receive, status);
 }
@@ -100,7 +103,8 @@ int model_Improbe(int source, int tag, MPI_Comm comm, int *flag, MPI_Message *me
                   MPI_Status *status) {
     Transfer receive = transfer_of(OPERATION_RECEIVE, comm, source, tag, 0);
     MPI_Status own;
-    status = kept(status, &own);
+    status = kept(&receive, status, &own);
+    note_choice();
     int result = PMPI_Improbe(source, tag, comm, flag, message, status);
     if (result == MPI_SUCCESS && !*flag)
         return end_vain_probe(&receive);
@@ -123,7 +127,7 @@ int model_Sendrecv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, in
                    MPI_Comm comm, MPI_Status *status) {
     Transfer receive = receive_of(recvbuf, recvcount, recvtype, source, recvtag, comm, 0);
     MPI_Status own;
-    status = kept(status, &own);
+    status = kept(&receive, status, &own);
     begin_exchange(&receive, sendbuf, sendcount, sendtype, dest, sendtag, comm);
     int result = PMPI_Sendrecv(sendbuf, sendcount, sendtype, dest, sendtag, recvbuf, recvcount,
                                recvtype, source, recvtag, comm, status);
@@ -135,7 +139,7 @@ int model_Sendrecv_replace(void *buf, int count, MPI_Datatype datatype, int dest
                            int source, int recvtag, MPI_Comm comm, MPI_Status *status) {
     Transfer receive = receive_of(buf, count, datatype, source, recvtag, comm, 0);
     MPI_Status own;
-    status = kept(status, &own);
+    status = kept(&receive, status, &own);
     begin_exchange(&receive, NULL, count, datatype, dest, sendtag, comm);
     int result =
         PMPI_Sendrecv_replace(buf, count, datatype, dest, sendtag, source, recvtag, comm, status);

@@ -29,6 +29,9 @@ enum {
     TYPE_RUNS = 14,
 };
 
+// These stand for a function where the program itself touches a window.
+enum { FUNCTION_READ = RECORD_FUNCTIONS, FUNCTION_WRITE };
+
 enum { PEER_ANY = -1, PEER_NONE = -2, TAG_ANY = -1, ROOT_NONE = -1 };
 // The tags of the signals that MPI_Win_post and MPI_Win_complete send.
 enum { SIGNAL_POST = -2, SIGNAL_COMPLETE = -3 };
@@ -41,6 +44,8 @@ typedef enum {
     GAP_SIZES = 2,
     GAP_MESSAGES = 4, // which messages are under way
     GAP_THREADS = 8,  // another thread may still make the call that a blocked one waits for
+    GAP_ORDER = 16,   // several threads have communicated, in an order that is not known
+    GAP_CHOICES = 32, // what the rank would have done if its messages had come at other times
 } Gap;
 
 typedef enum {
@@ -49,6 +54,7 @@ typedef enum {
     OPERATION_RECEIVE,
     OPERATION_PROBE,
     OPERATION_COLLECTIVE,
+    OPERATION_LOCK, // of the peer's window, or of all; the tag says whether it is exclusive
 } OperationKind;
 
 typedef enum {
@@ -59,7 +65,7 @@ typedef enum {
     OPERATION_INACTIVE = 16, // persistent, and not started
     OPERATION_FREED = 32,    // the program gave up the request, so we never learn of its end
     OPERATION_CANCELLED = 64,
-    OPERATION_EPOCH = 128,        // a signal between the ranks of a window
+    OPERATION_EPOCH = 128,        // a signal between the ranks of a window, or a lock
     OPERATION_SEEN = 256,         // the program has asked whether it is over
     OPERATION_WRITES = 512,       // a collective that has results for this rank
     OPERATION_OVERWRITTEN = 1024, // a later request was put in its place
@@ -134,21 +140,39 @@ typedef enum {
     ROLE_REDUCE, // the tag is a Reduction
     ROLE_WINDOW, // the count is its bytes, and the tag its unit of displacements
     ROLE_ORIGIN, // the local data of the access that follows
-    // The number is that of the window's latest fence, and the tag says whether that one opened the
-    // epoch. The room is the displacement, if the data there has no gaps.
+    // The tag is an Epoch. The room is the displacement, if the data there has no gaps.
     ROLE_PUT,
     ROLE_GET,
     ROLE_ACCUMULATE,
+    ROLE_EXCHANGE, // an accumulate that fetches; its origin is the result
+    ROLE_FETCH,    // the same, changing nothing
+    // The same for one byte of the rank's own window, whose offset is the room.
+    ROLE_WRITE,
+    ROLE_READ,
+    ROLE_UNPROVEN_READ, // the optimiser may have added it
 } Role;
 
+// What an access's number stands for.
+typedef enum {
+    EPOCH_UNKNOWN,
+    EPOCH_FENCE, // the fence that opened it
+    EPOCH_QUIET, // an era, in which its rank has heard from no other and holds no exclusive lock
+} Epoch;
+
+typedef enum { WILDCARD_NONE, WILDCARD_WITH_STATUS, WILDCARD_BLIND } Wildcard;
+
 typedef struct {
-    uint64_t communicator, number; // as in an Operation
+    // As in an Operation, but that a message's number is an era: it names the rank's latest
+    // blocking collective. A send has 0 if its rank has heard from another since.
+    uint64_t communicator, number;
     uint64_t count;
     uint64_t room; // of a receive's buffer, in bytes, if that is less than its count asks for
     int32_t peer, tag;
     uint16_t function, site;
-    uint16_t type; // its place among the record's types plus 1, or 0
-    uint16_t role;
+    uint8_t type; // its place among the record's types plus 1, or 0
+    uint8_t role, wildcard;
+    uint8_t has_heard;   // of an access: from another rank, since the fence
+    uint32_t start, end; // which of the rank's calls began it, and which waited for it; else 0
 } LogEntry;
 
 typedef struct {

@@ -120,13 +120,17 @@ static bool was_cancelled(const Operation *operation, const MPI_Status *status) 
     return cancelled;
 }
 
-void request_end(MPI_Request handle, const MPI_Request *place, const MPI_Status *status) {
+void request_end(MPI_Request handle, const MPI_Request *place, const MPI_Status *status,
+                 bool ignores_status) {
     int position = request_find(handle, place);
     pending_end(handle, PEER_ANY, status);
     if (position < 0 || record->requests[position].flags & OPERATION_INACTIVE)
         return;
     Operation *operation = &record->requests[position];
     Transfer transfer = transfer_at(position);
+    transfer.data.ignores_status = ignores_status;
+    if (followed[position].place == place)
+        log_wait(LOG_MESSAGES, transfer.data.logged);
     if (!was_cancelled(operation, status))
         transfer_end(&transfer, status);
     else if (operation->kind == OPERATION_SEND)
@@ -197,6 +201,7 @@ int model_Startall(int count, MPI_Request array_of_requests[]) {
 
 DECLARE_MODEL(Cancel);
 int model_Cancel(MPI_Request *request) {
+    note_choice();
     record_lock();
     int position = request ? request_find(*request, request) : -1;
     if (position >= 0) {
@@ -217,9 +222,26 @@ static void give_up(int position) {
         remove_request(position);
         return;
     }
+    if (!(operation->flags & (OPERATION_CANCELLED | OPERATION_SEEN)) &&
+        operation->peer != PEER_NONE) {
+        Finding finding = finding_at(this_thread.call->site, SEVERITY_REMARK,
+                                     "the request of a pending receive is freed, so nothing says "
+                                     "when its data has arrived; call MPI_Wait instead");
+        finding_add_call(&finding, operation->site);
+        finding_report(&finding);
+    }
     // It may yet take a message, or have taken one, so it stays in the record for good.
     operation->flags |= OPERATION_FREED;
     forget_handle(position);
+}
+
+void requests_report_leaks(void) {
+    for (int i = 0; i < used_count; i++)
+        if (record->requests[i].kind != OPERATION_NONE &&
+            record->requests[i].flags & OPERATION_INACTIVE)
+            finding_report((Finding[]){finding_at(
+                record->requests[i].site, SEVERITY_REMARK,
+                "this request is never freed; call MPI_Request_free when it is no longer needed")});
 }
 
 DECLARE_MODEL(Request_free);
@@ -237,12 +259,13 @@ int model_Request_free(MPI_Request *request) {
 // The program may learn here that an operation is over, without completing its request.
 DECLARE_MODEL(Request_get_status);
 int model_Request_get_status(MPI_Request request, int *flag, MPI_Status *status) {
+    note_choice();
     record_lock();
     int position = request_find(request, NULL);
     if (position >= 0)
         record->requests[position].flags |= OPERATION_SEEN;
     pending_forget(request);
-    pending_note_news();
+    clock_note_news();
     record_unlock();
     return PMPI_Request_get_status(request, flag, status);
 }

@@ -39,7 +39,10 @@ static int send_blocking(Mode mode, Message message) {
     record_lock();
     transfer_start(&send);
     call_wait_for(&send.operation);
+    log_wait(LOG_MESSAGES, send.data.logged);
     record_unlock();
+    if (mode == MODE_SYNCHRONOUS)
+        rank_clock.is_quiet = false;
     return call_checked(BLOCKING[mode](message.buffer, message.count, message.type, message.peer,
                                        message.tag, message.comm));
 }

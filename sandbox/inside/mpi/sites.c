@@ -70,6 +70,10 @@ static uint16_t site_of(const Function *function, const void *caller, const void
     return walk_to_site(&set->ways[set->next++ % CACHE_WAYS], function, base);
 }
 
+uint16_t site_of_frames(uint16_t other, const Frames *frames) {
+    return find_site(&(RecordSite){.function = record->sites[other].function, .frames = *frames});
+}
+
 uint16_t site_count_call(const Function *function, const void *caller, const void *base) {
     uint16_t site = site_of(function, caller, base);
     record->sites[site].count++;

@@ -14,9 +14,13 @@
 // Never NULL once a wrapper has been entered. Changed only under the lock.
 extern Record *record;
 
+// For a copy of the rank, which goes on with an empty record of its own.
+void record_detach(void);
 void record_lock(void);
 void record_unlock(void);
 void record_note_gap(Gap gap);
+// The program is about to learn something that depends on timing.
+void note_choice(void);
 
 // An index over one of the record's tables, whose items start with their key.
 typedef struct {
@@ -36,6 +40,7 @@ typedef struct {
     const Function *function; // of the outer call; NULL outside any
     const void *base;
     RecordCall *call;
+    uint32_t logged; // the position of its collective's entry plus 1, or 0
     bool locking, failing, is_main;
 } ThreadState;
 
@@ -50,6 +55,8 @@ int call_checked(int result);
 
 // Under the lock: counts a call and returns its site.
 uint16_t site_count_call(const Function *function, const void *caller, const void *base);
+// The same for a place where the program makes no call. It borrows the function of `other`.
+uint16_t site_of_frames(uint16_t other, const Frames *frames);
 
 // ---- errors.c
 
@@ -80,9 +87,11 @@ Place place_in(MPI_Comm comm);
 
 // What the log says of a transfer.
 typedef struct {
+    const void *start;
     uint64_t room;
     int count;
-    uint16_t type;
+    bool ignores_status;
+    uint8_t type;
     uint32_t logged; // its latest entry's position plus 1, or 0
 } TransferData;
 
@@ -103,11 +112,13 @@ void transfer_end(const Transfer *transfer, const MPI_Status *status);
 
 // Starts following the request that a call has made, if `result` says it did. Returns `result`.
 int request_follow(int result, Transfer *transfer, bool persistent, const MPI_Request *request);
+void requests_report_leaks(void);
 // The rest under the lock.
 void request_add(const Transfer *transfer, const MPI_Request *request);
 // -1 for a request that is not followed. `place` is where the program keeps the handle.
 int request_find(MPI_Request handle, const MPI_Request *place);
-void request_end(MPI_Request handle, const MPI_Request *place, const MPI_Status *status);
+void request_end(MPI_Request handle, const MPI_Request *place, const MPI_Status *status,
+                 bool ignores_status);
 
 // ---- waits.c
 
@@ -118,6 +129,7 @@ typedef struct {
     int count;
     MPI_Request *requests, *handles;
     MPI_Status *statuses;
+    bool ignores_statuses;
     void *memory;
     MPI_Request few_handles[BATCH_FEW];
     MPI_Status few_statuses[BATCH_FEW];

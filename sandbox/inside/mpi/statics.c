@@ -46,6 +46,8 @@ static void read_symbols(int fd) {
 }
 
 uint64_t static_room(uintptr_t address) {
+    if (!this_thread.is_main)
+        return ROOM_UNKNOWN;
     if (!executable.end)
         dl_iterate_phdr(note_data, NULL);
     if (address < executable.start || address >= executable.end || !settings_watch_memory())

@@ -17,7 +17,8 @@ void batch_open(Batch *batch, int count, MPI_Request *requests, MPI_Status *stat
         batch->statuses = batch->memory;
         batch->handles = (MPI_Request *)(batch->statuses + count);
     }
-    if (statuses != MPI_STATUSES_IGNORE)
+    batch->ignores_statuses = statuses == MPI_STATUSES_IGNORE;
+    if (!batch->ignores_statuses)
         batch->statuses = statuses;
     if (batch->count)
         memcpy(batch->handles, requests, (size_t)count * sizeof(MPI_Request));
@@ -37,7 +38,8 @@ static int batch_finish(Batch *batch, int result, int count, const int *indexes)
     for (int i = 0; i < count; i++) {
         int index = indexes ? indexes[i] : i;
         if (index >= 0 && index < batch->count)
-            request_end(batch->handles[index], &batch->requests[index], &batch->statuses[i]);
+            request_end(batch->handles[index], &batch->requests[index], &batch->statuses[i],
+                        batch->ignores_statuses);
     }
     record_unlock();
     return batch_close(batch, result);
@@ -98,6 +100,7 @@ static void note_vain_test(const Batch *batch) {
 }
 
 static int finish_test(Batch *batch, int result, int count, const int *indexes) {
+    note_choice();
     if (result == MPI_SUCCESS && !count)
         note_vain_test(batch);
     return batch_finish(batch, result, count, indexes);
@@ -129,6 +132,7 @@ int model_Waitany(int count, MPI_Request requests[], int *index, MPI_Status *sta
     Batch batch;
     batch_open(&batch, count, requests, status);
     await_any(requests, batch.count);
+    note_choice();
     return batch_finish(&batch, PMPI_Waitany(count, requests, index, batch.statuses), 1, index);
 }
 
@@ -138,6 +142,7 @@ int model_Waitsome(int count, MPI_Request requests[], int *ended, int indexes[],
     Batch batch;
     batch_open(&batch, count, requests, statuses);
     await_any(requests, batch.count);
+    note_choice();
     int result = PMPI_Waitsome(count, requests, ended, indexes, batch.statuses);
     return batch_finish(&batch, result, answer(result, ended), indexes);
 }

@@ -1,68 +1,54 @@
-// One-sided communication. A window counts as a communicator, whose collectives are its fences and
-// its end. MPI_Win_post and MPI_Win_complete count as messages that are no traffic.
-#include "mpi/checks.h"
+// Follows windows and their epochs.
+#include "mpi/windows.h"
 
 #include <string.h>
 
-enum { WINDOWS_MAX = 16, PARTNERS_MAX = 64 };
-
-typedef enum { FENCE_NONE, FENCE_OPEN, FENCE_USED } FenceState;
-
-// The ranks of an epoch by MPI_Win_start or MPI_Win_post, and the receives of their signals.
-typedef struct {
-    bool is_open;
-    int count;
-    int ranks[PARTNERS_MAX];
-} Partners;
-
-typedef struct {
-    MPI_Win handle;
-    uint16_t site, access_site, lock_site;
-    FenceState fence;
-    bool locks_all;
-    int locks;
-    bool locked[RECORD_RANKS];
-    Partners targets, origins;
-} Window;
-
-static Window windows[WINDOWS_MAX];
+Window windows[WINDOWS_MAX];
 
 static MPI_Comm as_comm(MPI_Win handle) {
     return (MPI_Comm)handle;
 }
 
-static Window *window_of(MPI_Win handle) {
-    for (Window *window = windows; checks_are_on() && window < windows + WINDOWS_MAX; window++)
+Window *window_of(MPI_Win handle) {
+    for (Window *window = windows; calls_are_in_order() && window < windows + WINDOWS_MAX; window++)
         if (window->handle == handle && handle)
             return window;
     return NULL;
 }
 
-static Operation operation_on(MPI_Win handle, int target) {
-    Transfer transfer = transfer_of(OPERATION_SEND, as_comm(handle), target, 0, 0);
+Operation window_operation(const Window *window, int target) {
+    Transfer transfer = transfer_of(OPERATION_SEND, as_comm(window->handle), target, 0, 0);
     transfer.operation.number = record->communicators[transfer.slot].collectives;
     return transfer.operation;
 }
 
 // `size` is negative for a dynamic window.
-void window_made(MPI_Win handle, MPI_Comm comm, const void *start, MPI_Aint size, int unit) {
+void window_made(MPI_Win handle, MPI_Comm comm, const void *start, const void *allocated,
+                 MPI_Aint size, int unit) {
     errors_watch_window(handle);
     Window *window = windows;
     while (window < windows + WINDOWS_MAX && window->handle)
         window++;
     if (window == windows + WINDOWS_MAX)
         record_note_gap(GAP_MESSAGES);
-    if (!checks_are_on())
+    if (!calls_are_in_order())
         return;
     *window = (Window){.handle = handle, .site = this_thread.call->site};
     communicator_add_window(as_comm(handle), comm);
     if (size < 0)
         return;
-    buffer_check_window(start, (uint64_t)size);
-    Operation operation = operation_on(handle, MPI_PROC_NULL);
+    MPI_Datatype type = buffer_check_window(start, (uint64_t)size);
+    if (allocated)
+        memcpy(&start, allocated, sizeof start);
+    else if (!start && size)
+        REPORT(SEVERITY_ERROR, "the window has %lld bytes, but its buffer is NULL",
+               (long long)size);
+    window->is_allocated = allocated;
+    window->memory = (Span){(uintptr_t)start, start ? (uintptr_t)start + (uintptr_t)size : 0};
+    Operation operation = window_operation(window, MPI_PROC_NULL);
     LogEntry entry = log_entry(&operation, ROLE_WINDOW, size);
     entry.tag = unit;
-    log_add(LOG_COLLECTIVES, entry, NULL);
+    log_add(LOG_COLLECTIVES, entry, type);
 }
 
 static void report_with(uint16_t other_site, const char *text) {
@@ -85,7 +71,7 @@ static void check_all_ended(const Window *window) {
 
 void windows_report_leaks(void) {
     for (const Window *window = windows; window < windows + WINDOWS_MAX; window++) {
-        if (!window->handle)
+        if (!window_of(window->handle))
             continue;
         check_all_ended(window);
         finding_report((Finding[]){
@@ -107,6 +93,15 @@ int model_Win_free(MPI_Win *win) {
     return PMPI_Win_free(win);
 }
 
+static void check_memory_is_there(Window *window) {
+    if (!stack_has_left(window->memory.start))
+        return;
+    window->memory = (Span){0};
+    finding_report((Finding[]){finding_at(
+        window->site, SEVERITY_SUSPECT,
+        "the buffer of this window is a variable of a function that returns while it is in use")});
+}
+
 DECLARE_MODEL(Win_fence);
 int model_Win_fence(int assertion, MPI_Win win) {
     Window *window = window_of(win);
@@ -114,10 +109,12 @@ int model_Win_fence(int assertion, MPI_Win win) {
         if (window->fence == FENCE_USED && assertion & MPI_MODE_NOPRECEDE)
             report_with(window->access_site,
                         "is told MPI_MODE_NOPRECEDE, but it has an access to complete");
+        check_memory_is_there(window);
         window->fence = assertion & MPI_MODE_NOSUCCEED ? FENCE_NONE : FENCE_OPEN;
         collective_begin(as_comm(win), ROOT_NONE);
         pending_end(win, PEER_ANY, NULL);
-        pending_note_news();
+        clock_note_news();
+        window->news_at_fence = rank_clock.news;
     }
     return call_checked(PMPI_Win_fence(assertion, win));
 }
@@ -126,11 +123,11 @@ static bool is_rank(int rank) {
     return rank >= 0 && rank < RECORD_RANKS;
 }
 
-// `rank` is PEER_ANY for all.
-static void note_lock(MPI_Win win, int rank, bool locked) {
+// `rank` is PEER_ANY for all. Returns the window if the lock is followed.
+static Window *note_lock(MPI_Win win, int rank, bool locked) {
     Window *window = window_of(win);
     if (!window || (rank != PEER_ANY && !is_rank(rank)))
-        return;
+        return NULL;
     bool *state = rank == PEER_ANY ? &window->locks_all : &window->locked[rank];
     if (locked && window->fence == FENCE_USED)
         check_all_ended(window);
@@ -141,45 +138,96 @@ static void note_lock(MPI_Win win, int rank, bool locked) {
                site_function(this_thread.call->site));
     window->locks += rank == PEER_ANY ? 0 : locked - *state;
     *state = locked;
+    window->locks_exclusively &= window->locks > 0;
     if (locked)
         window->lock_site = this_thread.call->site;
     else
         pending_end(win, rank, NULL);
+    return window;
+}
+
+// A lock that is held stands among the requests, with its flag's place for a handle.
+static MPI_Request lock_handle(Window *window, int rank) {
+    return (MPI_Request)(rank == PEER_ANY ? &window->locks_all : &window->locked[rank]);
+}
+
+static void begin_locking(MPI_Win win, int rank, bool is_exclusive, int assertion) {
+    note_choice();
+    if (is_exclusive)
+        clock_note_news();
+    Window *window = note_lock(win, rank, true);
+    if (window)
+        window->locks_exclusively |= is_exclusive;
+    if (!window || assertion & MPI_MODE_NOCHECK)
+        return;
+    Transfer lock = transfer_of(OPERATION_LOCK, as_comm(win),
+                                rank == PEER_ANY ? MPI_ANY_SOURCE : rank, is_exclusive, 0);
+    lock.operation.flags = OPERATION_EPOCH;
+    record_lock();
+    call_wait_for(&lock.operation);
+    record_unlock();
+}
+
+static int end_locking(int result, MPI_Win win, int rank) {
+    Window *window = window_of(win);
+    if (call_checked(result) != MPI_SUCCESS || !window || !this_thread.call->operation_count)
+        return result;
+    record_lock();
+    this_thread.call->waiting = WAITS_FOR_NOTHING;
+    request_add(&(Transfer){.operation = this_thread.call->operations[0]},
+                (MPI_Request[]){lock_handle(window, rank)});
+    record_unlock();
+    return result;
+}
+
+static void begin_unlocking(MPI_Win win, int rank) {
+    Window *window = note_lock(win, rank, false);
+    clock_note_news();
+    record_lock();
+    if (window)
+        request_end(lock_handle(window, rank), NULL, NULL, true);
+    record_unlock();
 }
 
 DECLARE_MODEL(Win_lock);
 int model_Win_lock(int lock_type, int rank, int assertion, MPI_Win win) {
-    note_lock(win, is_rank(rank) ? rank : PEER_NONE, true);
-    return call_checked(PMPI_Win_lock(lock_type, rank, assertion, win));
+    begin_locking(win, is_rank(rank) ? rank : PEER_NONE, lock_type == MPI_LOCK_EXCLUSIVE,
+                  assertion);
+    return end_locking(PMPI_Win_lock(lock_type, rank, assertion, win), win, rank);
 }
 
 DECLARE_MODEL(Win_unlock);
 int model_Win_unlock(int rank, MPI_Win win) {
-    note_lock(win, is_rank(rank) ? rank : PEER_NONE, false);
+    begin_unlocking(win, is_rank(rank) ? rank : PEER_NONE);
     return call_checked(PMPI_Win_unlock(rank, win));
 }
 
 DECLARE_MODEL(Win_lock_all);
 int model_Win_lock_all(int assertion, MPI_Win win) {
-    note_lock(win, PEER_ANY, true);
-    return call_checked(PMPI_Win_lock_all(assertion, win));
+    begin_locking(win, PEER_ANY, false, assertion);
+    return end_locking(PMPI_Win_lock_all(assertion, win), win, PEER_ANY);
 }
 
 DECLARE_MODEL(Win_unlock_all);
 int model_Win_unlock_all(MPI_Win win) {
-    note_lock(win, PEER_ANY, false);
+    begin_unlocking(win, PEER_ANY);
     return call_checked(PMPI_Win_unlock_all(win));
+}
+
+static void note_flush(MPI_Win win, int rank) {
+    pending_end(win, rank, NULL);
+    clock_note_news();
 }
 
 #define MODEL_FLUSHES(one, all)                                                                    \
     DECLARE_MODEL(one);                                                                            \
     DECLARE_MODEL(all);                                                                            \
     int model_##one(int rank, MPI_Win win) {                                                       \
-        pending_end(win, rank, NULL);                                                              \
+        note_flush(win, rank);                                                                     \
         return PMPI_##one(rank, win);                                                              \
     }                                                                                              \
     int model_##all(MPI_Win win) {                                                                 \
-        pending_end(win, PEER_ANY, NULL);                                                          \
+        note_flush(win, PEER_ANY);                                                                 \
         return PMPI_##all(win);                                                                    \
     }
 
@@ -189,6 +237,7 @@ MODEL_FLUSHES(Win_flush_local, Win_flush_local_all)
 static void open_epoch(Window *window, Partners *partners, MPI_Group group) {
     MPI_Group all;
     int local[PARTNERS_MAX];
+    clock_note_news();
     window->lock_site = this_thread.call->site;
     *partners = (Partners){.is_open = true};
     if (group && group != MPI_GROUP_NULL)
@@ -235,7 +284,7 @@ static void close_epoch(Partners *partners) {
     record_lock();
     this_thread.call->waiting = WAITS_FOR_NOTHING;
     for (int i = 0; i < partners->count; i++)
-        request_end((MPI_Request)&partners->ranks[i], NULL, &(MPI_Status){0});
+        request_end((MPI_Request)&partners->ranks[i], NULL, &(MPI_Status){0}, true);
     record_unlock();
     *partners = (Partners){0};
 }
@@ -289,79 +338,10 @@ int model_Win_wait(MPI_Win win) {
 
 DECLARE_MODEL(Win_test);
 int model_Win_test(MPI_Win win, int *flag) {
+    note_choice();
     int result = call_checked(PMPI_Win_test(win, flag));
     Window *window = window_of(win);
     if (window && *flag)
         close_epoch(&window->origins);
     return result;
-}
-
-// Whether a fence's epoch is the one that allows the access.
-static bool check_epoch(Window *window, int target) {
-    if (window->locks_all || window->locked[target] || window->targets.is_open)
-        return false;
-    if (window->fence == FENCE_NONE || window->locks) {
-        REPORT(SEVERITY_ERROR,
-               "%s is called outside an epoch for its target; open one with MPI_Win_fence, "
-               "MPI_Win_lock or MPI_Win_start",
-               site_function(this_thread.call->site));
-        return false;
-    }
-    window->fence = FENCE_USED;
-    window->access_site = this_thread.call->site;
-    return true;
-}
-
-typedef struct {
-    int rank;
-    MPI_Aint place;
-    int count;
-    MPI_Datatype type;
-} Target;
-
-static void check_access(MPI_Win win, Role role, Buffer origin, Target target) {
-    Window *window = window_of(win);
-    if (!window || !is_rank(target.rank))
-        return;
-    bool by_fence = check_epoch(window, target.rank);
-    origin.parts = 1;
-    origin.flags = role == ROLE_GET ? USE_WRITES : role == ROLE_ACCUMULATE ? USE_REDUCES : 0;
-    buffer_use(&origin);
-    pending_hand_over(win, target.rank);
-    Operation operation = operation_on(win, target.rank);
-    if (!log_has_room(LOG_COLLECTIVES) || operation.peer == PEER_NONE)
-        return;
-    log_add(LOG_COLLECTIVES, log_entry(&operation, ROLE_ORIGIN, origin.count), origin.type);
-    const Datatype *type = datatype_of(target.type);
-    LogEntry entry = log_entry(&operation, role, target.count);
-    entry.tag = by_fence;
-    if (type && type->is_dense && !type->lower && target.place >= 0)
-        entry.room = (uint64_t)target.place;
-    log_add(LOG_COLLECTIVES, entry, target.type);
-}
-
-#define ACCESS_PARAMETERS                                                                          \
-    int count, MPI_Datatype type, int rank, MPI_Aint place, int target_count,                      \
-        MPI_Datatype target_type
-#define ACCESS data, count, type, rank, place, target_count, target_type
-#define CHECK_ACCESS(role)                                                                         \
-    check_access(win, role, (Buffer){.start = data, .count = count, .type = type},                 \
-                 (Target){rank, place, target_count, target_type})
-
-DECLARE_MODEL(Put);
-int model_Put(const void *data, ACCESS_PARAMETERS, MPI_Win win) {
-    CHECK_ACCESS(ROLE_PUT);
-    return call_checked(PMPI_Put(ACCESS, win));
-}
-
-DECLARE_MODEL(Get);
-int model_Get(void *data, ACCESS_PARAMETERS, MPI_Win win) {
-    CHECK_ACCESS(ROLE_GET);
-    return call_checked(PMPI_Get(ACCESS, win));
-}
-
-DECLARE_MODEL(Accumulate);
-int model_Accumulate(const void *data, ACCESS_PARAMETERS, MPI_Op op, MPI_Win win) {
-    CHECK_ACCESS(ROLE_ACCUMULATE);
-    return call_checked(PMPI_Accumulate(ACCESS, op, win));
 }

@@ -24,6 +24,7 @@ typedef enum {
     FUNCTION_MOVES_DATA = 32,
     FUNCTION_NEIGHBOURS = 64,
     FUNCTION_LOCAL = 128, // its model may run in a callback too
+    FUNCTION_HEARS = 256, // without a model, it may tell this rank what another has done
 } FunctionFlag;
 
 typedef struct {
@@ -64,7 +65,14 @@ void effect_note(const Movement *movement);
 // Around a collective. `request` is NULL for a blocking one, `made` unless it makes a communicator.
 void collective_begin(MPI_Comm comm, int root);
 void collective_end(int result, MPI_Comm comm, const MPI_Request *request, const MPI_Comm *made);
-void window_made(MPI_Win handle, MPI_Comm comm, const void *start, MPI_Aint size, int unit);
+// `allocated` is where the library has put the address of the memory, if it chose that itself.
+void window_made(MPI_Win handle, MPI_Comm comm, const void *start, const void *allocated,
+                 MPI_Aint size, int unit);
+
+typedef enum { HANDLE_Comm, HANDLE_Group, HANDLE_Op, HANDLE_Datatype } HandleKind;
+
+void handle_made(HandleKind kind, const void *handle);
+void handle_freed(const void *handle);
 
 #pragma GCC visibility pop
 

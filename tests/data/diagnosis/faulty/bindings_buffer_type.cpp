@@ -1,7 +1,7 @@
 // ranks: 2
 // expect: runtime_error
 // says: MPI_Bcast is told MPI_INT, but heat.data\(\) points to double
-// says: MPI_Allgather writes 16 bytes \(2 ranks x 2 MPI_INT\), but the buffer \(all.data\(\)\) has only 12
+// says: MPI_Allgather writes 16 bytes \(2 ranks x 2 MPI_INT\), but the buffer \(all.data\(\)\) has room for at most 12
 #include "suite.h"
 
 #include <vector>

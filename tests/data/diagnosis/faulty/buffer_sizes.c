@@ -1,8 +1,8 @@
 // ranks: 2
 // expect: runtime_error
-// says: MPI_Gather writes 24 bytes \(2 ranks x 3 MPI_INT\), but the buffer \(all\) has only 12
-// says: MPI_Send reads 24 bytes \(6 MPI_INT\), but the buffer \(row\) has only 20
-// says: MPI_Bcast reads 16 bytes \(4 MPI_INT\), but the buffer \(mine\) has only 12
+// says: MPI_Gather writes 24 bytes \(2 ranks x 3 MPI_INT\), but the buffer \(all\) has room for at most 12
+// says: MPI_Send reads 24 bytes \(6 MPI_INT\), but the buffer \(row\) has room for at most 20
+// says: MPI_Bcast reads 16 bytes \(4 MPI_INT\), but the buffer \(mine\) has room for at most 12
 #include "suite.h"
 
 static int table[5];

@@ -2,7 +2,7 @@
 // expect: runtime_error
 // says: rank 0 sent 1 MPI_INT, but rank 1 receives it as MPI_DOUBLE
 // says: rank 0 sent 2 x \{1 MPI_DOUBLE, 1 MPI_INT\}, but rank 1 receives it as MPI_DOUBLE
-// says: rank 0 sent 4 MPI_INT \(16 bytes\), but the buffer of rank 1's MPI_Recv has only 12 bytes
+// says: rank 0 sent 4 MPI_INT \(16 bytes\), but the buffer of rank 1's MPI_Recv has room for at most 12 bytes
 // also: openmpi5
 #include "suite.h"
 

@@ -1,7 +1,7 @@
 // ranks: 2
 // expect: passed
 // says: MPI_Isend to rank 1, tag 13 was never completed; a later call overwrote its request
-// says: MPI_Recv may write 256 bytes \(64 MPI_INT\), but the buffer \(row\) has only 32
+// says: MPI_Recv may write 256 bytes \(64 MPI_INT\), but the buffer \(row\) has room for at most 32
 // says: rank 0 sent 1 MPI_INT, but rank 1 receives it as MPI_UNSIGNED
 // says: MPI_Irecv from rank 0, tag 99 was never completed
 // says: this datatype is never freed

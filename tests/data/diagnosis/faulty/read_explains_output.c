@@ -1,5 +1,5 @@
 // ranks: 1
-// expect: wrong_answer
+// expect: runtime_error
 // says: ^rank 0 at answer.c:\d+: halo is read while the MPI_Irecv into it is pending
 #include "suite.h"
 

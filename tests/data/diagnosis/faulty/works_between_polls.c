@@ -1,6 +1,7 @@
 // ranks: 2
 // expect: timeout
 // says: still running
+// says: no rank could get what it was waiting or polling for: every rank waits for a message from any
 // test: timeout: 2s
 // also: slow
 #include "suite.h"

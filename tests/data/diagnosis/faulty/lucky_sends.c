@@ -1,0 +1,11 @@
+// ranks: 3
+// expect: passed
+// says: could hang with a larger message: rank \d's MPI_Send may wait for the receive of rank \d, which first waits in MPI_Send
+#include "suite.h"
+
+int main(void) {
+    start();
+    MPI_Send(&rank, 1, MPI_INT, right, 0, WORLD); // here
+    MPI_Recv(&x, 1, MPI_INT, left, 0, WORLD, IGNORE);
+    return finish();
+}
