@@ -51,14 +51,18 @@ make_repository() {
     git -C ~/"$1" -c user.name=Sample -c user.email=sample@example.org commit -qm Work
 }
 
-# Debian 11's libssh2 knows only RSA keys, in the old format.
 start_sshd() {
-    local kind=ed25519 format=()
-    if ldd "$(type -P pargrade)" | grep -q libgit2.so.1.1; then kind=rsa format=(-m PEM); fi
+    local host_key=ed25519
     mkdir -m 700 ~/.ssh
-    ssh-keygen -q -t $kind "${format[@]}" -N '' -f ~/.ssh/id_$kind
-    ssh-keygen -q -t $kind -N '' -f ~/.ssh/host
-    cp ~/.ssh/id_$kind.pub ~/.ssh/authorized_keys
+    ssh-keygen -q -t ed25519 -N '' -f ~/.ssh/id_ed25519
+    cp ~/.ssh/id_ed25519.pub ~/.ssh/authorized_keys
+    # Debian 11's libssh2 cannot read a key file by itself, and knows only RSA keys of hosts.
+    if [[ $(ldd "$(type -P pargrade)") == *libgit2.so.1.1\ * ]]; then
+        host_key=rsa
+        eval "$(ssh-agent -s)"
+        ssh-add
+    fi
+    ssh-keygen -q -t $host_key -N '' -f ~/.ssh/host
     echo "[127.0.0.1]:2222 $(<~/.ssh/host.pub)" >~/.ssh/known_hosts
     /usr/sbin/sshd -f /dev/null -h ~/.ssh/host -o ListenAddress=127.0.0.1:2222 -o MaxStartups=100 \
         -o PidFile=none -E ~/sshd.log
