@@ -8,8 +8,6 @@
 
 namespace pargrade_cuda {
 
-constexpr int slow_way_steps = 4;
-
 void check_in_kernel(const Access &access);
 void check_on_host(Region &region, const Access &access);
 // All that is left to do in a build without checks.
@@ -22,7 +20,7 @@ void host_polls();
         if (access.manner == Manner::is_volatile && in_kernel && !is_local(access.address))
             keep_lanes_in_step(access);
     } else if (in_kernel) {
-        allowance_spend(slow_way_steps);
+        allowance_spend(steps_of_a_full_check);
         if (!is_local(access.address))
             check_in_kernel(access);
     } else if (Region *region = region_near(access.address)) {

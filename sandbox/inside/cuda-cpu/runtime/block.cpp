@@ -20,7 +20,7 @@ constexpr unsigned turns_in_a_row = 64;
 constexpr unsigned most_idle_polls = 2000000, polls_between_looks = 4096;
 
 void open_barrier() {
-    allowance_spend(block.alive);
+    allowance_spend(steps_of_a_wait * block.alive);
     for (unsigned i = 0; i < block.warp_count; i++) {
         Warp &warp = block.warps[i];
         warp.runnable = warp.alive;

@@ -91,7 +91,7 @@ void *fiber_arguments_room() {
 // Stacks whose tops lay at equal offsets would compete for the same lines of the cache.
 char *fiber_stack_top(const Fiber *fiber) {
     size_t number = fiber - all_fibers;
-    return all_stacks() + (number + 1) * stack_size - number % 128 * 320;
+    return all_stacks() + (number + 1) * stack_size - number * 320 % 4096;
 }
 
 Fiber *fiber_new(void (*entry)()) {

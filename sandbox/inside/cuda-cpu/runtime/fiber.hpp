@@ -20,8 +20,9 @@ struct Fiber {
     Fiber *next_idle;
 };
 
-// A GPU thread has at most 512 KiB of local memory.
-constexpr size_t stack_size = 576 << 10, most_fibers = 1024, arguments_room = 32 << 10;
+// A GPU thread has at most 512 KiB of local memory. An odd number of pages spreads the stacks over
+// the processor's cache of addresses.
+constexpr size_t stack_size = 580 << 10, most_fibers = 1024, arguments_room = 32 << 10;
 constexpr size_t local_memory_size = most_fibers * stack_size + arguments_room;
 extern uintptr_t local_memory;
 

@@ -1,5 +1,7 @@
 #include "shadow.hpp"
 
+#include "allowance.hpp"
+
 #include <set>
 #include <sys/mman.h>
 #include <vector>
@@ -38,6 +40,8 @@ Cell *map_sheets() {
 // Shared memory is small, and gets its sheets however many global memory has taken.
 Cell *take_sheet(bool shared) {
     Stock &own = stock();
+    if (shared || !own.ran_out)
+        allowance_spend(steps_of_a_sheet);
     if (!own.returned.empty()) {
         Cell *sheet = own.returned.back();
         own.returned.pop_back();

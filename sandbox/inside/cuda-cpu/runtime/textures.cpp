@@ -1,6 +1,8 @@
 // Texture and surface objects, as the programming guide's "Texture Fetching" defines them.
 #include "../include/pargrade/texture_fetch.hpp"
+#include "allowance.hpp"
 #include "arrays.hpp"
+#include "block.hpp"
 #include "regions.hpp"
 
 #include <algorithm>
@@ -10,6 +12,8 @@
 
 namespace pargrade_cuda {
 namespace {
+
+constexpr int steps_of_a_fetch = 3;
 
 struct Texture {
     cudaArray memory; // its start is null once the object is destroyed
@@ -119,6 +123,12 @@ struct Sample {
     float beyond[3];
 };
 
+// A float that large has no bits left for a fraction, so the sum is rounded.
+inline float in_256ths(float share) {
+    constexpr float large = 1 << 23;
+    return (share * 256 + large - large) / 256;
+}
+
 inline Sample sample_at(const Texture &texture, const TexturePlace &place, bool blends) {
     const size_t *sizes = texture.memory.sizes;
     Sample sample = {{0, 0, std::min<long>(std::max(place.index, 0), long(sizes[2]) - 1)}, {}};
@@ -133,7 +143,7 @@ inline Sample sample_at(const Texture &texture, const TexturePlace &place, bool 
         long whole = static_cast<long>(at);
         sample.index[axis] = whole -= static_cast<float>(whole) > at;
         if (blends)
-            sample.beyond[axis] = std::rint((at - static_cast<float>(whole)) * 256) / 256;
+            sample.beyond[axis] = in_256ths(at - static_cast<float>(whole));
     }
     return sample;
 }
@@ -158,6 +168,8 @@ void texture_fetch(void *out, size_t size, cudaTextureObject_t object, TexturePl
     bool floats = channels.f == cudaChannelFormatKindFloat ||
                   (texture.manner.readMode == cudaReadModeNormalizedFloat && channels.x < 32);
     bool blends = floats && texture.manner.filterMode == cudaFilterModeLinear;
+    if (in_kernel)
+        allowance_spend(steps_of_a_fetch);
     Sample sample = sample_at(texture, place, blends);
     float result[4] = {}, weight;
     for (unsigned corner = 0; corner < (blends ? 1U << place.dimensions : 1); corner++) {

@@ -136,7 +136,7 @@ void take_step(Warp &warp) {
 } // namespace
 
 bool warp_advance(Warp &warp) {
-    allowance_spend(__builtin_popcount(warp.in_call));
+    allowance_spend(steps_of_a_wait * __builtin_popcount(warp.in_call | warp.stepping));
     complete_calls(warp);
     take_step(warp);
     warp.runnable |= warp.dozing;
