@@ -55,7 +55,9 @@ def home():
     """An ordinary user's folder with a copy of pargrade, since root's may be out of reach."""
     with tempfile.TemporaryDirectory() as name:
         for part in ("bin", "libexec", "share"):
-            shutil.copytree(BUILD / part, Path(name, part))
+            shutil.copytree(
+                BUILD / part, Path(name, part), ignore=shutil.ignore_patterns("javascript")
+            )
         shutil.chown(name, "nobody")
         yield Path(name)
 

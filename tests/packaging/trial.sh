@@ -100,7 +100,7 @@ serve_course() {
     export PARGRADE_TOKEN
     get() { curl --fail --silent --show-error -H "Authorization: Bearer $PARGRADE_TOKEN" "${site%/}$1"; }
     assets=$(get /tasks/pooling | grep -o '/assets/[^"]*')
-    [[ $assets == *codemirror.js* && $assets == *katex.min.js* ]]
+    [[ $assets == *codemirror.js* && $assets == *katex.js* ]]
     for asset in $assets /assets/katex/fonts/KaTeX_Main-Regular.woff2; do get "$asset" >/dev/null; done
     pargrade submit pooling reference/pooling/answer.cpp --server "$site"
 }

@@ -112,7 +112,7 @@ def test_every_link_works_under_a_prefix_and_none_leads_to_a_secret(room):
         receipt = next(path for path in seen if "/submissions/" in path).split("/")[4]
         for path in (f"/submissions/{receipt}/result", f"/api/v1/submissions/{receipt}/events"):
             seen[f"/cs/101{path}"] = server.client("one").get(path)
-    for page in ("history", "grade", "changes", "kit", "account", "codemirror.js", "katex.min.js"):
+    for page in ("history", "grade", "changes", "kit", "account", "codemirror.js", "katex.js"):
         assert any(path.endswith(page) for path in seen), page
     for path, reply in [*seen.items(), *staffs.items()]:
         assert path.startswith("/cs/101/") and b"<img src=x" not in reply.body

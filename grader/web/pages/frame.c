@@ -81,7 +81,7 @@ static void add_head(Html *html, Exchange *exchange, const Frame *frame) {
                    "codemirror/addon/runmode/runmode.js codemirror/addon/edit/matchbrackets.js "
                    "codemirror/addon/comment/comment.js desk.js");
     if (frame->has_formulas)
-        add_assets(html, exchange, "katex/katex.min.css katex/katex.min.js formulas.js");
+        add_assets(html, exchange, "katex/katex.min.css katex/katex.js formulas.js");
     html_add(html, "</head>\n");
 }
 
