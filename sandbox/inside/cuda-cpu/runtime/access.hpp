@@ -9,8 +9,6 @@
 
 namespace pargrade_cuda {
 
-constexpr int slow_way_steps = 4;
-
 void check_in_kernel(const Access &access);
 void check_on_host(Region &region, const Access &access);
 // All that is left to do in a build without checks.
@@ -24,7 +22,7 @@ void host_polls();
             keep_lanes_in_step(access);
         count_access(access.address, access.size, access.writes, access.manner, access.site);
     } else if (in_kernel) {
-        allowance_spend(slow_way_steps);
+        allowance_spend(steps_of_a_full_check);
         if (!is_local(access.address))
             check_in_kernel(access);
     } else if (Region *region = region_near(access.address)) {
