@@ -1,5 +1,7 @@
 // The greatest of the values, in ways that share the work among the GPU's threads or only seem to.
 #include <cooperative_groups.h>
+#include <thrust/execution_policy.h>
+#include <thrust/functional.h>
 #include <thrust/reduce.h>
 
 __device__ int result, partials[BLOCKS], copies[COUNT];
