@@ -24,13 +24,23 @@ bool meter_doubts_kills(const Meter *meter) {
     return by_watchdog(meter) && machine_oom_kills() != meter->machine_oom_kills;
 }
 
-Meter meter_start(Sandbox *box) {
+// Where the kernel holds the limits, a reading only ends early a command that has run into one.
+static void plan_reading(Meter *meter, double now) {
+    const double leisurely = 0.25;
+    bool kernel_holds_limits = !by_watchdog(meter) && !meter->box->policy.unsandboxed;
+    meter->next_reading =
+        kernel_holds_limits ? fmin(now + leisurely, meter->next_contention) : now + SANDBOX_TICK;
+}
+
+Meter meter_start(Sandbox *box, double brief) {
     Meter meter = {.box = box, .contention = contention_start(box), .started = clock_seconds()};
     if (by_watchdog(&meter))
         meter.machine_oom_kills = machine_oom_kills();
     else
         meter.events = cgroup_begin(&box->cgroup);
-    meter.next_contention = meter.started + 0.1;
+    meter.brief_until = meter.started + brief;
+    meter.next_contention = meter.started + fmax(brief, 0.1);
+    plan_reading(&meter, meter.started);
     size_t present = box_area_use(box, AREA_WORK).bytes + box_area_use(box, AREA_PROBE).bytes;
     if (box->given > present)
         box->given = present;
@@ -121,7 +131,7 @@ static void plan_listing(Meter *meter, double now, double cost, size_t memory_be
 static void read_processes(Meter *meter, double now, bool thorough) {
     double cpu_before = own_cpu_seconds();
     size_t memory_before = meter->memory;
-    bool reads_contention = thorough || now >= meter->next_contention;
+    bool reads_contention = now >= (thorough ? meter->brief_until : meter->next_contention);
     SCOPED(process_list_dispose) ProcessList list = {0};
     if (reads_contention || by_watchdog(meter))
         list = process_list_read(meter->box);
@@ -143,8 +153,9 @@ bool meter_read(Meter *meter, size_t printed, bool thorough, Error *error) {
         return false;
     read_areas(meter, printed, thorough);
     double now = clock_seconds();
-    if (thorough || now >= meter->next_listing)
+    if (thorough || now >= fmin(meter->next_listing, meter->next_contention))
         read_processes(meter, now, thorough);
+    plan_reading(meter, now);
     return true;
 }
 

@@ -15,8 +15,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define TICK 0.025
 #define DEFAULT_TIMEOUT 60.0
+// A command that is not timed and ends within this share of its timeout has lost nothing that
+// counts.
+#define BRIEF_SHARE 0.04
 
 enum { STREAM_COUNT = 2 };
 
@@ -27,7 +29,7 @@ typedef struct {
     Meter meter;
     int streams[STREAM_COUNT];
     size_t printed;
-    double started;
+    double started, next_watch;
 } RunningCommand;
 
 static void run_dispose(RunningCommand *run) {
@@ -131,30 +133,44 @@ static bool await_events(RunningCommand *run, double until, Error *error) {
     return !sources[STREAM_COUNT].revents || box_listen(&message, run->box, error);
 }
 
+static double timeout_of(const SandboxCommand *command) {
+    return command->timeout > 0 ? command->timeout : DEFAULT_TIMEOUT;
+}
+
 static double deadline(const RunningCommand *run) {
-    double timeout = run->command->timeout > 0 ? run->command->timeout : DEFAULT_TIMEOUT;
+    double timeout = timeout_of(run->command);
     double most = run->command->stretch > 1 ? (run->command->stretch - 1) * timeout : 0;
     return run->started + timeout + fmin(run->meter.contention.lost, most);
 }
 
+static bool watch_stops(RunningCommand *run, double now) {
+    double pause = SANDBOX_TICK;
+    bool stops = run->command->watch(&pause, run->box, run->command->watch_context);
+    run->next_watch = now + pause;
+    return stops;
+}
+
 // Returns when the command has ended, has exceeded a limit, or has the outcome's ending.
 static bool supervise(RunningCommand *run, Error *error) {
-    const SandboxCommand *command = run->command;
-    for (double tick = run->started + TICK; !run->box->end.happened;) {
-        if (!await_events(run, fmin(tick, deadline(run)), error))
+    Meter *meter = &run->meter;
+    run->next_watch = run->command->watch ? run->started + SANDBOX_TICK : INFINITY;
+    while (!run->box->end.happened) {
+        double due = fmin(fmin(meter->next_reading, run->next_watch), deadline(run));
+        if (!await_events(run, due, error))
             return false;
         double now = clock_seconds();
         bool is_late = now >= deadline(run);
-        if (run->box->end.happened ||
-            (now < tick && !is_late && run->printed <= run->box->policy.output))
-            continue;
-        tick = now + TICK;
-        if (!meter_read(&run->meter, run->printed, is_late, error))
-            return false;
-        if (run->meter.exceeded)
+        bool reads =
+            is_late || now >= meter->next_reading || run->printed > run->box->policy.output;
+        if (run->box->end.happened)
             break;
-        bool stopped = command->watch && command->watch(run->box, command->watch_context);
-        if (stopped || (is_late && now + TICK / 5 >= deadline(run))) {
+        if (reads && !meter_read(meter, run->printed, is_late, error))
+            return false;
+        if (meter->exceeded)
+            break;
+        bool watches = run->command->watch && (is_late || now >= run->next_watch);
+        bool stopped = watches && watch_stops(run, now);
+        if (stopped || (is_late && now + SANDBOX_TICK / 5 >= deadline(run))) {
             run->outcome->ending = stopped ? SANDBOX_STOPPED : SANDBOX_TIMEOUT;
             break;
         }
@@ -202,8 +218,9 @@ bool sandbox_run(SandboxOutcome *out, Sandbox *sandbox, const SandboxCommand *co
     *out = (SandboxOutcome){0};
     if (!command->argv.count)
         return fail(error, "the sandbox was given an empty command");
+    double brief = command->is_timed ? 0 : BRIEF_SHARE * timeout_of(command);
     SCOPED(run_dispose)
-    RunningCommand run = {sandbox, command, out, meter_start(sandbox), {-1, -1}, 0, 0};
+    RunningCommand run = {sandbox, command, out, meter_start(sandbox, brief), .streams = {-1, -1}};
     bool supervised = start(&run, error) && supervise(&run, error);
     double stopped = clock_seconds();
     // Once with the survivors and /tmp as they were left, once with all the output.

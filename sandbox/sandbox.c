@@ -20,7 +20,13 @@
 
 enum { EXIT_SECONDS = 10 };
 
+// For the boxes that are isolated and not pinned, which are nearly all; else -1.
+static int usual_filter = -1;
+
 void sandbox_prepare(void) {
+    SCOPED(error_dispose) Error ignored = {0};
+    if (usual_filter < 0 && !filter_compile(&usual_filter, false, true, &ignored))
+        fd_dispose(&usual_filter);
     if (!cgroup_is_declined())
         hierarchy_v2_step_down();
 }
@@ -71,7 +77,8 @@ static uint64_t task_ceiling(Sandbox *box) {
 
 static bool set_up(Sandbox *box, const SandboxPolicy *policy, Error *error) {
     SCOPED(fd_dispose) int filter = -1;
-    if (!filter_compile(&filter, policy->cores.count > 0, !policy->unsandboxed, error))
+    bool is_usual = usual_filter >= 0 && !policy->cores.count && !policy->unsandboxed;
+    if (!is_usual && !filter_compile(&filter, policy->cores.count > 0, !policy->unsandboxed, error))
         return false;
     Message request = {.kind = MESSAGE_SET_UP,
                        .limits = {.stack = box->policy.stack, .tasks = task_ceiling(box)}};
@@ -80,7 +87,7 @@ static bool set_up(Sandbox *box, const SandboxPolicy *policy, Error *error) {
     box->cores = request.limits.cores;
     if (!policy->cores.count)
         sched_getaffinity(0, sizeof box->cores, &box->cores);
-    message_add_fd(&request, filter);
+    message_add_fd(&request, is_usual ? usual_filter : filter);
     SCOPED(message_dispose) Message answer = {0};
     if (!box_ask(&answer, box, &request, error))
         return false;

@@ -37,6 +37,8 @@ typedef struct {
 
 typedef struct Sandbox Sandbox;
 
+#define SANDBOX_TICK 0.025 // seconds
+
 typedef struct {
     Strings argv;        // argv[0] is searched in the PATH of `environment`
     Strings environment; // NAME=value; nothing is inherited. PATH, HOME and TMPDIR have defaults.
@@ -48,8 +50,10 @@ typedef struct {
     // Unless 0, every process of an isolated box gets this signal once the time is up, and a moment
     // to answer it. The ending is settled by then.
     int parting_signal;
-    // Called about every 25 ms while the command runs. Returning true stops it.
-    bool (*watch)(Sandbox *sandbox, void *context);
+    bool is_timed; // `lost_seconds` matters even if it ends long before the timeout
+    // Called while the command runs. Returning true stops it. The next call comes after `*pause`,
+    // which is SANDBOX_TICK unless it sets another.
+    bool (*watch)(double *pause, Sandbox *sandbox, void *context);
     void *watch_context;
 } SandboxCommand;
 

@@ -39,17 +39,32 @@ bool process_fork(pid_t *out, int (*work)(void *context), void *context, Error *
     _exit(work(context));
 }
 
-bool process_wait(int *status, pid_t pid, double deadline) {
-    double pause = 1e-4;
+static bool await_child(int *status, pid_t pid, double deadline, const sigset_t *child_signal) {
+    // Another thread may take the signal.
+    const double longest_pause = 0.05;
     for (;;) {
         pid_t ended = waitpid(pid, status, isinf(deadline) ? 0 : WNOHANG);
+        double left = deadline - clock_seconds();
         if (ended == pid)
             return true;
-        if ((ended < 0 && errno != EINTR) || clock_seconds() >= deadline)
+        if ((ended < 0 && errno != EINTR) || left <= 0)
             return false;
-        clock_sleep(pause);
-        pause = fmin(1.3 * pause, 0.02);
+        sigtimedwait(child_signal, NULL,
+                     &(struct timespec){.tv_nsec = (long)(1e9 * fmin(left, longest_pause))});
     }
+}
+
+bool process_wait(int *status, pid_t pid, double deadline) {
+    sigset_t child_signal, before;
+    sigemptyset(&child_signal);
+    sigaddset(&child_signal, SIGCHLD);
+    pthread_sigmask(SIG_BLOCK, &child_signal, &before);
+    bool ended = await_child(status, pid, deadline, &child_signal);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    // The caller listens for it, and it may have told of another child too.
+    if (sigismember(&before, SIGCHLD))
+        raise(SIGCHLD);
+    return ended;
 }
 
 void process_end(pid_t pid) {

@@ -208,6 +208,16 @@ static bool take_news(Collection *collection, Error *error) {
     return store_commit(collection->store, error);
 }
 
+// A fetching process takes long to start, and only one that waits for a host leaves its core free.
+static size_t most_fetches_at_once(const Runner *runner, const Class *class) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    VEC_EACH (member, &class->members)
+        if (host_name(&arena, member->location))
+            return FETCHES_FROM_A_HOST;
+    return runner->machine.cores < FETCHES_FROM_A_HOST ? (size_t)runner->machine.cores
+                                                       : FETCHES_FROM_A_HOST;
+}
+
 bool collect_class(Runner *runner, const char *task, const Class *class, const ProgressSink *sink,
                    Error *error) {
     if (!gaps_record(&runner->stores[SCOPE_COURSE], runner->course, task, class, error))
@@ -221,12 +231,12 @@ bool collect_class(Runner *runner, const char *task, const Class *class, const P
                              .pass = class->pass,
 
                              .progress.total = class->members.count};
+    size_t most = most_fetches_at_once(runner, class);
     link_teams(&collection, class);
     if (!fetch_pool_init(&collection.fetch_pool, error))
         return false;
     for (size_t next = 0; collection.progress.done < collection.progress.total;) {
-        while (next < class->members.count &&
-               fetch_pool_count_busy(&collection.fetch_pool) < FETCHES_FROM_A_HOST)
+        while (next < class->members.count && fetch_pool_count_busy(&collection.fetch_pool) < most)
             if (!start_fetch(&collection, &class->members.items[next++], error))
                 return false;
         if (!store_commit(collection.store, error) || !take_news(&collection, error))

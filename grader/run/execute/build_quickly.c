@@ -85,6 +85,10 @@ bool build_quickly(bool *built, bool *tried, Evidence *out, Buf *log, Box *box,
                    const BuildOrder *order, Error *error) {
     QuickBuild build = {box, order, build_units(box->arena, order), .log = log, .going_well = true};
     Strings argv;
+    // The linker then leaves out the libraries that MPI's own need, and makes the same program. But
+    // a library of the task's may need a function of the student's.
+    if (!order->link_flags.count)
+        strings_add(box->arena, &build.link, "-Wl,--allow-shlib-undefined");
     if (!use_precompiled_header(&build, error) ||
         (build.taken.count && build.going_well &&
          (!build_direct_command(&argv, box, order, &build.units, &build.link, error) ||

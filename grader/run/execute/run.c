@@ -146,6 +146,7 @@ static bool launch(Evidence *out, const RunOrder *order, const Site *site, const
     set_variables(&box, order);
     Strings argv = launch_command(&box, order);
     SandboxCommand command = box_command(&box, &argv);
+    command.is_timed = cores->count || order->times_gpus;
     SCOPED(supervisor_dispose) Supervisor supervisor = {0};
     supervisor_init(&supervisor, &command, &box, order, &feed);
     if (order->nodes)

@@ -119,7 +119,8 @@ static bool has_reached(RankRunner *runner, const char *stage) {
                          stage);
 }
 
-static bool should_stop(Sandbox *sandbox, void *context) {
+static bool should_stop(double *pause, Sandbox *sandbox, void *context) {
+    (void)pause;
     RankRunner *runner = context;
     SCOPED(json_dispose) json_t *ending = read_rank_ending(sandbox, runner->rank);
     double now = clock_seconds();
@@ -218,6 +219,7 @@ bool spread_run_rank(const char *folder, Error *error) {
         !await_all(&runner, "ready-", error))
         return false;
     SandboxCommand command = runner.brief.command;
+    command.is_timed = true;
     command.watch = should_stop;
     command.watch_context = &runner;
     return sandbox_run(&outcome, runner.sandbox, &command, error) &&

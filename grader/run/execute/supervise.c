@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 
+#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 
@@ -12,6 +13,7 @@ static const double GRACE_AFTER_CRASH = 0.05, GRACE_AFTER_EARLY_EXIT = 1;
 // The first worker to end may only have lost a peer whose own ending is not on record yet.
 static const double GRACE_AFTER_WORKER_FAILED = 0.5;
 static const double EARLY_EXIT_CHECK_INTERVAL = 0.25;
+static const double SHORTEST_CALM_PAUSE = 0.05, LONGEST_CALM_PAUSE = 0.25;
 
 json_t *read_rank_ending(Sandbox *sandbox, int rank) {
     char path[MAX_PATH];
@@ -53,10 +55,8 @@ static void stop_within(Supervisor *supervisor, double deadline) {
         supervisor->stop_at = deadline;
 }
 
-static bool should_stop(Sandbox *sandbox, void *context) {
-    Supervisor *supervisor = context;
-    feed_attend(supervisor->feed, sandbox);
-    double now = clock_seconds();
+static bool is_over(Supervisor *supervisor, double now) {
+    Sandbox *sandbox = supervisor->sandbox;
     int ended = 0;
     for (int rank = 0; rank < supervisor->ranks; rank++) {
         SCOPED(json_dispose) json_t *ending = read_rank_ending(sandbox, rank);
@@ -78,6 +78,19 @@ static bool should_stop(Sandbox *sandbox, void *context) {
     return deadlock_watch_poll(supervisor->deadlock, now);
 }
 
+// The last rank to end ends the command, so looking often serves only a run that is in trouble.
+static bool should_stop(double *pause, Sandbox *sandbox, void *context) {
+    Supervisor *supervisor = context;
+    feed_attend(supervisor->feed, sandbox);
+    double now = clock_seconds();
+    bool stops = is_over(supervisor, now);
+    if (!supervisor->feed->pipe && supervisor->stop_at == 0 &&
+        !(supervisor->deadlock && deadlock_watch_suspects(supervisor->deadlock)))
+        *pause =
+            fmax(SHORTEST_CALM_PAUSE, fmin((now - supervisor->began) / 10, LONGEST_CALM_PAUSE));
+    return stops;
+}
+
 bool supervisor_ends_on_failure(const RunOrder *order) {
     return order->ranks > 1 && !order->may_fail && !toolchain_has(order->toolchain, "mpi");
 }
@@ -87,6 +100,7 @@ void supervisor_init(Supervisor *supervisor, SandboxCommand *command, const Box 
     *supervisor = (Supervisor){
         .sandbox = box->sandbox,
         .feed = feed,
+        .began = clock_seconds(),
         .ranks = order->ranks,
         .ends_on_failure = supervisor_ends_on_failure(order),
         .records = {order->ranks, open_record, box->sandbox, order->synchronous_sends}};

@@ -14,6 +14,7 @@ typedef struct {
     ProbeSource records;
     DeadlockWatch *deadlock; // NULL without MPI
     bool ends_on_failure;
+    double began;
     double stop_at;    // 0 until a rank has failed
     double next_check; // for ranks that left early; 0 until one has ended
 } Supervisor;

@@ -23,8 +23,10 @@ typedef struct DeadlockWatch DeadlockWatch;
 // Copies `source`.
 DeadlockWatch *deadlock_watch_new(const ProbeSource *source);
 void deadlock_watch_dispose(DeadlockWatch **watch);
-// To be called about every 25 ms, with clock_seconds(). True once a deadlock is certain.
+// To be called now and then, with clock_seconds(). True once a deadlock is certain.
 bool deadlock_watch_poll(DeadlockWatch *watch, double now);
+// Whether all ranks are blocked, so that the next poll should follow in about 25 ms.
+bool deadlock_watch_suspects(const DeadlockWatch *watch);
 
 // After the run; `watch` may be NULL. All text is safe to show.
 //   ranks: one object each, with

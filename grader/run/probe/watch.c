@@ -47,6 +47,10 @@ const Cause *deadlock_watch_cause(const DeadlockWatch *watch) {
     return watch && watch->stage == WATCH_CERTAIN ? &watch->cause : NULL;
 }
 
+bool deadlock_watch_suspects(const DeadlockWatch *watch) {
+    return watch->stage == WATCH_BLOCKED || watch->stage == WATCH_STUCK;
+}
+
 static bool is_blocked(const RecordHeader *header) {
     if (header->version % 2 || header->failure.kind || header->gaps & (GAP_MESSAGES | GAP_THREADS))
         return false;

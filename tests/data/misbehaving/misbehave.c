@@ -141,7 +141,7 @@ static void share_fairly(void) {
         continue;
     fill(shared);
     fill(file);
-    usleep(300000);
+    usleep(600000);
     while (wait(NULL) > 0)
         continue;
 }

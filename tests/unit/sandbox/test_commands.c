@@ -71,7 +71,8 @@ static void a_sleeper_times_out(void **state) {
     assert_true(bench->outcome.seconds >= 0.15);
 }
 
-static bool stop_when_told(Sandbox *box, void *context) {
+static bool stop_when_told(double *pause, Sandbox *box, void *context) {
+    (void)pause;
     return sandbox_get(context, box, "probe/stop", 10) == SANDBOX_FILE_READ;
 }
 
