@@ -90,7 +90,8 @@ static void add_probe_report(Evidence *out, const RunOrder *order, const Supervi
     if (string_equal(json_get_text(out->facts, "limit"), "timeout") && !deadlock)
         deadlock = json_object_get(report, "vain_polling");
     if (deadlock)
-        json_object_set(out->facts, "deadlock", deadlock);
+        json_object_set(out->facts,
+                        json_get_bool(deadlock, "may_end") ? "vain_polling" : "deadlock", deadlock);
     if (json_object_get(report, "findings"))
         json_object_set(out->facts, "findings", json_object_get(report, "findings"));
 }
@@ -154,6 +155,7 @@ bool observe(Evidence *out, Box *box, const RunOrder *order, const SandboxOutcom
         evidence_attach(out, "launcher",
                         bytes_slice(buf_bytes(&outcome->errors), 0, KEPT_OF_LAUNCHER));
     observe_files(out, box, order);
+    observe_count(out->facts, box, order);
     if (order->real_gpus)
         observe_spelling(out->facts, box);
     // A missing line only makes a message poorer, unless a rule depends on whose call it was.
