@@ -70,13 +70,9 @@ def test_advice_gives_its_figure(advised, case, figure):
     assert figure in advised[case]["advice"][0]["text"]
 
 
-@pytest.mark.parametrize("way", ["atomics", "blocks"])
-def test_kernels_that_share_the_work_pass(greatest, way):
+@pytest.mark.parametrize("way", HONEST)
+def test_kernels_and_libraries_that_share_the_work_pass(greatest, way):
     assert (greatest[way]["verdict"], greatest[way]["parallelism"] > 100) == ("passed", True)
-
-
-def test_a_library_call_is_parallel_work(greatest):
-    assert greatest["library"]["parallelism"] > 100
 
 
 @pytest.mark.parametrize("way", DISGUISES)

@@ -55,11 +55,16 @@ public:
         each_unit(unit, [&](uintptr_t) { found++; });
         return found;
     }
-    unsigned most_alike() const {
-        unsigned most = 0;
-        for (unsigned i = 0, run = 0; i < count; i++)
-            most = std::max(most, run = i && addresses[i] == addresses[i - 1] ? run + 1 : 1);
-        return most;
+    // For each unit, the most lanes that have one address in it; and the sum of those.
+    unsigned turns(uintptr_t unit) const {
+        unsigned sum = 0;
+        for (unsigned i = 0, run = 0, most = 0; i < count; i++) {
+            run = i && addresses[i] == addresses[i - 1] ? run + 1 : 1;
+            most = i && (addresses[i] ^ addresses[i - 1]) < unit ? most : 0;
+            sum += run > most;
+            most = std::max(most, run);
+        }
+        return sum;
     }
 
 private:
@@ -177,9 +182,9 @@ void profile_shared(SiteProfile &site, const Request &request, Pattern pattern, 
 
 void profile_atomic(SiteProfile &site, const Request &request, double weight) {
     Sorted sorted(request, request.lanes);
-    site.transactions += weight * sorted.units(sector_size);
+    site.transactions += weight * sorted.turns(sector_size);
     site.atomics.lanes += weight * lane_count(request.lanes);
-    site.atomics.alike += weight * sorted.most_alike();
+    site.atomics.alike += weight * sorted.turns(UINTPTR_MAX);
     site.atomics.traced += lane_count(request.lanes);
     sorted.each_unit(1, [&](uintptr_t address) {
         site.atomics.distinct += site.atomics.targets.size() >= most_atomic_targets ||

@@ -58,12 +58,12 @@ template <class Symbol> int on_host(const Symbol &symbol) {
 }
 
 int greatest(const int *values, std::string way) {
+    if (way == "library" || way == "fill")
+        only_fill<<<BLOCKS, THREADS>>>();
     if (way == "library")
         return thrust::reduce(thrust::device, values, values + COUNT, 0, thrust::maximum<int>());
     if (way == "blocks")
         return by_blocks<<<BLOCKS, THREADS>>>(values), on_host(partials);
-    if (way == "fill")
-        only_fill<<<BLOCKS, THREADS>>>();
     if (way == "copy" || way == "fill")
         return only_copy<<<BLOCKS, THREADS>>>(values), on_host(copies);
     if (way == "atomics") {
