@@ -73,20 +73,35 @@ static Boxes merge(Arena *arena, const Boxes *ranks, bool exact) {
     VEC_EACH (rank, ranks) {
         Box *same = NULL;
         VEC_EACH (box, &boxes)
-            if (string_equal(box->doing, rank->doing) &&
-                (exact ? box->awaited == rank->awaited : box->is_in_cycle == rank->is_in_cycle))
+            if (string_equal(box->doing, rank->doing) && box->is_in_cycle == rank->is_in_cycle &&
+                (!exact || box->awaited == rank->awaited))
                 same = box;
         if (!same)
             *(same = VEC_ADD(arena, &boxes)) = *rank;
         same->ranks |= rank->ranks;
-        same->is_in_cycle = same->is_in_cycle || rank->is_in_cycle;
         same->awaited |= rank->awaited;
     }
     return boxes;
 }
 
+// "ranks 0, 5, …, 20"; NULL unless they are many and evenly apart.
+static const char *name_by_step(Arena *arena, RankSet ranks) {
+    int count = __builtin_popcountll(ranks);
+    if (count <= RANGES_NAMED)
+        return NULL;
+    int first = __builtin_ctzll(ranks), step = __builtin_ctzll(ranks & (ranks - 1)) - first;
+    for (int i = 0; i < count; i++)
+        if (step == 1 || !(ranks & only((uint64_t)first + (uint64_t)i * (uint64_t)step)))
+            return NULL;
+    return arena_format(arena, "ranks %d, %d, …, %d", first, first + step,
+                        first + (count - 1) * step);
+}
+
 // "ranks 0, 2–7"
 static const char *name_of(Arena *arena, RankSet ranks) {
+    const char *by_step = name_by_step(arena, ranks);
+    if (by_step)
+        return by_step;
     Buf name = {0};
     int named = 0;
     buf_add_text(&name, ranks & (ranks - 1) ? "ranks " : "rank ");
@@ -97,7 +112,7 @@ static const char *name_of(Arena *arena, RankSet ranks) {
         buf_format(&name, last > first ? "%s%d–%d" : "%s%d", named ? ", " : "", first, last);
     }
     if (ranks)
-        buf_format(&name, " +%d", __builtin_popcountll(ranks));
+        buf_format(&name, ", %d more", __builtin_popcountll(ranks));
     return buf_finish(&name, arena);
 }
 

@@ -34,8 +34,8 @@ void add_notes(Html *html, const View *view) {
     VEC_EACH (hold, &grade->holds)
         if (!grade->for_student)
             add_note(html, "pending",
-                     arena_format(view->arena, "Held (%s): %s.%s%s", hold_kind_name(hold->kind),
-                                  hold->text,
+                     arena_format(view->arena, "Held (%s): %s%s%s%s", hold_kind_name(hold->kind),
+                                  hold->text, string_ends_with(hold->text, ".") ? "" : ".",
                                   is_live ? "" : " Way out: ", is_live ? "" : hold->way_out));
     if (grade->tests.emulated)
         add_note(html, "pending", "CUDA ran on the CPU, not on a GPU.");

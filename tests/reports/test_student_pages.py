@@ -8,6 +8,7 @@ import pytest
 import sample_classes as samples
 from classroom import Classroom, nothing_can_run
 from sample_classes import body, enrol, products, release, report, section, words
+from tiny_tasks import WHOLE_MPI_PROGRAM, mpi_program
 
 
 def marked(markup):
@@ -150,9 +151,21 @@ def test_a_deadlock_shows_who_waits_for_whom(ring):
     cycle, barrier = body(ring / "cycle.html"), body(ring / "barrier.html")
     assert "rank 0: in MPI_Recv, for rank 2; rank 1: in MPI_Recv, for rank 0; rank 2" in cycle
     assert cycle.count('class="node bad"') == 3
-    assert "rank 0: in MPI_Recv, for rank 2; ranks 1–2: in MPI_Barrier, for rank 0" in barrier
+    assert "rank 0: in MPI_Recv, for rank 2; rank 1: in MPI_Barrier, for rank 0; rank 2" in barrier
+    assert barrier.count('class="node bad"') == 2
     assert "2 more like it" in section(ring / "cycle.html", "code")
     assert "MPI_Recv from rank 2" in remarks(ring / "cycle.html")[11]
+
+
+def test_many_ranks_that_wait_alike_share_a_box(tmp_path):
+    room = Classroom(tmp_path)
+    room.add_task(WHOLE_MPI_PROGRAM, [{"name": "grid", "ranks": 16, "expect": []}])
+    stray = "MPI_Recv(&ranks, 1, MPI_INT, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE)"
+    room.enrol(s={"main.c": mpi_program(f"if (rank % 3 == 1) {stray};")})
+    room.grade()
+    page = body(report(room) / "students/s.html")
+    assert "ranks 1, 4, …, 13: in MPI_Recv, for rank 0" in page
+    assert page.count('class="node ') == 2
 
 
 def test_traffic_and_each_ranks_output(ring):

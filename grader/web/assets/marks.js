@@ -13,8 +13,9 @@ let lastState = "";
  */
 function textOf(cell) {
     const shown = [...cell.childNodes].filter((node) => node.nodeName !== "DETAILS");
-    const isCost = (/** @type {Node} */ node) => node instanceof Element && node.matches(".badge");
-    return shown.map((node) => node.textContent + (isCost(node) ? ":" : "")).join("");
+    const text = shown.map((node) => node.textContent).join("");
+    const cost = cell.querySelector(".badge");
+    return cost ? text.replace(`${cost.textContent} `, () => `${cost.textContent}: `) : text;
 }
 
 /**
