@@ -1,8 +1,6 @@
 // A card for each run: first those that need reading, then those that passed.
 #include "pages/view.h"
 
-#include "pages/alike_texts.h"
-
 enum { MOST_OPEN = 3, MESSAGE_BYTES = 32 * 1024 };
 
 // The message's own view of the two sides is a heading each, and rows that are indented or marked.
@@ -60,6 +58,22 @@ static void add_summary(Html *html, const View *view, const RunResult *run,
     html_add(html, "</span></summary>");
 }
 
+static void add_gpu_profile(Html *html, const View *view, const GpuProfile *profile) {
+    GpuProfileTable table = gpu_profile_table(view->arena, profile);
+    if (!table.count)
+        return;
+    html_add(html, "<div class=\"scroll\" tabindex=\"0\"><table>");
+    VEC_EACH (row, &table) {
+        html_add(html, "<tr>");
+        for (size_t i = 0; i < GPU_WORK_COLUMNS; i++)
+            html_add(html,
+                     row->is_heading ? "<th class=\"%s\">%s</th>" : "<td class=\"%s\">%s</td>",
+                     i ? "num" : "", row->cells[i]);
+        html_add(html, "</tr>");
+    }
+    html_add(html, "</table></div>");
+}
+
 static void add_run(Html *html, const View *view, size_t index, bool needs_reading, bool open) {
     const RunResult *run = &view->grade->tests.runs.items[index];
     const RunDetail *run_detail = view_run_detail(view, index);
@@ -71,15 +85,12 @@ static void add_run(Html *html, const View *view, size_t index, bool needs_readi
     const char *message = run->message;
     add_message(html, view,
                 run_detail->has_both_sides ? without_excerpts(view->arena, message) : message);
-    AlikeTexts warnings = {0};
-    VEC_EACH (warning, &run->warnings)
-        alike_texts_add(&warnings, view->arena, *warning);
-    VEC_EACH (alike, &warnings) {
+    VEC_EACH (warning, &run->warnings) {
         html_add(html, "<div class=\"note part\"><b>Warning.</b> ");
-        add_linked_text(html, view, alike->texts.items[0], MESSAGE_BYTES);
-        add_the_others(html, alike, MESSAGE_BYTES);
+        add_linked_text(html, view, *warning, MESSAGE_BYTES);
         html_add(html, "</div>");
     }
+    add_gpu_profile(html, view, &run->gpu_profile);
     html_append(html, &run_detail->detail);
     if (!run_detail->detail.markup.size && !message[0] && !has_warnings(run))
         html_add(html, "<p class=\"muted\">Everything held.</p>");

@@ -1,8 +1,9 @@
-// A release from the site. It sends nothing: students see it on their own pages.
+// A release from the site, which students see on their own pages. Chores send the feedback
+// elsewhere.
 #include "app/site_triage.h"
 
-#include "app/class/deciding.h"
 #include "app/site/state.h"
+#include "course/platforms.h"
 #include "store/releases.h"
 
 bool app_preview_release(ReleasePreview *out, Visit *visit, const char *task, Error *error) {
@@ -16,7 +17,11 @@ bool app_preview_release(ReleasePreview *out, Visit *visit, const char *task, Er
     Hasher hasher = hasher_start();
     hasher_add_strings(&hasher, &released.readiness.not_ready);
     Digest stamp = hasher_finish(&hasher);
+    const LtiSettings *lti = graded.task->course->lti;
+    Span window = course_marking(graded.task->course, task).regrades;
     *out = (ReleasePreview){.readiness = released.readiness,
+                            .takes_requests = window.days || window.seconds,
+                            .gradebook = lti && lti->scores == SEND_RELEASED ? lti->name : NULL,
                             .students = graded.class.members.count,
                             .stamp = arena_strdup(visit->arena, stamp.hex)};
     return releases_list(&out->records, visit->arena, visit->store, task, error);
@@ -27,7 +32,7 @@ bool app_release_on_site(Visit *visit, const char *task, ReleaseChoice choice, c
     Caller caller = visit_caller(visit);
     ReleasePreview preview;
     Released released;
-    if (!app_preview_release(&preview, visit, task, error) || !deciding_check_reason(reason, error))
+    if (!app_preview_release(&preview, visit, task, error) || !visit_check_reason(reason, error))
         return false;
     if (choice != RELEASE_UNDONE && !string_equal(stamp, preview.stamp))
         return fail_input(error,

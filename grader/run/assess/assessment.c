@@ -88,9 +88,8 @@ static bool need_attempt(struct RunState *state, Request *request, Assessment *a
     SCOPED(job_output_dispose) JobOutput run = {0};
     Request own = {request->plan, request->scheduler, &arena, NULL};
     launch.order.timing_seed = timing_seed;
-    Job job = run_job(&launch.order);
     Ruling ruling;
-    if (!need_job(&run, &own, &job, assessment->scope) ||
+    if (!need_observation(&run, &own, &launch, &assessment->tree, assessment->scope) ||
         !need_ruling(&ruling, &own, &launch, &run.evidence, built->facts, assessment->scope))
         return own.fault && request_fail(request, "%s", own.fault);
     if (assessment->shows_output)
@@ -144,7 +143,8 @@ static bool need_performance(Ruling *out, Request *request, const Assessment *as
     const char *limit = NULL;
     // The warnings so far belong to the attempt, which is asked for again.
     *out = ruling_copy(request->arena, out);
-    if (!need_parallelism(out, &limit, request, &passed))
+    if (!need_parallelism(out, &limit, request, &passed) ||
+        !need_profile(&out->gpu_profile, request, launch, &passed))
         return false;
     RunCount count = out->count;
     if (run_is_timed(plan->run) && out->verdict == VERDICT_PASSED &&

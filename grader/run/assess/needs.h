@@ -44,12 +44,21 @@ typedef struct {
     RunOrder order;
     const char *generated; // the generator's folder, or NULL
     Digest generated_digest;
+    bool afresh;    // not to be answered by the evidence of the same run
+    bool unchecked; // need_observation has put in the build without checks
 } Launch;
 
 bool need_launch(Launch *out, Request *request, const RunPlan *run);
+// Runs the launch's program, which was built from `tree`. An emulated run that is too long under
+// its checks is done again without them, and the launch then has that program.
+bool need_observation(JobOutput *out, Request *request, Launch *launch, const Spliced *tree,
+                      Scope scope);
 // What an expectation is held against: its own file, the generator's, or the reference's output.
 bool need_answer(Standard *out, Request *request, const Launch *launch,
                  const Expectation *expectation);
+// Gives a standard its comparison with what was observed. It needs no job.
+void need_comparison(Standard *standard, Request *request, const Expectation *expectation,
+                     const Evidence *observation, Scope scope);
 // The same run with the reference's program, and with message timing left alone.
 bool need_reference_run(JobOutput *out, Request *request, const Launch *launch,
                         const Executable *reference);
@@ -86,6 +95,10 @@ typedef struct {
 // Adds the count to its ruling, takes the points of a disguise, and gives counted marks. `limit` is
 // set to what slows the program down, if that is known.
 bool need_parallelism(Ruling *ruling, const char **limit, Request *request, const Passed *passed);
+
+// What the kernels and copies of an untimed run on a card take; empty for most runs.
+bool need_profile(GpuProfile *out, const Request *request, const Launch *launch,
+                  const Passed *passed);
 
 // The speed marks of a run that was right, with the evidence of its timing.
 bool need_speed(Ruling *out, JobOutput *timed, Request *request, const Launch *launch,

@@ -85,15 +85,22 @@ static Strings features_of(const RunPlan *out, const Plan *plan, bool on_gpus) {
     return features;
 }
 
+static bool tools_with(const Tools **out, const RunPlan *run, Plan *plan, const char *feature,
+                       Error *error) {
+    Strings features = features_of(run, plan, run->emulated);
+    strings_add(&plan->runner->arena, &features, feature);
+    return plan_tools(out, plan, plan->task->language, &features, error);
+}
+
 static bool choose_tools(RunPlan *out, Plan *plan, bool on_gpus, Error *error) {
     Strings features = features_of(out, plan, on_gpus);
-    return plan_tools(&out->tools, plan, plan->task->language, &features, error);
+    return plan_tools(&out->tools, plan, plan->task->language, &features, error) &&
+           (!out->emulated || tools_with(&out->unchecked, out, plan, "unchecked", error));
 }
 
 bool plan_counting_tools(RunPlan *out, Plan *plan, Error *error) {
-    Strings features = features_of(out, plan, out->emulated);
-    strings_add(&plan->runner->arena, &features, "counted");
-    return plan_tools(&out->tools, plan, plan->task->language, &features, error);
+    out->unchecked = NULL; // the checks do the counting
+    return tools_with(&out->tools, out, plan, "counted", error);
 }
 
 static void assign_gpus(RunPlan *out, Runner *runner) {

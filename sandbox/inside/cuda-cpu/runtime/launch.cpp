@@ -1,10 +1,12 @@
 // From <<<>>> to a running grid.
 #include "block.hpp"
 #include "division.hpp"
+#include "endless.hpp"
 #include "later.hpp"
 #include "nccl_queue.hpp"
 #include "pace.hpp"
 #include "races.hpp"
+#include "repeats.hpp"
 #include "streams.hpp"
 
 #include <algorithm>
@@ -69,12 +71,19 @@ int resident_blocks(int threads, size_t shared) {
     return std::min({by_threads, by_memory, limits.maxBlocksPerMultiProcessor});
 }
 
+[[gnu::noinline]] const void *stack_pointer() {
+    return __builtin_dwarf_cfa();
+}
+
 } // namespace
 
 Launch::Launch(dim3 grid_size, dim3 block_size, size_t shared_size, cudaStream_t on)
     : grid(grid_size), block(block_size), shared(shared_size), stream(on), outer(innermost_launch),
       site(CALLER), taken(false) {
+    __builtin_unwind_init(); // puts the program's registers on the stack
     innermost_launch = this;
+    if (!in_kernel && !in_library_work() && time_limit() > 0)
+        loop_note_launch(stack_pointer());
 }
 
 Launch::~Launch() {
@@ -112,7 +121,7 @@ void run(const Kernel &kernel) {
     races_issue_launch(kernel.name, *launch);
     catch_division_by_zero();
     PacedGrid paced(kernel.name, launch->grid);
-    run_grid(placed, launch->grid, launch->block);
+    run_or_repeat(placed, *launch);
     frames_set_launch(nullptr);
 }
 
