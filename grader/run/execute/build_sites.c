@@ -38,7 +38,8 @@ static void add_line(Instruction *instruction, Lines *lines, char *text) {
     SourceLine line = source_line_read(text);
     if (!line.path)
         return;
-    instruction->is_in_foot = instruction->is_in_foot || source_known_name(&tree->foot_names, line.path);
+    instruction->is_in_foot |=
+        !instruction->place && source_known_name(&tree->foot_names, line.path);
     const char *name = instruction->place ? NULL : source_known_name(students, line.path);
     if (!name)
         return;
@@ -92,14 +93,16 @@ static bool only_looks(const Instruction *hook, const Instruction *end) {
 
 static CodeSite describe_block(const Instruction *hook, const Instruction *end) {
     CodeSite site = {.address = hook->next, .place = hook->place};
-    site.flags = (hook->is_in_foot ? SITE_IN_FOOT : 0) | (only_looks(hook, end) ? SITE_SPINS : 0);
+    site.flags = only_looks(hook, end) ? SITE_SPINS : 0;
     for (const Instruction *at = hook + 1;
          at < end && at->kind != INSTRUCTION_HOOK && !at->starts_function; at++) {
         site.work = sum(site.work, at->work);
         site.students_work = sum(site.students_work, at->place ? at->work : 0);
         site.place = site.place ? site.place : at->place;
         site.flags |= at->is_atomic ? SITE_ATOMIC : 0;
-        site.flags |= at->is_in_foot && !at->place ? SITE_IN_FOOT : 0;
+        // An early return runs the foot's closing brace too, so its other instructions prove
+        // nothing.
+        site.flags |= at->is_in_foot && at->is_output ? SITE_IN_FOOT : 0;
         if (at->kind == INSTRUCTION_END)
             break;
     }
@@ -107,9 +110,6 @@ static CodeSite describe_block(const Instruction *hook, const Instruction *end) 
         site.place = site.students_work = 0;
     if (hook->place && site.work - site.students_work <= STRAY_INSTRUCTIONS)
         site.students_work = site.work;
-    // A block of the student's that the foot has inlined need not tell that again.
-    if (hook->place && site.students_work == site.work && hook->is_in_foot)
-        site.flags &= ~(uint32_t)SITE_IN_FOOT;
     return site;
 }
 
@@ -120,8 +120,9 @@ static bool list_sites(Buf *out, const Instructions *code) {
         has_lines = has_lines || at->place || at->is_in_foot;
         if (!at->next || (at->kind != INSTRUCTION_HOOK && at->kind != INSTRUCTION_CALL))
             continue;
-        CodeSite site = at->kind == INSTRUCTION_HOOK ? describe_block(at, code->items + code->count)
-                                                 : (CodeSite){.address = at->next, .place = at->place};
+        CodeSite site = at->kind == INSTRUCTION_HOOK
+                            ? describe_block(at, code->items + code->count)
+                            : (CodeSite){.address = at->next, .place = at->place};
         buf_add(out, (Bytes){(const char *)&site, sizeof site});
     }
     return has_lines;

@@ -6,16 +6,19 @@
 enum { MATHS_WORK = 40, HELPER_WORK = 20, LINE_MAX_SIZE = 256, NAME_SIZE = 32 };
 
 // Each word has a space on both sides.
-static const char MATHS[] = " sin cos sincos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh "
-                            "exp exp2 exp10 expm1 log log2 log10 log1p pow cbrt hypot erf erfc tgamma "
-                            "lgamma fmod remainder cabs cexp clog cpow csqrt ";
-static const char HELPERS[] = " rand rand_r random drand48 erand48 lrand48 nrand48 malloc calloc "
-                              "realloc free _Znwm _Znam _ZdlPv _ZdlPvm _ZdaPv strlen strcmp strncmp "
-                              "memcmp memchr strchr strstr ";
+static const char MATHS[] =
+    " sin cos sincos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh "
+    "exp exp2 exp10 expm1 log log2 log10 log1p pow cbrt hypot erf erfc tgamma "
+    "lgamma fmod remainder cabs cexp clog cpow csqrt ";
+static const char HELPERS[] =
+    " rand rand_r random drand48 erand48 lrand48 nrand48 malloc calloc "
+    "realloc free _Znwm _Znam _ZdlPv _ZdlPvm _ZdaPv strlen strcmp strncmp "
+    "memcmp memchr strchr strstr ";
 static const char CALLS[] = " call callq bl blr ", ENDS[] = " jmp jmpq ret retq ud2 b br ";
 static const char LOADS[] = " mov movq movl movb movw movzbl movzwl movsbl movswl movslq ldr ldrb "
                             "ldrh ldar ldarb ldarh ";
-static const char COMPARES[] = " cmp cmpq cmpl cmpw cmpb test testq testl testw testb tst pause yield ";
+static const char COMPARES[] =
+    " cmp cmpq cmpl cmpw cmpb test testq testl testw testb tst pause yield ";
 
 static bool is_among(const char *words, const char *word, size_t length) {
     char spaced[NAME_SIZE + 3] = " ";
@@ -34,13 +37,24 @@ static uint16_t work_of_call(const char *callee) {
     return is_among(HELPERS, callee, length) ? HELPER_WORK : 1;
 }
 
+static bool is_output(const char *callee) {
+    static const char *const parts[] = {"print", "put",    "write",  "MPI_",
+                                        "_ZNSo", "_ZStls", "ostream"};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (strstr(callee, parts[i]))
+            return strstr(callee, "@plt") != NULL;
+    return false;
+}
+
 static void read_call(Instruction *out, const char *operands) {
     const char *name = strchr(operands, '<');
     name = name ? name + 1 : "";
     bool is_hook = string_starts_with(name, "__sanitizer_cov_trace_pc");
     out->kind = is_hook ? INSTRUCTION_HOOK : INSTRUCTION_CALL;
     out->work = is_hook ? 0 : work_of_call(name);
-    out->is_atomic = string_starts_with(name, "__aarch64_") || string_starts_with(name, "__atomic_");
+    out->is_output = is_output(name);
+    out->is_atomic =
+        string_starts_with(name, "__aarch64_") || string_starts_with(name, "__atomic_");
 }
 
 // The hook leaves only some registers as they were. A load into any other is forgotten by the next
@@ -83,7 +97,8 @@ static void read_operation(Instruction *out, const char *text) {
         out->target = target_of(operands);
     } else if (is_swap || is_among(" lock ", text, length)) {
         out->is_atomic = true;
-        out->kind = is_swap || string_starts_with(operands, "cmpxchg") ? INSTRUCTION_LOOK : out->kind;
+        out->kind =
+            is_swap || string_starts_with(operands, "cmpxchg") ? INSTRUCTION_LOOK : out->kind;
     } else if (is_among(COMPARES, text, length) ||
                (is_among(LOADS, text, length) && loads_scratch_register(operands)))
         out->kind = INSTRUCTION_LOOK;

@@ -20,7 +20,8 @@ typedef struct {
     uint32_t address, next, target;
     InstructionKind kind;
     bool is_atomic, starts_function;
-    uint16_t work; // more than 1 for a call of a library's function that computes
+    bool is_output; // a call that prints or communicates, which no optimiser leaves out
+    uint16_t work;  // more than 1 for a call of a library's function that computes
 
     uint32_t place; // the first address of the student's line that it is on, or 0
     bool is_in_foot;

@@ -8,9 +8,9 @@
 #define SITES_FILE "sites"
 
 enum {
-    SITE_IN_FOOT = 1,
-    SITE_ATOMIC = 2, // the block has an atomic update
-    SITE_SPINS = 4,  // the block only looks at a variable, and may repeat itself
+    SITE_IN_FOOT = 1, // the block has a call by which the foot prints or communicates
+    SITE_ATOMIC = 2,  // the block has an atomic update
+    SITE_SPINS = 4,   // the block only looks at a variable, and may repeat itself
 };
 
 typedef struct {

@@ -1,0 +1,1 @@
+pargrade_python_tests(parallelism)
