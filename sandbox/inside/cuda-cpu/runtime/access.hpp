@@ -2,6 +2,7 @@
 #pragma once
 
 #include "allowance.hpp"
+#include "counting.hpp"
 #include "doubts.hpp"
 #include "races.hpp"
 #include "windows.hpp"
@@ -19,6 +20,7 @@ void host_polls();
     if (!is_checking()) {
         if (access.manner == Manner::is_volatile && in_kernel && !is_local(access.address))
             keep_lanes_in_step(access);
+        count_access(access.address, access.size, access.writes, access.manner, access.site);
     } else if (in_kernel) {
         allowance_spend(steps_of_a_full_check);
         if (!is_local(access.address))
@@ -38,7 +40,7 @@ template <size_t size, bool writes, Manner manner>
 [[gnu::always_inline]] inline void check_sized(const void *address, Site site) {
     constexpr size_t piece = size <= 8 ? size : 4;
     if (manner == Manner::plain && __builtin_expect(!is_checking(), false))
-        return;
+        return count_access(address, size, writes, manner, site);
     if (__builtin_expect(!in_kernel, false)) {
         if (region_near(address))
             check_slowly<size, writes, manner>(address, site);
