@@ -19,6 +19,7 @@ extern "C" {
 typedef struct {
     uint64_t work;     // of all counted code, whoever wrote it
     const void *place; // in the student's code, sampled by work; NULL while none of it has run
+    void (*follow)(const void *place, uint64_t work); // unless NULL, called for each basic block
 } CountTally;
 
 // From now on the calling thread's work goes to `tally`, or with NULL to the thread itself again.
@@ -41,8 +42,8 @@ void pargrade_count_sent(uint64_t bytes);
 // The length of the longest chain that ends here, and where it ends. It means the same in every
 // rank, so it may be put into shared memory. {0} is the start of the run.
 typedef struct {
-    uint64_t time;
-    uint32_t worker, span;
+    uint64_t time, gpu_time;
+    uint32_t worker;
 } CountStamp;
 
 CountStamp pargrade_count_now(void);

@@ -2,6 +2,7 @@
 
 #include "allowance.hpp"
 #include "block.hpp"
+#include "counting.hpp"
 #include "pace.hpp"
 #include "regions.hpp"
 
@@ -125,7 +126,7 @@ void look_and_run(Outcome &outcome, const Kernel &kernel, const Launch &launch) 
 
 void run_or_repeat(const Kernel &kernel, const Launch &launch) {
     Outcomes &all = outcomes();
-    if (is_checking() || in_library_work())
+    if (is_checking() || is_counting() || in_library_work())
         return run_grid(kernel, launch.grid, launch.block);
     if (all.by_launch.size() == most_launches)
         all = {};
