@@ -27,8 +27,7 @@ struct Advice {
 };
 
 // The places that have one flaw count together, and the worst are named.
-void give(const char *kind, std::vector<Advice> all, double least) {
-    constexpr size_t most_places = 3;
+void give(const char *kind, std::vector<Advice> all, double least, size_t most_places = 3) {
     std::stable_sort(all.begin(), all.end(), [](const Advice &left, const Advice &right) {
         return left.share > right.share;
     });
@@ -44,16 +43,17 @@ void give(const char *kind, std::vector<Advice> all, double least) {
     }
 }
 
+bool collides_in_warp(Route route, const SiteProfile &site) {
+    return site.atomics.traced >= warp_size &&
+           site.atomics.alike >= (is_shared(route) ? 16 : 8) * site.requests;
+}
+
 // One update for each warp or block is how it should be.
 bool is_contended(Route route, const SiteProfile &site) {
     const auto &atomics = site.atomics;
-    double alike = atomics.alike / site.requests;
-    if (!is_atomic(route) || atomics.traced < warp_size)
-        return false;
-    if (is_shared(route))
-        return alike >= 16;
-    return alike >= 4 ||
-           (atomics.lanes >= 16 * site.requests && atomics.traced >= 32 * atomics.distinct);
+    bool has_few_targets = atomics.lanes >= 16 * site.requests && atomics.traced >= 4096 &&
+                           atomics.traced >= 32 * atomics.distinct;
+    return collides_in_warp(route, site) || (route == global_atomic && has_few_targets);
 }
 
 double cycles_of(Route route, const SiteProfile &site) {
@@ -72,37 +72,38 @@ double cycles_of(const KernelProfile &kernel) {
     return cycles * kernel.scale();
 }
 
+bool is_strided(const SiteProfile &site) {
+    return 2 * site.strided > site.waste.requests;
+}
+
+std::string cause_of_waste(const SiteProfile &site) {
+    return is_strided(site) ? format("neighbouring threads are %zu bytes apart", size_t(site.stride))
+                            : "each thread walks through a stretch of its own";
+}
+
 std::string uncoalesced_text(Route route, const SiteProfile &site) {
     const Waste &waste = site.waste;
-    std::string cause =
-        site.stride ? format("neighbouring threads are %zu bytes apart. Give consecutive "
-                             "threadIdx.x consecutive addresses: swap the indices, change the "
-                             "layout, or go through shared memory",
-                             size_t(site.stride))
-                    : "each thread walks through a stretch of its own. Let a warp share a stretch, "
-                      "so that consecutive threads take consecutive elements";
     return format("This %s is not coalesced: a warp touches %.0f sectors of 32 bytes where %.0f "
-                  "would hold its data, because %s.",
+                  "would hold its data, because %s. Give consecutive threads consecutive "
+                  "addresses: %s.",
                   route == global_load ? "load" : "store", waste.taken / waste.requests,
-                  waste.needed / waste.requests, cause.c_str());
+                  waste.needed / waste.requests, cause_of_waste(site).c_str(),
+                  is_strided(site) ? "swap the indices, change the layout, or go through shared memory"
+                                   : "let the threads of a warp share a stretch");
 }
 
 std::string conflict_text(Route route, const SiteProfile &site) {
-    std::string cause =
-        site.stride ? format("neighbouring threads are %zu bytes apart", size_t(site.stride))
-                    : "each thread walks through a stretch of its own";
     return format("This %s shared memory has %.0f-way bank conflicts, because %s. Give consecutive "
                   "threads consecutive elements, or pad each row by one element.",
                   route == shared_load ? "load from" : "store to",
-                  site.waste.taken / site.waste.needed, cause.c_str());
+                  site.waste.taken / site.waste.needed, cause_of_waste(site).c_str());
 }
 
 std::string atomic_text(Route route, const SiteProfile &site) {
-    double alike = site.atomics.alike / site.requests;
-    if (alike >= 4)
+    if (collides_in_warp(route, site))
         return format("This atomic is contended: %.0f threads of a warp update one address, and "
                       "such updates take turns. Combine the values first, %s.",
-                      alike,
+                      site.atomics.alike / site.requests,
                       is_shared(route) ? "with warp shuffles, and update once for each warp"
                                        : "with warp shuffles or in shared memory, and update once "
                                          "for each block");
@@ -119,7 +120,8 @@ void advise_on_accesses(const KernelProfile &kernel, double per_cycle) {
         Site place = entry.first.first;
         Route route = entry.first.second;
         const SiteProfile &site = entry.second;
-        double share = site.waste.cycles * per_cycle;
+        // A pattern that shows only now and then is the data's, by chance.
+        double share = 3 * site.waste.cycles > site.cycles ? site.waste.cycles * per_cycle : 0;
         if (is_contended(route, site))
             contended.push_back(
                 {place, 0.9 * cycles_of(route, site) * per_cycle, atomic_text(route, site)});
@@ -131,6 +133,21 @@ void advise_on_accesses(const KernelProfile &kernel, double per_cycle) {
     give("uncoalesced", uncoalesced, least_share);
     give("bank_conflict", conflicts, least_share);
     give("contended_atomic", contended, least_share);
+}
+
+void advise_on_reuse(const KernelProfile &kernel, double per_cycle) {
+    constexpr double least_loads_of_a_value = 6;
+    double times = kernel.loaded / std::max(kernel.first_loaded, 1.0);
+    std::vector<Advice> loads;
+    for (const auto &entry : kernel.sites)
+        if (entry.first.second == global_load && times >= least_loads_of_a_value)
+            loads.push_back({entry.first.first,
+                             (entry.second.cycles - entry.second.waste.cycles) * per_cycle / 2,
+                             format("A block of %s loads the same data from global memory about "
+                                    "%.0f times. Load it once into shared memory or registers, "
+                                    "and compute from there.",
+                                    kernel.name, times)});
+    give("repeated_loads", loads, least_share, 1);
 }
 
 struct PartingRule {
@@ -257,9 +274,12 @@ __attribute__((destructor, cold)) void advise() {
         const KernelProfile &kernel = entry.second;
         if (!kernel.work || cycles_of(kernel) < least_share * cycles)
             continue;
-        advise_on_accesses(kernel, kernel.scale() / cycles);
-        advise_on_branches(kernel, kernel.scale() / cycles);
         advise_on_block_size(kernel, cycles_of(kernel) / cycles);
+        if (kernel.has_library_code)
+            continue;
+        advise_on_accesses(kernel, kernel.scale() / cycles);
+        advise_on_reuse(kernel, kernel.scale() / cycles);
+        advise_on_branches(kernel, kernel.scale() / cycles);
     }
     advise_on_grids(chains);
     advise_on_copies(cycles);

@@ -25,7 +25,8 @@ void CopyWatch::read_last_store() {
 }
 
 void CopyWatch::note(const Access &access) {
-    if (access.manner >= Manner::atomic) {
+    // What is no region's may be freed before it is read here.
+    if (access.manner >= Manner::atomic || (access.writes && !region_near(access.address))) {
         has_computed = true;
     } else if (access.writes) {
         read_last_store();

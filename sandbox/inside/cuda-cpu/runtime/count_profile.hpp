@@ -6,7 +6,7 @@
 #include "counting.hpp"
 
 #include <map>
-#include <set>
+#include <unordered_set>
 
 namespace pargrade_cuda {
 namespace counting {
@@ -44,12 +44,13 @@ struct SiteProfile {
     double requests, cycles;
     double transactions; // sectors, or wavefronts
     Waste waste;
-    uintptr_t stride; // of the waste; 0 if there is no usual one
+    double strided;   // the wasteful requests whose lanes are evenly apart
+    uintptr_t stride; // of the last of those
     uintptr_t last_addresses[warp_size];
     struct {
         double lanes, alike;         // alike: a request's most lanes with one address
         uint64_t traced, distinct;   // updates, and their addresses in each launch; not weighted
-        std::set<uintptr_t> targets; // in this launch
+        std::unordered_set<uintptr_t> targets; // in this launch
     } atomics;
 };
 
@@ -74,9 +75,12 @@ struct Sampling {
 struct KernelProfile {
     const char *name;
     uint64_t work; // of all threads, in the launches that count
+    bool has_library_code;
     Flow flow;
     Sampling sampling;
     double traced_work, issued; // by lanes, and by warps
+    double loaded, first_loaded; // sectors, by loads without a stride; those new to their block
+    std::unordered_set<uintptr_t> loaded_in_block;
     std::map<std::pair<Site, Route>, SiteProfile> sites;
     std::map<std::pair<unsigned, Parting>, double> lost_at; // by node, in a warp's instructions
     std::map<Site, LaunchProfile> launches;

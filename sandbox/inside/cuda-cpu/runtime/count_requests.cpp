@@ -7,7 +7,7 @@ namespace counting {
 namespace {
 
 constexpr unsigned sector_size = 32, line_size = 128, bank_count = 32, bank_width = 4;
-constexpr unsigned widest_access = 16, least_lanes_for_a_pattern = 4;
+constexpr unsigned widest_access = 16, least_lanes_for_a_pattern = 8;
 constexpr size_t joining_reach = 16, most_atomic_targets = 1 << 14;
 
 bool is_first_half(const Request &low, const Request &high) {
@@ -115,6 +115,7 @@ void note_waste(SiteProfile &site, const Pattern &pattern, Waste waste, double w
     site.waste.taken += weight * waste.taken;
     site.waste.needed += weight * waste.needed;
     site.waste.cycles += weight * waste.cycles;
+    site.strided += pattern.stride ? weight : 0;
     site.stride = pattern.stride ? pattern.stride : site.stride;
 }
 
@@ -138,6 +139,13 @@ void profile_global(SiteProfile &site, const Request &request, Pattern pattern, 
                    {1, double(sectors), double(needed),
                     cycles - global_cycles(units_for(bytes, line_size), needed)},
                    weight);
+}
+
+void profile_reuse(KernelProfile &kernel, const Request &request, double weight) {
+    Sorted(request, request.lanes).each_unit(sector_size, [&](uintptr_t sector) {
+        kernel.loaded += weight;
+        kernel.first_loaded += kernel.loaded_in_block.insert(sector).second ? weight : 0;
+    });
 }
 
 bool lanes_pair_up(const Request &request, unsigned partner) {
@@ -213,6 +221,8 @@ void profile_request(KernelProfile &kernel, const Request &request, double weigh
         profile_shared(site, request, pattern, weight);
     } else {
         profile_global(site, request, pattern, weight);
+        if (request.route == global_load && !pattern.is_chosen(request))
+            profile_reuse(kernel, request, weight);
         bool sweeps = pattern.walks || has_moved_by(site, request, kernel.threads * request.size);
         uint64_t accesses = lane_count(request.lanes);
         kernel.launch.accesses += accesses;

@@ -85,6 +85,7 @@ void trace_block_ends(CountTally &tally) {
     traced_kernel = nullptr;
     tally.follow = nullptr;
     kernel.flow.update_ranks();
+    kernel.loaded_in_block.clear();
     for (unsigned first = 0; first < block.size; first += warp_size)
         replay_warp(kernel, trails + first, first, static_cast<double>(kernel.sampling.passed));
     uint64_t steps = 0;

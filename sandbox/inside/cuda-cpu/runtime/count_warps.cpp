@@ -133,7 +133,7 @@ private:
     }
 
     static bool is_periodic(Lanes side, Lanes all) {
-        for (unsigned period = 2; period <= warp_size / 2; period++) {
+        for (unsigned period : {2, 3, 4, 8, 16}) {
             Lanes compared = all & all >> period;
             if (lane_count(compared) >= warp_size / 2 && !((side ^ side >> period) & compared))
                 return true;

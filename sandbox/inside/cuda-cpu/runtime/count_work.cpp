@@ -32,6 +32,8 @@ struct GridCount {
     KernelProfile *profile; // null for a library's kernel
     bool by_student;
     uint64_t work, chain, longest_block, touching, busiest;
+    uint64_t longest_stretch; // of one thread's work between two stops
+    const void *place;        // within that
 } grid_count;
 
 CopyWatch copy_watch;
@@ -50,7 +52,7 @@ CountLaunch launch_figures() {
     uint64_t shared_out = grid.profile ? grid.touching - grid.busiest : grid.work;
     bool computes = copy_watch.computes();
     return {grid.work, grid.profile ? grid.chain : library_chain(grid.work),
-            computes ? shared_out : 0, computes ? 0 : shared_out, grid.tally.place};
+            computes ? shared_out : 0, computes ? 0 : shared_out, grid.place};
 }
 
 [[gnu::noinline]] void watch_access(const Access &access) {
@@ -132,6 +134,10 @@ void count_thread_stops() {
     thread.dozed = dozes;
     if (spins)
         return;
+    if (work > grid_count.longest_stretch) {
+        grid_count.longest_stretch = work;
+        grid_count.place = grid_count.tally.place;
+    }
     thread.work += work;
     thread.clock = std::max(thread.clock, clocks.met_at) + work;
     clocks.latest = std::max(clocks.latest, thread.clock);
@@ -154,6 +160,11 @@ void count_lanes_met(const Warp &warp, Lanes lanes) {
     clocks.threads[block.number].touches = true;
     if (!counting::copy_watch.computes() || counting::is_tracing())
         counting::watch_access({address, size, 1, writes, manner, site});
+}
+
+void uses_block_primitive() {
+    if (is_counting() && in_kernel && grid_count.profile)
+        grid_count.profile->has_library_code = true;
 }
 
 void count_library_work(uint64_t work) {

@@ -108,6 +108,7 @@ template <class T, int count, class F> PARGRADE_INLINE T fold(T (&items)[count],
 }
 
 template <int threads, int count> PARGRADE_INLINE int place_of(int item, bool striped) {
+    pargrade_cuda::uses_block_primitive();
     return striped ? item * threads + rank_in_block() : rank_in_block() * count + item;
 }
 

@@ -100,6 +100,9 @@ struct LibraryWork {
     const Kind kind;
 };
 
+// The real CUB loads, stores and sorts in other ways, so the kernel gets no advice on its accesses.
+void uses_block_primitive();
+
 struct DeviceHeap {};
 
 } // namespace pargrade_cuda
