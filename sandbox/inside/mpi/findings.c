@@ -19,11 +19,11 @@ void checks_unlock(void) {
 }
 
 bool checks_are_on(void) {
-    return !(record->header.gaps & GAP_MESSAGES);
+    return settings_checks() && !(record->header.gaps & GAP_MESSAGES);
 }
 
 bool calls_are_in_order(void) {
-    return !(record->header.gaps & (GAP_MESSAGES | GAP_ORDER));
+    return checks_are_on() && !(record->header.gaps & GAP_ORDER);
 }
 
 bool call_is_checked(void) {

@@ -24,6 +24,7 @@ static __thread bool remembers __attribute__((tls_model("initial-exec")));
     }
 
 __attribute__((constructor)) static void start_remembering(void) {
+    settings_read_early();
     remembers = settings_watch_memory();
 }
 

@@ -13,7 +13,7 @@ enum {
     BUDGET_MICROSECONDS = 200000,
 };
 
-static bool synchronous_sends, perturbed;
+static bool synchronous_sends, perturbed, checks, watches_memory;
 static uint64_t seed, sends, slept;
 
 static uint64_t hash_text(uint64_t hash, const char *text) {
@@ -36,11 +36,19 @@ bool settings_synchronous_sends(void) {
 
 extern void __asan_init(void) __attribute__((weak));
 
+// Before the program can change its environment.
+void settings_read_early(void) {
+    const char *choice = getenv("PARGRADE_MPI_CHECKS");
+    checks = !choice || strcmp(choice, "0") != 0;
+    watches_memory = checks && getenv("PARGRADE_WATCH_MEMORY") && !__asan_init;
+}
+
+bool settings_checks(void) {
+    return checks;
+}
+
 bool settings_watch_memory(void) {
-    static enum { UNREAD, NO, YES } watches;
-    if (watches == UNREAD)
-        watches = getenv("PARGRADE_WATCH_MEMORY") && !__asan_init ? YES : NO;
-    return watches == YES;
+    return watches_memory;
 }
 
 static uint64_t delay_before(uint64_t send) {

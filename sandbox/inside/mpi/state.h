@@ -147,7 +147,9 @@ void haste_set_ending(bool now);
 
 // ---- settings.c
 
+void settings_read_early(void);
 void settings_read(void);
+bool settings_checks(void);
 bool settings_synchronous_sends(void);
 // Not in a timed run, nor under a sanitizer.
 bool settings_watch_memory(void);
