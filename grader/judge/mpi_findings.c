@@ -76,14 +76,16 @@ static void take(Collector *collector, Worded worded) {
     strings_add(arena, &collector->places, places);
     if (is_error)
         strings_add(arena, &collector->error_places, worded.place);
-    found->has_unproven |= string_equal(worded.kind, "unproven");
+    bool is_unproven = string_equal(worded.kind, "unproven");
+    found->has_unproven |= is_unproven;
     if (is_error && !collector->observed->run->mpi_errors_are_notes) {
         if (found->errors.count < ERRORS_SHOWN)
             strings_add(arena, &found->errors, worded.lines);
         return;
     }
     bool is_remark = string_equal(worded.kind, "remark");
-    strings_add(arena, is_remark ? &found->remarks : &found->warnings, worded.one_line);
+    strings_add(arena, is_remark || is_unproven ? &found->remarks : &found->warnings,
+                worded.one_line);
     if (!found->suspicion && !is_remark && !string_equal(worded.kind, "untidy"))
         found->suspicion = worded.lines;
 }

@@ -267,7 +267,7 @@ Ruling judge_run(Arena *arena, const ObservedRun *observed) {
 
     Ruling ruling = ruling_of(arena, verdict, "%s", buf_text(&message));
     ruling.misuse = mpi.errors.count;
-    ruling.unproven = mpi.has_unproven && !mpi.errors.count && !run->mpi_errors_are_notes;
+    ruling.unproven = mpi.has_unproven && !mpi.errors.count;
     ruling.share = share;
     if (finished)
         strings_add_all(arena, &warnings, &mpi.remarks);

@@ -17,7 +17,7 @@ rank_environment:
 when:
   mpi:
     checking_flags: ["-I{lent}/mpi-buffers/pargrade_headers"]
-    literal_flags: [-Og, -fno-tree-vectorize, --param=logical-op-non-short-circuit=0, -DPARGRADE_LITERAL]
+    literal_flags: [-Og, -fno-tree-vectorize, --param=logical-op-non-short-circuit=0]
     parts:
       mpi-buffers:
         for: build

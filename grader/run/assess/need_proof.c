@@ -22,9 +22,18 @@ static bool need_literal_run(Ruling *out, Request *request, Launch launch, const
         return true;
     Executable program = executable_of(request->arena, request->plan, tree, &build);
     launch.order.program = &program;
+    launch.order.is_literal = true;
     job = run_job(&launch.order);
     return need_job(&run, request, &job, scope) &&
            need_ruling(out, request, &launch, &run.evidence, build.evidence.facts, scope);
+}
+
+// Where both builds give the right output, the literal one's warnings are the true ones.
+static bool settles(const Ruling *literal, const Ruling *ruling) {
+    if (literal->misuse)
+        return literal->verdict == VERDICT_RUNTIME_ERROR;
+    return literal->message && ruling->verdict == VERDICT_PASSED &&
+           (literal->verdict == VERDICT_PASSED || literal->verdict == VERDICT_RULE_VIOLATION);
 }
 
 bool need_proof(Ruling *ruling, Request *request, const Launch *launch, const Spliced *tree,
@@ -34,11 +43,11 @@ bool need_proof(Ruling *ruling, Request *request, const Launch *launch, const Sp
         return true;
     if (!need_literal_run(&literal, request, *launch, tree, scope))
         return false;
-    if (!literal.misuse || literal.verdict != VERDICT_RUNTIME_ERROR)
+    if (!settles(&literal, ruling))
         return true;
-    literal.seconds = ruling->seconds;
-    literal.transcript = ruling->transcript;
-    literal.provenance = ruling->provenance;
-    *ruling = literal;
+    ruling->verdict = literal.verdict;
+    ruling->message = literal.message;
+    ruling->share = literal.share < ruling->share ? literal.share : ruling->share;
+    ruling->warnings = literal.warnings;
     return true;
 }

@@ -89,6 +89,8 @@ static Strings rank_environment(const Box *box, const RunOrder *order) {
                      "PARGRADE_EVENTS={root}/probe/rank-{rank}.events", (char *)NULL);
     if (order->synchronous_sends)
         strings_add(arena, &settings, "PARGRADE_SYNCHRONOUS_SENDS=1");
+    if (order->is_literal)
+        strings_add(arena, &settings, "PARGRADE_LITERAL_BUILD=1");
     if (order->watches_memory)
         strings_add(arena, &settings, "PARGRADE_WATCH_MEMORY=1");
     if (order->times_gpus)
@@ -268,10 +270,16 @@ Job run_job(const RunOrder *order) {
     hasher_add_strings(&key, &order->program->scaffold_names);
     hasher_add_text(&key, order->input->digest.hex);
     hasher_add_text(&key, order->gpu_name);
-    const int numbers[] = {
-        order->ranks,     order->threads,           order->gpus,
-        order->real_gpus, order->synchronous_sends, order->timing_seed,
-        order->chance,    order->locates_calls,     supervisor_ends_on_failure(order)};
+    const int numbers[] = {order->ranks,
+                           order->threads,
+                           order->gpus,
+                           order->real_gpus,
+                           order->synchronous_sends,
+                           order->timing_seed,
+                           order->is_literal,
+                           order->chance,
+                           order->locates_calls,
+                           supervisor_ends_on_failure(order)};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         hasher_add_number(&key, numbers[i]);
     if (order->times_gpus)

@@ -41,6 +41,7 @@ typedef struct {
     const char *gpu_name; // of those; else NULL
     Limits limits;
     bool synchronous_sends;
+    bool is_literal;        // the program was built with the toolchain's literal_flags
     bool may_fail;          // the test allows an exit code other than 0
     bool watches_memory;    // set by a job that is not timed
     bool times_gpus;        // set by a timing job, or for a profile

@@ -108,6 +108,15 @@ static void check_rival(Inbox *inbox, const Logged *send, Logged receive) {
                     logged_name(inbox->comparison, receive));
 }
 
+static void check_ready(Comparison *comparison, Logged send, Logged receive) {
+    if (send.entry->number == receive.entry->number && send.rank != receive.rank &&
+        strcasestr(logged_name(comparison, send), "rsend"))
+        finding_add(comparison, SEVERITY_UNTIDY, side_of(send), side_of(receive),
+                    "rank %d's %s needs rank %d's receive to be posted before, and nothing makes "
+                    "sure of that; use MPI_Send",
+                    send.rank, logged_name(comparison, send), receive.rank);
+}
+
 static void add_meeting(Comparison *comparison, Logged send, Logged receive) {
     Meeting meeting = {0};
     *VEC_ADD(comparison->arena, &meeting.parties) = send;
@@ -128,6 +137,7 @@ static bool match_receive(Inbox *inbox, Logged receive) {
         return entry->peer >= 0;
     compare_pair(inbox->comparison, *send, receive);
     check_rival(inbox, send, receive);
+    check_ready(inbox->comparison, *send, receive);
     add_meeting(inbox->comparison, *send, receive);
     if (entry->wildcard && entry->role == ROLE_RECEIVE)
         note_rival(inbox, entry);

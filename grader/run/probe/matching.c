@@ -103,13 +103,42 @@ static const RecordChannel *message_for(CallMatcher *matcher, int sender, int re
     return NULL;
 }
 
+static bool is_served_before(const Operation *earlier, const Operation *receive) {
+    return earlier->kind == OPERATION_RECEIVE && earlier->number < receive->number &&
+           !(earlier->flags & (OPERATION_INACTIVE | OPERATION_CANCELLED)) &&
+           earlier->communicator == receive->communicator && earlier->peer == receive->peer &&
+           earlier->tag == receive->tag;
+}
+
+// Each earlier receive with the same wildcards takes one of the messages, whichever that is.
+static bool wildcard_can_match(CallMatcher *matcher, int rank, const Operation *receive) {
+    const RankRecord *ranks = matcher->records->ranks;
+    uint64_t ahead = 0, messages = 0;
+    bool any_is_free = false;
+    matcher->steps += ranks[rank].header.request_count;
+    for (uint32_t i = 0; i < ranks[rank].header.request_count; i++)
+        ahead += is_served_before(&ranks[rank].requests[i], receive);
+    for (int sender = 0; sender < matcher->records->count; sender++) {
+        matcher->steps += ranks[sender].header.channel_count;
+        for (uint32_t i = 0; i < ranks[sender].header.channel_count; i++) {
+            const RecordChannel *channel = &ranks[sender].channels[i];
+            Route route = {channel->communicator, sender, channel->peer, channel->tag};
+            if (channel->peer != rank || !accepts(receive, route))
+                continue;
+            if (matcher_is_spent(matcher))
+                return true;
+            uint64_t received = count_received(matcher, route);
+            messages += channel->sent > received ? channel->sent - received : 0;
+            any_is_free |= channel->sent > count_claims(matcher, route, receive);
+        }
+    }
+    return any_is_free && messages > ahead;
+}
+
 static bool receive_can_match(CallMatcher *matcher, int rank, const Operation *receive) {
-    if (receive->peer != PEER_ANY)
-        return message_for(matcher, receive->peer, rank, receive) != NULL;
-    for (int sender = 0; sender < matcher->records->count; sender++)
-        if (message_for(matcher, sender, rank, receive))
-            return true;
-    return false;
+    if (receive->peer == PEER_ANY || receive->tag == TAG_ANY)
+        return wildcard_can_match(matcher, rank, receive);
+    return message_for(matcher, receive->peer, rank, receive) != NULL;
 }
 
 // A receive that was given up may have taken the message instead.

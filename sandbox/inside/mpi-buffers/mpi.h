@@ -25,13 +25,6 @@
     pargrade_note_buffer((unsigned long)(start), name, spelt, PARGRADE_ROOM(start), pointee, size, \
                          padding)
 
-#ifdef PARGRADE_LITERAL
-static __attribute__((constructor)) void pargrade_start_literally(void) {
-    if (pargrade_note_literal_build)
-        pargrade_note_literal_build();
-}
-#endif
-
 PARGRADE_INLINE int pargrade_number(int number, const char *text, int role) {
     if (number < 0 && pargrade_note_negative)
         pargrade_note_negative(number, text, role);

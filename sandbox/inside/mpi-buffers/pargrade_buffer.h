@@ -27,6 +27,5 @@ PARGRADE_HOOK pargrade_note_buffer(unsigned long start, const char *name, int sp
                                    unsigned long room, int pointee, unsigned long size,
                                    unsigned long padding);
 PARGRADE_HOOK pargrade_note_negative(int number, const char *text, int role);
-PARGRADE_HOOK pargrade_note_literal_build(void);
 
 #endif

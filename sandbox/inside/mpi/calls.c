@@ -138,7 +138,7 @@ void call_leave(unsigned passage) {
     uint16_t site = call->site;
     // Another thread may ask for its rank in the midst of a call that communicates.
     bool is_bystander = !this_thread.is_main && !touches_messages(this_thread.function);
-    bool has_polled = polls_leave_call();
+    polls_leave_call();
     if (!is_bystander)
         pending_leave_call();
     notes_forget();
@@ -148,7 +148,7 @@ void call_leave(unsigned passage) {
         record->header.failure.kind = FAILURE_NONE;
     this_thread.function = NULL;
     record_unlock();
-    if (!has_polled && !is_bystander)
+    if (!is_bystander)
         scout_ahead(site);
 }
 

@@ -142,8 +142,6 @@ extern const char BUFFER_UNNAMED[];
 Note note_of(const void *start);
 void notes_check_numbers(void);
 void notes_forget(void);
-// Whether the program was built to read nothing but what its source does.
-bool build_is_literal(void);
 
 // ---- buffer_types.c
 
@@ -245,8 +243,8 @@ void poll_failed(void);
 // Whether this poll's operations are to be noted, with poll_note under the lock.
 bool poll_is_sampled(void);
 void poll_note(const Operation *operation);
-// Under the lock, as any call returns. Returns whether it was a vain poll.
-bool polls_leave_call(void);
+// Under the lock, as any call returns.
+void polls_leave_call(void);
 
 #pragma GCC visibility pop
 

@@ -1,5 +1,5 @@
 // Remembers the sizes of the main thread's latest blocks from malloc, and so from `new`.
-#include "mpi/checks.h"
+#include "mpi/windows.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -74,8 +74,11 @@ void *realloc(void *ptr, size_t size) {
 
 void free(void *ptr) {
     NEXT(free)
-    if (ptr && is_wanted() && blocks[place_of(ptr)].start == (uintptr_t)ptr)
-        pending_check_free((Span){(uintptr_t)ptr, (uintptr_t)ptr + blocks[place_of(ptr)].size});
+    if (ptr && is_wanted() && blocks[place_of(ptr)].start == (uintptr_t)ptr) {
+        Span block = {(uintptr_t)ptr, (uintptr_t)ptr + blocks[place_of(ptr)].size};
+        pending_check_free(block);
+        windows_check_free(block);
+    }
     forget(ptr);
     if (next)
         next(ptr);

@@ -13,8 +13,6 @@ static __thread struct {
     int number, role;
 } notes __attribute__((tls_model("initial-exec")));
 
-static bool is_literal;
-
 const char BUFFER_UNNAMED[] = "the buffer";
 
 void pargrade_note_buffer(unsigned long start, const char *name, int spelt, unsigned long room,
@@ -39,14 +37,6 @@ void pargrade_note_negative(int number, const char *text, int role) {
     notes.number = number;
     notes.number_text = text;
     notes.role = role;
-}
-
-void pargrade_note_literal_build(void) {
-    is_literal = true;
-}
-
-bool build_is_literal(void) {
-    return is_literal;
 }
 
 void notes_forget(void) {

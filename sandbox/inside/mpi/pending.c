@@ -95,7 +95,7 @@ static void report_clash(Finding *finding, Pending *const *sides, const uint64_t
         if (may_be_over(sides[i]) || sides[i]->flags & USE_PARTLY)
             finding->severity = SEVERITY_SUSPECT;
     }
-    if (unproven && finding->severity >= SEVERITY_UNPROVEN && clash_count < CLASHES_MAX) {
+    if (unproven && finding->severity == SEVERITY_ERROR && clash_count < CLASHES_MAX) {
         clashes[++clash_count].finding = *finding;
         clashes[clash_count].unproven = unproven;
         for (int i = 0; i < 2 && sides[i]; i++) {
@@ -111,7 +111,10 @@ static void report_clash(Finding *finding, Pending *const *sides, const uint64_t
 }
 
 void pending_report_touch(Pending *pending, uint64_t offset, Finding *finding) {
-    report_clash(finding, (Pending *[]){pending, NULL}, (uint64_t[]){offset, 0});
+    if (finding->severity == SEVERITY_UNPROVEN)
+        finding_report(finding);
+    else
+        report_clash(finding, (Pending *[]){pending, NULL}, (uint64_t[]){offset, 0});
 }
 
 static const char *verb_of(const Pending *pending) {

@@ -55,10 +55,9 @@ void poll_note(const Operation *operation) {
     header->polled_count += header->polled_count <= RECORD_POLLED;
 }
 
-bool polls_leave_call(void) {
+void polls_leave_call(void) {
     polls = has_failed ? polls + 1 : 0;
     if (!has_failed)
         record->header.idle_polls = record->header.polled_count = 0;
     has_failed = false;
-    return polls;
 }

@@ -65,7 +65,7 @@ static int steps;
 static char before_write;
 
 static int patience(void) {
-    return build_is_literal() ? LITERAL_PATIENCE : 1;
+    return settings_literal_build() ? LITERAL_PATIENCE : 1;
 }
 
 static void count_step(void) {
@@ -255,18 +255,12 @@ static void become_scout(void) {
     set_traps(true);
 }
 
-// The optimiser may load a variable that the program does not read, or the gaps in an array. It
-// cannot know that a load from the heap is safe.
-static bool is_in_the_source(uintptr_t address, bool has_gaps) {
-    return build_is_literal() || (!has_gaps && heap_room(address) != ROOM_UNKNOWN);
-}
-
 static void log_touches(void) {
     for (int i = 0; i < sighting->touch_count && i < TOUCHES_MAX; i++) {
         const Touch *touch = &sighting->touches[i];
-        Role role = touch->is_write                                ? ROLE_WRITE
-                    : is_in_the_source(touch->addresses[0], false) ? ROLE_READ
-                                                                   : ROLE_UNPROVEN_READ;
+        Role role = touch->is_write            ? ROLE_WRITE
+                    : settings_literal_build() ? ROLE_READ
+                                               : ROLE_UNPROVEN_READ;
         window_log_touch(touch->addresses[0], role, &touch->frames);
         if (touch->addresses[1] != touch->addresses[0])
             window_log_touch(touch->addresses[1], role, &touch->frames);
@@ -278,8 +272,8 @@ static void report_sighting(void) {
     Pending *pending = sighting->is_found ? pending_at(sighting->address, &offset) : NULL;
     if (!pending)
         return;
-    bool is_proven =
-        sighting->is_write || is_in_the_source(sighting->address, pending->region.count > 1);
+    // The optimiser may load what the source does not read.
+    bool is_proven = sighting->is_write || settings_literal_build();
     Finding finding = finding_at(
         pending->site, is_proven ? SEVERITY_ERROR : SEVERITY_UNPROVEN,
         "%s is %s while the %s %s it is pending; %s", pending_name(pending),

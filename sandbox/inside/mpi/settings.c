@@ -13,7 +13,7 @@ enum {
     BUDGET_MICROSECONDS = 200000,
 };
 
-static bool synchronous_sends, perturbed, checks, watches_memory;
+static bool synchronous_sends, perturbed, checks, watches_memory, literal_build;
 static uint64_t seed, sends, slept;
 
 static uint64_t hash_text(uint64_t hash, const char *text) {
@@ -40,7 +40,12 @@ extern void __asan_init(void) __attribute__((weak));
 void settings_read_early(void) {
     const char *choice = getenv("PARGRADE_MPI_CHECKS");
     checks = !choice || strcmp(choice, "0") != 0;
+    literal_build = getenv("PARGRADE_LITERAL_BUILD");
     watches_memory = checks && getenv("PARGRADE_WATCH_MEMORY") && !__asan_init;
+}
+
+bool settings_literal_build(void) {
+    return literal_build;
 }
 
 bool settings_checks(void) {

@@ -7,7 +7,7 @@ typedef enum {
     SEVERITY_REMARK,   // shown among the warnings, but never counted as one
     SEVERITY_UNTIDY,   // a warning
     SEVERITY_SUSPECT,  // a warning, which may explain a wrong answer
-    SEVERITY_UNPROVEN, // the same, and an error if a literal build shows it too
+    SEVERITY_UNPROVEN, // a remark, until a literal build has shown whether it is in the source
     SEVERITY_ERROR,
 } Severity;
 

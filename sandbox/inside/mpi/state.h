@@ -150,6 +150,8 @@ void haste_set_ending(bool now);
 void settings_read_early(void);
 void settings_read(void);
 bool settings_checks(void);
+// Whether the program was built to read nothing but what its source does.
+bool settings_literal_build(void);
 bool settings_synchronous_sends(void);
 // Not in a timed run, nor under a sanitizer.
 bool settings_watch_memory(void);

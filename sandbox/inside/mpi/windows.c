@@ -70,13 +70,30 @@ static void check_all_ended(const Window *window) {
 }
 
 void windows_report_leaks(void) {
-    for (const Window *window = windows; window < windows + WINDOWS_MAX; window++) {
+    for (Window *window = windows; window < windows + WINDOWS_MAX; window++) {
         if (!window_of(window->handle))
             continue;
         check_all_ended(window);
         finding_report((Finding[]){
             finding_at(window->site, SEVERITY_UNTIDY,
                        "this window is never freed; call MPI_Win_free before MPI_Finalize")});
+        window->handle = NULL;
+    }
+}
+
+void windows_check_free(Span block) {
+    for (Window *window = windows; window < windows + WINDOWS_MAX; window++) {
+        if (!window->handle || window->memory.start - block.start >= block.end - block.start ||
+            !calls_are_in_order())
+            continue;
+        if (scouting)
+            scout_stop();
+        Finding finding = finding_at(window->site, SEVERITY_REMARK,
+                                     "the memory of a window is freed before MPI_Win_free");
+        frames_collect(&finding.frames);
+        finding_add_call(&finding, window->site);
+        finding_report(&finding);
+        window->memory = (Span){0};
     }
 }
 

@@ -39,6 +39,8 @@ extern Window windows[WINDOWS_MAX]; // without a handle where free
 Window *window_of(MPI_Win handle);
 // Its number is that of the window's latest fence.
 Operation window_operation(const Window *window, int target);
+// As the program frees these bytes.
+void windows_check_free(Span block);
 void windows_report_leaks(void);
 
 // ---- accesses.c
