@@ -3,6 +3,7 @@
 // gets the same bits.
 #include "nccl_operation.hpp"
 
+#include "count_nccl.hpp"
 #include "pace.hpp"
 
 #include <algorithm>
@@ -110,6 +111,7 @@ bool advance_collective(Operation &operation) {
     Member &self = operation.comm->self();
     if (!operation.begun) {
         self.begun[++self.arrived % 2] = operation.signature;
+        self.issued[self.arrived % 2] = operation.issued;
         return operation.begun = true;
     }
     operation.awaited = ranks_where(*operation.comm->board, [&](const Member &member) {
@@ -119,6 +121,8 @@ bool advance_collective(Operation &operation) {
         return false;
     if (!operation.done)
         check_agreement(operation, self.arrived);
+    for (int rank = 0; rank < operation.comm->ranks; rank++)
+        operation_follows(operation, operation.comm->board->members[rank].issued[self.arrived % 2]);
     operation.finished = !input_size(operation);
     return operation.finished || advance_round(operation);
 }
@@ -135,7 +139,7 @@ bool advance_send(Operation &operation, Channel &channel, char *data) {
     if (size)
         memcpy(data, operation.from + operation.done, size);
     operation.done += size;
-    channel = {true, total};
+    channel = {true, total, operation.issued};
     return operation.begun = true;
 }
 
@@ -157,6 +161,7 @@ bool advance_receive(Operation &operation, Channel &channel, const char *data) {
         memcpy(operation.to + operation.done, data, size);
     operation.done += size;
     operation.finished = operation.done == total;
+    operation_follows(operation, channel.sent);
     channel.full = false;
     return true;
 }
