@@ -140,7 +140,10 @@ const char *count_describe_limit(Arena *arena, const Run *run, const Count *coun
                         surplus, in_loop(arena, busiest));
 }
 
+// Only a reference can show that a task's loads need not be repeated.
 static bool is_inherent(const SpeedAdvice *advice, const Count *reference) {
+    if (!reference)
+        return string_equal(advice->kind, "repeated_loads");
     VEC_EACH (other, &reference->advice)
         if (string_equal(other->kind, advice->kind) && advice->weight < 2 * other->weight)
             return true;
@@ -150,7 +153,7 @@ static bool is_inherent(const SpeedAdvice *advice, const Count *reference) {
 SpeedAdvices count_own_advice(Arena *arena, const Count *count, const Count *reference) {
     SpeedAdvices own = {0};
     VEC_EACH (advice, &count->advice)
-        if (!reference || !is_inherent(advice, reference))
+        if (!is_inherent(advice, reference))
             *VEC_ADD(arena, &own) = *advice;
     return own;
 }

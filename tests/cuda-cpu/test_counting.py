@@ -91,3 +91,11 @@ def test_the_chain_goes_through_nccl(course):
     course.add_task({**CUDA, "uses": ["mpi", "nccl"]}, tests)
     runs = runs_of(course, (DATA / "ranks.cu").read_text())
     assert [round(run["parallelism"], 1) for run in runs.values()] == [2, 1, 1]
+
+
+@pytest.mark.slow
+def test_repeated_loads_are_named_where_the_reference_avoids_them(course):
+    naive = SOURCE / "reference/stencil/wrong/global-memory.cu"
+    flags = ["--only", "random-plane", "--show-hidden"]
+    result = course.add_bundled("stencil").test(naive, *flags, task="stencil", env=NO_GPU)
+    assert [advice["kind"] for advice in result["advice"]] == ["repeated_loads"]

@@ -73,9 +73,9 @@ static json_t *checked_row(const json_t *raw, int ranks) {
 
 static bool is_kind_of_advice(const char *kind) {
     static const char *const kinds[] = {
-        "imbalance",   "serial_root",   "tiny_messages", "handmade_collective", "critical_section",
-        "false_sharing", "uncoalesced", "bank_conflict", "divergence",          "contended_atomic",
-        "few_blocks",  "block_size",    "copies_in_loop"};
+        "imbalance",     "serial_root", "tiny_messages",  "handmade_collective", "critical_section",
+        "false_sharing", "uncoalesced", "bank_conflict",  "divergence",          "contended_atomic",
+        "few_blocks",    "block_size",  "copies_in_loop", "repeated_loads"};
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (string_equal(kind, kinds[i]))
             return true;

@@ -77,8 +77,9 @@ bool is_strided(const SiteProfile &site) {
 }
 
 std::string cause_of_waste(const SiteProfile &site) {
-    return is_strided(site) ? format("neighbouring threads are %zu bytes apart", size_t(site.stride))
-                            : "each thread walks through a stretch of its own";
+    return is_strided(site)
+               ? format("neighbouring threads are %zu bytes apart", size_t(site.stride))
+               : "each thread walks through a stretch of its own";
 }
 
 std::string uncoalesced_text(Route route, const SiteProfile &site) {
@@ -88,8 +89,9 @@ std::string uncoalesced_text(Route route, const SiteProfile &site) {
                   "addresses: %s.",
                   route == global_load ? "load" : "store", waste.taken / waste.requests,
                   waste.needed / waste.requests, cause_of_waste(site).c_str(),
-                  is_strided(site) ? "swap the indices, change the layout, or go through shared memory"
-                                   : "let the threads of a warp share a stretch");
+                  is_strided(site)
+                      ? "swap the indices, change the layout, or go through shared memory"
+                      : "let the threads of a warp share a stretch");
 }
 
 std::string conflict_text(Route route, const SiteProfile &site) {

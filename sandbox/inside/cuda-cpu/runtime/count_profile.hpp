@@ -48,8 +48,8 @@ struct SiteProfile {
     uintptr_t stride; // of the last of those
     uintptr_t last_addresses[warp_size];
     struct {
-        double lanes, alike;         // alike: a request's most lanes with one address
-        uint64_t traced, distinct;   // updates, and their addresses in each launch; not weighted
+        double lanes, alike;       // alike: a request's most lanes with one address
+        uint64_t traced, distinct; // updates, and their addresses in each launch; not weighted
         std::unordered_set<uintptr_t> targets; // in this launch
     } atomics;
 };
@@ -78,7 +78,7 @@ struct KernelProfile {
     bool has_library_code;
     Flow flow;
     Sampling sampling;
-    double traced_work, issued; // by lanes, and by warps
+    double traced_work, issued;  // by lanes, and by warps
     double loaded, first_loaded; // sectors, by loads without a stride; those new to their block
     std::unordered_set<uintptr_t> loaded_in_block;
     std::map<std::pair<Site, Route>, SiteProfile> sites;
