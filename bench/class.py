@@ -16,7 +16,6 @@ Exit status: 0 the rows' targets were met; 1 one was missed, or results differ; 
 be measured.
 """
 
-import argparse
 import json
 import os
 import statistics
@@ -28,8 +27,9 @@ from pathlib import Path
 from typing import Callable
 
 from class_graders import Classroom, Grading, disagreements, undeserved
-from class_measure import CORES, Measurement, gpu_load_reported, has_gpu, measure, print_profile
-from class_samples import DERIVATIVE, MAX_POOLING, REDUCTION, ROOT, Task, make_answer
+from class_measure import Measurement, gpu_load_reported, has_gpu, measure, print_profile
+from class_samples import DERIVATIVE, MAX_POOLING, REDUCTION, Task, make_answer
+from harness import CORES, Options, Targets, scratch
 
 OWN_SHARE_TARGET = 0.03
 EDITS = 5
@@ -40,24 +40,19 @@ def show(name: str, run: Measurement) -> None:
     print(f"  {name:16} {run.seconds:.2f} s; {busy}", flush=True)
 
 
-class Bench:
-    def __init__(self, program: Path, folder: Path, size: int, profiles: bool):
-        self.program, self.folder, self.size, self.profiles = program, folder, size, profiles
-        self.faults: list[str] = []
-        self.row = ""
+class Bench(Targets):
+    def __init__(self, folder: Path, size: int, profiles: bool):
+        super().__init__()
+        self.folder, self.size, self.profiles = folder, size, profiles
 
     def classroom(self, task: Task, size: int, mixed: bool = False) -> Classroom:
         folder = Path(tempfile.mkdtemp(dir=self.folder))
-        return Classroom(self.program, folder, task, size, mixed)
-
-    def judge(self, name: str, figure: str, target: str, met: bool) -> None:
-        print(f"  {name:16} {figure}; target {target}: {'met' if met else 'MISSED'}", flush=True)
-        if not met:
-            self.faults.append(f"{self.row}: {name} {figure} misses the target of {target}")
+        return Classroom(folder, task, size, mixed)
 
     def check(self, faults: list[str], otherwise: str) -> None:
         print(f"  {'results':16} {f'{len(faults)} WRONG' if faults else otherwise}", flush=True)
-        self.faults += [f"{self.row}: {fault}" for fault in faults]
+        for fault in faults:
+            self.fail(fault)
 
     def show_costs(self, grading: Grading, script_seconds: float) -> None:
         total, floor = grading.whole.cpu_seconds, grading.command_cpu / CORES
@@ -160,31 +155,12 @@ ROWS: dict[str, Callable[[Bench], None]] = {
 }
 
 
-def parse_options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
-        "scripts/bench", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    add = parser.add_argument
-    add("rows", nargs="*", metavar="ROW", default=list(ROWS))
-    add("-n", "--students", type=int, default=100, metavar="N", help="default: 100")
-    add("--profile", action="store_true", help="list CPU time by program, with perf")
-    options = parser.parse_args()
-    options.program = Path(os.environ.get("PARGRADE_BUILD") or ROOT / "build") / "bin/pargrade"
-    for row in set(options.rows) - set(ROWS):
-        parser.error(f"there is no row {row}; choose from {', '.join(ROWS)}")
-    if options.students < 1:
-        parser.error("a class needs at least one student")
-    if not options.program.is_file():
-        parser.error(f"{options.program} is not there; build it, or set PARGRADE_BUILD")
-    return options
-
-
 def main() -> int:
-    options = parse_options()
-    unmeasured = False
-    with tempfile.TemporaryDirectory(prefix="pargrade-bench.") as folder:
-        os.environ["XDG_CACHE_HOME"] = f"{folder}/cache"
-        bench = Bench(options.program.resolve(), Path(folder), options.students, options.profile)
+    parser = Options(("students", 100), ROWS)
+    parser.add_argument("--profile", action="store_true", help="list CPU time by program")
+    options, unmeasured = parser.read(), False
+    with scratch() as folder:
+        bench = Bench(folder, options.n, options.profile)
         for bench.row in dict.fromkeys(options.rows):
             print(f"{bench.row}: N = {bench.size}, {CORES} cores", flush=True)
             try:
@@ -193,9 +169,7 @@ def main() -> int:
                 said = (getattr(failure, stream, None) or "" for stream in ("stdout", "stderr"))
                 print(failure, *said, sep="\n", file=sys.stderr)
                 unmeasured = True
-    for fault in bench.faults:
-        print(f"failed: {fault}", file=sys.stderr)
-    return 2 if unmeasured else int(bool(bench.faults))
+    return max(bench.exit_status(), 2 * unmeasured)
 
 
 if __name__ == "__main__":

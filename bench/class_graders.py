@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from class_measure import CORES, Measurement, measure
-from class_samples import ROOT, Task, make_class, make_course
+from class_measure import Measurement, measure
+from class_samples import Task, make_class, make_course
+from harness import CORES, PARGRADE, ROOT
 
 Outcomes = dict[tuple[str, str, int], bool]  # by student, test and ranks: whether the run passed
 
@@ -25,15 +26,15 @@ class Grading:
 class Classroom:
     """A verified task and a class of which nothing is cached."""
 
-    def __init__(self, program: Path, folder: Path, task: Task, size: int, mixed: bool = False):
-        self.program, self.folder, self.task = program, folder, task
+    def __init__(self, folder: Path, task: Task, size: int, mixed: bool = False):
+        self.folder, self.task = folder, task
         self.course = folder / "course"
         make_course(self.course, task)
         self.verdicts = make_class(folder, task, size, mixed)
         measure(self.pargrade("verify"))
 
     def pargrade(self, command: str, *arguments: str) -> list[str]:
-        return [str(self.program), "-C", str(self.course), command, self.task.name, *arguments]
+        return [str(PARGRADE), "-C", str(self.course), command, self.task.name, *arguments]
 
     def recorded_cpu(self, fact: str) -> float:
         with closing(sqlite3.connect(self.course / ".pargrade/state.db")) as state:
@@ -44,7 +45,7 @@ class Classroom:
         facts = ("command_cpu", "sandbox_cpu")
         before = [self.recorded_cpu(fact) for fact in facts]
         command = self.pargrade("grade", "--roster", str(self.folder / "roster.csv"))
-        whole = measure([*wrapper, *command], watched=self.program)
+        whole = measure([*wrapper, *command], watched=PARGRADE)
         return Grading(whole, *(self.recorded_cpu(f) - then for f, then in zip(facts, before)))
 
     def results(self) -> list[dict[str, Any]]:

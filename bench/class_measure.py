@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Iterator
 
 from class_memory import own_memory
+from harness import CORES
 
-CORES = len(os.sched_getaffinity(0))
 # Sampling takes CPU time from what is measured, so it grows rarer as the command ages.
 FIRST_SAMPLE_SECONDS, LAST_SAMPLE_SECONDS = 0.1, 1.0
 

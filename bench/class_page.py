@@ -6,17 +6,13 @@ Each page is fetched several times. The median is shown, with the web process's 
 Exit status: 0 if the class's page and the marking view meet their target; else 1.
 """
 
-import argparse
 import asyncio
-import os
 import statistics
-import subprocess
 import sys
-import tempfile
-from pathlib import Path
 
-from class_samples import DERIVATIVE, ROOT
-from report import make_class
+from class_samples import DERIVATIVE
+from harness import Options, Targets, scratch
+from report import grade_class
 from rush_site import Site, seconds_of, serving
 
 MOST_SECONDS, FETCHES = 0.3, 11
@@ -32,32 +28,22 @@ OTHERS = {
 }
 
 
-async def measure(site: Site, name: str, path: str) -> float:
+async def measure(site: Site, path: str) -> tuple[str, float]:
     size, cpu = len(await site.read("staff", path)), site.web_cpu_seconds()
     times = [await seconds_of(site.read("staff", path)) for _ in range(FETCHES)]
     cpu, usual = (site.web_cpu_seconds() - cpu) / FETCHES, statistics.median(times)
-    print(f"{name:10} {1e3 * usual:4.0f} ms ({1e3 * cpu:.0f} ms of CPU), {size / 1e3:.0f} kB")
-    return usual
+    return f"{1e3 * usual:.0f} ms ({1e3 * cpu:.0f} ms of CPU), {size / 1e3:.0f} kB", usual
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("-n", "--students", type=int, default=1000, metavar="N")
-    size = parser.parse_args().students
-    program = Path(os.environ.get("PARGRADE_BUILD") or ROOT / "build") / "bin/pargrade"
-    with tempfile.TemporaryDirectory(prefix="pargrade-bench.") as scratch:
-        course = Path(scratch, "course")
-        grade = ["grade", DERIVATIVE.name, "--roster", str(make_class(course, size))]
-        subprocess.run([program, "-C", str(course), *grade], check=True, stdout=subprocess.DEVNULL)
-        with serving(program, course, []) as site:
-            for name, path in OTHERS.items():
-                asyncio.run(measure(site, name, path))
-            times = [asyncio.run(measure(site, *page)) for page in WITH_TARGET.items()]
-    met = max(times) < MOST_SECONDS
-    print(f"target of {1e3 * MOST_SECONDS:.0f} ms for the last two: {'met' if met else 'missed'}")
-    return int(not met)
+    size, targets = Options(("students", 1000)).read().n, Targets()
+    with scratch() as folder, serving(grade_class(folder / "course", size), []) as site:
+        for name, path in OTHERS.items():
+            print(f"  {name:16} {asyncio.run(measure(site, path))[0]}")
+        for name, path in WITH_TARGET.items():
+            figure, seconds = asyncio.run(measure(site, path))
+            targets.judge(name, figure, f"{1e3 * MOST_SECONDS:.0f} ms", seconds < MOST_SECONDS)
+    return targets.exit_status()
 
 
 if __name__ == "__main__":

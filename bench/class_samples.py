@@ -7,7 +7,8 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+from harness import ROOT
+
 FAULTS = ("deadlock", "runtime_error", "compile_error", "wrong_answer")
 
 

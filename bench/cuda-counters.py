@@ -1,7 +1,6 @@
 #!/usr/bin/env python3
 """Holds the emulator's counts of requests, sectors and wavefronts against Nsight Compute's.
 
-Usage: bench/cuda-counters.py BUILD_OR_PREFIX [NSIGHT_CSV]
 It needs a card, nvcc and ncu, unless NSIGHT_CSV exists; if it does not, ncu's figures are kept
 there. A figure that differs is printed as EMULATOR/CARD.
 """
@@ -9,11 +8,11 @@ there. A figure that differs is printed as EMULATOR/CARD.
 import csv
 import os
 import subprocess
-import sys
-import tempfile
 from pathlib import Path
 
-DATA = Path(__file__).resolve().parent / "data"
+from harness import BUILD, ROOT, Options, scratch
+
+DATA = ROOT / "bench/data"
 SOURCE = DATA / "patterns.cu"
 REQUESTS = "l1tex__t_requests_pipe_lsu_mem_global_op_{}.sum"
 SECTORS = "l1tex__t_sectors_pipe_lsu_mem_global_op_{}.sum"
@@ -91,14 +90,14 @@ def compare(cpu: Counts, card: Counts) -> None:
 
 
 def main() -> None:
-    if len(sys.argv) not in (2, 3):
-        sys.exit(__doc__)
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        table = Path(sys.argv[2]) if len(sys.argv) == 3 else folder / "card.csv"
+    parser = Options()
+    parser.add_argument("table", nargs="?", type=Path, metavar="NSIGHT_CSV")
+    given = parser.read().table
+    with scratch() as folder:
+        table = given or folder / "card.csv"
         if not table.exists():
             profile_on_card(table, folder)
-        compare(count_on_cpu(Path(sys.argv[1]).resolve(), folder), read_card(table))
+        compare(count_on_cpu(BUILD, folder), read_card(table))
 
 
 if __name__ == "__main__":

@@ -1,19 +1,18 @@
 #!/usr/bin/env python3
 """Times CUDA on the CPU: a build, a million threads with eight barriers each, and a matrix product.
 
-Usage: bench/cuda-cpu.py BUILD_FOLDER
 Each figure is the median of five, in wall-clock seconds.
 """
 
 import os
 import statistics
 import subprocess
-import sys
-import tempfile
 import time
 from pathlib import Path
 
-DATA = Path(__file__).resolve().parent / "data"
+from harness import BUILD, ROOT, Options, scratch
+
+DATA = ROOT / "bench/data"
 REPEATS = 5
 
 
@@ -47,13 +46,12 @@ def measure(driver: Path, folder: Path, portable: bool) -> None:
 
 
 def main() -> None:
-    if len(sys.argv) != 2:
-        sys.exit(__doc__)
-    driver = Path(sys.argv[1]) / "libexec/pargrade/pargrade-cuda-cpu"
+    Options().read()
+    driver = BUILD / "libexec/pargrade/pargrade-cuda-cpu"
     print("switch    checks   build  barriers  product")
     for portable in (False, True):
-        with tempfile.TemporaryDirectory() as folder:
-            measure(driver, Path(folder), portable)
+        with scratch() as folder:
+            measure(driver, folder, portable)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times the bundled GPU tasks' references and slow variants, beside serial code and a copy.
 
-Usage: bench/gpu-tasks.py BUILD_FOLDER [TASK...]
+Each row is a task.
 It needs nvcc and an idle card. GPU times are those that `pargrade test` gives its speed marks by.
 The serial times are those of the tasks' generators, on one core; each is the best of three.
 """
@@ -11,12 +11,12 @@ import re
 import shutil
 import subprocess
 import sys
-import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-SOURCE = Path(__file__).resolve().parents[1]
+from harness import PARGRADE, ROOT, Options, scratch
+
 REPEATS = 3
 
 
@@ -47,7 +47,7 @@ CASES = [
 
 def copy_bandwidth(folder: Path) -> float:
     program = folder / "copy"
-    subprocess.run(["nvcc", SOURCE / "bench/data/copy.cu", "-o", program], check=True)
+    subprocess.run(["nvcc", ROOT / "bench/data/copy.cu", "-o", program], check=True)
     card, rate = subprocess.check_output([program], text=True).splitlines()
     print(f"{card}: a copy reads and writes {float(rate) / 1e9:.0f} GB/s")
     return float(rate)
@@ -56,7 +56,7 @@ def copy_bandwidth(folder: Path) -> float:
 def serial_seconds(case: Case, folder: Path) -> float:
     folder = folder / f"{case.task}-{case.test}"
     folder.mkdir()
-    source = SOURCE / "testcases" / case.task / "generate.c"
+    source = ROOT / "testcases" / case.task / "generate.c"
     subprocess.run(["gcc", "-O3", "-march=native", source, "-lm"], cwd=folder, check=True)
     command = ["./a.out", "1", *case.sizes.split()]
     runs = [
@@ -101,23 +101,18 @@ def report(case: Case, gpu: float, serial: float, bandwidth: float) -> None:
 
 
 def main() -> None:
-    known = list(dict.fromkeys(case.task for case in CASES))
-    tasks = sys.argv[2:] or known
-    if len(sys.argv) < 2 or not set(tasks) <= set(known):
-        sys.exit(f"{__doc__}The tasks are {', '.join(known)}.")
+    tasks = Options(rows=dict.fromkeys(case.task for case in CASES)).read().rows
     if not (shutil.which("nvcc") and shutil.which("nvidia-smi")):
         sys.exit("this benchmark needs nvcc and an NVIDIA GPU")
-    pargrade = Path(sys.argv[1]).resolve() / "bin/pargrade"
-    with tempfile.TemporaryDirectory() as name, ThreadPoolExecutor(1) as one_core:
-        folder = Path(name)
+    with scratch() as folder, ThreadPoolExecutor(1) as one_core:
         cases = [case for case in CASES if case.task in tasks]
         serial = {c: one_core.submit(serial_seconds, c, folder) for c in cases if c.sizes}
         bandwidth = copy_bandwidth(folder)
         gpu: dict[Case, float] = {}
         for task in tasks:
             for part in ("scaffolds", "testcases", "reference"):
-                shutil.copytree(SOURCE / part / task, folder / "course" / part / task)
-            gpu |= time_task(pargrade, folder / "course", [c for c in cases if c.task == task])
+                shutil.copytree(ROOT / part / task, folder / "course" / part / task)
+            gpu |= time_task(PARGRADE, folder / "course", [c for c in cases if c.task == task])
         print("\ntask      test           GPU ms  serial s  speed-up    GB/s  of copy")
         for case, seconds in serial.items():
             if case not in gpu:

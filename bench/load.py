@@ -4,20 +4,17 @@
 Exit status: 0 every verdict was the deserved one every time; 1 some were not.
 """
 
-import argparse
 import json
-import os
 import shutil
 import subprocess
 import sys
-import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Iterator
 
-ROOT = Path(__file__).resolve().parent.parent
-CORES = len(os.sched_getaffinity(0))
+from harness import CORES, PARGRADE, ROOT, Options, scratch
+
 JOBS = (1, 2, 4, 8, 16)
 
 TASK = {
@@ -69,14 +66,14 @@ def busy_processes(count: int) -> Iterator[None]:
             hog.wait()
 
 
-def grade_afresh(program: Path, course: Path, jobs: int) -> list[str]:
+def grade_afresh(course: Path, jobs: int) -> list[str]:
     """Returns a line for each student whose verdicts are not the deserved ones."""
     shutil.rmtree(course / ".pargrade", ignore_errors=True)
     for command in (
         ["grade", "ring", "--roster", "roster.csv", "-j", str(jobs)],
         ["export", "ring", "--format", "json"],
     ):
-        done = subprocess.run([str(program), *command], cwd=course, capture_output=True, text=True)
+        done = subprocess.run([str(PARGRADE), *command], cwd=course, capture_output=True, text=True)
     surprises = []
     students = {student["id"]: student for student in json.loads(done.stdout)["students"]}
     for name, (_, deserved) in CLASS.items():
@@ -87,24 +84,20 @@ def grade_afresh(program: Path, course: Path, jobs: int) -> list[str]:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pargrade", type=Path, default=ROOT / "build/bin/pargrade")
-    parser.add_argument("--rounds", type=int, default=20)
-    arguments = parser.parse_args()
-    differing = 0
-    with tempfile.TemporaryDirectory(prefix="pargrade-bench-") as folder:
-        course = Path(folder)
+    rounds, differing = Options(("rounds", 20)).read().n, 0
+    with scratch() as folder:
+        course = folder / "course"
         make_course(course)
-        for number in range(arguments.rounds):
+        for number in range(rounds):
             jobs, hogs = JOBS[number % len(JOBS)], CORES * (number % 2)
             start = time.monotonic()
             with busy_processes(hogs):
-                surprises = grade_afresh(arguments.pargrade.resolve(), course, jobs)
+                surprises = grade_afresh(course, jobs)
             seconds = time.monotonic() - start
             print(f"-j {jobs:2}, {hogs} busy processes: {seconds:5.1f} s", *surprises, sep="\n")
             sys.stdout.flush()
             differing += len(surprises)
-    print(f"{differing} of {arguments.rounds * len(CLASS)} results differ from what they deserve")
+    print(f"{differing} of {rounds * len(CLASS)} results differ from what they deserve")
     return 1 if differing else 0
 
 

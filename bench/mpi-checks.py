@@ -7,17 +7,16 @@ deadlocks. A planted mistake shows that each side is what it claims to be.
 Exit status: 0 the checks add at most 10% to each task's time; 1 they add more, or a grade is wrong.
 """
 
-import argparse
 import json
-import os
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 from class_graders import Classroom, undeserved
-from class_measure import CORES, Measurement, measure
-from class_samples import DERIVATIVE, MAX_POOLING, ROOT, Task
+from class_measure import Measurement, measure
+from class_samples import DERIVATIVE, MAX_POOLING, Task
+from harness import CORES, Options, Targets, positive, scratch
 
 TARGET = 1.10
 UNCHECKED = """when:
@@ -40,8 +39,8 @@ def finds_mistake(room: Classroom) -> bool:
     return bool(verdict == "runtime_error")
 
 
-def grade(program: Path, folder: Path, task: Task, size: int, checks: bool) -> Measurement:
-    room = Classroom(program, Path(tempfile.mkdtemp(dir=folder)), task, size)
+def grade(folder: Path, task: Task, size: int, checks: bool) -> Measurement:
+    room = Classroom(Path(tempfile.mkdtemp(dir=folder)), task, size)
     if not checks:
         (room.course / "toolchains").mkdir()
         for language in "c", "c++":
@@ -56,39 +55,30 @@ def grade(program: Path, folder: Path, task: Task, size: int, checks: bool) -> M
     return whole
 
 
-def compare(program: Path, folder: Path, task: Task, size: int, rounds: int) -> bool:
+def compare(targets: Targets, folder: Path, task: Task, size: int, rounds: int) -> None:
     seconds, cpu = {True: 0.0, False: 0.0}, {True: 0.0, False: 0.0}
     for number in range(2 * rounds):
         checks = number % 4 in (1, 2)  # so that a drift in speed falls on both alike
-        whole = grade(program, folder, task, size, checks)
+        whole = grade(folder, task, size, checks)
         seconds[checks] += whole.seconds
         cpu[checks] += whole.cpu_seconds
     ratio = seconds[True] / seconds[False]
-    print(
-        f"{task.name:12} {seconds[True]:.2f} s with, {seconds[False]:.2f} s without: {ratio:.3f}"
-        f" (CPU time {cpu[True] / cpu[False]:.3f}); target {TARGET:.2f}:",
-        "met" if ratio <= TARGET else "MISSED",
-        flush=True,
+    figure = (
+        f"{seconds[True]:.2f} s with, {seconds[False]:.2f} s without: {ratio:.3f}"
+        f" (CPU time {cpu[True] / cpu[False]:.3f})"
     )
-    return ratio <= TARGET
+    targets.judge(task.name, figure, f"{TARGET:.2f}", ratio <= TARGET)
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("-n", "--students", type=int, default=100, help="default: 100")
-    parser.add_argument("--rounds", type=int, default=2, help="gradings on each side; default: 2")
-    options = parser.parse_args()
-    if min(options.students, options.rounds) < 1:
-        parser.error("it takes at least one student and one round")
-    program = Path(os.environ.get("PARGRADE_BUILD") or ROOT / "build").resolve() / "bin/pargrade"
-    print(f"{options.rounds} x {options.students} students, {CORES} cores", flush=True)
-    with tempfile.TemporaryDirectory(prefix="pargrade-bench.") as folder:
-        os.environ["XDG_CACHE_HOME"] = f"{folder}/cache"
-        met = [
-            compare(program, Path(folder), task, options.students, options.rounds)
-            for task in (MAX_POOLING, DERIVATIVE)
-        ]
-    return int(not all(met))
+    parser, targets = Options(("students", 100)), Targets()
+    parser.add_argument("--rounds", type=positive, default=2, help="on each side (default: 2)")
+    options = parser.read()
+    print(f"{options.rounds} x {options.n} students, {CORES} cores", flush=True)
+    with scratch() as folder:
+        for task in (MAX_POOLING, DERIVATIVE):
+            compare(targets, folder, task, options.n, options.rounds)
+    return targets.exit_status()
 
 
 if __name__ == "__main__":

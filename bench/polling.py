@@ -6,18 +6,16 @@ branches that git gave the first time, so that starting git does not take the wa
 Exit status: 0 the target was met; 1 it was missed, or an unchanged poll added a row.
 """
 
-import argparse
 import os
 import re
-import resource
 import shutil
 import subprocess
 import sys
-import tempfile
-from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parents[1]
+from class_measure import cpu_of_children
+from harness import PARGRADE, ROOT, Options, scratch
+
 sys.path.insert(0, str(ROOT / "tests/support"))
 
 import classroom  # type: ignore[import]  # noqa: E402
@@ -49,13 +47,8 @@ def enrol(room: Any, server: Any, count: int) -> None:
     room.save_roster()
 
 
-def cpu_of_children() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
-def watch(program: Path, room: Any, settings: dict[str, str], until: str) -> str:
-    command = [program, "-C", room.root, "watch", "task", "--roster", room.roster]
+def watch(room: Any, settings: dict[str, str], until: str) -> str:
+    command = [PARGRADE, "-C", room.root, "watch", "task", "--roster", room.roster]
     command += ["--interval", "1h", "--until", until]
     return subprocess.run(command, env=settings, capture_output=True, text=True, check=True).stdout
 
@@ -64,17 +57,15 @@ def seconds_in(log: str, pattern: str) -> float:
     return float(re.findall(pattern + r" ([\d.]+) s", log)[0])
 
 
-def measure(arguments: argparse.Namespace, room: Any, server: Any) -> bool:
+def measure(count: int, room: Any, server: Any) -> bool:
     settings = {**os.environ, "PARGRADE_GIT_TOKEN": TOKEN, "no_proxy": "localhost"}
-    settings["XDG_CACHE_HOME"] = str(room.folder / "cache")
     if server.authority:
         settings["GIT_SSL_CAINFO"] = str(server.authority)
-    program, count = arguments.pargrade.resolve(), arguments.repositories
     target = TARGET_SECONDS_FOR_500 * count / 500
     enrol(room, server, count)
-    collected = seconds_in(watch(program, room, settings, "0s"), "repositories in")
+    collected = seconds_in(watch(room, settings, "0s"), "repositories in")
     before = cpu_of_children()
-    log = watch(program, room, settings, f"{max(target, 10):.0f}s")
+    log = watch(room, settings, f"{max(target, 10):.0f}s")
     cpu = cpu_of_children() - before
     polled, swept = seconds_in(log, "repositories in"), seconds_in(log, "over after")
     rows = room.sql("SELECT count(*) FROM fetches")[0][0]
@@ -87,18 +78,16 @@ def measure(arguments: argparse.Namespace, room: Any, server: Any) -> bool:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pargrade", type=Path, default=ROOT / "build/bin/pargrade")
-    parser.add_argument("--repositories", type=int, default=500)
+    parser = Options(("repositories", 500))
     parser.add_argument("--tls", action="store_true", help="serve HTTPS")
     parser.add_argument("--live", action="store_true", help="start git for every request")
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory(prefix="pargrade-bench-") as folder:
+    arguments = parser.read()
+    with scratch() as folder:
         room = classroom.Classroom(folder)
         serve = git_servers.git_backend(room.root / "repos", TOKEN)
         answer = serve if arguments.live else remembering(serve)
         with git_servers.answering_server(answer, arguments.tls) as server:
-            return 0 if measure(arguments, room, server) else 1
+            return 0 if measure(arguments.n, room, server) else 1
 
 
 if __name__ == "__main__":

@@ -5,16 +5,14 @@ Ten students are really graded ten times, under a late policy with late days and
 Their records are then copied under further ids. Exit status: 0 the targets were met; 1 not.
 """
 
-import argparse
 import os
 import subprocess
 import sys
-import tempfile
 import time
-from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parents[1]
+from harness import ROOT, Options, scratch
+
 sys.path.insert(0, str(ROOT / "tests/support"))
 
 import classroom  # type: ignore[import]  # noqa: E402
@@ -76,12 +74,10 @@ def measure(room: Any, call: str) -> tuple[float, float]:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--students", type=int, default=5000)
-    count = parser.parse_args().students // MODELS
+    count = Options(("students", 5000)).read().n // MODELS
     if not os.path.exists("/usr/bin/time"):
         sys.exit("this needs GNU time: apt install time")
-    with tempfile.TemporaryDirectory(prefix="pargrade-bench-") as folder:
+    with scratch() as folder:
         room = classroom.Classroom(folder)
         grade_models(room)
         copy_records(room, 1, count // 5 - 1)

@@ -9,10 +9,8 @@ rows (by default all):
 Exit status: 0 the rows' targets were met; 1 one was missed, or a verdict is wrong.
 """
 
-import argparse
 import asyncio
 import heapq
-import os
 import random
 import statistics
 import sys
@@ -26,8 +24,9 @@ from pathlib import Path
 from typing import Iterator
 
 from class_graders import Classroom
-from class_measure import CORES, measure
-from class_samples import DERIVATIVE, FAULTS, MAX_POOLING, ROOT, Task, make_answer, make_repository
+from class_measure import measure
+from class_samples import DERIVATIVE, FAULTS, MAX_POOLING, Task, make_answer, make_repository
+from harness import CORES, Options, Targets, scratch
 from rush_site import Site, seconds_of, serving
 
 OVERLOAD = 1.1  # arrivals, against what the script can grade
@@ -65,11 +64,11 @@ def waits_in_order(arrivals: list[float], durations: list[float]) -> list[float]
     return waits
 
 
-class Bench:
-    def __init__(self, program: Path, folder: Path, task: Task, count: int):
-        self.program, self.folder, self.task, self.count = program, folder, task, count
+class Bench(Targets):
+    def __init__(self, folder: Path, task: Task, count: int):
+        super().__init__()
+        self.folder, self.task, self.count = folder, task, count
         self.chance = random.Random(1)
-        self.faults: list[str] = []
         kinds = (*FAULTS, "timeout", *FAULTS)
         self.hand_ins = [
             self.write(n, student, kinds[n // 10 % len(kinds)] if n % 10 == 5 else "passed")
@@ -82,23 +81,18 @@ class Bench:
         return HandIn(student, answer, verdict)
 
     def classroom(self) -> Classroom:
-        return Classroom(self.program, Path(tempfile.mkdtemp(dir=self.folder)), self.task, 0)
+        return Classroom(Path(tempfile.mkdtemp(dir=self.folder)), self.task, 0)
 
     @contextmanager
     def site(self, room: Classroom) -> Iterator[Site]:
         students = sorted({each.student for each in self.hand_ins})
-        with serving(self.program, room.course, students) as site:
+        with serving(room.course, students) as site:
             yield site
-
-    def judge(self, name: str, figure: str, target: str, met: bool) -> None:
-        print(f"  {name:16} {figure}; target {target}: {'met' if met else 'MISSED'}", flush=True)
-        if not met:
-            self.faults.append(f"{name} {figure} misses the target of {target}")
 
     async def follow(self, site: Site, hand_in: HandIn, receipt: str) -> None:
         verdict = await site.verdict(hand_in.student, receipt)
         if verdict != hand_in.verdict:
-            self.faults.append(f"{hand_in.answer} deserves {hand_in.verdict}, and got {verdict}")
+            self.fail(f"{hand_in.answer} deserves {hand_in.verdict}, and got {verdict}")
 
     async def send(self, site: Site, hand_in: HandIn) -> str:
         return await site.hand_in(hand_in.student, self.task.name, hand_in.answer)
@@ -188,26 +182,17 @@ class Bench:
 
 def main() -> int:
     tasks = {task.name: task for task in (MAX_POOLING, DERIVATIVE)}
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("rows", nargs="*", metavar="ROW", default=["idle", "flood", "rush"])
-    parser.add_argument("-n", type=int, default=600, help="hand-ins, at least 30 (default 600)")
+    parser = Options(("hand-ins", 600), ["idle", "flood", "rush"])
     parser.add_argument("--task", choices=tasks, default=MAX_POOLING.name)
-    options = parser.parse_args()
-    program = Path(os.environ.get("PARGRADE_BUILD", ROOT / "build")).resolve() / "bin/pargrade"
-    with tempfile.TemporaryDirectory(prefix="pargrade-rush-") as folder:
-        os.environ["XDG_CACHE_HOME"] = f"{folder}/cache"
-        bench = Bench(program, Path(folder), tasks[options.task], options.n)
-        rows = {"idle": bench.idle, "flood": bench.flood, "rush": bench.rush}
-        if unknown := set(options.rows) - rows.keys():
-            parser.error(f"there is no row {min(unknown)}")
-        for row in options.rows:
-            print(f"{row}: {options.n} hand-ins of {options.task} on {CORES} cores", flush=True)
-            asyncio.run(rows[row]())
-    for fault in bench.faults:
-        print(fault, file=sys.stderr)
-    return 1 if bench.faults else 0
+    options = parser.read()
+    if options.n < EAGER_SHARE:
+        parser.error(f"it takes at least {EAGER_SHARE} hand-ins")
+    with scratch() as folder:
+        bench = Bench(folder, tasks[options.task], options.n)
+        for bench.row in options.rows:
+            print(f"{bench.row}: {options.n} hand-ins of {options.task}, {CORES} cores", flush=True)
+            asyncio.run(getattr(bench, bench.row)())
+    return bench.exit_status()
 
 
 if __name__ == "__main__":

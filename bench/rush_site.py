@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Any, Iterator
 from urllib.parse import urlsplit
 
+from harness import PARGRADE
+
 BOUNDARY = "between-the-parts"
 
 
@@ -71,9 +73,9 @@ class Site:
 
 
 @contextmanager
-def serving(program: Path, course: Path, students: list[str]) -> Iterator[Site]:
+def serving(course: Path, students: list[str]) -> Iterator[Site]:
     """Without students, the course's roster.csv stays as it is. "staff" is an instructor."""
-    roster, pargrade = course / "roster.csv", [str(program), "-C", str(course)]
+    roster, pargrade = course / "roster.csv", [str(PARGRADE), "-C", str(course)]
     if students:
         roster.write_text("\n".join(["id", *students, ""]))
     command = [*pargrade, "serve", "--roster", str(roster), "--listen", "127.0.0.1:0"]

@@ -8,16 +8,13 @@ The hand-ins break a rule, so that grading them first builds nothing.
 Exit status: 0 if the time meets its target and the copies are found; else 1.
 """
 
-import argparse
 import json
-import os
 import random
 import sys
-import tempfile
 from pathlib import Path
 
 from class_measure import measure
-from class_samples import ROOT
+from harness import PARGRADE, Options, Targets, scratch
 
 MOST_SECONDS = 5
 FUNCTION_LINES = 20
@@ -80,36 +77,29 @@ def finds_copies(name: str, size: int, listing: str) -> bool:
     }
 
 
-def try_class(name: str, answers: list[str], program: Path) -> bool:
-    with tempfile.TemporaryDirectory(prefix="pargrade-bench.") as scratch:
-        course = Path(scratch, "course")
+def try_class(targets: Targets, name: str, answers: list[str]) -> None:
+    with scratch() as folder:
+        course = folder / "course"
         make_course(course, answers)
-        pargrade = [str(program), "-C", str(course)]
+        pargrade = [str(PARGRADE), "-C", str(course)]
         measure(pargrade + ["grade", "task", "--roster", str(course / "roster.csv")])
         top = str(max(25, len(answers) // 50))
-        flags = ["--json", "--top", top, "-o", f"{scratch}/pages"]
-        taken = measure(pargrade + ["similarity", "task", *flags], watched=program)
-    found = finds_copies(name, len(answers), taken.output)
-    print(
-        f"{name:6} {taken.seconds:5.2f} s ({taken.cpu_seconds:.2f} s of CPU), "
-        f"{taken.peak_megabytes:.0f} MB of memory, copies {'found' if found else 'MISSED'}"
+        flags = ["--json", "--top", top, "-o", f"{folder}/pages"]
+        taken = measure(pargrade + ["similarity", "task", *flags], watched=PARGRADE)
+    figure = (
+        f"{taken.seconds:.2f} s ({taken.cpu_seconds:.2f} s of CPU), "
+        f"{taken.peak_megabytes:.0f} MB of memory"
     )
-    return found and taken.seconds < MOST_SECONDS
+    targets.judge(name, figure, f"{MOST_SECONDS} s", taken.seconds < MOST_SECONDS)
+    if not finds_copies(name, len(answers), taken.output):
+        targets.fail(f"{name}: the copies were not found")
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("-n", "--students", type=int, default=1000, metavar="N")
-    size = parser.parse_args().students
-    program = (Path(os.environ.get("PARGRADE_BUILD") or ROOT / "build") / "bin/pargrade").resolve()
-    met = [
-        try_class(make.__name__, [make(number, size) for number in range(size)], program)
-        for make in (varied, alike)
-    ]
-    print(f"target of {MOST_SECONDS} s: {'met' if all(met) else 'missed'}")
-    return int(not all(met))
+    size, targets = Options(("students", 1000)).read().n, Targets()
+    for make in (varied, alike):
+        try_class(targets, make.__name__, [make(number, size) for number in range(size)])
+    return targets.exit_status()
 
 
 if __name__ == "__main__":
