@@ -1,12 +1,26 @@
 """What holds for every Python test: slow ones are opt-in, and no skip goes unseen."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
 from clocks import Clock
 from courses import Course
 from deadlines import DUE
+
+# Each either never starts the grader, or takes it along the same paths as a test that is not here.
+NOTHING_NEW_TO_SANITIZERS = re.compile(
+    r"""tests/( cuda-cpu/test_(driver|findings|gaps|programs)\.py
+              | diagnosis/test_witness\.py
+              | diagnosis/test_suite\.py::test_verdict_(as_an_ordinary_user|on_open_mpi_5)
+              | library/
+              | packaging/test_packages\.py::test_the_package_holds
+              | commands/test_launch_settings\.py::test_what_passes_under_plain_mpirun.*\[flags[12]
+              | semester/test_random_semesters\.py::.*\[(?![0-3]\])
+              )""",
+    re.VERBOSE,
+)
 
 
 @pytest.fixture
@@ -26,9 +40,12 @@ def clock(tmp_path, monkeypatch):
 def pytest_collection_modifyitems(items):
     if os.environ.get("PARGRADE_TEST_ALL"):
         return
+    sanitized = os.environ.get("PARGRADE_TEST_SANITIZED") == "ON"
     for item in items:
         if "slow" in item.keywords:
             item.add_marker(pytest.mark.skip(reason="slow; scripts/test --all runs it"))
+        elif sanitized and NOTHING_NEW_TO_SANITIZERS.match(item.nodeid):
+            item.add_marker(pytest.mark.skip(reason="runs without sanitizers; --all adds them"))
 
 
 def pytest_runtest_logreport(report):

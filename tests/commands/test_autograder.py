@@ -9,7 +9,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from courses import BUILD, environment, write_files
+from courses import BUILD, CACHE, environment, write_files
 from kit_tasks import RIGHT, WRONG, add_plain, contents, holding, make_kit, shell
 from tiny_tasks import WHOLE_MPI_PROGRAM, mpi_program
 
@@ -39,7 +39,7 @@ class Gradescope:
         shutil.copy(self.top / "source" / "run_autograder", self.top)
         if built:
             (self.top / "pargrade").symlink_to(BUILD)
-            (self.top / "source" / "cache").symlink_to(BUILD / "test-cache")
+            (self.top / "source" / "cache").symlink_to(CACHE)
         return self
 
     def run(self, script, *words, namespaces=True):
@@ -59,7 +59,7 @@ class Gradescope:
 
 @pytest.fixture
 def gradescope():
-    (BUILD / "test-cache").mkdir(exist_ok=True)
+    CACHE.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as folder:
         os.chmod(folder, 0o755)
         yield Gradescope(Path(folder))

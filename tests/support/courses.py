@@ -12,6 +12,7 @@ import pytest
 SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("PARGRADE_BUILD", SOURCE / "build"))
 PARGRADE = BUILD / "bin" / "pargrade"
+CACHE = Path(os.environ.get("PARGRADE_TEST_CACHE", BUILD / "test-cache"))
 OPEN_MPI_5 = Path(os.environ.get("PARGRADE_TEST_MPI5", "/opt/pargrade/openmpi5"))
 # Spark, TensorFlow and PyTorch are for the slow tests, wherever they are installed.
 FRAMEWORKS = {} if os.environ.get("PARGRADE_TEST_ALL") else {"PARGRADE_FRAMEWORKS": "none"}
@@ -50,7 +51,7 @@ def write_files(folder, files):
 
 def environment(**changes):
     """The probe and the like are built once for all tests, and never in the user's own cache."""
-    settings = {**os.environ, "XDG_CACHE_HOME": str(BUILD / "test-cache"), **FRAMEWORKS, **changes}
+    settings = {**os.environ, "XDG_CACHE_HOME": str(CACHE), **FRAMEWORKS, **changes}
     return {name: str(value) for name, value in settings.items() if value is not None}
 
 
