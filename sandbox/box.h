@@ -18,7 +18,7 @@ struct Sandbox {
     int views[VIEW_COUNT], areas[AREA_COUNT]; // -1 where there is none
     cpu_set_t cores;
     Cgroup cgroup;
-    bool filtered;
+    bool filtered, areas_are_sized;
     size_t given; // bytes of files that the supervisor wrote, which are not the program's memory
     double cpu_seconds;
     struct {

@@ -27,9 +27,9 @@ bool meter_doubts_kills(const Meter *meter) {
 // Where the kernel holds the limits, a reading only ends early a command that has run into one.
 static void plan_reading(Meter *meter, double now) {
     const double leisurely = 0.25;
-    bool kernel_holds_limits = !by_watchdog(meter) && !meter->box->policy.unsandboxed;
-    meter->next_reading =
-        kernel_holds_limits ? fmin(now + leisurely, meter->next_contention) : now + SANDBOX_TICK;
+    double due = by_watchdog(meter) ? meter->next_listing : now + leisurely;
+    due = meter->box->areas_are_sized ? fmin(due, meter->next_contention) : now;
+    meter->next_reading = fmax(due, now + SANDBOX_TICK);
 }
 
 Meter meter_start(Sandbox *box, double brief) {
@@ -119,9 +119,9 @@ static double own_cpu_seconds(void) {
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-// Readings grow rarer as a run ages, and keep to about 2% of a core, unless memory is running out.
+// Readings grow rarer as a run ages, and keep to about 1% of a core, unless memory is running out.
 static void plan_listing(Meter *meter, double now, double cost, size_t memory_before) {
-    double pause = fmax(fmin((now - meter->started) / 10, 0.1), fmin(50 * cost, 0.25));
+    double pause = fmax(fmin((now - meter->started) / 10, 0.1), fmin(100 * cost, 0.25));
     bool is_rising_fast =
         meter->memory > memory_before &&
         4 * (meter->memory - memory_before) + meter->memory > meter->box->policy.memory;

@@ -114,6 +114,7 @@ static bool start(Sandbox *box, Launch *launch, Error *error) {
     if (box->complaints < 0 || socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
         return fail_errno(error, "cannot make a channel");
     box->channel = ends[0];
+    box->areas_are_sized = !launch->unsized && !box->policy.unsandboxed;
     launch->channel = ends[1];
     launch->complaints = box->complaints;
     bool started = launch_start(&box->pid, launch, error);

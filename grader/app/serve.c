@@ -13,6 +13,8 @@
 #include "slurm/cluster.h"
 #include "store/serving.h"
 
+#include <math.h>
+
 static const double LOOK_EVERY = 0.5;
 
 // The first two follow edits by themselves.
@@ -245,8 +247,8 @@ bool app_serve(Caller *caller, const ServeOptions *options, Error *error) {
                 child_keep_running(&server.children[kind]);
             else
                 child_reap(&server.children[kind]);
-        caller->interruption = pool_wait(&signals, 0.1).signal;
-        if (clock_seconds() > next_look && !caller->interruption) {
+        caller->interruption = pool_wait(&signals, fmax(0, next_look - clock_seconds())).signal;
+        if (clock_seconds() >= next_look && !caller->interruption) {
             follow_edits(&server);
             next_look = clock_seconds() + LOOK_EVERY;
         }

@@ -4,6 +4,7 @@
 #include "app/grade.h"
 #include "app/serve/feedback.h"
 #include "app/serve/replays.h"
+#include "app/serve/wake.h"
 #include "app/similarity.h"
 #include "base/clock.h"
 #include "base/fs.h"
@@ -64,7 +65,10 @@ bool chores_ask(const Course *course, const char *task, ChoreKind kind, const Ch
                 Error *error) {
     SCOPED(arena_dispose) Arena arena = {0};
     const char *path = path_of(&arena, course, task, kind, true);
-    return fs_exists(path) || write_chore(path, chore, error);
+    if (!fs_exists(path) && !write_chore(path, chore, error))
+        return false;
+    wake_supervisor();
+    return true;
 }
 
 static const char *text_at(Arena *arena, const json_t *record, const char *key) {

@@ -6,6 +6,7 @@
 #include "app/serve/fairness.h"
 #include "app/serve/pushes.h"
 #include "app/serve/review.h"
+#include "app/serve/wake.h"
 #include "base/clock.h"
 #include "base/map.h"
 #include "collect/inbox.h"
@@ -16,8 +17,8 @@
 
 #include <stdlib.h>
 
-static const double TICK = 0.01, CLUSTER_TICK = 0.04, SURVEY_EVERY = 0.5, PAUSE_AFTER_FAULT = 5,
-                    FRESH_START_AFTER = 600;
+static const double TICK = 0.01, IDLE_TICK = 0.25, CLUSTER_TICK = 0.04, SURVEY_EVERY = 0.5,
+                    PAUSE_AFTER_FAULT = 5, FRESH_START_AFTER = 600;
 // Results that are merely behind are taken a few at a time, so that they never hold the loop up.
 enum { REGRADES_PER_JOB = 4 };
 
@@ -334,13 +335,17 @@ bool grader_run(Caller *caller, const RunOptions *options, ExecutorChoice execut
             return false;
     queue_init(&grader.queue, &action.runner, NULL);
     grader.queue.scheduler.defers_commit = true;
+    SCOPED(fd_dispose)
+    int writes = wake_on_writes(path_join(action.arena, grader.store->folder, "state.db"));
     while (!may_start_afresh(&grader)) {
+        wake_again(writes);
         if (!look_for_work(&grader, error))
             return false;
         if (grader.is_out_of_date)
             break;
         fairness_steer(&grader.queue.scheduler, &grader.tickets, &grader.timed_turn);
-        if (!queue_turn(&grader.queue, TICK, error))
+        bool is_idle = !grader.tickets.count && !grader.cluster;
+        if (!queue_turn(&grader.queue, is_idle ? IDLE_TICK : TICK, error))
             return false;
         drop_done(&grader);
         if (grader.cluster && !turn_cluster(&grader, error))
