@@ -24,7 +24,7 @@ def count_modes(course, file, uses, modes, **shape):
         "uses": uses,
         "submit": [file, "common.h"],
         "link_flags": ["-pthread"],
-        "timeout": "60s",
+        "timeout": "20s",
     }
     course.add_task(task, tests)
     result = course.test({name: (PROGRAMS / name).read_text() for name in (file, "common.h")})
@@ -45,3 +45,7 @@ def kinds(run):
 def line_with(file, text):
     lines = (PROGRAMS / file).read_text().splitlines()
     return f"{file}:{1 + next(i for i, line in enumerate(lines) if text in line)}"
+
+
+def places(run):
+    return [(advice["kind"], advice["where"]) for advice in run["advice"]]

@@ -38,7 +38,8 @@ static void add_line(Instruction *instruction, Lines *lines, char *text) {
     SourceLine line = source_line_read(text);
     if (!line.path)
         return;
-    instruction->is_in_foot = instruction->is_in_foot || source_known_name(&tree->foot_names, line.path);
+    instruction->is_in_foot =
+        instruction->is_in_foot || source_known_name(&tree->foot_names, line.path);
     const char *name = instruction->place ? NULL : source_known_name(students, line.path);
     if (!name)
         return;
@@ -120,23 +121,41 @@ static bool list_sites(Buf *out, const Instructions *code) {
         has_lines = has_lines || at->place || at->is_in_foot;
         if (!at->next || (at->kind != INSTRUCTION_HOOK && at->kind != INSTRUCTION_CALL))
             continue;
-        CodeSite site = at->kind == INSTRUCTION_HOOK ? describe_block(at, code->items + code->count)
-                                                 : (CodeSite){.address = at->next, .place = at->place};
+        CodeSite site = at->kind == INSTRUCTION_HOOK
+                            ? describe_block(at, code->items + code->count)
+                            : (CodeSite){.address = at->next, .place = at->place};
         buf_add(out, (Bytes){(const char *)&site, sizeof site});
     }
     return has_lines;
 }
 
+static void list_stores(Buf *out, const Instructions *code) {
+    VEC_EACH (at, code) {
+        CodeStore store = at->store;
+        store.address = at->address;
+        store.place = at->place;
+        if (store.place && (store.base || store.index))
+            buf_add(out, (Bytes){(const char *)&store, sizeof store});
+    }
+}
+
+static bool keep_table(Box *box, const char *name, const Buf *table, Error *error) {
+    const char *path = arena_format(box->arena, "work/out/.%s", name);
+    return sandbox_put(box->sandbox, path, buf_bytes(table), false, error) &&
+           box_keep(box, path, name, error);
+}
+
 bool build_keep_sites(Box *box, const BuildOrder *order, const char *program, Error *error) {
     SCOPED(buf_dispose) Buf listing = {0};
     SCOPED(buf_dispose) Buf sites = {0};
+    SCOPED(buf_dispose) Buf stores = {0};
     SCOPED(arena_dispose) Arena arena = {0};
     if (!run_reader(&listing, box, "objdump --disassemble --no-show-raw-insn", program, error))
         return false;
     Instructions code = listing_read(&arena, buf_bytes(&listing));
     if (code.count && !find_lines(&code, box, order, program, error))
         return false;
-    return !list_sites(&sites, &code) ||
-           (sandbox_put(box->sandbox, "work/out/.sites", buf_bytes(&sites), false, error) &&
-            box_keep(box, "work/out/.sites", SITES_FILE, error));
+    list_stores(&stores, &code);
+    return !list_sites(&sites, &code) || (keep_table(box, SITES_FILE, &sites, error) &&
+                                          keep_table(box, STORES_FILE, &stores, error));
 }

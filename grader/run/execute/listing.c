@@ -6,16 +6,19 @@
 enum { MATHS_WORK = 40, HELPER_WORK = 20, LINE_MAX_SIZE = 256, NAME_SIZE = 32 };
 
 // Each word has a space on both sides.
-static const char MATHS[] = " sin cos sincos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh "
-                            "exp exp2 exp10 expm1 log log2 log10 log1p pow cbrt hypot erf erfc tgamma "
-                            "lgamma fmod remainder cabs cexp clog cpow csqrt ";
-static const char HELPERS[] = " rand rand_r random drand48 erand48 lrand48 nrand48 malloc calloc "
-                              "realloc free _Znwm _Znam _ZdlPv _ZdlPvm _ZdaPv strlen strcmp strncmp "
-                              "memcmp memchr strchr strstr ";
+static const char MATHS[] =
+    " sin cos sincos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh "
+    "exp exp2 exp10 expm1 log log2 log10 log1p pow cbrt hypot erf erfc tgamma "
+    "lgamma fmod remainder cabs cexp clog cpow csqrt ";
+static const char HELPERS[] =
+    " rand rand_r random drand48 erand48 lrand48 nrand48 malloc calloc "
+    "realloc free _Znwm _Znam _ZdlPv _ZdlPvm _ZdaPv strlen strcmp strncmp "
+    "memcmp memchr strchr strstr ";
 static const char CALLS[] = " call callq bl blr ", ENDS[] = " jmp jmpq ret retq ud2 b br ";
 static const char LOADS[] = " mov movq movl movb movw movzbl movzwl movsbl movswl movslq ldr ldrb "
                             "ldrh ldar ldarb ldarh ";
-static const char COMPARES[] = " cmp cmpq cmpl cmpw cmpb test testq testl testw testb tst pause yield ";
+static const char COMPARES[] =
+    " cmp cmpq cmpl cmpw cmpb test testq testl testw testb tst pause yield mfence dmb ";
 
 static bool is_among(const char *words, const char *word, size_t length) {
     char spaced[NAME_SIZE + 3] = " ";
@@ -40,7 +43,8 @@ static void read_call(Instruction *out, const char *operands) {
     bool is_hook = string_starts_with(name, "__sanitizer_cov_trace_pc");
     out->kind = is_hook ? INSTRUCTION_HOOK : INSTRUCTION_CALL;
     out->work = is_hook ? 0 : work_of_call(name);
-    out->is_atomic = string_starts_with(name, "__aarch64_") || string_starts_with(name, "__atomic_");
+    out->is_atomic =
+        string_starts_with(name, "__aarch64_") || string_starts_with(name, "__atomic_");
 }
 
 // The hook leaves only some registers as they were. A load into any other is forgotten by the next
@@ -68,6 +72,34 @@ static bool is_branch(const char *name, size_t length) {
            is_among(" cbz cbnz tbz tbnz ", name, length);
 }
 
+static uint8_t register_number(const char *name) {
+    static const char *const names[] = {REGISTER_NAMES};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (name[0] == '%' && string_starts_with(name + 1, names[i]))
+            return (uint8_t)(i + 1);
+    return 0;
+}
+
+// "movsd %xmm0,0x8(%rbx,%r12,8)"
+static void read_store(CodeStore *out, const char *text) {
+    static const char *const writers[] = {"mov", "vmov", "add", "sub", "inc",
+                                          "dec", "and",  "or",  "xor"};
+    const char *open = strchr(text, '('), *start = open;
+    bool writes = false;
+    for (size_t i = 0; i < COUNT_OF(writers); i++)
+        writes = writes || string_starts_with(text, writers[i]);
+    if (!writes || !string_ends_with(text, ")") || !open || strchr(text, ':') ||
+        strstr(open, "%rbp") || strstr(open, "%rsp"))
+        return;
+    while (start > text && !strchr(", ", start[-1]))
+        start--;
+    const char *index = strchr(open, ','), *scale = strrchr(open, ',');
+    *out = (CodeStore){.offset = (int32_t)strtol(start, NULL, 16),
+                       .base = register_number(open + 1),
+                       .index = index ? register_number(index + 1) : 0,
+                       .scale = scale ? (uint16_t)strtoul(scale + 1, NULL, 10) : 0};
+}
+
 static void read_operation(Instruction *out, const char *text) {
     size_t length = strcspn(text, " \t");
     const char *operands = text + length + strspn(text + length, " \t");
@@ -81,9 +113,12 @@ static void read_operation(Instruction *out, const char *text) {
     else if (is_among(ENDS, text, length) || is_branch(text, length)) {
         out->kind = is_among(ENDS, text, length) ? INSTRUCTION_END : INSTRUCTION_BRANCH;
         out->target = target_of(operands);
-    } else if (is_swap || is_among(" lock ", text, length)) {
+    } else if (string_starts_with(text, "lock or") && string_ends_with(text, "(%rsp)")) // a fence
+        out->kind = INSTRUCTION_LOOK;
+    else if (is_swap || is_among(" lock ", text, length)) {
         out->is_atomic = true;
-        out->kind = is_swap || string_starts_with(operands, "cmpxchg") ? INSTRUCTION_LOOK : out->kind;
+        out->kind =
+            is_swap || string_starts_with(operands, "cmpxchg") ? INSTRUCTION_LOOK : out->kind;
     } else if (is_among(COMPARES, text, length) ||
                (is_among(LOADS, text, length) && loads_scratch_register(operands)))
         out->kind = INSTRUCTION_LOOK;
@@ -98,6 +133,7 @@ static bool read_instruction(Instruction *out, Bytes line) {
         return false;
     *out = (Instruction){.address = (uint32_t)address, .work = 1};
     read_operation(out, end + 2);
+    read_store(&out->store, end + 2 + (string_starts_with(end + 2, "lock ") ? strlen("lock ") : 0));
     return true;
 }
 

@@ -3,8 +3,7 @@
 #define EXECUTE_LISTING_H
 
 #include "base/vec.h"
-
-#include <stdint.h>
+#include "count/sites.h"
 
 typedef enum {
     INSTRUCTION_OTHER,
@@ -20,7 +19,8 @@ typedef struct {
     uint32_t address, next, target;
     InstructionKind kind;
     bool is_atomic, starts_function;
-    uint16_t work; // more than 1 for a call of a library's function that computes
+    uint16_t work;   // more than 1 for a call of a library's function that computes
+    CodeStore store; // has a base or an index only if it stores outside the stack's frame
 
     uint32_t place; // the first address of the student's line that it is on, or 0
     bool is_in_foot;

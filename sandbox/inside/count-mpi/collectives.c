@@ -44,7 +44,7 @@ static uint64_t unless_root(const Comm *comm, int root, int count, MPI_Datatype 
 
 // `bytes` is what this rank sends to others or gets from them, so that each byte counts once.
 #define NOTE(bytes, buffer)                                                                        \
-    FOLLOW(call, false);                                                                           \
+    FOLLOW(call);                                                                                  \
     Comm *known = call.is_followed ? comm_of(comm) : NULL;                                         \
     if (known && known->size > 1 && call.count.place) {                                            \
         uint64_t moved = bytes;                                                                    \
@@ -60,7 +60,8 @@ static uint64_t unless_root(const Comm *comm, int root, int count, MPI_Datatype 
     }                                                                                              \
     int MPI_##Iname(UNPACK parameters, MPI_Request *request) {                                     \
         NOTE(bytes, buffer)                                                                        \
-        return begin_meeting(PMPI_##Iname(UNPACK arguments, request), known, needs, root, request); \
+        return begin_meeting(PMPI_##Iname(UNPACK arguments, request), known, needs, root,          \
+                             request);                                                             \
     }
 
 #define OUT const void *out, int out_count, MPI_Datatype out_type
@@ -81,8 +82,8 @@ COLLECTIVE(Scatter, Iscatter, NEEDS_ROOT, root, unless_root(known, root, count, 
 COLLECTIVE(Scatterv, Iscatterv, NEEDS_ROOT, root, unless_root(known, root, count, type), in,
            (OUT_EACH, MPI_Datatype out_type, IN, int root, MPI_Comm comm),
            (OUT_EACH_ARGS, out_type, IN_ARGS, root, comm))
-COLLECTIVE(Gather, Igather, ROOT_NEEDS_ALL, root, unless_root(known, root, out_count, out_type), out,
-           (OUT, IN, int root, MPI_Comm comm), (OUT_ARGS, IN_ARGS, root, comm))
+COLLECTIVE(Gather, Igather, ROOT_NEEDS_ALL, root, unless_root(known, root, out_count, out_type),
+           out, (OUT, IN, int root, MPI_Comm comm), (OUT_ARGS, IN_ARGS, root, comm))
 COLLECTIVE(Gatherv, Igatherv, ROOT_NEEDS_ALL, root, unless_root(known, root, out_count, out_type),
            out, (OUT, IN_EACH, MPI_Datatype type, int root, MPI_Comm comm),
            (OUT_ARGS, IN_EACH_ARGS, type, root, comm))
@@ -127,7 +128,7 @@ EXCHANGES(Neighbor_allgather, Ineighbor_allgather, Neighbor_alltoall, Ineighbor_
 
 #define MAKES_COMM(Name, parameters, arguments)                                                    \
     int MPI_##Name(MPI_Comm comm, UNPACK parameters MPI_Comm *made) {                              \
-        FOLLOW(call, false);                                                                       \
+        FOLLOW(call);                                                                              \
         Comm *known = call.is_followed ? comm_of(comm) : NULL;                                     \
         collective_meet(known, NEEDS_ALL, 0);                                                      \
         int result = PMPI_##Name(comm, UNPACK arguments made);                                     \
@@ -149,7 +150,7 @@ MAKES_COMM(Graph_create, (int count, const int index[], const int edges[], int r
            (count, index, edges, reorders, ))
 
 int MPI_Comm_free(MPI_Comm *comm) {
-    FOLLOW(call, false);
+    FOLLOW(call);
     if (comm)
         comm_forget(*comm);
     return PMPI_Comm_free(comm);

@@ -53,13 +53,14 @@ static int remember(int result, Transfer what, MPI_Request *request, const Call 
     return result;
 }
 
-#define MESSAGE(Buffer) Buffer *buffer, int count, MPI_Datatype type, int peer, int tag, MPI_Comm comm
+#define MESSAGE(Buffer)                                                                            \
+    Buffer *buffer, int count, MPI_Datatype type, int peer, int tag, MPI_Comm comm
 #define ITS_PARTS buffer, count, type, peer, tag, comm
 #define TRANSFER(kind) ((Transfer){kind, (void *)buffer, count, type, peer, tag, comm})
 
 #define SENDS(kind, Send, Isend)                                                                   \
     int MPI_##Send(MESSAGE(const void)) {                                                          \
-        FOLLOW(call, false);                                                                       \
+        FOLLOW(call);                                                                              \
         return call.is_followed ? transfer(TRANSFER(kind), MPI_STATUS_IGNORE, &call)               \
                                 : PMPI_##Send(ITS_PARTS);                                          \
     }                                                                                              \
@@ -67,12 +68,12 @@ static int remember(int result, Transfer what, MPI_Request *request, const Call 
 
 #define STARTS(kind, Buffer, Start, Init)                                                          \
     int MPI_##Start(MESSAGE(Buffer), MPI_Request *request) {                                       \
-        FOLLOW(call, false);                                                                       \
+        FOLLOW(call);                                                                              \
         return call.is_followed ? begin_transfer(TRANSFER(kind), request, &call)                   \
                                 : PMPI_##Start(ITS_PARTS, request);                                \
     }                                                                                              \
     int MPI_##Init(MESSAGE(Buffer), MPI_Request *request) {                                        \
-        FOLLOW(call, false);                                                                       \
+        FOLLOW(call);                                                                              \
         return remember(PMPI_##Init(ITS_PARTS, request), TRANSFER(kind), request, &call);          \
     }
 
@@ -83,7 +84,7 @@ SENDS(BUFFERED_SEND, Bsend, Ibsend)
 STARTS(RECEIVE, void, Irecv, Recv_init)
 
 int MPI_Recv(MESSAGE(void), MPI_Status *status) {
-    FOLLOW(call, false);
+    FOLLOW(call);
     return call.is_followed ? transfer(TRANSFER(RECEIVE), status, &call)
                             : PMPI_Recv(ITS_PARTS, status);
 }
@@ -96,9 +97,9 @@ static int exchange(Transfer out, Transfer in, MPI_Status *status, const Call *c
     return received != MPI_SUCCESS ? received : sent;
 }
 
-int MPI_Sendrecv(const void *out, int out_count, MPI_Datatype out_type, int destination, int out_tag,
-                 MESSAGE(void), MPI_Status *status) {
-    FOLLOW(call, false);
+int MPI_Sendrecv(const void *out, int out_count, MPI_Datatype out_type, int destination,
+                 int out_tag, MESSAGE(void), MPI_Status *status) {
+    FOLLOW(call);
     if (!call.is_followed)
         return PMPI_Sendrecv(out, out_count, out_type, destination, out_tag, ITS_PARTS, status);
     return exchange((Transfer){SEND, (void *)out, out_count, out_type, destination, out_tag, comm},
@@ -107,7 +108,7 @@ int MPI_Sendrecv(const void *out, int out_count, MPI_Datatype out_type, int dest
 
 int MPI_Sendrecv_replace(void *buffer, int count, MPI_Datatype type, int destination, int out_tag,
                          int peer, int tag, MPI_Comm comm, MPI_Status *status) {
-    FOLLOW(call, false);
+    FOLLOW(call);
     if (!call.is_followed)
         return PMPI_Sendrecv_replace(buffer, count, type, destination, out_tag, peer, tag, comm,
                                      status);
@@ -142,28 +143,32 @@ static int probe(Transfer t, int *is_there, MPI_Message *message, MPI_Status *st
     return PMPI_Mprobe(goal.chosen, goal.tag, t.comm, message, status);
 }
 
-#define PROBE(name, polls, is_there, message, ...)                                                 \
-    FOLLOW(call, polls);                                                                           \
+#define PROBE(name, is_there, message, ...)                                                        \
     const Comm *known = call.is_followed ? comm_of(comm) : NULL;                                   \
     if (!known || (peer != MPI_ANY_SOURCE && comm_peer(known, peer) < 0))                          \
         return name(peer, tag, comm, __VA_ARGS__);                                                 \
-    return probe((Transfer){.peer = peer, .tag = tag, .comm = comm}, is_there, message, status, &call)
+    return probe((Transfer){.peer = peer, .tag = tag, .comm = comm}, is_there, message, status,    \
+                 &call)
 
 int MPI_Probe(int peer, int tag, MPI_Comm comm, MPI_Status *status) {
-    PROBE(PMPI_Probe, false, NULL, NULL, status);
+    FOLLOW(call);
+    PROBE(PMPI_Probe, NULL, NULL, status);
 }
 
-int MPI_Iprobe(int peer, int tag, MPI_Comm comm, int *is_there, MPI_Status *status) {
-    PROBE(PMPI_Iprobe, true, is_there, NULL, is_there, status);
+POLLS int MPI_Iprobe(int peer, int tag, MPI_Comm comm, int *is_there, MPI_Status *status) {
+    FOLLOW_POLL(call);
+    PROBE(PMPI_Iprobe, is_there, NULL, is_there, status);
 }
 
 int MPI_Mprobe(int peer, int tag, MPI_Comm comm, MPI_Message *message, MPI_Status *status) {
-    PROBE(PMPI_Mprobe, false, NULL, message, message, status);
+    FOLLOW(call);
+    PROBE(PMPI_Mprobe, NULL, message, message, status);
 }
 
-int MPI_Improbe(int peer, int tag, MPI_Comm comm, int *is_there, MPI_Message *message,
-                MPI_Status *status) {
-    PROBE(PMPI_Improbe, true, is_there, message, is_there, message, status);
+POLLS int MPI_Improbe(int peer, int tag, MPI_Comm comm, int *is_there, MPI_Message *message,
+                      MPI_Status *status) {
+    FOLLOW_POLL(call);
+    PROBE(PMPI_Improbe, is_there, message, is_there, message, status);
 }
 
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

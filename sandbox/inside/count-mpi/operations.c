@@ -13,7 +13,7 @@ static bool is_running;
 
 static int start_following(int result) {
     CountCall call;
-    if (result != MPI_SUCCESS || !pargrade_count_enter(&call, __builtin_frame_address(0), false))
+    if (result != MPI_SUCCESS || !pargrade_count_enter(&call, __builtin_frame_address(0), NULL))
         return result;
     PMPI_Comm_rank(MPI_COMM_WORLD, &world_rank);
     PMPI_Comm_size(MPI_COMM_WORLD, &world_size);
@@ -26,7 +26,7 @@ static int start_following(int result) {
 // The library's own threads, which it starts here, are no workers.
 #define START(arguments)                                                                           \
     CountCall call;                                                                                \
-    bool is_entered = pargrade_count_enter(&call, __builtin_frame_address(0), false);              \
+    bool is_entered = pargrade_count_enter(&call, __builtin_frame_address(0), NULL);               \
     int result = arguments;                                                                        \
     if (is_entered)                                                                                \
         pargrade_count_leave(false);                                                               \
@@ -41,7 +41,7 @@ int MPI_Init_thread(int *argc, char ***argv, int required, int *provided) {
 }
 
 int MPI_Finalize(void) {
-    FOLLOW(call, false);
+    FOLLOW(call);
     if (!call.is_followed)
         return PMPI_Finalize();
     patterns_advise();
@@ -50,9 +50,9 @@ int MPI_Finalize(void) {
     return PMPI_Finalize();
 }
 
-Call call_enter(const void *frame, bool polls) {
+Call call_enter(const void *frame, const jmp_buf *registers) {
     Call call = {0};
-    call.is_followed = is_running && pargrade_count_enter(&call.count, frame, polls);
+    call.is_followed = is_running && pargrade_count_enter(&call.count, frame, registers);
     return call;
 }
 
@@ -155,7 +155,8 @@ void operation_arrive(Operation *operation, Comm *comm, Needs needs, int root) {
 }
 
 void operation_await(Operation *operation) {
-    Goal goal = {.count = 1, .handles = &operation->real, .operations = &operation, .needs_all = true};
+    Goal goal = {
+        .count = 1, .handles = &operation->real, .operations = &operation, .needs_all = true};
     goal_await(&goal);
     pargrade_count_resume(operation->stamp);
     pargrade_count_reach(operation->key);

@@ -38,10 +38,20 @@ typedef struct {
     bool is_followed, polled_in_vain;
 } Call;
 
-Call call_enter(const void *frame, bool polls);
+Call call_enter(const void *frame, const jmp_buf *registers);
 void call_leave(const Call *call);
-#define FOLLOW(call, polls)                                                                        \
-    __attribute__((cleanup(call_leave))) Call call = call_enter(__builtin_frame_address(0), polls)
+#define FOLLOW_WITH(call, registers)                                                               \
+    __attribute__((cleanup(call_leave))) Call call =                                               \
+        call_enter(__builtin_frame_address(0), registers)
+#define FOLLOW(call) FOLLOW_WITH(call, NULL)
+
+// A function that polls is not optimised, so that the registers which it finds are the program's.
+#define POLLS                                                                                      \
+    __attribute__((optimize("O0"))) // NOLINT(clang-diagnostic-unknown-attributes): for GCC
+#define FOLLOW_POLL(call)                                                                          \
+    jmp_buf registers = {0};                                                                       \
+    _setjmp(registers);                                                                            \
+    FOLLOW_WITH(call, (const jmp_buf *)&registers)
 
 uint64_t bytes_in(int count, MPI_Datatype type);
 

@@ -68,42 +68,43 @@ static int complete_one(MPI_Request *handles, int index, MPI_Status *status) {
 }
 
 int MPI_Wait(MPI_Request *handle, MPI_Status *status) {
-    FOLLOW(call, false);
+    FOLLOW(call);
     return call.is_followed ? complete(handle, status) : PMPI_Wait(handle, status);
 }
 
 int MPI_Waitall(int count, MPI_Request *handles, MPI_Status *statuses) {
-    FOLLOW(call, false);
+    FOLLOW(call);
     return call.is_followed ? complete_all(count, handles, statuses)
                             : PMPI_Waitall(count, handles, statuses);
 }
 
 int MPI_Waitany(int count, MPI_Request *handles, int *index, MPI_Status *status) {
-    FOLLOW(call, false);
+    FOLLOW(call);
     if (!call.is_followed)
         return PMPI_Waitany(count, handles, index, status);
     is_met(index, count, handles, WAIT_FOR_ANY, &call);
     return complete_one(handles, *index, status);
 }
 
-int MPI_Testany(int count, MPI_Request *handles, int *index, int *has_ended, MPI_Status *status) {
-    FOLLOW(call, true);
+POLLS int MPI_Testany(int count, MPI_Request *handles, int *index, int *has_ended,
+                      MPI_Status *status) {
+    FOLLOW_POLL(call);
     if (!call.is_followed)
         return PMPI_Testany(count, handles, index, has_ended, status);
     *has_ended = is_met(index, count, handles, POLL_FOR_ANY, &call);
     return *has_ended ? complete_one(handles, *index, status) : MPI_SUCCESS;
 }
 
-int MPI_Test(MPI_Request *handle, int *has_ended, MPI_Status *status) {
-    FOLLOW(call, true);
+POLLS int MPI_Test(MPI_Request *handle, int *has_ended, MPI_Status *status) {
+    FOLLOW_POLL(call);
     if (!call.is_followed)
         return PMPI_Test(handle, has_ended, status);
     *has_ended = is_met(&(int){0}, 1, handle, POLL_FOR_ALL, &call);
     return *has_ended ? complete(handle, status) : MPI_SUCCESS;
 }
 
-int MPI_Testall(int count, MPI_Request *handles, int *have_ended, MPI_Status *statuses) {
-    FOLLOW(call, true);
+POLLS int MPI_Testall(int count, MPI_Request *handles, int *have_ended, MPI_Status *statuses) {
+    FOLLOW_POLL(call);
     if (!call.is_followed)
         return PMPI_Testall(count, handles, have_ended, statuses);
     *have_ended = is_met(&(int){0}, count, handles, POLL_FOR_ALL, &call);
@@ -124,21 +125,22 @@ static int complete_some(int count, MPI_Request *handles, int *ended, int *indic
 }
 
 int MPI_Waitsome(int count, MPI_Request *handles, int *ended, int *indices, MPI_Status *statuses) {
-    FOLLOW(call, false);
+    FOLLOW(call);
     return call.is_followed
                ? complete_some(count, handles, ended, indices, statuses, WAIT_FOR_ANY, &call)
                : PMPI_Waitsome(count, handles, ended, indices, statuses);
 }
 
-int MPI_Testsome(int count, MPI_Request *handles, int *ended, int *indices, MPI_Status *statuses) {
-    FOLLOW(call, true);
+POLLS int MPI_Testsome(int count, MPI_Request *handles, int *ended, int *indices,
+                       MPI_Status *statuses) {
+    FOLLOW_POLL(call);
     return call.is_followed
                ? complete_some(count, handles, ended, indices, statuses, POLL_FOR_ANY, &call)
                : PMPI_Testsome(count, handles, ended, indices, statuses);
 }
 
-int MPI_Request_get_status(MPI_Request handle, int *has_ended, MPI_Status *status) {
-    FOLLOW(call, true);
+POLLS int MPI_Request_get_status(MPI_Request handle, int *has_ended, MPI_Status *status) {
+    FOLLOW_POLL(call);
     Operation *operation = call.is_followed ? operation_of(handle) : NULL;
     if (!operation || !operation->is_active)
         return PMPI_Request_get_status(handle, has_ended, status);
@@ -158,12 +160,12 @@ static int start(MPI_Request *handle, const Call *call) {
 }
 
 int MPI_Start(MPI_Request *handle) {
-    FOLLOW(call, false);
+    FOLLOW(call);
     return start(handle, &call);
 }
 
 int MPI_Startall(int count, MPI_Request *handles) {
-    FOLLOW(call, false);
+    FOLLOW(call);
     int result = MPI_SUCCESS;
     for (int i = 0; i < count && result == MPI_SUCCESS; i++)
         result = start(&handles[i], &call);
@@ -171,7 +173,7 @@ int MPI_Startall(int count, MPI_Request *handles) {
 }
 
 int MPI_Cancel(MPI_Request *handle) {
-    FOLLOW(call, false);
+    FOLLOW(call);
     Operation *operation = call.is_followed ? operation_of(*handle) : NULL;
     if (!operation)
         return PMPI_Cancel(handle);
@@ -181,7 +183,7 @@ int MPI_Cancel(MPI_Request *handle) {
 }
 
 int MPI_Request_free(MPI_Request *handle) {
-    FOLLOW(call, false);
+    FOLLOW(call);
     Operation *operation = call.is_followed ? operation_of(*handle) : NULL;
     if (!operation)
         return PMPI_Request_free(handle);

@@ -8,7 +8,7 @@ static __thread int locks_held;
 
 #define MAKES_WINDOW(Name, is_shared, parameters, arguments)                                       \
     int MPI_##Name(UNPACK parameters, MPI_Win *window) {                                           \
-        FOLLOW(call, false);                                                                       \
+        FOLLOW(call);                                                                              \
         Comm *known = call.is_followed ? comm_of(comm) : NULL;                                     \
         collective_meet(known, NEEDS_ALL, 0);                                                      \
         int result = PMPI_##Name(UNPACK arguments, window);                                        \
@@ -34,13 +34,13 @@ static Comm *comm_of_window(const Call *call, MPI_Win window) {
 }
 
 int MPI_Win_fence(int assertion, MPI_Win window) {
-    FOLLOW(call, false);
+    FOLLOW(call);
     collective_meet(comm_of_window(&call, window), NEEDS_ALL, 0);
     return PMPI_Win_fence(assertion, window);
 }
 
 int MPI_Win_free(MPI_Win *window) {
-    FOLLOW(call, false);
+    FOLLOW(call);
     collective_meet(comm_of_window(&call, *window), NEEDS_ALL, 0);
     comm_forget(*window);
     return PMPI_Win_free(window);
@@ -53,14 +53,14 @@ static void take_turn(const Call *call) {
 }
 
 int MPI_Win_lock(int kind, int rank, int assertion, MPI_Win window) {
-    FOLLOW(call, false);
+    FOLLOW(call);
     take_turn(&call);
     locks_held++;
     return PMPI_Win_lock(kind, rank, assertion, window);
 }
 
 int MPI_Win_unlock(int rank, MPI_Win window) {
-    FOLLOW(call, false);
+    FOLLOW(call);
     locks_held -= locks_held > 0;
     return PMPI_Win_unlock(rank, window);
 }
@@ -68,7 +68,7 @@ int MPI_Win_unlock(int rank, MPI_Win window) {
 // A loop that waits for a value must not run ahead of the rank that will write it.
 #define IN_TURN(Name, parameters, arguments)                                                       \
     int MPI_##Name parameters {                                                                    \
-        FOLLOW(call, false);                                                                       \
+        FOLLOW(call);                                                                              \
         take_turn(&call);                                                                          \
         return PMPI_##Name arguments;                                                              \
     }
@@ -84,7 +84,7 @@ static void note_access(const Call *call, MPI_Win window, int rank, uint64_t byt
 
 #define ACCESS(Name, chooses, count, parameters, arguments)                                        \
     int MPI_##Name parameters {                                                                    \
-        FOLLOW(call, false);                                                                       \
+        FOLLOW(call);                                                                              \
         note_access(&call, window, rank, bytes_in(count, type));                                   \
         if (chooses)                                                                               \
             take_turn(&call);                                                                      \
@@ -118,7 +118,7 @@ ACCESS(Compare_and_swap, true, 1,
        (own, expected, old, type, rank, offset, window))
 
 int MPI_Win_shared_query(MPI_Win window, int rank, MPI_Aint *size, int *unit, void *base) {
-    FOLLOW(call, false);
+    FOLLOW(call);
     note_access(&call, window, rank, 1);
     return PMPI_Win_shared_query(window, rank, size, unit, base);
 }

@@ -3,7 +3,6 @@
 
 #include "count/system.h"
 
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -116,34 +115,58 @@ static uint64_t advise_on_root(const Summary *summary, const Row *row, const Alo
     return alone->work;
 }
 
+// A master, or a thread that starts the others.
+static bool may_deal(const Seat *seat) {
+    return board->uses_openmp ? !seat->rank && !seat->thread && rank_count > 1
+                              : !seat->thread && (!seat->rank || board_next_seat(seat));
+}
+
+static void describe_imbalance(Advice *advice, const Row *row, double times, uint32_t busy,
+                               uint32_t sharers) {
+    if (2 * busy <= sharers)
+        snprintf(
+            advice->text, sizeof advice->text,
+            "Nearly all of the work here is done by %u of the %u %s. Divide it into at least as "
+            "many pieces as there are %s.",
+            busy, sharers, workers(), workers());
+    else
+        snprintf(
+            advice->text, sizeof advice->text,
+            "%s has %.1f times the average work of the %u %s, mostly here, so the others wait for "
+            "it. %s",
+            name_of(row->seat).text, times, sharers, workers(),
+            board->uses_openmp
+                ? "If some iterations take longer than others, try schedule(dynamic)."
+                : "Deal the work out in turn, or in smaller pieces on demand.");
+}
+
 static void advise_on_imbalance(const Summary *summary, const uint64_t *work) {
     uint64_t total = 0;
-    uint32_t most = 0, sharers = summary->row_count;
+    uint32_t most = 0, busy = 0, sharers = summary->row_count;
     for (uint32_t i = 0; i < summary->row_count; i++) {
         total += work[i];
         most = work[i] > work[most] ? i : most;
     }
-    if (work[0] * DEALER_SHARE * sharers < total)
-        sharers--;
-    uint64_t even = total / sharers;
+    for (uint32_t i = 0; i < summary->row_count; i++) {
+        bool is_busy = work[i] * DEALER_SHARE * summary->row_count >= total;
+        busy += is_busy;
+        sharers -= !is_busy && may_deal(summary->rows[i].seat);
+    }
+    uint64_t even = larger(total / sharers, 1);
     const Row *row = &summary->rows[most];
     Advice advice = {.kind = "imbalance",
                      .place = votes_winner(&row->log->of_worker),
                      .weight = thousandths(summary, work[most] - smaller(even, work[most]))};
     if (advice.weight < LEAST_WEIGHT)
         return;
-    snprintf(advice.text, sizeof advice.text,
-             "%s has %.1f times the average work of the %u %s, mostly here, so the others wait for "
-             "it. %s",
-             name_of(row->seat).text, (double)work[most] / (double)even, sharers, workers(),
-             board->uses_openmp ? "If some iterations take longer than others, try schedule(dynamic)."
-                                : "Deal the work out in turn, or in smaller pieces on demand.");
+    describe_imbalance(&advice, row, (double)work[most] / (double)even, busy, sharers);
     board_advise(&advice);
 }
 
-static bool has_advice(const char *kind) {
+// Threads that queue for a lock look like much else.
+static bool has_lock_to_blame(void) {
     for (uint32_t i = 0; i < board->advice_count; i++)
-        if (!strcmp(board->advice[i].kind, kind))
+        if (board->advice[i].weight && !strcmp(board->advice[i].kind, "critical_section"))
             return true;
     return false;
 }
@@ -153,31 +176,35 @@ static void advise_on_taking_turns(const Summary *summary) {
     uint64_t most = 0, chain = summary->end.time;
     for (uint32_t i = 0; i < summary->row_count; i++)
         most = larger(most, summary->rows[i].log->work);
-    if (summary->cpu_work * 4 > chain * 5 || most * 3 > chain * 2 || summary->end.gpu_time ||
-        has_advice("critical_section") || has_advice("serial_root"))
+    if (summary->cpu_work * 4 > chain * 5 || most * 3 > chain * 2 || summary->end.gpu_time)
         return;
     Advice advice = {.kind = "serial_root",
                      .place = summary->serial.place,
                      .weight = thousandths(summary, chain - most)};
-    snprintf(advice.text, sizeof advice.text,
-             "The %s take turns: each waits for another before it computes here, so on average only "
-             "%.1f of %u are at work. Let all compute first, and combine the results afterwards.",
-             workers(), (double)summary->cpu_work / (double)chain, summary->row_count);
+    snprintf(
+        advice.text, sizeof advice.text,
+        "The %s take turns: each waits for another before it computes here, so on average only "
+        "%.1f of %u are at work. Let all compute first, and combine the results afterwards.",
+        workers(), (double)summary->cpu_work / (double)chain, summary->row_count);
     board_advise(&advice);
 }
 
 void summary_advise(const Summary *summary) {
-    if (summary->row_count < 2 || summary->end.time < SHORTEST_CHAIN)
+    if (summary->row_count < 2 || summary->end.time < SHORTEST_CHAIN || has_lock_to_blame())
         return;
     Alone *alone = system_memory(summary->row_count * sizeof *alone);
     uint64_t *work = system_memory(summary->row_count * sizeof *work);
     find_time_alone(alone, summary);
+    uint64_t blamed = 0;
     for (uint32_t i = 0; i < summary->row_count; i++) {
         const Row *row = &summary->rows[i];
-        work[i] = row->log->work - smaller(row->log->work, advise_on_root(summary, row, &alone[i]));
+        uint64_t serial = advise_on_root(summary, row, &alone[i]);
+        blamed += serial;
+        work[i] = row->log->work - smaller(row->log->work, serial);
     }
     advise_on_imbalance(summary, work);
-    advise_on_taking_turns(summary);
+    if (!blamed)
+        advise_on_taking_turns(summary);
     free(work);
     free(alone);
 }

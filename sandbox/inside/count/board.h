@@ -32,6 +32,7 @@ typedef struct {
     _Atomic bool is_loose;   // makes no choices, so its rank's threads need not wait for it
     _Atomic bool is_inside;  // a call of MPI
     _Atomic bool waits;      // for its turn
+    _Atomic bool spins;      // on a variable
     _Atomic bool is_excused; // the others have gone on without it
     bool is_taken;
     uint32_t rank, thread;

@@ -12,7 +12,7 @@ enum {
     HANDOVER_COST = 150,
     FEW_SECTIONS = 10000,
     LEAST_NOTABLE_WAIT = 10000,
-    LEAST_NOTABLE_SHARE = 100,
+    LEAST_NOTABLE_SHARE = 250,
 };
 
 // Only its holder changes this. A lock that is pushed out by another loses little.
@@ -20,7 +20,7 @@ typedef struct {
     const void *lock;
     CountStamp used_until;
     uint64_t epoch, pooled_work;
-    uint64_t sections;
+    uint64_t sections, work;
     const Seat *holder;
     bool is_shared;
 } Use;
@@ -34,7 +34,7 @@ typedef struct {
 // The student's lines that take locks which several threads want.
 typedef struct {
     _Atomic uint32_t place;
-    _Atomic uint64_t work, busy_sections;
+    _Atomic uint64_t work, sections; // of the one lock that has the most
 } Cost;
 
 static Use uses[USES];
@@ -89,21 +89,22 @@ void lock_begin_section(const void *lock, uint32_t place) {
     if (self.locks_held == NESTING_MAX)
         return;
     Use *use = use_of(lock);
-    use->is_shared = use->is_shared || (use->holder && use->holder != self.seat);
+    use->is_shared = use->is_shared || self.piece || (use->holder && use->holder != self.seat);
     use->holder = self.seat;
     if (!self.piece && use->used_until.time > self_now().time)
         self_resume(use->used_until);
     sections[self.locks_held++] = (Section){lock, self_now().time, self.key, place};
 }
 
-static void note_cost(uint32_t place, uint64_t work, bool is_busy) {
+// Of many locks, as one for each bucket of a table, each is seldom wanted by two threads at once.
+static void note_cost(uint32_t place, const Use *use) {
     for (Cost *cost = costs; cost < costs + PLACES_MAX; cost++) {
         uint32_t known = cost->place;
         if (!known && atomic_compare_exchange_strong(&cost->place, &known, place))
             known = place;
         if (known == place) {
-            cost->work += work;
-            cost->busy_sections += is_busy;
+            raise_to(&cost->work, use->work);
+            raise_to(&cost->sections, use->sections);
             return;
         }
     }
@@ -122,9 +123,10 @@ static void use_up(const Section *section) {
         now.time = smaller(now.time, larger(use->used_until.time, section->key) + length);
         use->used_until = now;
     }
-    // One of many locks, as for each bucket of a table, is seldom wanted by two at once.
+    use->work += length;
+    use->sections++;
     if (section->place && use->is_shared)
-        note_cost(section->place, length, ++use->sections > FEW_SECTIONS);
+        note_cost(section->place, use);
 }
 
 void lock_end_section(const void *lock) {
@@ -149,38 +151,40 @@ void lock_wake(const void *lock, unsigned count) {
 }
 
 typedef struct {
-    uint64_t work, busiest, clock;
+    uint64_t work, threads, clock;
 } RankTotals;
 
 static RankTotals rank_totals(void) {
     RankTotals totals = {0};
     for (const Seat *seat = &board->seats[own_rank]; seat; seat = board_next_seat(seat)) {
         totals.work += log_of(seat)->work;
-        totals.busiest = larger(totals.busiest, log_of(seat)->work);
+        totals.threads += log_of(seat)->work > 0;
         totals.clock = larger(totals.clock, log_of(seat)->clock);
     }
     return totals;
 }
 
-// Sections under many different locks overlap. Then nobody waits, and there is nothing to say.
 static void advise_on(const Cost *cost, RankTotals rank) {
-    uint64_t waited = smaller(cost->work, rank.clock - rank.busiest);
-    uint64_t handovers = cost->busy_sections * HANDOVER_COST;
+    // No more than the threads have lost in all.
+    uint64_t waited =
+        smaller(cost->work - cost->work / rank.threads, rank.clock - rank.work / rank.threads);
+    uint64_t handovers = cost->sections > FEW_SECTIONS ? cost->sections * HANDOVER_COST : 0;
     Advice advice = {.kind = "critical_section", .place = cost->place};
     if (waited > larger(handovers, LEAST_NOTABLE_WAIT) &&
         waited * 1000 / rank.clock >= LEAST_NOTABLE_SHARE) {
         advice.weight = (uint32_t)(waited * 1000 / rank.clock);
-        snprintf(advice.text, sizeof advice.text,
-                 "%" PRIu64 "%% of the work is done in this critical section, where only one thread "
-                 "runs at a time. Compute outside it, and protect only the update of what is shared.",
-                 smaller(100, cost->work * 100 / rank.work));
-    } else if (cost->busy_sections) {
+        snprintf(
+            advice.text, sizeof advice.text,
+            "%" PRIu64 "%% of the work is done in this critical section, where only one thread "
+            "runs at a time. Compute outside it, and protect only the update of what is shared.",
+            smaller(100, cost->work * 100 / rank.work));
+    } else if (handovers) {
         advice.cost = handovers;
         snprintf(advice.text, sizeof advice.text,
-                 "The threads enter this critical section more than %" PRIu64 " times, and each time "
+                 "The threads enter this critical section %" PRIu64 " times, and each time "
                  "the lock may have to move between cores. Let each thread collect its own result, "
                  "as a reduction does, and combine the results once.",
-                 cost->busy_sections + FEW_SECTIONS);
+                 (uint64_t)cost->sections);
     } else
         return;
     board_advise(&advice);

@@ -21,23 +21,24 @@ static int note_bias(struct dl_phdr_info *object, size_t size, void *context) {
     return 1;
 }
 
-static const CodeSite *map_sites(size_t *count, const char *folder) {
+static const void *map_table(size_t *count, size_t size, const char *folder, const char *name) {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/" SITES_FILE, folder);
+    snprintf(path, sizeof path, "%s/%s", folder, name);
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return NULL;
     struct stat status;
-    *count = fstat(file, &status) == 0 ? (size_t)status.st_size / sizeof(CodeSite) : 0;
-    void *sites = mmap(NULL, *count * sizeof(CodeSite), PROT_READ, MAP_PRIVATE, file, 0);
+    *count = fstat(file, &status) == 0 ? (size_t)status.st_size / size : 0;
+    void *table = mmap(NULL, *count * size, PROT_READ, MAP_PRIVATE, file, 0);
     close(file);
-    return sites == MAP_FAILED ? NULL : sites;
+    return table == MAP_FAILED ? NULL : table;
 }
 
 bool program_load(const char *folder) {
     dl_iterate_phdr(note_bias, NULL);
     size_t count;
-    const CodeSite *sites = map_sites(&count, folder);
+    const CodeSite *sites = map_table(&count, sizeof *sites, folder, SITES_FILE);
+    program.stores = map_table(&program.store_count, sizeof(CodeStore), folder, STORES_FILE);
     if (!sites)
         return false;
     size_t length = (sites[count - 1].address - sites[0].address) / 2 + 1;

@@ -14,6 +14,8 @@ typedef struct {
     uint16_t *plain_work; // of a block that is all the student's and needs no care; else 0
     const CodeSite **sites;
     uintptr_t bias;
+    const CodeStore *stores; // or NULL
+    size_t store_count;
 } Program;
 
 extern Program program;

@@ -20,7 +20,7 @@ enum { CONDITION_IS_SHARED = 1, CONDITION_IS_MONOTONIC = 2 };
 // And the number of a barrier's threads, since 2.23.
 enum { BARRIER_COUNT_WORD = 2, BARRIER_SHARED_WORD = 3 };
 
-enum { LITTLE_WORK = 2000 };
+enum { YIELDING_WORK = 24 };
 
 // A worker keeps its key through this much sleep in all, in seconds, and the others wait for it.
 static const double SLEEP_IN_PLACE = 0.05;
@@ -161,12 +161,14 @@ REPLACES long syscall(long number, ...) {
 
 // Open MPI yields while it waits in a call that is not followed, such as one on a file.
 REPLACES int sched_yield(void) {
-    if (self_is_followed() && !self.piece && !self.seat->listens) {
-        if (!frames_in_executable(__builtin_return_address(0)))
-            turn_leave(KEY_AWAY);
-        else if (turn_spin())
+    bool is_programs = frames_in_executable(__builtin_return_address(0));
+    if (self_is_followed() && !self.piece && !is_programs)
+        turn_leave(KEY_AWAY);
+    else if (self_is_followed() && !self.piece && !self.polls_mpi) {
+        if (turn_spin(YIELDING_WORK))
             return 0;
         turn_note_spin();
+        self.budget = self.granted = QUANTUM;
     }
     system_yield();
     return 0;
@@ -177,23 +179,17 @@ static void before_sleep(double seconds) {
     static __thread uint64_t work_at_last_sleep;
     if (!self_is_followed() || self.piece)
         return;
-    self_forget_polling();
-    self_log_work();
-    uint64_t work = log_of(self.seat)->work;
-    // A loop that polls and sleeps only waits, even if it does a little more than poll.
-    if (self.spin_mark <= work && work - self.spin_mark < LITTLE_WORK)
-        turn_note_spin();
-    if (self.seat->listens)
+    self.has_slept = self.polls_mpi && self_has_only_polled(LITTLE_WORK);
+    if (self.has_slept)
         return;
-    bool has_worked = work - work_at_last_sleep >= LITTLE_WORK;
-    work_at_last_sleep = work;
+    turn_pass();
+    uint64_t work = log_of(self.seat)->work - work_at_last_sleep;
+    work_at_last_sleep += work;
     slept += seconds;
-    if (slept <= SLEEP_IN_PLACE) {
-        turn_pass();
-        return;
+    if (slept > SLEEP_IN_PLACE) {
+        turn_leave(KEY_AWAY);
+        self.seat->is_excused = work >= LITTLE_WORK;
     }
-    turn_leave(KEY_AWAY);
-    self.seat->is_excused = has_worked;
 }
 
 REPLACES int nanosleep(const struct timespec *length, struct timespec *left) {

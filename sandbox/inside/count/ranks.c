@@ -1,4 +1,5 @@
 // Turns among all ranks. A rank that waits for one must keep MPI going, so nobody sleeps here.
+#include "count/polls.h"
 #include "count/program.h"
 #include "count/system.h"
 #include "count/turns.h"
@@ -9,7 +10,7 @@ static const double WATCH_INTERVAL = 0.05, LONGEST_ABSENCE = 10;
 
 static __thread uint64_t horizon_end; // in the worker's own work
 
-bool pargrade_count_enter(CountCall *out, const void *frame, bool polls) {
+bool pargrade_count_enter(CountCall *out, const void *frame, const jmp_buf *registers) {
     if (!board || self.library_depth)
         return false;
     if (self.piece || !self.seat)
@@ -19,7 +20,9 @@ bool pargrade_count_enter(CountCall *out, const void *frame, bool polls) {
     self.library_depth++;
     if (!self.seat)
         return true;
-    out->is_idle = polls && self_forget_polling();
+    out->is_idle = registers && self.polls_mpi && polls_only_wait(frame, registers);
+    if (out->is_idle)
+        self_forget_work();
     self_log_work();
     self.seat->is_inside = true;
     if (!out->is_idle)
@@ -33,6 +36,10 @@ void pargrade_count_leave(bool polled_in_vain) {
         return;
     self.seat->is_inside = false;
     self.seat->waits = false;
+    if (!self.polls_mpi)
+        polls_begin();
+    self.polls_mpi = polled_in_vain;
+    self.has_slept = false;
     if (polled_in_vain) {
         turn_note_spin();
         self.budget = self.granted = QUANTUM;

@@ -5,9 +5,9 @@
 
 #include "count/count.h"
 
+#include <setjmp.h>
 #include <stdatomic.h>
 #include <stddef.h>
-#include <sys/types.h>
 
 // The keys of a worker that only a counted event can wake, and of one that may come back by itself.
 #define KEY_BLOCKED UINT64_MAX
@@ -42,9 +42,10 @@ void *pargrade_count_share(const char *name, size_t size);
 void pargrade_count_give_up(const char *why);
 bool pargrade_count_is_followed(void);
 
-// Around each call of MPI. `frame` is that of the function which the program called. False, and no
-// need to leave, for a call that is not to be followed.
-bool pargrade_count_enter(CountCall *out, const void *frame, bool polls);
+// Around each call of MPI. `frame` is that of the function which the program called. One that
+// polls gives the program's registers too. False, and no need to leave, if it is not to be
+// followed.
+bool pargrade_count_enter(CountCall *out, const void *frame, const jmp_buf *registers);
 void pargrade_count_leave(bool polled_in_vain);
 
 // A key for something that the worker does now, later than all that it has had.

@@ -9,7 +9,7 @@
 
 #include <pthread.h>
 
-enum { POLLING_WORK = 32, HARMLESS_STRAY_WORK = 100000 };
+enum { HARMLESS_STRAY_WORK = 100000 };
 
 __thread Self self;
 
@@ -41,12 +41,13 @@ void self_log_work(void) {
                               "pthread_create nor std::thread has started");
 }
 
-bool self_forget_polling(void) {
-    if (self.piece || self.granted - self.budget > POLLING_WORK ||
-        self.spin_mark != log_of(self.seat)->work)
-        return false;
-    grant(QUANTUM);
-    return true;
+bool self_has_only_polled(int64_t most_work) {
+    return !self.piece && self.granted - self.budget <= most_work &&
+           self.spin_mark == log_of(self.seat)->work;
+}
+
+void self_forget_work(void) {
+    self.granted = self.budget;
 }
 
 CountStamp self_now(void) {
@@ -171,7 +172,7 @@ static void count_in_tally(CountTally *tally, const CodeSite *site) {
 
 // An atomic update is a choice, and nothing may pass the turn on before it is made.
 static void count_choice(const CodeSite *site, uint64_t work, uint32_t place) {
-    if (site->flags & SITE_SPINS && turn_spin())
+    if (site->flags & SITE_SPINS && turn_spin(0))
         return;
     if (site->flags & SITE_ATOMIC)
         turn_take();

@@ -6,6 +6,8 @@
 
 // The work between two ticks, at which the thread looks up from counting.
 enum { QUANTUM = 4096 };
+// What a loop may do that sleeps, and still only wait.
+enum { LITTLE_WORK = 2000 };
 
 // What a frame pointer points to, on x86-64 and on aarch64.
 typedef struct Frame {
@@ -24,7 +26,7 @@ typedef struct {
 
 // Work that any thread of an OpenMP team could have done. It is shared out at the next barrier.
 typedef struct {
-    uint64_t epoch;  // tells one pool from another
+    uint64_t epoch; // tells one pool from another
     uint64_t work;
     uint64_t serial; // the longest part that only one thread at a time can do
     Votes votes;
@@ -52,6 +54,8 @@ typedef struct {
     uint64_t turns;
     int locks_held;
     uint64_t spin_mark; // its work when it last spun or polled in vain
+    bool polls_mpi;     // its last call of MPI was such a poll
+    bool has_slept;     // since then
 } Self;
 
 extern __thread Self self;
@@ -64,8 +68,11 @@ static inline bool self_is_followed(void) {
 // Makes the thread the worker of a seat, or with NULL of none.
 void self_sit(Seat *seat);
 void self_log_work(void);
-// Forgets the work since it was last logged, if that is no more than a loop needs to poll.
-bool self_forget_polling(void);
+// Whether it has done at most this much since it last spun or polled in vain, and logged none of
+// it.
+bool self_has_only_polled(int64_t most_work);
+// That which is not logged yet.
+void self_forget_work(void);
 CountStamp self_now(void);
 void self_resume(CountStamp cause);
 // Work that a library does for the function with this frame.

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #define SITES_FILE "sites"
+#define STORES_FILE "stores"
 
 enum {
     SITE_IN_FOOT = 1,
@@ -20,5 +21,19 @@ typedef struct {
     uint16_t work, students_work;
     uint32_t flags;
 } CodeSite;
+
+// The second table, for x86-64 alone: the student's instructions that store to
+// `offset + base + index * scale`.
+typedef struct {
+    uint32_t address, place;
+    int32_t offset;
+    uint8_t base, index; // in the order of REGISTER_NAMES, from 1; or 0
+    uint16_t scale;
+} CodeStore;
+
+// As the kernel keeps them for a signal handler.
+#define REGISTER_NAMES                                                                             \
+    "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15", "rdi", "rsi", "rbp", "rbx", "rdx",       \
+        "rax", "rcx"
 
 #endif

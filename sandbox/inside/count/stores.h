@@ -3,8 +3,8 @@
 #define INSIDE_COUNT_STORES_H
 
 // At each tick.
-static inline void stores_sample(void) {}
+void stores_sample(void);
 // At the rank's end.
-static inline void stores_advise(void) {}
+void stores_advise(void);
 
 #endif

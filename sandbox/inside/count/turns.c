@@ -60,6 +60,8 @@ uint64_t turn_key(void) {
 void turn_pass(void) {
     if (self.seat->listens)
         self.seat->listens = false;
+    if (self.seat->spins)
+        self.seat->spins = false;
     seat_show(self.seat, turn_key());
 }
 
@@ -104,7 +106,8 @@ void turn_watch(Seat *earliest) {
     if (state.is_runnable)
         watched.awake_at = now;
     // In MPI a worker that is stuck gives its core away, and so uses little.
-    double stall = earliest->is_inside ? now - watched.since : state.cpu_seconds - watched.cpu_seconds;
+    double stall =
+        earliest->is_inside ? now - watched.since : state.cpu_seconds - watched.cpu_seconds;
     watched.since = earliest->is_inside ? watched.since : now;
     bool sleeps = now - watched.awake_at > (has_excused ? LONGEST_SLEEP_AGAIN : LONGEST_SLEEP);
     if ((sleeps || stall > LONGEST_STALL) &&
@@ -125,6 +128,11 @@ typedef struct {
     uint64_t earliest_key, latest_key;
 } Behind;
 
+// Threads that spin would only wait for each other.
+static bool is_passed_over(const Seat *other) {
+    return other == self.seat || other->is_loose || (other->spins && self.seat->spins);
+}
+
 static Behind find_those_behind(uint64_t key) {
     Seat *first = &board->seats[own_rank];
     for (;;) {
@@ -132,7 +140,7 @@ static Behind find_those_behind(uint64_t key) {
         Behind behind = {.earliest_key = KEY_AWAY};
         for (Seat *seat = first; seat; seat = board_next_seat(seat)) {
             uint64_t shown = seat->key;
-            if (seat == self.seat || seat->is_loose || shown >= needed_of(seat, key))
+            if (is_passed_over(seat) || shown >= needed_of(seat, key))
                 continue;
             if (shown < behind.earliest_key)
                 behind.earliest = seat, behind.earliest_key = shown;
@@ -146,7 +154,7 @@ static Behind find_those_behind(uint64_t key) {
 }
 
 static bool has_reached(const Seat *other, uint64_t needed) {
-    return other->key >= needed || other->is_loose;
+    return other->key >= needed || is_passed_over(other);
 }
 
 static bool sleep_until(Seat *other, uint64_t needed) {
@@ -211,9 +219,14 @@ void turn_note_spin(void) {
 }
 
 // What it waits for cannot happen before the earliest of the others goes on.
-bool turn_spin(void) {
-    if (!self_forget_polling())
+bool turn_spin(int64_t most_work) {
+    if (!self_has_only_polled(most_work))
         return false;
+    self_forget_work();
+    if (!self.seat->spins) {
+        self.seat->spins = true;
+        ring_bell(self.seat);
+    }
     Behind others = find_those_behind(KEY_AWAY - 1);
     if (!others.earliest) {
         turn_leave(KEY_AWAY);
@@ -223,7 +236,8 @@ bool turn_spin(void) {
     CountStamp now = self_now();
     now.time = larger(now.time, others.earliest_key + 1);
     now.worker = seat_number(others.earliest);
-    turn_return(now, 0);
+    self_resume(now);
+    seat_show(self.seat, turn_key());
     wait_for_others(self.key);
     return true;
 }

@@ -25,9 +25,9 @@ uint64_t turn_lease(void);
 // At each tick.
 void turn_keep_pace(void);
 
-// Before and after a step of what may be a busy wait. True if it is one: time has then passed
-// without work.
-bool turn_spin(void);
+// Before and after a step of what may be a busy wait. It is one if the thread has done no more than
+// `most_work` since the last. Time has then passed without work.
+bool turn_spin(int64_t most_work);
 void turn_note_spin(void);
 
 // Whether any thread of the rank can go on by itself.
