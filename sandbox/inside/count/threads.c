@@ -50,9 +50,8 @@ static void end_thread(void *record) {
     Seat *seat = self.seat;
     if (!seat)
         return;
-    turn_pass();
-    turn_take();
-    thread->end = self_now();
+    seat->is_excused = false; // it wants no work
+turn_pass(); turn_take(); thread->end = self_now();
     thread->has_ended = true;
     waiters_wake(thread, 1, thread->end);
     self_sit(NULL);
