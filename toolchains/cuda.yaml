@@ -11,6 +11,12 @@ rank_environment:
 when:
   mpi:
     flags: [-DOMPI_SKIP_MPICXX, "-I{mpi_include}"]
+    checking_flags: ["-I{lent}/mpi-buffers/pargrade_headers"]
+    parts:
+      mpi-buffers:
+        for: build
+        sources: [mpi-buffers]
+        steps: [[cp, -r, mpi-buffers, out/pargrade_headers]]
     link_flags: ["-L{mpi_lib}", -lmpi, "-Xlinker=-rpath={mpi_lib}"]
   openmp:
     flags: [-Xcompiler=-fopenmp]
@@ -93,7 +99,15 @@ when:
     parts:
       cuda-cpu:
         for: build
-        sources: [cuda-cpu, common]
+        sources: [cuda-cpu, common, count]
         steps:
           - [env, "PARGRADE_CUDA_CPU_SOURCES={root}/work/cuda-cpu", "{lent}/bin/pargrade-cuda-cpu", --build-runtime, out/runtime]
           - [cp, -r, cuda-cpu, out/]
+  emulated+counted:
+    programs: [objdump, addr2line]
+    debug_flags: ["-Xcompiler=-fsanitize-coverage=trace-pc,-fno-omit-frame-pointer"]
+    link_flags: [-Xlinker, --no-as-needed, "{lent}/bin/libpargrade-count.so", "-Xlinker=-rpath={lent}/bin"]
+    preload: ["{lent}/bin/libpargrade-count.so"]
+    rank_environment:
+      PARGRADE_COUNT_PROGRAM: "{program}"
+      PARGRADE_COUNT_RANKS: "{ranks}"

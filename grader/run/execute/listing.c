@@ -37,12 +37,22 @@ static uint16_t work_of_call(const char *callee) {
     return is_among(HELPERS, callee, length) ? HELPER_WORK : 1;
 }
 
+static bool is_output(const char *callee) {
+    static const char *const parts[] = {"print", "put",    "write",  "MPI_",
+                                        "_ZNSo", "_ZStls", "ostream"};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (strstr(callee, parts[i]))
+            return strstr(callee, "@plt") != NULL;
+    return false;
+}
+
 static void read_call(Instruction *out, const char *operands) {
     const char *name = strchr(operands, '<');
     name = name ? name + 1 : "";
     bool is_hook = string_starts_with(name, "__sanitizer_cov_trace_pc");
     out->kind = is_hook ? INSTRUCTION_HOOK : INSTRUCTION_CALL;
     out->work = is_hook ? 0 : work_of_call(name);
+    out->is_output = is_output(name);
     out->is_atomic =
         string_starts_with(name, "__aarch64_") || string_starts_with(name, "__atomic_");
 }

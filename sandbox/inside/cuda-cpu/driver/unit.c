@@ -38,8 +38,13 @@ static const char cuda_code[] =
 // What follows from -O2 must not change what a faulty program does, or stop it from building.
 static const char unchecked_code[] = "-O2 -fno-strict-aliasing -fno-finite-loops -Wno-error";
 
-static bool has_checks(void) {
-    return !setting_is("PARGRADE_CUDA_CPU_CHECKS", "0");
+// A counted build has no checks, but its kernels are compiled as for them: it needs their hooks.
+static bool is_counted(const Build *build) {
+    return strings_contain(&build->options.compiler, "-fsanitize-coverage=trace-pc");
+}
+
+static bool has_checks(const Build *build) {
+    return !setting_is("PARGRADE_CUDA_CPU_CHECKS", "0") && !is_counted(build);
 }
 
 static Strings compiler_for(Build *build, const Input *input) {
@@ -52,12 +57,12 @@ static Strings compiler_for(Build *build, const Input *input) {
     strings_add_all(build->arena, &command, &options->compiler);
     if (input->kind == INPUT_CUDA)
         strings_split(build->arena, &command, cuda_code, " ");
-    if (has_checks())
+    if (has_checks(build) || (input->kind == INPUT_CUDA && is_counted(build)))
         strings_split(build->arena, &command, checking, " ");
     else if (input->kind == INPUT_CUDA)
         strings_split(build->arena, &command, unchecked_code, " ");
     // A thread's own arrays lie side by side on its stack, so only the compiler knows their ends.
-    if (input->kind == INPUT_CUDA && has_checks())
+    if (input->kind == INPUT_CUDA && has_checks(build))
         strings_add(build->arena, &command, "-fsanitize=object-size");
     return command;
 }
@@ -66,7 +71,9 @@ static void add_source(Strings *command, Build *build, const Input *input) {
     Arena *arena = build->arena;
     const char *headers = path_join(arena, build->sources, "include");
     strings_split(arena, command, nvcc_macros, " ");
-    strings_add_each(arena, command, has_checks() ? NULL : "-DPARGRADE_UNCHECKED", (char *)NULL);
+    strings_add_each(arena, command, has_checks(build) ? NULL : "-DPARGRADE_UNCHECKED",
+                     (char *)NULL);
+    strings_add_each(arena, command, is_counted(build) ? "-DPARGRADE_COUNTED" : NULL, (char *)NULL);
     headers_add_flags(command, build);
     strings_add_each(arena, command, "-include", path_join(arena, headers, "pargrade/redirect.h"),
                      (char *)NULL);
@@ -199,7 +206,7 @@ static Attempt compile_text(const Unit *unit) {
     if (outcome != OUTCOME_DONE)
         return (Attempt){.outcome = outcome, .messages = bytes_of("")};
     Strings command = compiler_for(build, unit->input);
-    if (!has_checks() && unit->input->kind == INPUT_CUDA && uses_volatile(&unit->tokens))
+    if (!has_checks(build) && unit->input->kind == INPUT_CUDA && uses_volatile(&unit->tokens))
         strings_split(build->arena, &command, checking, " ");
     strings_add_each(build->arena, &command, "-x",
                      unit->input->kind == INPUT_C ? "cpp-output" : "c++-cpp-output", path, "-c",
@@ -251,7 +258,7 @@ static Outcome compile_around_gaps(Unit *unit) {
 Outcome unit_compile(Build *build, const Input *input, const char *object) {
     Unit unit = {.build = build, .input = input, .object = object};
     // A build without checks follows one with them, which has asked.
-    bool asks_nvcc = input->kind == INPUT_CUDA && has_checks();
+    bool asks_nvcc = input->kind == INPUT_CUDA && has_checks(build);
     Outcome outcome = read_both_sides(&unit);
     if (outcome == OUTCOME_DONE && asks_nvcc && judge_refuses(build, input, &unit.tokens))
         return OUTCOME_REFUSED;
