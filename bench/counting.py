@@ -38,7 +38,8 @@ def write_course(course: Path, width: int) -> None:
 
 def measure(program: Path, course: Path) -> dict[tuple[str, str, bool], float]:
     """The seconds of each case, plain and counted."""
-    command = [str(program), "-C", str(course), "grade", "task", str(course / "class"), "-j", "1"]
+    command = [str(program), "-C", str(course), "grade", "task", "-j", "1"]
+    command += ["--from", str(course / "class")]
     subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
     seconds = {}
     state = sqlite3.connect(course / ".pargrade/state.db")
