@@ -95,12 +95,12 @@ static void note_rival(Inbox *inbox, const LogEntry *receive) {
     }
 }
 
-// A program that looks at the status may choose its later receives by it.
+// A program may choose its later receives by the status, or by the data.
 static void check_rival(Inbox *inbox, const Logged *send, Logged receive) {
     Logged rival = {inbox->rank, inbox->rivals[send - inbox->sends.items]};
     if (rival.entry && !receive.entry->wildcard && receive.entry->role == ROLE_RECEIVE)
         finding_add(inbox->comparison,
-                    rival.entry->wildcard == WILDCARD_BLIND ? SEVERITY_SUSPECT : SEVERITY_HINT,
+                    rival.entry->wildcard == WILDCARD_BLIND ? SEVERITY_REMARK : SEVERITY_HINT,
                     side_of(rival), side_of(receive),
                     "rank %d's %s from any rank could as well have taken the message of rank %d "
                     "that a later %s needs; name the source, or use another tag",

@@ -25,6 +25,16 @@
     pargrade_note_buffer((unsigned long)(start), name, spelt, PARGRADE_ROOM(start), pointee, size, \
                          padding)
 
+/* In brackets these can be told from a plain -1, even after they have passed through a macro. */
+#if MPI_ANY_SOURCE == -1 && MPI_ANY_TAG == -1 && MPI_PROC_NULL == -2
+#undef MPI_ANY_SOURCE
+#undef MPI_ANY_TAG
+#undef MPI_PROC_NULL
+#define MPI_ANY_SOURCE (-1)
+#define MPI_ANY_TAG (-1)
+#define MPI_PROC_NULL (-2)
+#endif
+
 PARGRADE_INLINE int pargrade_number(int number, const char *text, int role) {
     if (number < 0 && pargrade_note_negative)
         pargrade_note_negative(number, text, role);

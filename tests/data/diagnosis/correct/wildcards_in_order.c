@@ -2,6 +2,8 @@
 // expect: passed
 #include "suite.h"
 
+#define TAKE(source, tag) MPI_Recv(&x, 1, MPI_INT, source, tag, WORLD, IGNORE)
+
 int main(void) {
     start();
     MPI_Status status;
@@ -13,7 +15,8 @@ int main(void) {
     }
     MPI_Barrier(WORLD);
     if (rank == 0) {
-        MPI_Recv(&x, 1, MPI_INT, MPI_ANY_SOURCE, 0, WORLD, IGNORE);
+        TAKE(MPI_PROC_NULL, 0);
+        TAKE(MPI_ANY_SOURCE, MPI_ANY_TAG);
         MPI_Send(&x, 1, MPI_INT, 2, 0, WORLD);
         MPI_Recv(&y, 1, MPI_INT, 2, 0, WORLD, IGNORE);
     }
