@@ -30,7 +30,7 @@ static bool is_quiet(const Window *window) {
 
 static void set_epoch(LogEntry *entry, const Window *window, Epoch epoch) {
     entry->has_heard = epoch == EPOCH_FENCE && rank_clock.news != window->news_at_fence;
-    entry->tag = epoch == EPOCH_QUIET && !is_quiet(window) ? EPOCH_UNKNOWN : epoch;
+    entry->tag = (int32_t)(epoch == EPOCH_QUIET && !is_quiet(window) ? EPOCH_UNKNOWN : epoch);
     if (entry->tag == EPOCH_QUIET)
         entry->number = rank_clock.era;
 }
