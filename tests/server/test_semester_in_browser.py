@@ -18,7 +18,7 @@ SECTIONS = {"right": "A", "crashing": "A", "alike": "A", "late": "B", "absent": 
 class Visitor(Student):
     """One browser, at which the course's people take turns."""
 
-    def __init__(self, browser, platform):
+    def __init__(self, browser, platform):  # noqa: F811
         super().__init__(browser)
         self.platform = platform
 
