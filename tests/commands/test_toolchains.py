@@ -1,9 +1,10 @@
 """Open MPI 4 and 5, a course's own toolchains, and tools that are missing."""
 
+import os
 import shutil
 
 import pytest
-from courses import OPEN_MPI_5, SOURCE, needs_open_mpi_5
+from courses import OPEN_MPI_5, PARGRADE, SOURCE, Executable, needs_open_mpi_5, write_files
 from tiny_tasks import (
     PRINTS_42,
     WHOLE_MPI_PROGRAM,
@@ -165,3 +166,16 @@ def test_a_faulty_toolchain_file_is_refused_with_its_place(course, text, place, 
     outcome = course.run("test", "task", course.hand_in({"main.c": printing("42")}))
     assert outcome.status == 2
     assert f"toolchains/own.yaml:{place}" in outcome.errors and cause in outcome.errors
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can lay a file over /etc")
+def test_a_build_reads_the_profile_that_debians_nvcc_keeps_in_etc(course):
+    script = f"""#!/bin/sh
+        exec unshare --mount sh -c 'mount -t overlay -o lowerdir={course.folder}/etc:/etc none /etc &&
+            exec "$0" "$@"' {PARGRADE} "$@" """
+    write_files(course.folder, {"etc/nvcc.profile": '"42"', "pargrade": Executable(script)})
+    answer = {"main.c": program('puts(\n#include "/etc/nvcc.profile"\n);')}
+    result = course.add_task(WHOLE_PROGRAM, PRINTS_42).test(
+        answer, program=course.folder / "pargrade"
+    )
+    assert_verdict(result, "passed")

@@ -86,11 +86,17 @@ grade_class() {
 
 # These compile pargrade's own parts with the system's compilers.
 try_threads_and_cuda() {
-    local template
-    for template in openmp cuda; do
-        pargrade new $template --template $template
-        pargrade verify $template
-    done
+    local path=$PATH
+    pargrade init ~/second
+    cd ~/second
+    pargrade new threads --template openmp
+    pargrade verify threads
+    pargrade new kernels --template cuda
+    if (($(g++ -dumpversion) < 11)); then
+        [[ $(pargrade verify kernels) == *"needs g++ 11 or later"* ]]
+        path=/opt/pargrade/gcc11/bin:$PATH
+    fi
+    PATH=$path pargrade verify kernels
 }
 
 serve_course() {
@@ -106,11 +112,11 @@ serve_course() {
 }
 
 use_as_teacher() {
+    try_threads_and_cuda
     make_course
     start_sshd
     grade_class
     serve_course
-    try_threads_and_cuda
 }
 
 make_autograder() {
