@@ -81,6 +81,8 @@ when:
     link_flags: [-lnccl]
   emulated:
     install: apt install g++
+    # Only counting needs these. Named there, they would have the runtime built a second time.
+    programs: [objdump, addr2line]
     allowance: {memory: 400MiB} # what the race detector remembers
     compiler: ["{lent}/bin/pargrade-cuda-cpu"]
     shims:
@@ -104,7 +106,6 @@ when:
           - [env, "PARGRADE_CUDA_CPU_SOURCES={root}/work/cuda-cpu", "{lent}/bin/pargrade-cuda-cpu", --build-runtime, out/runtime]
           - [cp, -r, cuda-cpu, out/]
   emulated+counted:
-    programs: [objdump, addr2line]
     debug_flags: ["-Xcompiler=-fsanitize-coverage=trace-pc,-fno-omit-frame-pointer"]
     link_flags: [-Xlinker, --no-as-needed, "{lent}/bin/libpargrade-count.so", "-Xlinker=-rpath={lent}/bin"]
     preload: ["{lent}/bin/libpargrade-count.so"]
