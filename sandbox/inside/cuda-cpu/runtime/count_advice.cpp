@@ -189,6 +189,7 @@ void advise_on_branches(const KernelProfile &kernel, double per_cycle) {
     }
 }
 
+// Empty lanes cost instructions and no traffic, which is taken as half of the time.
 void advise_on_block_size(const KernelProfile &kernel, double kernel_share) {
     std::vector<Advice> launches;
     for (const auto &entry : kernel.launches) {
@@ -196,12 +197,12 @@ void advise_on_block_size(const KernelProfile &kernel, double kernel_share) {
         uint64_t size = flaw.block_size, lanes = (size + warp_size - 1) / warp_size * warp_size;
         if (flaw.amount > 0 && 5 * size <= 4 * lanes)
             launches.push_back(
-                {entry.first, kernel_share * flaw.amount / static_cast<double>(kernel.work),
+                {entry.first, kernel_share / 2 * flaw.amount / static_cast<double>(kernel.work),
                  format("A block of %zu thread%s leaves %zu of its %zu lanes empty, since a GPU "
                         "runs warps of 32. Use a multiple of 32, such as 128 or 256.",
                         size_t(size), size == 1 ? "" : "s", size_t(lanes - size), size_t(lanes))});
     }
-    give("block_size", launches, least_share);
+    give("block_size", launches, least_share / 2);
 }
 
 // A narrow launch takes as long as its chain.
