@@ -40,7 +40,7 @@ def measure(program: Path, course: Path) -> dict[tuple[str, str, bool], float]:
     """The seconds of each case, plain and counted."""
     command = [str(program), "-C", str(course), "grade", "task", "-j", "1"]
     command += ["--from", str(course / "class")]
-    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+    subprocess.run(command, capture_output=True, check=True)
     seconds = {}
     state = sqlite3.connect(course / ".pargrade/state.db")
     for text, output in state.execute("SELECT facts, data FROM evidence"):

@@ -71,7 +71,7 @@ void pargrade_count_advise_cost(const char *kind, const char *text, uint64_t cos
 }
 
 static void leave_seat_to_parent(void) {
-    self = (Self){.stack_end = self.stack_end};
+    self = (Self){.seen.frame = NO_FRAME, .stack_end = self.stack_end};
 }
 
 __attribute__((constructor)) static void start_rank(void) {

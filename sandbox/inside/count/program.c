@@ -1,5 +1,6 @@
 #include "count/program.h"
 
+#include "count/detours.h"
 #include "count/system.h"
 
 #include "common/frames.h"
@@ -52,6 +53,7 @@ bool program_load(const char *folder) {
             program.plain_work[index] = site->work;
     }
     program.length = length;
+    detours_make(sites, count);
     return true;
 }
 

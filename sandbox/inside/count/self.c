@@ -11,7 +11,7 @@
 
 enum { HARMLESS_STRAY_WORK = 100000 };
 
-__thread Self self;
+__thread Self self = {.seen.frame = NO_FRAME};
 
 static void grant(int64_t budget) {
     self.budget = self.granted = budget;
@@ -83,7 +83,8 @@ static uintptr_t find_stack_end(void) {
 void self_sit(Seat *seat) {
     static __thread int32_t task;
     self_log_work();
-    self = (Self){.seat = seat, .stack_end = self.stack_end, .spin_mark = UINT64_MAX};
+    self = (Self){
+        .seen.frame = NO_FRAME, .seat = seat, .stack_end = self.stack_end, .spin_mark = UINT64_MAX};
     if (!seat)
         return;
     if (!task) {
@@ -136,6 +137,7 @@ uint32_t self_place_on_stack(void) {
 }
 
 void self_act_for(const Frame *frame, uint32_t place) {
+    self.seen.frame = NO_FRAME;
     self.anchor = place ? (Anchor){frame, frame->return_address, place} : (Anchor){0};
 }
 
@@ -150,6 +152,9 @@ static uint32_t place_of_caller(const Frame *hook) {
         const CodeSite *call = program_site(frame->return_address);
         self_act_for(frame, call ? call->place : 0);
     }
+    self.seen.frame = frame;
+    self.seen.return_address = frame->return_address;
+    self.seen.mask = self.anchor.place ? UINT32_MAX : 0;
     return self.anchor.place;
 }
 
@@ -184,12 +189,7 @@ static void count_choice(const CodeSite *site, uint64_t work, uint32_t place) {
         turn_note_spin();
 }
 
-__attribute__((noinline)) static void count_block(const Frame *hook) {
-    const CodeSite *site = program_site(hook->return_address);
-    if (!site) {
-        note_stray_work(1, "the program works in a shared library, which cannot be counted");
-        return;
-    }
+static void count_block(const CodeSite *site, const Frame *hook) {
     if (site->flags & SITE_IN_FOOT && !board->reached_foot)
         board->reached_foot = true;
     if (self.tally) {
@@ -205,6 +205,19 @@ __attribute__((noinline)) static void count_block(const Frame *hook) {
         spend(work, place);
 }
 
+void self_count_block(const CodeSite *site) {
+    count_block(site, OWN_FRAME);
+    __asm__ volatile(""); // as a tail call, it would lose the frame
+}
+
+__attribute__((noinline)) static void count_block_of(const Frame *hook) {
+    const CodeSite *site = program_site(hook->return_address);
+    if (site)
+        count_block(site, hook);
+    else
+        note_stray_work(1, "the program works in a shared library, which cannot be counted");
+}
+
 REPLACES void __sanitizer_cov_trace_pc(void);
 void __sanitizer_cov_trace_pc(void) {
     size_t index = program_index(__builtin_return_address(0));
@@ -213,8 +226,8 @@ void __sanitizer_cov_trace_pc(void) {
         self.budget -= work;
         return;
     }
-    count_block(OWN_FRAME);
-    __asm__ volatile(""); // as a tail call, it would lose the frame
+    count_block_of(OWN_FRAME);
+    __asm__ volatile("");
 }
 
 // With no budget, each block takes the careful way.
@@ -223,6 +236,7 @@ CountTally *pargrade_count_into(CountTally *tally) {
     if (!former) {
         self_log_work();
         grant(0);
+        self.seen.frame = NO_FRAME;
     }
     self.tally = tally;
     return former;

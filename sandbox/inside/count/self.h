@@ -3,6 +3,7 @@
 #define INSIDE_COUNT_SELF_H
 
 #include "count/board.h"
+#include "count/sites.h"
 
 // The work between two ticks, at which the thread looks up from counting.
 enum { QUANTUM = 4096 };
@@ -15,6 +16,8 @@ typedef struct Frame {
     const void *return_address;
 } Frame;
 
+// No register that is used otherwise is likely to hold this, as it may hold 0.
+#define NO_FRAME ((const Frame *)0xdeadf4a3e0000001) // NOLINT(performance-no-int-to-ptr)
 #define OWN_FRAME ((const Frame *)__builtin_frame_address(0))
 
 // All that runs below this frame, while it stands, runs on the student's behalf.
@@ -41,6 +44,12 @@ typedef struct {
 typedef struct {
     int64_t budget, granted; // the difference is work that is not logged yet
     Anchor anchor;
+    // The last frame of code that is not the student's, for the detours.
+    struct {
+        const Frame *frame;
+        const void *return_address;
+        uint32_t mask; // all ones if its work counts
+    } seen;
     uintptr_t stack_end;
     CountTally *tally;
     Seat *seat;     // NULL in a thread that is not followed
@@ -65,6 +74,8 @@ static inline bool self_is_followed(void) {
     return self.seat && !self.library_depth && !self.tally && !board->is_lost;
 }
 
+// The careful way to count a block. It is called from that block.
+void self_count_block(const CodeSite *site);
 // Makes the thread the worker of a seat, or with NULL of none.
 void self_sit(Seat *seat);
 void self_log_work(void);

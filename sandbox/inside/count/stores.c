@@ -3,6 +3,7 @@
 
 #ifdef __x86_64__
 
+#include "count/detours.h"
 #include "count/program.h"
 #include "count/self.h"
 
@@ -80,7 +81,8 @@ static void on_step(int number, siginfo_t *signal, void *context) {
         sample->own_steps++;
         note_store(registers);
     }
-    if (++sample->steps == STEPS || !(is_programs || (code >= __ehdr_start && code < __etext))) {
+    bool is_ours = detours_contain(code) || (code >= __ehdr_start && code < __etext);
+    if (++sample->steps == STEPS || !(is_programs || is_ours)) {
         registers[REG_EFL] &= ~TRAP_FLAG;
         sample = NULL;
     }

@@ -7,7 +7,8 @@
 
 __thread Member *member;
 
-// The first thread to enter does this for all, so that none runs ahead of one that is not there yet.
+// The first thread to enter does this for all, so that none runs ahead of one that is not there
+// yet.
 static void seat_members(Team *team) {
     unsigned size = (unsigned)REAL(omp_get_num_threads)();
     team->members = system_memory(size * sizeof *team->members);
@@ -122,6 +123,7 @@ static void end_region(Region *region) {
     free(team->members);
     member = region->outer_member;
     kin = region->outer_kin;
+    self_act_for(NULL, 0);
     self.anchor = region->outer_anchor;
     self.library_depth = region->outer_depth;
 }
@@ -135,7 +137,8 @@ static void end_region(Region *region) {
         end_region(&region);                                                                       \
     }
 #define LOOP_REGION(kind)                                                                          \
-    REGION(GOMP_parallel_loop_##kind, (long start, long end, long step, long chunk, unsigned flags), \
+    REGION(GOMP_parallel_loop_##kind,                                                              \
+           (long start, long end, long step, long chunk, unsigned flags),                          \
            (start, end, step, chunk, flags))
 #define RUNTIME_LOOP_REGION(kind)                                                                  \
     REGION(GOMP_parallel_loop_##kind, (long start, long end, long step, unsigned flags),           \
@@ -202,8 +205,8 @@ GOMP(bool, GOMP_single_start, (void)) {
     return REAL(GOMP_single_start)();
 }
 
-// With copyprivate, all but the first wait at a barrier for it to end. Which is the first shows only
-// afterwards, but it is the one that finds no other there.
+// With copyprivate, all but the first wait at a barrier for it to end. Which is the first shows
+// only afterwards, but it is the one that finds no other there.
 GOMP(void *, GOMP_single_copy_start, (void)) {
     if (!member_is_followed())
         return REAL(GOMP_single_copy_start)();
