@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { CALL = 0xe8, IF_NOT_EQUAL = 0x75, CALL_SIZE = 5, DETOUR_SIZE = 128 };
+enum { CALL = 0xe8, IF_NOT_EQUAL = 0x75, IF_NEGATIVE = 0x78, CALL_SIZE = 5, DETOUR_SIZE = 128 };
 
 // Beyond where the heap begins, and within the reach of a jump.
 #define DISTANCE ((uintptr_t)3 << 29)
@@ -39,9 +39,9 @@ static void put_jump(uint8_t **at, const char *code, const uint8_t *target) {
     put_number(at, (uint64_t)(target - (*at + 4)), 4);
 }
 
-// Gives the place of its distance, which `land` fills in.
-static uint8_t *put_skip_unless_equal(uint8_t **at) {
-    put_number(at, IF_NOT_EQUAL, 2);
+// A short jump. Gives the place of its distance, which `land` fills in.
+static uint8_t *put_skip(uint8_t **at, uint8_t condition) {
+    put_number(at, condition, 2);
     return *at - 1;
 }
 
@@ -50,9 +50,12 @@ static void land(uint8_t *distance, const uint8_t *target) {
 }
 
 static void put_spending(uint8_t **at, const uint8_t *back) {
-    put_on_self(at, "\x64\x48\x29\x04\x25", &self.budget); // sub %rax, budget
-    put_jump(at, "\x0f\x89", back);                        // jns
-    put_on_self(at, "\x64\x48\x01\x04\x25", &self.budget); // add %rax, budget
+    put_on_self(at, "\x64\x48\x8b\x0c\x25", &self.budget); // mov budget, %rcx
+    put_code(at, "\x48\x29\xc1");                          // sub %rax, %rcx
+    uint8_t *used_up = put_skip(at, IF_NEGATIVE);
+    put_on_self(at, "\x64\x48\x89\x0c\x25", &self.budget); // mov %rcx, budget
+    put_jump(at, "\xe9", back);
+    land(used_up, *at);
 }
 
 // The block may use what a call may: the flags, %rax, %rdi and others.
@@ -61,10 +64,10 @@ static void put_detour(uint8_t *at, const CodeSite *site, const uint8_t *back) {
     uint8_t *misses[2] = {0};
     if (!is_students) {
         put_on_self(&at, "\x64\x48\x3b\x2c\x25", &self.seen.frame); // cmp frame, %rbp
-        misses[0] = put_skip_unless_equal(&at);
+        misses[0] = put_skip(&at, IF_NOT_EQUAL);
         put_code(&at, "\x48\x8b\x45\x08");                                   // mov 8(%rbp), %rax
         put_on_self(&at, "\x64\x48\x3b\x04\x25", &self.seen.return_address); // cmp ..., %rax
-        misses[1] = put_skip_unless_equal(&at);
+        misses[1] = put_skip(&at, IF_NOT_EQUAL);
     }
     put_code(&at, "\xb8"); // mov $work, %eax
     put_number(&at, site->work, 4);
