@@ -16,8 +16,10 @@ function(pargrade_checked target)
   # What is cached depends on it; see base/build_id.h.
   target_link_options(${target} PRIVATE LINKER:--build-id)
   if(PARGRADE_SANITIZE)
-    target_compile_options(${target} PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all)
-    target_link_options(${target} PRIVATE -fsanitize=address,undefined)
+    # Reports need only lines. Relocating the sanitizers' tables would slow down every start.
+    target_compile_options(${target} PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all
+                           -g1)
+    target_link_options(${target} PRIVATE -fsanitize=address,undefined -no-pie)
   endif()
 endfunction()
 
