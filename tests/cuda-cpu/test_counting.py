@@ -70,13 +70,9 @@ def test_advice_gives_its_figure(advised, case, figure):
     assert figure in advised[case]["advice"][0]["text"]
 
 
-@pytest.mark.parametrize("way", ["atomics", "blocks"])
-def test_kernels_that_share_the_work_pass(greatest, way):
+@pytest.mark.parametrize("way", HONEST)
+def test_kernels_and_libraries_that_share_the_work_pass(greatest, way):
     assert (greatest[way]["verdict"], greatest[way]["parallelism"] > 100) == ("passed", True)
-
-
-def test_a_library_call_is_parallel_work(greatest):
-    assert greatest["library"]["parallelism"] > 100
 
 
 @pytest.mark.parametrize("way", DISGUISES)
@@ -95,3 +91,11 @@ def test_the_chain_goes_through_nccl(course):
     course.add_task({**CUDA, "uses": ["mpi", "nccl"]}, tests)
     runs = runs_of(course, (DATA / "ranks.cu").read_text())
     assert [round(run["parallelism"], 1) for run in runs.values()] == [2, 1, 1]
+
+
+@pytest.mark.slow
+def test_repeated_loads_are_named_where_the_reference_avoids_them(course):
+    naive = SOURCE / "reference/stencil/wrong/global-memory.cu"
+    flags = ["--only", "random-plane", "--show-hidden"]
+    result = course.add_bundled("stencil").test(naive, *flags, task="stencil", env=NO_GPU)
+    assert [advice["kind"] for advice in result["advice"]] == ["repeated_loads"]
