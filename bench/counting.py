@@ -4,16 +4,14 @@
 Exit status: 0 no counted run took more than 3 times the plain one; 1 one did.
 """
 
-import argparse
 import json
-import os
 import sqlite3
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
+from harness import CORES, PARGRADE, ROOT, Options, scratch
+
 TARGET = 3
 BY_THREADS = ["integral", "product", "mandelbrot", "stencil", "histogram", "sort"]
 BY_RANKS = ["integral", "product", "farm", "stencil"]
@@ -52,17 +50,16 @@ def measure(program: Path, course: Path) -> dict[tuple[str, str, bool], float]:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pargrade", type=Path, default=ROOT / "build/bin/pargrade")
+    parser = Options()
     parser.add_argument("--width", type=int, default=4, help="the ranks or threads of a run")
     parser.add_argument("--repeat", type=int, default=3, help="the least time of so many counts")
-    arguments = parser.parse_args()
+    arguments = parser.read()
     rounds = []
     for _ in range(arguments.repeat):
-        with tempfile.TemporaryDirectory(prefix="pargrade-bench-") as folder:
-            write_course(Path(folder), arguments.width)
-            rounds.append(measure(arguments.pargrade, Path(folder)))
-    print(f"{len(os.sched_getaffinity(0))} cores{'plain':>27} {'counted':>8}  ratio")
+        with scratch() as folder:
+            write_course(folder / "course", arguments.width)
+            rounds.append(measure(PARGRADE, folder / "course"))
+    print(f"{CORES} cores{'plain':>27} {'counted':>8}  ratio")
     worst = 0.0
     for name, by in CASES:
         plain, counted = (min(run[name, by, kind] for run in rounds) for kind in (False, True))
