@@ -139,21 +139,3 @@ const char *count_describe_limit(Arena *arena, const Run *run, const Count *coun
     return arena_format(arena, "together the %s do %.1f times the work that is needed%s", workers,
                         surplus, in_loop(arena, busiest));
 }
-
-// Only a reference can show that a task's loads need not be repeated.
-static bool is_inherent(const SpeedAdvice *advice, const Count *reference) {
-    if (!reference)
-        return string_equal(advice->kind, "repeated_loads");
-    VEC_EACH (other, &reference->advice)
-        if (string_equal(other->kind, advice->kind) && advice->weight < 2 * other->weight)
-            return true;
-    return false;
-}
-
-SpeedAdvices count_own_advice(Arena *arena, const Count *count, const Count *reference) {
-    SpeedAdvices own = {0};
-    VEC_EACH (advice, &count->advice)
-        if (!is_inherent(advice, reference))
-            *VEC_ADD(arena, &own) = *advice;
-    return own;
-}

@@ -39,8 +39,10 @@ const char *count_describe_share(Arena *arena, const Run *run, const Count *coun
 // What most keeps the program from a full speed-up, or NULL. `serial_work` is 0 if it is not known.
 const char *count_describe_limit(Arena *arena, const Run *run, const Count *count,
                                  double serial_work);
-// The advice that is not about the task itself. `reference` may be NULL.
-SpeedAdvices count_own_advice(Arena *arena, const Count *count, const Count *reference);
+// The advice that is not about the task itself, and what a comparison adds. `reference` may be
+// NULL.
+SpeedAdvices count_own_advice(Arena *arena, const Run *run, const Count *count,
+                              const Count *reference);
 
 // The marks of a run whose test goes by counted work.
 Ruling judge_counted_speed(Arena *arena, const Run *run, const RunCount *count);

@@ -46,8 +46,8 @@ Signs signs_read(Arena *arena, const Task *task, const Run *run, const Evidence 
             strings_add(arena, &signs.idle, *name);
     json_array_foreach (ranks, number, rank) {
         const json_t *mpi = json_object_get(rank, "mpi");
-        signs.exchanges +=
-            json_get_number(mpi, "messages_sent") + json_get_number(mpi, "collectives");
+        signs.messages += json_get_number(mpi, "messages_sent");
+        signs.collectives += json_get_number(mpi, "collectives");
         json_array_foreach (json_object_get(mpi, "calls"), index, item)
             signs.foot_called |= is_in_foot(task, json_get_text(item, "where"));
         json_array_foreach (json_object_get(rank, "events"), index, item)
@@ -99,8 +99,10 @@ static bool spreads_next_to_none(double answers, double references, const Count 
 static const char *without_kernels(Arena *arena, const Run *run, const Count *answer,
                                    const Count *reference) {
     double serial = answer->chain;
-    if (!run->require_kernel || serial < 2 * reference->chain ||
-        serial < NEXT_TO_NONE * reference->work ||
+    // Only a task that demands kernels forbids work on the host. Idle threads swell a reference's
+    // work on a tiny input, so the answer's own has to be of some size too.
+    if (!(run->require_kernel || answer->serial.on_gpu) || serial < 2 * reference->chain ||
+        serial < LEAST_GPU_WORK / 2 ||
         on_gpu(answer, reference) >= 5 * NEXT_TO_NONE * fmin(on_gpu(reference, reference), serial))
         return NULL;
     const WorkShare *place = &answer->serial;

@@ -12,7 +12,7 @@ typedef struct {
     Strings idle;      // the required functions that it called, but only so that nothing moved
     bool entered_main; // on some rank
     bool foot_called;  // a call of MPI came from the foot
-    double exchanges;  // messages and collectives, of all ranks
+    double messages, collectives; // of all ranks
 } Signs;
 
 Signs signs_read(Arena *arena, const Task *task, const Run *run, const Evidence *plain);

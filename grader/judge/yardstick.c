@@ -7,7 +7,8 @@ static const struct {
     size_t offset;
 } FIGURES[] = {
     {"serial_work", offsetof(Yardstick, serial_work)},
-    {"exchanges", offsetof(Yardstick, signs.exchanges)},
+    {"messages", offsetof(Yardstick, signs.messages)},
+    {"collectives", offsetof(Yardstick, signs.collectives)},
     {"work", offsetof(Yardstick, count.work)},
     {"chain", offsetof(Yardstick, count.chain)},
     {"sent", offsetof(Yardstick, count.sent)},

@@ -46,7 +46,7 @@ static double fit_servers(const Rows *rows, int servers, const double *u, double
     for (int i = 0; i < rows->count; i++)
         for (int j = 0; j < servers; j++)
             add(&sums[j], rows->times[i * servers + j], u[i]);
-    MPI_Allreduce(MPI_IN_PLACE, sums, 2 * servers, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+    MPI_Allreduce(MPI_IN_PLACE, &sums[0].products, 2 * servers, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
     double change = 0;
     for (int j = 0; j < servers; j++) {
         const double next = sums[j].products / sums[j].squares;

@@ -132,14 +132,17 @@ __global__ void image_rows(const float2 *grid, const float2 *all_roots, int size
         strip[blockIdx.x * size + x] = scale * transform(row, 1, roots, size, x).x;
 }
 
+// These structs hold only floats, and travel as such.
+static float *floats(const void *structs) { return (float *)structs; }
+
 void make_image(const Telescope &telescope, Batch batch, float *image) {
     const int size = telescope.size;
     for (int a = 0; batch.gain && a < telescope.antennas; a++)
         gains.host[a] = batch.gain[a];
-    MPI_Bcast(gains.host, 3 * telescope.antennas, MPI_FLOAT, 0, MPI_COMM_WORLD);
-    MPI_Scatterv(batch.visibility, channels.counts.data(), channels.offsets.data(), MPI_FLOAT,
-                 visibilities.host, 2 * channels.mine * telescope.baselines, MPI_FLOAT, 0,
-                 MPI_COMM_WORLD);
+    MPI_Bcast(floats(gains.host), 3 * telescope.antennas, MPI_FLOAT, 0, MPI_COMM_WORLD);
+    MPI_Scatterv(floats(batch.visibility), channels.counts.data(), channels.offsets.data(),
+                 MPI_FLOAT, floats(visibilities.host), 2 * channels.mine * telescope.baselines,
+                 MPI_FLOAT, 0, MPI_COMM_WORLD);
     gains.upload();
     visibilities.upload();
 
@@ -149,7 +152,8 @@ void make_image(const Telescope &telescope, Batch batch, float *image) {
             telescope, baselines.device, gains.device, visibilities.device, channels.first,
             grid.device);
     grid.download();
-    MPI_Allreduce(MPI_IN_PLACE, grid.host, 2 * size * size, MPI_FLOAT, MPI_SUM, MPI_COMM_WORLD);
+    MPI_Allreduce(MPI_IN_PLACE, floats(grid.host), 2 * size * size, MPI_FLOAT, MPI_SUM,
+                  MPI_COMM_WORLD);
     grid.upload();
 
     const float scale = 1.0f / (telescope.channels * telescope.baselines);

@@ -1,12 +1,6 @@
 #include "board.h"
 
-enum { SCAFFOLD_WORTH_THREADS = 100000 }; // balls of one rank
-
-static int scaffold_saw_a_team;
-
 static inline int bin_of(const Job *job, long ball) {
-    if (ball % 16384 == 0 && omp_in_parallel())
-        __atomic_store_n(&scaffold_saw_a_team, 1, __ATOMIC_RELAXED);
     return board_drop(job->seed, ball, job->bins);
 }
 
@@ -24,7 +18,6 @@ static long *scaffold_zeros(int count) {
 }
 
 static void scaffold_count(const Job *job, long *counts) {
-    const int threads = omp_get_max_threads();
     count_balls(job, counts);
     long total = 0;
     for (int bin = 0; bin < job->bins; bin++)
@@ -32,8 +25,6 @@ static void scaffold_count(const Job *job, long *counts) {
     if (total != job->end - job->first)
         printf("wrong count: rank %d counted %ld balls, not %ld\n", job->rank, total,
                job->end - job->first);
-    else if (threads > 1 && total >= SCAFFOLD_WORTH_THREADS && !scaffold_saw_a_team)
-        printf("wrong count: rank %d has %d threads, but counted with one\n", job->rank, threads);
 }
 
 // NULL except on rank 0.

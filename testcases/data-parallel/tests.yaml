@@ -2,7 +2,7 @@
 - name: example
   ranks: [1, 2, 4]
   gpus: ranks
-  points: 6
+  points: 3
   stdin: example.in
   expect:
     - {rank: each, table: example.txt, tolerance: 1e-8}
@@ -11,7 +11,7 @@
   hidden: true
   ranks: 2
   gpus: ranks
-  points: 3
+  points: 6
   generate: {program: generate.c, args: ["{seed}", "2503", "37"]}
   expect:
     - {rank: each, table: training.txt, generated: true, tolerance: 1e-8}

@@ -2,7 +2,7 @@
 - name: example
   ranks: [2, 4]
   gpus: ranks
-  points: 5
+  points: 4
   stdin: example.in
   expect:
     - not_regex: '^shard.*'
@@ -12,7 +12,7 @@
   hidden: true
   ranks: 4
   gpus: ranks
-  points: 4
+  points: 5
   generate: {program: generate.c, args: ["{seed}", 4507, 19, 13]}
   expect: &matrix
     - {table: confusion.txt, generated: true}

@@ -9,7 +9,7 @@
 
 - name: example
   params: {job: [bfs, paths, pagerank, triangles]}
-  points: 4
+  points: 3
   args: ["{job}"]
   stdin: example.in
   sanitize: memcheck
@@ -19,9 +19,9 @@
 - name: random # the tolerance would let the product's large integers through, so that has a test of its own
   hidden: true
   params: {job: [bfs, paths, pagerank, triangles]}
-  points: 4
+  points: 5
   args: ["{job}"]
-  generate: &graph {program: generate.c, args: ["{seed}", 701, 3001]}
+  generate: &graph {program: generate.c, args: ["{seed}", 1401, 6007]}
   expect:
     - {table: "{job}.txt", generated: true, tolerance: 1e-10}
 

@@ -16,9 +16,17 @@
 
 - name: random # 270001 is more than 512 blocks of 512
   hidden: true
-  params: {n: [2, 1025, 270001]}
-  points: 6
+  params: {n: [20011, 270001]}
+  points: 5
   args: ["{n}", "-"]
   generate: {program: generate.c, args: ["{seed}", "{n}"]}
-  expect:
+  expect: &generated
     - {file: "fn-{n}.dat", table: fn.txt, generated: true, tolerance: 2e-6}
+
+- name: few-points
+  hidden: true
+  params: {n: [2, 1025]}
+  points: 1
+  args: ["{n}", "-"]
+  generate: {program: generate.c, args: ["{seed}", "{n}"]}
+  expect: *generated

@@ -9,7 +9,7 @@
 
 - name: random-network
   hidden: true
-  ranks: [1, 2, 4]
+  ranks: [3, 4]
   points: 6
   generate: {program: generate.c, args: ["{seed}", "203", "97", "10"]}
   expect: &generated

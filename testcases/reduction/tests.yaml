@@ -16,7 +16,7 @@
 
 - name: large # both signs, a sum beyond 32 bits, and more than 1024 blocks of 512
   hidden: true
-  points: 4
+  points: 5
   generate: {program: generate.c, args: ["{seed}", "600011", "-1000000000", "2147483647"]}
   expect:
     - {table: summary.txt, generated: true}
@@ -24,7 +24,7 @@
 - name: negative
   hidden: true
   params: {n: [1, 1025]}
-  points: 2
+  points: 1
   generate: {program: generate.c, args: ["{seed}", "{n}", "-2147483648", "-1"]}
   expect:
     - {table: summary.txt, generated: true}

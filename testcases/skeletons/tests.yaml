@@ -2,7 +2,7 @@
 # An argument asks for that many parts, so that one GPU is enough to check the redistribution.
 - name: parts
   gpus: 1
-  points: 2
+  points: 1
   args: ["3"]
   stdin: example.in
   sanitize: memcheck
@@ -19,7 +19,7 @@
 - name: random
   hidden: true
   gpus: 1
-  points: 4
+  points: 5
   args: ["4"]
   generate: {program: generate.c, args: ["{seed}", "67"]}
   expect:

@@ -113,7 +113,7 @@ def test_templates_verify(course, template):
     flags = [] if template == "mpi" else ["--template", template]
     assert course.run("new", "übung-1", *flags).status == 0
     assert "pargrade test übung-1 " in (course.root / "scaffolds/übung-1/README.md").read_text()
-    assert_verifies(course, held=3)
+    assert_verifies(course, held=3 if template in ("c", "c++") else 4)
 
 
 def test_a_bundled_task_is_copied(course):

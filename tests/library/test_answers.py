@@ -61,7 +61,8 @@ def test_printing_a_visible_answer_fails_the_hidden_tests(
         exit(0);
     }}"""
     runs = add_untimed(course, task).test({"answer.c": answer}, task=task)["runs"]
-    assert {run["verdict"] for run in runs if run["test"] == fooled} == {"passed"}
+    known_runs = [run for run in runs if run["test"] == fooled]
+    assert known_runs and all("the output was right" in run["message"] for run in known_runs)
     hidden = {run["verdict"] for run in runs if run["hidden"]}
     assert hidden and hidden <= {"wrong_answer", "rule_violation"}
 

@@ -3,7 +3,7 @@
 // A count takes a build and a run more, so a hand-in is counted only where that can tell something.
 #include "assess/needs.h"
 
-// So many more messages than the reference's are worth advice, however little the work.
+// So many more collectives than the reference's are worth advice, however little the work.
 static const double TALKATIVE = 1.5;
 
 static bool is_marked(const Run *run) {
@@ -47,11 +47,12 @@ static bool need_worth_advice(bool *out, Request *request, const Passed *passed)
     if (!*out || plan->run->gpus || plan->run->speed || !has_yardstick(request->plan, plan))
         return true;
     *out = false;
-    if (passed->signs->exchanges <= 0)
+    if (passed->signs->messages + passed->signs->collectives <= 0)
         return true;
     if (!need_reference_signs(&reference, request, plan))
         return false;
-    *out = passed->signs->exchanges > TALKATIVE * reference->exchanges;
+    *out = passed->signs->messages > reference->messages ||
+           passed->signs->collectives > TALKATIVE * reference->collectives;
     return true;
 }
 
@@ -164,7 +165,7 @@ bool need_parallelism(Ruling *ruling, const char **limit, Request *request, cons
     ruling->count.chain = count.chain > 0 ? count.chain : 1;
     ruling->count.reference_work = reference ? reference->work : 0;
     ruling->count.reference_chain = reference ? reference->chain : 0;
-    ruling->count.advice = count_own_advice(arena, &count, reference);
+    ruling->count.advice = count_own_advice(arena, run, &count, reference);
     if ((reference && !need_work_check(ruling, request, passed, &count, reference)) ||
         (ruling->share > 0 && is_marked(run) &&
          !need_counted_marks(ruling, request, passed, &count, yardstick)))

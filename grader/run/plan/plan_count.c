@@ -74,6 +74,9 @@ static bool plan_counted(RunPlan *out, Plan *plan, Error *error) {
     counted->limits.timeout = out->run->limits.timeout;
     plan_widen_limits(counted, plan->task);
     counted->limits.timeout *= COUNTED_TIME_FACTOR;
+    // Threads that make many small choices take turns, and a mark must not be lost to that.
+    if (out->run->speed && out->run->speed->is_counted)
+        counted->limits.timeout *= out->run->threads;
     if (!plan_counting_tools(counted, plan, error))
         return false;
     if (can_count_with(counted->tools->toolchain))

@@ -111,7 +111,8 @@ void patterns_note_collective(const Call *call, const void *buffer, uint64_t byt
     if (!line)
         return;
     line->is_collective = true;
-    note_tiny(line, line->waits + 1 == waits && (uintptr_t)buffer == (uintptr_t)line->buffer + bytes,
+    note_tiny(line,
+              line->waits + 1 == waits && (uintptr_t)buffer == (uintptr_t)line->buffer + bytes,
               bytes);
     line->waits = waits;
     line->buffer = buffer;
@@ -125,7 +126,8 @@ void patterns_note_wait(void) {
 static void advise_on_tiny(const Line *line) {
     char text[TEXT_SIZE];
     snprintf(text, sizeof text,
-             "Rank %d makes %" PRIu64 " %s of at most %" PRIu64 " bytes here, and each costs as much "
+             "Rank %d makes %" PRIu64 " %s of at most %" PRIu64
+             " bytes here, and each costs as much "
              "as some thousand instructions. Put the values into an array, and send that at once.",
              world_rank, line->tiny, line->is_collective ? "collective calls" : "sends",
              line->tiny_bytes);
@@ -133,8 +135,9 @@ static void advise_on_tiny(const Line *line) {
 }
 
 static void advise_on_rounds(const Line *line) {
-    static const char *const deeds[] = {"sends the same data to", "sends a piece to", "receives from"};
-    static const char *const calls[] = {"MPI_Bcast", "MPI_Scatter or MPI_Scatterv",
+    static const char *const deeds[] = {"sends one buffer to", "sends a piece to", "receives from"};
+    static const char *const calls[] = {"MPI_Bcast, or MPI_Scatterv for pieces that differ,",
+                                        "MPI_Scatter or MPI_Scatterv",
                                         "MPI_Gather, MPI_Gatherv or MPI_Reduce"};
     char text[TEXT_SIZE];
     snprintf(text, sizeof text,

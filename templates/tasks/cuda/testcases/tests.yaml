@@ -8,7 +8,15 @@
 - name: random
   hidden: true
   params: {n: [1, 1003]}
-  points: 6
+  points: 1
   generate: {program: generate.c, args: ["{seed}", "{n}"]}
+  expect:
+    - {table: sum.txt, generated: true}
+
+# Only a run with enough work shows whether that work is shared, so half of the points are here.
+- name: large
+  hidden: true
+  points: 5
+  generate: {program: generate.c, args: ["{seed}", "200003"]}
   expect:
     - {table: sum.txt, generated: true}

@@ -10,7 +10,16 @@
   hidden: true
   threads: 3
   params: {n: [1, 1003]}
-  points: 6
+  points: 1
   generate: {program: generate.c, args: ["{seed}", "{n}"]}
+  expect:
+    - {table: sum.txt, generated: true}
+
+# Only a run with enough work shows whether that work is shared, so half of the points are here.
+- name: large
+  hidden: true
+  threads: 3
+  points: 5
+  generate: {program: generate.c, args: ["{seed}", "200003"]}
   expect:
     - {table: sum.txt, generated: true}

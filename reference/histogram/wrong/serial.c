@@ -1,6 +1,6 @@
 // Shares out the loop, but starts no threads to share it among.
-// expect: wrong_answer
-// says: counted with one
+// expect: rule_violation
+// says: one thread does all of it
 
 void count_balls(const Job *job, long *counts) {
 #pragma omp for
