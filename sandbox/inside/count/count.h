@@ -23,7 +23,8 @@ typedef struct {
 } CountTally;
 
 // From now on the calling thread's work goes to `tally`, or with NULL to the thread itself again.
-// Gives the tally that it replaces. Cheap enough for every switch between fibers.
+// Gives the tally that it replaces, which is up to date only now; that may be the same one. Cheap
+// enough for every switch between fibers.
 CountTally *pargrade_count_into(CountTally *tally);
 
 // Whether the student's code is on the calling thread's stack, outside any tally.

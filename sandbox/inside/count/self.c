@@ -28,7 +28,9 @@ static void note_stray_work(uint64_t work, const char *why) {
 void self_log_work(void) {
     uint64_t work = (uint64_t)(self.granted - self.budget);
     self.granted = self.budget;
-    if (self.piece) {
+    if (self.tally)
+        self.tally->work += work;
+    else if (self.piece) {
         self.piece->clock += work;
         self.piece->work += work;
         self.piece->pool->work += work;
@@ -168,13 +170,16 @@ void self_charge(const Frame *frame, uint64_t work) {
         spend(work, place);
 }
 
+// Blocks take the quick way until the next sample, unless each of them is asked for.
 static void count_in_tally(CountTally *tally, const CodeSite *site) {
+    self_log_work();
     bool is_sampled = !tally->place || tally->work % QUANTUM + site->work >= QUANTUM;
     tally->work += site->work;
     if (tally->follow)
         tally->follow(program_address_of(site->address - 1), site->work);
     if (is_sampled && site->place)
         tally->place = program_address_of(site->place);
+    grant(tally->place && !tally->follow ? QUANTUM - 1 - (int64_t)(tally->work % QUANTUM) : 0);
 }
 
 // An atomic update is a choice, and nothing may pass the turn on before it is made.
@@ -230,14 +235,11 @@ void __sanitizer_cov_trace_pc(void) {
     __asm__ volatile("");
 }
 
-// With no budget, each block takes the careful way.
 CountTally *pargrade_count_into(CountTally *tally) {
     CountTally *former = self.tally;
-    if (!former) {
-        self_log_work();
-        grant(0);
-        self.seen.frame = NO_FRAME;
-    }
+    self_log_work();
+    grant(0);
+    self.seen.frame = NO_FRAME;
     self.tally = tally;
     return former;
 }

@@ -125,6 +125,7 @@ void count_grid_met() {
 }
 
 void count_thread_stops() {
+    pargrade_count_into(&grid_count.tally);
     uint64_t work = grid_count.tally.work - clocks.charged;
     if (!work)
         return;
