@@ -1,5 +1,7 @@
 #include "nccl_queue.hpp"
 
+#include "count_nccl.hpp"
+#include "counting.hpp"
 #include "nccl_stall.hpp"
 #include "streams.hpp"
 
@@ -63,6 +65,7 @@ bool advance_once(Stalls &stalls) {
             continue;
         }
         std::function<void()> then = std::move(at->then);
+        count_operation_finished(*at);
         pending.erase(at);
         if (then)
             then();
@@ -95,6 +98,7 @@ void start_helper() {
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     pthread_t thread;
+    Uncounted own_thread;
     queue().has_helper = pthread_create(&thread, nullptr, help, nullptr) == 0;
     pthread_sigmask(SIG_SETMASK, &before, nullptr);
     if (queue().has_helper)
@@ -131,6 +135,7 @@ void nccl_start(std::list<Operation> &group) {
     bool leaves_process = false;
     for (Operation &operation : group) {
         operation.group = number;
+        count_operation_issued(operation);
         leaves_process |= !operation.comm->name.empty() && operation.signature.kind > Kind::split;
     }
     queue().pending.splice(queue().pending.end(), group);
@@ -143,6 +148,8 @@ void nccl_start(std::list<Operation> &group) {
 void nccl_wait(RuntimeLock &lock, const OperationTest &test) {
     std::string told;
     Stalls stalls;
+    if (is_counting() && any_pending(test))
+        pargrade_count_wait();
     for (long long moved_at = ticks(); any_pending(test); rest(lock, ticks() - moved_at)) {
         if (advance_all(stalls)) {
             moved_at = ticks();
@@ -156,10 +163,11 @@ void nccl_wait(RuntimeLock &lock, const OperationTest &test) {
     }
     if (!told.empty())
         report_resumed();
+    count_operations_awaited(test);
 }
 
 void nccl_wait_for_stream(RuntimeLock &lock, int device, cudaStream_t stream) {
-    if (!queue().pending.empty())
+    if (!queue().pending.empty() || is_counting())
         nccl_wait(lock, [=](const Operation &operation) {
             return uses_stream(operation, device, stream);
         });

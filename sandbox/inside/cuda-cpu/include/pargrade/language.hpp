@@ -8,18 +8,25 @@
 extern const uint3 threadIdx, blockIdx, blockDim, gridDim;
 constexpr int warpSize = 32;
 
+// To rebuild a warp from its lanes, a kernel has to be one function, as nvcc makes it.
+#ifdef PARGRADE_COUNTED
+#define PARGRADE_WHOLE_KERNEL __attribute__((flatten))
+#else
+#define PARGRADE_WHOLE_KERNEL
+#endif
+
 namespace pargrade_cuda {
 
 // Every thread gets its own copy of the arguments, made bit by bit as on a GPU.
 template <class Body, bool plain = __is_trivially_copyable(Body)> struct Thread {
-    static void run(const void *arguments) {
+    PARGRADE_WHOLE_KERNEL static void run(const void *arguments) {
         Body body(*static_cast<const Body *>(arguments));
         body();
     }
 };
 
 template <class Body> struct Thread<Body, false> {
-    static void run(const void *arguments) {
+    PARGRADE_WHOLE_KERNEL static void run(const void *arguments) {
         alignas(Body) char body[sizeof(Body)];
         __builtin_memcpy(body, arguments, sizeof body);
         (*reinterpret_cast<Body *>(body))();
