@@ -171,3 +171,9 @@ def test_a_host_loop_that_comes_back_to_where_it_was_makes_no_progress(tmp_path,
     run(command, PARGRADE_EVENTS=events, PARGRADE_CUDA_TIME_LIMIT_MS=500)
     amounts = re.findall(r'"progress","amount":(.)', events.read_text())
     assert amounts[-1:] == ["1"] if counts else amounts[-1:] != ["1"]
+
+
+def test_device_memory_that_only_this_machine_lacks_skips_the_run(tmp_path):
+    text = "int main() { void *p; return cudaMalloc(&p, 8L << 30); }"
+    result = run(["prlimit", f"--data={1 << 30}", build_text(tmp_path, text)])
+    assert result.returncode == 77 and "more device memory" in result.stderr

@@ -39,21 +39,20 @@ template <size_t size, bool writes, Manner manner>
 template <size_t size, bool writes, Manner manner>
 [[gnu::always_inline]] inline void check_sized(const void *address, Site site) {
     constexpr size_t piece = size <= 8 ? size : 4;
-    if (manner == Manner::plain && __builtin_expect(!is_checking(), false))
-        return count_access(address, size, writes, manner, site);
     if (__builtin_expect(!in_kernel, false)) {
-        if (region_near(address))
+        if (is_checking() && region_near(address))
             check_slowly<size, writes, manner>(address, site);
         return;
     }
-    if (__builtin_expect(--allowance_left < 0, false))
-        return check_slowly<size, writes, manner>(address, site);
-    if (is_local(address))
-        return;
     const Window &window = window_for(address, size);
-    if (__builtin_expect(manner != Manner::plain || !window.shows(address, size, writes), false))
-        return check_slowly<size, writes, manner>(address, site);
-    if (__builtin_expect(!writes && looks_unset(address, size), false))
+    if (__builtin_expect(manner != Manner::plain || !window.shows(address, size, writes), false)) {
+        if (manner == Manner::plain && !is_checking())
+            count_access(address, size, writes, manner, site);
+        else if (!is_local(address) || !is_checking() || --allowance_left < 0)
+            check_slowly<size, writes, manner>(address, site);
+        return;
+    }
+    if (__builtin_expect(--allowance_left < 0 || (!writes && looks_unset(address, size)), false))
         return check_slowly<size, writes, manner>(address, site);
     Cell *cell = window.cell_at(address);
     for (size_t at = 0; at < size; at += piece, cell++) {

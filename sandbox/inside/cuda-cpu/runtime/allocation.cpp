@@ -39,19 +39,19 @@ size_t mapped_size(const Region &region) {
     return round_up(region.size, page_size) + 2 * region.margin;
 }
 
-bool map_region(Region &region) {
+// A GPU has the room, and the program may not look at an error.
+void map_region(Region &region) {
     region.margin = round_up(std::min(std::max(region.size, least_margin), most_margin), page_size);
     void *mapping = mmap(nullptr, mapped_size(region), PROT_READ | PROT_WRITE,
                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (mapping == MAP_FAILED)
-        return false;
+        stop_unsupported("more device memory than this machine and the run's memory limit allow");
     // With a small allocation, a huge page would be mostly margin.
     madvise(mapping, mapped_size(region),
             region.size < most_margin ? MADV_NOHUGEPAGE : MADV_HUGEPAGE);
     region.start = static_cast<char *>(mapping) + region.margin;
     PacedBytes paced(region.size);
     memset(region.start, fresh_byte(), std::min(region.size, most_junk));
-    return true;
 }
 
 cudaError_t allocate(const Call &call, void **out, size_t size, Space space) {
@@ -64,8 +64,9 @@ cudaError_t allocate(const Call &call, void **out, size_t size, Space space) {
     region.device = current_device();
     region.made = call.site;
     size_t &allocated = device_state(region.device).allocated;
-    if (size > device_properties().totalGlobalMem - allocated || !map_region(region))
+    if (size > device_properties().totalGlobalMem - allocated)
         return call.fail(cudaErrorMemoryAllocation, format("%zu bytes were asked for", size));
+    map_region(region);
     allocated += size;
     region_add(*heap().live.insert(new Region(region)).first);
     return call.give(out, region.start);

@@ -15,7 +15,7 @@ inline bool is_checking() {
 }
 
 // In steps. One is an access to memory that passes at once; other work counts by its usual cost.
-constexpr int64_t steps_of_a_wait = 3, steps_of_a_full_check = 4, steps_of_a_sheet = 1000;
+constexpr int64_t steps_of_a_wait = 3, steps_of_a_full_check = 8, steps_of_a_sheet = 1000;
 extern int64_t allowance_left;
 
 // Does not return unless the checks go on.
