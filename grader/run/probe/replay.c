@@ -98,6 +98,12 @@ static void warn(const Replay *replay, int rank) {
                     "put the calls in the same order on all ranks",
                     rank, logged_name(comparison, call), other.rank,
                     logged_name(comparison, other));
+    else if (other.rank == rank)
+        finding_add(
+            comparison, SEVERITY_REMARK, side_of(call), (Side){.rank = -1},
+            "this could hang with a larger message: rank %d's %s to itself may wait for the "
+            "receive that follows it; copy the data, or use MPI_Sendrecv",
+            rank, logged_name(comparison, call));
     else
         finding_add(comparison, SEVERITY_REMARK, side_of(call), side_of(other),
                     "this could hang with a larger message: rank %d's %s may wait for the receive "

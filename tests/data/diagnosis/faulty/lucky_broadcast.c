@@ -1,6 +1,7 @@
 // ranks: 2
 // expect: passed
 // says: could hang: rank 0's MPI_Bcast may wait for rank 1, which first waits in MPI_Recv
+// also: openmpi5
 #include "suite.h"
 
 int main(void) {
