@@ -69,15 +69,17 @@ static bool place_access(Access *out, Comparison *comparison, const LoggedList *
         __builtin_mul_overflow(access.entry->room, window->entry->tag, &out->start) ||
         __builtin_add_overflow(out->start, data.bytes, &out->end))
         return false;
-    if (out->end <= window->entry->count) {
+    bool is_short = window->entry->room < window->entry->count;
+    uint64_t size = is_short ? window->entry->room : window->entry->count;
+    if (out->end <= size) {
         compare_with_window(comparison, out, *window);
         return true;
     }
     finding_add(comparison, SEVERITY_ERROR, side_of(access), side_of(*window),
-                "rank %d's %s reaches bytes %" PRIu64 " to %" PRIu64 " of rank %d's window, which "
-                "has only %" PRIu64,
+                "rank %d's %s reaches bytes %" PRIu64 " to %" PRIu64
+                " of rank %d's window, %s only %" PRIu64,
                 access.rank, logged_name(comparison, access), out->start, out->end - 1,
-                window->rank, window->entry->count);
+                window->rank, is_short ? "whose buffer has" : "which has", size);
     return false;
 }
 

@@ -11,6 +11,11 @@ static void mark(LogFinding *finding, const LogEntry *entry) {
 
 static bool calls_agree(Comparison *comparison, Logged one, Logged other) {
     const LogEntry *a = one.entry, *b = other.entry;
+    if (a->function == b->function && a->count && b->count && a->count != b->count)
+        mark(finding_add(comparison, SEVERITY_ERROR, side_of(one), side_of(other),
+                         "ranks %d and %d give %s different dimensions; all must give the same",
+                         one.rank, other.rank, logged_name(comparison, one)),
+             a);
     if (a->function == b->function && a->tag == b->tag)
         return true;
     SCOPED(buf_dispose) Buf text = {0};

@@ -35,6 +35,16 @@
 #define MPI_PROC_NULL (-2)
 #endif
 
+PARGRADE_INLINE MPI_Request *pargrade_requests(MPI_Request *start, const char *name) {
+    PARGRADE_NOTE(start, name, 0, pargrade_unknown, 1, 0);
+    return start;
+}
+
+PARGRADE_INLINE MPI_Status *pargrade_statuses(MPI_Status *start, const char *name) {
+    PARGRADE_NOTE(start, name, 0, pargrade_unknown, 1, 0);
+    return start;
+}
+
 PARGRADE_INLINE int pargrade_number(int number, const char *text, int role) {
     if (number < 0 && pargrade_note_negative)
         pargrade_note_negative(number, text, role);
@@ -107,6 +117,9 @@ PARGRADE_INLINE int pargrade_number(int number, const char *text, int role) {
     PARGRADE_RECEIVE(MPI_Recv, #t, t, n, d, PARGRADE_FROM(r, #r, g, #g), __VA_ARGS__)
 #define MPI_Irecv(t, n, d, r, g, ...)                                                              \
     PARGRADE_RECEIVE(MPI_Irecv, #t, t, n, d, PARGRADE_FROM(r, #r, g, #g), __VA_ARGS__)
+#define MPI_Waitall(n, r, s) MPI_Waitall(n, pargrade_requests(r, #r), pargrade_statuses(s, #s))
+#define MPI_Testall(n, r, f, s)                                                                    \
+    MPI_Testall(n, pargrade_requests(r, #r), f, pargrade_statuses(s, #s))
 #define MPI_Pack(f, ...) PARGRADE_SEND(MPI_Pack, #f, f, __VA_ARGS__)
 #define MPI_Unpack(f, n, p, t, ...)                                                                \
     MPI_Unpack(f, n, p, PARGRADE_OUT(t, #t, PARGRADE_SPELT(__VA_ARGS__)), __VA_ARGS__)

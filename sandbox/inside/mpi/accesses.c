@@ -61,6 +61,9 @@ static void check_access(MPI_Win win, Role role, Buffer origin, Target target, b
     if (!window || target.rank < 0 || target.rank >= RECORD_RANKS)
         return;
     Epoch epoch = check_epoch(window, target.rank) ? EPOCH_FENCE : EPOCH_QUIET;
+    const Datatype *type = datatype_of(origin.type);
+    if (!origin.start && origin.count > 0 && type && type->is_named)
+        REPORT(SEVERITY_ERROR, "the buffer of %s is NULL", site_function(this_thread.call->site));
     origin.parts = 1;
     buffer_use(&origin);
     if (!has_request)

@@ -115,7 +115,7 @@ void buffer_check_type(const Note *note, const Datatype *type, unsigned flags, i
     const ElementFacts *told = element_facts(element);
     // Code that is handed its datatype may keep data of any type in one array.
     if (type->is_named && !note->type_is_spelt) {
-        check_scalar(note, told, flags, covers_all, SEVERITY_HINT);
+        check_scalar(note, told, flags, covers_all, SEVERITY_REMARK);
     } else if (note->pointee == pargrade_pointer) {
         if (told->size != note->size || told->family == FAMILY_REAL)
             REPORT(SEVERITY_SUSPECT,

@@ -120,12 +120,31 @@ static void check_written_once(const Buffer *buffer, const Note *note, const Reg
             }
 }
 
+static void check_start(const Note *note, int64_t low) {
+    uint64_t room = heap_room(note->start);
+    if (room != ROOM_UNKNOWN && heap_room(note->start + (uintptr_t)low) != room - (uint64_t)low)
+        REPORT(SEVERITY_SUSPECT, "%s starts %lld bytes before the buffer%s, outside its block",
+               call_name(), (long long)-low, aside(note));
+}
+
+void buffer_check_list(const void *start, int count, size_t item_size, const char *items) {
+    if (!start || count <= 0 || !call_is_checked())
+        return;
+    Note note = note_of(start);
+    uint64_t length = room_of(&note, 0) / item_size;
+    if (length < (uint64_t)count)
+        REPORT(SEVERITY_ERROR, "%s needs %d %s, but their array%s has room for at most %llu",
+               call_name(), count, items, aside(&note), (unsigned long long)length);
+}
+
 uint64_t buffer_use(const Buffer *buffer) {
     if (!call_is_checked() || !buffer->start || buffer->start == MPI_IN_PLACE || buffer->types)
         return ROOM_UNKNOWN;
     const Datatype *type = datatype_of(buffer->type);
     if (!type || !type->signature.size || type->extent <= 0)
         return ROOM_UNKNOWN;
+    buffer_check_list(buffer->counts, buffer->parts, sizeof(int), "counts");
+    buffer_check_list(buffer->offsets, buffer->parts, sizeof(int), "displacements");
     Reach reach = reach_of(buffer, type);
     if (!reach.elements)
         return ROOM_UNKNOWN;
@@ -133,8 +152,10 @@ uint64_t buffer_use(const Buffer *buffer) {
     bool in_one_object = reach.low >= 0 && (!type->by_addresses || reach.elements > 1);
     uint64_t room = in_one_object ? room_of(&note, reach.low) : ROOM_UNKNOWN;
     buffer_check_type(&note, type, buffer->flags, reach.elements, (uint64_t)reach.high == room);
-    if (!in_one_object)
+    if (!in_one_object && type->by_addresses)
         check_joined_variables(&note, type);
+    else if (!in_one_object)
+        check_start(&note, reach.low);
     if (buffer->flags & USE_WRITES)
         check_written_once(buffer, &note, &reach.region);
     bool fits = room == ROOM_UNKNOWN || (uint64_t)reach.high <= room;
@@ -148,13 +169,13 @@ uint64_t buffer_use(const Buffer *buffer) {
     return !fits && type->is_dense && !reach.low ? room : ROOM_UNKNOWN;
 }
 
-MPI_Datatype buffer_check_window(const void *start, uint64_t size) {
+MPI_Datatype buffer_check_window(uint64_t *room, const void *start, uint64_t size) {
     Note note = note_of(start);
-    uint64_t room = start && call_is_checked() ? room_of(&note, 0) : ROOM_UNKNOWN;
-    if (room < size)
+    *room = start && call_is_checked() ? room_of(&note, 0) : ROOM_UNKNOWN;
+    if (*room < size)
         REPORT(SEVERITY_SUSPECT,
                "the window has %llu bytes, but its buffer%s has room for at most %llu",
-               (unsigned long long)size, aside(&note), (unsigned long long)room);
+               (unsigned long long)size, aside(&note), (unsigned long long)*room);
     return datatype_for(note_element(&note));
 }
 

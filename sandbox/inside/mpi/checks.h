@@ -85,6 +85,8 @@ uint32_t log_add(LogKind kind, LogEntry entry, MPI_Datatype type);
 bool log_has_room(LogKind kind);
 // An entry for the operation, with the count of its data.
 LogEntry log_entry(const Operation *operation, Role role, int64_t count);
+// For arguments of the current collective that all ranks must give alike.
+void log_arguments(uint64_t digest);
 // The current call waits for the entry at this position, from 1.
 void log_wait(LogKind kind, uint32_t position);
 // These two under the lock.
@@ -122,7 +124,9 @@ uint64_t buffer_use(const Buffer *buffer);
 void transfer_use(Transfer *transfer, const void *start, int count, MPI_Datatype type,
                   unsigned flags);
 // Returns the datatype that fits the window's C type, or NULL.
-MPI_Datatype buffer_check_window(const void *start, uint64_t size);
+MPI_Datatype buffer_check_window(uint64_t *room, const void *start, uint64_t size);
+// An array of counts, requests or the like.
+void buffer_check_list(const void *start, int count, size_t item_size, const char *items);
 
 // ---- notes.c
 

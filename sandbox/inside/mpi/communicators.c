@@ -241,6 +241,18 @@ int model_Comm_create_group(MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *m
     return add_orphan(PMPI_Comm_create_group(comm, group, tag, made), made);
 }
 
+DECLARE_MODEL(Cart_create);
+int model_Cart_create(MPI_Comm comm, int count, const int *sizes, const int *periods, int reorder,
+                      MPI_Comm *made) {
+    uint64_t digest = 0;
+    buffer_check_list(sizes, count, sizeof *sizes, "sizes");
+    buffer_check_list(periods, count, sizeof *periods, "periods");
+    for (int i = 0; sizes && i < count; i++)
+        digest = hash_mix(digest, (uint64_t)sizes[i]);
+    log_arguments(digest);
+    return PMPI_Cart_create(comm, count, sizes, periods, reorder, made);
+}
+
 DECLARE_MODEL(Comm_free);
 int model_Comm_free(MPI_Comm *comm) {
     return free_by(PMPI_Comm_free, comm);

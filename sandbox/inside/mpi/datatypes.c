@@ -142,7 +142,9 @@ static void take_copies_apart(Datatype *out, const Recipe *recipe, int depth) {
     take_apart(&part, recipe->types[0], depth + 1);
     part.signature.size = out->signature.size;
     out->signature = part.signature;
-    out->by_addresses = part.by_addresses || recipe->combiner == MPI_COMBINER_HVECTOR ||
+    // Any two variables are a stride apart, but three are not.
+    out->by_addresses = part.by_addresses ||
+                        (recipe->combiner == MPI_COMBINER_HVECTOR && recipe->integers[0] <= 2) ||
                         recipe->combiner == MPI_COMBINER_HINDEXED ||
                         recipe->combiner == MPI_COMBINER_HINDEXED_BLOCK;
     int64_t offset, copies;

@@ -78,6 +78,11 @@ void log_transfer(Transfer *transfer) {
     transfer->data.logged = append(LOG_MESSAGES, &entry);
 }
 
+void log_arguments(uint64_t digest) {
+    if (this_thread.logged)
+        record->logs[LOG_COLLECTIVES][this_thread.logged - 1].count = digest | 1;
+}
+
 void log_wait(LogKind kind, uint32_t position) {
     if (position)
         record->logs[kind][position - 1].end = rank_clock.calls;

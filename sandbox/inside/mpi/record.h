@@ -136,7 +136,7 @@ typedef enum {
     ROLE_POSTED,
     ROLE_IN_DOUBT, // posted, and the program has tried to cancel it
     ROLE_CANCELLED,
-    ROLE_CALL,   // the tag is the collective's root
+    ROLE_CALL,   // the tag is its root; the count stands for its other arguments, or is 0
     ROLE_REDUCE, // the tag is a Reduction
     ROLE_WINDOW, // the count is its bytes, and the tag its unit of displacements
     ROLE_ORIGIN, // the local data of the access that follows

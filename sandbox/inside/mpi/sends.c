@@ -17,6 +17,21 @@ typedef struct {
     MPI_Comm comm;
 } Message;
 
+static int attached_bytes;
+
+DECLARE_MODEL(Buffer_attach);
+int model_Buffer_attach(void *buffer, int size) {
+    attached_bytes = size;
+    return PMPI_Buffer_attach(buffer, size);
+}
+
+// Open MPI sends a small message without the buffer, if it can go at once.
+static void check_attached(const Operation *send) {
+    if (send->peer != PEER_NONE && send->bytes > (uint64_t)attached_bytes)
+        REPORT(SEVERITY_UNTIDY, "%s sends %llu bytes, but MPI_Buffer_attach has given it only %d",
+               site_function(send->site), (unsigned long long)send->bytes, attached_bytes);
+}
+
 // Changes the mode where the settings ask for it.
 static Transfer prepare(Mode *mode, const Message *message, unsigned use) {
     Transfer send = transfer_of(OPERATION_SEND, message->comm, message->peer, message->tag,
@@ -29,6 +44,8 @@ static Transfer prepare(Mode *mode, const Message *message, unsigned use) {
         send.operation.flags |= OPERATION_SYNCHRONOUS;
     if (*mode == MODE_BUFFERED)
         send.operation.flags |= OPERATION_MAY_END_ALONE;
+    if (*mode == MODE_BUFFERED && !(use & USE_LATER))
+        check_attached(&send.operation);
     transfer_use(&send, message->buffer, message->count, message->type, use);
     return send;
 }

@@ -5,6 +5,8 @@
 #include <string.h>
 
 void batch_open(Batch *batch, int count, MPI_Request *requests, MPI_Status *statuses) {
+    if (count > 1)
+        buffer_check_list(requests, count, sizeof(MPI_Request), "requests");
     batch->count = requests && count > 0 ? count : 0;
     batch->requests = requests;
     batch->handles = batch->few_handles;
@@ -123,6 +125,7 @@ DECLARE_MODEL(Waitall);
 int model_Waitall(int count, MPI_Request requests[], MPI_Status *statuses) {
     Batch batch;
     batch_open(&batch, count, requests, statuses);
+    buffer_check_list(statuses, count, sizeof *statuses, "statuses");
     await_each(requests, batch.count);
     return batch_finish(&batch, PMPI_Waitall(count, requests, batch.statuses), count, NULL);
 }
@@ -159,6 +162,7 @@ DECLARE_MODEL(Testall);
 int model_Testall(int count, MPI_Request requests[], int *flag, MPI_Status statuses[]) {
     Batch batch;
     batch_open(&batch, count, requests, statuses);
+    buffer_check_list(statuses, count, sizeof *statuses, "statuses");
     int result = PMPI_Testall(count, requests, flag, batch.statuses);
     return finish_test(&batch, result, answer(result, flag) ? count : 0, NULL);
 }

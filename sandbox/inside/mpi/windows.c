@@ -37,7 +37,8 @@ void window_made(MPI_Win handle, MPI_Comm comm, const void *start, const void *a
     communicator_add_window(as_comm(handle), comm);
     if (size < 0)
         return;
-    MPI_Datatype type = buffer_check_window(start, (uint64_t)size);
+    uint64_t room;
+    MPI_Datatype type = buffer_check_window(&room, start, (uint64_t)size);
     if (allocated)
         memcpy(&start, allocated, sizeof start);
     else if (!start && size)
@@ -48,6 +49,7 @@ void window_made(MPI_Win handle, MPI_Comm comm, const void *start, const void *a
     Operation operation = window_operation(window, MPI_PROC_NULL);
     LogEntry entry = log_entry(&operation, ROLE_WINDOW, size);
     entry.tag = unit;
+    entry.room = room;
     log_add(LOG_COLLECTIVES, entry, type);
 }
 
