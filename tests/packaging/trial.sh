@@ -8,17 +8,16 @@ export CCACHE_DIR=/var/cache/ccache CCACHE_UMASK=0 CCACHE_BASEDIR=/tmp CMAKE_C_C
 over_ssh=20
 
 as_teacher() {
-    runuser -u teacher -- env -i HOME=/home/teacher PATH="${prefix:+$prefix/bin:}/usr/local/bin:/usr/bin:/bin" \
-        bash "$0" "$@"
+    runuser -u teacher -- env -i HOME=/home/teacher \
+        PATH="${prefix:+$prefix/bin:}/usr/local/bin:/usr/bin:/bin" bash "$0" "$@"
 }
 
 unpack() {
     mkdir ~/unpacked
     tar -xzf /srv/pargrade.tar.gz -C ~/unpacked --strip-components=1
     # The trial's own tools bring some libraries, which the tarball must not lean on.
-    if ldd ~/unpacked/bin/pargrade | grep '=>' | grep -Ev '=> /home/teacher/|lib(c|m|dl|rt|pthread|resolv)\.so'; then
-        return 1
-    fi
+    ldd ~/unpacked/bin/pargrade | grep '=>' >~/libraries
+    if grep -Ev '=> /home/teacher/|lib(c|m|dl|rt|pthread|resolv)\.so' ~/libraries; then return 1; fi
     test -s ~/unpacked/share/doc/pargrade/licences/libgit2/COPYING
 }
 
