@@ -7,7 +7,7 @@ namespace counting {
 namespace {
 
 constexpr unsigned sector_size = 32, line_size = 128, bank_count = 32, bank_width = 4;
-constexpr unsigned widest_access = 16, least_lanes_for_a_pattern = 4;
+constexpr unsigned widest_access = 16, least_lanes_for_a_pattern = 8;
 constexpr size_t joining_reach = 16, most_atomic_targets = 1 << 14;
 
 bool is_first_half(const Request &low, const Request &high) {
@@ -55,11 +55,16 @@ public:
         each_unit(unit, [&](uintptr_t) { found++; });
         return found;
     }
-    unsigned most_alike() const {
-        unsigned most = 0;
-        for (unsigned i = 0, run = 0; i < count; i++)
-            most = std::max(most, run = i && addresses[i] == addresses[i - 1] ? run + 1 : 1);
-        return most;
+    // For each unit, the most lanes that have one address in it; and the sum of those.
+    unsigned turns(uintptr_t unit) const {
+        unsigned sum = 0;
+        for (unsigned i = 0, run = 0, most = 0; i < count; i++) {
+            run = i && addresses[i] == addresses[i - 1] ? run + 1 : 1;
+            most = i && (addresses[i] ^ addresses[i - 1]) < unit ? most : 0;
+            sum += run > most;
+            most = std::max(most, run);
+        }
+        return sum;
     }
 
 private:
@@ -110,6 +115,7 @@ void note_waste(SiteProfile &site, const Pattern &pattern, Waste waste, double w
     site.waste.taken += weight * waste.taken;
     site.waste.needed += weight * waste.needed;
     site.waste.cycles += weight * waste.cycles;
+    site.strided += pattern.stride ? weight : 0;
     site.stride = pattern.stride ? pattern.stride : site.stride;
 }
 
@@ -133,6 +139,13 @@ void profile_global(SiteProfile &site, const Request &request, Pattern pattern, 
                    {1, double(sectors), double(needed),
                     cycles - global_cycles(units_for(bytes, line_size), needed)},
                    weight);
+}
+
+void profile_reuse(KernelProfile &kernel, const Request &request, double weight) {
+    Sorted(request, request.lanes).each_unit(sector_size, [&](uintptr_t sector) {
+        kernel.loaded += weight;
+        kernel.first_loaded += kernel.loaded_in_block.insert(sector).second ? weight : 0;
+    });
 }
 
 bool lanes_pair_up(const Request &request, unsigned partner) {
@@ -177,9 +190,9 @@ void profile_shared(SiteProfile &site, const Request &request, Pattern pattern, 
 
 void profile_atomic(SiteProfile &site, const Request &request, double weight) {
     Sorted sorted(request, request.lanes);
-    site.transactions += weight * sorted.units(sector_size);
+    site.transactions += weight * sorted.turns(sector_size);
     site.atomics.lanes += weight * lane_count(request.lanes);
-    site.atomics.alike += weight * sorted.most_alike();
+    site.atomics.alike += weight * sorted.turns(UINTPTR_MAX);
     site.atomics.traced += lane_count(request.lanes);
     sorted.each_unit(1, [&](uintptr_t address) {
         site.atomics.distinct += site.atomics.targets.size() >= most_atomic_targets ||
@@ -208,6 +221,8 @@ void profile_request(KernelProfile &kernel, const Request &request, double weigh
         profile_shared(site, request, pattern, weight);
     } else {
         profile_global(site, request, pattern, weight);
+        if (request.route == global_load && !pattern.is_chosen(request))
+            profile_reuse(kernel, request, weight);
         bool sweeps = pattern.walks || has_moved_by(site, request, kernel.threads * request.size);
         uint64_t accesses = lane_count(request.lanes);
         kernel.launch.accesses += accesses;
