@@ -13,3 +13,5 @@ pkg_check_modules(seccomp REQUIRED IMPORTED_TARGET libseccomp)
 pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 find_library(CSV_LIBRARY csv REQUIRED)
+# Before glibc 2.34 this was not part of the C library.
+link_libraries(pthread)

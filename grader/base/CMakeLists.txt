@@ -1,2 +1,1 @@
-pargrade_module(base USES PkgConfig::glib PkgConfig::icu PkgConfig::nettle PkgConfig::jansson m
-                pthread)
+pargrade_module(base USES PkgConfig::glib PkgConfig::icu PkgConfig::nettle PkgConfig::jansson m)
