@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from suite_programs import DATA, SUITE_HEADER
 
 HEAD = "#include <mpi.h>\n#include <stdio.h>\nstatic int length(int rank);\n"
 FOOT = """int main(void) {
@@ -113,3 +114,11 @@ def test_a_read_that_the_reference_makes_too_is_the_tasks(course):
     """
     add_task(course, early, warnings="note")
     assert course.test({"answer.c": early + "\n"})["runs"][0]["verdict"] == "internal_error"
+
+
+def test_a_read_that_the_optimiser_added_is_not_even_mentioned(course):
+    task = {"language": "c", "uses": ["mpi"], "submit": "answer.c", "supplied": ["suite.h"]}
+    course.add_task(task, [RUN], scaffold={"suite.h": SUITE_HEADER})
+    answer = (DATA / "correct/read_by_the_optimiser.c").read_text()
+    run = course.test({"answer.c": answer})["runs"][0]
+    assert (run["verdict"], run.get("warnings", [])) == ("passed", [])

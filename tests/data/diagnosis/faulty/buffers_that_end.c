@@ -3,6 +3,7 @@
 // says: block is freed while its MPI_Irecv is pending
 // says: this MPI_Isend is a variable of a function that returns
 // says: MPI_Send reads 400 bytes \(100 MPI_INT\), but the buffer \(from\) has room for at most
+// also: slow
 #include "suite.h"
 
 __attribute__((noipa)) static void send_soon(MPI_Request *request) {

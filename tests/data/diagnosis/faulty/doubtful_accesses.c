@@ -4,6 +4,7 @@
 // says: MPI_Get of MPI_INT starts at byte 9 of rank 0's window, whose displacements count in units of 1
 // says: MPI_Get has MPI_FLOAT at the target, but rank 0's window holds MPI_INT
 // says: the memory of a window is freed before MPI_Win_free
+// also: slow
 #include "suite.h"
 
 int main(void) {

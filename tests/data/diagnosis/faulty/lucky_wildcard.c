@@ -1,6 +1,7 @@
 // ranks: 3
 // expect: passed
 // says: MPI_Recv from any rank could as well have taken the message of rank 2 that a later MPI_Recv needs
+// also: slow
 #include "suite.h"
 
 int main(void) {

@@ -1,6 +1,7 @@
 // ranks: 3
 // expect: wrong_answer
 // says: this may be why: .* put rank 2's data before rank 1's
+// also: slow
 #include "suite.h"
 
 int main(void) {

@@ -1,6 +1,7 @@
 // ranks: 1
 // expect: runtime_error
 // says: x is read while the MPI_Irecv into it is pending
+// also: slow
 #include "suite.h"
 
 int main(void) {

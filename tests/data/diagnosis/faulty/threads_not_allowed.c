@@ -1,6 +1,7 @@
 // ranks: 1
 // expect: passed
 // says: MPI_Bcast is called by another thread than the one that started MPI
+// also: slow
 #include "suite.h"
 
 #include <pthread.h>

@@ -1,6 +1,7 @@
 // ranks: 2
 // expect: runtime_error
 // says: rank 0's MPI_Put and rank 1's own read reach the same bytes
+// also: slow
 #include "suite.h"
 
 int main(void) {
