@@ -78,7 +78,7 @@ BUILD_FILES = {
     "add_executable(app answer.c own.c)\ntarget_link_libraries(app MPI::MPI_C)\n",
 }
 # It cannot be compiled with the checks.
-OWN = "#include <mpi.h>\nstruct { int (*MPI_Ssend)(int); } table;\nint f(void) { return table.MPI_Ssend(1); }\n"
+OWN = "#include <mpi.h>\nstruct { int (*MPI_Ssend)(int); } t;\nvoid f(void) { t.MPI_Ssend(1); }\n"
 RUN = {"name": "run", "ranks": 1, "expect": {"not_regex": "x"}}
 
 
