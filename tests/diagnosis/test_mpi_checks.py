@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from suite_programs import DATA, SUITE_HEADER
 
 HEAD = "#include <mpi.h>\n#include <stdio.h>\nstatic int length(int rank);\n"
 FOOT = """int main(void) {
@@ -77,7 +78,7 @@ BUILD_FILES = {
     "add_executable(app answer.c own.c)\ntarget_link_libraries(app MPI::MPI_C)\n",
 }
 # It cannot be compiled with the checks.
-OWN = "#include <mpi.h>\nstruct { int (*MPI_Ssend)(int); } table;\nint f(void) { return table.MPI_Ssend(1); }\n"
+OWN = "#include <mpi.h>\nstruct { int (*MPI_Ssend)(int); } t;\nvoid f(void) { t.MPI_Ssend(1); }\n"
 RUN = {"name": "run", "ranks": 1, "expect": {"not_regex": "x"}}
 
 
@@ -113,3 +114,11 @@ def test_a_read_that_the_reference_makes_too_is_the_tasks(course):
     """
     add_task(course, early, warnings="note")
     assert course.test({"answer.c": early + "\n"})["runs"][0]["verdict"] == "internal_error"
+
+
+def test_a_read_that_the_optimiser_added_is_not_even_mentioned(course):
+    task = {"language": "c", "uses": ["mpi"], "submit": "answer.c", "supplied": ["suite.h"]}
+    course.add_task(task, [RUN], scaffold={"suite.h": SUITE_HEADER})
+    answer = (DATA / "correct/read_by_the_optimiser.c").read_text()
+    run = course.test({"answer.c": answer})["runs"][0]
+    assert (run["verdict"], run.get("warnings", [])) == ("passed", [])
