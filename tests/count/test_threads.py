@@ -8,7 +8,15 @@ from courses import Course
 
 SHARED = "static dynamic guided fine ordered atomic-queue lock-queue tasks taskloop nested".split()
 SERIAL = "one-chunk critical fine-critical all-ordered single task-chain".split()
-OTHERS = ["triangle", "sections", "short-critical", "serial-start", "sums 1", "sums 8"]
+OTHERS = [
+    "tasks-with-lock",
+    "triangle",
+    "sections",
+    "short-critical",
+    "serial-start",
+    "sums 1",
+    "sums 8",
+]
 CXX_SHARED = "even atomic-queue pool async".split()
 CXX_SERIAL = (
     "joined-at-once mutex condition-turns semaphore-turns future-turns barrier-turns".split()
@@ -24,7 +32,7 @@ def openmp(tmp_path_factory):
 @pytest.fixture(scope="module")
 def cxx(tmp_path_factory):
     course = Course(tmp_path_factory.mktemp("cxx"))
-    modes = dict.fromkeys(CXX_SHARED + CXX_SERIAL + ["pipe"], {}) | {
+    modes = dict.fromkeys(CXX_SHARED + CXX_SERIAL + ["pipe", "cancelled"], {}) | {
         "fork": MARKED,
         "_exit": MARKED,
     }
@@ -74,7 +82,16 @@ def test_sums_side_by_side_share_a_cache_line_and_padded_ones_do_not(openmp):
     assert kinds(openmp["sums 8"]) == []
 
 
-@pytest.mark.parametrize("mode", CXX_SHARED + ["pipe"])
+def test_tasks_that_take_a_lock_for_a_moment_run_side_by_side(openmp):
+    assert_parallelism(openmp["tasks-with-lock"], 7.7, 8)
+
+
+@pytest.mark.parametrize("mode", ["pipe", "cancelled"])
+def test_a_thread_that_waits_in_another_way_holds_nobody_up(cxx, mode):
+    assert_parallelism(cxx[mode], 7.7, 8)
+
+
+@pytest.mark.parametrize("mode", CXX_SHARED)
 def test_work_that_cxx_threads_share_keeps_all_busy(cxx, mode):
     assert_parallelism(cxx[mode], 7.7, 8)
     assert kinds(cxx[mode]) == []

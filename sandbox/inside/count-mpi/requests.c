@@ -18,6 +18,8 @@ static Operation *operation_of(MPI_Request handle) {
 
 static int complete(MPI_Request *handle, MPI_Status *status) {
     Operation *operation = operation_of(*handle);
+    if (!operation && *handle != MPI_REQUEST_NULL)
+        goal_await(&(Goal){1, handle, &operation, .needs_all = true});
     if (!operation || !operation->is_active)
         return PMPI_Wait(handle, status);
     operation_await(operation);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <pthread.h>
 #include <stdio.h>
 
 enum {
@@ -65,6 +66,8 @@ static int wait_and_try(void *lock, TryLock *try, Deadline deadline) {
 
 int lock_acquire(void *lock, TryLock *try, Deadline deadline) {
     for (;;) {
+        if (deadline.ends_if_cancelled)
+            pthread_testcancel();
         uint64_t phase_start = self.phase_start;
         turn_take();
         int result = try(lock);

@@ -11,7 +11,7 @@
 // NOLINTBEGIN(bugprone-macro-parentheses)
 
 static const struct timespec LONG_AGO;
-#define AT_ONCE ((Deadline){CLOCK_REALTIME, &LONG_AGO})
+#define AT_ONCE ((Deadline){.clock = CLOCK_REALTIME, .time = &LONG_AGO})
 
 static int acquire_alone(void *lock, TryLock *try, Deadline deadline, const Frame *frame) {
     int result = lock_acquire(lock, try, deadline);
@@ -59,7 +59,7 @@ LOCK(pthread_rwlock_t, pthread_rwlock_rdlock, pthread_rwlock_tryrdlock, acquire_
 UNLOCK(pthread_rwlock_t, pthread_rwlock_unlock, UINT_MAX)
 
 REPLACES int pthread_mutex_timedlock(pthread_mutex_t *lock, const struct timespec *time) {
-    Deadline deadline = {CLOCK_REALTIME, time};
+    Deadline deadline = {.clock = CLOCK_REALTIME, .time = time};
     return self_is_followed() ? acquire_alone(lock, try_for_pthread_mutex_lock, deadline, OWN_FRAME)
                               : REAL(pthread_mutex_timedlock)(lock, time);
 }
@@ -71,6 +71,7 @@ static int try_semaphore(void *semaphore) {
 }
 
 static int take_token(sem_t *semaphore, Deadline deadline) {
+    deadline.ends_if_cancelled = deadline.time != &LONG_AGO;
     int saved = errno, result = lock_acquire(semaphore, try_semaphore, deadline);
     errno = !result ? saved : result == ETIMEDOUT && deadline.time == &LONG_AGO ? EAGAIN : result;
     return result ? -1 : 0;
@@ -85,8 +86,9 @@ REPLACES int sem_trywait(sem_t *semaphore) {
 }
 
 REPLACES int sem_timedwait(sem_t *semaphore, const struct timespec *time) {
-    return self_is_followed() ? take_token(semaphore, (Deadline){CLOCK_REALTIME, time})
-                              : REAL(sem_timedwait)(semaphore, time);
+    return self_is_followed()
+               ? take_token(semaphore, (Deadline){.clock = CLOCK_REALTIME, .time = time})
+               : REAL(sem_timedwait)(semaphore, time);
 }
 
 REPLACES int sem_post(sem_t *semaphore) {

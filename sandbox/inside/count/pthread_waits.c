@@ -63,15 +63,16 @@ REPLACES int pthread_cond_wait(pthread_cond_t *condition, pthread_mutex_t *mutex
 REPLACES int pthread_cond_timedwait(pthread_cond_t *condition, pthread_mutex_t *mutex,
                                     const struct timespec *time) {
     bool is_monotonic = condition->__data.__wrefs & CONDITION_IS_MONOTONIC;
-    Deadline deadline = {is_monotonic ? CLOCK_MONOTONIC : CLOCK_REALTIME, time};
+    Deadline deadline = {.clock = is_monotonic ? CLOCK_MONOTONIC : CLOCK_REALTIME, .time = time};
     return is_followed(condition) ? await_signal(condition, mutex, deadline)
                                   : REAL(pthread_cond_timedwait)(condition, mutex, time);
 }
 
 REPLACES int pthread_cond_clockwait(pthread_cond_t *condition, pthread_mutex_t *mutex,
                                     clockid_t clock, const struct timespec *time) {
-    return is_followed(condition) ? await_signal(condition, mutex, (Deadline){clock, time})
-                                  : REAL(pthread_cond_clockwait)(condition, mutex, clock, time);
+    return is_followed(condition)
+               ? await_signal(condition, mutex, (Deadline){.clock = clock, .time = time})
+               : REAL(pthread_cond_clockwait)(condition, mutex, clock, time);
 }
 
 static void wake_in_turn(const void *address, unsigned count) {

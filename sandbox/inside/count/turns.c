@@ -13,7 +13,8 @@ enum {
 };
 
 // In seconds. A worker that was excused before is likely to wait in the same way again.
-static const double LONGEST_SLEEP = 0.4, LONGEST_SLEEP_AGAIN = 0.03, LONGEST_STALL = 4;
+static const double LONGEST_SLEEP = 0.4, LONGEST_SLEEP_AGAIN = 0.03, LONGEST_STALL = 4,
+                    LONGEST_CALL = 15;
 
 static void ring_bell(Seat *seat) {
     seat->alarm = 0;
@@ -106,12 +107,11 @@ void turn_watch(Seat *earliest) {
     if (state.is_runnable)
         watched.awake_at = now;
     // In MPI a worker that is stuck gives its core away, and so uses little.
-    double stall =
-        earliest->is_inside ? now - watched.since : state.cpu_seconds - watched.cpu_seconds;
     watched.since = earliest->is_inside ? watched.since : now;
+    bool stalls = state.cpu_seconds - watched.cpu_seconds > LONGEST_STALL ||
+                  now - watched.since > LONGEST_CALL;
     bool sleeps = now - watched.awake_at > (has_excused ? LONGEST_SLEEP_AGAIN : LONGEST_SLEEP);
-    if ((sleeps || stall > LONGEST_STALL) &&
-        atomic_compare_exchange_strong(&earliest->key, &key, KEY_AWAY)) {
+    if ((sleeps || stalls) && atomic_compare_exchange_strong(&earliest->key, &key, KEY_AWAY)) {
         earliest->is_excused = true;
         has_excused = has_excused || sleeps;
         watched.seat = NULL;

@@ -15,7 +15,7 @@ bool deadline_has_passed(Deadline deadline) {
 
 void waiter_join(Waiter *waiter, const void *address) {
     self_log_work();
-    *waiter = (Waiter){.address = address, .seat = self.seat};
+    *waiter = (Waiter){.address = address, .seat = self.piece ? NULL : self.seat};
     pargrade_count_lock(&guard);
     Waiter *last = first;
     while (last && last->next)
@@ -74,7 +74,8 @@ void waiters_wake(const void *address, unsigned count, CountStamp cause) {
         unlink_waiter(waiter);
         waiter->cause = cause;
         waiter->key = key;
-        seat_wake(waiter->seat, key);
+        if (waiter->seat)
+            seat_wake(waiter->seat, key);
         waiter->is_woken = true;
         system_wake_all(&waiter->is_woken);
     }

@@ -9,7 +9,7 @@
 typedef struct Waiter {
     struct Waiter *next;
     const void *address;
-    Seat *seat;
+    Seat *seat; // NULL while it works for a pool, and has no key to get
     _Atomic uint32_t is_woken;
     CountStamp cause;
     uint64_t key;
@@ -19,9 +19,10 @@ typedef struct Waiter {
 typedef struct {
     clockid_t clock;
     const struct timespec *time;
+    bool ends_if_cancelled;
 } Deadline;
 
-#define NO_DEADLINE ((Deadline){CLOCK_REALTIME, NULL})
+#define NO_DEADLINE ((Deadline){0})
 
 bool deadline_has_passed(Deadline deadline);
 

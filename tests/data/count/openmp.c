@@ -129,6 +129,20 @@ int main(int argc, char **argv) {
         for (long i = 0; i < jobs; i++) sum += work(50);
         assert(sum == 50 * jobs);
     }
+    MODE("tasks-with-lock") {
+#pragma omp parallel
+#pragma omp single
+        for (long i = 0; i < 10 * jobs; i++) {
+            work(1);
+#pragma omp task
+            {
+                work(50);
+#pragma omp critical
+                sum += work(1);
+            }
+        }
+        assert(sum == 10 * jobs);
+    }
     MODE("task-chain") {
 #pragma omp parallel
 #pragma omp single

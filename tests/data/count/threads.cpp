@@ -97,6 +97,18 @@ int main(int, char **argv) {
         for (int id = 0; id < THREADS; id++) parts.push_back(std::async(std::launch::async, work, SIZE));
         for (auto &part : parts) assert(part.get() == SIZE);
     }
+    MODE("cancelled") {
+        static sem_t never;
+        sem_init(&never, 0, 0);
+        pthread_t idlers[2];
+        pthread_create(&idlers[0], nullptr, [](void *) { return sem_wait(&never), (void *)0; }, nullptr);
+        pthread_create(&idlers[1], nullptr, [](void *) -> void * {
+            for (std::unique_lock<std::mutex> guard(lock);;)
+                pthread_cond_wait(changed.native_handle(), lock.native_handle());
+        }, nullptr);
+        on_all([](int) { work(SIZE); });
+        for (pthread_t idler : idlers) pthread_cancel(idler), pthread_join(idler, nullptr);
+    }
     // Nothing tells the runtime that this thread waits.
     MODE("pipe") {
         int ends[2];
