@@ -4,7 +4,6 @@
 #include "count_transfers.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 extern "C" __attribute__((weak)) int PMPI_Finalize();
 
@@ -109,10 +108,10 @@ std::string atomic_text(Route route, const SiteProfile &site) {
                       is_shared(route) ? "with warp shuffles, and update once for each warp"
                                        : "with warp shuffles or in shared memory, and update once "
                                          "for each block");
-    return format("This atomic is contended: each address in global memory gets %.0f updates or "
+    return format("This atomic is contended: each address in global memory gets %zu updates or "
                   "more, and they take turns. Let each block count in shared memory, and add its "
                   "totals once.",
-                  static_cast<double>(site.atomics.traced / site.atomics.distinct));
+                  size_t(site.atomics.traced / site.atomics.distinct));
 }
 
 // `per_cycle` is the share of the time that one of the kernel's traced cycles stands for.
