@@ -4,7 +4,7 @@
 #include <cstring>
 
 // An older one cannot tell a volatile access from a plain one.
-#if __GNUC__ < 11 && !defined(__clang__)
+#if defined(__GNUC__) && __GNUC__ < 11 && !defined(__clang__)
 #error "CUDA on the CPU needs g++ 11 or later; put one first on the PATH"
 #endif
 
