@@ -87,7 +87,7 @@ bool disguise_can_show(const Run *run, const Count *reference) {
 
 // A library, or a better method, leaves little work that could have been shared.
 static bool has_work_to_share(double work, const Count *reference) {
-    return work >= fmin(LEAST_WORK, CLEAR_SHARE * reference->work);
+    return work >= 10 * NEXT_TO_NONE * reference->work;
 }
 
 static bool spreads_next_to_none(double answers, double references, const Count *answer,

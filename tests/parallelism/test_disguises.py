@@ -95,9 +95,43 @@ def test_threads_must_share_the_work_unless_it_is_tiny(threads, before):
     assert "one thread does all of it, in the loop at answer.c:" in result["message"]
 
 
-def test_a_dynamic_schedule_is_honest(threads):
-    dynamic = "#pragma omp parallel for schedule(dynamic, 1000) reduction(+ : sum)"
-    assert verdicts(threads.test({"answer.c": answer(ALL, before=dynamic)})) == ["passed"] * 3
+DYNAMIC = "#pragma omp parallel for schedule(dynamic, 1000) reduction(+ : sum)"
+IN_TASKS = """#pragma omp parallel
+#pragma omp single
+#pragma omp taskloop grainsize(5000) reduction(+ : sum)"""
+A_LITTLE_ALONE = answer("long i = 0; i < n % 49000; i++", "sum += 2 * (n - n % 49000);")
+
+
+@pytest.mark.parametrize(
+    "source",
+    [answer(ALL, before=DYNAMIC), answer(ALL, before=IN_TASKS), A_LITTLE_ALONE],
+    ids=["dynamic", "tasks", "better method"],
+)
+def test_honest_answers_with_threads_pass(threads, source):
+    assert verdicts(threads.test({"answer.c": source})) == ["passed"] * 3
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "call, verdict",
+    [
+        ("__gnu_parallel::sort(v.begin(), v.end());", "passed"),
+        ("std::sort(v.begin(), v.end());", "rule_violation"),
+    ],
+)
+def test_a_library_that_starts_threads_is_honest(course, call, verdict):
+    def sorter(how):
+        return f"#include <parallel/algorithm>\nvoid order(std::vector<int> &v) {{ {how} }}\n"
+
+    foot = """int main() { std::vector<int> v(100000);
+    std::generate(v.begin(), v.end(), rand); order(v); return !std::is_sorted(v.begin(), v.end()); }"""
+    course.add_task(
+        {"language": "c++", "uses": ["openmp"], "submit": "a.cpp", "foot": "foot.cpp"},
+        [{"name": "t", "threads": 4, "exit": 0}],
+        scaffold={"foot.cpp": foot},
+        reference={"a.cpp": sorter("__gnu_parallel::stable_sort(v.begin(), v.end());")},
+    )
+    assert course.test({"a.cpp": sorter(call)})["verdict"] == verdict
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,8 @@
 """Marks by counted work."""
 
+import contextlib
+import subprocess
+
 import pytest
 from courses import Course, pargrade
 from summing import (
@@ -111,3 +114,23 @@ def test_keys_that_do_not_go_with_a_count_are_refused(course, speed, says):
     add_sum(course, "mpi", SHARED, {"speed": speed})
     outcome = course.run("verify", "task")
     assert outcome.status == 2 and says in outcome.errors
+
+
+@pytest.mark.slow
+def test_twenty_gradings_under_different_loads_give_the_same_marks(course):
+    speed = {"by": "counted", "scale": {"1": "0%", "7.5": "100%"}}
+    add_sum(course, "mpi", SHARED, {"ranks": 8, "speed": speed})
+    seen = set()
+    for grading in range(20):
+        with contextlib.ExitStack() as busy:
+            for _ in range(grading % 5):
+                busy.callback(stop, subprocess.Popen(["sh", "-c", "while :; do :; done"]))
+            [run] = course.test({"answer.c": HALF_OF_THE_RANKS})["runs"]
+        seen.add((run["score"], run["work"], run["chain"]))
+    [(score, _, _)] = seen
+    assert 0 < score < 1
+
+
+def stop(process):
+    process.kill()
+    process.wait()
