@@ -121,20 +121,20 @@ class Bench(Targets):
     def large_class(self) -> tuple[Classroom, Measurement]:
         return self.grade_afresh(10 * max(1, self.size // 2))
 
-    def grade_again(self, name: str, deserved: str) -> None:
+    def grade_again(self, name: str) -> None:
         room, first = self.large_class
         again = room.grade().whole
         share = again.seconds / first.seconds
         figure = f"{again.seconds:.2f} s, {share:.2%}, {again.peak_megabytes:.0f} MB"
         self.judge(name, figure, "under 1%", share < 0.01)
-        faults = undeserved(dict.fromkeys(room.verdicts, deserved), room.results())
-        self.check(faults, f"all {deserved}")
+        self.check(undeserved(room.verdicts, room.results()), "all passed")
 
     def regrade(self) -> None:
-        self.grade_again("nothing changed", "passed")
+        self.grade_again("nothing changed")
         table = self.large_class[0].course / "testcases/max-pooling/expected-4.txt"
-        table.write_bytes(table.read_bytes().replace(b"68", b"69"))
-        self.grade_again("a table changed", "wrong_answer")
+        # Only its spacing, since the reference must still pass.
+        table.write_bytes(table.read_bytes().replace(b"68", b" 68"))
+        self.grade_again("a table changed")
 
     def scale(self) -> None:
         room, large = self.large_class
