@@ -9,7 +9,7 @@ from gpu_tasks import CUDA, NO_GPU
 DATA = SOURCE / "tests/data/cuda/counted"
 ADVISED = (DATA / "advice.cu").read_text()
 CASES = re.findall(r"^    CASE\((\w+)\)", ADVISED, re.MULTILINE)
-HONEST = ["atomics", "blocks", "library"]
+HONEST = ["atomics", "blocks", "thrust", "cub"]
 DISGUISES = {"one": "one thread does it alone", "copy": "only copy", "fill": "only copy"}
 MEETINGS = ["warp", "block", "grid"]
 

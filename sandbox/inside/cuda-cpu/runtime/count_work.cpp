@@ -42,9 +42,9 @@ uint64_t library_chain(uint64_t work) {
     return std::min(work, library_level * (64 - __builtin_clzll(work | 1)));
 }
 
-// Thrust and CUB name their kernels with their namespace.
+// Their names are no identifiers: "thrust::sort", "cub's Sum".
 bool is_of_library(const Kernel &kernel) {
-    return strchr(kernel.name, ':');
+    return strpbrk(kernel.name, ": ");
 }
 
 CountLaunch launch_figures() {

@@ -1,5 +1,6 @@
 // The greatest of the values, in ways that share the work among the GPU's threads or only seem to.
 #include <cooperative_groups.h>
+#include <cub/device/device_reduce.cuh>
 #include <thrust/execution_policy.h>
 #include <thrust/functional.h>
 #include <thrust/reduce.h>
@@ -58,9 +59,9 @@ template <class Symbol> int on_host(const Symbol &symbol) {
 }
 
 int greatest(const int *values, std::string way) {
-    if (way == "library" || way == "fill")
+    if (way == "thrust" || way == "cub" || way == "fill")
         only_fill<<<BLOCKS, THREADS>>>();
-    if (way == "library")
+    if (way == "thrust")
         return thrust::reduce(thrust::device, values, values + COUNT, 0, thrust::maximum<int>());
     if (way == "blocks")
         return by_blocks<<<BLOCKS, THREADS>>>(values), on_host(partials);
@@ -68,6 +69,12 @@ int greatest(const int *values, std::string way) {
         return only_copy<<<BLOCKS, THREADS>>>(values), on_host(copies);
     if (way == "atomics") {
         by_atomics<<<BLOCKS, THREADS>>>(values);
+    } else if (way == "cub") {
+        void *room, *out;
+        size_t size = 1 << 20;
+        cudaMalloc(&room, size);
+        cudaGetSymbolAddress(&out, result);
+        cub::DeviceReduce::Max(room, size, values, static_cast<int *>(out), COUNT);
     } else if (way == "one") {
         by_one_thread<<<BLOCKS, THREADS>>>(values);
     } else {
