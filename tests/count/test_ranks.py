@@ -2,7 +2,7 @@
 
 import pytest
 from counted import MARKED, assert_parallelism, count_modes, kinds, line_with, places
-from courses import Course
+from courses import OPEN_MPI_5, Course, needs_open_mpi_5
 
 MODES = "root turns barriers overlap uneven assortment tiny halo handmade".split()
 FARMS = [f"farm {how}" for how in "any-source irecv waitany test-each iprobe iprobe-sleep".split()]
@@ -73,3 +73,11 @@ def test_polling_is_not_work(course):
 def test_a_program_that_needs_a_collective_not_to_wait_ends_without_a_count(course):
     run = count_ranks(course, {"unsafe": MARKED}, ranks=4)["unsafe"]
     assert run["verdict"] == "skipped" and "each collective call waited" in run["message"]
+
+
+@pytest.mark.slow
+@needs_open_mpi_5
+def test_open_mpi_5_counts_alike(course):
+    course.write({"course.yaml": f"mpi: {OPEN_MPI_5}"})
+    runs = count_ranks(course, ["assortment", "turns", "counter", *FARMS[:3]], ranks=4)
+    assert [round(run["parallelism"]) for run in runs.values()] == [4, 1, 4, 3, 3, 3]
