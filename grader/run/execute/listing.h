@@ -19,7 +19,7 @@ typedef struct {
     uint32_t address, next, target;
     InstructionKind kind;
     bool is_atomic, starts_function;
-    bool is_output; // a call that prints or communicates, which no optimiser leaves out
+    bool is_output;  // a call that prints or communicates, which no optimiser leaves out
     uint16_t work;   // more than 1 for a call of a library's function that computes
     CodeStore store; // has a base or an index only if it stores outside the stack's frame
 

@@ -133,7 +133,8 @@ void matching_take(Operation *receive) {
 
 static bool overlap(const Operation *a, const Operation *b) {
     int first = a->transfer.tag, second = b->transfer.tag;
-    return a->comm == b->comm && (first == second || first == MPI_ANY_TAG || second == MPI_ANY_TAG) &&
+    return a->comm == b->comm &&
+           (first == second || first == MPI_ANY_TAG || second == MPI_ANY_TAG) &&
            (a->peer == b->peer || a->peer == MPI_ANY_SOURCE || b->peer == MPI_ANY_SOURCE);
 }
 

@@ -58,8 +58,8 @@ void system_yield(void) {
 bool system_sleep_on(_Atomic uint32_t *word, uint32_t value) {
     int saved = errno;
     struct timespec nap = {.tv_nsec = NAP_NANOSECONDS};
-    bool woke = REAL(syscall)(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, &nap) == 0 ||
-                errno != ETIMEDOUT;
+    bool woke =
+        REAL(syscall)(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, &nap) == 0 || errno != ETIMEDOUT;
     errno = saved;
     return woke;
 }

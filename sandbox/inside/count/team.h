@@ -34,9 +34,9 @@ struct Team {
     Member *members;
     _Atomic unsigned arrived;
     uint64_t barriers;
-    _Atomic bool is_copying; // a thread is in a single section with copyprivate
-    CountStamp release; // of the last barrier
-    uint64_t loop, chunks; // the latest loop, and how many chunks it has handed out in turn
+    _Atomic bool is_copying;       // a thread is in a single section with copyprivate
+    CountStamp release;            // of the last barrier
+    uint64_t loop, chunks;         // the latest loop, and how many chunks it has handed out in turn
     _Atomic uint64_t pooled_loops; // the chunks of this loop, counted from 1, go to the pool
 };
 

@@ -41,7 +41,7 @@ GOMP(void, GOMP_atomic_end, (void)) {
     pthread_mutex_unlock(&atomic);
 }
 
-GOMP(void, GOMP_critical_name_start, (pthread_mutex_t * _Atomic * name)) {
+GOMP(void, GOMP_critical_name_start, (pthread_mutex_t * _Atomic *name)) {
     if (!*name) {
         pthread_mutex_t *none = NULL, *made = system_memory(sizeof(pthread_mutex_t));
         pthread_mutex_init(made, NULL);
@@ -51,7 +51,7 @@ GOMP(void, GOMP_critical_name_start, (pthread_mutex_t * _Atomic * name)) {
     enter(*name, OWN_FRAME);
 }
 
-GOMP(void, GOMP_critical_name_end, (pthread_mutex_t * _Atomic * name)) {
+GOMP(void, GOMP_critical_name_end, (pthread_mutex_t * _Atomic *name)) {
     pthread_mutex_unlock(*name);
 }
 

@@ -3,7 +3,8 @@
 #include "count/locks.h"
 #include "count/team.h"
 
-// A loop goes to the pool when it has had some rounds, and the rank all the chunks that it can afford.
+// A loop goes to the pool when it has had some rounds, and the rank all the chunks that it can
+// afford.
 enum { ROUNDS_IN_TURN = 4, CHUNKS_IN_TURN = 8192 };
 
 enum { ORDERED = SCHEDULE_KIND };
@@ -85,20 +86,20 @@ static void end_loop(void) {
     CHUNK(GOMP_loop_##kind##_next, schedule, (long *from, long *to), (from, to))                   \
     CHUNK(GOMP_loop_ull_##kind##_next, schedule, (Count * from, Count * to), (from, to))
 
-#define LOOP(kind, schedule)                                                                               \
-    NEXT(kind, schedule)                                                                   \
-    CHUNK(GOMP_loop_##kind##_start, schedule,                                              \
+#define LOOP(kind, schedule)                                                                       \
+    NEXT(kind, schedule)                                                                           \
+    CHUNK(GOMP_loop_##kind##_start, schedule,                                                      \
           (long start, long end, long step, long chunk, long *from, long *to),                     \
           (start, end, step, chunk, from, to))                                                     \
-    CHUNK(GOMP_loop_ull_##kind##_start, schedule,                                          \
+    CHUNK(GOMP_loop_ull_##kind##_start, schedule,                                                  \
           (bool up, Count start, Count end, Count step, Count chunk, Count *from, Count *to),      \
           (up, start, end, step, chunk, from, to))
 
-#define RUNTIME_LOOP(kind, schedule)                                                                       \
-    NEXT(kind, schedule)                                                                   \
-    CHUNK(GOMP_loop_##kind##_start, schedule,                                              \
+#define RUNTIME_LOOP(kind, schedule)                                                               \
+    NEXT(kind, schedule)                                                                           \
+    CHUNK(GOMP_loop_##kind##_start, schedule,                                                      \
           (long start, long end, long step, long *from, long *to), (start, end, step, from, to))   \
-    CHUNK(GOMP_loop_ull_##kind##_start, schedule,                                          \
+    CHUNK(GOMP_loop_ull_##kind##_start, schedule,                                                  \
           (bool up, Count start, Count end, Count step, Count *from, Count *to),                   \
           (up, start, end, step, from, to))
 

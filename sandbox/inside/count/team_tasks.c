@@ -15,7 +15,7 @@ typedef struct Family {
     _Atomic uint64_t end, work;
     uint64_t start;
     struct Family *outer; // of a group
-    void *variables; // a tree of Variable
+    void *variables;      // a tree of Variable
 } Family;
 
 // What sibling tasks depend on.
@@ -293,15 +293,18 @@ static void begin_task_loop(Task *task, unsigned flags) {
 #define TASK_LOOP(name, Index)                                                                     \
     GOMP(void, name,                                                                               \
          (Outlined * function, void *data, CopyData *copy, long size, long alignment,              \
-          unsigned flags, unsigned long count, int priority, Index start, Index end, Index step)) { \
+          unsigned flags, unsigned long count, int priority, Index start, Index end,               \
+          Index step)) {                                                                           \
         if (!member_is_followed() || !(flags & TASK_IS_DEFERRED)) {                                \
-            REAL(name)(function, data, copy, size, alignment, flags, count, priority, start, end, step); \
+            REAL(name)                                                                             \
+            (function, data, copy, size, alignment, flags, count, priority, start, end, step);     \
             return;                                                                                \
         }                                                                                          \
         Task task = describe_task(function, data, copy, size, alignment, OWN_FRAME);               \
         begin_task_loop(&task, flags);                                                             \
         WAITS_FOR_TASKS(REAL(name)(run_task, &task, make_task, (long)task.offset + size,           \
-                                   aligned_for_task(alignment), flags, count, priority, start, end, step)); \
+                                   aligned_for_task(alignment), flags, count, priority, start,     \
+                                   end, step));                                                    \
         if (!(flags & LOOP_HAS_NO_GROUP))                                                          \
             end_group();                                                                           \
     }

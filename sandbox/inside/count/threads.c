@@ -51,7 +51,9 @@ static void end_thread(void *record) {
     if (!seat)
         return;
     seat->is_excused = false; // it wants no work
-turn_pass(); turn_take(); thread->end = self_now();
+    turn_pass();
+    turn_take();
+    thread->end = self_now();
     thread->has_ended = true;
     waiters_wake(thread, 1, thread->end);
     self_sit(NULL);
@@ -108,7 +110,8 @@ static void await_end(const Thread *thread) {
 }
 
 REPLACES int pthread_join(pthread_t name, void **result) {
-    Thread *thread = self_is_followed() && !pthread_equal(name, pthread_self()) ? take_out(name) : NULL;
+    Thread *thread =
+        self_is_followed() && !pthread_equal(name, pthread_self()) ? take_out(name) : NULL;
     if (!thread)
         return REAL(pthread_join)(name, result);
     await_end(thread);
