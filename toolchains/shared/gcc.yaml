@@ -58,3 +58,5 @@ when:
     rank_environment:
       PARGRADE_COUNT_PROGRAM: "{program}"
       PARGRADE_COUNT_RANKS: "{ranks}"
+      # On a busy machine, threads that spin for long would keep the one with the turn from a core.
+      GOMP_SPINCOUNT: "3000"

@@ -89,8 +89,7 @@ static void find_time_alone(Alone *by_row, const Summary *summary) {
 
 static bool others_work_at(const Summary *summary, const Row *row, uint32_t place) {
     for (const Row *other = summary->rows; other < summary->rows + summary->row_count; other++)
-        if (other != row && votes_winner(&other->log->of_worker) == place &&
-            other->log->work > row->log->work / 100)
+        if (other != row && votes_for(&other->log->of_worker, place) > row->log->work / 100)
             return true;
     return false;
 }
@@ -119,6 +118,14 @@ static uint64_t advise_on_root(const Summary *summary, const Row *row, const Alo
 static bool may_deal(const Seat *seat) {
     return board->uses_openmp ? !seat->rank && !seat->thread && rank_count > 1
                               : !seat->thread && (!seat->rank || board_next_seat(seat));
+}
+
+static void describe_extra_work(Advice *advice, const Row *row, double times) {
+    snprintf(advice->kind, sizeof advice->kind, "serial_root");
+    snprintf(advice->text, sizeof advice->text,
+             "%s has %.1f times the average work, mostly here, where the other %s do not help. "
+             "Share out this work too.",
+             name_of(row->seat).text, times, workers());
 }
 
 static void describe_imbalance(Advice *advice, const Row *row, double times, uint32_t busy,
@@ -159,7 +166,11 @@ static void advise_on_imbalance(const Summary *summary, const uint64_t *work) {
                      .weight = thousandths(summary, work[most] - smaller(even, work[most]))};
     if (advice.weight < LEAST_WEIGHT)
         return;
-    describe_imbalance(&advice, row, (double)work[most] / (double)even, busy, sharers);
+    double times = (double)work[most] / (double)even;
+    if (2 * busy > sharers && !others_work_at(summary, row, advice.place))
+        describe_extra_work(&advice, row, times);
+    else
+        describe_imbalance(&advice, row, times, busy, sharers);
     board_advise(&advice);
 }
 

@@ -18,6 +18,13 @@ void votes_merge(Votes *votes, const Votes *more) {
             votes_add(votes, more->places[i], more->work[i]);
 }
 
+uint64_t votes_for(const Votes *votes, uint32_t place) {
+    for (int i = 0; i < CANDIDATES; i++)
+        if (votes->places[i] == place)
+            return votes->work[i];
+    return 0;
+}
+
 uint32_t votes_winner(const Votes *votes) {
     int best = 0;
     for (int i = 1; i < CANDIDATES; i++)

@@ -17,6 +17,8 @@ typedef struct {
 
 void votes_add(Votes *votes, uint32_t place, uint64_t work);
 void votes_merge(Votes *votes, const Votes *more);
+// It may be somewhat too much.
+uint64_t votes_for(const Votes *votes, uint32_t place);
 // 0 if there were none.
 uint32_t votes_winner(const Votes *votes);
 
