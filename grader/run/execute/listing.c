@@ -113,6 +113,7 @@ static void read_store(CodeStore *out, const char *text) {
 static void read_operation(Instruction *out, const char *text) {
     size_t length = strcspn(text, " \t");
     const char *operands = text + length + strspn(text + length, " \t");
+    bool is_fence = string_starts_with(text, "lock or") && string_ends_with(text, "(%rsp)");
     bool is_swap = string_starts_with(text, "xchg") && strchr(operands, '(');
     if (is_among(" bnd notrack repz data16 cs addr32 ", text, length) && *operands)
         read_operation(out, operands);
@@ -123,13 +124,11 @@ static void read_operation(Instruction *out, const char *text) {
     else if (is_among(ENDS, text, length) || is_branch(text, length)) {
         out->kind = is_among(ENDS, text, length) ? INSTRUCTION_END : INSTRUCTION_BRANCH;
         out->target = target_of(operands);
-    } else if (string_starts_with(text, "lock or") && string_ends_with(text, "(%rsp)")) // a fence
-        out->kind = INSTRUCTION_LOOK;
-    else if (is_swap || is_among(" lock ", text, length)) {
+    } else if (is_swap || (is_among(" lock ", text, length) && !is_fence)) {
         out->is_atomic = true;
         out->kind =
             is_swap || string_starts_with(operands, "cmpxchg") ? INSTRUCTION_LOOK : out->kind;
-    } else if (is_among(COMPARES, text, length) ||
+    } else if (is_fence || is_among(COMPARES, text, length) ||
                (is_among(LOADS, text, length) && loads_scratch_register(operands)))
         out->kind = INSTRUCTION_LOOK;
 }

@@ -41,7 +41,7 @@ typedef struct {
 Call call_enter(const void *frame, const jmp_buf *registers);
 void call_leave(const Call *call);
 #define FOLLOW_WITH(call, registers)                                                               \
-    __attribute__((cleanup(call_leave))) Call call =                                               \
+    __attribute__((cleanup(call_leave), unused)) Call call =                                       \
         call_enter(__builtin_frame_address(0), registers)
 #define FOLLOW(call) FOLLOW_WITH(call, NULL)
 

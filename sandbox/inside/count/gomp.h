@@ -8,6 +8,8 @@
 typedef void Outlined(void *data);
 typedef void CopyData(void *to, void *from);
 
+#define UNPACK(...) __VA_ARGS__
+
 // Declares a function, and begins its definition.
 #define GOMP(Result, name, parameters)                                                             \
     REPLACES Result name parameters;                                                               \

@@ -153,7 +153,7 @@ bool pargrade_count_has_turn(uint64_t key) {
         self.seat->waits = !has_turn;
     if (has_turn)
         turn_note_choice(key);
-    else if (is_time_to_watch())
+    else if (earliest && is_time_to_watch())
         turn_watch(earliest);
     return has_turn;
 }

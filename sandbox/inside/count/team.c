@@ -128,7 +128,6 @@ static void end_region(Region *region) {
     self.library_depth = region->outer_depth;
 }
 
-#define UNPACK(...) __VA_ARGS__
 #define REGION(name, parameters, arguments)                                                        \
     GOMP(void, name, (Outlined * function, void *data, unsigned threads, UNPACK parameters)) {     \
         Region region;                                                                             \

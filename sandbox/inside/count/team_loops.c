@@ -3,8 +3,7 @@
 #include "count/locks.h"
 #include "count/team.h"
 
-// A loop goes to the pool when it has had some rounds, and the rank all the chunks that it can
-// afford.
+// A loop goes to the pool after some rounds, once the rank has had this many chunks in turn.
 enum { ROUNDS_IN_TURN = 4, CHUNKS_IN_TURN = 8192 };
 
 enum { ORDERED = SCHEDULE_KIND };
@@ -76,7 +75,7 @@ static void end_loop(void) {
 #define CHUNK(name, schedule, parameters, arguments)                                               \
     GOMP(bool, name, parameters) {                                                                 \
         bool is_followed = before_chunk(schedule), has_chunk;                                      \
-        IN_LIBRARY(has_chunk = REAL(name) arguments);                                              \
+        IN_LIBRARY(has_chunk = REAL(name)(UNPACK arguments));                                      \
         if (is_followed && !has_chunk)                                                             \
             end_loop();                                                                            \
         return has_chunk;                                                                          \
@@ -136,7 +135,7 @@ GOMP(void, GOMP_ordered_end, (void)) {
     GOMP(unsigned, name, parameters) {                                                             \
         if (member_is_followed())                                                                  \
             turn_take();                                                                           \
-        return REAL(name) arguments;                                                               \
+        return REAL(name)(UNPACK arguments);                                                       \
     }
 
 SECTION(GOMP_sections_start, (unsigned count), (count))

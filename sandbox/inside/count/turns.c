@@ -174,7 +174,7 @@ static void wait_for_others(uint64_t key) {
     if (!behind.latest)
         return;
     self.seat->waits = true;
-    for (; behind.latest && !board->is_lost; behind = find_those_behind(key))
+    for (; behind.latest && behind.earliest && !board->is_lost; behind = find_those_behind(key))
         if (!sleep_until(behind.latest, needed_of(behind.latest, key)))
             turn_watch(behind.earliest);
     self.seat->waits = false;
