@@ -82,7 +82,6 @@ when:
   emulated:
     install: apt install g++
     # Only counting needs these. Named there, they would have the runtime built a second time.
-    programs: [objdump, addr2line]
     allowance: {memory: 400MiB} # what the race detector remembers
     compiler: ["{lent}/bin/pargrade-cuda-cpu"]
     shims:
@@ -107,7 +106,8 @@ when:
           - [cp, -r, cuda-cpu, out/]
   emulated+counted:
     debug_flags: ["-Xcompiler=-fsanitize-coverage=trace-pc,-fno-omit-frame-pointer"]
-    link_flags: [-Xlinker, --no-as-needed, "{lent}/bin/libpargrade-count.so", "-Xlinker=-rpath={lent}/bin"]
+    link_flags: [-Xlinker, --no-as-needed, -Xlinker, --allow-shlib-undefined,
+                 "{lent}/bin/libpargrade-count.so", "-Xlinker=-rpath={lent}/bin"]
     preload: ["{lent}/bin/libpargrade-count.so"]
     rank_environment:
       PARGRADE_COUNT_PROGRAM: "{program}"

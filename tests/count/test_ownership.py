@@ -1,9 +1,12 @@
 """Whose work counts, how much it is, and what a program can do to its own record."""
 
 import json
+import os
+from shutil import which
 
 import pytest
 from counted import MARKED, PROGRAMS
+from courses import Executable, write_files
 from tiny_tasks import FRAMED, by_test
 
 HEAD = (PROGRAMS / "common.h").read_text() + "long solve(int argc, char **argv);\n"
@@ -128,3 +131,12 @@ def test_a_record_that_the_program_wrote_is_brought_within_bounds(course):
     course.add_task(FRAMED, marked("any", threads=2), scaffold={"head.c": HEAD, "foot.c": FOOT})
     run = course.test({"answer.c": answer})["runs"][0]
     assert run["work"] == run["chain"] == pytest.approx(2**53) and not run.get("advice")
+
+
+def test_the_counted_build_uses_the_compiler_that_the_plain_one_does(course):
+    folder = course.folder / "compiler/bin"
+    write_files(folder, {"gcc": Executable(f'#!/bin/sh\nexec {which("gcc")} -DSIZE=3000 "$@"\n')})
+    course.add_task(FRAMED, marked("any", threads=2), scaffold={"head.c": HEAD, "foot.c": FOOT})
+    answer = {"answer.c": "long solve(int argc, char **argv) { return work(SIZE); }\n"}
+    run = course.test(answer, env={"PATH": f"{folder}:{os.environ['PATH']}"})["runs"][0]
+    assert run["verdict"] == "passed" and run["work"] > 2e6, run

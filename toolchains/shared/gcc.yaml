@@ -50,10 +50,11 @@ when:
     # A thread that waits must be seen to sleep.
     rank_environment: {OMP_WAIT_POLICY: passive}
   counted:
-    programs: [objdump, addr2line]
     debug_flags: [-fsanitize-coverage=trace-pc, -fno-omit-frame-pointer]
-    # It stands in front of functions of libgomp, which would then not seem to be needed.
-    link_flags: [-Xlinker, --no-as-needed, "{lent}/bin/libpargrade-count.so", -Xlinker, "-rpath={lent}/bin"]
+    # It stands in front of functions of libgomp, which would then not seem to be needed. And a
+    # compiler may link against an older C library than the one that the program runs with.
+    link_flags: [-Xlinker, --no-as-needed, -Xlinker, --allow-shlib-undefined,
+                 "{lent}/bin/libpargrade-count.so", -Xlinker, "-rpath={lent}/bin"]
     preload: ["{lent}/bin/libpargrade-count.so"]
     rank_environment:
       PARGRADE_COUNT_PROGRAM: "{program}"
