@@ -114,7 +114,7 @@ bool api_request(ApiReply *out, const Login *login, const ApiRequest *request, E
     SCOPED(asking_dispose)
     Asking asking = {.login = login, .request = request, .transfer.largest = LARGEST_REPLY};
     Transfer *transfer = &asking.transfer;
-    curl_off_t began = 0;
+    long sent = 0;
     *out = (ApiReply){0};
     if (!transfer_begin(transfer,
                         arena_format(&asking.arena, "%s/api/v1%s", login->address, request->path),
@@ -122,9 +122,9 @@ bool api_request(ApiReply *out, const Login *login, const ApiRequest *request, E
         return false;
     prepare(&asking);
     bool has_answered = transfer_run(transfer, login->address, error);
-    curl_easy_getinfo(transfer->curl, CURLINFO_PRETRANSFER_TIME_T, &began);
+    curl_easy_getinfo(transfer->curl, CURLINFO_REQUEST_SIZE, &sent);
     *out =
-        (ApiReply){json_incref(transfer->json), transfer->status, began > 0, transfer->retry_after};
+        (ApiReply){json_incref(transfer->json), transfer->status, sent > 0, transfer->retry_after};
     if (!has_answered)
         return false;
     if (out->status != 200 && out->status != 201)
