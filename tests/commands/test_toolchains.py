@@ -170,9 +170,9 @@ def test_a_faulty_toolchain_file_is_refused_with_its_place(course, text, place, 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can lay a file over /etc")
 def test_a_build_reads_the_profile_that_debians_nvcc_keeps_in_etc(course):
+    overlay = f"mount -t overlay -o lowerdir={course.folder}/etc:/etc none /etc"
     script = f"""#!/bin/sh
-        exec unshare --mount sh -c 'mount -t overlay -o lowerdir={course.folder}/etc:/etc none /etc &&
-            exec "$0" "$@"' {PARGRADE} "$@" """
+        exec unshare --mount sh -c '{overlay} && exec "$0" "$@"' {PARGRADE} "$@" """
     write_files(course.folder, {"etc/nvcc.profile": '"42"', "pargrade": Executable(script)})
     answer = {"main.c": program('puts(\n#include "/etc/nvcc.profile"\n);')}
     result = course.add_task(WHOLE_PROGRAM, PRINTS_42).test(
