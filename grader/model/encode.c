@@ -118,6 +118,10 @@ static json_t *run_to_json(const RunResult *run, Purpose purpose) {
     return json;
 }
 
+static bool fits_in_row(const RunResult *run) {
+    return run->count.chain <= 0 && !run->gpu_profile.count;
+}
+
 static json_t *run_to_row(const RunResult *run) {
     int flags = run->hidden * RUN_HIDDEN | run->result_only * RUN_RESULT_ONLY |
                 run->emulated * RUN_EMULATED | run->shared_gpu * RUN_SHARED_GPU |
@@ -152,8 +156,9 @@ static void put_result(json_t *json, const Grade *grade, Purpose purpose) {
     json_put_text(json, "message", result->message);
     json_t *runs = json_put_array(json, "runs");
     VEC_EACH (run, &result->runs)
-        json_array_append_new(runs,
-                              purpose == FOR_SUMMARY ? run_to_row(run) : run_to_json(run, purpose));
+        json_array_append_new(runs, purpose == FOR_SUMMARY && fits_in_row(run)
+                                        ? run_to_row(run)
+                                        : run_to_json(run, purpose));
     if (purpose == FOR_EXPORT) {
         SCOPED(arena_dispose) Arena arena = {0};
         SpeedAdvices advice = result_advice(&arena, result);

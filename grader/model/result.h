@@ -50,8 +50,8 @@ typedef struct {
     bool left_out;        // of a self-test, at its user's wish
     bool withheld;        // all but its verdict has been taken out
     Provenance provenance;
-    RunCount count;         // empty in a summary
-    GpuProfile gpu_profile; // likewise
+    RunCount count;
+    GpuProfile gpu_profile;
 } RunResult;
 
 typedef VEC(RunResult) RunResults;

@@ -4,7 +4,7 @@ import re
 
 import pytest
 from courses import SOURCE, Course
-from gpu_tasks import CUDA, NO_GPU
+from gpu_tasks import CUDA, NO_GPU, grade
 
 DATA = SOURCE / "tests/data/cuda/counted"
 ADVISED = (DATA / "advice.cu").read_text()
@@ -68,6 +68,14 @@ def test_advice_names_each_flaw_on_its_line_and_nothing_else(advised, case):
 )
 def test_advice_gives_its_figure(advised, case, figure):
     assert figure in advised[case]["advice"][0]["text"]
+
+
+def test_a_graded_class_keeps_its_counts_and_advice(course):
+    course.write({"course.yaml": "gpus: {emulate: true}"}).add_task(CUDA, cases(["tiles"], "^OK$"))
+    _, student = grade(course, ADVISED, env=NO_GPU)
+    assert student["runs"][0]["parallelism"] > 1
+    assert [advice["kind"] for advice in student["advice"]] == ["bank_conflict"]
+    assert "bank conflicts" in course.run("show", "sample").output
 
 
 @pytest.mark.parametrize("way", HONEST)
