@@ -127,27 +127,30 @@ EXCHANGES(Neighbor_allgather, Ineighbor_allgather, Neighbor_alltoall, Ineighbor_
           bytes_in(count, type), 1, 1)
 
 #define MAKES_COMM(Name, parameters, arguments)                                                    \
-    int MPI_##Name(MPI_Comm comm, UNPACK parameters MPI_Comm *made) {                              \
+    int MPI_##Name(UNPACK parameters, MPI_Comm *made) {                                            \
         FOLLOW(call);                                                                              \
         Comm *known = call.is_followed ? comm_of(comm) : NULL;                                     \
         collective_meet(known, NEEDS_ALL, 0);                                                      \
-        int result = PMPI_##Name(comm, UNPACK arguments made);                                     \
+        int result = PMPI_##Name(UNPACK arguments, made);                                          \
         if (known && result == MPI_SUCCESS)                                                        \
             comm_adopt(*made, known);                                                              \
         return result;                                                                             \
     }
 
-MAKES_COMM(Comm_dup, (), ())
-MAKES_COMM(Comm_dup_with_info, (MPI_Info info, ), (info, ))
-MAKES_COMM(Comm_create, (MPI_Group group, ), (group, ))
-MAKES_COMM(Comm_split, (int colour, int key, ), (colour, key, ))
-MAKES_COMM(Comm_split_type, (int type, int key, MPI_Info info, ), (type, key, info, ))
-MAKES_COMM(Intercomm_merge, (int is_high, ), (is_high, ))
-MAKES_COMM(Cart_create, (int count, const int sizes[], const int periods[], int reorders, ),
-           (count, sizes, periods, reorders, ))
-MAKES_COMM(Cart_sub, (const int kept[], ), (kept, ))
-MAKES_COMM(Graph_create, (int count, const int index[], const int edges[], int reorders, ),
-           (count, index, edges, reorders, ))
+MAKES_COMM(Comm_dup, (MPI_Comm comm), (comm))
+MAKES_COMM(Comm_dup_with_info, (MPI_Comm comm, MPI_Info info), (comm, info))
+MAKES_COMM(Comm_create, (MPI_Comm comm, MPI_Group group), (comm, group))
+MAKES_COMM(Comm_split, (MPI_Comm comm, int colour, int key), (comm, colour, key))
+MAKES_COMM(Comm_split_type, (MPI_Comm comm, int type, int key, MPI_Info info),
+           (comm, type, key, info))
+MAKES_COMM(Intercomm_merge, (MPI_Comm comm, int is_high), (comm, is_high))
+MAKES_COMM(Cart_create,
+           (MPI_Comm comm, int count, const int sizes[], const int periods[], int reorders),
+           (comm, count, sizes, periods, reorders))
+MAKES_COMM(Cart_sub, (MPI_Comm comm, const int kept[]), (comm, kept))
+MAKES_COMM(Graph_create,
+           (MPI_Comm comm, int count, const int index[], const int edges[], int reorders),
+           (comm, count, index, edges, reorders))
 
 int MPI_Comm_free(MPI_Comm *comm) {
     FOLLOW(call);

@@ -55,11 +55,10 @@ static void deliver(Operation *receive, const Letter *letter) {
         transfer_receive(receive, letter->source, letter->tag);
     if (receive->is_students && !letter->is_counted && letter->sender != world_rank)
         pargrade_count_sent(letter->bytes);
-    if (letter->operation)
-        mail_send(letter->sender, &(Letter){.stamp = receive->stamp,
-                                            .key = key + 1,
-                                            .operation = letter->operation,
-                                            .is_reply = true});
+    Letter reply = {
+        .stamp = receive->stamp, .key = key + 1, .operation = letter->operation, .is_reply = true};
+    if (reply.operation)
+        mail_send(letter->sender, &reply);
     finish(receive, letter->stamp, key);
 }
 

@@ -65,8 +65,8 @@ static bool is_met(int *chosen, int count, const MPI_Request *handles, Wish wish
 }
 
 static int complete_one(MPI_Request *handles, int index, MPI_Status *status) {
-    return complete(index == MPI_UNDEFINED ? &(MPI_Request){MPI_REQUEST_NULL} : &handles[index],
-                    status);
+    MPI_Request none = MPI_REQUEST_NULL;
+    return complete(index == MPI_UNDEFINED ? &none : &handles[index], status);
 }
 
 int MPI_Wait(MPI_Request *handle, MPI_Status *status) {

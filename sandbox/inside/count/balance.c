@@ -137,14 +137,12 @@ static void describe_imbalance(Advice *advice, const Row *row, double times, uin
             "many pieces as there are %s.",
             busy, sharers, workers(), workers());
     else
-        snprintf(
-            advice->text, sizeof advice->text,
-            "%s has %.1f times the average work of the %u %s, mostly here, so the others wait for "
-            "it. %s",
-            name_of(row->seat).text, times, sharers, workers(),
-            board->uses_openmp
-                ? "If some iterations take longer than others, try schedule(dynamic)."
-                : "Deal the work out in turn, or in smaller pieces on demand.");
+        snprintf(advice->text, sizeof advice->text,
+                 "%s has %.1f times the average work, mostly here, so the other %s wait for it. %s",
+                 name_of(row->seat).text, times, workers(),
+                 board->uses_openmp
+                     ? "If some iterations take longer than others, try schedule(dynamic)."
+                     : "Deal the work out in turn, or in smaller pieces on demand.");
 }
 
 static void advise_on_imbalance(const Summary *summary, const uint64_t *work) {

@@ -148,8 +148,8 @@ void lock_end_section(const void *lock) {
 }
 
 void lock_wake(const void *lock, unsigned count) {
-    CountStamp cause = self.piece ? (CountStamp){0} : self_now();
-    cause.time = smaller(cause.time, self.key);
+    CountStamp cause = self_now();
+    cause.time = self.piece ? 0 : smaller(cause.time, self.key);
     waiters_wake(lock, count, cause);
 }
 
