@@ -44,7 +44,9 @@ def start(program, ending, folder):
 
 
 def events(folder):
-    return [json.loads(line) for line in (folder / "events").read_text().splitlines()]
+    """Those after the start of main()."""
+    written = [json.loads(line) for line in (folder / "events").read_text().splitlines()]
+    return [event for event in written if event["event"] != "main"]
 
 
 def run(program, ending, folder):

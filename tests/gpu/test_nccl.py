@@ -54,7 +54,7 @@ def test_a_forbidden_collective_is_found(runs):
 
 
 def test_a_rank_that_leaves_is_named(runs):
-    expect(runs["leaves"], "deadlock", at("second"), "ranks 0, 1 arrived; rank 2 did not")
+    expect(runs["leaves"], "deadlock", at("second"), "2 did not", "rank 2 has ended")
 
 
 def test_a_rank_that_never_takes_part_is_named(runs):
