@@ -48,7 +48,8 @@ class Sender:
         )
         assert stored == [(receipt["id"],) for receipt in self.receipts]
         for serial, receipt in enumerate(self.receipts):
-            assert self.client.result(receipt["id"])["score"] == (0 if serial % 2 else 10)
+            result = self.client.result(receipt["id"])
+            assert result["score"] == (0 if serial % 2 else 10), result
             assert self.client.submission(receipt["id"])["received"] == receipt["received"]
         history = (
             "SELECT time FROM fetches WHERE student = ? AND location = 'server' ORDER BY number"
