@@ -68,6 +68,8 @@ def kill_supervisor(server):
 def test_kills_at_random_lose_nothing(room):
     chance, ending = random.Random(int(os.environ.get("PARGRADE_TEST_SEED", 1))), Event()
     victims = ["web", "grade", "supervisor"] * (KILLS // 3 + 1)
+    # Without it, a moment at which all are wrong would hold every score.
+    room.write({"reference/task/answer.c": answer("return 2 * n;")["answer.c"]})
     enrol(room, *STUDENTS)
     with contextlib.ExitStack() as servers, ThreadPoolExecutor(len(STUDENTS)) as pool:
         server = servers.enter_context(serving(room))
