@@ -228,3 +228,10 @@ def test_a_crash_while_mpi_shuts_down_counts_only_if_it_comes_again(course, flag
     marker = course.folder / "crashed"
     result = course.test({"main.c": CRASHES_IN_FINALIZE % (marker, flag)}, "--no-sandbox")
     assert marker.exists() and result["verdict"] == verdict, result
+
+
+def test_a_head_that_includes_a_lent_header_is_precompiled_without_a_sandbox(course):
+    add_task(course, "#include <mpi.h>\n" + HEAD, uses=["mpi"])
+    answer = twice("MPI_Init(0, 0); MPI_Finalize();", "#include <mpi.h>\n")
+    assert verdicts(grade(course, {"right": answer}, "--no-sandbox")) == {"right": "passed"}
+    assert shortcuts_taken(course) == ALL

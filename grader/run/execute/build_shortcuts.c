@@ -94,7 +94,7 @@ static bool makes_a_working_program(ShortcutTest *test, const char *words) {
     return succeeds(NULL, test, &argv) && succeeds(NULL, test, &program);
 }
 
-// The compiler prints a rule for make.
+// The compiler prints a rule for make. What is lent is in the job's key, and goes with the box.
 static bool list_headers(Strings *out, ShortcutTest *test, Bytes preamble) {
     Arena *arena = test->box.arena;
     SCOPED(buf_dispose) Buf rule = {0};
@@ -104,7 +104,7 @@ static bool list_headers(Strings *out, ShortcutTest *test, Bytes preamble) {
         return false;
     strings_split(arena, &words, buf_text(&rule), " \n");
     VEC_EACH (word, &words)
-        if ((*word)[0] == '/')
+        if ((*word)[0] == '/' && !path_is_under(*word, sandbox_root(test->box.sandbox)))
             strings_add(arena, out, *word);
     return true;
 }
