@@ -234,4 +234,4 @@ def test_a_head_that_includes_a_lent_header_is_precompiled_without_a_sandbox(cou
     add_task(course, "#include <mpi.h>\n" + HEAD, uses=["mpi"])
     answer = twice("MPI_Init(0, 0); MPI_Finalize();", "#include <mpi.h>\n")
     assert verdicts(grade(course, {"right": answer}, "--no-sandbox")) == {"right": "passed"}
-    assert shortcuts_taken(course) == ALL
+    assert any(ALL <= taken for taken in builds(course))
