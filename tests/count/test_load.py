@@ -1,23 +1,11 @@
 """A count does not depend on what else the machine does."""
 
-import contextlib
 import os
-import subprocess
 
 import pytest
 from counted import count_modes
 from courses import Course
-
-
-@contextlib.contextmanager
-def busy(processes):
-    spinners = [subprocess.Popen(["sh", "-c", "while :; do :; done"]) for _ in range(processes)]
-    try:
-        yield
-    finally:
-        for spinner in spinners:
-            spinner.kill()
-            spinner.wait()
+from loads import busy
 
 
 def figures_under_loads(tmp_path, file, uses, modes, **shape):

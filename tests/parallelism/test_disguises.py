@@ -166,3 +166,8 @@ def test_a_required_call_must_do_something_where_the_references_does(course, tok
     assert [line.split()[0] for line in result["message"].splitlines()[:-1]] == idle
     course.write({"reference/task/answer.c": token})
     assert course.test({"answer.c": token})["verdict"] == "passed"
+
+
+def test_a_reference_that_does_not_build_takes_nothing_from_a_right_answer(course):
+    add_sum(course, "mpi", "broken", {"ranks": 2}, require=["MPI_Bcast"])
+    assert course.test({"answer.c": exchange(count="0")})["verdict"] == "passed"

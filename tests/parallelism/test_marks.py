@@ -1,10 +1,8 @@
 """Marks by counted work."""
 
-import contextlib
-import subprocess
-
 import pytest
 from courses import Course, pargrade
+from loads import busy
 from summing import (
     ADD_UP,
     ALL,
@@ -122,15 +120,8 @@ def test_twenty_gradings_under_different_loads_give_the_same_marks(course):
     add_sum(course, "mpi", SHARED, {"ranks": 8, "speed": speed})
     seen = set()
     for grading in range(20):
-        with contextlib.ExitStack() as busy:
-            for _ in range(grading % 5):
-                busy.callback(stop, subprocess.Popen(["sh", "-c", "while :; do :; done"]))
+        with busy(grading % 5):
             [run] = course.test({"answer.c": HALF_OF_THE_RANKS})["runs"]
         seen.add((run["score"], run["work"], run["chain"]))
     [(score, _, _)] = seen
     assert 0 < score < 1
-
-
-def stop(process):
-    process.kill()
-    process.wait()

@@ -95,21 +95,27 @@ static Yardsticks *yardsticks_of(const Request *request, const RunPlan *run) {
     return known;
 }
 
-bool need_reference_signs(const Signs **out, Request *request, const RunPlan *plan) {
-    Yardsticks *known = yardsticks_of(request, plan);
-    SCOPED(job_output_dispose) JobOutput run = {0};
+static bool need_plain_reference_run(JobOutput *out, Request *request, const RunPlan *plan) {
     Executable reference;
     Launch launch;
+    return need_reference(&reference, request, plan->tools) &&
+           need_launch(&launch, request, plan) &&
+           need_reference_run(out, request, &launch, &reference);
+}
+
+bool need_reference_signs(const Signs **out, Request *request, const RunPlan *plan) {
+    Yardsticks *known = yardsticks_of(request, plan);
+    Request own = {request->plan, request->scheduler, request->arena, NULL};
+    SCOPED(job_output_dispose) JobOutput run = {0};
     *out = &known->figures.signs;
     if (known->has_signs)
         return true;
-    if (!need_reference(&reference, request, plan->tools) || !need_launch(&launch, request, plan) ||
-        !need_reference_run(&run, request, &launch, &reference))
+    if (!need_plain_reference_run(&run, &own, plan) && !own.fault)
         return false;
     known->figures.signs =
         signs_read(&request->plan->runner->arena, request->plan->task, plan->run, &run.evidence);
     // A reference that fails shows nothing that could be asked of others.
-    if (!json_get_bool(run.evidence.facts, "clean"))
+    if (own.fault || !json_get_bool(run.evidence.facts, "clean"))
         known->figures.signs.idle = plan->run->require;
     return known->has_signs = true;
 }

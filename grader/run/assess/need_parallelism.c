@@ -30,7 +30,8 @@ static void convict(Ruling *ruling, Arena *arena, const char *why) {
 
 static bool need_call_check(Ruling *ruling, Request *request, const Passed *passed) {
     const Signs *reference;
-    if (!passed->signs->idle.count || !has_yardstick(request->plan, passed->plan))
+    if (!passed->signs->idle.count || passed->plan->run->ranks == 1 ||
+        !has_yardstick(request->plan, passed->plan))
         return true;
     if (!need_reference_signs(&reference, request, passed->plan))
         return false;
