@@ -250,7 +250,8 @@ static void choose_none_in_time(Chooser *chooser) {
 static void choose(Chooser *chooser, const char *location) {
     sort_out_fetches(chooser, location);
     if (!chooser->last && !location[0])
-        add_nothing(chooser, VERDICT_MISSING, "the roster names no repository");
+        add_nothing(chooser, VERDICT_MISSING,
+                    "nothing was handed in, and the roster names no repository");
     else if (!chooser->last)
         add_nothing(chooser, VERDICT_INTERNAL_ERROR,
                     "this repository has not been collected yet; grade without --no-fetch");

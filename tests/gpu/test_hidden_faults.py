@@ -32,7 +32,7 @@ when:
           - [cp, /bin/true, out/gpu-check]
       cuda-cpu:
         for: build
-        sources: [cuda-cpu, common]
+        sources: [cuda-cpu, common, count]
         steps:
           - [env, "PARGRADE_CUDA_CPU_SOURCES={root}/work/cuda-cpu",
              "{lent}/bin/pargrade-cuda-cpu", --build-runtime, out/runtime]

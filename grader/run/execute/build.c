@@ -115,8 +115,8 @@ static bool keep_shared_libraries(Box *box, Error *error) {
 }
 
 static bool keep_executable(Box *box, const BuildOrder *order, const char *path, Error *error) {
-    return box_keep(box, path, "program", error) &&
-           (!toolchain_has(order->toolchain, "counted") || build_keep_sites(box, order, path, error));
+    return box_keep(box, path, "program", error) && (!toolchain_has(order->toolchain, "counted") ||
+                                                     build_keep_sites(box, order, path, error));
 }
 
 static bool keep_program(Box *box, const BuildOrder *order, const BuildCommands *commands,

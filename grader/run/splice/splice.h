@@ -51,11 +51,11 @@ typedef struct {
     // task's (heads, feet and supplied files), relative to `folder`.
     Strings student_names, scaffold_names;
     Strings foot_names; // among the task's
-    Digest attempt;   // of the student's files that matter: the same after a change to a README
-    Digest tree;      // of all that the compiler sees
-    NameUses written; // where the student's text spells out a call that some run forbids
-    NameUses named;   // where the student's Python or Java uses what some run requires or forbids
-    LineMap lines;    // of the files that were joined without #line
+    Digest attempt;     // of the student's files that matter: the same after a change to a README
+    Digest tree;        // of all that the compiler sees
+    NameUses written;   // where the student's text spells out a call that some run forbids
+    NameUses named;     // where the student's Python or Java uses what some run requires or forbids
+    LineMap lines;      // of the files that were joined without #line
 } Spliced;
 
 // `within` is NULL, or the folder or file in the snapshot that staff picked. False is our fault.
