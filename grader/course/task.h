@@ -137,6 +137,10 @@ typedef struct Run {
     Plots plots;
 } Run;
 
+static inline bool run_has_counted_marks(const Run *run) {
+    return run->speed && run->speed->is_counted;
+}
+
 static inline bool run_is_timed(const Run *run) {
     return run->speed && !run->speed->is_counted;
 }

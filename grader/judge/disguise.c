@@ -148,7 +148,7 @@ static const char *without_ranks(Arena *arena, const Run *run, const Count *answ
                                  const Count *reference, double work_alone) {
     const WorkShare *busiest = &answer->busiest_rank;
     bool silent = is_silent(run, answer, reference);
-    bool has_own_mark = run->speed && run->speed->is_counted;
+    bool has_own_mark = run_has_counted_marks(run);
     bool may_deal = run->ranks == 2 && answer->sent > 0;
     if (leaves_all_to_one_rank(answer, reference) && (silent || !(has_own_mark || may_deal)))
         return arena_format(arena, "the work must be shared among the ranks, but %s%s",

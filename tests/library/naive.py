@@ -21,8 +21,8 @@ def own_stretch(worker, workers, count):
 EDITS = {
     "derivative": (
         "tiny_messages",
-        "void collect_by_hand(const Block *block, const double *mine, double *all, bool blocking) {",
-        """void collect_by_hand(const Block *block, const double *mine, double *all, bool blocking) {
+        "double *all, bool blocking) {",
+        """double *all, bool blocking) {
     for (int i = 0; blocking && block->rank && i < block->count; i++)
         MPI_Send(&mine[i], 1, MPI_DOUBLE, 0, COLLECT_TAG, MPI_COMM_WORLD);
     for (int r = 0; blocking && !block->rank && r < block->ranks; r++)
@@ -36,7 +36,8 @@ EDITS = {
     ),
     "histogram": (
         "critical_section",
-        " reduction(+ : counts[:job->bins])\n    for (long ball = job->first; ball < job->end; ball++)",
+        " reduction(+ : counts[:job->bins])\n"
+        "    for (long ball = job->first; ball < job->end; ball++)",
         "\n    for (long ball = job->first; ball < job->end; ball++)\n#pragma omp critical",
     ),
     "latency-factorization": (
@@ -98,7 +99,8 @@ EDITS = {
         """            for (int i = 0; i < from.count; i++)
                 { double value;
                 CHECK(cudaMemcpy(&value, from.data + i, 8, cudaMemcpyDeviceToHost));
-                CHECK(cudaMemcpy(to.data + from.first + i, &value, 8, cudaMemcpyHostToDevice)); }""",
+                CHECK(cudaMemcpy(to.data + from.first + i, &value, 8, cudaMemcpyHostToDevice));
+            }""",
     ),
 }
 VARIANTS = {

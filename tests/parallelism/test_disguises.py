@@ -124,7 +124,8 @@ def test_a_library_that_starts_threads_is_honest(course, call, verdict):
         return f"#include <parallel/algorithm>\nvoid order(std::vector<int> &v) {{ {how} }}\n"
 
     foot = """int main() { std::vector<int> v(100000);
-    std::generate(v.begin(), v.end(), rand); order(v); return !std::is_sorted(v.begin(), v.end()); }"""
+    std::generate(v.begin(), v.end(), rand); order(v);
+    return !std::is_sorted(v.begin(), v.end()); }"""
     course.add_task(
         {"language": "c++", "uses": ["openmp"], "submit": "a.cpp", "foot": "foot.cpp"},
         [{"name": "t", "threads": 4, "exit": 0}],

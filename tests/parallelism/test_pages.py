@@ -7,7 +7,8 @@ from courses import write_files
 from summing import ADD_UP, LARGE, SHARED, add_sum, answer
 
 UNEVEN = answer(
-    "long i = n * rank * rank / ranks / ranks; i < n * (rank + 1) * (rank + 1) / ranks / ranks; i++",
+    "long i = n * rank * rank / ranks / ranks; "
+    "i < n * (rank + 1) * (rank + 1) / ranks / ranks; i++",
     ADD_UP,
 )
 STRONG = {"ranks": [2, 6], "speed": {"by": "counted", "scale": {"1": "0%", "1.9": "100%"}}}

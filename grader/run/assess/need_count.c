@@ -71,7 +71,7 @@ bool need_count(Count *out, Digest *key, Request *request, const RunPlan *plan, 
 
 bool need_serial_work(double *out, Request *request, const RunPlan *plan, const Spliced *tree,
                       Scope scope) {
-    bool is_weak = plan->unit && plan->run->speed->is_counted;
+    bool is_weak = plan->unit && run_has_counted_marks(plan->run);
     Count count;
     if (!need_counting(&count, NULL, request,
                        (Counting){tree, scope, is_weak ? plan->unit : plan->counted, true, true}))
@@ -130,7 +130,7 @@ double serial_work_of(const Run *run, const Count *count, double alone) {
 bool need_reference_count(const Yardstick **out, Request *request, const RunPlan *plan) {
     Yardsticks *known = yardsticks_of(request, plan);
     const Spliced *reference = request->plan->reference;
-    bool is_marked = plan->run->speed && plan->run->speed->is_counted;
+    bool is_marked = run_has_counted_marks(plan->run);
     Count count = {.problem = "the task's reference cannot be used"};
     double alone = 0;
     *out = &known->figures;

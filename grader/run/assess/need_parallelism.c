@@ -6,10 +6,6 @@
 // So many more collectives than the reference's are worth advice, however little the work.
 static const double TALKATIVE = 1.5;
 
-static bool is_marked(const Run *run) {
-    return run->speed && run->speed->is_counted;
-}
-
 static bool is_parallel(const Run *run) {
     return run->gpus || run->ranks * run->threads > 1;
 }
@@ -104,7 +100,7 @@ static bool need_counted_marks(Ruling *ruling, Request *request, const Passed *p
 }
 
 static void say_uncounted(Ruling *ruling, Arena *arena, const Run *run, const char *problem) {
-    if (is_marked(run))
+    if (run_has_counted_marks(run))
         *ruling = ruling_of(arena, VERDICT_SKIPPED,
                             "the output was right, but its work could not be counted: %s", problem);
     else
@@ -116,10 +112,11 @@ static bool need_yardstick(const Yardstick **out, Request *request, const Passed
     const Run *run = passed->plan->run;
     *out = NULL;
     if (!has_yardstick(request->plan, passed->plan) ||
-        !(is_parallel(run) || is_marked(run) || may_have_missed_foot(request->plan, passed->signs)))
+        !(is_parallel(run) || run_has_counted_marks(run) ||
+          may_have_missed_foot(request->plan, passed->signs)))
         return true;
     return need_reference_count(out, request, passed->plan) &&
-           (!is_marked(run) || !(*out)->count.problem ||
+           (!run_has_counted_marks(run) || !(*out)->count.problem ||
             request_fail(request,
                          "the work of the task's reference cannot be counted (%s); run "
                          "`pargrade verify`",
@@ -132,7 +129,7 @@ bool need_parallelism(Ruling *ruling, const char **limit, Request *request, cons
     const Yardstick *yardstick;
     if (!need_call_check(ruling, request, passed))
         return false;
-    if (ruling->share > 0 && !passed->plan->counted && is_marked(run))
+    if (ruling->share > 0 && !passed->plan->counted && run_has_counted_marks(run))
         say_uncounted(ruling, arena, run, "only C, C++ and CUDA on the CPU can be counted");
     if (ruling->share <= 0 || !passed->plan->counted)
         return true;
@@ -145,9 +142,9 @@ bool need_parallelism(Ruling *ruling, const char **limit, Request *request, cons
             say_uncounted(ruling, arena, run, reference->problem);
         return true;
     }
-    bool decides =
-        is_marked(run) || (reference && (disguise_can_show(run, reference) ||
-                                         may_have_missed_foot(request->plan, passed->signs)));
+    bool decides = run_has_counted_marks(run) ||
+                   (reference && (disguise_can_show(run, reference) ||
+                                  may_have_missed_foot(request->plan, passed->signs)));
     bool advises = false;
     Count count;
     if (!decides && !need_worth_advice(&advises, request, passed))
@@ -168,12 +165,13 @@ bool need_parallelism(Ruling *ruling, const char **limit, Request *request, cons
     ruling->count.reference_chain = reference ? reference->chain : 0;
     ruling->count.advice = count_own_advice(arena, run, &count, reference);
     if ((reference && !need_work_check(ruling, request, passed, &count, reference)) ||
-        (ruling->share > 0 && is_marked(run) &&
+        (ruling->share > 0 && run_has_counted_marks(run) &&
          !need_counted_marks(ruling, request, passed, &count, yardstick)))
         return false;
     double needed =
-        ruling->count.serial_work *
-        (is_marked(run) && run->speed->by == SPEED_BY_WEAK ? run->ranks * run->threads : 1);
+        ruling->count.serial_work * (run_has_counted_marks(run) && run->speed->by == SPEED_BY_WEAK
+                                         ? run->ranks * run->threads
+                                         : 1);
     *limit = count_describe_limit(arena, run, &count,
                                   needed > 0 || !reference ? needed : reference->work);
     return true;

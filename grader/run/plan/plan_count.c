@@ -75,7 +75,7 @@ static bool plan_counted(RunPlan *out, Plan *plan, Error *error) {
     plan_widen_limits(counted, plan->task);
     counted->limits.timeout *= COUNTED_TIME_FACTOR;
     // Threads that make many small choices take turns, and a mark must not be lost to that.
-    if (out->run->speed && out->run->speed->is_counted)
+    if (run_has_counted_marks(out->run))
         counted->limits.timeout *= out->run->threads;
     if (!plan_counting_tools(counted, plan, error))
         return false;
@@ -86,7 +86,7 @@ static bool plan_counted(RunPlan *out, Plan *plan, Error *error) {
 }
 
 static bool plan_unit(RunPlan *out, Plan *plan, const char *secret, Error *error) {
-    const RunPlan *model = out->run->speed->is_counted ? out->counted : out;
+    const RunPlan *model = run_has_counted_marks(out->run) ? out->counted : out;
     if (!model)
         return true;
     RunPlan *unit = arena_copy(&plan->runner->arena, model, sizeof *model);
@@ -109,7 +109,7 @@ bool plan_counting(RunPlan *out, Plan *plan, const char *secret, Error *error) {
     if (out->skipped)
         return true;
     bool can_count = !plan->task->is_hosted && !run->needs_real_gpu;
-    bool is_wanted = !run->is_uncounted || (run->speed && run->speed->is_counted);
+    bool is_wanted = !run->is_uncounted || run_has_counted_marks(run);
     return (!can_count || !is_wanted || plan_counted(out, plan, error)) &&
            (!run->unit || plan_unit(out, plan, secret, error));
 }

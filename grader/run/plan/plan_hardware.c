@@ -198,7 +198,7 @@ static bool plan_node(RunPlan *out, Plan *plan, Error *error) {
         out->skipped = runner->machine.gpu_remark;
         return true;
     }
-    bool is_counted = out->run->speed && out->run->speed->is_counted;
+    bool is_counted = run_has_counted_marks(out->run);
     if (out->tools->toolchain->problem && on_gpus && (runner->options.may_emulate || is_counted)) {
         *out = (RunPlan){.run = out->run, .limits = out->limits, .emulated = true};
         if (!choose_tools(out, plan, on_gpus, error))
