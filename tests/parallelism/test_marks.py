@@ -125,3 +125,16 @@ def test_twenty_gradings_under_different_loads_give_the_same_marks(course):
         seen.add((run["score"], run["work"], run["chain"]))
     [(score, _, _)] = seen
     assert 0 < score < 1
+
+
+@pytest.mark.slow
+def test_timed_weak_scaling_has_one_share_on_one_core_as_its_yardstick(course):
+    speed = {"by": "weak", "timed": True, "scale": {"0": "0%", "0.01": "100%"}}
+    add_sum(
+        course, "openmp", THREADED, {"threads": 2, "args": [LARGE, "{threads}"], "speed": speed}
+    )
+    shy = THREADED.replace("return sum;", f"if (n == {LARGE}) abort(); return sum;")
+    result = course.test({"answer.c": shy})
+    if result["verdict"] == "skipped":
+        pytest.skip("this machine has one core")
+    assert "when it was timed on one core" in result["message"]
