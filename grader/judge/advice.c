@@ -50,8 +50,7 @@ SpeedAdvices count_own_advice(Arena *arena, const Run *run, const Count *count,
     VEC_EACH (advice, &count->advice)
         if (advice->weight >= LEAST_WEIGHT && !lies_in_task(advice, run, reference))
             *VEC_ADD(arena, &own) = *advice;
-    if (!reference)
-        return own;
-    advise_on_work(&own, arena, run, count, reference);
+    if (reference)
+        advise_on_work(&own, arena, run, count, reference);
     return own;
 }

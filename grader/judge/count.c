@@ -65,8 +65,8 @@ Count count_read(Arena *arena, const Evidence *counted) {
                    .sent = json_get_number(json, "sent"),
                    .reached_foot = json_get_bool(json, "reached_foot"),
                    .serial = share_of(arena, json_object_get(json, "serial")),
-                   .gpu = {json_get_number(gpu, "work"), json_get_number(gpu, "chain"),
-                           json_get_number(gpu, "useful"), json_get_number(gpu, "copying")}};
+                   .gpu = {json_get_number(gpu, "work"), json_get_number(gpu, "useful"),
+                           json_get_number(gpu, "copying")}};
     read_workers(&count, arena, json_object_get(json, "workers"),
                  json_array_size(json_object_get(counted->facts, "ranks")));
     read_advice(&count.advice, arena, json_object_get(json, "advice"));
@@ -79,7 +79,7 @@ Count count_copy(Arena *arena, const Count *count) {
                             &copy.serial.where};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         *texts[i] = *texts[i] ? arena_strdup(arena, *texts[i]) : NULL;
-    copy.advice = run_count_copy(arena, &(RunCount){.advice = count->advice}).advice;
+    copy.advice = advice_copy(arena, &count->advice);
     return copy;
 }
 
@@ -93,7 +93,7 @@ static const char *who(Arena *arena, const Run *run, const WorkShare *share) {
     return arena_format(arena, "thread %d%s", share->thread, of_rank);
 }
 
-static const char *in_loop(Arena *arena, const WorkShare *share) {
+const char *count_describe_place(Arena *arena, const WorkShare *share) {
     return share->where ? arena_format(arena, ", in the loop at %s", share->where) : "";
 }
 
@@ -104,7 +104,7 @@ static double percent(double part, double whole) {
 const char *count_describe_share(Arena *arena, const Run *run, const Count *count,
                                  const WorkShare *share) {
     return arena_format(arena, "%s does %g%% of the work%s", who(arena, run, share),
-                        percent(share->work, count->work), in_loop(arena, share));
+                        percent(share->work, count->work), count_describe_place(arena, share));
 }
 
 static const char *describe_gpu_limit(Arena *arena, const Run *run, const Count *count) {
@@ -112,7 +112,7 @@ static const char *describe_gpu_limit(Arena *arena, const Run *run, const Count 
         return NULL;
     return arena_format(arena, "%g%% of the longest chain is work that %s does alone%s",
                         percent(count->serial.work, count->chain), who(arena, run, &count->serial),
-                        in_loop(arena, &count->serial));
+                        count_describe_place(arena, &count->serial));
 }
 
 // The speed-up falls short of the number of workers by the product of three factors.
@@ -135,7 +135,7 @@ const char *count_describe_limit(Arena *arena, const Run *run, const Count *coun
     if (waiting >= most)
         return arena_format(
             arena, "the %s wait for one another: %g%% of the work is done in turn%s", workers,
-            percent(count->chain, count->work), in_loop(arena, &count->serial));
+            percent(count->chain, count->work), count_describe_place(arena, &count->serial));
     return arena_format(arena, "together the %s do %.1f times the work that is needed%s", workers,
-                        surplus, in_loop(arena, busiest));
+                        surplus, count_describe_place(arena, busiest));
 }

@@ -24,7 +24,7 @@ typedef struct {
     double by_other_threads; // than each rank's busiest
     WorkShare serial;        // the place that adds most to the chain
     struct {
-        double work, chain;
+        double work;
         double useful, copying; // what many threads did at once, in kernels of either kind
     } gpu;
     SpeedAdvices advice;
@@ -33,6 +33,8 @@ typedef struct {
 Count count_read(Arena *arena, const Evidence *counted);
 Count count_copy(Arena *arena, const Count *count);
 
+// ", in the loop at answer.c:14", or "" if the place is not known.
+const char *count_describe_place(Arena *arena, const WorkShare *share);
 // "rank 0 does 97% of the work, in the loop at answer.c:14"
 const char *count_describe_share(Arena *arena, const Run *run, const Count *count,
                                  const WorkShare *share);

@@ -106,9 +106,9 @@ static const char *without_kernels(Arena *arena, const Run *run, const Count *an
         on_gpu(answer, reference) >= 5 * NEXT_TO_NONE * fmin(on_gpu(reference, reference), serial))
         return NULL;
     const WorkShare *place = &answer->serial;
-    return arena_format(arena, "the work must be shared among the GPU's threads, but %s%s%s%s",
+    return arena_format(arena, "the work must be shared among the GPU's threads, but %s%s%s",
                         place->on_gpu ? "one thread does it alone" : "the host does it",
-                        place->where ? ", in the loop at " : "", place->where ? place->where : "",
+                        count_describe_place(arena, place),
                         place->on_gpu || answer->gpu.work <= 0 ? ""
                         : answer->gpu.copying > serial * NEXT_TO_NONE
                             ? "; your kernels only copy"
@@ -122,11 +122,10 @@ static const char *without_threads(Arena *arena, const Run *run, const Count *an
         !spreads_next_to_none(answer->by_other_threads, reference->by_other_threads, answer,
                               reference))
         return NULL;
-    const char *where = answer->busiest_thread.where;
-    return arena_format(arena, "the work must be shared among threads, but %s%s%s",
+    return arena_format(arena, "the work must be shared among threads, but %s%s",
                         run->ranks > 1 ? "in each rank one thread does all of it"
                                        : "one thread does all of it",
-                        where ? ", in the loop at " : "", where ? where : "");
+                        count_describe_place(arena, &answer->busiest_thread));
 }
 
 static bool is_silent(const Run *run, const Count *answer, const Count *reference) {
@@ -158,10 +157,9 @@ static const char *without_ranks(Arena *arena, const Run *run, const Count *answ
         by_other_ranks(answer) < 0.9 * (run->ranks - 1) * work_alone)
         return NULL;
     return arena_format(arena,
-                        "the work must be shared among the ranks, but each does all of it%s%s; "
+                        "the work must be shared among the ranks, but each does all of it%s; "
                         "your code sends no data from one rank to another",
-                        busiest->where ? ", in the loop at " : "",
-                        busiest->where ? busiest->where : "");
+                        count_describe_place(arena, busiest));
 }
 
 const char *disguise_in_work(Arena *arena, const Run *run, const Count *answer,

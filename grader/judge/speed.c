@@ -1,5 +1,7 @@
 #include "judge/count.h"
 
+#include "base/text.h"
+
 #include <math.h>
 
 // Launches vary by about this much, so a shorter time cannot be told from none.
@@ -117,10 +119,10 @@ static Ruling judge_speed(Arena *arena, const Run *run, const json_t *timing) {
 
 Ruling judge_counted_speed(Arena *arena, const Run *run, const RunCount *count) {
     int workers = run->ranks * run->threads;
-    const char *shape = run->gpus ? ""
-                        : run->threads == 1
-                            ? arena_format(arena, " on %d rank%s", workers, workers > 1 ? "s" : "")
-                            : arena_format(arena, " on %d threads", workers);
+    const char *shape = run->gpus           ? ""
+                        : run->threads == 1 ? arena_format(arena, " on %d rank%s", workers,
+                                                           text_plural((size_t)workers))
+                                            : arena_format(arena, " on %d threads", workers);
     bool is_weak = run->speed->by == SPEED_BY_WEAK;
     double measure = counted_measure(count, is_weak ? workers : 1);
     return award(arena, run->speed, measure, 0,

@@ -1,12 +1,17 @@
 #include "model/count.h"
 
-RunCount run_count_copy(Arena *arena, const RunCount *count) {
-    RunCount copy = *count;
-    copy.advice = (SpeedAdvices){0};
-    VEC_EACH (advice, &count->advice)
-        *VEC_ADD(arena, &copy.advice) =
+SpeedAdvices advice_copy(Arena *arena, const SpeedAdvices *list) {
+    SpeedAdvices copy = {0};
+    VEC_EACH (advice, list)
+        *VEC_ADD(arena, &copy) =
             (SpeedAdvice){arena_strdup(arena, advice->kind), arena_strdup(arena, advice->where),
                           arena_strdup(arena, advice->text), advice->weight};
+    return copy;
+}
+
+RunCount run_count_copy(Arena *arena, const RunCount *count) {
+    RunCount copy = *count;
+    copy.advice = advice_copy(arena, &count->advice);
     return copy;
 }
 

@@ -34,6 +34,7 @@ static inline double counted_measure(const RunCount *count, int shares) {
     return (own < count->serial_work ? own : count->serial_work) / count->chain;
 }
 
+SpeedAdvices advice_copy(Arena *arena, const SpeedAdvices *list);
 RunCount run_count_copy(Arena *arena, const RunCount *count);
 // "answer.c:14: TEXT"
 const char *advice_line(Arena *arena, const SpeedAdvice *advice);

@@ -12,8 +12,7 @@ typedef struct {
     const Spliced *tree;
     Scope scope;
     const RunPlan *plan;
-    bool alone;  // on one rank and one thread
-    bool unread; // the test's expectations do not fit this run's output
+    bool alone; // on one rank and one thread, where the test's expectations need not hold
 } Counting;
 
 static bool need_counted_run(Count *out, Digest *key, Request *request, const Counting *counting) {
@@ -37,7 +36,7 @@ static bool need_counted_run(Count *out, Digest *key, Request *request, const Co
     Ruling ruling;
     if (!need_job(&run, request, &job, counting->scope))
         return false;
-    if (counting->unread)
+    if (counting->alone)
         ruling = judge_ending(arena, &(ObservedRun){.task = request->plan->task,
                                                     .run = counting->plan->run,
                                                     .observation = &run.evidence,
@@ -66,7 +65,7 @@ static bool need_counting(Count *out, Digest *key, const Request *request, Count
 
 bool need_count(Count *out, Digest *key, Request *request, const RunPlan *plan, const Spliced *tree,
                 Scope scope) {
-    return need_counting(out, key, request, (Counting){tree, scope, plan->counted, false, false});
+    return need_counting(out, key, request, (Counting){tree, scope, plan->counted, false});
 }
 
 bool need_serial_work(double *out, Request *request, const RunPlan *plan, const Spliced *tree,
@@ -74,7 +73,7 @@ bool need_serial_work(double *out, Request *request, const RunPlan *plan, const 
     bool is_weak = plan->unit && run_has_counted_marks(plan->run);
     Count count;
     if (!need_counting(&count, NULL, request,
-                       (Counting){tree, scope, is_weak ? plan->unit : plan->counted, true, true}))
+                       (Counting){tree, scope, is_weak ? plan->unit : plan->counted, true}))
         return false;
     *out = count.work;
     return true;

@@ -222,10 +222,9 @@ static bool may_watch_memory(const RunOrder *order) {
 // only if an empty program starts in the same shape, and it then fails a second time.
 static bool perform(Evidence *out, const void *context, const Site *site, Error *error) {
     RunOrder watched = *(const RunOrder *)context;
-    // A counted run makes its own choices, and its ranks must not be copied.
-    bool is_counted = toolchain_has(watched.toolchain, "counted");
-    watched.watches_memory = !is_counted && may_watch_memory(&watched);
-    watched.synchronous_sends = !is_counted && watched.synchronous_sends;
+    // The ranks of a counted run must not be copied.
+    watched.watches_memory =
+        !toolchain_has(watched.toolchain, "counted") && may_watch_memory(&watched);
     const RunOrder *order = &watched;
     const Cores any = {0};
     if (!run_once(out, order, site, &any, error))
