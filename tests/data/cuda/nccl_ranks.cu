@@ -23,7 +23,13 @@ int main(int, char **argv) {
     }
     while (name == "late" && rank == 2 && !(has_reported_waiting(0) && has_reported_waiting(1)))
         usleep(10000);
-    if (name == "late" || (name == "left" && rank != 2))
+    if (name == "left" && rank == 2) {
+        ncclCommDestroy(comm);
+        // Open MPI 4's mpirun may hang if it ends a job while a rank is in MPI_Finalize.
+        for (;;)
+            pause();
+    }
+    if (name == "late" || name == "left")
         ncclAllReduce(values, values, 8, ncclInt, ncclSum, comm, stream); // all_reduce
     cudaStreamSynchronize(stream);
     leave();
