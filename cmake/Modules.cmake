@@ -15,11 +15,14 @@ function(pargrade_checked target)
   pargrade_warnings(${target})
   # What is cached depends on it; see base/build_id.h.
   target_link_options(${target} PRIVATE LINKER:--build-id)
+  # Or every worker would look up the same functions again.
+  target_link_options(${target} PRIVATE LINKER:-z,now)
   if(PARGRADE_SANITIZE)
     # Reports need only lines. Relocating the sanitizers' tables would slow down every start.
     target_compile_options(${target} PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all
                            -g1)
     target_link_options(${target} PRIVATE -fsanitize=address,undefined -no-pie)
+    target_compile_definitions(${target} PRIVATE PARGRADE_SANITIZED)
   endif()
 endfunction()
 

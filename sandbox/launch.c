@@ -131,16 +131,23 @@ static bool become_box(Arena *arena, const Launch *launch, Error *error) {
     return fail_errno(error, "cannot run %s", view.argv.items[0]);
 }
 
+typedef struct {
+    const Launch *launch;
+    Arena *arena;
+    Error *error;
+} Launcher;
+
 static int run_launcher(void *context) {
-    SCOPED(arena_dispose) Arena arena = {0};
-    SCOPED(error_dispose) Error error = {0};
-    become_box(&arena, context, &error);
-    dprintf(STDERR_FILENO, "%s\n", error_text(&error));
+    const Launcher *launcher = context;
+    become_box(launcher->arena, launcher->launch, launcher->error);
+    dprintf(STDERR_FILENO, "%s\n", error_text(launcher->error));
     return 1;
 }
 
 bool launch_start(pid_t *out, const Launch *launch, Error *error) {
-    return process_fork(out, run_launcher, (void *)launch, error);
+    SCOPED(arena_dispose) Arena arena = {0};
+    SCOPED(error_dispose) Error complaint = {0};
+    return process_spawn(out, run_launcher, &(Launcher){launch, &arena, &complaint}, error);
 }
 
 static bool link_loan(Arena *arena, const char *root, const SandboxLoan *loan, Error *error) {

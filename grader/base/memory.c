@@ -6,6 +6,14 @@
 #include <string.h>
 #include <unistd.h>
 
+// Small allocations share blocks, which grow from the first size to the last. That keeps them on few
+// pages, and a worker pays for each page that it writes to. AddressSanitizer must see each apart.
+#ifdef PARGRADE_SANITIZED
+enum { FIRST_BLOCK = 0, LAST_BLOCK = 0 };
+#else
+enum { FIRST_BLOCK = 480, LAST_BLOCK = 16 * FIRST_BLOCK };
+#endif
+
 struct ArenaBlock {
     struct ArenaBlock *next;
     void (*release)(void *object); // if set, `data` holds the object's address
@@ -56,15 +64,31 @@ void fd_dispose(int *fd) {
     *fd = -1;
 }
 
-void *arena_alloc(Arena *arena, size_t size) {
-    struct ArenaBlock *block = xalloc(sizeof *block + size);
-    block->next = arena->blocks;
+static void *add_block(Arena *arena, struct ArenaBlock *block) {
+    *block = (struct ArenaBlock){.next = arena->blocks};
     arena->blocks = block;
     return block->data;
 }
 
+void *arena_alloc(Arena *arena, size_t size) {
+    const size_t header = sizeof(struct ArenaBlock), step = _Alignof(max_align_t);
+    if (size >= FIRST_BLOCK)
+        return add_block(arena, xalloc(header + size));
+    size = size ? (size + step - 1) / step * step : step;
+    if (size > arena->room) {
+        arena->block_size = !arena->block_size              ? FIRST_BLOCK
+                            : arena->block_size < LAST_BLOCK ? 2 * arena->block_size
+                                                             : LAST_BLOCK;
+        arena->room = arena->block_size;
+        arena->free = add_block(arena, xresize(NULL, 1, header + arena->room));
+    }
+    arena->free += size;
+    arena->room -= size;
+    return memset(arena->free - size, 0, size);
+}
+
 void arena_adopt(Arena *arena, void *object, void (*release)(void *object)) {
-    *(void **)arena_alloc(arena, sizeof object) = object;
+    *(void **)add_block(arena, xalloc(sizeof(struct ArenaBlock) + sizeof object)) = object;
     arena->blocks->release = release;
 }
 
@@ -96,6 +120,7 @@ void arena_take_over(Arena *arena, Arena *other) {
         block->next = arena->blocks;
         arena->blocks = block;
     }
+    *other = (Arena){0};
 }
 
 void arena_dispose(Arena *arena) {
@@ -107,4 +132,5 @@ void arena_dispose(Arena *arena) {
         free(arena->blocks);
         arena->blocks = next;
     }
+    *arena = (Arena){0};
 }

@@ -24,6 +24,8 @@ void fd_dispose(int *fd);
 // Owns many allocations that end together. Starts as {0}.
 typedef struct {
     struct ArenaBlock *blocks;
+    char *free; // the unused end of the block that small allocations come from
+    size_t room, block_size;
 } Arena;
 
 void *arena_alloc(Arena *arena, size_t size) __attribute__((returns_nonnull));

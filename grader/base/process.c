@@ -22,21 +22,35 @@ static void reset_signals(void) {
     sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
+__attribute__((noreturn)) static void be_child(pid_t parent, int (*work)(void *), void *context) {
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent)
+        _exit(PROCESS_CANNOT_RUN);
+    reset_signals();
+    _exit(work(context));
+}
+
 bool process_fork(pid_t *out, int (*work)(void *context), void *context, Error *error) {
     pid_t parent = getpid();
     fflush(NULL);
     *out = fork();
     if (*out < 0)
         return fail_errno(error, "cannot start a process");
+    if (*out == 0)
+        be_child(parent, work, context);
     // Both sides set the group, so that neither has to wait for the other.
     setpgid(*out, *out);
-    if (*out > 0)
-        return true;
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != parent)
-        _exit(PROCESS_CANNOT_RUN);
-    reset_signals();
-    _exit(work(context));
+    return true;
+}
+
+bool process_spawn(pid_t *out, int (*work)(void *context), void *context, Error *error) {
+    pid_t parent = getpid();
+    pid_t child = vfork();
+    if (child == 0)
+        be_child(parent, work, context);
+    *out = child;
+    return child > 0 || fail_errno(error, "cannot start a process");
 }
 
 static bool await_child(int *status, pid_t pid, double deadline, const sigset_t *child_signal) {

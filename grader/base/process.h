@@ -12,6 +12,9 @@ enum { PROCESS_CANNOT_RUN = 127 }; // an exit status, as in the shell
 // handlers. The copy has default signal handling, a process group of its own (so Ctrl-C reaches
 // only the parent), and is killed when its parent dies.
 bool process_fork(pid_t *out, int (*work)(void *context), void *context, Error *error);
+// The same without the cost of a copy, for work that ends in exec. Until then the caller stands
+// still, and the child works in its memory: what the child allocates is the caller's to free.
+bool process_spawn(pid_t *out, int (*work)(void *context), void *context, Error *error);
 
 // Waits for a child until `deadline` (by clock_seconds; INFINITY for none). False if it still runs.
 bool process_wait(int *status, pid_t pid, double deadline);
