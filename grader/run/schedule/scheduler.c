@@ -145,6 +145,12 @@ static bool check_all_unchanged(Runner *runner, const Strings *paths, Error *err
     return true;
 }
 
+// The job would be started again for ever.
+static bool check_suffices(const Evidence *evidence, const Job *job, Error *error) {
+    return evidence_fault(evidence) || !job->suffices || job->suffices(evidence, job->order) ||
+           fail(error, "a job did not record all that it was asked for; grade again");
+}
+
 // Once a worker has waited in vain, the call's others do not wait.
 static bool take_turn(Claim *out, Site *site, const StartedJob *started, Error *error) {
     const Job *job = started->job;
@@ -182,7 +188,7 @@ static bool perform_once(Evidence *out, const StartedJob *started, Error *error)
     bool done =
         take_turn(&claim, &site, started, error) &&
         started->job->perform(out, started->job->order, &site, error) &&
-        check_all_unchanged(runner, &read, error) &&
+        check_all_unchanged(runner, &read, error) && check_suffices(out, started->job, error) &&
         (!fs_is_folder(site.artifacts) ||
          store_adopt_artifacts(out, &runner->stores[booking->scope], site.artifacts, error));
     fs_remove_tree(site.artifacts);

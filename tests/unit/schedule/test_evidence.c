@@ -47,6 +47,14 @@ static void evidence_that_does_not_suffice_is_made_again(void **state) {
     assert_turn(fake, "", "a");
 }
 
+static void new_evidence_that_does_not_suffice_is_a_fault(void **state) {
+    Fake *fake = *state;
+    Wish *insatiable = wish(fake, 'a', (Job){.suffices = never});
+    assert_turn(fake, "", "a");
+    assert_turn(fake, "a", "");
+    assert_got(insatiable, "a job did not record all that it was asked for; grade again");
+}
+
 static void evidence_from_outside_a_sandbox_is_kept_apart(void **state) {
     Fake *fake = *state;
     fake->runner.options.unsandboxed = true;
@@ -124,6 +132,7 @@ int main(void) {
         FAKE_TEST(stored_evidence_starts_nothing),
         FAKE_TEST(evidence_for_one_call_ends_with_it),
         FAKE_TEST(evidence_that_does_not_suffice_is_made_again),
+        FAKE_TEST(new_evidence_that_does_not_suffice_is_a_fault),
         FAKE_TEST(evidence_from_outside_a_sandbox_is_kept_apart),
         FAKE_TEST(a_contended_timeout_is_retried_alone),
         FAKE_TEST(contention_is_retried_once_and_not_kept_beyond_the_call),
