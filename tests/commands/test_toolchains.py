@@ -1,5 +1,6 @@
 """Open MPI 4 and 5, a course's own toolchains, and tools that are missing."""
 
+import json
 import os
 import shutil
 
@@ -179,3 +180,27 @@ def test_a_build_reads_the_profile_that_debians_nvcc_keeps_in_etc(course):
         answer, program=course.folder / "pargrade"
     )
     assert_verdict(result, "passed")
+
+
+REFUSING_NVCC = """#!/bin/sh
+[ "$1" != --version ] || exec echo release 13.0
+for source; do :; done
+echo "$source(2): error: not today" >&2
+exit 1
+"""
+
+
+def test_an_nvcc_that_is_installed_later_judges_what_was_built_before(course):
+    tools = course.folder / "tools"
+    emulated = {
+        "mounts": [str(tools)],
+        "environment": {"PARGRADE_CUDA_CPU_NVCC": str(tools / "nvcc")},
+    }
+    course.write({"toolchains/cuda.yaml": json.dumps({"when": {"emulated": emulated}})})
+    task = {"language": "cuda", "submit": "main.cu"}
+    course.add_task(task, PRINTS_42, reference={"main.cu": printing("42")})
+    write_files(tools, {})
+    assert "passed" in course.run("verify", "--emulate").output
+
+    write_files(tools, {"nvcc": Executable(REFUSING_NVCC)})
+    assert "not today (says nvcc)" in course.run("verify", "--emulate").output

@@ -151,3 +151,13 @@ void cuda_fit(Toolchain *toolchain, Variables *variables, Hasher *versions, Mach
     variables_set_list(arena, variables, "cuda_include", &search.includes);
     variables_set_list(arena, variables, "cuda_lib", &search.library_folders);
 }
+
+void cuda_hash_judges(Hasher *hasher, const Toolchain *toolchain, Machine *machine) {
+    static const char variable[] = "PARGRADE_CUDA_CPU_NVCC=";
+    Strings paths = {0};
+    VEC_EACH (setting, &toolchain->environment)
+        if (string_starts_with(*setting, variable))
+            strings_split(machine->arena, &paths, *setting + strlen(variable), ":");
+    VEC_EACH (path, &paths)
+        hasher_add_text(hasher, machine_program(machine, *path, &(Strings){0})->version);
+}

@@ -9,5 +9,7 @@
 // {kernel_exclude}, adds the mounts that they need, or sets the toolchain's problem.
 void cuda_fit(Toolchain *toolchain, Variables *variables, Hasher *versions, Machine *machine,
               bool needs_toolkit);
+// Adds the version of each nvcc that the emulator may ask what is a compile error.
+void cuda_hash_judges(Hasher *hasher, const Toolchain *toolchain, Machine *machine);
 
 #endif

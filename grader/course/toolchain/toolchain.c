@@ -173,9 +173,10 @@ static void fit_programs(Fitting *fitting) {
                      (char *)NULL);
 }
 
-static Digest build_identity_of(const Toolchain *toolchain) {
+static Digest build_identity_of(const Toolchain *toolchain, Machine *machine) {
     Hasher hasher = hasher_start();
     hasher_add_text(&hasher, toolchain->platform.hex);
+    cuda_hash_judges(&hasher, toolchain, machine);
     const Strings *lists[] = {&toolchain->sources,     &toolchain->mounts,
                               &toolchain->compiler,    &toolchain->flags,
                               &toolchain->debug_flags, &toolchain->link_flags,
@@ -229,7 +230,7 @@ bool toolchain_load(const Toolchain **out, Machine *machine, const Course *cours
     fit_programs(&fitting);
     search_paths_lend(toolchain, machine);
     toolchain->platform = hasher_finish(&fitting.versions);
-    toolchain->for_builds = build_identity_of(toolchain);
+    toolchain->for_builds = build_identity_of(toolchain, machine);
     toolchain->identity = identity_of(toolchain);
     *out = toolchain;
     return true;
