@@ -141,6 +141,15 @@ static inline bool run_has_counted_marks(const Run *run) {
     return run->speed && run->speed->is_counted;
 }
 
+static inline bool run_scales_weakly(const Run *run) {
+    return run->speed && run->speed->by == SPEED_BY_WEAK;
+}
+
+// How many times its input is that of one rank and one thread.
+static inline int run_shares(const Run *run) {
+    return run_scales_weakly(run) ? run->ranks * run->threads : 1;
+}
+
 static inline bool run_is_timed(const Run *run) {
     return run->speed && !run->speed->is_counted;
 }

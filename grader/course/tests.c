@@ -49,8 +49,7 @@ static bool load_recorded_count(Run *run, Loader *loader, const Node *node, Erro
 
 // A kit has the outcome of this run, and not its input.
 static bool load_unit(Run *run, Loader *loader, const Node *test, Error *error) {
-    if (!run->speed || run->speed->by != SPEED_BY_WEAK ||
-        (run->speed->is_counted && run->recorded_count))
+    if (!run_scales_weakly(run) || (run->speed->is_counted && run->recorded_count))
         return true;
     Run *unit = arena_copy(loader->arena, run, sizeof *run);
     unit->ranks = unit->threads = 1;

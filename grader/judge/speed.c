@@ -123,8 +123,8 @@ Ruling judge_counted_speed(Arena *arena, const Run *run, const RunCount *count) 
                         : run->threads == 1 ? arena_format(arena, " on %d rank%s", workers,
                                                            text_plural((size_t)workers))
                                             : arena_format(arena, " on %d threads", workers);
-    bool is_weak = run->speed->by == SPEED_BY_WEAK;
-    double measure = counted_measure(count, is_weak ? workers : 1);
+    bool is_weak = run_scales_weakly(run);
+    double measure = counted_measure(count, run_shares(run));
     return award(arena, run->speed, measure, 0,
                  arena_format(arena, "a counted %s of %.2f%s",
                               is_weak ? "weak efficiency" : "speed-up", measure, shape));

@@ -29,8 +29,7 @@ static bool is_on_a_curve(const View *view, size_t index) {
 
 // A run that is not marked by its count has no yardstick, and shows its parallelism.
 static double height_of(const Run *run, const RunCount *count) {
-    bool is_weak = run->speed && run->speed->by == SPEED_BY_WEAK;
-    int shares = is_weak ? run->ranks * run->threads : 1;
+    int shares = run_shares(run);
     return count->serial_work > 0 ? counted_measure(count, shares)
                                   : parallelism_of(count->work, count->chain) / shares;
 }
@@ -46,7 +45,7 @@ static void add_run(Chart *chart, const Run *run, const RunCount *count) {
 }
 
 static Chart start_chart(Arena *arena, const Run *run, const RunCount *count) {
-    bool is_weak = run->speed && run->speed->by == SPEED_BY_WEAK;
+    bool is_weak = run_scales_weakly(run);
     const char *measure = is_weak                  ? "Efficiency"
                           : count->serial_work > 0 ? "Speed-up"
                                                    : "Parallelism";
@@ -79,7 +78,7 @@ void add_scaling(Html *html, const View *view) {
         }
         if (most == 1 || (!leader->speed && chart.series.items[0].points.count < 2))
             continue;
-        chart_add_ideal(&chart, 1, most, leader->speed && leader->speed->by == SPEED_BY_WEAK);
+        chart_add_ideal(&chart, 1, most, run_scales_weakly(leader));
         chart_write(html, &chart);
         curves++;
     }

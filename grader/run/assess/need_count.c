@@ -121,8 +121,8 @@ bool need_reference_signs(const Signs **out, Request *request, const RunPlan *pl
 
 // A program that cannot run alone, such as a master with workers, is taken as it is.
 double serial_work_of(const Run *run, const Count *count, double alone) {
-    if (run->speed->by == SPEED_BY_WEAK)
-        return alone > 0 ? alone : count->work / (run->ranks * run->threads);
+    if (run_scales_weakly(run))
+        return alone > 0 ? alone : count->work / run_shares(run);
     return 2 * alone >= count->chain && alone > 0 ? alone : count->work;
 }
 

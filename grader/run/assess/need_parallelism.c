@@ -168,10 +168,7 @@ bool need_parallelism(Ruling *ruling, const char **limit, Request *request, cons
         (ruling->share > 0 && run_has_counted_marks(run) &&
          !need_counted_marks(ruling, request, passed, &count, yardstick)))
         return false;
-    double needed =
-        ruling->count.serial_work * (run_has_counted_marks(run) && run->speed->by == SPEED_BY_WEAK
-                                         ? run->ranks * run->threads
-                                         : 1);
+    double needed = ruling->count.serial_work * run_shares(run);
     *limit = count_describe_limit(arena, run, &count,
                                   needed > 0 || !reference ? needed : reference->work);
     return true;

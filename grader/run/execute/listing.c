@@ -1,32 +1,28 @@
 #include "execute/listing.h"
 
+#include "base/lexer.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-enum { MATHS_WORK = 40, HELPER_WORK = 20, LINE_MAX_SIZE = 256, NAME_SIZE = 32 };
+enum { MATHS_WORK = 40, HELPER_WORK = 20, LINE_MAX_SIZE = 256 };
 
-// Each word has a space on both sides.
 static const char MATHS[] =
-    " sin cos sincos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh "
+    "sin cos sincos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh "
     "exp exp2 exp10 expm1 log log2 log10 log1p pow cbrt hypot erf erfc tgamma "
-    "lgamma fmod remainder cabs cexp clog cpow csqrt ";
+    "lgamma fmod remainder cabs cexp clog cpow csqrt";
 static const char HELPERS[] =
-    " rand rand_r random drand48 erand48 lrand48 nrand48 malloc calloc "
+    "rand rand_r random drand48 erand48 lrand48 nrand48 malloc calloc "
     "realloc free _Znwm _Znam _ZdlPv _ZdlPvm _ZdaPv strlen strcmp strncmp "
-    "memcmp memchr strchr strstr ";
-static const char CALLS[] = " call callq bl blr ", ENDS[] = " jmp jmpq ret retq ud2 b br ";
-static const char LOADS[] = " mov movq movl movb movw movzbl movzwl movsbl movswl movslq ldr ldrb "
-                            "ldrh ldar ldarb ldarh ";
+    "memcmp memchr strchr strstr";
+static const char CALLS[] = "call callq bl blr", ENDS[] = "jmp jmpq ret retq ud2 b br";
+static const char LOADS[] = "mov movq movl movb movw movzbl movzwl movsbl movswl movslq ldr ldrb "
+                            "ldrh ldar ldarb ldarh";
 static const char COMPARES[] =
-    " cmp cmpq cmpl cmpw cmpb test testq testl testw testb tst pause yield mfence dmb ";
+    "cmp cmpq cmpl cmpw cmpb test testq testl testw testb tst pause yield mfence dmb";
 
 static bool is_among(const char *words, const char *word, size_t length) {
-    char spaced[NAME_SIZE + 3] = " ";
-    if (!length || length > NAME_SIZE)
-        return false;
-    memcpy(spaced + 1, word, length);
-    spaced[length + 1] = ' ';
-    return strstr(words, spaced) != NULL;
+    return word_is_among((Bytes){word, length}, words);
 }
 
 static uint16_t work_of_call(const char *callee) {
@@ -64,7 +60,7 @@ static bool loads_scratch_register(const char *operands) {
     while (last > operands && last[-1] != ',')
         last--;
     if (*last == '%')
-        return is_among(" %rax %eax %al %rcx %ecx %cl %rdx %edx %dl %rsi %esi %rdi %edi ", last,
+        return is_among("%rax %eax %al %rcx %ecx %cl %rdx %edx %dl %rsi %esi %rdi %edi", last,
                         (size_t)(end - last));
     return strchr("wx", operands[0]) && operands[0] && operands[1] && operands[2] == ',';
 }
@@ -79,7 +75,7 @@ static uint32_t target_of(const char *operands) {
 
 static bool is_branch(const char *name, size_t length) {
     return name[0] == 'j' || string_starts_with(name, "b.") ||
-           is_among(" cbz cbnz tbz tbnz ", name, length);
+           is_among("cbz cbnz tbz tbnz", name, length);
 }
 
 static uint8_t register_number(const char *name) {
@@ -115,7 +111,7 @@ static void read_operation(Instruction *out, const char *text) {
     const char *operands = text + length + strspn(text + length, " \t");
     bool is_fence = string_starts_with(text, "lock or") && string_ends_with(text, "(%rsp)");
     bool is_swap = string_starts_with(text, "xchg") && strchr(operands, '(');
-    if (is_among(" bnd notrack repz data16 cs addr32 ", text, length) && *operands)
+    if (is_among("bnd notrack repz data16 cs addr32", text, length) && *operands)
         read_operation(out, operands);
     else if (string_starts_with(text, "nop") || string_equal(operands, "%ax,%ax"))
         *out = (Instruction){.address = out->address, .kind = INSTRUCTION_PADDING};
@@ -124,7 +120,7 @@ static void read_operation(Instruction *out, const char *text) {
     else if (is_among(ENDS, text, length) || is_branch(text, length)) {
         out->kind = is_among(ENDS, text, length) ? INSTRUCTION_END : INSTRUCTION_BRANCH;
         out->target = target_of(operands);
-    } else if (is_swap || (is_among(" lock ", text, length) && !is_fence)) {
+    } else if (is_swap || (is_among("lock", text, length) && !is_fence)) {
         out->is_atomic = true;
         out->kind =
             is_swap || string_starts_with(operands, "cmpxchg") ? INSTRUCTION_LOOK : out->kind;

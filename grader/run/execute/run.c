@@ -279,11 +279,10 @@ Job run_job(const RunOrder *order) {
                            order->is_literal,
                            order->chance,
                            order->locates_calls,
+                           order->times_gpus,
                            supervisor_ends_on_failure(order)};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         hasher_add_number(&key, numbers[i]);
-    if (order->times_gpus)
-        hasher_add_text(&key, "times_gpus");
     if (order->nodes) {
         hasher_add_number(&key, order->nodes);
         hasher_add_text(&key, order->cluster->network);
