@@ -11,6 +11,12 @@ Evidence evidence_new(void) {
     return (Evidence){.facts = json_object()};
 }
 
+Evidence evidence_of_fault(const char *text) {
+    Evidence evidence = evidence_new();
+    json_put_text(evidence.facts, "fault", text);
+    return evidence;
+}
+
 void evidence_dispose(Evidence *evidence) {
     json_dispose(&evidence->facts);
     buf_dispose(&evidence->data);

@@ -11,6 +11,7 @@ typedef struct {
 } Evidence;
 
 Evidence evidence_new(void);
+Evidence evidence_of_fault(const char *text);
 void evidence_dispose(Evidence *evidence);
 
 void evidence_attach(Evidence *evidence, const char *name, Bytes bytes);

@@ -280,6 +280,24 @@ void assessment_conclude(Assessment *assessment) {
     assessment->done = true;
 }
 
+// Whatever keeps a run out of the row is met again when the run is asked for.
+static void start_runs_in_a_row(Assessment *assessment, Scheduler *scheduler) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    const Built *built = assessment->builds.items[0];
+    VEC(Job) jobs = {0};
+    for (size_t i = 0; i < assessment->plan->task->runs.count; i++) {
+        const RunPlan *plan = &assessment->plan->runs[i];
+        Request request = {assessment->plan, scheduler, &arena, NULL};
+        Launch *launch = arena_alloc(&arena, sizeof *launch);
+        if (why_skipped(assessment, i) || plan->tools != built->tools || plan->real_gpus ||
+            !need_launch(launch, &request, plan))
+            continue;
+        launch->order.program = &built->program;
+        *VEC_ADD(&arena, &jobs) = run_job(&launch->order);
+    }
+    scheduler_start_row(scheduler, jobs.items, jobs.count, assessment->scope);
+}
+
 static void advance_runs(Assessment *assessment, Scheduler *scheduler) {
     size_t count = assessment->plan->task->runs.count, first = 0;
     while (first < count && why_skipped(assessment, first))
@@ -287,6 +305,8 @@ static void advance_runs(Assessment *assessment, Scheduler *scheduler) {
     if (first < count &&
         !advance_first_build(assessment, scheduler, &assessment->plan->runs[first]))
         return;
+    if (first < count && !assessment->runs && scheduler->is_crowded)
+        start_runs_in_a_row(assessment, scheduler);
     bool done = true;
     for (size_t i = 0; i < count; i++)
         if (!state_of(assessment, i)->ruling.message)

@@ -38,27 +38,21 @@ void pool_dispose(Pool *pool) {
     *pool = (Pool){0};
 }
 
-static Evidence fault_of(const char *text) {
-    Evidence evidence = evidence_new();
-    json_put_text(evidence.facts, "fault", text);
-    return evidence;
-}
-
 typedef struct {
     Work *work;
     const void *context;
     int result;
-} Assignment;
+} Started;
 
 static int run_worker(void *context) {
-    const Assignment *assignment = context;
+    const Started *started = context;
     SCOPED(evidence_dispose) Evidence evidence = evidence_new();
     SCOPED(error_dispose) Error error = {0};
-    if (!assignment->work(&evidence, assignment->context, &error)) {
+    if (!started->work(&evidence, started->context, &error)) {
         evidence_dispose(&evidence);
-        evidence = fault_of(error_text(&error));
+        evidence = evidence_of_fault(error_text(&error));
     }
-    return !evidence_write(assignment->result, &evidence);
+    return !evidence_write(started->result, &evidence);
 }
 
 bool pool_start(size_t *place, Pool *pool, Work *work, const void *context, Error *error) {
@@ -69,8 +63,7 @@ bool pool_start(size_t *place, Pool *pool, Work *work, const void *context, Erro
     worker->result = memfd_create("evidence", MFD_CLOEXEC);
     if (worker->result < 0)
         return fail_errno(error, "cannot start a worker");
-    if (!process_fork(&worker->pid, run_worker, &(Assignment){work, context, worker->result},
-                      error)) {
+    if (!process_fork(&worker->pid, run_worker, &(Started){work, context, worker->result}, error)) {
         fd_dispose(&worker->result);
         worker->pid = 0;
         return false;
@@ -91,7 +84,7 @@ static bool reap(PoolNews *news, Pool *pool) {
                                  WIFSIGNALED(status) ? "signal" : "exit code",
                                  WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status));
             evidence_dispose(&news->evidence);
-            news->evidence = fault_of(text);
+            news->evidence = evidence_of_fault(text);
         }
         fd_dispose(&worker->result);
         worker->pid = 0;

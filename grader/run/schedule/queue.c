@@ -52,6 +52,9 @@ static bool step(Queue *queue, QueueEntry *entry, Error *error) {
     const Asker *asker = &entry->asker;
     queue->scheduler.obstacles = (Obstacles){0};
     queue->scheduler.trail = NULL;
+    queue->scheduler.is_crowded =
+        queue->progress.total - queue->progress.done - queue->active_count >=
+        (size_t)queue->scheduler.runner->options.jobs;
     StepOutcome outcome = asker->step(queue, asker->context, asker->index, error);
     entry->obstacles = queue->scheduler.obstacles;
     if (outcome == STEP_DONE)

@@ -13,7 +13,9 @@
 //
 // A WORKER is a process that does one job. Its PLACE is a number that no other running worker has.
 // A BOOKING is the threads, memory and GPUs that its job holds. A job starts if its booking fits
-// beside the others, or if nothing else runs.
+// beside the others, or if nothing else runs. While other askers can fill the cores, a worker may
+// do a ROW of one asker's jobs, since a process costs more than all else that a short run needs of
+// us. What it has not begun after a second is asked for again, like any job.
 //
 // The QUEUE (queue.c) holds the askers. A new one waits in the BACKLOG, and is ACTIVE from its
 // first step until it is done. Only so many are active at once, which bounds their memory. In a
@@ -33,19 +35,15 @@
 #include "schedule/scheduler.h"
 
 #include "base/clock.h"
-#include "base/fs.h"
-#include "base/path.h"
-#include "schedule/claim.h"
+#include "schedule/worker.h"
 
 #include <math.h>
-#include <sys/resource.h>
+#include <sys/param.h>
 
 // Waiting ranks yield their core, so an untimed run may have many more of them than there are
 // cores. Most of a short run on a GPU is spent on the host, and eight ranks keep the
 // driver busy. More only make each other slow, until they time out.
-enum { THREADS_PER_CORE = 10, RANKS_PER_GPU = 8, MAX_GPUS = 64 };
-// For a claim, in seconds: several times what a timed job takes.
-static const double PATIENCE = 600;
+enum { THREADS_PER_CORE = 10, RANKS_PER_GPU = 8 };
 
 static bool start_process(size_t *place, void *pool, Work *work, const void *job, Error *error) {
     return pool_start(place, pool, work, job, error);
@@ -120,110 +118,36 @@ static bool fits(const Scheduler *scheduler, const Booking *wanted) {
             (threads <= THREADS_PER_CORE * machine->cores && memory <= machine->free_memory));
 }
 
-typedef struct {
-    Runner *runner;
-    const Job *job;
-    const Booking *booking;
-    size_t serial;
-} StartedJob;
-
-// Where the time went: into the sandboxed commands, or into their sandboxes as well.
-static void note_cpu_time(Evidence *out, double commands) {
-    struct rusage use = {0};
-    getrusage(RUSAGE_CHILDREN, &use);
-    json_put_number(out->facts, "command_cpu", commands);
-    json_put_number(out->facts, "sandbox_cpu",
-                    (double)(use.ru_utime.tv_sec + use.ru_stime.tv_sec) +
-                        1e-6 * (double)(use.ru_utime.tv_usec + use.ru_stime.tv_usec));
+static const Booking *booking_with(const Scheduler *scheduler, const Digest *key) {
+    VEC_EACH (booking, &scheduler->bookings)
+        for (size_t i = 0; booking->busy && i < booking->count; i++)
+            if (digest_equal(&booking->keys[i], key))
+                return booking;
+    return NULL;
 }
 
-// They were sound when the job was asked for, but the evidence would outlast any damage since.
-static bool check_all_unchanged(Runner *runner, const Strings *paths, Error *error) {
-    VEC_EACH (path, paths)
-        if (!runner_check_unchanged(runner, *path, error))
-            return false;
-    return true;
-}
-
-// The job would be started again for ever.
-static bool check_suffices(const Evidence *evidence, const Job *job, Error *error) {
-    return evidence_fault(evidence) || !job->suffices || job->suffices(evidence, job->order) ||
-           fail(error, "a job did not record all that it was asked for; grade again");
-}
-
-// Once a worker has waited in vain, the call's others do not wait.
-static bool take_turn(Claim *out, Site *site, const StartedJob *started, Error *error) {
-    const Job *job = started->job;
-    Runner *runner = started->runner;
-    const char *mark = path_join(site->arena, runner->scratch[SCOPE_CALL].path, "waited-in-vain");
-    ClaimOrder order = {.cores = &runner->machine.physical_cores,
-                        .core_count = job->needs_machine_alone ? (size_t)job->threads : 0,
-                        .gpus = site->gpus,
-                        .gpus_alone = started->booking->alone || job->needs_gpus_alone,
-                        .patience = fs_exists(mark) ? 0 : PATIENCE};
-    if (!claim_take(out, &order, error))
-        return false;
-    site->cores = out->cores;
-    return !out->gave_up || fs_write(mark, bytes_of(""), 0600, error);
-}
-
-static bool perform_once(Evidence *out, const StartedJob *started, Error *error) {
-    Runner *runner = started->runner;
-    const Booking *booking = started->booking;
-    SCOPED(arena_dispose) Arena arena = {0};
-    double cpu_seconds = 0;
-    Strings read = {0};
-    Site site = {.arena = &arena,
-                 .read = &read,
-                 .cpu_seconds = &cpu_seconds,
-                 .artifacts = arena_format(&arena, "%s/job-%zu",
-                                           runner->scratch[booking->scope].path, started->serial),
-                 .masks = &runner->masks,
-                 .unsandboxed = runner->options.unsandboxed,
-                 .patient = booking->alone};
-    for (size_t gpu = 0; gpu < MAX_GPUS; gpu++)
-        if (booking->gpus & bit(gpu))
-            *VEC_ADD(&arena, &site.gpus) = machine_gpus(&runner->machine)->items[gpu];
-    SCOPED(claim_dispose) Claim claim = {0};
-    bool done =
-        take_turn(&claim, &site, started, error) &&
-        started->job->perform(out, started->job->order, &site, error) &&
-        check_all_unchanged(runner, &read, error) && check_suffices(out, started->job, error) &&
-        (!fs_is_folder(site.artifacts) ||
-         store_adopt_artifacts(out, &runner->stores[booking->scope], site.artifacts, error));
-    fs_remove_tree(site.artifacts);
-    note_cpu_time(out, cpu_seconds);
-    return done;
-}
-
-// Our own faults are often passing ones, so they get a second chance at once.
-static bool perform(Evidence *out, const void *context, Error *error) {
-    if (perform_once(out, context, error))
-        return true;
-    evidence_dispose(out);
-    *out = evidence_new();
-    return perform_once(out, context, error);
-}
-
-static void start(Scheduler *scheduler, const Job *job, Booking booking) {
-    VEC_EACH (other, &scheduler->bookings) {
-        if (other->busy && digest_equal(&other->key, &booking.key)) {
-            scheduler->obstacles.workers |= bit((size_t)(other - scheduler->bookings.items));
-            return;
-        }
+// There is a job for each of the booking's keys.
+static void start(Scheduler *scheduler, const Job *jobs, Booking booking) {
+    const Booking *other = booking_with(scheduler, booking.keys);
+    if (other) {
+        scheduler->obstacles.workers |= bit((size_t)(other - scheduler->bookings.items));
+        return;
     }
     if (booking.alone && (scheduler->running || !scheduler->may_start_alone)) {
         scheduler->obstacles.needs_solitude = true;
         return;
     }
-    if (!fits(scheduler, &booking) || !book_gpus(&booking, scheduler, job->gpus)) {
+    if (!fits(scheduler, &booking) || !book_gpus(&booking, scheduler, jobs->gpus)) {
         scheduler->obstacles.lacks_room = true;
         return;
     }
     size_t place;
-    StartedJob started = {scheduler->runner, job, &booking, ++scheduler->started};
+    booking.busy = true;
+    booking.patron = scheduler->patron;
+    booking.started = clock_seconds();
+    Assignment assignment = {scheduler->runner, jobs, &booking, ++scheduler->started};
     const Workers *workers = &scheduler->workers;
-    if (!workers->start(&place, workers->context, perform, &started, &scheduler->error)) {
+    if (!workers->start(&place, workers->context, worker_perform, &assignment, &scheduler->error)) {
         scheduler->failed = true;
         return;
     }
@@ -290,17 +214,31 @@ bool scheduler_obtain(JobOutput *out, Arena *arena, Scheduler *scheduler, const 
         return true;
     if (!scheduler->failed)
         start(scheduler, job,
-              (Booking){.key = tried ? again : first,
+              (Booking){.keys = {tried ? again : first},
+                        .count = 1,
                         .scope = scope,
                         .threads = job->threads,
                         .ranks_per_gpu = job->ranks_per_gpu,
                         .memory = job->memory,
-                        .busy = true,
-                        .patron = scheduler->patron,
-                        .started = clock_seconds(),
                         .alone = tried || job->needs_machine_alone,
                         .gpus_alone = job->needs_gpus_alone});
     return false;
+}
+
+void scheduler_start_row(Scheduler *scheduler, const Job *jobs, size_t count, Scope scope) {
+    Job row[LONGEST_ROW];
+    Booking booking = {.scope = scope};
+    for (const Job *job = jobs; job < jobs + count && booking.count < LONGEST_ROW; job++) {
+        Digest key = key_of(scheduler, job, false);
+        if (booking_with(scheduler, &key) || scheduler_remembers(scheduler, job, scope))
+            break;
+        row[booking.count] = *job;
+        booking.keys[booking.count++] = key;
+        booking.threads = MAX(booking.threads, job->threads);
+        booking.memory = MAX(booking.memory, job->memory);
+    }
+    if (booking.count > 1 && fits(scheduler, &booking))
+        start(scheduler, row, booking);
 }
 
 static void note_time(const Booking *booking) {
@@ -310,13 +248,22 @@ static void note_time(const Booking *booking) {
         *usual = *usual > 0 ? pow(*usual, 1 - weight) * pow(seconds, weight) : seconds;
 }
 
-static void keep_evidence(Scheduler *scheduler, Booking *booking, const Evidence *evidence) {
+static void keep_evidence(Scheduler *scheduler, const Digest *key, Scope scope,
+                          const Evidence *evidence) {
     bool reusable = !evidence_fault(evidence) && !evidence_contended(evidence);
-    Store *store = &scheduler->runner->stores[reusable ? booking->scope : SCOPE_CALL];
+    Store *store = &scheduler->runner->stores[reusable ? scope : SCOPE_CALL];
     bool defers = scheduler->defers_commit && store == &scheduler->runner->stores[SCOPE_COURSE];
     if ((defers && !store_begin(store, &scheduler->error)) ||
-        !store_put_evidence(store, &booking->key, evidence, &scheduler->error))
+        !store_put_evidence(store, key, evidence, &scheduler->error))
         scheduler->failed = true;
+}
+
+static void end_booking(Scheduler *scheduler, Booking *booking, const Evidence *handed_back) {
+    for (size_t i = 0; i < booking->count; i++) {
+        SCOPED(evidence_dispose) Evidence evidence = worker_evidence_of(handed_back, booking, i);
+        if (evidence.facts)
+            keep_evidence(scheduler, &booking->keys[i], booking->scope, &evidence);
+    }
     note_time(booking);
     booking->busy = false;
     scheduler->running--;
@@ -338,7 +285,7 @@ uint64_t scheduler_wait(Scheduler *scheduler, double seconds) {
             scheduler->runner->interruption = news.signal;
         if (news.event != POOL_FINISHED)
             return finished;
-        keep_evidence(scheduler, &scheduler->bookings.items[news.place], &news.evidence);
+        end_booking(scheduler, &scheduler->bookings.items[news.place], &news.evidence);
         evidence_dispose(&news.evidence);
         finished |= bit(news.place);
     }

@@ -20,8 +20,11 @@ typedef struct {
     double *usual_seconds; // a running geometric mean, which the job's time goes into; 0 at first
 } Patron;
 
+enum { LONGEST_ROW = 12, MAX_GPUS = 64 };
+
 typedef struct {
-    Digest key;
+    Digest keys[LONGEST_ROW]; // of its job, or of the jobs in its row
+    size_t count;
     Scope scope;
     int threads, ranks_per_gpu;
     size_t memory;
@@ -46,6 +49,7 @@ typedef struct {
     VEC(Booking) bookings; // by the worker's place
     Obstacles obstacles;   // met in the present step
     bool may_start_alone;  // set by the queue when there is nothing else to do
+    bool is_crowded;       // set by the queue while its backlog could keep every core busy
     json_t *trail;         // if set, gets each job asked for: {its key: its key when tried alone}
     bool defers_commit;    // the course's evidence is committed when the turn ends
     Patron patron;         // of the present step
@@ -73,6 +77,10 @@ void job_output_dispose(JobOutput *output);
 // False until the evidence is there. A timeout under contention is first tried again alone.
 bool scheduler_obtain(JobOutput *out, Arena *arena, Scheduler *scheduler, const Job *job,
                       Scope scope);
+// Starts one worker for jobs that the asker is about to ask for, or does nothing if they do not fit
+// or the first is done. It is for a crowded scheduler, and for jobs without GPUs that are not
+// timed.
+void scheduler_start_row(Scheduler *scheduler, const Job *jobs, size_t count, Scope scope);
 // For an asker that remembers what it obtained for the job before.
 void scheduler_add_to_trail(Scheduler *scheduler, const Job *job);
 // Whether the job has been done before. It starts nothing.
