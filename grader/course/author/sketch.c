@@ -36,7 +36,6 @@ void counts_write(Buf *out, const char *key, const Strings *counts) {
 
 static void study_header(Sketch *sketch, Bytes name) {
     sketch->mpi |= bytes_are(name, "mpi.h");
-    sketch->openmp |= bytes_are(name, "omp.h");
     sketch->nccl |= bytes_are(name, "nccl.h");
     sketch->looks_like_cuda |= bytes_start_with(name, "cuda") || sketch->nccl;
     sketch->looks_like_cpp |= !bytes_contain(name, ".") || bytes_contain(name, ".hpp");
@@ -53,11 +52,16 @@ static void study_word(Sketch *sketch, const Token *word, const Token *before) {
 void sketch_study(Sketch *sketch, const char *code) {
     SCOPED(arena_dispose) Arena arena = {0};
     Lexer lexer = lexer_start(&arena, bytes_of(code));
-    for (Token token, before = {.text = bytes_of("")}; lexer_next(&token, &lexer); before = token)
-        if (token.kind == TOKEN_HEADER)
+    bool can_do_without = false; // code that asks for _OPENMP includes omp.h only if it is on
+    for (Token token, before = {.text = bytes_of("")}; lexer_next(&token, &lexer); before = token) {
+        can_do_without |= token_is(&token, "_OPENMP");
+        if (token.kind == TOKEN_HEADER) {
             study_header(sketch, token_inside(&token));
-        else if (token.kind == TOKEN_WORD)
+            sketch->openmp |= bytes_are(token_inside(&token), "omp.h") && !can_do_without;
+        } else if (token.kind == TOKEN_WORD) {
             study_word(sketch, &token, &before);
+        }
+    }
 }
 
 const char *language_of_extension(const char *written) {

@@ -2,10 +2,12 @@
 
 #include "author/arguments.h"
 #include "author/starter.h"
+#include "author/variation.h"
 #include "author/words.h"
 #include "base/fs.h"
 #include "base/lexer.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "base/units.h"
 
 #define MAX_INPUT_SIZE (64 * MIB)
@@ -15,6 +17,7 @@ typedef struct {
     Draft *draft;
     Sketch sketch;
     const char *folder; // the solution's
+    Variation *variation;
 } Study;
 
 static bool study_code(Study *study, const char *code, const char *below, Error *error);
@@ -39,7 +42,8 @@ static bool supply_header(Study *study, const char *written, const char *below, 
     strings_add(arena, &study->sketch.supplied, name);
     draft_put(study->draft, "scaffolds", name, bytes_of(text));
     draft_note(study->draft, "%s is supplied with the task, so students can read it.", name);
-    return study_code(study, text, path_folder(arena, name), error);
+    return study_code(study, text, path_folder(arena, name), error) &&
+           variation_study(study->variation, text, path, error);
 }
 
 static bool study_code(Study *study, const char *code, const char *below, Error *error) {
@@ -67,8 +71,46 @@ static bool add_input(Buf *tests, Draft *draft, const char *path, Error *error) 
     return true;
 }
 
-static bool add_tests(Draft *draft, const Sketch *sketch, const Solution *solution, Error *error) {
+// What follows the kind of an expectation, within its braces.
+static const char *match_options(Draft *draft, const Variation *variation) {
+    Buf options = {0};
+    if (variation->names_threads) {
+        buf_add_text(&options, ", any_order: true");
+        draft_note(draft, "Threads print lines of their own, so the lines may come in any order.");
+    }
+    const Strings *lines = &variation->timed_lines;
+    for (size_t i = 0; i < lines->count; i++) {
+        const char *pattern = yaml_pattern(draft->arena, lines->items[i]);
+        buf_format(&options, ", %s%s%s", i ? "" : "ignore_lines: [", pattern,
+                   i + 1 == lines->count ? "]" : "");
+        draft_note(draft, "Lines like %s show a time, and are not compared.", pattern);
+    }
+    return buf_finish(&options, draft->arena);
+}
+
+// The second test is for the author to finish; it shows the options that every test needs.
+static void put_tests(Draft *draft, const char *run, const Counts *counts, const char *options) {
     Arena *arena = draft->arena;
+    SCOPED(buf_dispose) Buf tests = {0};
+    const char *table =
+        arena_format(arena, "expected%s%s.txt", counts->ranks.count > 1 ? "-{ranks}" : "",
+                     counts->threads.count > 1 ? "-{threads}" : "");
+    buf_format(&tests, "- name: example\n  points: 10\n%s  expect:\n    - {table: %s%s}\n\n", run,
+               yaml_scalar(arena, table), options);
+    const char *hidden = arena_format(arena,
+                                      "- name: other-input\n  visibility: hidden\n  points: 5\n%s"
+                                      "  expect:\n    - {reference: true%s}\n",
+                                      run, options);
+    text_indent(&tests, bytes_of(hidden), "# ");
+    draft_put(draft, "testcases", "tests.yaml", buf_bytes(&tests));
+    draft_note(draft, "The only test is visible, so a program that prints its table passes. "
+                      "tests.yaml ends with a hidden one: uncomment it, and give it other input.");
+}
+
+static bool add_tests(const Study *study, const Solution *solution, Error *error) {
+    Draft *draft = study->draft;
+    Arena *arena = draft->arena;
+    const Sketch *sketch = &study->sketch;
     Counts counts = solution->counts;
     Strings words = {0};
     if (counts.ranks.count && !sketch->mpi)
@@ -79,18 +121,13 @@ static bool add_tests(Draft *draft, const Sketch *sketch, const Solution *soluti
         strings_add(arena, &counts.ranks, sketch->nccl ? "2" : "4");
     if (sketch->openmp && !counts.threads.count)
         strings_add(arena, &counts.threads, sketch->mpi ? "2" : "4");
-    SCOPED(buf_dispose) Buf tests = {0};
-    buf_add_text(&tests, "- name: example\n");
-    counts_write(&tests, "ranks", &counts.ranks);
-    counts_write(&tests, "threads", &counts.threads);
-    buf_add_text(&tests, "  points: 10\n");
-    command_line_write(&tests, &words);
-    if (!add_input(&tests, draft, solution->input, error))
+    SCOPED(buf_dispose) Buf run = {0};
+    counts_write(&run, "ranks", &counts.ranks);
+    counts_write(&run, "threads", &counts.threads);
+    command_line_write(&run, &words);
+    if (!add_input(&run, draft, solution->input, error))
         return false;
-    buf_format(&tests, "  expect:\n    - table: expected%s%s.txt\n",
-               counts.ranks.count > 1 ? "-{ranks}" : "",
-               counts.threads.count > 1 ? "-{threads}" : "");
-    draft_put(draft, "testcases", "tests.yaml", buf_bytes(&tests));
+    put_tests(draft, buf_text(&run), &counts, match_options(draft, study->variation));
     return true;
 }
 
@@ -110,6 +147,7 @@ bool draft_from_solution(Draft *draft, const Solution *solution, Error *error) {
         language = "c++";
     if (!cut_at_marks(&cut, arena, text, solution->path, error))
         return false;
+    SCOPED(variation_dispose) Variation variation = {0};
     Study study = {draft,
                    {.title = draft->task,
                     .language = language,
@@ -117,19 +155,20 @@ bool draft_from_solution(Draft *draft, const Solution *solution, Error *error) {
                     .foot = cut.foot,
                     .starter = starter_for(arena, &cut, string_equal(language, "c")),
                     .statement = ""},
-                   path_folder(arena, solution->path)};
+                   path_folder(arena, solution->path),
+                   &variation};
     if (cut.is_whole)
-        draft_note(draft, "The solution has no marks, so students write the whole program. To give "
-                          "them a part of it, put `// BEGIN STUDENT` and `// END STUDENT` around "
-                          "the rest, and make the task again.");
-    if (!study_code(&study, text, "", error))
+        draft_note(draft, "The solution has no marks, so students write the whole program. If they "
+                          "should write only a part, put `// BEGIN STUDENT` and `// END STUDENT` "
+                          "around it, and make the task again.");
+    if (!study_code(&study, text, "", error) ||
+        !variation_study(&variation, text, solution->path, error))
         return false;
     sketch_write(draft, &study.sketch);
     draft_put(draft, "reference", sketch_file(arena, &study.sketch, "answer"),
               bytes_of(cut.answer));
-    draft_note(draft, "The only test is visible, so a program that prints its table passes. Add a "
-                      "hidden one to tests.yaml, and the statement to README.md.");
-    return add_tests(draft, &study.sketch, solution, error);
+    draft_note(draft, "Write the statement in scaffolds/%s/README.md.", draft->task);
+    return add_tests(&study, solution, error);
 }
 
 void draft_allow_passing_starter(Draft *draft) {

@@ -76,3 +76,10 @@ const char *yaml_scalar(Arena *arena, const char *text) {
     json_write(&quoted, string, JSON_ENCODE_ANY);
     return buf_finish(&quoted, arena);
 }
+
+const char *yaml_pattern(Arena *arena, const char *text) {
+    Buf inside = {0};
+    for (const char *at = text; *at; at++)
+        buf_format(&inside, "%c%.*s", *at, *at == '\'', at);
+    return arena_format(arena, "'%s'", buf_finish(&inside, arena));
+}

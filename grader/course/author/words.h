@@ -19,5 +19,7 @@ bool is_among(const char *word, const char *list);
 
 // A scalar that reads back as `text`, in block and in flow style.
 const char *yaml_scalar(Arena *arena, const char *text);
+// The same for one line, in single quotes, within which a backslash stays as it is.
+const char *yaml_pattern(Arena *arena, const char *text);
 
 #endif
