@@ -6,8 +6,9 @@
 
 enum { COMMIT_DIGITS = 10 };
 
+// A file's name keeps its spelling.
 static void add_note(Html *html, const char *tone, const char *text) {
-    if (islower((unsigned char)text[0]))
+    if (islower((unsigned char)text[0]) && strcspn(text, "./_ ") == strcspn(text, " "))
         html_add(html, "<p class=\"note %s\">%s%s</p>", tone,
                  (char[]){(char)toupper((unsigned char)text[0]), '\0'}, text + 1);
     else

@@ -92,6 +92,13 @@ def test_a_release_opens_hidden_tests_but_not_those_that_give_only_a_result(tmp_
     assert disclosed() == {False}
 
 
+def test_a_note_does_not_respell_the_file_that_it_starts_with(tmp_path):
+    room = products(tmp_path, samples.TESTS[:1])
+    enrol(room, "a", {"lab1.c": samples.ADDS["answer.c"]})
+    room.grade()
+    assert ">lab1.c was graded as answer.c." in body(report(room) / "students/a.html")
+
+
 def test_pages_show_what_is_stored_when_the_task_has_changed(tmp_path):
     room = products(tmp_path, samples.TESTS[:1])
     enrol(room, "a", samples.ADDS)
