@@ -57,7 +57,9 @@ static void examine_machine(Doctor *doctor, Machine *machine) {
     if (machine->gpu_remark)
         say(doctor, machine->gpus_out_of_order ? HEALTH_BROKEN : HEALTH_NOTABLE, "GPU",
             arena_format(arena, "%s%s", machine->gpu_remark,
-                         gpus->count ? "" : "; `test` and `verify` run CUDA on the CPU"));
+                         gpus->count
+                             ? ""
+                             : "; `test` and `verify` run CUDA on the CPU, given g++ 11 or later"));
 }
 
 // A file with a fault is passed over here; it is reported with the tasks that use it.
