@@ -6,14 +6,10 @@
 static const double NOTABLE = 1.15;
 
 static WorkShare share_of(Arena *arena, const json_t *json) {
-    bool is_students = string_equal(json_get_text(json, "by"), "student");
-    const char *where = json_get_text(json, "where");
-    // A function of the scaffold's that the student called is "answer.c:3 (in foot.c:9)".
-    bool is_known = where && (is_students || strstr(where, " (in "));
+    const char *where = json_get_text(json, "students_line");
     return (WorkShare){json_get_number(json, "work"), (int)json_get_integer(json, "rank"),
                        (int)json_get_integer(json, "thread"), json_get_bool(json, "on_gpu"),
-                       is_known ? arena_copy(arena, where, strcspn(where, "(") - !is_students)
-                                : NULL};
+                       where ? arena_strdup(arena, where) : NULL};
 }
 
 static void read_workers(Count *out, Arena *arena, const json_t *workers, size_t ranks) {

@@ -12,9 +12,9 @@ static const double CLEAR_PARALLELISM = 1.5, CLEAR_GPU_PARALLELISM = 16;
 // Shares of the work: what the reference has to spread, and what an answer may not stay under.
 static const double CLEAR_SHARE = 0.25, NEXT_TO_NONE = 0.01;
 
-static bool is_in_foot(const Task *task, const char *where) {
+static bool is_in_foot(const Task *task, const char *name) {
     VEC_EACH (file, &task->submit)
-        if (where && file->foot && string_starts_with(where, path_name(file->foot)))
+        if (name && file->foot && string_equal(path_name(name), path_name(file->foot)))
             return true;
     return false;
 }
@@ -49,7 +49,7 @@ Signs signs_read(Arena *arena, const Task *task, const Run *run, const Evidence 
         signs.messages += json_get_number(mpi, "messages_sent");
         signs.collectives += json_get_number(mpi, "collectives");
         json_array_foreach (json_object_get(mpi, "calls"), index, item)
-            signs.foot_called |= is_in_foot(task, json_get_text(item, "where"));
+            signs.foot_called |= is_in_foot(task, json_get_text(item, "file"));
         json_array_foreach (json_object_get(rank, "events"), index, item)
             signs.entered_main |= string_equal(json_get_text(item, "event"), "main");
     }
@@ -85,9 +85,10 @@ bool disguise_can_show(const Run *run, const Count *reference) {
     return reference->work >= LEAST_WORK && parallelism >= CLEAR_PARALLELISM;
 }
 
-// A library, or a better method, leaves little work that could have been shared.
+// A library, or a better method, leaves little work that could have been shared. What it leaves may
+// be the part that the reference does not share either, such as making the input.
 static bool has_work_to_share(double work, const Count *reference) {
-    return work >= 10 * NEXT_TO_NONE * reference->work;
+    return work >= 10 * NEXT_TO_NONE * reference->work && work > reference->chain;
 }
 
 static bool spreads_next_to_none(double answers, double references, const Count *answer,

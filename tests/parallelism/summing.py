@@ -53,7 +53,7 @@ def add_sum(course, uses, reference, *tests, **settings):
             for number, test in enumerate(tests)
         ],
         scaffold={"head.c": HEAD, "foot.c": FOOT},
-        reference={"answer.c": reference} if reference else None,
+        reference={task["submit"]: reference} if reference else None,
     )
     return course
 

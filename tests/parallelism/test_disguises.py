@@ -64,6 +64,20 @@ def test_honest_answers_pass(ranks, source):
     assert verdicts(ranks.test({"answer.c": source})) == ["passed"] * 3
 
 
+def test_a_library_call_is_honest_beside_a_part_that_the_reference_does_alone_too(course):
+    prepare = "if (rank == 0) for (volatile long i = 0; i < n / 2; i++) continue;"
+    add_sum(course, "mpi", answer(OWN, ADD_UP, prepare), {"ranks": 3})
+    by_library = answer("; 0;", "sum = 2 * labs(n);", prepare + " long i;")
+    assert course.test({"answer.c": by_library})["verdict"] == "passed"
+    alone = answer(ALL, ADD_UP, prepare + ONLY_ON_0)
+    assert course.test({"answer.c": alone})["verdict"] == "rule_violation"
+
+
+def test_a_line_is_named_whatever_its_file_is_called(course):
+    add_sum(course, "openmp", THREADED, {"threads": 4}, submit="sum (1).c")
+    assert "in the loop at sum (1).c:3\n" in course.test({"sum (1).c": answer(ALL)})["message"]
+
+
 def test_a_program_must_come_to_the_foot(ranks):
     result = ranks.test({"answer.c": SHARED + BEFORE_MAIN})
     assert verdicts(result) == ["rule_violation"] * 3

@@ -60,6 +60,7 @@ static void add_place(json_t *places, Arena *arena, const Executable *program, c
     json_t *place = json_object();
     name = text_shown(arena, name);
     json_put_text(place, "by", student ? "student" : "scaffold");
+    json_put_text(place, "file", name);
     json_put_text(place, "where", number > 0 ? arena_format(arena, "%s:%ld", name, number) : name);
     json_array_append_new(places, place);
 }
@@ -96,6 +97,9 @@ static void describe_stack(json_t *stack, Arena *arena, const json_t *by_address
         where = arena_format(arena, "%s (in %s)", json_get_text(student, "where"), where);
     json_put_text(stack, "by", json_get_text(innermost, "by"));
     json_put_text(stack, "where", where);
+    json_put_text(stack, "file", json_get_text(innermost, "file"));
+    if (student)
+        json_put_text(stack, "students_line", json_get_text(student, "where"));
 }
 
 // addr2line reads a binary that the student made, so it runs in the sandbox too.

@@ -28,8 +28,9 @@ void observe_gpu_sanitizer(json_t *rank, Arena *arena, const Executable *program
 // Gives a call that went through cuda_runtime.h, such as cudaMallocHost, the name that was written.
 void observe_spelling(json_t *facts, Box *box);
 
-// In every object below `facts`, replaces "frames" by "where" ("answer.c:12") and "by" ("student"
-// or "scaffold": whose code is innermost). Clears the sandbox to make room.
+// In every object below `facts`, replaces "frames" by "where" (for people: "answer.c:12", or
+// "answer.c:12 (in head.c:3)"), "by" ("student" or "scaffold") and "file" of the innermost code,
+// and "students_line" if there is one. Clears the sandbox to make room.
 bool locate_frames(json_t *facts, Box *box, const Executable *program, Error *error);
 
 #endif

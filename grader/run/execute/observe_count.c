@@ -125,8 +125,6 @@ static json_t *problem(const char *why) {
 }
 
 static json_t *read_count(Box *box, const RunOrder *order) {
-    if (order->nodes)
-        return problem("the ranks of a run on several nodes cannot be counted");
     SCOPED(buf_dispose) Buf text = {0};
     sandbox_get(&text, box->sandbox, "probe/count.json", MAX_RECORD_SIZE);
     SCOPED(json_dispose) json_t *raw = json_loadb(buf_text(&text), text.size, 0, NULL);
