@@ -11,6 +11,7 @@ SERIAL = "one-chunk critical fine-critical all-ordered single task-chain".split(
 OTHERS = [
     "tasks-with-lock",
     "triangle",
+    "short-loops",
     "sections",
     "short-critical",
     "serial-start",
@@ -48,6 +49,10 @@ def test_work_that_openmp_shares_keeps_all_threads_busy(openmp, mode):
 @pytest.mark.parametrize("mode", SERIAL)
 def test_work_that_one_openmp_thread_does_at_a_time_is_serial(openmp, mode):
     assert_parallelism(openmp[mode], 1, 1.05)
+
+
+def test_each_of_many_short_dynamic_loops_is_shared(openmp):
+    assert_parallelism(openmp["short-loops"], 7.7, 8)
 
 
 def test_a_triangle_is_out_of_balance(openmp):

@@ -96,8 +96,7 @@ REPLACES int pthread_barrier_wait(pthread_barrier_t *barrier) {
     const unsigned *words = (const unsigned *)barrier;
     if (!self_is_followed() || self.piece || words[BARRIER_SHARED_WORD])
         return REAL(pthread_barrier_wait)(barrier);
-    turn_pass();
-    turn_take();
+    turn_take_anew();
     bool is_last = waiters_at(barrier) + 1 >= words[BARRIER_COUNT_WORD];
     Waiter waiter;
     waiter_join(&waiter, barrier);

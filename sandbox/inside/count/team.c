@@ -200,7 +200,7 @@ BARRIER(GOMP_sections_end)
 
 GOMP(bool, GOMP_single_start, (void)) {
     if (member_is_followed())
-        turn_take();
+        turn_take_anew();
     return REAL(GOMP_single_start)();
 }
 

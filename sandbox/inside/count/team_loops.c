@@ -51,7 +51,7 @@ static bool before_chunk(unsigned long schedule) {
         return true;
     }
     if (!is_ordered && !is_pooled())
-        turn_take();
+        turn_take_anew();
     if (!is_ordered && !is_pooled()) {
         count_chunk(member->team);
         return true;
@@ -134,7 +134,7 @@ GOMP(void, GOMP_ordered_end, (void)) {
 #define SECTION(name, parameters, arguments)                                                       \
     GOMP(unsigned, name, parameters) {                                                             \
         if (member_is_followed())                                                                  \
-            turn_take();                                                                           \
+            turn_take_anew();                                                                      \
         return REAL(name)(UNPACK arguments);                                                       \
     }
 

@@ -51,8 +51,7 @@ static void end_thread(void *record) {
     if (!seat)
         return;
     seat->is_excused = false; // it wants no work
-    turn_pass();
-    turn_take();
+    turn_take_anew();
     thread->end = self_now();
     thread->has_ended = true;
     waiters_wake(thread, 1, thread->end);

@@ -202,6 +202,11 @@ void turn_take(void) {
     self.lease_end = work_so_far() + turn_lease();
 }
 
+void turn_take_anew(void) {
+    self.has_turn = false;
+    turn_take();
+}
+
 // A thread that ran far ahead would show the others, through plain variables, what lies in their
 // future. One that holds a lock is left to finish a short section, or all would queue for it.
 void turn_keep_pace(void) {

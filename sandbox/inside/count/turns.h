@@ -21,6 +21,8 @@ void turn_return(CountStamp cause, uint64_t key);
 // Waits for the turn. To spare the switches between threads, a worker then keeps it for a lease:
 // a small share of its work since it last waited for anything.
 void turn_take(void);
+// Without the lease, within which one thread could take all the pieces of a short loop.
+void turn_take_anew(void);
 uint64_t turn_lease(void);
 // At each tick.
 void turn_keep_pace(void);

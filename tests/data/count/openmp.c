@@ -44,6 +44,13 @@ int main(int argc, char **argv) {
         for (long i = 0; i < 50000; i++) sum += work(1);
         assert(sum == 50000);
     }
+    MODE("short-loops") {
+#pragma omp parallel
+        for (int round = 0; round < 2000; round++)
+#pragma omp for schedule(dynamic)
+            for (long i = 0; i < threads; i++)
+                for (volatile int step = 0; step < 30; step++) continue;
+    }
     MODE("one-chunk") {
 #pragma omp parallel for schedule(dynamic, jobs)
         for (long i = 0; i < jobs; i++) work(20);
