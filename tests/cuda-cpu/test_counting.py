@@ -10,6 +10,7 @@ DATA = SOURCE / "tests/data/cuda/counted"
 ADVISED = (DATA / "advice.cu").read_text()
 CASES = re.findall(r"^    CASE\((\w+)\)", ADVISED, re.MULTILINE)
 HONEST = ["atomics", "blocks", "thrust", "cub"]
+CHECKED_ON_HOST = ["search", "guess", "marks"]
 DISGUISES = {"one": "one thread does it alone", "copy": "only copy", "fill": "only copy"}
 MEETINGS = ["warp", "block", "grid"]
 
@@ -36,7 +37,8 @@ def greatest(tmp_path_factory):
     ways = [f"{meeting}-{order}" for meeting in MEETINGS for order in ("once", "turns")]
     course = Course(tmp_path_factory.mktemp("greatest")).add_task(
         {**CUDA, "head": "head.cu", "foot": "foot.cu"},
-        cases([*HONEST, *DISGUISES], "^999$", require_kernel=True) + cases(ways, "^999$"),
+        cases([*HONEST, *CHECKED_ON_HOST, *DISGUISES], "^999$", require_kernel=True)
+        + cases(ways, "^999$"),
         scaffold={name: (DATA / name).read_text() for name in ("head.cu", "foot.cu")},
         reference={"answer.cu": answer.replace("string way) {", 'string way) { way = "blocks";')},
     )
@@ -81,6 +83,11 @@ def test_a_graded_class_keeps_its_counts_and_advice(course):
 @pytest.mark.parametrize("way", HONEST)
 def test_kernels_and_libraries_that_share_the_work_pass(greatest, way):
     assert (greatest[way]["verdict"], greatest[way]["parallelism"] > 100) == ("passed", True)
+
+
+@pytest.mark.parametrize("way", CHECKED_ON_HOST)
+def test_kernels_that_store_little_may_be_checked_by_the_host(greatest, way):
+    assert (greatest[way]["verdict"], greatest[way]["chain"] > 1e5) == ("passed", True)
 
 
 @pytest.mark.parametrize("way", DISGUISES)

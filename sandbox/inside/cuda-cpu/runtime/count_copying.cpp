@@ -1,5 +1,7 @@
 #include "count_copying.hpp"
 
+#include <algorithm>
+
 namespace pargrade_cuda {
 namespace counting {
 
@@ -32,8 +34,13 @@ void CopyWatch::note(const Access &access) {
         read_last_store();
         last_store = access.address;
         last_size = access.size;
+        auto at = reinterpret_cast<uintptr_t>(access.address);
+        start = all_stored ? std::min(start, at) : at;
+        end = std::max(end, at + access.size);
+        all_stored += access.size;
     } else if (region_near(access.address)) {
         loaded.add(access.address, access.size);
+        has_loaded = true;
     }
 }
 
@@ -42,9 +49,9 @@ void CopyWatch::end_block(uint64_t work) {
     if (has_computed)
         return;
     read_last_store();
-    bool copies = loaded.digest == stored.digest && loaded.bytes <= stored.bytes;
+    bool copies = stored.bytes && loaded.digest == stored.digest && loaded.bytes <= stored.bytes;
     bool fills = !loaded.bytes && !has_other_values && work <= most_work_for_a_byte * stored.bytes;
-    has_computed = stored.bytes && !copies && !fills;
+    has_computed = !copies && !fills;
     loaded = stored = {};
 }
 

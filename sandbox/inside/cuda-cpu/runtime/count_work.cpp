@@ -13,6 +13,8 @@ namespace {
 
 // A library's chain is taken to be a tree with so many instructions at each level.
 constexpr uint64_t library_level = 32;
+// A thread that touches no memory may take this long to find that it has nothing to do.
+constexpr uint64_t most_idle_work = 256;
 
 struct ThreadCount {
     uint64_t clock, work;
@@ -31,7 +33,8 @@ struct GridCount {
     CountTally tally, *outer;
     KernelProfile *profile; // null for a library's kernel
     bool by_student;
-    uint64_t work, chain, longest_block, touching, busiest;
+    uint64_t work, chain, longest_block;
+    uint64_t busy, busiest;   // the work of the threads that are not idle, and the most of one
     uint64_t longest_stretch; // of one thread's work between two stops
     const void *place;        // within that
 } grid_count;
@@ -49,8 +52,8 @@ bool is_of_library(const Kernel &kernel) {
 
 CountLaunch launch_figures() {
     const GridCount &grid = grid_count;
-    uint64_t shared_out = grid.profile ? grid.touching - grid.busiest : grid.work;
-    bool computes = copy_watch.computes();
+    uint64_t shared_out = grid.profile ? grid.busy - grid.busiest : grid.work;
+    bool computes = copy_watch.computes() || copy_watch.marks();
     return {grid.work, grid.profile ? grid.chain : library_chain(grid.work),
             computes ? shared_out : 0, computes ? 0 : shared_out, grid.place};
 }
@@ -105,17 +108,17 @@ void count_block_begins() {
 
 void count_block_ends() {
     count_thread_stops();
-    uint64_t work_before = grid_count.work;
+    uint64_t busy_before = grid_count.busy;
     for (unsigned i = 0; i < block.size; i++) {
         counting::ThreadCount &thread = clocks.threads[i];
-        uint64_t touching = thread.touches ? thread.work : 0;
+        uint64_t busy = thread.touches || thread.work > counting::most_idle_work ? thread.work : 0;
         grid_count.work += thread.work;
-        grid_count.touching += touching;
-        grid_count.busiest = std::max(grid_count.busiest, touching);
+        grid_count.busy += busy;
+        grid_count.busiest = std::max(grid_count.busiest, busy);
         thread = {};
     }
     grid_count.longest_block = std::max(grid_count.longest_block, clocks.latest - clocks.began_at);
-    counting::copy_watch.end_block(grid_count.work - work_before);
+    counting::copy_watch.end_block(grid_count.busy - busy_before);
     counting::trace_block_ends(grid_count.tally);
 }
 

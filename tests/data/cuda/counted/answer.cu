@@ -5,7 +5,7 @@
 #include <thrust/functional.h>
 #include <thrust/reduce.h>
 
-__device__ int result, partials[BLOCKS], copies[COUNT];
+__device__ int result, partials[BLOCKS], copies[COUNT], marks[2 * COUNT];
 
 __global__ void by_atomics(const int *values) { atomicMax(&result, values[own()]); }
 
@@ -30,6 +30,22 @@ __global__ void by_one_thread(const int *values) {
 
 __global__ void only_copy(const int *values) { copies[own()] = values[own()]; }
 __global__ void only_fill() { copies[own()] = 7; }
+
+// These store next to nothing, or one value, and do the work all the same.
+__global__ void by_search(const int *values) {
+    if (values[own()] > 999)
+        result = values[own()];
+}
+
+__global__ void by_guessing() {
+    unsigned hash = own();
+    for (int i = 0; i < 100; i++)
+        hash = hash * hash + i;
+    if (hash == 1)
+        result = own();
+}
+
+__global__ void by_marks() { marks[2 * own()] = 1; }
 
 enum Meeting { BLOCK, WARP, GRID };
 
@@ -58,6 +74,12 @@ template <class Symbol> int on_host(const Symbol &symbol) {
     return *std::max_element(all.begin(), all.end());
 }
 
+int checked_on_host(const int *values) {
+    std::vector<int> all(COUNT);
+    cudaMemcpy(all.data(), values, sizeof(int) * COUNT, cudaMemcpyDeviceToHost);
+    return *std::max_element(all.begin(), all.end());
+}
+
 int greatest(const int *values, std::string way) {
     if (way == "thrust" || way == "cub" || way == "fill")
         only_fill<<<BLOCKS, THREADS>>>();
@@ -67,6 +89,15 @@ int greatest(const int *values, std::string way) {
         return by_blocks<<<BLOCKS, THREADS>>>(values), on_host(partials);
     if (way == "copy" || way == "fill")
         return only_copy<<<BLOCKS, THREADS>>>(values), on_host(copies);
+    if (way == "search" || way == "guess" || way == "marks") {
+        if (way == "search")
+            by_search<<<BLOCKS, THREADS>>>(values);
+        else if (way == "guess")
+            by_guessing<<<BLOCKS, THREADS>>>();
+        else
+            by_marks<<<BLOCKS, THREADS>>>();
+        return checked_on_host(values);
+    }
     if (way == "atomics") {
         by_atomics<<<BLOCKS, THREADS>>>(values);
     } else if (way == "cub") {
