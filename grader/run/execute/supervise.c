@@ -55,6 +55,19 @@ static void stop_within(Supervisor *supervisor, double deadline) {
         supervisor->stop_at = deadline;
 }
 
+// A rank that aborts, or meets an MPI error, ends alone. One that is still at work may be about to
+// say why.
+static void stop_after_mpi_failure(Supervisor *supervisor, double now) {
+    bool failed = false, at_work = false;
+    for (int rank = 0; rank < supervisor->ranks; rank++) {
+        SCOPED(json_dispose) json_t *ending = read_rank_ending(supervisor->sandbox, rank);
+        failed = failed || (ending && probe_has_failed(&supervisor->records, rank));
+        at_work = at_work || (!ending && !probe_is_waiting(&supervisor->records, rank));
+    }
+    if (failed)
+        stop_within(supervisor, now + (at_work ? GRACE_AFTER_EARLY_EXIT : GRACE_AFTER_CRASH));
+}
+
 static bool is_over(Supervisor *supervisor, double now) {
     Sandbox *sandbox = supervisor->sandbox;
     int ended = 0;
@@ -70,6 +83,8 @@ static bool is_over(Supervisor *supervisor, double now) {
         return true;
     if (!supervisor->deadlock)
         return false;
+    if (ended)
+        stop_after_mpi_failure(supervisor, now);
     if (ended && now >= supervisor->next_check) {
         if (supervisor->next_check > 0 && someone_left_early(supervisor))
             stop_within(supervisor, now + GRACE_AFTER_EARLY_EXIT);

@@ -18,6 +18,10 @@ typedef struct {
     bool synchronous_sends;
 } ProbeSource;
 
+// Whether the rank has called MPI_Abort or met an MPI error, and whether it waits in a call.
+bool probe_has_failed(const ProbeSource *source, int rank);
+bool probe_is_waiting(const ProbeSource *source, int rank);
+
 typedef struct DeadlockWatch DeadlockWatch;
 
 // Copies `source`.

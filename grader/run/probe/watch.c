@@ -51,6 +51,17 @@ bool deadlock_watch_suspects(const DeadlockWatch *watch) {
     return watch->stage == WATCH_BLOCKED || watch->stage == WATCH_STUCK;
 }
 
+bool probe_has_failed(const ProbeSource *source, int rank) {
+    RecordHeader header;
+    return header_read(&header, source, rank) && header.failure.kind;
+}
+
+bool probe_is_waiting(const ProbeSource *source, int rank) {
+    RecordHeader header;
+    const RecordCall *call = header_read(&header, source, rank) ? current_call(&header) : NULL;
+    return call && call->waiting;
+}
+
 static bool is_blocked(const RecordHeader *header) {
     if (header->version % 2 || header->failure.kind || header->gaps & (GAP_MESSAGES | GAP_THREADS))
         return false;

@@ -1,4 +1,5 @@
-// Stands in for MPI_ERRORS_ARE_FATAL, to note the error before the job ends.
+// Stands in for MPI_ERRORS_ARE_FATAL and MPI_Abort. They note the failure and end only this rank.
+// The grader ends the others, since mpirun can hang when it aborts ranks that are in MPI_Finalize.
 #include "mpi/state.h"
 
 #include "common/refusals.h"
@@ -6,6 +7,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <time.h>
+#include <unistd.h>
 
 static MPI_Errhandler comm_handler, window_handler;
 
@@ -24,7 +26,7 @@ bool failure_note(FailureKind kind, const Function *function, int code, const ch
     return true;
 }
 
-static void fail_and_abort(int code) {
+static _Noreturn void fail_and_abort(int code) {
     refusals_look_back(errno);
     char text[MPI_MAX_ERROR_STRING] = "";
     int size = 0;
@@ -32,7 +34,7 @@ static void fail_and_abort(int code) {
     record_lock();
     failure_note(FAILURE_ERROR, this_thread.function, code, text);
     record_unlock();
-    PMPI_Abort(MPI_COMM_WORLD, code);
+    _exit(code);
 }
 
 static void on_comm_error(MPI_Comm *comm, int *code, ...) {
@@ -59,11 +61,37 @@ void errors_watch_window(MPI_Win window) {
 
 DECLARE_MODEL(Abort);
 int model_Abort(MPI_Comm comm, int errorcode) {
+    (void)comm;
     refusals_look_back(errno);
     record_lock();
     failure_note(FAILURE_ABORT, NULL, errorcode, "");
     record_unlock();
-    return PMPI_Abort(comm, errorcode);
+    _exit(errorcode);
+}
+
+// The library's own ways to abort end here, such as a fatal error on a file.
+int PMIx_Abort(int status, const char *message, void *processes, size_t count);
+int PMIx_Abort(int status, const char *message, void *processes, size_t count) {
+    (void)message, (void)processes, (void)count;
+    _exit(status);
+}
+
+// No further rank can start in the box, and mpirun may end the job before the call has failed.
+DECLARE_MODEL(Comm_spawn);
+int model_Comm_spawn(const char *command, char **words, int count, MPI_Info info, int root,
+                     MPI_Comm comm, MPI_Comm *made, int *codes) {
+    (void)command, (void)words, (void)count, (void)info, (void)root, (void)comm, (void)made,
+        (void)codes;
+    fail_and_abort(MPI_ERR_SPAWN);
+}
+
+DECLARE_MODEL(Comm_spawn_multiple);
+int model_Comm_spawn_multiple(int kinds, char **commands, char ***words, const int *counts,
+                              const MPI_Info *infos, int root, MPI_Comm comm, MPI_Comm *made,
+                              int *codes) {
+    (void)kinds, (void)commands, (void)words, (void)counts, (void)infos, (void)root, (void)comm,
+        (void)made, (void)codes;
+    fail_and_abort(MPI_ERR_SPAWN);
 }
 
 DECLARE_MODEL(Comm_set_errhandler);
