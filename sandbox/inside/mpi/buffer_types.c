@@ -62,9 +62,17 @@ static bool is_padding(const Note *note, int64_t offset) {
     return offset >= 0 && offset < PADDING_KNOWN && note->padding >> offset & 1;
 }
 
+// An array without a length, or a member of a derived class, may start there.
+static bool is_trailing_padding(const Note *note, int64_t offset) {
+    while (is_padding(note, offset))
+        offset++;
+    return (uint64_t)offset >= note->size;
+}
+
 // A long double has padding of its own.
 static bool check_block(const Note *note, const Block *block) {
-    if (block->element == ELEMENT_UNKNOWN || element_facts(block->element)->size == 1)
+    if (block->element == ELEMENT_UNKNOWN || element_facts(block->element)->size == 1 ||
+        is_trailing_padding(note, block->offset))
         return true;
     const ElementFacts *told = element_facts(block->element);
     if (is_padding(note, block->offset))
@@ -122,7 +130,9 @@ void buffer_check_type(const Note *note, const Datatype *type, unsigned flags, i
                    "%s is told %s, but %s points to a pointer; pass the address of the data itself",
                    call_name(), told->name, note->name);
     } else if (note->pointee != pargrade_struct) {
-        check_scalar(note, told, flags, covers_all, SEVERITY_ERROR);
+        // Data that starts further on may lie in another member of a struct.
+        check_scalar(note, told, flags, covers_all,
+                     type->lower ? SEVERITY_SUSPECT : SEVERITY_ERROR);
     } else if (type->is_named) {
         REPORT(SEVERITY_UNTIDY,
                "%s is told %s, but %s points to a struct or class; describe it with a datatype of "

@@ -90,6 +90,11 @@ static void report_size(const Buffer *buffer, const Datatype *type, const Reach 
            (long long)reach->high, amount, aside(note), (unsigned long long)room);
 }
 
+// Items that follow one another lie in one array. Items that interleave may run along several.
+static bool may_join_variables(const Datatype *type, int64_t elements) {
+    return type->by_addresses && (elements == 1 || type->extent < type->upper - type->lower);
+}
+
 // A type that was made from addresses may join several variables, but each block lies in one.
 static void check_joined_variables(const Note *note, const Datatype *type) {
     uint64_t room = room_of(note, 0);
@@ -149,7 +154,7 @@ uint64_t buffer_use(const Buffer *buffer) {
     if (!reach.elements)
         return ROOM_UNKNOWN;
     Note note = note_of(buffer->start);
-    bool in_one_object = reach.low >= 0 && (!type->by_addresses || reach.elements > 1);
+    bool in_one_object = reach.low >= 0 && !may_join_variables(type, reach.elements);
     uint64_t room = in_one_object ? room_of(&note, reach.low) : ROOM_UNKNOWN;
     buffer_check_type(&note, type, buffer->flags, reach.elements, (uint64_t)reach.high == room);
     if (!in_one_object && type->by_addresses)

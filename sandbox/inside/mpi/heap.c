@@ -36,10 +36,12 @@ static bool is_wanted(void) {
     return remembers && !this_thread.function;
 }
 
+// Another thread that reads the start, the size and the same start again has one block's.
 static void *remember(void *start, size_t size) {
     size_t place = place_of(start);
-    __atomic_store_n(&blocks[place].start, (uintptr_t)start, __ATOMIC_RELAXED);
-    blocks[place].size = start ? size : 0;
+    __atomic_store_n(&blocks[place].start, 0, __ATOMIC_RELAXED);
+    __atomic_store_n(&blocks[place].size, size, __ATOMIC_RELEASE);
+    __atomic_store_n(&blocks[place].start, (uintptr_t)start, __ATOMIC_RELEASE);
     return start;
 }
 
@@ -85,8 +87,12 @@ void free(void *ptr) {
 }
 
 uint64_t heap_room(uintptr_t address) {
-    for (size_t i = 0; remembers && i < BLOCKS; i++)
-        if (address - blocks[i].start < blocks[i].size && blocks[i].start)
-            return blocks[i].start + blocks[i].size - address;
+    for (size_t i = 0; remembers && i < BLOCKS; i++) {
+        uintptr_t start = __atomic_load_n(&blocks[i].start, __ATOMIC_ACQUIRE);
+        size_t size = __atomic_load_n(&blocks[i].size, __ATOMIC_ACQUIRE);
+        if (start && address - start < size &&
+            start == __atomic_load_n(&blocks[i].start, __ATOMIC_RELAXED))
+            return start + size - address;
+    }
     return ROOM_UNKNOWN;
 }

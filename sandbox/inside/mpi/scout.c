@@ -322,7 +322,8 @@ void scout_ahead(uint16_t site) {
     }
     while (scout > 0 && waitpid((pid_t)scout, NULL, __WALL) < 0 && errno == EINTR)
         continue;
-    if (scout > 0) {
+    // Another thread may have completed a request just before the copy was made.
+    if (scout > 0 && calls_are_in_order()) {
         report_sighting();
         log_touches();
     }

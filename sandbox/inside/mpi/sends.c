@@ -59,7 +59,7 @@ static int send_blocking(Mode mode, Message message) {
     log_wait(LOG_MESSAGES, send.data.logged);
     record_unlock();
     if (mode == MODE_SYNCHRONOUS)
-        rank_clock.is_quiet = false;
+        clock_note_news();
     return call_checked(BLOCKING[mode](message.buffer, message.count, message.type, message.peer,
                                        message.tag, message.comm));
 }

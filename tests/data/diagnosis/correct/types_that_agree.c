@@ -51,6 +51,32 @@ static void variables_by_address(void) {
     MPI_Type_free(&type);
 }
 
+static void arrays_by_address(void) {
+    static double one[8], other[8];
+    double *first = one < other ? one : other, *second = one < other ? other : one;
+    MPI_Aint places[2];
+    MPI_Datatype pair, narrow;
+    MPI_Get_address(first, &places[0]);
+    MPI_Get_address(second, &places[1]);
+    places[1] -= places[0];
+    places[0] = 0;
+    MPI_Type_create_hindexed_block(2, 1, places, MPI_DOUBLE, &pair);
+    MPI_Type_create_resized(pair, 0, sizeof(double), &narrow);
+    MPI_Type_commit(&narrow);
+    MPI_Bcast(first, 8, narrow, 0, WORLD);
+    MPI_Type_free(&narrow);
+}
+
+static void array_in_trailing_padding(void) {
+    struct list { double weight; int length, items[0]; } *list = calloc(1, 64);
+    MPI_Datatype type, parts[] = {MPI_DOUBLE, MPI_INT, MPI_INT};
+    MPI_Aint places[] = {0, offsetof(struct list, length), offsetof(struct list, items)};
+    MPI_Type_create_struct(3, (int[]){1, 1, 10}, places, parts, &type);
+    MPI_Type_commit(&type);
+    MPI_Bcast(list, 1, type, 0, WORLD);
+    MPI_Type_free(&type);
+}
+
 static void packed_and_bytes(void) {
     char packed[64];
     int end = 0;
@@ -68,6 +94,8 @@ int main(void) {
     columns();
     structs();
     variables_by_address();
+    arrays_by_address();
+    array_in_trailing_padding();
     packed_and_bytes();
     return finish();
 }

@@ -9,6 +9,14 @@ int main(void) {
     MPI_Win window;
     MPI_Win_create(cells, sizeof cells, sizeof *cells, MPI_INFO_NULL, WORLD, &window);
     MPI_Win_fence(0, window);
+    if (rank == 1) {
+        cells[0] = 4;
+        MPI_Recv(NULL, 0, MPI_INT, 0, 0, WORLD, IGNORE);
+    } else {
+        MPI_Ssend(NULL, 0, MPI_INT, 1, 0, WORLD);
+        MPI_Get(&x, 1, MPI_INT, 1, 0, 1, MPI_INT, window);
+    }
+    MPI_Win_fence(0, window);
     cells[0] = cells[1] = 5;
     MPI_Barrier(WORLD);
     MPI_Get(&x, 1, MPI_INT, right, 0, 1, MPI_INT, window);
