@@ -9,7 +9,9 @@ enum { LINE_DIGITS = 9 };
 
 typedef struct {
     Arena *arena;
-    const Strings *patterns;
+    VEC(NamePattern) patterns;
+    size_t *next_mentions; // by pattern: the offset at which its name comes next
+    size_t next_marker, searched_back_from;
     const Spliced *tree;
     Strings places; // of the tree's student_names
     Unit unit;
@@ -21,21 +23,25 @@ typedef struct {
     Strings types;
 } UnitReader;
 
-static bool fits_exactly(Bytes word, const char *pattern) {
+NamePattern name_pattern_of(const char *pattern) {
     const char *colon = strrchr(pattern, ':');
     Bytes name = bytes_of(colon ? colon + 1 : pattern);
-    if (!name.size || name.data[name.size - 1] != '*')
-        return bytes_equal(word, name);
-    name.size--;
-    return bytes_equal(bytes_slice(word, 0, name.size), name);
+    bool is_start = name.size && name.data[name.size - 1] == '*';
+    return (NamePattern){{name.data, name.size - is_start}, is_start};
 }
 
-bool name_fits(Bytes word, const char *pattern) {
+static bool fits_exactly(Bytes word, NamePattern pattern) {
+    if (pattern.is_start && word.size > pattern.name.size)
+        word.size = pattern.name.size;
+    return bytes_equal(word, pattern.name);
+}
+
+bool name_fits(Bytes word, NamePattern pattern) {
     size_t prefix = bytes_start_with(word, "PMPI_")        ? strlen("P")
                     : bytes_start_with(word, "__builtin_") ? strlen("__builtin_")
                                                            : 0;
     return fits_exactly(word, pattern) ||
-           (prefix && fits_exactly(bytes_slice(word, prefix, word.size), pattern));
+           (prefix && fits_exactly((Bytes){word.data + prefix, word.size - prefix}, pattern));
 }
 
 bool list_holds(const Strings *list, Bytes word) {
@@ -97,7 +103,7 @@ static void read_marker(UnitReader *reading, const Reader *reader, const Token *
 }
 
 static void note_once(UnitReader *reading, Strings *list, const Token *word) {
-    VEC_EACH (pattern, reading->patterns) {
+    VEC_EACH (pattern, &reading->patterns) {
         if (!name_fits(word->text, *pattern) || list_holds(list, word->text))
             continue;
         if (list->count < NAME_LIMIT)
@@ -152,8 +158,37 @@ static void pair_brackets(Unit *unit) {
     }
 }
 
+// `*known` is an earlier answer, or 0. The text's size stands for "nowhere".
+static size_t find_next(size_t *known, const Lexer *lexer, Bytes wanted) {
+    Bytes text = lexer->text;
+    if (*known < lexer->at) {
+        const char *found =
+            memmem(text.data + lexer->at, text.size - lexer->at, wanted.data, wanted.size);
+        *known = found ? (size_t)(found - text.data) : text.size;
+    }
+    return *known;
+}
+
+// Nearly all of a unit is installed headers, and few of their statements name what a rule is about.
+static void skip_unrelated_statements(UnitReader *reading, Lexer *lexer) {
+    size_t end = find_next(&reading->next_marker, lexer, bytes_of("\n#"));
+    for (size_t i = 0; i < reading->patterns.count; i++) {
+        size_t next = find_next(&reading->next_mentions[i], lexer, reading->patterns.items[i].name);
+        end = next < end ? next : end;
+    }
+    if (end == reading->searched_back_from)
+        return;
+    reading->searched_back_from = end;
+    while (end > lexer->at && !bytes_start_with(bytes_slice(lexer->text, end - 1, end + 1), ";\n"))
+        end--;
+    lexer->at = end;
+}
+
 Unit unit_read(Arena *arena, Bytes preprocessed, const Strings *patterns, const Spliced *tree) {
-    UnitReader reading = {.arena = arena, .patterns = patterns, .tree = tree};
+    UnitReader reading = {.arena = arena, .tree = tree};
+    VEC_EACH (pattern, patterns)
+        *VEC_ADD(arena, &reading.patterns) = name_pattern_of(*pattern);
+    reading.next_mentions = arena_alloc(arena, patterns->count * sizeof(size_t));
     VEC_EACH (name, &tree->student_names)
         strings_add(arena, &reading.places, place_of(arena, tree, *name));
     Reader reader = reader_start(arena, preprocessed);
@@ -167,6 +202,8 @@ Unit unit_read(Arena *arena, Bytes preprocessed, const Strings *patterns, const 
         // Installed headers have absolute names; the tree's files are given by relative ones.
         if (reading.file || !bytes_start_with(reading.marked_name, "\"/"))
             keep(&reading, &token);
+        else if (token_is(&token, ";"))
+            skip_unrelated_statements(&reading, &reader.lexer);
     }
     Unit unit = reading.unit;
     unit.functions = (Strings){0};

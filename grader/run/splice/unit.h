@@ -26,9 +26,15 @@ Unit unit_read(Arena *arena, Bytes preprocessed, const Strings *patterns, const 
 const Token *unit_token(const Unit *unit, size_t index);
 bool unit_has(const Unit *unit, size_t index, const char *list);
 
-// Whether `word` is the last part of `pattern`, which may end in *. PMPI_X is MPI_X and
-// __builtin_X is X.
-bool name_fits(Bytes word, const char *pattern);
+// The last part of a name in a rule, which may end in *.
+typedef struct {
+    Bytes name;
+    bool is_start;
+} NamePattern;
+
+NamePattern name_pattern_of(const char *pattern);
+// PMPI_X is MPI_X and __builtin_X is X.
+bool name_fits(Bytes word, NamePattern pattern);
 bool list_holds(const Strings *list, Bytes word);
 
 #endif

@@ -18,6 +18,7 @@ typedef struct {
     Arena *arena;
     const Unit *unit;
     const char *pattern;
+    NamePattern name;
     bool is_qualified;
     VEC(OwnName) own;
     VEC(size_t) mentions; // of the name, that are no declarations
@@ -50,7 +51,7 @@ static bool fail_to_check(Error *error, int limit, const char *what) {
 static bool is_candidate(const Search *search, size_t index) {
     const UnitToken *at = &search->unit->tokens.items[index];
     return at->token.kind == TOKEN_WORD && !at->is_expansion &&
-           name_fits(at->token.text, search->pattern) && !unit_has(search->unit, index - 1, ". ->");
+           name_fits(at->token.text, search->name) && !unit_has(search->unit, index - 1, ". ->");
 }
 
 // The task's own `sort` is not std::sort, but it is what a plain `sort` forbids.
@@ -71,7 +72,8 @@ static bool collect_names(Search *search, Error *error) {
         if (is_candidate(search, i)) {
             note_name(search, i);
             seen++;
-        } else if (unit_has(unit, i + 2, "=") && unit_has(unit, i, "namespace")) {
+        } else if (token_is(&unit->tokens.items[i].token, "namespace") &&
+                   unit_has(unit, i + 2, "=")) {
             *VEC_ADD(search->arena, &search->aliases) = i;
         }
         if (seen > MENTION_LIMIT)
@@ -148,7 +150,7 @@ static bool names_symbol(const Search *search, size_t index) {
     Strings words = {0};
     strings_split(search->arena, &words, buf_text(&text), " \t,;@*()\\");
     VEC_EACH (word, &words)
-        if (name_fits(bytes_of(*word), search->pattern))
+        if (name_fits(bytes_of(*word), search->name))
             return true;
     return false;
 }
@@ -162,7 +164,8 @@ static void find_pattern(NameUses *out, Arena *arena, Search *search) {
             add_use(out, arena, search->pattern, at->file, at->token.line);
     }
     VEC_EACH (at, &unit->tokens)
-        if (at->file && names_symbol(search, (size_t)(at - unit->tokens.items)))
+        if (at->file && at->token.kind == TOKEN_WORD &&
+            names_symbol(search, (size_t)(at - unit->tokens.items)))
             add_use(out, arena, search->pattern, at->file, at->token.line);
 }
 
@@ -177,7 +180,7 @@ bool find_written_calls(NameUses *out, Arena *arena, const Excerpt *source,
             continue;
         Position position = excerpt_position(&scratch, source, word.line);
         VEC_EACH (pattern, patterns)
-            if (name_fits(word.text, *pattern) &&
+            if (name_fits(word.text, name_pattern_of(*pattern)) &&
                 !add_use(out, arena, *pattern, position.file, position.line))
                 return false;
     }
@@ -190,7 +193,7 @@ static bool was_expanded(const Unit *unit, const NameUse *call) {
     VEC_EACH (at, &unit->tokens) {
         if (at->token.line != call->line || !string_equal(at->file, call->file))
             continue;
-        if (!at->is_expansion && name_fits(at->token.text, call->name))
+        if (!at->is_expansion && name_fits(at->token.text, name_pattern_of(call->name)))
             return false;
         expanded |= at->is_expansion && at->token.kind == TOKEN_WORD;
     }
@@ -209,6 +212,7 @@ bool splice_find_uses(NameUses *out, Arena *arena, Bytes preprocessed, const Str
         Search search = {.arena = &scratch,
                          .unit = &unit,
                          .pattern = *name,
+                         .name = name_pattern_of(*name),
                          .is_qualified = strstr(*name, "::") != NULL};
         if (!collect_names(&search, error))
             return false;

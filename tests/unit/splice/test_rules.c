@@ -143,6 +143,9 @@ static void uses_count_however_they_are_dressed(void **state) {
                                 "#include \"./lib/mine.h\"\nMPI_Info a = MPI_IDENT + "
                                 "sizeof(MPI_Info);\ndouble b = __builtin_sqrt(2);"),
                         "MPI_I*@lib/mine.h:3 sqrt@answer.c:3");
+    assert_string_equal(
+        uses_in(fixture, "qsort labs", "#include <stdlib.h>\nvoid *a = qsort,\n*b = labs;"),
+        "labs@answer.c:3 qsort@answer.c:2");
 }
 
 static void a_name_alone_is_no_use(void **state) {
