@@ -1,8 +1,8 @@
 #include "base/json.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 
-#include "base/clock.h"
 #include <math.h>
 #include <stdlib.h>
 #include <time.h>
@@ -34,7 +34,8 @@ void json_put_integer(json_t *object, const char *key, int64_t value) {
 json_t *json_number(double value) {
     if (fabs(value) < 1e15 && value == floor(value))
         return json_integer((int64_t)value);
-    return isfinite(value) ? json_real(value) : json_null();
+    // The very largest would be written rounded up, and could not be read again.
+    return fabs(value) < 1e308 ? json_real(value) : json_null();
 }
 
 void json_put_number(json_t *object, const char *key, double value) {

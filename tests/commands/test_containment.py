@@ -119,8 +119,10 @@ def test_signalling_the_supervisors_is_the_students_failure(course, target):
         "{ int junk = rand(); write(fd, &junk, 4); }",
         "unlink(path); mkfifo(path, 0600);",
         'unlink(path); symlink("/dev/zero", path);',
+        r'dprintf(open(path, O_WRONLY | O_APPEND), "{\"event\":\"e\",\"amount\":%.17g}\n", '
+        "1.7976931348623157e308);",
     ],
-    ids=["junk", "fifo", "link"],
+    ids=["junk", "fifo", "link", "largest-number"],
 )
 def test_spoiling_the_records_gains_nothing_and_breaks_nothing(course, spoil):
     body = f"""MPI_Finalize(); char path[200];
