@@ -137,10 +137,15 @@ bool store_find_evidence(Evidence *out, Store *store, const Digest *key, Error *
 bool store_put_evidence(Store *store, const Digest *key, const Evidence *evidence, Error *error) {
     SCOPED(buf_dispose) Buf facts = {0};
     evidence_seal_facts(&facts, evidence);
+    return store_put_sealed(store, key, buf_text(&facts), buf_bytes(&evidence->data), error);
+}
+
+bool store_put_sealed(Store *store, const Digest *key, const char *facts, Bytes data,
+                      Error *error) {
     Query query = query_start(store, "INSERT OR REPLACE INTO evidence VALUES (?, ?, ?, ?)");
     query_text(&query, key->hex);
     query_integer(&query, clock_unix_time());
-    query_text(&query, buf_text(&facts));
-    query_blob(&query, buf_bytes(&evidence->data));
+    query_text(&query, facts);
+    query_blob(&query, data);
     return query_finish(&query, error);
 }

@@ -61,6 +61,8 @@ bool store_copy_database(Store *store, const char *path, Error *error);
 // `out->facts` is NULL if there is none, or if it or its artifacts are damaged.
 bool store_find_evidence(Evidence *out, Store *store, const Digest *key, Error *error);
 bool store_put_evidence(Store *store, const Digest *key, const Evidence *evidence, Error *error);
+// The same for evidence whose facts have been through evidence_seal_facts.
+bool store_put_sealed(Store *store, const Digest *key, const char *facts, Bytes data, Error *error);
 
 // Moves a folder in, under the digest of its content, which it notes in the evidence.
 // Touches no database, so workers may call it.

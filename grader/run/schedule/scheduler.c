@@ -248,22 +248,31 @@ static void note_time(const Booking *booking) {
         *usual = *usual > 0 ? pow(*usual, 1 - weight) * pow(seconds, weight) : seconds;
 }
 
-static void keep_evidence(Scheduler *scheduler, const Digest *key, Scope scope,
-                          const Evidence *evidence) {
-    bool reusable = !evidence_fault(evidence) && !evidence_contended(evidence);
-    Store *store = &scheduler->runner->stores[reusable ? scope : SCOPE_CALL];
+static bool keep_outcome(Scheduler *scheduler, const Digest *key, Scope scope,
+                         const JobOutcome *outcome) {
+    Store *store = &scheduler->runner->stores[outcome->is_reusable ? scope : SCOPE_CALL];
     bool defers = scheduler->defers_commit && store == &scheduler->runner->stores[SCOPE_COURSE];
-    if ((defers && !store_begin(store, &scheduler->error)) ||
-        !store_put_evidence(store, key, evidence, &scheduler->error))
-        scheduler->failed = true;
+    return (!defers || store_begin(store, &scheduler->error)) &&
+           store_put_sealed(store, key, outcome->facts, outcome->data, &scheduler->error);
+}
+
+static bool keep_all(Scheduler *scheduler, const Booking *booking, const Evidence *handed_back) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    JobOutcome outcome;
+    // The worker has died. In a row, nobody knows in which job, so each is done again by itself.
+    if (evidence_fault(handed_back))
+        return booking->count > 1 ||
+               store_put_evidence(&scheduler->runner->stores[SCOPE_CALL], booking->keys,
+                                  handed_back, &scheduler->error);
+    for (size_t i = 0; worker_outcome_of(&outcome, &arena, handed_back, i); i++)
+        if (!keep_outcome(scheduler, &booking->keys[i], booking->scope, &outcome))
+            return false;
+    return true;
 }
 
 static void end_booking(Scheduler *scheduler, Booking *booking, const Evidence *handed_back) {
-    for (size_t i = 0; i < booking->count; i++) {
-        SCOPED(evidence_dispose) Evidence evidence = worker_evidence_of(handed_back, booking, i);
-        if (evidence.facts)
-            keep_evidence(scheduler, &booking->keys[i], booking->scope, &evidence);
-    }
+    if (!keep_all(scheduler, booking, handed_back))
+        scheduler->failed = true;
     note_time(booking);
     booking->busy = false;
     scheduler->running--;

@@ -94,27 +94,38 @@ static Evidence perform(const Assignment *assignment, const Job *job) {
     return evidence_of_fault(error_text(&error));
 }
 
-// The evidence of a row lists the facts of its jobs, and has their data attached by index.
+static const char *part_name(Arena *arena, const char *part, size_t index) {
+    return arena_format(arena, "%s.%zu", part, index);
+}
+
+// The facts are sealed here, so that the scheduler can store them unread.
+static void hand_back(Evidence *out, size_t index, const Evidence *evidence) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    SCOPED(buf_dispose) Buf facts = {0};
+    evidence_seal_facts(&facts, evidence);
+    evidence_attach(out, part_name(&arena, "facts", index), buf_bytes(&facts));
+    evidence_attach(out, part_name(&arena, "data", index), buf_bytes(&evidence->data));
+    json_put_bool(out->facts, part_name(&arena, "reusable", index),
+                  !evidence_fault(evidence) && !evidence_contended(evidence));
+}
+
 bool worker_perform(Evidence *out, const void *context, Error *error) {
     const Assignment *assignment = context;
-    SCOPED(arena_dispose) Arena arena = {0};
     double until = clock_seconds() + ROW_SECONDS;
     (void)error;
     for (size_t i = 0; i < assignment->booking->count && (!i || clock_seconds() < until); i++) {
         SCOPED(evidence_dispose) Evidence evidence = perform(assignment, &assignment->jobs[i]);
-        json_array_append(json_put_array(out->facts, "row"), evidence.facts);
-        evidence_attach(out, arena_format(&arena, "%zu", i), buf_bytes(&evidence.data));
+        hand_back(out, i, &evidence);
     }
     return true;
 }
 
-Evidence worker_evidence_of(const Evidence *handed_back, const Booking *booking, size_t index) {
-    SCOPED(arena_dispose) Arena arena = {0};
-    // If a worker dies in a row, nobody knows in which job, so each is done again by itself.
-    if (evidence_fault(handed_back))
-        return booking->count > 1 ? (Evidence){0} : evidence_of_fault(evidence_fault(handed_back));
-    Evidence evidence = {
-        .facts = json_incref(json_array_get(json_object_get(handed_back->facts, "row"), index))};
-    buf_add(&evidence.data, evidence_get(handed_back, arena_format(&arena, "%zu", index)));
-    return evidence;
+bool worker_outcome_of(JobOutcome *out, Arena *arena, const Evidence *handed_back, size_t index) {
+    Bytes facts;
+    if (!evidence_find(&facts, handed_back, part_name(arena, "facts", index)))
+        return false;
+    *out = (JobOutcome){arena_copy(arena, facts.data, facts.size),
+                        evidence_get(handed_back, part_name(arena, "data", index)),
+                        json_get_bool(handed_back->facts, part_name(arena, "reusable", index))};
+    return true;
 }

@@ -13,7 +13,14 @@ typedef struct {
 
 // The Work for an assignment.
 bool worker_perform(Evidence *out, const void *assignment, Error *error);
-// One job's part of what the worker handed back. It has no facts if the job is still to be done.
-Evidence worker_evidence_of(const Evidence *handed_back, const Booking *booking, size_t index);
+
+typedef struct {
+    const char *facts; // sealed
+    Bytes data;
+    bool is_reusable; // by later calls
+} JobOutcome;
+
+// One job's part of what a worker handed back. False if the job is still to be done.
+bool worker_outcome_of(JobOutcome *out, Arena *arena, const Evidence *handed_back, size_t index);
 
 #endif

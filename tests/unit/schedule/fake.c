@@ -36,6 +36,11 @@ static bool start_worker(size_t *place, void *context, Work *work, const void *j
     Evidence evidence = evidence_new();
     if (!work(&evidence, job, &fault))
         json_put_text(evidence.facts, "fault", error_text(&fault));
+    if (fake->kills_worker) {
+        evidence_dispose(&evidence);
+        evidence = evidence_of_fault("killed");
+        fake->kills_worker = false;
+    }
     fake->workers[*place] = (FakeWorker){.name = fake->performed, .evidence = evidence};
     buf_format(&fake->started, "%c", fake->performed);
     return true;
@@ -118,16 +123,23 @@ void fake_alter_store(Fake *fake, const char *script) {
               &fake->error);
 }
 
+static Job job_of(Wish *const *wish) {
+    Job job = (*wish)->job;
+    job.key = digest_of((Bytes){&(*wish)->name, 1});
+    job.perform = perform;
+    job.order = wish;
+    return job;
+}
+
 static StepOutcome ask(Queue *queue, void *context, size_t index, Error *error) {
     (void)index, (void)error;
     Wish *wish = context;
     Arena *arena = &wish->fake->scratch->arena;
     if (!wish->steps++ && wish->child)
         queue_add(queue, (Asker){.step = ask, .context = wish->child, .index = 0});
-    Job job = wish->job;
-    job.key = digest_of((Bytes){&wish->name, 1});
-    job.perform = perform;
-    job.order = &wish;
+    Job job = job_of(&wish);
+    if (wish->steps == 1 && wish->next)
+        scheduler_start_row(&queue->scheduler, (Job[]){job, job_of(&wish->next)}, 2, wish->scope);
     SCOPED(job_output_dispose) JobOutput output = {0};
     if (!scheduler_obtain(&output, arena, &queue->scheduler, &job, wish->scope))
         return STEP_WAITS;

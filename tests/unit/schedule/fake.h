@@ -19,6 +19,7 @@ typedef struct Wish {
     int faults;         // how often the job fails before it works
     bool contended;     // the job reports a timeout under contention
     struct Wish *child; // is added to the queue in the first step
+    struct Wish *next;  // its job is offered for a row with this one's in the first step
 
     Fake *fake;
     int steps;
@@ -39,6 +40,7 @@ struct Fake {
     Queue queue;
     FakeWorker workers[MOST_WORKERS];
     char performed;     // the name of the latest job
+    bool kills_worker;  // the next one dies
     Buf started;        // the names of all jobs, in order
     double waited;      // the seconds that real workers would have been waited for
     bool ends_jobs;     // each wait ends one
