@@ -44,11 +44,15 @@ VariantCheck judge_variant(Arena *arena, const Variant *variant, const Result *r
         return (VariantCheck){found.errors ? OUTCOME_ERROR : OUTCOME_SKIPPED,
                               arena_format(arena, "%zu of %zu run%s could not be judged",
                                            found.unjudged, found.runs, text_plural(found.runs))};
+    const char *way_out =
+        variant->verdict && string_equal(variant->name, "starter")
+            ? "; if that is as it should be, remove starter_verdict from task.yaml"
+            : "";
     if (!as_declared)
-        return (VariantCheck){OUTCOME_FAILED,
-                              arena_format(arena, "expected %s, got %s",
-                                           variant->verdict ? variant->verdict : "a failure",
-                                           verdict_name(got))};
+        return (VariantCheck){
+            OUTCOME_FAILED, arena_format(arena, "expected %s, got %s%s",
+                                         variant->verdict ? variant->verdict : "a failure",
+                                         verdict_name(got), got == VERDICT_PASSED ? "" : way_out)};
     if (!as_worded)
         return (VariantCheck){OUTCOME_FAILED,
                               arena_format(arena, "%s, but the message does not match \"%s\"",
