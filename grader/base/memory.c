@@ -6,8 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
-// Small allocations share blocks, which grow from the first size to the last. That keeps them on few
-// pages, and a worker pays for each page that it writes to. AddressSanitizer must see each apart.
+// Small allocations share blocks, which double from the first size to the last. So they lie on few
+// pages, and a worker pays for each that it writes to. AddressSanitizer must see them apart.
 #ifdef PARGRADE_SANITIZED
 enum { FIRST_BLOCK = 0, LAST_BLOCK = 0 };
 #else
@@ -76,9 +76,8 @@ void *arena_alloc(Arena *arena, size_t size) {
         return add_block(arena, xalloc(header + size));
     size = size ? (size + step - 1) / step * step : step;
     if (size > arena->room) {
-        arena->block_size = !arena->block_size              ? FIRST_BLOCK
-                            : arena->block_size < LAST_BLOCK ? 2 * arena->block_size
-                                                             : LAST_BLOCK;
+        if (arena->block_size < LAST_BLOCK)
+            arena->block_size = arena->block_size ? 2 * arena->block_size : FIRST_BLOCK;
         arena->room = arena->block_size;
         arena->free = add_block(arena, xresize(NULL, 1, header + arena->room));
     }

@@ -46,9 +46,10 @@ bool process_fork(pid_t *out, int (*work)(void *context), void *context, Error *
 
 bool process_spawn(pid_t *out, int (*work)(void *context), void *context, Error *error) {
     pid_t parent = getpid();
-    pid_t child = vfork();
+    // posix_spawn can neither mount nor change the user.
+    pid_t child = vfork(); // NOLINT(clang-analyzer-security.insecureAPI.vfork)
     if (child == 0)
-        be_child(parent, work, context);
+        be_child(parent, work, context); // NOLINT(clang-analyzer-unix.Vfork)
     *out = child;
     return child > 0 || fail_errno(error, "cannot start a process");
 }

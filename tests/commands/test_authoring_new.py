@@ -194,7 +194,7 @@ def test_emulated_output_is_called_so(course):
 def test_a_starter_that_passes_is_pointed_out(course):
     assert "starter passes too" in cut(course, program("int unused;", 'puts("7");')).output
     assert_verifies(course, held=2)
-    course.write({"scaffolds/task/answer.c": "return 1;"})
+    course.write({"scaffolds/task/starter.c": "return 1;"})
     assert "remove starter_verdict" in course.run("verify").output
 
 
