@@ -8,10 +8,11 @@
 
 // Small allocations share blocks, which double from the first size to the last. So they lie on few
 // pages, and a worker pays for each that it writes to. AddressSanitizer must see them apart.
-#ifdef PARGRADE_SANITIZED
-enum { FIRST_BLOCK = 0, LAST_BLOCK = 0 };
-#else
 enum { FIRST_BLOCK = 480, LAST_BLOCK = 16 * FIRST_BLOCK };
+#ifdef PARGRADE_SANITIZED
+enum { SHARES_BLOCKS = false };
+#else
+enum { SHARES_BLOCKS = true };
 #endif
 
 struct ArenaBlock {
@@ -72,7 +73,7 @@ static void *add_block(Arena *arena, struct ArenaBlock *block) {
 
 void *arena_alloc(Arena *arena, size_t size) {
     const size_t header = sizeof(struct ArenaBlock), step = _Alignof(max_align_t);
-    if (size >= FIRST_BLOCK)
+    if (!SHARES_BLOCKS || size >= FIRST_BLOCK)
         return add_block(arena, xalloc(header + size));
     size = size ? (size + step - 1) / step * step : step;
     if (size > arena->room) {

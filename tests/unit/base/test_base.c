@@ -123,8 +123,31 @@ static void a_tool_that_hangs_is_ended(void **state) {
     assert_contains(error_text(&scratch->error), "no answer within");
 }
 
+static void an_arena_gives_zeroed_and_aligned_memory_that_nothing_else_has(void **state) {
+    enum { COUNT = 1200 };
+    SCOPED(arena_dispose) Arena arena = {0};
+    Arena other = {0};
+    unsigned char *given[COUNT];
+    (void)state;
+    for (size_t size = 0; size < COUNT; size++) {
+        given[size] = arena_alloc(size % 2 ? &arena : &other, size);
+        assert_int_equal((uintptr_t)given[size] % _Alignof(max_align_t), 0);
+        for (size_t i = 0; i < size; i++)
+            assert_int_equal(given[size][i], 0);
+        memset(given[size], (int)(size % 255 + 1), size);
+        if (size % 100 == 0)
+            arena_take_over(&arena, &other);
+    }
+    arena_take_over(&arena, &other);
+    arena_dispose(&other);
+    for (size_t size = 0; size < COUNT; size++)
+        for (size_t i = 0; i < size; i++)
+            assert_int_equal(given[size][i], size % 255 + 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_arena_gives_zeroed_and_aligned_memory_that_nothing_else_has),
         cmocka_unit_test(escaping_leaves_only_safe_text),
         cmocka_unit_test(saved_encodings_read_alike),
         cmocka_unit_test(one_odd_letter_does_not_change_the_script),
