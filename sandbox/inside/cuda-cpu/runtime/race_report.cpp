@@ -96,9 +96,10 @@ bool shortens_chain(const Race &race) {
     return false;
 }
 
-// As in a sieve, or with `if (!found) found = 1`. A flag that was cleared is no fresh memory.
-bool raises_flag(const Race &race) {
-    return race.overwritten == 0 && value_at(race.address, race.size) == 1;
+// As in a sieve, `if (sorted) sorted = 0` or `if (at < 0) at = i`. None of these is fresh memory.
+bool sets_flag(const Race &race) {
+    uint64_t value = value_at(race.address, race.size);
+    return (race.overwritten <= 1 && value <= 1) || race.overwritten == UINT32_MAX;
 }
 
 Gravity weigh_across_streams(const Race &race) {
@@ -141,7 +142,7 @@ Gravity weigh_shared(const Race &race) {
             return Gravity::none;
     }
     // One of the threads wins, on a GPU too.
-    return one_store || raises_flag(race) ? Gravity::warning : Gravity::finding;
+    return one_store || sets_flag(race) ? Gravity::warning : Gravity::finding;
 }
 
 Unsettled describe_race(const Race &race) {

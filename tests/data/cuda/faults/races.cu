@@ -25,6 +25,20 @@ __global__ void raised_flag(int *out) {
     out[threadIdx.x] = found;
 }
 
+__global__ void other_flag(int *out, int first, int then) {
+    __shared__ int flag;
+    if (threadIdx.x == 0)
+        flag = first;
+    __syncthreads();
+    // lowered_flag, warning: reads offset 0 of flag
+    // found_index, warning: reads offset 0 of flag
+    // no_flag: reads offset 0 of flag
+    if (flag == first)
+        flag = then;
+    __syncthreads();
+    out[threadIdx.x] = flag;
+}
+
 __global__ void second_barrier(int *out) {
     __shared__ int tile[64];
     int sum = 0;
@@ -148,6 +162,9 @@ int main(int, char **argv) {
     CASE(reverse) reverse<<<1, 64>>>(out);
     CASE(broadcast) broadcast<<<1, 64>>>(out);
     CASE(raised_flag) raised_flag<<<1, 64>>>(out);
+    CASE(lowered_flag) other_flag<<<1, 64>>>(out, 1, 0);
+    CASE(found_index) other_flag<<<1, 64>>>(out, -1, 7);
+    CASE(no_flag) other_flag<<<1, 64>>>(out, 1, 2);
     CASE(second_barrier) second_barrier<<<1, 64>>>(out);
     CASE(within_warp) within_warp<<<1, 32>>>(out);
     CASE(wrong_barrier) wrong_barrier<<<1, 64>>>(out);
