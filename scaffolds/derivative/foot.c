@@ -67,6 +67,16 @@ static void scaffold_check_halos(const Block *block, const int *firsts, const do
     }
 }
 
+// Only roughly, since the file is checked for accuracy.
+static void scaffold_confirm_slopes(const Block *block, const double *slope) {
+    int wrong = 0, all_wrong = 0;
+    for (int i = 0; i < block->count; i++)
+        wrong += !(fabs(slope[i] - (block->f[i + 2] - block->f[i]) / (2 * block->dx)) < 0.1);
+    MPI_Reduce(&wrong, &all_wrong, 1, MPI_INT, MPI_SUM, 0, MPI_COMM_WORLD);
+    if (block->rank == 0 && !all_wrong)
+        puts("each rank differentiated its own block");
+}
+
 // NULL except on rank 0.
 static double *scaffold_collect(const Block *block, const double *mine, ScaffoldOptions options) {
     double *all = block->rank == 0 ? scaffold_array(options.points) : NULL;
@@ -109,6 +119,8 @@ int main(int argc, char **argv) {
     exchange_halos(&block, options.blocking);
     scaffold_check_halos(&block, firsts, samples);
     differentiate(&block, slope);
+    if (options.from_input)
+        scaffold_confirm_slopes(&block, slope);
     double *all_f = scaffold_collect(&block, block.f + 1, options);
     double *all_slopes = scaffold_collect(&block, slope, options);
     if (rank == 0)

@@ -106,6 +106,13 @@ static Score *scaffold_score_documents(int *total, const int *mine, int count, i
     return scores;
 }
 
+static double scaffold_sum(const Score *scores, int count) {
+    double sum = 0;
+    for (int i = 0; i < count; i++)
+        sum += scores[i].value;
+    return sum;
+}
+
 static void scaffold_write_scores(const Score *scores, int count) {
     FILE *file = fopen("output.txt", "w");
     for (int i = 0; i < count; i++)
@@ -132,9 +139,13 @@ int main(int argc, char **argv) {
     int scored = 0, total = 0;
     Score *scores =
         rank ? scaffold_score_documents(&scored, mine, count, documents, workers) : NULL;
+    double own_sum = scaffold_sum(scores, scored), workers_sum = 0;
     Score *all = collect_scores(scores, scored, &total);
+    MPI_Reduce(&own_sum, &workers_sum, 1, MPI_DOUBLE, MPI_SUM, 0, MPI_COMM_WORLD);
     if (rank == 0)
         scaffold_write_scores(all, total);
+    if (rank == 0 && fabs(scaffold_sum(all, total) - workers_sum) < 1e-6)
+        puts("the workers computed the scores");
     free(all);
     free(scores);
     if (rank)

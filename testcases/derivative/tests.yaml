@@ -38,6 +38,7 @@
   expect:
     - not_regex: '^wrong halo: .*'
     - {file: fn-5003.dat, table: fn.txt, generated: true, tolerance: 2e-6}
+    - regex: '^each rank differentiated its own block$'
 
 - name: random-nonblocking
   hidden: true
@@ -50,6 +51,7 @@
   expect:
     - not_regex: '^wrong halo: .*'
     - {file: fn-1009.dat, table: fn.txt, generated: true, tolerance: 2e-6}
+    - regex: '^each rank differentiated its own block$'
 
 - name: one-point-blocks
   hidden: true
@@ -62,3 +64,4 @@
   expect:
     - not_regex: '^wrong halo: .*'
     - {file: fn-5.dat, table: fn.txt, generated: true, tolerance: 2e-6}
+    - regex: '^each rank differentiated its own block$'

@@ -16,6 +16,7 @@
   expect:
     - not_regex: '^wrong deal: .*'
     - {file: output.txt, table: tf-icf.txt, any_order: true, tolerance: 1e-12}
+    - regex: '^the workers computed the scores$'
 
 - name: random-corpus
   hidden: true
@@ -26,3 +27,4 @@
   expect:
     - not_regex: '^wrong deal: .*'
     - {file: output.txt, table: tf-icf.txt, generated: true, any_order: true, tolerance: 1e-12}
+    - regex: '^the workers computed the scores$'
