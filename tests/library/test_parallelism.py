@@ -10,7 +10,7 @@ from naive import naive_answer
 TRUE_OF_REFERENCE = {
     "graph-spmv": {"uncoalesced", "divergence"},  # rows of unequal length, merged by one thread
     "telescope": {"contended_atomic"},  # many baselines fall on one cell
-    "tf-icf": {"handmade_collective"},  # the task asks for sends to each peer
+    "tf-icf": {"handmade_collective", "imbalance"},  # sends to each peer; random documents
     "triangles": {"contended_atomic"},  # the degrees of hubs
 }
 QUICK = ("latency-factorization",)

@@ -7,6 +7,7 @@ struct RunState {
     Ruling ruling;    // its message is NULL until it is decided
     Ruling *attempts; // by repetition, likewise
     Signs signs;      // of the first
+    bool was_long;    // too long for the emulator's checks
 };
 
 // The hand-in's build with one kit.
@@ -96,6 +97,7 @@ static bool need_attempt(struct RunState *state, Request *request, Assessment *a
         ruling.transcript = judge_transcript(&arena, &run.evidence);
     note_provenance(&ruling, assessment, &run);
     state->attempts[timing_seed] = ruling_copy(&assessment->arena, &ruling);
+    state->was_long |= launch.unchecked;
     if (!timing_seed)
         state->signs =
             signs_read(&assessment->arena, request->plan->task, launch.plan->run, &run.evidence);
@@ -138,8 +140,9 @@ static bool need_marks(Ruling *out, Request *request, const Assessment *assessme
 static bool need_performance(Ruling *out, Request *request, const Assessment *assessment,
                              const Launch *launch, const Built *built) {
     const RunPlan *plan = launch->plan;
-    Passed passed = {plan, &assessment->tree, assessment->scope, assessment->is_reference,
-                     &assessment->runs[plan - assessment->plan->runs].signs};
+    const struct RunState *state = &assessment->runs[plan - assessment->plan->runs];
+    Passed passed = {plan,          &assessment->tree, assessment->scope, assessment->is_reference,
+                     &state->signs, state->was_long};
     const char *limit = NULL;
     // The warnings so far belong to the attempt, which is asked for again.
     *out = ruling_copy(request->arena, out);

@@ -40,7 +40,7 @@ static bool need_call_check(Ruling *ruling, Request *request, const Passed *pass
 static bool need_worth_advice(bool *out, Request *request, const Passed *passed) {
     const RunPlan *plan = passed->plan;
     const Signs *reference;
-    *out = is_parallel(plan->run) && (plan->is_widest || plan->run->speed);
+    *out = !passed->was_long && is_parallel(plan->run) && (plan->is_widest || plan->run->speed);
     if (!*out || plan->run->gpus || plan->run->speed || !has_yardstick(request->plan, plan))
         return true;
     *out = false;

@@ -93,6 +93,7 @@ typedef struct {
     Scope scope;
     bool is_reference;
     const Signs *signs;
+    bool was_long; // too long for the emulator's checks, and so for a count
 } Passed;
 
 // Adds the count to its ruling, takes the points of a disguise, and gives counted marks. `limit` is
