@@ -46,12 +46,10 @@ static bool is_function_name(const RecordName *name) {
 }
 
 static const char **read_names(Reader *reader) {
-    SCOPED(arena_dispose) Arena scratch = {0};
-    Reader raw = {.arena = &scratch, .fd = reader->fd};
-    const RecordName *written = READ_TABLE(&raw, names, RECORD_FUNCTIONS);
-    reader->failed |= raw.failed;
+    RecordName written[RECORD_FUNCTIONS];
+    reader->failed |= !read_at(written, reader->fd, offsetof(Record, names), sizeof written);
     const char **names = arena_alloc(reader->arena, RECORD_FUNCTIONS * sizeof *names);
-    for (size_t i = 0; i < RECORD_FUNCTIONS; i++)
+    for (size_t i = 0; !reader->failed && i < RECORD_FUNCTIONS; i++)
         if (is_function_name(&written[i]))
             names[i] = arena_strdup(reader->arena, written[i].text);
     return names;

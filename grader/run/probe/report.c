@@ -46,16 +46,33 @@ static void put_lacking(json_t *in, CallMatcher *matcher, int rank) {
             json_array_append_new(json_put_array(in, "lacks"), json_integer(other));
 }
 
-static void put_calls(json_t *rank, const RankRecord *record) {
+static bool is_idle(const RecordSite *site) {
+    return site->idle_count == site->count;
+}
+
+static bool has_call_like(const RankRecord *record, const RecordSite *site) {
+    for (uint32_t i = 0; i < record->header.site_count; i++) {
+        const RecordSite *own = &record->sites[i];
+        if (own->function == site->function && own->count && is_idle(own) == is_idle(site) &&
+            own->frames.count == site->frames.count &&
+            !memcmp(own->frames.addresses, site->frames.addresses,
+                    site->frames.count * sizeof *site->frames.addresses))
+            return true;
+    }
+    return false;
+}
+
+// Rules ask what any rank called, so a rank does not repeat the calls of the one before it.
+static void put_calls(json_t *rank, const Records *records, int number) {
+    const RankRecord *record = &records->ranks[number];
     json_t *calls = json_put_array(rank, "calls");
     for (uint32_t i = 0; i < record->header.site_count; i++) {
         const RecordSite *site = &record->sites[i];
-        if (!site->count)
+        if (!site->count || (number && has_call_like(record - 1, site)))
             continue;
         json_t *call = json_object();
         json_put_text(call, "name", function_name(record, site->function));
-        json_put_integer(call, "count", bounded(site->count));
-        if (site->idle_count == site->count)
+        if (is_idle(site))
             json_put_bool(call, "idle", true);
         put_frames(call, &site->frames);
         json_array_append_new(calls, call);
@@ -213,7 +230,7 @@ static json_t *report_rank(CallMatcher *matcher, int number) {
     put_call(rank, "in", record, current_call(header));
     put_lacking(json_object_get(rank, "in"), &(CallMatcher){.records = matcher->records}, number);
     put_call(rank, "last", record, &header->last);
-    put_calls(rank, record);
+    put_calls(rank, matcher->records, number);
     put_failure(rank, record);
     put_warnings(rank, matcher, number);
     put_traffic(rank, record, matcher->records->count);
