@@ -84,18 +84,15 @@ void evidence_seal_facts(Buf *out, const Evidence *evidence) {
 
 bool evidence_unseal_facts(Evidence *evidence, Bytes text) {
     size_t start = strlen(SEAL_START), end = start + sizeof(Digest) - 1;
-    bool is_sealed = bytes_start_with(text, SEAL_START);
-    if (is_sealed && !bytes_are(bytes_slice(text, start, end),
-                                seal_of(bytes_slice(text, end, text.size), evidence).hex))
-        return false;
+    Digest seal = seal_of(bytes_slice(text, end, text.size), evidence);
+    bool is_intact = bytes_are(bytes_slice(text, start, end), seal.hex);
     evidence->facts = json_loadb(text.data, text.size, 0, NULL);
     // It is as it was written, so to make it again would not help.
-    if (is_sealed && !evidence->facts)
-        *evidence =
-            (Evidence){evidence_of_fault("a job's record cannot be read").facts, evidence->data};
-    json_object_del(evidence->facts, "seal");
+    if (is_intact && !evidence->facts)
+        evidence->facts = evidence_of_fault("a job's record cannot be read").facts;
     // Earlier releases sealed nothing. Their evidence is still shown, but no job has its key.
-    return evidence->facts != NULL;
+    bool has_seal = json_object_del(evidence->facts, "seal") == 0;
+    return is_intact || (evidence->facts && !has_seal);
 }
 
 bool evidence_write(int fd, const Evidence *evidence) {

@@ -7,6 +7,8 @@
 
 #include "check.h"
 
+#include <float.h>
+
 #define OPEN_STORE(state)                                                                          \
     Scratch *scratch = *(state);                                                                   \
     Arena *arena = &scratch->arena;                                                                \
@@ -197,8 +199,21 @@ static void an_old_skip_that_the_program_caused_stays_secret(void **state) {
     assert_string_equal(migrated(scratch, &store, text_of(arena, &work)), text_of(arena, &work));
 }
 
+static void evidence_that_cannot_be_read_back_is_a_fault_and_not_absent(void **state) {
+    OPEN_STORE(state);
+    SCOPED(evidence_dispose) Evidence put = evidence_new();
+    SCOPED(evidence_dispose) Evidence found = {0};
+    Digest key = digest_of(bytes_of("job"));
+    json_object_set_new(put.facts, "amount", json_real(DBL_MAX));
+    assert_ok(store_put_evidence(&store, &key, &put, error), error);
+    assert_ok(store_find_evidence(&found, &store, &key, error), error);
+    assert_non_null(evidence_fault(&found));
+    assert_string_equal(evidence_fault(&found), "a job's record cannot be read");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        SCRATCH_TEST(evidence_that_cannot_be_read_back_is_a_fault_and_not_absent),
         SCRATCH_TEST(a_result_comes_back_whole),
         SCRATCH_TEST(a_summary_has_all_but_the_provenance),
         SCRATCH_TEST(only_a_result_that_differs_is_added),
