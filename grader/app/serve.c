@@ -116,6 +116,14 @@ static bool set_fact(const Server *server, ServingFact fact, const char *value, 
     return action_open_store(&action, error) && serving_set(&action.store, fact, value, error);
 }
 
+// From here on, a time without beats is an outage, even if the web process never gets to beat.
+static bool announce(const Server *server, Error *error) {
+    SCOPED(arena_dispose) Arena arena = {0};
+    Store store = {.folder = store_folder_of(&arena, server->loaded.course->root)};
+    return set_fact(server, SERVING_URL, server->options->url, error) &&
+           (serving_last_beat(&store) || serving_beat(&store, clock_unix_time(), error));
+}
+
 // `fault` may be NULL.
 static void report_faults(const Server *server, const char *fault) {
     SCOPED(error_dispose) Error ignored = {0};
@@ -224,7 +232,7 @@ static bool start(Server *server, Error *error) {
                               : "every task is graded from a download, so there is none to serve");
     server->files.taken = course_files_fingerprint(loaded, &server->enrolled.rosters);
     report_faults(server, NULL);
-    return set_fact(server, SERVING_URL, server->options->url, error);
+    return announce(server, error);
 }
 
 bool app_serve(Caller *caller, const ServeOptions *options, Error *error) {

@@ -104,7 +104,7 @@ def test_a_held_score_is_in_no_reply(room, clock):
     set_policy(room, late={"penalty": "20%"})
     enrol(room, "one")
     with serving(room):
-        pass
+        assert (room.root / ".pargrade/heartbeat").exists()
     clock.set(DUE + HOUR)
     with serving(room) as server:
         one = server.client("one")
