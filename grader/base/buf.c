@@ -5,6 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+Bytes bytes_of(const char *text) {
+    return (Bytes){text, strlen(text)};
+}
+
 Bytes bytes_slice(Bytes bytes, size_t start, size_t end) {
     if (end > bytes.size)
         end = bytes.size;
@@ -18,6 +22,18 @@ Bytes bytes_trim(Bytes bytes) {
     while (start < end && isspace((unsigned char)bytes.data[end - 1]))
         end--;
     return bytes_slice(bytes, start, end);
+}
+
+bool bytes_equal(Bytes left, Bytes right) {
+    return left.size == right.size && (!left.size || memcmp(left.data, right.data, left.size) == 0);
+}
+
+bool bytes_are(Bytes bytes, const char *text) {
+    return bytes_equal(bytes, bytes_of(text));
+}
+
+bool bytes_start_with(Bytes bytes, const char *prefix) {
+    return bytes_are(bytes_slice(bytes, 0, strlen(prefix)), prefix);
 }
 
 bool bytes_contain(Bytes bytes, const char *text) {

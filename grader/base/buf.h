@@ -5,7 +5,6 @@
 #include "base/memory.h"
 
 #include <stdarg.h>
-#include <string.h>
 
 // A view of bytes that something else owns.
 typedef struct {
@@ -13,28 +12,14 @@ typedef struct {
     size_t size;
 } Bytes;
 
-// These are inline, so that a literal's length is known when compiling.
-static inline Bytes bytes_of(const char *text) {
-    return (Bytes){text, strlen(text)};
-}
-
-static inline bool bytes_equal(Bytes left, Bytes right) {
-    return left.size == right.size && (!left.size || memcmp(left.data, right.data, left.size) == 0);
-}
-
-static inline bool bytes_are(Bytes bytes, const char *text) {
-    return bytes_equal(bytes, bytes_of(text));
-}
-
-static inline bool bytes_start_with(Bytes bytes, const char *prefix) {
-    size_t size = strlen(prefix);
-    return bytes.size >= size && bytes_equal((Bytes){bytes.data, size}, (Bytes){prefix, size});
-}
-
+Bytes bytes_of(const char *text);
 // Bounds are clamped. An empty slice does not point into `bytes`.
 Bytes bytes_slice(Bytes bytes, size_t start, size_t end);
 // Without leading and trailing white space.
 Bytes bytes_trim(Bytes bytes);
+bool bytes_equal(Bytes left, Bytes right);
+bool bytes_are(Bytes bytes, const char *text);
+bool bytes_start_with(Bytes bytes, const char *prefix);
 bool bytes_contain(Bytes bytes, const char *text);
 // Takes the first line off `rest`, without its LF or CRLF. False when nothing is left.
 bool bytes_next_line(Bytes *line, Bytes *rest);
