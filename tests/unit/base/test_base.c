@@ -7,6 +7,7 @@
 
 #include "check.h"
 
+#include <string.h>
 #include <unistd.h>
 
 static void escaping_leaves_only_safe_text(void **state) {
