@@ -1,5 +1,6 @@
 """pargrade-cuda-cpu takes nvcc's command lines, and tells mistakes from what it lacks."""
 
+import re
 import shutil
 
 import pytest
@@ -167,3 +168,12 @@ def test_a_bad_call_and_a_broken_installation_differ(tmp_path, arguments, settin
     result = run([DRIVER, *arguments], tmp_path, **setting)
     assert result.returncode == status
     assert words in result.stderr
+
+
+def test_the_headers_share_no_macro_with_those_of_the_mpi_checks():
+    def macros(folder):
+        texts = (path.read_text() for path in folder.rglob("*.h*"))
+        return {name for text in texts for name in re.findall(r"#define (\w+)", text)}
+
+    ours, theirs = macros(SOURCES / "include"), macros(SOURCES.parent / "mpi-buffers")
+    assert ours and theirs and not ours & theirs

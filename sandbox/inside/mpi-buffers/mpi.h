@@ -11,7 +11,7 @@
 
 #include "pargrade_buffer.h"
 
-#define PARGRADE_INLINE static __inline__ __attribute__((always_inline, artificial, unused))
+#define PARGRADE_MPI_INLINE static __inline__ __attribute__((always_inline, artificial, unused))
 
 /* nvcc has a front end of its own, which lacks the newer built-in functions. */
 #if __GNUC__ >= 12 && !defined __NVCC__
@@ -35,17 +35,17 @@
 #define MPI_PROC_NULL (-2)
 #endif
 
-PARGRADE_INLINE MPI_Request *pargrade_requests(MPI_Request *start, const char *name) {
+PARGRADE_MPI_INLINE MPI_Request *pargrade_requests(MPI_Request *start, const char *name) {
     PARGRADE_NOTE(start, name, 0, pargrade_unknown, 1, 0);
     return start;
 }
 
-PARGRADE_INLINE MPI_Status *pargrade_statuses(MPI_Status *start, const char *name) {
+PARGRADE_MPI_INLINE MPI_Status *pargrade_statuses(MPI_Status *start, const char *name) {
     PARGRADE_NOTE(start, name, 0, pargrade_unknown, 1, 0);
     return start;
 }
 
-PARGRADE_INLINE int pargrade_number(int number, const char *text, int role) {
+PARGRADE_MPI_INLINE int pargrade_number(int number, const char *text, int role) {
     if (number < 0 && pargrade_note_negative)
         pargrade_note_negative(number, text, role);
     return number;
@@ -85,7 +85,7 @@ PARGRADE_INLINE int pargrade_number(int number, const char *text, int role) {
     call(PARGRADE_IN(from, name, PARGRADE_SPELT(__VA_ARGS__)), __VA_ARGS__)
 #define PARGRADE_RECEIVE(call, name, into, ...)                                                    \
     call(PARGRADE_OUT(into, name, PARGRADE_SPELT(__VA_ARGS__)), __VA_ARGS__)
-#define PARGRADE_REDUCE(call, name, other, from, into, ...)                                        \
+#define PARGRADE_MPI_REDUCE(call, name, other, from, into, ...)                                    \
     call(PARGRADE_IN(from, name, 1), PARGRADE_OUT(into, other, 1), __VA_ARGS__)
 #define PARGRADE_MOVE(call, name, other, from, a, b, into, ...)                                    \
     call(PARGRADE_IN(from, name, PARGRADE_SPELT(b)), a, b,                                         \
@@ -129,21 +129,22 @@ PARGRADE_INLINE int pargrade_number(int number, const char *text, int role) {
 #define MPI_Sendrecv_replace(t, ...) PARGRADE_RECEIVE(MPI_Sendrecv_replace, #t, t, __VA_ARGS__)
 #define MPI_Get(t, ...) PARGRADE_RECEIVE(MPI_Get, #t, t, __VA_ARGS__)
 #define MPI_Win_create(t, ...) PARGRADE_RECEIVE(MPI_Win_create, #t, t, __VA_ARGS__)
-#define MPI_Reduce(f, t, ...) PARGRADE_REDUCE(MPI_Reduce, #f, #t, f, t, __VA_ARGS__)
-#define MPI_Ireduce(f, t, ...) PARGRADE_REDUCE(MPI_Ireduce, #f, #t, f, t, __VA_ARGS__)
-#define MPI_Allreduce(f, t, ...) PARGRADE_REDUCE(MPI_Allreduce, #f, #t, f, t, __VA_ARGS__)
-#define MPI_Iallreduce(f, t, ...) PARGRADE_REDUCE(MPI_Iallreduce, #f, #t, f, t, __VA_ARGS__)
-#define MPI_Scan(f, t, ...) PARGRADE_REDUCE(MPI_Scan, #f, #t, f, t, __VA_ARGS__)
-#define MPI_Iscan(f, t, ...) PARGRADE_REDUCE(MPI_Iscan, #f, #t, f, t, __VA_ARGS__)
-#define MPI_Exscan(f, t, ...) PARGRADE_REDUCE(MPI_Exscan, #f, #t, f, t, __VA_ARGS__)
-#define MPI_Iexscan(f, t, ...) PARGRADE_REDUCE(MPI_Iexscan, #f, #t, f, t, __VA_ARGS__)
-#define MPI_Reduce_scatter(f, t, ...) PARGRADE_REDUCE(MPI_Reduce_scatter, #f, #t, f, t, __VA_ARGS__)
+#define MPI_Reduce(f, t, ...) PARGRADE_MPI_REDUCE(MPI_Reduce, #f, #t, f, t, __VA_ARGS__)
+#define MPI_Ireduce(f, t, ...) PARGRADE_MPI_REDUCE(MPI_Ireduce, #f, #t, f, t, __VA_ARGS__)
+#define MPI_Allreduce(f, t, ...) PARGRADE_MPI_REDUCE(MPI_Allreduce, #f, #t, f, t, __VA_ARGS__)
+#define MPI_Iallreduce(f, t, ...) PARGRADE_MPI_REDUCE(MPI_Iallreduce, #f, #t, f, t, __VA_ARGS__)
+#define MPI_Scan(f, t, ...) PARGRADE_MPI_REDUCE(MPI_Scan, #f, #t, f, t, __VA_ARGS__)
+#define MPI_Iscan(f, t, ...) PARGRADE_MPI_REDUCE(MPI_Iscan, #f, #t, f, t, __VA_ARGS__)
+#define MPI_Exscan(f, t, ...) PARGRADE_MPI_REDUCE(MPI_Exscan, #f, #t, f, t, __VA_ARGS__)
+#define MPI_Iexscan(f, t, ...) PARGRADE_MPI_REDUCE(MPI_Iexscan, #f, #t, f, t, __VA_ARGS__)
+#define MPI_Reduce_scatter(f, t, ...)                                                              \
+    PARGRADE_MPI_REDUCE(MPI_Reduce_scatter, #f, #t, f, t, __VA_ARGS__)
 #define MPI_Ireduce_scatter(f, t, ...)                                                             \
-    PARGRADE_REDUCE(MPI_Ireduce_scatter, #f, #t, f, t, __VA_ARGS__)
+    PARGRADE_MPI_REDUCE(MPI_Ireduce_scatter, #f, #t, f, t, __VA_ARGS__)
 #define MPI_Reduce_scatter_block(f, t, ...)                                                        \
-    PARGRADE_REDUCE(MPI_Reduce_scatter_block, #f, #t, f, t, __VA_ARGS__)
+    PARGRADE_MPI_REDUCE(MPI_Reduce_scatter_block, #f, #t, f, t, __VA_ARGS__)
 #define MPI_Ireduce_scatter_block(f, t, ...)                                                       \
-    PARGRADE_REDUCE(MPI_Ireduce_scatter_block, #f, #t, f, t, __VA_ARGS__)
+    PARGRADE_MPI_REDUCE(MPI_Ireduce_scatter_block, #f, #t, f, t, __VA_ARGS__)
 #define MPI_Gather(f, a, b, t, ...) PARGRADE_MOVE(MPI_Gather, #f, #t, f, a, b, t, __VA_ARGS__)
 #define MPI_Igather(f, a, b, t, ...) PARGRADE_MOVE(MPI_Igather, #f, #t, f, a, b, t, __VA_ARGS__)
 #define MPI_Gatherv(f, a, b, t, ...) PARGRADE_MOVE(MPI_Gatherv, #f, #t, f, a, b, t, __VA_ARGS__)

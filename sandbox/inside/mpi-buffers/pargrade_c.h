@@ -60,14 +60,14 @@ struct pargrade_shape {
             (int)pargrade_kind == (int)pargrade_struct ? PARGRADE_PADDING(pargrade_small) : 0};      \
     })
 
-PARGRADE_INLINE const void *pargrade_in(const void *start, const char *name, int spelt,
-                                        struct pargrade_shape shape) {
+PARGRADE_MPI_INLINE const void *pargrade_in(const void *start, const char *name, int spelt,
+                                            struct pargrade_shape shape) {
     PARGRADE_NOTE(start, name, spelt, shape.pointee, shape.size, shape.padding);
     return start;
 }
 
-PARGRADE_INLINE void *pargrade_out(void *start, const char *name, int spelt,
-                                   struct pargrade_shape shape) {
+PARGRADE_MPI_INLINE void *pargrade_out(void *start, const char *name, int spelt,
+                                       struct pargrade_shape shape) {
     PARGRADE_NOTE(start, name, spelt, shape.pointee, shape.size, shape.padding);
     return start;
 }

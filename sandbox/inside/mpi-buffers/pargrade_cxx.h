@@ -57,14 +57,14 @@ template <class T> struct pargrade_shape<const T> : pargrade_shape<T> {};
 template <class T, unsigned long n> struct pargrade_shape<T[n]> : pargrade_shape<T> {};
 template <class T, unsigned long n> struct pargrade_shape<const T[n]> : pargrade_shape<T> {};
 
-template <class T> PARGRADE_INLINE T *pargrade_buffer(T *start, const char *name, int spelt) {
+template <class T> PARGRADE_MPI_INLINE T *pargrade_buffer(T *start, const char *name, int spelt) {
     typedef pargrade_shape<T> shape;
     PARGRADE_NOTE(start, name, spelt, shape::pointee, shape::size, shape::padding());
     return start;
 }
 
 /* For NULL, and for an array of variable length. */
-PARGRADE_INLINE void *pargrade_buffer(void *start, const char *name, int spelt) {
+PARGRADE_MPI_INLINE void *pargrade_buffer(void *start, const char *name, int spelt) {
     return pargrade_buffer<void>(start, name, spelt);
 }
 }
@@ -85,8 +85,8 @@ PARGRADE_INLINE void *pargrade_buffer(void *start, const char *name, int spelt) 
 #define Irecv(f, ...) PARGRADE_SEND(Irecv, #f, f, __VA_ARGS__)
 #define Bcast(f, ...) PARGRADE_SEND(Bcast, #f, f, __VA_ARGS__)
 #define Sendrecv_replace(f, ...) PARGRADE_SEND(Sendrecv_replace, #f, f, __VA_ARGS__)
-#define Reduce(f, t, ...) PARGRADE_REDUCE(Reduce, #f, #t, f, t, __VA_ARGS__)
-#define Allreduce(f, t, ...) PARGRADE_REDUCE(Allreduce, #f, #t, f, t, __VA_ARGS__)
+#define Reduce(f, t, ...) PARGRADE_MPI_REDUCE(Reduce, #f, #t, f, t, __VA_ARGS__)
+#define Allreduce(f, t, ...) PARGRADE_MPI_REDUCE(Allreduce, #f, #t, f, t, __VA_ARGS__)
 #define Gather(f, a, b, t, ...) PARGRADE_MOVE(Gather, #f, #t, f, a, b, t, __VA_ARGS__)
 #define Gatherv(f, a, b, t, ...) PARGRADE_MOVE(Gatherv, #f, #t, f, a, b, t, __VA_ARGS__)
 #define Scatter(f, a, b, t, ...) PARGRADE_MOVE(Scatter, #f, #t, f, a, b, t, __VA_ARGS__)
