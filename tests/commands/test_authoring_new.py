@@ -127,7 +127,7 @@ def test_a_bundled_task_is_copied(course):
 @pytest.mark.slow
 def test_a_bundled_copy_verifies(course):
     assert course.run("new", "pool", "--from", "max-pooling").status == 0
-    assert_verifies(course, held=5)
+    assert_verifies(course, held=6)
 
 
 @pytest.mark.parametrize(

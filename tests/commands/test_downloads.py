@@ -83,8 +83,8 @@ def test_a_bomb_in_the_download_itself_is_one_students(room):
         for number in range(70):
             out.writestr(f"all/a/{number}", bytes(31 << 20))
         out.writestr("all/b/answer.c", GOOD)
-    grade(room, None, "--from", room.root / "all.zip")
-    assert room.column("score") == {"a": 0, "b": 10}
+    grade(room, None, "--from", room.root / "all.zip", status=3)
+    assert room.column("score") == {"a": None, "b": 10}
     assert "limit of 2 GiB" in str(room.results()["a"])
 
 
