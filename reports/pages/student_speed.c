@@ -66,7 +66,7 @@ static void add_curves(Html *html, Arena *arena, const Timings *timings, const R
                        double most) {
     const Run *run = smallest->run;
     bool by_reference = run->speed->by == SPEED_BY_REFERENCE;
-    bool is_weak = run->speed->by == SPEED_BY_WEAK;
+    bool is_weak = run_scales_weakly(run);
     Chart chart = {
         .arena = arena,
         .title = is_weak ? "Weak scaling" : "Speed-up",

@@ -226,19 +226,17 @@ bool scheduler_obtain(JobOutput *out, Arena *arena, Scheduler *scheduler, const 
 }
 
 void scheduler_start_row(Scheduler *scheduler, const Job *jobs, size_t count, Scope scope) {
-    Job row[LONGEST_ROW];
     Booking booking = {.scope = scope};
     for (const Job *job = jobs; job < jobs + count && booking.count < LONGEST_ROW; job++) {
         Digest key = key_of(scheduler, job, false);
         if (booking_with(scheduler, &key) || scheduler_remembers(scheduler, job, scope))
             break;
-        row[booking.count] = *job;
         booking.keys[booking.count++] = key;
         booking.threads = MAX(booking.threads, job->threads);
         booking.memory = MAX(booking.memory, job->memory);
     }
     if (booking.count > 1 && fits(scheduler, &booking))
-        start(scheduler, row, booking);
+        start(scheduler, jobs, booking);
 }
 
 static void note_time(const Booking *booking) {
